@@ -1,0 +1,11 @@
+//! Reads, verifies and lowers MLIR's TOSA dialect, pass by pass.
+
+mod limits;
+
+/// What the page and `stepdown-opt` need beyond the public API. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub mod limits {
+        pub use crate::limits::*;
+    }
+}

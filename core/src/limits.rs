@@ -1,0 +1,22 @@
+//! Every cap on what an input may cost. docs/limits.md lists them for users.
+
+/// Bytes of source text.
+pub const SOURCE_BYTES: usize = 256 << 20;
+
+/// Bytes that a permalink may inflate to.
+pub const LINK_BYTES: usize = 32 << 20;
+
+/// Depth of regions, types, attributes, locations and affine expressions within each other.
+pub const NESTING: usize = 256;
+
+/// Bytes of text that all uses of aliases in a module may stand for, taken together.
+pub const ALIAS_EXPANSION_BYTES: usize = 512 << 20;
+
+/// Passes in one pipeline.
+pub const PASSES: usize = 1_000;
+
+/// Ops that one pass may create.
+pub const CREATED_OPS: usize = 5_000_000;
+
+/// Elements that one fold may materialise. Past it, the op stays as it is.
+pub const FOLDED_ELEMENTS: usize = 1 << 24;
