@@ -1,0 +1,3 @@
+//! Help around a run that is not compiling.
+
+pub mod permalink;

@@ -1,0 +1,189 @@
+//! Permalinks: `v1.`, then unpadded base64url of the state as zlib-compressed JSON.
+//!
+//! A link opens for ever, so no field here may be renamed or change its meaning. A new field needs a default; readers
+//! skip the fields they do not know.
+
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::{Deserialize, Serialize};
+
+use crate::limits::LINK_BYTES;
+
+const VERSION: u32 = 1;
+const COMPRESSION_LEVEL: u8 = 9;
+
+/// Everything that a link restores.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub source: String,
+    pub pipeline: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub options: Switches,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub view: View,
+}
+
+/// The options of a run, under the names that links have frozen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Switches {
+    pub as_mlir_22: bool,
+}
+
+/// What the sender was looking at.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    pub stage: Option<StageName>,
+}
+
+/// Names a stage without its number, which changes when a named pipeline gains a pass.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StageName {
+    pub pass: String,
+    /// How many times the same pass comes earlier in the pipeline.
+    pub occurrence: usize,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Why a link cannot be made or opened.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LinkError {
+    Damaged,
+    NewerVersion(u32),
+    TooLarge,
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Damaged => write!(f, "This link is damaged. It may have been cut short when it was copied."),
+            Self::NewerVersion(version) => {
+                write!(f, "This link was made by a newer Stepdown: it is v{version}, and this one reads v{VERSION}.")
+            }
+            Self::TooLarge => write!(f, "The module is too large for a link: the limit is {} MiB.", LINK_BYTES >> 20),
+        }
+    }
+}
+
+impl std::error::Error for LinkError {}
+
+/// The URL fragment for `state`, without the `#`.
+pub fn encode(state: &State) -> Result<String, LinkError> {
+    let json = serde_json::to_vec(state).map_err(|_| LinkError::Damaged)?;
+    if json.len() > LINK_BYTES {
+        return Err(LinkError::TooLarge);
+    }
+    Ok(format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, COMPRESSION_LEVEL))))
+}
+
+/// The state in a URL fragment, given without the `#`.
+pub fn decode(fragment: &str) -> Result<State, LinkError> {
+    let (version, payload) = split_version(fragment).ok_or(LinkError::Damaged)?;
+    if version > VERSION {
+        return Err(LinkError::NewerVersion(version));
+    }
+    // A link copied out of a sentence often brings the punctuation after it.
+    let payload = payload.trim_end_matches(['.', ',', ';', ')', '=']);
+    let compressed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| LinkError::Damaged)?;
+    let json = decompress_to_vec_zlib_with_limit(&compressed, LINK_BYTES).map_err(|error| match error.status {
+        TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+        _ => LinkError::Damaged,
+    })?;
+    serde_json::from_slice(&json).map_err(|_| LinkError::Damaged)
+}
+
+fn split_version(fragment: &str) -> Option<(u32, &str)> {
+    let (version, payload) = fragment.strip_prefix('v')?.split_once('.')?;
+    Some((version.parse().ok().filter(|&version| version > 0)?, payload))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // Links like these are in people's hands. Add to them; never change one.
+    const FROZEN_PLAIN: &str = "v1.eNqrVirOLy1KTlWyUsrNTynNSVWojsmrjclT0lEqyCxIzcnMA0mV5Bcn6pbk6wK5iTnpSrUAD28TLQ";
+    const FROZEN_FULL: &str = "v1.eNpljjEOAiEURK9Cfr1k45achWTzg1_9CQvkA1psaLyFlbXn8EIeQWi1mcxkXiazQ45VHIGBeVYOT\
+        --XsvB5Pu4WrNiwxWP1pHYbGkyQOJHnMGitS8zYRaNwuaif3OGYCseQweyAed08y7osYIpUahNcmW6jygXPNEzC3Fn4W3GuilAYFw-ttS_nET5c";
+
+    fn full_state() -> State {
+        State {
+            source: "// café \"🙂\"\r\nmodule {\n}".into(),
+            pipeline: "--tosa-to-arith --tosa-to-arith".into(),
+            options: Switches { as_mlir_22: true },
+            view: View { stage: Some(StageName { pass: "tosa-to-arith".into(), occurrence: 1 }) },
+        }
+    }
+
+    fn link_holding(json: &[u8]) -> String {
+        format!("v1.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(json, 1)))
+    }
+
+    #[test]
+    fn frozen_links_open() {
+        let plain = State { source: "module {\n}\n".into(), pipeline: "tosa-to-linalg".into(), ..State::default() };
+        assert_eq!(decode(FROZEN_PLAIN), Ok(plain));
+        assert_eq!(decode(FROZEN_FULL), Ok(full_state()));
+    }
+
+    #[test]
+    fn a_state_survives_the_round_trip() {
+        for state in [State::default(), full_state()] {
+            assert_eq!(decode(&encode(&state).unwrap()), Ok(state));
+        }
+    }
+
+    #[test]
+    fn fields_added_later_are_skipped() {
+        let link = link_holding(br#"{"source":"a","pipeline":"b","options":{"x":1},"view":{"y":[]},"z":true}"#);
+        assert_eq!(decode(&link), Ok(State { source: "a".into(), pipeline: "b".into(), ..State::default() }));
+    }
+
+    #[test]
+    fn punctuation_after_a_link_is_ignored() {
+        assert_eq!(decode(&format!("{FROZEN_FULL}).")), Ok(full_state()));
+    }
+
+    #[test]
+    fn a_link_cut_short_anywhere_is_damaged() {
+        for end in 0..FROZEN_FULL.len() {
+            assert_eq!(decode(&FROZEN_FULL[..end]), Err(LinkError::Damaged), "cut at {end}");
+        }
+    }
+
+    #[test]
+    fn a_changed_character_never_gives_another_state() {
+        for at in 0..FROZEN_FULL.len() {
+            let mut link = FROZEN_FULL.to_owned();
+            link.replace_range(at..=at, "A");
+            assert!(decode(&link).ok().is_none_or(|state| state == full_state()), "changed at {at}");
+        }
+    }
+
+    #[test]
+    fn other_contents_are_damaged() {
+        for json in [&b"{}"[..], b"7", b"{\"source\":\"\xff\",\"pipeline\":\"\"}"] {
+            assert_eq!(decode(&link_holding(json)), Err(LinkError::Damaged));
+        }
+        assert_eq!(decode(&FROZEN_PLAIN.replacen("v1", "v0", 1)), Err(LinkError::Damaged));
+    }
+
+    #[test]
+    fn a_newer_version_is_named() {
+        assert_eq!(decode("v2.anything"), Err(LinkError::NewerVersion(2)));
+    }
+
+    #[test]
+    fn the_size_limit_holds_both_ways() {
+        assert_eq!(decode(&link_holding(&vec![b' '; LINK_BYTES + 1])), Err(LinkError::TooLarge));
+        assert_eq!(encode(&State { source: " ".repeat(LINK_BYTES), ..State::default() }), Err(LinkError::TooLarge));
+    }
+}
