@@ -1,12 +1,89 @@
-//! Reads, verifies and lowers MLIR's TOSA dialect, pass by pass.
+//! Reads, verifies and lowers MLIR's TOSA dialect, pass by pass, and prints what `mlir-opt` 22 prints.
+//!
+//! ```
+//! let source = "func.func @id(%x: tensor<2xf32>) -> tensor<2xf32> { return %x : tensor<2xf32> }";
+//! let outcome = stepdown_core::run(source, "", &stepdown_core::Options::default());
+//! assert!(outcome.output().is_some_and(|ir| ir.starts_with("module {")));
+//! ```
 
 mod assist;
+mod diagnostic;
+mod dialects;
+mod ir;
+mod known_faults;
 mod limits;
+mod numeric;
+mod passes;
+mod pipeline;
+mod rewrite;
+mod session;
+mod text;
+
+pub use diagnostic::{Diagnostic, Place, Severity};
+
+use serde::{Deserialize, Serialize};
+use session::{Constants, Session};
+
+/// How to run. Start from `Options::default()`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Options {
+    /// Do just what `mlir-opt` 22 does, its refusals and known wrong results included.
+    pub as_mlir_22: bool,
+}
+
+/// The IR at one point of a run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stage {
+    /// The pass that gave it, or `input` for the source as it was read.
+    pub name: String,
+    /// The module's text.
+    pub ir: String,
+}
+
+/// All that a run gave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The input, and then each pass that succeeded.
+    pub stages: Vec<Stage>,
+    /// Every message, in the order in which it arose.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Outcome {
+    /// The IR after the last pass, or `None` if there was an error.
+    pub fn output(&self) -> Option<&str> {
+        let failed = self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        self.stages.last().filter(|_| !failed).map(|stage| stage.ir.as_str())
+    }
+}
+
+/// Runs `pipeline` on the module in `source`. The pipeline is `builtin.module(...)`, `mlir-opt` flags, or pass names
+/// with commas.
+pub fn run(source: &str, pipeline: &str, options: &Options) -> Outcome {
+    let mut session = Session::open(source, pipeline, options);
+    while session.step() {}
+    let report = session.report();
+    let stage = |(index, stage): (usize, &session::StageReport)| {
+        Some(Stage { name: stage.name.clone(), ir: session.text(index, Constants::Full)? })
+    };
+    Outcome {
+        stages: report.stages.iter().enumerate().map_while(stage).collect(),
+        diagnostics: report.diagnostics().cloned().collect(),
+    }
+}
 
 /// What the page and `stepdown-opt` need beyond the public API. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::assist::permalink;
+    pub use crate::diagnostic::{Lines, Reason};
+    pub use crate::passes::PASSES;
+    pub use crate::pipeline::{FLAGS, Invocation, Schedule, Scheduled, Selection};
+    pub use crate::rewrite::{Change, Event};
+    pub use crate::session::{Constants, Keep, Report, Session, Source, StageReport, Status};
 
     pub mod limits {
         pub use crate::limits::*;

@@ -1,0 +1,46 @@
+//! Reads the input, and divides it for `--split-input-file`.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use stepdown_core::internal::{Reason, Source, limits};
+
+pub fn read(inputs: &[String]) -> Result<Source, Reason> {
+    let path = match inputs {
+        [] => None,
+        [only] => Some(only.as_str()).filter(|path| *path != "-"),
+        [first, second, ..] => {
+            return Err(Reason::new(format!("there is one input, but both '{first}' and '{second}' are given")));
+        }
+    };
+    let name = path.unwrap_or("<stdin>").to_owned();
+    let unreadable = |error| Reason::new(format!("cannot read {name}: {error}"));
+    let reader: Box<dyn Read> = match path {
+        Some(path) => Box::new(File::open(path).map_err(unreadable)?),
+        None => Box::new(std::io::stdin()),
+    };
+    let mut bytes = Vec::new();
+    reader.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > limits::SOURCE_BYTES {
+        return Err(Reason::new(format!("{name} is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
+    }
+    let text = String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        Reason::new(format!("{name} is not UTF-8 text, from line {} on", valid.split(|&byte| byte == b'\n').count()))
+            .help("save it as UTF-8; or if it is MLIR bytecode, convert it with 'mlir-opt FILE.mlirbc -o FILE.mlir'")
+    })?;
+    Ok(Source { name, text })
+}
+
+/// The stretches between the lines that have the marker.
+pub fn parts(text: &str, marker: Option<&str>) -> Vec<Range<usize>> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for (offset, _) in marker.into_iter().flat_map(|marker| text.match_indices(marker)) {
+        if offset >= start {
+            parts.push(start..offset);
+            start = text[offset..].find('\n').map_or(text.len(), |length| offset + length);
+        }
+    }
+    parts.push(start..text.len());
+    parts
+}

@@ -1,0 +1,107 @@
+//! `stepdown-opt`: the engine on the command line, with `mlir-opt`'s flags.
+
+mod help;
+mod input;
+mod terminal;
+mod timing;
+
+use std::io::Write;
+use std::ops::Range;
+use std::process::ExitCode;
+use std::rc::Rc;
+use stepdown_core::Severity;
+use stepdown_core::internal::{Constants, Invocation, Keep, Reason, Schedule, Scheduled, Selection, Session, Source};
+use timing::Timing;
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(reason) => {
+            terminal::tell_reason(Severity::Error, reason);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Says whether every part of the input went through.
+fn run() -> Result<bool, Reason> {
+    let invocation =
+        Rc::new(Invocation::from_words(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()))?);
+    if invocation.help || invocation.version {
+        return write_output(None, &if invocation.help { help::help() } else { help::version() }).map(|()| true);
+    }
+    let schedule = Rc::new(Schedule::of(&invocation)?);
+    schedule.remarks.iter().for_each(|remark| terminal::tell_reason(Severity::Remark, remark.clone()));
+    if invocation.dump_pipeline {
+        terminal::write(&format!("{}\n", schedule.listing()));
+    }
+
+    let mut timing = Timing::start();
+    let source = Rc::new(input::read(&invocation.inputs)?);
+    let (mut output, mut succeeded) = (String::new(), true);
+    for (index, part) in input::parts(&source.text, invocation.split_marker.as_deref()).into_iter().enumerate() {
+        output.push_str(if index == 0 { "" } else { "// -----\n" });
+        match run_part(&source, part, &invocation, &schedule, &mut timing) {
+            Some(text) if output.is_empty() => output = text,
+            Some(text) => output.push_str(&text),
+            None => succeeded = false,
+        }
+    }
+    let file = invocation.output.as_deref().filter(|file| *file != "-");
+    if succeeded || file.is_none() {
+        write_output(file, &output)?;
+    }
+    if invocation.timing {
+        terminal::write(&timing.report());
+    }
+    Ok(succeeded)
+}
+
+fn run_part(
+    source: &Rc<Source>,
+    part: Range<usize>,
+    invocation: &Rc<Invocation>,
+    schedule: &Rc<Schedule>,
+    timing: &mut Timing,
+) -> Option<String> {
+    let mut session = Session::start(source.clone(), part, invocation.clone(), schedule.clone(), Keep::Latest);
+    timing.lap("Parser");
+    let tell = |session: &Session, stage: usize| {
+        session.report().stages[stage]
+            .diagnostics
+            .iter()
+            .for_each(|diagnostic| terminal::tell(diagnostic, Some(source)));
+    };
+    tell(&session, 0);
+    for (index, scheduled) in schedule.passes.iter().enumerate() {
+        dump(&session, scheduled, &invocation.print_before, "Before");
+        if !session.step() {
+            return None;
+        }
+        timing.lap(scheduled.pass.name);
+        tell(&session, index + 1);
+        dump(&session, scheduled, &invocation.print_after, "After");
+    }
+    let mut text = session.text(schedule.passes.len(), Constants::Full)?;
+    text.push_str(if invocation.local_scope { "" } else { "\n" });
+    timing.lap("Output");
+    Some(text)
+}
+
+fn dump(session: &Session, scheduled: &Scheduled, selection: &Selection, moment: &str) {
+    let pass = scheduled.pass;
+    for text in selection.has(pass.name).then(|| session.dumps(scheduled)).into_iter().flatten() {
+        terminal::write(&format!("// -----// IR Dump {moment} {} ({}) //----- //\n{text}\n", pass.title, pass.name));
+    }
+}
+
+fn write_output(file: Option<&str>, text: &str) -> Result<(), Reason> {
+    let written = match file {
+        Some(file) => std::fs::write(file, text),
+        None => std::io::stdout().write_all(text.as_bytes()),
+    };
+    // A reader such as `head` may stop early, which is no failure of ours.
+    let failure = written.err().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
+    failure.map_or(Ok(()), |error| Err(Reason::new(format!("cannot write {}: {error}", file.unwrap_or("the output")))))
+}

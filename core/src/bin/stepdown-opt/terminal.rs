@@ -1,0 +1,49 @@
+//! Writes diagnostics to standard error, in the form that editors and `mlir-opt` users know.
+
+use std::io::Write;
+use stepdown_core::internal::{Lines, Reason, Source};
+use stepdown_core::{Diagnostic, Place, Severity};
+
+/// A line of weights can be megabytes long, so only this many characters around the place are shown.
+const EXCERPT_WIDTH: usize = 240;
+
+pub fn write(text: &str) {
+    // With standard error closed there is nowhere left to complain.
+    _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+pub fn tell_reason(severity: Severity, reason: Reason) {
+    tell(&reason.report(severity, &Lines::new("")), None);
+}
+
+pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {
+    let severity = match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        _ => "remark",
+    };
+    let message = &diagnostic.message;
+    let mut lines = match source.zip(diagnostic.place) {
+        Some((source, place)) => {
+            let [text, marks] = excerpt(&source.text, place);
+            vec![format!("{}:{}:{}: {severity}: {message}", source.name, place.line, place.column), text, marks]
+        }
+        None => vec![format!("stepdown-opt: {severity}: {message}")],
+    };
+    lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
+    lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
+    // The user's text must not reach the terminal as control codes.
+    write(&lines.iter().map(|line| line.replace(char::is_control, " ") + "\n").collect::<String>());
+}
+
+/// The source line, and the marks to put under it.
+fn excerpt(text: &str, place: Place) -> [String; 2] {
+    let line = text.lines().nth(place.line as usize - 1).unwrap_or("").trim_start_matches('\u{feff}');
+    let before = place.column as usize - 1;
+    let skipped = if before < EXCERPT_WIDTH * 3 / 4 { 0 } else { before - EXCERPT_WIDTH / 2 };
+    let mut rest = line.chars().skip(skipped);
+    let shown: String = rest.by_ref().take(EXCERPT_WIDTH).collect();
+    let (lead, trail) = (if skipped > 0 { "..." } else { "" }, if rest.next().is_some() { "..." } else { "" });
+    let width = ((place.end_column - place.column) as usize).min(EXCERPT_WIDTH - (before - skipped));
+    [format!("{lead}{shown}{trail}"), format!("{}{}", " ".repeat(lead.len() + before - skipped), "^".repeat(width))]
+}

@@ -1,0 +1,66 @@
+//! Which blocks of a region every path to another must pass through.
+
+use super::{Block, Module, Region};
+use rustc_hash::FxHashMap;
+
+/// The dominator tree of one region, by the iterative method of Cooper, Harvey and Kennedy.
+pub struct Dominance {
+    /// The blocks that the entry reaches, in reverse postorder: each comes after those that dominate it.
+    pub order: Vec<Block>,
+    position: FxHashMap<Block, usize>,
+    /// By position, the position of the immediate dominator.
+    parent: Vec<usize>,
+}
+
+impl Dominance {
+    pub fn of(module: &Module, region: Region) -> Self {
+        let order = reverse_postorder(module, region);
+        let position: FxHashMap<_, _> = order.iter().copied().zip(0..).collect();
+        let mut parent: Vec<Option<usize>> = (0..order.len()).map(|index| (index == 0).then_some(0)).collect();
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for (from, &block) in order.iter().enumerate() {
+                for &to in module.successors(block).iter().filter_map(|successor| position.get(successor)) {
+                    let (mut a, mut b) = (from, parent[to].unwrap_or(from));
+                    while a != b {
+                        (a, b) = (a.min(b), parent[a.max(b)].unwrap_or(0));
+                    }
+                    changed |= parent[to].replace(a) != Some(a);
+                }
+            }
+        }
+        Self { order, position, parent: parent.into_iter().map(|parent| parent.unwrap_or(0)).collect() }
+    }
+
+    pub fn reaches(&self, block: Block) -> bool {
+        self.position.contains_key(&block)
+    }
+
+    /// A block dominates itself, and every block dominates one that cannot be reached.
+    pub fn dominates(&self, upper: Block, lower: Block) -> bool {
+        match (self.position.get(&upper), self.position.get(&lower)) {
+            (Some(&upper), Some(&lower)) => {
+                let mut chain = std::iter::successors(Some(lower), |&block| Some(self.parent[block]));
+                chain.find(|&block| block <= upper) == Some(upper)
+            }
+            (_, lower) => lower.is_none(),
+        }
+    }
+}
+
+fn reverse_postorder(module: &Module, region: Region) -> Vec<Block> {
+    let mut stack: Vec<_> = module.blocks(region).first().map(|&entry| (entry, 0)).into_iter().collect();
+    let mut seen: rustc_hash::FxHashSet<_> = stack.iter().map(|&(entry, _)| entry).collect();
+    let mut order = Vec::new();
+    while let Some((block, visited)) = stack.pop() {
+        match module.successors(block).get(visited) {
+            Some(&next) => {
+                stack.push((block, visited + 1));
+                stack.extend(seen.insert(next).then_some((next, 0)));
+            }
+            None => order.push(block),
+        }
+    }
+    order.reverse();
+    order
+}

@@ -1,0 +1,263 @@
+//! The ways to change a module. Passes do not call these: they go through the rewriter, which logs each change.
+
+use super::module::{BlockData, OpData, RegionData, UseData, ValueData};
+use super::{Attr, Attrs, Block, Def, Loc, Module, Op, OpKind, Presence, Region, SEGMENT_SIZES, Type, Use, Value};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// Everything that an op is made from.
+pub struct NewOp {
+    pub kind: OpKind,
+    pub loc: Loc,
+    pub operands: Vec<Value>,
+    pub results: Vec<Type>,
+    pub attrs: Attrs,
+    pub regions: Vec<Region>,
+    pub successors: Vec<Block>,
+}
+
+impl NewOp {
+    pub fn new(kind: OpKind, loc: Loc) -> Self {
+        let (operands, results, regions, successors) = Default::default();
+        Self { kind, loc, operands, results, attrs: Attrs::default(), regions, successors }
+    }
+
+    /// Says how many operands each slot has, for an op with several slots of free length.
+    pub fn set_segments(&mut self, sizes: &[usize]) {
+        self.attrs.set(SEGMENT_SIZES, Attr::DenseArray(Type::I32, sizes.iter().map(|&size| size as i64).collect()));
+    }
+}
+
+/// What stands for what in a copy. A value or block that is not in it stands for itself.
+#[derive(Default)]
+pub struct ValueMap {
+    pub values: FxHashMap<Value, Value>,
+    pub blocks: FxHashMap<Block, Block>,
+}
+
+impl ValueMap {
+    pub fn get(&self, value: Value) -> Value {
+        self.values.get(&value).copied().unwrap_or(value)
+    }
+}
+
+impl Module {
+    /// Creates an op that is in no block yet.
+    pub fn create_op(&mut self, new: NewOp) -> Op {
+        let op = self.ops.next_key();
+        let first_result = self.values.len() as u32;
+        for (index, ty) in new.results.into_iter().enumerate() {
+            self.create_value(ty, Def::Result(op, index as u32));
+        }
+        for &region in &new.regions {
+            self.regions[region].owner = op.into();
+        }
+        let operands = self.create_uses(op, &new.operands);
+        self.ops.push(OpData {
+            kind: new.kind,
+            loc: new.loc,
+            attrs: Attrs::default(),
+            operands,
+            results: first_result..self.values.len() as u32,
+            regions: new.regions.into(),
+            successors: new.successors.into(),
+            block: None.into(),
+            previous: None.into(),
+            next: None.into(),
+        });
+        self.set_attrs(op, new.attrs);
+        op
+    }
+
+    pub fn create_value(&mut self, ty: Type, def: Def) -> Value {
+        self.values.push(ValueData { ty, def, first_use: None.into() })
+    }
+
+    pub fn create_region(&mut self) -> Region {
+        self.regions.push(RegionData::default())
+    }
+
+    /// Creates a block that is in no region yet.
+    pub fn create_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default())
+    }
+
+    pub fn append_block(&mut self, region: Region, block: Block) {
+        self.blocks[block].region = region.into();
+        self.regions[region].blocks.push(block);
+    }
+
+    /// Takes every block out of a region.
+    pub fn take_blocks(&mut self, region: Region) -> Vec<Block> {
+        let blocks = std::mem::take(&mut self.regions[region].blocks);
+        blocks.iter().for_each(|&block| self.blocks[block].region = None.into());
+        blocks
+    }
+
+    pub fn add_argument(&mut self, block: Block, ty: Type, loc: Loc) -> Value {
+        let argument = self.create_value(ty, Def::Argument(block, self.blocks[block].arguments.len() as u32));
+        self.blocks[block].arguments.push(argument);
+        self.blocks[block].argument_locs.push(loc);
+        argument
+    }
+
+    /// Removes the arguments for which `remove` holds. They must be unused.
+    pub fn remove_arguments(&mut self, block: Block, remove: impl Fn(Value) -> bool) {
+        let data = &mut self.blocks[block];
+        let all = std::mem::take(&mut data.arguments).into_iter().zip(std::mem::take(&mut data.argument_locs));
+        (data.arguments, data.argument_locs) = all.filter(|(argument, _)| !remove(*argument)).unzip();
+        for (index, &argument) in data.arguments.iter().enumerate() {
+            self.values[argument].def = Def::Argument(block, index as u32);
+        }
+    }
+
+    /// Puts an op that is in no block before `before`, or else at the end of `block`.
+    pub fn insert(&mut self, op: Op, block: Block, before: Option<Op>) {
+        let previous = match before {
+            Some(next) => std::mem::replace(&mut self.ops[next].previous, op.into()),
+            None => std::mem::replace(&mut self.blocks[block].last, op.into()),
+        };
+        match previous.expand() {
+            Some(previous) => self.ops[previous].next = op.into(),
+            None => self.blocks[block].first = op.into(),
+        }
+        let data = &mut self.ops[op];
+        (data.block, data.previous, data.next) = (block.into(), previous, before.into());
+    }
+
+    /// Takes an op out of its block, and leaves it otherwise whole.
+    pub fn detach(&mut self, op: Op) {
+        let data = &mut self.ops[op];
+        let (Some(block), previous, next) = (data.block.take(), data.previous.take(), data.next.take()) else { return };
+        match previous {
+            Some(previous) => self.ops[previous].next = next.into(),
+            None => self.blocks[block].first = next.into(),
+        }
+        match next {
+            Some(next) => self.ops[next].previous = previous.into(),
+            None => self.blocks[block].last = previous.into(),
+        }
+    }
+
+    /// Detaches an op and every op within it, and drops their uses. Their names and places can still be read.
+    pub fn erase(&mut self, op: Op) {
+        let nested = if self.ops[op].regions.is_empty() { Vec::new() } else { self.postorder(op) };
+        for op in nested.into_iter().chain([op]) {
+            self.set_operands(op, &[]);
+            self.detach(op);
+        }
+    }
+
+    pub fn set_operands(&mut self, op: Op, operands: &[Value]) {
+        self.ops[op].operands.clone().for_each(|used| self.unlink(Use::from_u32(used)));
+        self.ops[op].operands = self.create_uses(op, operands);
+    }
+
+    pub fn redirect(&mut self, used: Use, value: Value) {
+        self.unlink(used);
+        self.uses[used].value = value;
+        self.link(used);
+    }
+
+    pub fn replace_all_uses(&mut self, old: Value, new: Value) {
+        while let Some(used) = self.values[old].first_use.expand().filter(|_| old != new) {
+            self.redirect(used, new);
+        }
+    }
+
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.values[value].ty = ty;
+    }
+
+    pub fn set_successors(&mut self, op: Op, successors: &[Block]) {
+        self.ops[op].successors = successors.into();
+    }
+
+    /// Drops the attributes that have their default value, so that equal ops have equal attributes.
+    pub fn set_attrs(&mut self, op: Op, mut attrs: Attrs) {
+        for attribute in self.ops[op].kind.spec().map_or(&[][..], |spec| spec.attributes) {
+            if let Presence::Default(default) = attribute.presence
+                && attrs.get(attribute.name).is_some_and(|attr| *attr == default())
+            {
+                attrs.remove(attribute.name);
+            }
+        }
+        self.ops[op].attrs = attrs;
+    }
+
+    /// The location of every op and block argument.
+    pub fn locs_mut(&mut self) -> impl Iterator<Item = &mut Loc> {
+        let of_ops = self.ops.values_mut().map(|op| &mut op.loc);
+        of_ops.chain(self.blocks.values_mut().flat_map(|block| &mut block.argument_locs))
+    }
+
+    /// Copies an op with all that is within it, into no block, and adds its values to `map`.
+    pub fn clone_op(&mut self, op: Op, map: &mut ValueMap) -> Op {
+        let view = self.op(op);
+        let mut new = NewOp::new(view.kind().clone(), view.loc().clone());
+        new.operands = view.operands().map(|operand| map.get(operand.id)).collect();
+        new.results = view.result_types().cloned().collect();
+        new.attrs = view.attrs().clone();
+        new.successors = view.successors().iter().map(|block| *map.blocks.get(block).unwrap_or(block)).collect();
+        for region in self.ops[op].regions.clone() {
+            new.regions.push(self.clone_region(region, map));
+        }
+        let copy = self.create_op(new);
+        map.values.extend(self.op(op).results().zip(self.op(copy).results()).map(|(old, new)| (old.id, new.id)));
+        copy
+    }
+
+    pub fn clone_region(&mut self, region: Region, map: &mut ValueMap) -> Region {
+        let (copy, blocks) = (self.create_region(), self.blocks(region).to_vec());
+        let first_use = self.uses.len() as u32;
+        for &block in &blocks {
+            let (new, data) = (self.create_block(), self.blocks[block].clone());
+            self.append_block(copy, new);
+            map.blocks.insert(block, new);
+            for (argument, loc) in data.arguments.into_iter().zip(data.argument_locs) {
+                map.values.insert(argument, self.add_argument(new, self.type_of(argument).clone(), loc));
+            }
+        }
+        for (block, new) in blocks.iter().zip(self.blocks(copy).to_vec()) {
+            for op in self.ops_in(*block).map(|op| op.id).collect::<Vec<_>>() {
+                let op = self.clone_op(op, map);
+                self.insert(op, new, None);
+            }
+        }
+        // With branches, a use can stand above its definition and so have been copied before it.
+        for used in (first_use..self.uses.len() as u32).map(Use::from_u32).filter(|_| blocks.len() > 1) {
+            if let Some(&value) = map.values.get(&self.uses[used].value) {
+                self.redirect(used, value);
+            }
+        }
+        copy
+    }
+
+    fn create_uses(&mut self, user: Op, values: &[Value]) -> Range<u32> {
+        let first = self.uses.len() as u32;
+        for &value in values {
+            let used = self.uses.push(UseData { value, user, previous: None.into(), next: None.into() });
+            self.link(used);
+        }
+        first..self.uses.len() as u32
+    }
+
+    fn link(&mut self, used: Use) {
+        let next = std::mem::replace(&mut self.values[self.uses[used].value].first_use, used.into());
+        (self.uses[used].previous, self.uses[used].next) = (None.into(), next);
+        if let Some(next) = next.expand() {
+            self.uses[next].previous = used.into();
+        }
+    }
+
+    fn unlink(&mut self, used: Use) {
+        let UseData { value, previous, next, .. } = self.uses[used];
+        match previous.expand() {
+            Some(previous) => self.uses[previous].next = next,
+            None => self.values[value].first_use = next,
+        }
+        if let Some(next) = next.expand() {
+            self.uses[next].previous = previous;
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The IR: ops, values, blocks and regions in flat tables; types and attributes as shared immutable values.
+
+mod affine;
+mod attributes;
+mod dense;
+mod dominance;
+mod edit;
+mod location;
+mod module;
+mod spec;
+mod types;
+mod view;
+
+pub use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet};
+pub use attributes::{Attr, Attrs, EnumDef, Name};
+pub use dense::Dense;
+pub use dominance::Dominance;
+pub use edit::{NewOp, ValueMap};
+pub use location::{Loc, Location};
+pub use module::{Block, Def, Module, Op, Region, Use, Value};
+pub use spec::{
+    AttrRule, AttrSpec, Count, OpKind, OpSpec, PROPERTIES, Presence, SEGMENT_SIZES, Slot, Tie, Traits, TypeRule,
+};
+pub use types::{Container, DYNAMIC, Foreign, IntType, Shaped, Sign, Signature, Type, element_count};
+pub use view::{OpView, Ranked, ValueView};

@@ -1,0 +1,208 @@
+//! The tables that hold a module, and the ways to read them.
+//!
+//! Handles index flat tables and are never reused, so one stays meaningful across snapshots. Ops in a block and uses of a
+//! value are doubly linked lists: inserting, erasing and redirecting a use cost O(1).
+
+use super::{Attrs, Loc, OpKind, OpView, Type, ValueView};
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashMap;
+use std::iter::successors;
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Op(u32);
+entity_impl!(Op, "op");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+entity_impl!(Value, "value");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Block(u32);
+entity_impl!(Block, "block");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Region(u32);
+entity_impl!(Region, "region");
+
+/// One operand of one op.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Use(u32);
+entity_impl!(Use, "use");
+
+impl Value {
+    /// What asking for an operand or result past the end gives, so that asking cannot panic. Its type is `none`.
+    pub const MISSING: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Def {
+    Result(Op, u32),
+    Argument(Block, u32),
+    /// Used but not yet defined, while a source is being read.
+    Pending,
+}
+
+#[derive(Clone)]
+pub(super) struct OpData {
+    pub kind: OpKind,
+    pub loc: Loc,
+    pub attrs: Attrs,
+    pub operands: Range<u32>,
+    pub results: Range<u32>,
+    pub regions: Box<[Region]>,
+    pub successors: Box<[Block]>,
+    pub block: PackedOption<Block>,
+    pub previous: PackedOption<Op>,
+    pub next: PackedOption<Op>,
+}
+
+#[derive(Clone)]
+pub(super) struct ValueData {
+    pub ty: Type,
+    pub def: Def,
+    pub first_use: PackedOption<Use>,
+}
+
+#[derive(Clone)]
+pub(super) struct UseData {
+    pub value: Value,
+    pub user: Op,
+    pub previous: PackedOption<Use>,
+    pub next: PackedOption<Use>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct BlockData {
+    pub arguments: Vec<Value>,
+    pub argument_locs: Vec<Loc>,
+    pub region: PackedOption<Region>,
+    pub first: PackedOption<Op>,
+    pub last: PackedOption<Op>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct RegionData {
+    pub blocks: Vec<Block>,
+    pub owner: PackedOption<Op>,
+}
+
+/// Cloning one makes a snapshot: it copies the tables, and shares types, attributes and weights.
+#[derive(Clone)]
+pub struct Module {
+    pub(super) ops: PrimaryMap<Op, OpData>,
+    pub(super) values: PrimaryMap<Value, ValueData>,
+    pub(super) uses: PrimaryMap<Use, UseData>,
+    pub(super) blocks: PrimaryMap<Block, BlockData>,
+    pub(super) regions: PrimaryMap<Region, RegionData>,
+    /// The top-level `builtin.module`.
+    pub root: Op,
+    /// The blobs behind `dense_resource`, each after four bytes that give its alignment.
+    pub resources: Rc<FxHashMap<Rc<str>, Vec<u8>>>,
+}
+
+impl Default for Module {
+    fn default() -> Self {
+        let missing = ValueData { ty: Type::None, def: Def::Pending, first_use: None.into() };
+        Self {
+            ops: PrimaryMap::new(),
+            values: std::iter::once(missing).collect(),
+            uses: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            regions: PrimaryMap::new(),
+            root: Op(0),
+            resources: Rc::default(),
+        }
+    }
+}
+
+impl Module {
+    pub fn op(&self, id: Op) -> OpView<'_> {
+        OpView { module: self, id }
+    }
+
+    pub fn value(&self, id: Value) -> ValueView<'_> {
+        ValueView::new(self, id)
+    }
+
+    /// How many ops were ever created, which bounds every op's index.
+    pub fn ops_created(&self) -> usize {
+        self.ops.len()
+    }
+
+    pub fn type_of(&self, value: Value) -> &Type {
+        &self.values[value].ty
+    }
+
+    /// The uses of a value, the most recently made first.
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> {
+        successors(self.values[value].first_use.expand(), |&used| self.uses[used].next.expand())
+    }
+
+    /// The op that holds a use, and which of its operands that is.
+    pub fn user(&self, used: Use) -> (Op, usize) {
+        let user = self.uses[used].user;
+        (user, (used.0 - self.ops[user].operands.start) as usize)
+    }
+
+    pub fn blocks(&self, region: Region) -> &[Block] {
+        &self.regions[region].blocks
+    }
+
+    pub fn region_owner(&self, region: Region) -> Option<Op> {
+        self.regions[region].owner.expand()
+    }
+
+    pub fn region_of(&self, block: Block) -> Option<Region> {
+        self.blocks[block].region.expand()
+    }
+
+    pub fn block_owner(&self, block: Block) -> Option<Op> {
+        self.region_owner(self.region_of(block)?)
+    }
+
+    pub fn arguments(&self, block: Block) -> &[Value] {
+        &self.blocks[block].arguments
+    }
+
+    pub fn argument_types(&self, block: Block) -> impl ExactSizeIterator<Item = &Type> + Clone {
+        self.arguments(block).iter().map(|&argument| self.type_of(argument))
+    }
+
+    pub fn ops_in(&self, block: Block) -> impl Iterator<Item = OpView<'_>> + Clone {
+        successors(self.blocks[block].first.map(|op| self.op(op)), |op| op.next())
+    }
+
+    pub fn last_op(&self, block: Block) -> Option<OpView<'_>> {
+        self.blocks[block].last.map(|op| self.op(op))
+    }
+
+    /// Where control can go from the end of a block.
+    pub fn successors(&self, block: Block) -> &[Block] {
+        self.last_op(block).map_or(&[], |op| op.successors())
+    }
+
+    /// `op` and every op within it, each before those within it.
+    pub fn preorder(&self, op: Op) -> Vec<Op> {
+        let mut ops = Vec::new();
+        self.walk(op, &mut |op| ops.push(op.id), &mut |_| {});
+        ops
+    }
+
+    /// `op` and every op within it, each after those within it.
+    pub fn postorder(&self, op: Op) -> Vec<Op> {
+        let mut ops = Vec::new();
+        self.walk(op, &mut |_| {}, &mut |op| ops.push(op.id));
+        ops
+    }
+
+    /// Recursion is safe here: regions nest only as deep as the parser allows.
+    fn walk(&self, op: Op, enter: &mut impl FnMut(OpView), leave: &mut impl FnMut(OpView)) {
+        let op = self.op(op);
+        enter(op);
+        op.children().for_each(|child| self.walk(child.id, enter, leave));
+        leave(op);
+    }
+}

@@ -1,0 +1,237 @@
+//! The part of an op's row that is plain data: what it takes, gives and promises.
+
+use super::{Attr, Attrs, EnumDef, Type};
+use std::ops::Range;
+use std::rc::Rc;
+
+/// The attribute that says how the operands divide, where more than one slot has a free length.
+pub const SEGMENT_SIZES: &str = "operandSegmentSizes";
+
+/// The name under which an op that we do not know keeps its `<{...}>`. No attribute in a source can have it.
+pub const PROPERTIES: &str = "";
+
+#[derive(Debug)]
+pub struct OpSpec {
+    pub name: &'static str,
+    /// One sentence on what the op does.
+    pub doc: &'static str,
+    pub operands: &'static [Slot],
+    pub results: &'static [Slot],
+    pub attributes: &'static [AttrSpec],
+    pub regions: &'static [&'static str],
+    pub successors: &'static [&'static str],
+    pub traits: Traits,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Traits: u16 {
+        /// Ends a block.
+        const TERMINATOR = 1;
+        /// Its regions use no value from outside.
+        const ISOLATED = 1 << 1;
+        /// Its result is its first declared attribute.
+        const CONSTANT = 1 << 2;
+        /// Has no effect beyond its results and those of the ops in its regions.
+        const PURE = 1 << 3;
+        /// As `PURE`, provided that no operand is a memref.
+        const PURE_ON_TENSORS = 1 << 4;
+        /// Only reads or allocates memory, so it may go when unused, but may not be merged or moved.
+        const REMOVABLE = 1 << 5;
+        const COMMUTATIVE = 1 << 6;
+        /// Its block names its ops by `sym_name`.
+        const SYMBOL_TABLE = 1 << 7;
+        /// Its blocks need no terminator, and a value may be used above its definition.
+        const GRAPH = 1 << 8;
+        /// Each region has at most one block.
+        const SINGLE_BLOCK = 1 << 9;
+    }
+}
+
+/// A set of types, and how to name it after "must be".
+#[derive(Clone, Copy, Debug)]
+pub struct TypeRule {
+    pub wants: &'static str,
+    pub accepts: fn(&Type) -> bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    One,
+    Optional,
+    Many,
+}
+
+/// How a slot's type follows from something else. The verifier checks it, and a template uses it for the types that
+/// the syntax leaves out.
+#[derive(Clone, Copy, Debug)]
+pub enum Tie {
+    Free,
+    /// The type of the named operand, result or attribute, put through the function.
+    To(&'static str, fn(&Type) -> Type),
+    Fixed(fn() -> Type),
+}
+
+/// A named operand or result, or a run of them.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub name: &'static str,
+    pub rule: TypeRule,
+    pub count: Count,
+    pub tie: Tie,
+}
+
+impl Slot {
+    pub const fn same_as(self, other: &'static str) -> Self {
+        self.derived_from(other, Type::clone)
+    }
+
+    pub const fn element_of(self, other: &'static str) -> Self {
+        self.derived_from(other, |ty| ty.element().clone())
+    }
+
+    pub const fn derived_from(self, other: &'static str, derive: fn(&Type) -> Type) -> Self {
+        Self { tie: Tie::To(other, derive), ..self }
+    }
+
+    pub const fn always(self, ty: fn() -> Type) -> Self {
+        Self { tie: Tie::Fixed(ty), ..self }
+    }
+}
+
+/// A set of attributes, and how to name it after "must be".
+#[derive(Clone, Copy, Debug)]
+pub enum AttrRule {
+    Where(&'static str, fn(&Attr) -> bool),
+    /// The dialect's enum attribute, which a custom syntax writes as a bare word.
+    Enum(&'static EnumDef),
+    /// An `i64` that indexes these words, which a custom syntax writes instead.
+    Keyword(&'static [&'static str]),
+}
+
+impl AttrRule {
+    pub fn accepts(&self, attr: &Attr) -> bool {
+        match (self, attr) {
+            (Self::Where(_, accepts), _) => accepts(attr),
+            (Self::Enum(wanted), Attr::Enum(found, _)) => wanted == found,
+            (Self::Keyword(words), Attr::Int(index, ty)) => {
+                *ty == Type::I64 && (0..words.len() as i128).contains(index)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn wants(&self) -> String {
+        match self {
+            Self::Where(wants, _) => (*wants).to_owned(),
+            Self::Enum(def) => format!("#{}<...> with one of {}", def.name, def.cases.join(", ")),
+            Self::Keyword(words) => format!("an i64 from 0 that stands for one of {}", words.join(", ")),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Presence {
+    Required,
+    Optional,
+    /// Where it is not written it has this value, which the generic form shows. Ops do not store that value.
+    Default(fn() -> Attr),
+    /// Where it is not written it has this value, but it stays absent. A custom syntax leaves that value out.
+    Implied(fn() -> Attr),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct AttrSpec {
+    pub name: &'static str,
+    pub rule: AttrRule,
+    pub presence: Presence,
+}
+
+impl AttrSpec {
+    pub fn fallback(&self) -> Option<Attr> {
+        match self.presence {
+            Presence::Default(value) | Presence::Implied(value) => Some(value()),
+            Presence::Required | Presence::Optional => None,
+        }
+    }
+}
+
+impl OpSpec {
+    pub fn attribute(&self, name: &str) -> Option<&'static AttrSpec> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    pub fn has_segments(&self) -> bool {
+        self.operands.iter().filter(|slot| slot.count != Count::One).count() > 1
+    }
+
+    /// Whether the generic form puts this attribute in `<{...}>`.
+    pub fn is_inherent(&self, name: &str) -> bool {
+        self.attribute(name).is_some() || (name == SEGMENT_SIZES && self.has_segments())
+    }
+
+    /// Which of `total` operands are in the slot at `index`.
+    pub fn operand_range(&self, index: usize, total: usize, attrs: &Attrs) -> Range<usize> {
+        if !self.has_segments() {
+            return range_of(self.operands, index, total);
+        }
+        let sizes = attrs.get(SEGMENT_SIZES).and_then(Attr::as_ints).unwrap_or(&[]);
+        let sum = |count: usize| {
+            sizes.iter().take(count).fold(0usize, |sum, &size| sum.saturating_add(size as usize)).min(total)
+        };
+        sum(index)..sum(index + 1)
+    }
+
+    pub fn result_range(&self, index: usize, total: usize) -> Range<usize> {
+        range_of(self.results, index, total)
+    }
+}
+
+/// The one slot of free length takes what the others leave.
+fn range_of(slots: &[Slot], index: usize, total: usize) -> Range<usize> {
+    let spare = total.saturating_sub(slots.iter().filter(|slot| slot.count == Count::One).count());
+    let sum = |count: usize| {
+        let lengths = slots.iter().take(count).map(|slot| if slot.count == Count::One { 1 } else { spare });
+        lengths.sum::<usize>().min(total)
+    };
+    sum(index)..sum(index + 1)
+}
+
+#[derive(Clone, Debug)]
+pub enum OpKind {
+    /// The spec, and the number of its row in the tables of the floors above.
+    Known(&'static OpSpec, u16),
+    /// An op without a row: of another dialect, or of another version of TOSA.
+    Unknown(Rc<str>),
+}
+
+impl OpKind {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Known(spec, _) => spec.name,
+            Self::Unknown(name) => name,
+        }
+    }
+
+    pub fn spec(&self) -> Option<&'static OpSpec> {
+        match self {
+            Self::Known(spec, _) => Some(spec),
+            Self::Unknown(_) => None,
+        }
+    }
+
+    pub fn row(&self) -> Option<usize> {
+        match self {
+            Self::Known(_, row) => Some((*row).into()),
+            Self::Unknown(_) => None,
+        }
+    }
+
+    pub fn dialect(&self) -> &str {
+        self.name().split_once('.').map_or("", |(dialect, _)| dialect)
+    }
+
+    pub fn has(&self, traits: Traits) -> bool {
+        self.spec().is_some_and(|spec| spec.traits.contains(traits))
+    }
+}

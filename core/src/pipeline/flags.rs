@@ -1,0 +1,221 @@
+//! `mlir-opt`'s flags, from a command line or from the page's pipeline field.
+
+use super::options::boolean;
+use crate::diagnostic::{Result, reason, refuse};
+use crate::passes::PASSES;
+
+/// The passes at which to print the IR.
+#[derive(Default)]
+pub struct Selection {
+    all: bool,
+    names: Vec<String>,
+}
+
+impl Selection {
+    pub fn has(&self, pass: &str) -> bool {
+        self.all || self.names.iter().any(|name| name == pass)
+    }
+
+    fn add(&mut self, names: &str) -> Result {
+        for name in names.split(',') {
+            if !PASSES.iter().any(|pass| pass.name == name) {
+                return Err(reason!("Stepdown has no pass '{name}'").suggest(name, PASSES.iter().map(|pass| pass.name)));
+            }
+            self.names.push(name.to_owned());
+        }
+        Ok(())
+    }
+}
+
+/// All that a command line says. Passes are only collected here: the schedule checks them.
+#[derive(Default)]
+pub struct Invocation {
+    pub inputs: Vec<String>,
+    pub output: Option<String>,
+    pub(super) pipeline: Option<String>,
+    /// Whether `pipeline` came without `--pass-pipeline`, so that it need not have MLIR's outer nest.
+    pub(super) bare_pipeline: bool,
+    /// Each pass that was given as a flag, with its options.
+    pub(super) pass_flags: Vec<(String, String)>,
+    pub as_mlir_22: bool,
+    pub allow_unregistered: bool,
+    pub verify_only_last: bool,
+    /// The text that divides the input into parts, if it is to be split.
+    pub split_marker: Option<String>,
+    pub generic: bool,
+    pub locations: bool,
+    pub local_scope: bool,
+    pub elide_elements_over: Option<u64>,
+    pub elide_resources_over: Option<u64>,
+    pub print_before: Selection,
+    pub print_after: Selection,
+    pub timing: bool,
+    pub dump_pipeline: bool,
+    pub help: bool,
+    pub version: bool,
+}
+
+pub struct Flag {
+    pub name: &'static str,
+    pub doc: &'static str,
+    action: Action,
+}
+
+enum Action {
+    Switch(fn(&mut Invocation, bool)),
+    /// What the value is called in the help, and what to do with it.
+    Value(&'static str, fn(&mut Invocation, &str) -> Result),
+    /// A value that can only follow `=`.
+    OptionalValue(&'static str, fn(&mut Invocation, Option<&str>)),
+}
+
+const fn switch(name: &'static str, doc: &'static str, set: fn(&mut Invocation, bool)) -> Flag {
+    Flag { name, doc, action: Action::Switch(set) }
+}
+
+const fn valued(
+    name: &'static str,
+    value: &'static str,
+    doc: &'static str,
+    set: fn(&mut Invocation, &str) -> Result,
+) -> Flag {
+    Flag { name, doc, action: Action::Value(value, set) }
+}
+
+fn store<T>(place: &mut Option<T>, value: T) -> Result {
+    *place = Some(value);
+    Ok(())
+}
+
+fn count(text: &str) -> Result<u64> {
+    text.parse().map_err(|_| reason!("'{text}' is not a count"))
+}
+
+pub static FLAGS: &[Flag] = &[
+    valued("o", "FILE", "Write the result to FILE. A failed run leaves it as it was.", |i, file| {
+        store(&mut i.output, file.into())
+    }),
+    valued("pass-pipeline", "PIPELINE", "Run these passes, in place of passes given as flags.", |i, text| {
+        store(&mut i.pipeline, text.into())
+    }),
+    switch("as-mlir-22", "Do just what mlir-opt 22 does, its refusals and known wrong results included.", |i, on| {
+        i.as_mlir_22 = on
+    }),
+    switch("allow-unregistered-dialect", "Let unknown dialects pass through under --as-mlir-22 too.", |i, on| {
+        i.allow_unregistered = on
+    }),
+    Flag {
+        name: "split-input-file",
+        doc: "Treat the parts between '// -----' lines, or between MARKERs, as separate inputs.",
+        action: Action::OptionalValue("MARKER", |i, marker| {
+            i.split_marker = Some(marker.filter(|marker| !marker.is_empty()).unwrap_or("// -----").into())
+        }),
+    },
+    switch(
+        "verify-each",
+        "Verify after every pass, which is the default; with =false, only after the last.",
+        |i, on| i.verify_only_last = !on,
+    ),
+    switch("mlir-print-op-generic", "Print every op in the generic form.", |i, on| i.generic = on),
+    switch("mlir-print-debuginfo", "Print locations.", |i, on| i.locations = on),
+    switch("mlir-print-local-scope", "Print maps and locations in place, without aliases or resources.", |i, on| {
+        i.local_scope = on
+    }),
+    valued(
+        "mlir-elide-elementsattrs-if-larger",
+        "N",
+        "Leave out the elements of constants that have more than N.",
+        |i, n| store(&mut i.elide_elements_over, count(n)?),
+    ),
+    valued("mlir-elide-resource-strings-if-larger", "N", "Leave out resources longer than N characters.", |i, n| {
+        store(&mut i.elide_resources_over, count(n)?)
+    }),
+    valued("mlir-print-ir-before", "PASSES", "Print the IR to standard error before these passes.", |i, names| {
+        i.print_before.add(names)
+    }),
+    valued("mlir-print-ir-after", "PASSES", "Print the IR to standard error after these passes.", |i, names| {
+        i.print_after.add(names)
+    }),
+    switch("mlir-print-ir-before-all", "Print the IR to standard error before every pass.", |i, on| {
+        i.print_before.all = on
+    }),
+    switch("mlir-print-ir-after-all", "Print the IR to standard error after every pass.", |i, on| {
+        i.print_after.all = on
+    }),
+    switch("mlir-timing", "Report how long each step took.", |i, on| i.timing = on),
+    switch("dump-pass-pipeline", "Print the pipeline, with every option, before it runs.", |i, on| {
+        i.dump_pipeline = on
+    }),
+    switch("mlir-disable-threading", "Has no effect: Stepdown uses one thread.", |_, _| {}),
+    switch("help", "Print this help.", |i, on| i.help = on),
+    switch("version", "Print the version.", |i, on| i.version = on),
+];
+
+impl Flag {
+    /// How the help writes the flag.
+    pub fn usage(&self) -> String {
+        match self.action {
+            Action::Value(value, _) if self.name.len() == 1 => format!("-{} {value}", self.name),
+            Action::Value(value, _) => format!("--{}={value}", self.name),
+            Action::OptionalValue(value, _) => format!("--{}[={value}]", self.name),
+            Action::Switch(_) => format!("--{}", self.name),
+        }
+    }
+}
+
+impl Invocation {
+    /// Flags take one dash or two. A flag that is not ours is taken for a pass.
+    pub fn from_words(words: impl IntoIterator<Item = String>) -> Result<Self> {
+        let (mut invocation, mut words) = (Self::default(), words.into_iter());
+        while let Some(word) = words.next() {
+            let flag = word.trim_start_matches('-');
+            if word == "--" {
+                invocation.inputs.extend(words.by_ref());
+            } else if flag == word || flag.is_empty() {
+                invocation.inputs.push(word);
+            } else {
+                let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+                invocation.take_flag(name, value, &mut words)?;
+            }
+        }
+        Ok(invocation)
+    }
+
+    fn take_flag(&mut self, name: &str, value: Option<&str>, words: &mut dyn Iterator<Item = String>) -> Result {
+        let name = match name {
+            "p" => "pass-pipeline",
+            "h" => "help",
+            _ => name,
+        };
+        match FLAGS.iter().find(|flag| flag.name == name).map(|flag| &flag.action) {
+            None => self.pass_flags.push((name.to_owned(), value.unwrap_or("").to_owned())),
+            Some(Action::OptionalValue(_, set)) => set(self, value),
+            Some(Action::Switch(set)) => {
+                set(self, boolean(value.unwrap_or("")).ok_or_else(|| reason!("--{name} can only be true or false"))?)
+            }
+            Some(Action::Value(wanted, set)) => {
+                let value = value.map(str::to_owned).or_else(|| words.next());
+                set(self, &value.ok_or_else(|| reason!("--{name} needs a value: {wanted}"))?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A pipeline as people write one: flags, `builtin.module(...)`, or names with commas.
+    pub fn from_text(text: &str) -> Result<Self> {
+        let text = text
+            .replace("\\\r\n", " ")
+            .replace("\\\n", " ")
+            .replace(|c: char| c.is_whitespace() || c == '\u{feff}', " ");
+        if !text.trim_start().starts_with('-') {
+            return Ok(Self { pipeline: Some(text), bare_pipeline: true, ..Self::default() });
+        }
+        let Some(words) = shlex::split(&text) else { refuse!("a quote in the pipeline is never closed") };
+        let invocation = Self::from_words(words)?;
+        match invocation.inputs.first() {
+            Some(word) => Err(reason!("'{word}' stands among flags, but is not one")
+                .help("start each pass with '--', and put quotes around options that have spaces")),
+            None => Ok(invocation),
+        }
+    }
+}

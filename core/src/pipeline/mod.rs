@@ -1,0 +1,11 @@
+//! Pipelines: read from flags or text, scheduled, and run one pass at a time.
+
+mod flags;
+mod options;
+mod run;
+mod schedule;
+mod syntax;
+
+pub use flags::{FLAGS, Invocation, Selection};
+pub use run::{anchors, run_pass};
+pub use schedule::{Schedule, Scheduled};

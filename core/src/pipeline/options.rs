@@ -1,0 +1,50 @@
+//! Reads a pass's options: `name=value name`.
+
+use super::syntax::group_end;
+use crate::diagnostic::{Result, reason};
+use crate::passes::{OptionKind, Pass, PassOption};
+use crate::rewrite::Settings;
+
+pub(super) fn settings(pass: &Pass, mut text: &str) -> Result<Settings> {
+    let mut settings = Settings(pass.options.iter().map(|option| (option.name, option.default.to_owned())).collect());
+    while let Some((name, value)) = next_option(&mut text) {
+        let Some(index) = pass.options.iter().position(|option| option.name == name) else {
+            let names: Vec<_> = pass.options.iter().map(|option| option.name).collect();
+            let known =
+                if names.is_empty() { "it has no options".into() } else { format!("it has {}", names.join(", ")) };
+            return Err(reason!("{} has no option '{name}'", pass.name).note(known).suggest(name, names));
+        };
+        settings.0[index].1 = checked(&pass.options[index], value)
+            .map_err(|wanted| reason!("the option {name} of {} must be {wanted}, not '{value}'", pass.name))?;
+    }
+    Ok(settings)
+}
+
+fn next_option<'t>(rest: &mut &'t str) -> Option<(&'t str, &'t str)> {
+    let text = Some(rest.trim_start()).filter(|text| !text.is_empty())?;
+    let (name, after) = text.split_at(text.find(|c: char| c.is_whitespace() || c == '=').unwrap_or(text.len()));
+    let value;
+    (value, *rest) = match after.strip_prefix('=') {
+        None => ("", after),
+        Some(after) => match group_end(after).filter(|_| after.starts_with(['{', '"', '\''])) {
+            Some(end) => (&after[1..end], &after[end + 1..]),
+            None => after.split_at(after.find(char::is_whitespace).unwrap_or(after.len())),
+        },
+    };
+    Some((name, value))
+}
+
+pub(super) fn boolean(value: &str) -> Option<bool> {
+    match value {
+        "" | "1" | "true" | "True" | "TRUE" => Some(true),
+        "0" | "false" | "False" | "FALSE" => Some(false),
+        _ => None,
+    }
+}
+
+/// The value in its one spelling, or what it should have been.
+fn checked(option: &PassOption, value: &str) -> Result<String, String> {
+    match option.kind {
+        OptionKind::Flag => boolean(value).map(|flag| flag.to_string()).ok_or_else(|| "true or false".to_owned()),
+    }
+}

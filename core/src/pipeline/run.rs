@@ -1,0 +1,42 @@
+//! Runs one scheduled pass.
+
+use super::Scheduled;
+use super::schedule::ANY;
+use crate::diagnostic::Result;
+use crate::dialects;
+use crate::ir::{Module, Op, OpView, Traits};
+use crate::passes::Scope;
+use crate::rewrite::{Finished, Rewriter, Rules};
+
+/// The ops that the pass runs on.
+pub fn anchors(module: &Module, scheduled: &Scheduled) -> Vec<Op> {
+    let mut ops = vec![module.op(module.root)];
+    for &name in &scheduled.path {
+        let is_named = |op: &OpView| op.is(name) || (name == ANY && op.has(Traits::ISOLATED));
+        ops = ops.into_iter().flat_map(OpView::children).filter(is_named).collect();
+    }
+    let in_scope = |op: &OpView| match scheduled.pass.scope {
+        Scope::Any => true,
+        Scope::Module => op.is("builtin.module"),
+        Scope::Function | Scope::FunctionLike => op.is("func.func"),
+    };
+    ops.into_iter().filter(in_scope).map(|op| op.id).collect()
+}
+
+/// After an error the module is half rewritten, and only the log and the messages are of use.
+pub fn run_pass(module: Module, scheduled: &Scheduled, as_mlir_22: bool, verify: bool) -> (Finished, Result) {
+    let pass = scheduled.pass;
+    let (roots, rules) = (anchors(&module, scheduled), Rules::new(pass.all_rules()));
+    let mut rw = Rewriter::new(module, pass.name, scheduled.settings.clone(), as_mlir_22);
+    let outcome = roots.into_iter().try_for_each(|root| (pass.run)(&mut rw, root, &rules));
+    let finished = rw.finish();
+    let check = |()| {
+        dialects::verify(&finished.module).map_err(|reason| {
+            reason
+                .after(&format!("internal error: {} left invalid IR: ", pass.name))
+                .help("this is a bug in Stepdown; please report it")
+        })
+    };
+    let outcome = if verify { outcome.and_then(check) } else { outcome };
+    (finished, outcome)
+}

@@ -1,0 +1,114 @@
+//! Creates ops and regions.
+
+use super::{Change, Point, Rewriter};
+use crate::diagnostic::Result;
+use crate::dialects::GRAMMAR;
+use crate::ir::{Attr, Attrs, Block, NewOp, Op, Region, Type, Value};
+
+/// An op in the making. Nothing exists until `build`, `value` or `folded` is called.
+#[must_use]
+pub struct OpBuilder<'r> {
+    rw: &'r mut Rewriter,
+    new: NewOp,
+}
+
+impl Rewriter {
+    pub fn op(&mut self, name: &str) -> OpBuilder<'_> {
+        let new = NewOp::new(GRAMMAR.kind(name), self.loc());
+        OpBuilder { rw: self, new }
+    }
+
+    /// A region of one block with arguments of these types, which `fill` fills, for an op that is about to be built.
+    pub fn region(&mut self, arguments: &[Type], fill: impl FnOnce(&mut Self, &[Value]) -> Result) -> Result<Region> {
+        let region = self.empty_region();
+        let block = self.append_block(region, arguments);
+        let arguments = self.module.arguments(block).to_vec();
+        self.at(Point { block, before: None }, |rw| fill(rw, &arguments))?;
+        Ok(region)
+    }
+
+    pub fn empty_region(&mut self) -> Region {
+        self.module.create_region()
+    }
+
+    pub fn append_block(&mut self, region: Region, arguments: &[Type]) -> Block {
+        let block = self.module.create_block();
+        self.module.append_block(region, block);
+        for ty in arguments {
+            self.module.add_argument(block, ty.clone(), self.loc());
+        }
+        block
+    }
+}
+
+impl OpBuilder<'_> {
+    /// Adds operands.
+    pub fn operands(mut self, operands: &[Value]) -> Self {
+        self.new.operands.extend_from_slice(operands);
+        self
+    }
+
+    /// The operands slot by slot, for an op with several slots of free length.
+    pub fn segments(mut self, slots: &[&[Value]]) -> Self {
+        self.new.operands = slots.concat();
+        self.new.set_segments(&slots.iter().map(|slot| slot.len()).collect::<Vec<_>>());
+        self
+    }
+
+    /// Adds a result.
+    pub fn result(mut self, ty: &Type) -> Self {
+        self.new.results.push(ty.clone());
+        self
+    }
+
+    pub fn results(mut self, types: &[Type]) -> Self {
+        self.new.results.extend_from_slice(types);
+        self
+    }
+
+    pub fn attr(mut self, name: &'static str, attr: Attr) -> Self {
+        self.new.attrs.set(name, attr);
+        self
+    }
+
+    pub fn attrs(mut self, attrs: &Attrs) -> Self {
+        self.new.attrs.extend(attrs);
+        self
+    }
+
+    pub fn region(mut self, region: Region) -> Self {
+        self.new.regions.push(region);
+        self
+    }
+
+    pub fn build(self) -> Op {
+        self.rw.insert_new(self.new)
+    }
+
+    /// Builds the op, and gives its first result.
+    pub fn value(self) -> Value {
+        let op = self.rw.insert_new(self.new);
+        self.rw.view(op).result(0).id
+    }
+
+    /// Builds the op, and gives all its results.
+    pub fn values(self) -> Vec<Value> {
+        let op = self.rw.insert_new(self.new);
+        self.rw.view(op).result_ids()
+    }
+
+    /// As [`Self::value`], but if the op folds, what it folds to stands in its place.
+    pub fn folded(self) -> Value {
+        let op = self.rw.insert_new(self.new);
+        self.rw.fold_new(op)
+    }
+}
+
+impl Rewriter {
+    fn insert_new(&mut self, new: NewOp) -> Op {
+        let op = self.module.create_op(new);
+        self.place(op);
+        self.record(op, Change::CreatedFrom(self.cause.1));
+        op
+    }
+}

@@ -1,0 +1,94 @@
+//! The conversion driver: visits each op once, top down, and rewrites those that the pass does not allow to stay.
+
+use super::deferred::Deferred;
+use super::fold::{FOLD, Folding};
+use super::{Change, Rewriter, Rules};
+use crate::diagnostic::{Reason, Result, reason};
+use crate::ir::{Dominance, Op, OpView};
+use crate::limits;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Legality {
+    /// It stays, untouched.
+    Legal,
+    /// It is folded or rewritten if it can be, and otherwise stays.
+    Tolerated,
+    /// If it can be neither folded nor rewritten, the pass fails.
+    Illegal,
+}
+
+/// An illegal op that is left, and the reason of the last rule that declined it, if it has any rule.
+pub struct Stuck {
+    pub op: Op,
+    pub reason: Option<Reason>,
+}
+
+pub fn convert(rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result<(), Stuck> {
+    let mut ops = Vec::new();
+    in_dominance_order(rw.view(root), &mut ops);
+    rw.deferred = Some(Deferred::default());
+    let conversion = Conversion { rules, legality };
+    ops.into_iter().try_for_each(|op| conversion.legalize(rw, op, 0))?;
+    rw.commit();
+    Ok(())
+}
+
+/// Definitions before their uses, and then the blocks that control never reaches.
+fn in_dominance_order(op: OpView, ops: &mut Vec<Op>) {
+    ops.push(op.id);
+    for &region in op.regions() {
+        let mut blocks = op.module.blocks(region).to_vec();
+        if blocks.len() > 1 {
+            let dominance = Dominance::of(op.module, region);
+            blocks.retain(|&block| !dominance.reaches(block));
+            blocks.splice(0..0, dominance.order);
+        }
+        blocks.into_iter().flat_map(|block| op.module.ops_in(block)).for_each(|op| in_dominance_order(op, ops));
+    }
+}
+
+struct Conversion<'a> {
+    rules: &'a Rules,
+    legality: &'a dyn Fn(OpView) -> Legality,
+}
+
+impl Conversion<'_> {
+    fn legalize(&self, rw: &mut Rewriter, op: Op, depth: usize) -> Result<(), Stuck> {
+        if (self.legality)(rw.view(op)) == Legality::Legal || rw.is_replaced(op) {
+            return Ok(());
+        }
+        let stuck = |reason| Stuck { op, reason: Some(reason) };
+        if depth > limits::NESTING {
+            return Err(stuck(reason!("rewriting it goes on past the limit of {} levels", limits::NESTING)));
+        }
+        let logged = rw.log.len();
+        if let Err(reason) = self.rewrite(rw, op) {
+            return if (self.legality)(rw.view(op)) == Legality::Illegal { Err(Stuck { op, reason }) } else { Ok(()) };
+        }
+        rw.check_growth().map_err(stuck)?;
+        let created = rw.log[logged..].iter().filter(|event| matches!(event.change, Change::CreatedFrom(_)));
+        created
+            .map(|event| event.op)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .try_for_each(|op| self.legalize(rw, op, depth + 1))
+    }
+
+    fn rewrite(&self, rw: &mut Rewriter, op: Op) -> Result<(), Option<Reason>> {
+        let folded = rw.working_on(op, FOLD, |rw| match rw.fold_fully(op) {
+            Folding::To(values) => rw.replace(op, &values).map(|()| true),
+            Folding::InPlace | Folding::Nothing => Ok(false),
+        })?;
+        if folded {
+            return Ok(());
+        }
+        let mut declined = None;
+        for rule in self.rules.for_op(rw.view(op)) {
+            match rw.apply(rule, op) {
+                Ok(()) => return Ok(()),
+                Err(reason) => declined = Some(reason),
+            }
+        }
+        Err(declined)
+    }
+}

@@ -1,0 +1,93 @@
+//! Runs an op's folder, and makes ops of the constants that it gives.
+
+use super::{Change, Rewriter};
+use crate::dialects::{self, Folded, GRAMMAR};
+use crate::ir::{Op, OpView, Traits, Value};
+
+/// The rule that the log names for a fold.
+pub(super) const FOLD: &str = "fold";
+
+/// A folder that changes its op in place must get somewhere; this bounds one that does not.
+const MOST_IN_PLACE_FOLDS: usize = 64;
+
+pub(super) enum Folding {
+    Nothing,
+    InPlace,
+    /// These stand for the op's results. The op is still there.
+    To(Vec<Value>),
+}
+
+/// Constants go last among the operands of an op that does not mind their order.
+fn sort_commutative(op: OpView) -> Option<Folded> {
+    if !op.has(Traits::COMMUTATIVE) || op.operands().is_sorted_by_key(|operand| operand.constant().is_some()) {
+        return None;
+    }
+    let mut operands = op.operand_ids();
+    operands.sort_by_key(|&operand| op.module.value(operand).constant().is_some());
+    Some(Folded::InPlace(operands, op.attrs().clone()))
+}
+
+impl Rewriter {
+    pub(super) fn fold_once(&mut self, op: Op) -> Folding {
+        let view = self.module.op(op);
+        let folder = dialects::row(view.kind()).and_then(|row| row.fold);
+        let folded = folder.and_then(|fold| fold(view, &mut self.faults)).or_else(|| sort_commutative(view));
+        let parts = match folded {
+            None => return Folding::Nothing,
+            Some(Folded::InPlace(operands, attrs)) => {
+                self.module.set_operands(op, &operands);
+                self.set_attrs(op, attrs);
+                return Folding::InPlace;
+            }
+            Some(Folded::Each(parts)) => parts,
+            Some(only) => vec![only],
+        };
+        self.materialize(op, parts).map_or(Folding::Nothing, Folding::To)
+    }
+
+    /// Folds until the op is replaced or stays as it is.
+    pub(super) fn fold_fully(&mut self, op: Op) -> Folding {
+        let mut outcome = Folding::Nothing;
+        for _ in 0..MOST_IN_PLACE_FOLDS {
+            match self.fold_once(op) {
+                Folding::Nothing => break,
+                Folding::InPlace => outcome = Folding::InPlace,
+                replaced => return replaced,
+            }
+        }
+        outcome
+    }
+
+    /// `None`, with nothing created, unless every result gets a value of its own type.
+    fn materialize(&mut self, op: Op, parts: Vec<Folded>) -> Option<Vec<Value>> {
+        let view = self.view(op);
+        let constant_op = dialects::dialect(view.kind().dialect())?.constant_op;
+        let types: Vec<_> = view.result_types().cloned().collect();
+        let fits = |(part, result): (&Folded, crate::ir::ValueView)| match part {
+            Folded::Value(value) => *value != result.id && self.module.type_of(*value) == result.ty(),
+            Folded::Constant(attr) => constant_op(attr, result.ty()).is_some(),
+            _ => false,
+        };
+        if parts.len() != types.len() || !parts.iter().zip(view.results()).all(fits) {
+            return None;
+        }
+        let value = |(part, ty)| match part {
+            Folded::Constant(attr) => {
+                let name = constant_op(&attr, ty)?;
+                let attribute = GRAMMAR.kind(name).spec()?.attributes.first()?.name;
+                Some(self.op(name).attr(attribute, attr).result(ty).value())
+            }
+            Folded::Value(value) => Some(value),
+            _ => None,
+        };
+        parts.into_iter().zip(&types).map(value).collect()
+    }
+
+    /// Folds an op that was just built and has no users yet.
+    pub(super) fn fold_new(&mut self, op: Op) -> Value {
+        let Folding::To(values) = self.fold_fully(op) else { return self.view(op).result(0).id };
+        self.module.erase(op);
+        self.record(op, Change::Erased);
+        values.first().copied().unwrap_or(Value::MISSING)
+    }
+}

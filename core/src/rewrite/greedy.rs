@@ -1,0 +1,152 @@
+//! The greedy driver: erases dead ops, folds, and applies rules until nothing changes.
+//!
+//! Which rewrite wins, and where constants end up, depends on the order of work, so that order is MLIR's.
+
+use super::fold::{FOLD, Folding};
+use super::{Rewriter, Rules};
+use crate::diagnostic::Result;
+use crate::ir::{Attr, Block, Op, OpView, Region, Traits, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone, Copy)]
+pub struct Greedy {
+    /// Start from the first op rather than from the last.
+    pub top_down: bool,
+    /// How often to go over all the ops at most.
+    pub rounds: usize,
+}
+
+impl Default for Greedy {
+    fn default() -> Self {
+        Self { top_down: false, rounds: 10 }
+    }
+}
+
+/// Rewrites the ops within `root`.
+pub fn rewrite_greedily(rw: &mut Rewriter, root: Op, rules: &Rules, config: Greedy) -> Result {
+    rw.touched = Some(Vec::new());
+    let mut driver = Driver { rw, root, rules, stack: Vec::new(), waiting: FxHashSet::default() };
+    for _ in 0..config.rounds {
+        driver.fill_worklist(config.top_down)?;
+        if !driver.drain_worklist()? {
+            break;
+        }
+    }
+    rw.touched = None;
+    Ok(())
+}
+
+struct Driver<'a> {
+    rw: &'a mut Rewriter,
+    root: Op,
+    rules: &'a Rules,
+    stack: Vec<Op>,
+    waiting: FxHashSet<Op>,
+}
+
+impl Driver<'_> {
+    /// Adds an op, and then the ops around it.
+    fn push(&mut self, op: Op) {
+        let op = self.rw.view(op);
+        if op.ancestors().any(|outer| outer.id == self.root) {
+            let within_root =
+                std::iter::once(op).chain(op.ancestors()).map(|op| op.id).take_while(|&op| op != self.root);
+            self.stack.extend(within_root.filter(|&op| self.waiting.insert(op)));
+        }
+    }
+
+    fn push_touched(&mut self) {
+        self.rw.touched.replace(Vec::new()).into_iter().flatten().for_each(|op| self.push(op));
+    }
+
+    fn fill_worklist(&mut self, top_down: bool) -> Result {
+        let module = self.rw.module();
+        let mut constants = Constants::default();
+        for op in if top_down { module.preorder(self.root) } else { module.postorder(self.root) } {
+            let merged = constants.gather(self.rw, op)?;
+            self.push_touched();
+            if !merged {
+                self.push(op);
+            }
+        }
+        if top_down {
+            self.stack.reverse();
+        }
+        Ok(())
+    }
+
+    /// Says whether anything changed.
+    fn drain_worklist(&mut self) -> Result<bool> {
+        let mut changed = false;
+        while let Some(op) = self.stack.pop() {
+            self.waiting.remove(&op);
+            if self.rw.view(op).block().is_some() {
+                changed |= self.rewrite(op)?;
+                self.push_touched();
+                self.rw.check_growth().map_err(|reason| reason.at(self.rw.view(op).span()))?;
+            }
+        }
+        Ok(changed)
+    }
+
+    fn rewrite(&mut self, op: Op) -> Result<bool> {
+        if self.rw.view(op).is_dead() {
+            return self.rw.working_on(op, "erase_unused", |rw| {
+                rw.erase(op);
+                Ok(true)
+            });
+        }
+        let folding = self.rw.working_on(op, FOLD, |rw| {
+            let folding = rw.fold_once(op);
+            if let Folding::To(values) = &folding {
+                rw.replace(op, values)?;
+            }
+            Ok(folding)
+        })?;
+        if matches!(folding, Folding::To(_)) {
+            return Ok(true);
+        }
+        let rewritten = self.rules.for_op(self.rw.view(op)).iter().any(|rule| self.rw.apply(rule, op).is_ok());
+        Ok(rewritten || matches!(folding, Folding::InPlace))
+    }
+}
+
+/// The constants met so far in one round. Each is kept once, at the top of its function.
+#[derive(Default)]
+struct Constants {
+    by_value: FxHashMap<(Region, Option<usize>, Attr, Type), Op>,
+    kept: FxHashSet<Op>,
+}
+
+/// The first block of the nearest region around `op` from which no value may be taken out or in.
+fn home_of(op: OpView) -> Option<(Region, Block)> {
+    let is_boundary = |outer: OpView| outer.has(Traits::ISOLATED) || outer.kind().spec().is_none();
+    let outermost = std::iter::once(op).chain(op.ancestors()).find(|op| op.parent().is_some_and(is_boundary))?;
+    let region = op.module.region_of(outermost.block()?)?;
+    Some((region, *op.module.blocks(region).first()?))
+}
+
+impl Constants {
+    /// Moves a constant up, or replaces it by an equal one and says so.
+    fn gather(&mut self, rw: &mut Rewriter, op: Op) -> Result<bool> {
+        let view = rw.view(op);
+        let Some((value, (region, entry))) = view.result(0).constant().and_then(|value| Some((value, home_of(view)?)))
+        else {
+            return Ok(false);
+        };
+        let first =
+            *self.by_value.entry((region, view.kind().row(), value.clone(), view.result(0).ty().clone())).or_insert(op);
+        if first != op {
+            let same = rw.view(first).result_ids();
+            return rw.working_on(op, "merge_constants", |rw| rw.replace(op, &same)).map(|()| true);
+        }
+        self.kept.insert(op);
+        if view.block() != Some(entry) || view.previous().is_some_and(|previous| !self.kept.contains(&previous.id)) {
+            rw.working_on(op, "hoist_constant", |rw| {
+                rw.at(rw.point_at_start(entry), |rw| rw.move_here(op));
+                Ok(())
+            })?;
+        }
+        Ok(false)
+    }
+}

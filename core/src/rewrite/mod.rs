@@ -1,0 +1,17 @@
+//! Changing IR: the rewriter, which logs every change with its rule, and the two drivers that apply rules.
+
+mod builder;
+mod conversion;
+mod deferred;
+mod fold;
+mod greedy;
+mod rewriter;
+mod rule;
+mod settings;
+
+pub use conversion::{Legality, convert};
+pub use greedy::{Greedy, rewrite_greedily};
+pub use rewriter::{Change, Event, Finished, Point, Rewriter};
+pub(crate) use rule::rule;
+pub use rule::{Rewritten, Rule, Rules};
+pub use settings::Settings;

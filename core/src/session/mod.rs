@@ -1,0 +1,187 @@
+//! One source taken through one pipeline, a pass at a time.
+
+mod report;
+
+pub use report::{Constants, Report, StageReport, Status};
+
+use crate::Options;
+use crate::diagnostic::{Lines, Reason, Result, Severity};
+use crate::dialects::{self, GRAMMAR};
+use crate::ir::{Module, Op};
+use crate::pipeline::{self, Invocation, Schedule, Scheduled};
+use crate::rewrite::{Change, Event};
+use crate::text::{self, ParseOptions, PrintOptions};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+/// The text to read, and the name that printed locations give it.
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    /// A snapshot, a count of ops and the log of origins for every stage.
+    EveryStage,
+    /// Only the latest IR, which each pass then changes in place.
+    Latest,
+}
+
+pub struct Session {
+    source: Rc<Source>,
+    invocation: Rc<Invocation>,
+    schedule: Rc<Schedule>,
+    keep: Keep,
+    report: Report,
+    /// The IR of each stage that has run. A pass that changes nothing shares the one before.
+    snapshots: Vec<Option<Rc<Module>>>,
+    logs: Vec<Vec<Event>>,
+}
+
+impl Session {
+    /// Reads the pipeline and the source, as the page gives them. A broken pipeline still lets the source be read.
+    pub fn open(source: &str, pipeline: &str, options: &Options) -> Self {
+        let planned = Invocation::from_text(pipeline).and_then(|mut invocation| {
+            invocation.as_mlir_22 |= options.as_mlir_22;
+            Ok((Schedule::of(&invocation)?, invocation))
+        });
+        let messages = match &planned {
+            Ok((schedule, _)) => schedule.remarks.iter().map(|remark| (Severity::Remark, remark.clone())).collect(),
+            Err(error) => vec![(Severity::Error, error.clone())],
+        };
+        let (schedule, mut invocation) = planned.unwrap_or_default();
+        invocation.as_mlir_22 |= options.as_mlir_22;
+        let source = Rc::new(Source { name: "input.mlir".to_owned(), text: source.to_owned() });
+        let mut session = Self::start(source, 0..usize::MAX, Rc::new(invocation), Rc::new(schedule), Keep::EveryStage);
+        session.report.pipeline =
+            messages.into_iter().map(|(severity, reason)| reason.report(severity, &Lines::new(""))).collect();
+        session
+    }
+
+    /// Reads and verifies one part of a source.
+    pub fn start(
+        source: Rc<Source>,
+        part: Range<usize>,
+        invocation: Rc<Invocation>,
+        schedule: Rc<Schedule>,
+        keep: Keep,
+    ) -> Self {
+        let passes = schedule
+            .passes
+            .iter()
+            .map(|scheduled| StageReport::pending(scheduled.pass.name, scheduled.given_options()));
+        let stages = std::iter::once(StageReport::pending("input", String::new())).chain(passes).collect();
+        let options = ParseOptions { allow_unregistered: invocation.allow_unregistered || !invocation.as_mlir_22 };
+        let mut warnings = Vec::new();
+        let module = text::parse(&source.text, part, &GRAMMAR, options).and_then(|parsed| {
+            warnings.extend(parsed.warnings.into_iter().map(|warning| (Severity::Warning, warning)));
+            dialects::verify(&parsed.module).map(|()| Rc::new(parsed.module))
+        });
+        let report = Report { pipeline: Vec::new(), stages };
+        let mut session = Self { source, invocation, schedule, keep, report, snapshots: Vec::new(), logs: Vec::new() };
+        session.finish_stage(module, Status::Unchanged, warnings, Vec::new());
+        session
+    }
+
+    /// The pass that [`Self::step`] would run.
+    pub fn next_pass(&self) -> Option<&Scheduled> {
+        self.snapshots.last()?.as_ref()?;
+        self.schedule.passes.get(self.snapshots.len() - 1)
+    }
+
+    /// Runs the next pass, and says whether there was one.
+    pub fn step(&mut self) -> bool {
+        let (schedule, index) = (self.schedule.clone(), self.snapshots.len() - 1);
+        let Some(scheduled) = schedule.passes.get(index) else { return false };
+        let before =
+            if self.keep == Keep::Latest { self.snapshots[index].take() } else { self.snapshots[index].clone() };
+        let Some(before) = before else { return false };
+
+        let verify = !self.invocation.verify_only_last || index + 1 == schedule.passes.len();
+        let (finished, outcome) =
+            pipeline::run_pass(Rc::unwrap_or_clone(before), scheduled, self.invocation.as_mlir_22, verify);
+        let changed = finished.log.iter().any(|event| !matches!(event.change, Change::Declined(_)));
+        let same = self.snapshots[index].clone().filter(|_| !changed);
+        let after = outcome.map(|()| same.unwrap_or_else(|| Rc::new(finished.module)));
+        self.finish_stage(
+            after,
+            if changed { Status::Changed } else { Status::Unchanged },
+            finished.messages,
+            finished.log,
+        );
+        true
+    }
+
+    fn finish_stage(
+        &mut self,
+        module: Result<Rc<Module>>,
+        status: Status,
+        mut messages: Vec<(Severity, Reason)>,
+        log: Vec<Event>,
+    ) {
+        let Some((stage, later)) = self.report.stages[self.snapshots.len()..].split_first_mut() else { return };
+        stage.status = status;
+        match &module {
+            Ok(module) if self.keep == Keep::EveryStage => stage.ops_by_dialect = ops_by_dialect(module),
+            Ok(_) => {}
+            Err(error) => {
+                messages.push((Severity::Error, error.clone()));
+                stage.status = Status::Failed;
+                later.iter_mut().for_each(|stage| stage.status = Status::NotRun);
+            }
+        }
+        let lines = Lines::new(&self.source.text);
+        stage.diagnostics = messages.into_iter().map(|(severity, reason)| reason.report(severity, &lines)).collect();
+        stage.diagnostics.dedup();
+        self.snapshots.push(module.ok());
+        self.logs.push(if self.keep == Keep::EveryStage { log } else { Vec::new() });
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// What the pass of that stage did to which op.
+    pub fn log(&self, stage: usize) -> &[Event] {
+        self.logs.get(stage).map_or(&[], Vec::as_slice)
+    }
+
+    /// The IR of a stage, where 0 is the input as read; `None` if the stage has none.
+    pub fn text(&self, stage: usize, constants: Constants) -> Option<String> {
+        let module = self.snapshots.get(stage)?.as_ref()?;
+        Some(self.print(module, module.root, constants, self.invocation.local_scope))
+    }
+
+    /// Each op that a pass runs on, as it is now, for `--mlir-print-ir-after` and its like.
+    pub fn dumps(&self, scheduled: &Scheduled) -> Vec<String> {
+        let Some(Some(module)) = self.snapshots.last() else { return Vec::new() };
+        let dump = |op| match self.invocation.local_scope || op != module.root {
+            true => self.print(module, op, Constants::Full, true),
+            false => self.print(module, op, Constants::Full, false) + "\n",
+        };
+        pipeline::anchors(module, scheduled).into_iter().map(dump).collect()
+    }
+
+    fn print(&self, module: &Module, op: Op, constants: Constants, local_scope: bool) -> String {
+        let (lines, invocation) = (Lines::new(&self.source.text), &self.invocation);
+        let options = PrintOptions {
+            generic: invocation.generic,
+            local_scope,
+            locations: invocation.locations.then_some((&self.source.name, &lines)),
+            elide_elements_over: invocation.elide_elements_over,
+            elide_resources_over: invocation.elide_resources_over,
+            fold_constants: constants == Constants::Folded,
+        };
+        text::print(module, op, &GRAMMAR, options)
+    }
+}
+
+fn ops_by_dialect(module: &Module) -> Vec<(String, u32)> {
+    let mut counts = BTreeMap::<&str, u32>::new();
+    for op in module.preorder(module.root).into_iter().skip(1) {
+        *counts.entry(module.op(op).kind().dialect()).or_default() += 1;
+    }
+    counts.into_iter().map(|(dialect, count)| (dialect.to_owned(), count)).collect()
+}

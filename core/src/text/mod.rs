@@ -1,0 +1,10 @@
+//! MLIR's text format, read and written. The ops' syntax is handed in as a [`Grammar`]: no dialect is known here.
+
+mod grammar;
+mod parse;
+mod print;
+mod template;
+
+pub use grammar::{DialectSyntax, Form, Grammar, Namer, Syntax};
+pub use parse::{Argument, Operand, ParseOptions, Parsed, Parser, parse};
+pub use print::{PrintOptions, Printer, Writer, float_text, print};

@@ -1,0 +1,137 @@
+//! Reads a whole file: aliases, ops, and the trailer of resources.
+
+use super::elements::hex_bytes;
+use super::{Alias, ParseOptions, Parsed, Parser};
+use crate::diagnostic::{Result, Span, ensure, reason};
+use crate::ir::{Block, Module, NewOp};
+use crate::limits;
+use crate::text::Grammar;
+use std::ops::Range;
+use std::rc::Rc;
+
+const ROOT: &str = "builtin.module";
+
+/// Reads the part of `source` in `range`. Spans count from the start of `source`.
+pub fn parse(source: &str, range: Range<usize>, grammar: &Grammar, options: ParseOptions) -> Result<Parsed> {
+    if source.len() > limits::SOURCE_BYTES {
+        let limit = limits::SOURCE_BYTES >> 20;
+        return Err(reason!("the input is larger than the limit of {limit} MiB").at(Span::default()));
+    }
+    let mut parser = Parser {
+        source: source.get(..range.end).unwrap_or(source),
+        position: range.start,
+        previous_end: range.start,
+        depth: 0,
+        deepest: 0,
+        expanded_bytes: 0,
+        grammar,
+        options,
+        module: Module::default(),
+        scopes: Default::default(),
+        default_dialect: "builtin",
+        attr_aliases: Default::default(),
+        type_aliases: Default::default(),
+        later_locations: Default::default(),
+        known_types: Default::default(),
+        distinct: Default::default(),
+        unchecked_dialects: Vec::new(),
+    };
+    parser.take(0);
+    parser.file().map_err(|reason| reason.at(parser.here()))?;
+    let warnings = parser.unchecked_dialects.into_iter().map(|(_, warning)| warning).collect();
+    Ok(Parsed { module: parser.module, warnings })
+}
+
+impl<'s> Parser<'s> {
+    fn file(&mut self) -> Result {
+        let top = self.module.create_block();
+        self.enter_scope();
+        while !self.rest().is_empty() {
+            match self.peek() {
+                b'#' => {
+                    let (name, alias) = self.alias(Self::attr)?;
+                    self.attr_aliases.insert(name, alias);
+                }
+                b'!' => {
+                    let (name, alias) = self.alias(Self::ty)?;
+                    self.type_aliases.insert(name, alias);
+                }
+                _ if self.at("{-#") => self.trailer()?,
+                _ => _ = self.operation(top)?,
+            }
+        }
+        self.require_defined(0)?;
+        self.leave_scope()?;
+        self.resolve_later_locations()?;
+        self.set_root(top);
+        Ok(())
+    }
+
+    /// A file that is not one module gets one around it.
+    fn set_root(&mut self, top: Block) {
+        let only = self.module.last_op(top).filter(|op| op.is(ROOT) && op.previous().is_none());
+        self.module.root = only.map(|op| op.id).unwrap_or_else(|| {
+            let mut root = NewOp::new(self.grammar.kind(ROOT), Span::default().into());
+            root.regions.push(self.module.create_region());
+            self.module.append_block(root.regions[0], top);
+            self.module.create_op(root)
+        });
+        self.module.detach(self.module.root);
+    }
+
+    fn alias<T>(&mut self, read: fn(&mut Self) -> Result<T>) -> Result<(&'s str, Alias<T>)> {
+        let span = self.here();
+        let name = self.sigiled(self.peek(), "an alias's name")?;
+        if name.contains('.') {
+            return Err(reason!("an alias's name cannot have a '.', which marks a dialect's own").at(span));
+        }
+        if self.attr_aliases.contains_key(name) || self.type_aliases.contains_key(name) {
+            return Err(reason!("the alias '{name}' is defined twice").at(span));
+        }
+        self.expect("=")?;
+        let (start, expanded) = (self.position, self.expanded_bytes);
+        self.deepest = 0;
+        let value = read(self)?;
+        let bytes = self.previous_end - start + self.expanded_bytes - expanded;
+        Ok((name, Alias { value, bytes, depth: self.deepest }))
+    }
+
+    /// `{-# section: { group: { name: value } } #-}`. Only the builtin dialect's blobs are part of the IR.
+    fn trailer(&mut self) -> Result {
+        let entries = |p: &mut Self, entry: &mut dyn FnMut(&mut Self, String) -> Result| {
+            let named = |p: &mut Self| {
+                let name = p.resource_name()?;
+                p.expect(":")?;
+                entry(p, name)
+            };
+            p.list("{", "}", named).map(drop)
+        };
+        let section = |p: &mut Self| {
+            let of_dialects = p.one_of(&["dialect_resources", "external_resources"])? == 0;
+            p.expect(":")?;
+            entries(p, &mut |p, group| {
+                entries(p, &mut |p, name| match p.peek_word() {
+                    _ if of_dialects && group == "builtin" => p.blob(name),
+                    "" => p.raw_string().map(drop),
+                    _ => p.one_of(&["true", "false"]).map(drop),
+                })
+            })
+        };
+        self.list("{-#", "#-}", section).map(drop)
+    }
+
+    fn blob(&mut self, name: String) -> Result {
+        let span = self.here();
+        let checked = |bytes: Vec<u8>| {
+            let alignment = bytes.first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
+            ensure!(
+                alignment.is_power_of_two(),
+                "the first four bytes of '{name}' must give its alignment, a power of 2"
+            );
+            Ok(bytes)
+        };
+        let bytes = hex_bytes(self.raw_string()?).and_then(checked).map_err(|reason| reason.at(span))?;
+        Rc::make_mut(&mut self.module.resources).insert(name.into(), bytes);
+        Ok(())
+    }
+}

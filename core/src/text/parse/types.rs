@@ -1,0 +1,217 @@
+//! Reads types.
+
+use super::Parser;
+use crate::diagnostic::{Result, ensure, reason, refuse};
+use crate::ir::{Attr, Container, DYNAMIC, Foreign, IntType, Shaped, Sign, Type};
+use crate::numeric::FloatKind;
+use std::rc::Rc;
+
+const WIDEST_INTEGER: u32 = (1 << 24) - 1;
+const KEYWORDS: [&str; 7] = ["tensor", "memref", "vector", "complex", "tuple", "index", "none"];
+
+/// The signedness and the digits of `i32`, `si8` or `ui1`.
+fn integer_name(word: &str) -> Option<(Sign, &str)> {
+    let (sign, digits) = match word.split_once('i')? {
+        ("", digits) => (Sign::Signless, digits),
+        ("s", digits) => (Sign::Signed, digits),
+        ("u", digits) => (Sign::Unsigned, digits),
+        _ => return None,
+    };
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some((sign, digits))
+}
+
+impl Parser<'_> {
+    pub fn at_type(&self) -> bool {
+        let word = self.peek_word();
+        matches!(self.peek(), b'!' | b'(')
+            || KEYWORDS.contains(&word)
+            || integer_name(word).is_some()
+            || FloatKind::named(word).is_some()
+    }
+
+    pub fn ty(&mut self) -> Result<Type> {
+        if self.at("tensor") {
+            return self.tensor_type();
+        }
+        let start = self.here();
+        self.nested(Self::any_type).map_err(|reason| reason.at(self.since(start)))
+    }
+
+    fn tensor_type(&mut self) -> Result<Type> {
+        // Only a type whose first '>' is its last is ever remembered, so a hit is a whole type.
+        let text = self.rest().get(..self.run_end(0, |byte| byte != b'>' && byte != b'\n') + 1).unwrap_or("");
+        if let Some(ty) = self.known_types.get(text).cloned() {
+            self.take(text.len());
+            return Ok(ty);
+        }
+        let (start, expanded) = (self.here(), self.expanded_bytes);
+        let ty = self.nested(Self::any_type).map_err(|reason| reason.at(self.since(start)))?;
+        if self.text_of(self.since(start)).len() == text.len() && self.expanded_bytes == expanded {
+            self.known_types.insert(text, ty.clone());
+        }
+        Ok(ty)
+    }
+
+    /// One type or more, with commas between.
+    pub fn types(&mut self) -> Result<Vec<Type>> {
+        self.separated(Self::ty)
+    }
+
+    /// `: type`.
+    pub fn colon_type(&mut self) -> Result<Type> {
+        self.expect(":")?;
+        self.ty()
+    }
+
+    /// What follows `->`: one type, or any number in parentheses.
+    pub fn result_types(&mut self) -> Result<Vec<Type>> {
+        if self.at("(") { self.list("(", ")", Self::ty) } else { Ok(vec![self.ty()?]) }
+    }
+
+    pub fn function_type(&mut self) -> Result<Type> {
+        if !self.at("(") && !self.at("!") {
+            return Err(self.unexpected("a signature, '(operand types) -> result types'"));
+        }
+        let start = self.here();
+        let ty = self.ty()?;
+        ty.signature().ok_or_else(|| reason!("expected a signature, but found {ty}").at(self.since(start)))?;
+        Ok(ty)
+    }
+
+    fn any_type(&mut self) -> Result<Type> {
+        match self.peek() {
+            b'!' => return self.dialect_type(),
+            b'(' => {
+                let inputs = self.list("(", ")", Self::ty)?;
+                self.expect("->")?;
+                return Ok(Type::function(inputs, self.result_types()?));
+            }
+            _ if !self.at_type() => return Err(self.expected("a type").suggest(self.peek_word(), KEYWORDS)),
+            _ => {}
+        }
+        let word = self.word("a type")?;
+        Ok(match (word, integer_name(word), FloatKind::named(word)) {
+            (_, Some((sign, digits)), _) => match digits.parse() {
+                Ok(width @ ..=WIDEST_INTEGER) => Type::Int(IntType { width, sign }),
+                _ => refuse!("an integer type can have at most {WIDEST_INTEGER} bits"),
+            },
+            (_, _, Some(kind)) => Type::Float(kind),
+            ("tensor", ..) => self.within("<", ">", |p| p.shaped(Container::Tensor))?,
+            ("memref", ..) => self.within("<", ">", |p| p.shaped(Container::MemRef))?,
+            ("vector", ..) => self.within("<", ">", |p| p.shaped(Container::Vector))?,
+            ("tuple", ..) => Type::Tuple(Rc::new(self.list("<", ">", Self::ty)?)),
+            ("complex", ..) => {
+                let part = self.within("<", ">", Self::ty)?;
+                ensure!(
+                    part.is_int() || part.is_float(),
+                    "a complex number's parts must be integers or floats, not {part}"
+                );
+                Type::Complex(Rc::new(part))
+            }
+            ("index", ..) => Type::Index,
+            _ => Type::None,
+        })
+    }
+
+    /// The `x` after a size, which runs on into the next word.
+    fn size_separator(&mut self) -> Result {
+        if self.peek() != b'x' {
+            return Err(self.expected("'x' after a size"));
+        }
+        self.take(1);
+        Ok(())
+    }
+
+    /// One size of a shape, if one is next. `0x2` is two sizes, not a hex number.
+    fn size(&mut self) -> Result<Option<i64>> {
+        if self.eat("?") {
+            return Ok(Some(DYNAMIC));
+        }
+        let span = self.here();
+        match self.run_end(0, |byte| byte.is_ascii_digit()) {
+            0 if self.at("-") => {
+                Err(reason!("a size cannot be negative").help("write an unknown size as '?'").at(span))
+            }
+            0 => Ok(None),
+            length => self.take(length).parse().map(Some).map_err(|_| reason!("this size exceeds 63 bits").at(span)),
+        }
+    }
+
+    fn shaped(&mut self, container: Container) -> Result<Type> {
+        let mut shaped = Shaped::new(container, None, Type::None);
+        if container != Container::Vector && self.eat("*") {
+            self.size_separator()?;
+        } else {
+            let mut shape = Vec::new();
+            loop {
+                let scalable = container == Container::Vector && self.at("[");
+                let size = if scalable { self.within("[", "]", Self::size)? } else { self.size()? };
+                let Some(size) = size else { break };
+                ensure!(container != Container::Vector || size > 0, "a vector's sizes must be known and positive");
+                shaped.scalable_axes.extend(scalable.then_some(shape.len()));
+                shape.push(size);
+                self.size_separator()?;
+            }
+            shaped.shape = Some(shape);
+        }
+        shaped.element = self.ty()?;
+        let allowed = match &shaped.element {
+            Type::Int(_) | Type::Index | Type::Float(_) | Type::Dialect(_) => true,
+            Type::Complex(_) => container != Container::Vector,
+            Type::Shaped(inner) if inner.container == Container::Vector => container != Container::Vector,
+            element => element.is_memref() && container == Container::MemRef,
+        };
+        ensure!(allowed, "{} cannot be the element type here", shaped.element);
+        match container {
+            Container::Tensor if self.eat(",") => {
+                ensure!(shaped.shape.is_some(), "an unranked tensor cannot have an encoding");
+                shaped.layout = Some(self.attr()?);
+            }
+            Container::MemRef => self.layout_and_memory_space(&mut shaped)?,
+            _ => {}
+        }
+        Ok(shaped.into())
+    }
+
+    fn layout_and_memory_space(&mut self, memref: &mut Shaped) -> Result {
+        let mut has_space = false;
+        while self.eat(",") {
+            ensure!(!has_space, "the memory space must be the last part of a memref type");
+            let attr = self.attr()?;
+            let layout_rank = match &attr {
+                Attr::Map(map) => map.dims,
+                Attr::Strided(strides, _) => strides.len(),
+                Attr::Int(..) | Attr::String(..) | Attr::Dict(_) | Attr::Dialect(_) | Attr::Enum(..) => {
+                    has_space = true;
+                    memref.memory_space = Some(attr).filter(|space| space.as_int() != Some(0));
+                    continue;
+                }
+                _ => refuse!("{attr} is neither a layout nor a memory space"),
+            };
+            let Some(shape) = &memref.shape else { refuse!("an unranked memref cannot have a layout") };
+            ensure!(
+                layout_rank == shape.len(),
+                "the layout is for rank {layout_rank}, but the memref has rank {}",
+                shape.len()
+            );
+            memref.layout = Some(attr).filter(|layout| !layout.as_map().is_some_and(|map| map.is_identity()));
+        }
+        Ok(())
+    }
+
+    fn dialect_type(&mut self) -> Result<Type> {
+        let start = self.here();
+        let name = self.sigiled(b'!', "a type's name after '!'")?;
+        if !name.contains('.') && !self.at_attached_body() {
+            let alias = self.type_aliases.get(name).map(|alias| (alias.value.clone(), alias.bytes, alias.depth));
+            return self.expand(name, alias, start);
+        }
+        let (dialect, mnemonic) = name[1..].split_once('.').unwrap_or((&name[1..], ""));
+        if let Some(syntax) = self.grammar.dialect(dialect)
+            && let Some(ty) = (syntax.read_type)(self, mnemonic)?
+        {
+            return Ok(ty);
+        }
+        Ok(Type::Dialect(Foreign::new(self.opaque(dialect, name, start)?, ())))
+    }
+}
