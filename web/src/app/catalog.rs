@@ -1,0 +1,63 @@
+//! The examples and the preset pipelines. Adding either is adding a row; the browser tests run every row.
+
+use stepdown_core::internal::permalink::State;
+
+pub struct Preset {
+    pub title: &'static str,
+    pub summary: &'static str,
+    pub pipeline: &'static str,
+}
+
+pub struct Example {
+    pub title: &'static str,
+    pub summary: &'static str,
+    /// In static/examples/, from where it is fetched when chosen.
+    pub file: &'static str,
+    pub pipeline: &'static str,
+}
+
+const TO_LINALG: &str = "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor))";
+
+pub const PRESETS: &[Preset] = &[
+    Preset { title: "TOSA to Linalg", summary: "The whole lowering, to linalg, arith and tensor", pipeline: TO_LINALG },
+    Preset {
+        title: "Named ops only",
+        summary: "Convolutions, pooling and matmul",
+        pipeline: "builtin.module(func.func(tosa-to-linalg-named))",
+    },
+    Preset {
+        title: "Constants and shapes only",
+        summary: "Leaves the arithmetic in TOSA",
+        pipeline: "builtin.module(func.func(tosa-to-arith,tosa-to-tensor))",
+    },
+    Preset { title: "No passes", summary: "Read, verify and print", pipeline: "" },
+];
+
+pub const EXAMPLES: &[Example] = &[
+    Example { title: "Dense layer", summary: "Matmul, bias and ReLU", file: "dense_layer.mlir", pipeline: TO_LINALG },
+    Example { title: "Softmax", summary: "Reductions and broadcasting", file: "softmax.mlir", pipeline: TO_LINALG },
+    Example {
+        title: "Convolution",
+        summary: "Padding, bias and pooling",
+        file: "convolution.mlir",
+        pipeline: TO_LINALG,
+    },
+    Example {
+        title: "Perceptron",
+        summary: "Three layers, exported from PyTorch",
+        file: "torch_mlp.mlir",
+        pipeline: TO_LINALG,
+    },
+    Example {
+        title: "LeNet",
+        summary: "A convolutional network, exported from PyTorch",
+        file: "torch_lenet.mlir",
+        pipeline: TO_LINALG,
+    },
+];
+
+/// What a first visit shows. It is built in, so that the first result waits for no further request.
+pub fn first_visit() -> State {
+    let source = include_str!("../../../static/examples/dense_layer.mlir");
+    State { source: source.into(), pipeline: TO_LINALG.into(), ..State::default() }
+}

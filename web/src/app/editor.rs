@@ -1,0 +1,85 @@
+//! The editor: the Rust side of ts/editor.ts.
+
+use serde::Serialize;
+use stepdown_core::{Diagnostic, Place, Severity};
+use stepdown_web::highlight;
+use wasm_bindgen::prelude::*;
+use yew::{Callback, Html};
+
+#[wasm_bindgen(js_namespace = StepdownEditor)]
+extern "C" {
+    #[wasm_bindgen(js_name = Editor)]
+    type CodeMirror;
+
+    #[wasm_bindgen(constructor, js_class = Editor)]
+    fn new(on_change: JsValue, tokenize: JsValue) -> CodeMirror;
+    #[wasm_bindgen(method)]
+    fn element(this: &CodeMirror) -> web_sys::Node;
+    #[wasm_bindgen(method)]
+    fn text(this: &CodeMirror) -> String;
+    #[wasm_bindgen(method)]
+    fn open(this: &CodeMirror, text: &str);
+    #[wasm_bindgen(method)]
+    fn mark(this: &CodeMirror, marks: JsValue);
+    #[wasm_bindgen(method)]
+    fn reveal(this: &CodeMirror, place: JsValue);
+}
+
+#[derive(Serialize)]
+struct Mark<'a> {
+    place: &'a Place,
+    severity: &'static str,
+    message: &'a str,
+}
+
+pub struct Editor(CodeMirror);
+
+impl Editor {
+    pub fn new(on_change: Callback<()>) -> Self {
+        // CodeMirror must not be called from within its own update, so the news waits until that is over.
+        let on_change = Closure::<dyn Fn()>::new(move || {
+            let on_change = on_change.clone();
+            wasm_bindgen_futures::spawn_local(async move { on_change.emit(()) });
+        });
+        let tokenize = Closure::<dyn Fn(String) -> JsValue>::new(|line: String| {
+            let tokens = highlight::tokens(&line).into_iter();
+            to_js(&tokens.map(|(class, text)| (class, text.encode_utf16().count())).collect::<Vec<_>>())
+        });
+        Self(CodeMirror::new(on_change.into_js_value(), tokenize.into_js_value()))
+    }
+
+    pub fn view(&self) -> Html {
+        Html::VRef(self.0.element())
+    }
+
+    pub fn text(&self) -> String {
+        self.0.text()
+    }
+
+    /// Shows another text, with an undo history of its own.
+    pub fn open(&self, text: &str) {
+        self.0.open(text);
+    }
+
+    /// Underlines these diagnostics, and no others.
+    pub fn mark<'a>(&self, diagnostics: impl Iterator<Item = &'a Diagnostic>) {
+        let marks = diagnostics.filter_map(|diagnostic| {
+            let severity = match diagnostic.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                _ => "info",
+            };
+            Some(Mark { place: diagnostic.place.as_ref()?, severity, message: &diagnostic.message })
+        });
+        self.0.mark(to_js(&marks.collect::<Vec<_>>()));
+    }
+
+    /// Scrolls to a place, and puts the cursor there.
+    pub fn reveal(&self, place: &Place) {
+        self.0.reveal(to_js(place));
+    }
+}
+
+fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).unwrap_or_default()
+}

@@ -1,0 +1,253 @@
+//! The page's handle on the worker. A busy worker cannot be interrupted, so cancelling means replacing it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+
+use futures_channel::oneshot;
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use stepdown_core::internal::Report;
+use stepdown_web::lines::{Excerpt, Window};
+use stepdown_web::protocol::{Answer, BUILD, Job, Query, QueryId, Reply, Request, RunId};
+use wasm_bindgen::JsCast;
+use web_sys::{ErrorEvent, MessageEvent, Worker};
+use yew::Callback;
+
+/// How long a worker may take to load.
+const LOAD_MS: u32 = 120_000;
+/// How long a new run waits for the worker to put down the old one, before it gets a new worker.
+const TAKE_OVER_MS: u32 = 1_000;
+/// How long a worker with nothing else to do may leave a question unanswered.
+const ANSWER_MS: u32 = 20_000;
+
+pub enum Event {
+    Progress { run: RunId, report: Report, finished: bool },
+    Failed(Failure),
+}
+
+/// Why there is no worker. The next run starts another.
+#[derive(Clone, PartialEq)]
+pub enum Failure {
+    NotLoaded,
+    OtherBuild,
+    Crashed(String),
+    Silent,
+    Stopped,
+}
+
+#[derive(Clone)]
+pub struct Engine(Rc<RefCell<Shared>>);
+
+struct Shared {
+    on_event: Callback<Event>,
+    connection: Option<Connection>,
+    run: RunId,
+    /// The latest job, until a worker has started it.
+    job: Option<Job>,
+    last_query: QueryId,
+}
+
+/// A worker, and all that ends with it.
+struct Connection {
+    worker: Worker,
+    phase: Phase,
+    questions: BTreeMap<QueryId, oneshot::Sender<Answer>>,
+    deadline: Option<Timeout>,
+    _listeners: [EventListener; 2],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Loading,
+    Running,
+    Idle,
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+impl PartialEq for Engine {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Engine {
+    pub fn new(on_event: Callback<Event>) -> Self {
+        Self(Rc::new(RefCell::new(Shared { on_event, connection: None, run: 0, job: None, last_query: 0 })))
+    }
+
+    /// Supersedes any earlier run.
+    pub fn run(&self, job: Job) {
+        let mut shared = self.0.borrow_mut();
+        shared.run = shared.run.wrapping_add(1);
+        shared.job = Some(job);
+        shared.send_job();
+        match &mut shared.connection {
+            Some(connection) if connection.phase == Phase::Loading => {}
+            Some(connection) => {
+                connection.phase = Phase::Running;
+                connection.deadline = Some(self.after(TAKE_OVER_MS, Self::connect));
+            }
+            None => {
+                drop(shared);
+                self.connect();
+            }
+        }
+    }
+
+    pub fn stop(&self) {
+        self.fail(Failure::Stopped);
+    }
+
+    /// Some lines of a stage, with long constants folded.
+    pub async fn lines(&self, stage: usize, window: Window) -> Option<Excerpt> {
+        match self.ask(Query::Lines { stage, window })?.await {
+            Ok(Answer::Lines(excerpt)) => Some(excerpt),
+            _ => None,
+        }
+    }
+
+    /// The whole of a stage, with its constants in full.
+    pub async fn text(&self, stage: usize) -> Option<String> {
+        match self.ask(Query::Text { stage })?.await {
+            Ok(Answer::Text(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    fn ask(&self, query: Query) -> Option<oneshot::Receiver<Answer>> {
+        let Shared { connection, last_query, .. } = &mut *self.0.borrow_mut();
+        let connection = connection.as_mut().filter(|connection| connection.phase != Phase::Loading)?;
+        *last_query = last_query.wrapping_add(1);
+        let (sender, receiver) = oneshot::channel();
+        connection.questions.insert(*last_query, sender);
+        connection.send(&Request::Ask { id: *last_query, query });
+        if connection.deadline.is_none() {
+            self.await_answers(connection);
+        }
+        Some(receiver)
+    }
+
+    /// Starts a worker, in place of any other.
+    fn connect(&self) {
+        let Ok(worker) = Worker::new(&format!("worker-loader.js?{BUILD}")) else {
+            return self.fail(Failure::NotLoaded);
+        };
+        let listeners =
+            [self.listen(&worker, "message", Self::on_message), self.listen(&worker, "error", Self::on_error)];
+        self.0.borrow_mut().connection = Some(Connection {
+            worker,
+            phase: Phase::Loading,
+            questions: BTreeMap::new(),
+            deadline: Some(self.after(LOAD_MS, |engine| engine.fail(Failure::NotLoaded))),
+            _listeners: listeners,
+        });
+    }
+
+    fn on_message(&self, event: &web_sys::Event) {
+        let event = match serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data()) {
+            Ok(reply) => self.receive(reply),
+            Err(_) => Some(Event::Failed(Failure::OtherBuild)),
+        };
+        match event {
+            Some(Event::Failed(failure)) => self.fail(failure),
+            Some(progress) => self.emit(progress),
+            None => {}
+        }
+    }
+
+    fn receive(&self, reply: Reply) -> Option<Event> {
+        let shared = &mut *self.0.borrow_mut();
+        let connection = shared.connection.as_mut()?;
+        match reply {
+            Reply::Ready { build } if build != BUILD => return Some(Event::Failed(Failure::OtherBuild)),
+            Reply::Panicked { message } => return Some(Event::Failed(Failure::Crashed(message))),
+            Reply::Ready { .. } => {
+                (connection.phase, connection.deadline) = (Phase::Running, None);
+                shared.send_job();
+            }
+            Reply::Started { run } | Reply::Progress { run, .. } if run != shared.run => {}
+            Reply::Started { .. } => (shared.job, connection.deadline) = (None, None),
+            Reply::Progress { run, report, finished } => {
+                if finished {
+                    connection.phase = Phase::Idle;
+                    self.await_answers(connection);
+                }
+                return Some(Event::Progress { run, report, finished });
+            }
+            Reply::Answer { id, answer } => {
+                // Whoever asked may have left the screen since.
+                let _ = connection.questions.remove(&id)?.send(answer);
+                self.await_answers(connection);
+            }
+        }
+        None
+    }
+
+    /// A worker that the browser has killed sends nothing at all, so only a deadline finds it out.
+    fn await_answers(&self, connection: &mut Connection) {
+        if connection.phase == Phase::Idle {
+            let waiting = !connection.questions.is_empty();
+            connection.deadline = waiting.then(|| self.after(ANSWER_MS, |engine| engine.fail(Failure::Silent)));
+        }
+    }
+
+    fn on_error(&self, event: &web_sys::Event) {
+        let loading = self.0.borrow().connection.as_ref().is_some_and(|connection| connection.phase == Phase::Loading);
+        match event.dyn_ref::<ErrorEvent>() {
+            Some(error) if !loading => self.fail(Failure::Crashed(error.message())),
+            _ => self.fail(Failure::NotLoaded),
+        }
+    }
+
+    fn fail(&self, failure: Failure) {
+        self.0.borrow_mut().connection = None;
+        self.emit(Event::Failed(failure));
+    }
+
+    /// The page may call the engine as it handles the event, so nothing stays borrowed.
+    fn emit(&self, event: Event) {
+        let on_event = self.0.borrow().on_event.clone();
+        on_event.emit(event);
+    }
+
+    fn listen(&self, worker: &Worker, kind: &'static str, handle: fn(&Self, &web_sys::Event)) -> EventListener {
+        let shared = Rc::downgrade(&self.0);
+        EventListener::new(worker, kind, move |event| Self::with(&shared, |engine| handle(engine, event)))
+    }
+
+    fn after(&self, milliseconds: u32, act: fn(&Self)) -> Timeout {
+        let shared = Rc::downgrade(&self.0);
+        Timeout::new(milliseconds, move || Self::with(&shared, act))
+    }
+
+    fn with(shared: &Weak<RefCell<Shared>>, act: impl FnOnce(&Self)) {
+        if let Some(shared) = shared.upgrade() {
+            act(&Self(shared));
+        }
+    }
+}
+
+impl Shared {
+    fn send_job(&self) {
+        if let (Some(connection), Some(job)) = (&self.connection, &self.job)
+            && connection.phase != Phase::Loading
+        {
+            connection.send(&Request::Run { run: self.run, job: job.clone() });
+        }
+    }
+}
+
+impl Connection {
+    /// A request that cannot be sent goes unanswered, and its deadline deals with it.
+    fn send(&self, request: &Request) {
+        if let Ok(message) = serde_wasm_bindgen::to_value(request) {
+            let _ = self.worker.post_message(&message);
+        }
+    }
+}

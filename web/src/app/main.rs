@@ -1,0 +1,16 @@
+//! The page. It holds what the user wrote, and asks the worker for whatever is on screen.
+
+mod browser;
+mod catalog;
+mod editor;
+mod engine;
+mod page;
+mod preferences;
+mod stages;
+mod view;
+mod workspace;
+
+fn main() {
+    preferences::restore_theme();
+    yew::Renderer::<page::Page>::new().render();
+}

@@ -1,0 +1,223 @@
+//! The root component: all of the page's state, and every change to it.
+
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use gloo::utils::window;
+use stepdown_core::internal::permalink::State;
+use stepdown_core::{Options, Place};
+use stepdown_web::protocol::Job;
+use yew::prelude::*;
+
+use crate::catalog::Example;
+use crate::editor::Editor;
+use crate::engine::{self, Engine, Failure};
+use crate::stages::Stages;
+use crate::view::notices::Notice;
+use crate::view::{self, Services};
+use crate::workspace::Workspace;
+use crate::{browser, preferences};
+
+/// The pause in typing after which the pipeline runs.
+const TYPING_PAUSE_MS: u32 = 40;
+const NOTICE_MS: u32 = 4_000;
+/// Chat programs and issue trackers cut links that are much longer.
+const LONG_LINK_BYTES: usize = 8_000;
+
+pub enum Action {
+    SourceEdited,
+    SetPipeline(String),
+    SetAsMlir22(bool),
+    SetWrap(bool),
+    Run,
+    Stop,
+    Engine(engine::Event),
+    SelectStage(usize),
+    Reveal(Place),
+    FetchExample(&'static Example),
+    OpenExample(State),
+    /// The user followed a link, or went back or forward.
+    Navigated,
+    BackToDraft,
+    KeepAsDraft,
+    Share,
+    Notify(Notice),
+    Dismiss,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Activity {
+    Running,
+    Finished,
+    Failed(Failure),
+}
+
+pub struct Page {
+    pub workspace: Workspace,
+    pub editor: Editor,
+    pub services: Services,
+    pub activity: Activity,
+    /// The latest results. They stay on screen while the next run starts.
+    pub stages: Option<Rc<Stages>>,
+    pub notice: Option<Notice>,
+    pub wrap: bool,
+    /// Counts the requests to scroll to the selected stage.
+    pub jumps: u32,
+    next_run: Option<Timeout>,
+    notice_expiry: Option<Timeout>,
+    _navigation: EventListener,
+}
+
+impl Component for Page {
+    type Message = Action;
+    type Properties = ();
+
+    fn create(context: &Context<Self>) -> Self {
+        let link = context.link();
+        let (workspace, link_error) = Workspace::load();
+        let navigated = link.callback(|()| Action::Navigated);
+        let mut page = Self {
+            workspace,
+            editor: Editor::new(link.callback(|()| Action::SourceEdited)),
+            services: Services {
+                engine: Engine::new(link.callback(Action::Engine)),
+                act: link.callback(|action| action),
+            },
+            activity: Activity::Running,
+            stages: None,
+            notice: None,
+            wrap: preferences::wraps_lines(),
+            jumps: 0,
+            next_run: None,
+            notice_expiry: None,
+            _navigation: EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
+        };
+        page.show_workspace(link_error.map(Notice::bad_link));
+        page
+    }
+
+    fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
+        match action {
+            Action::SourceEdited => {
+                self.workspace.state.source = self.editor.text();
+                self.edited();
+            }
+            Action::SetPipeline(pipeline) => {
+                self.workspace.state.pipeline = pipeline;
+                self.edited();
+            }
+            Action::SetAsMlir22(on) => {
+                self.workspace.state.options.as_mlir_22 = on;
+                self.edited();
+            }
+            Action::SetWrap(wrap) => {
+                self.wrap = wrap;
+                preferences::set_wraps_lines(wrap);
+            }
+            Action::Run => self.run(),
+            Action::Stop => self.services.engine.stop(),
+            Action::Engine(event) => self.hear(event),
+            Action::SelectStage(number) => {
+                self.workspace.state.view.stage = self.stages.as_ref().and_then(|stages| stages.name_of(number));
+                self.jumps = self.jumps.wrapping_add(1);
+            }
+            Action::Reveal(place) => self.editor.reveal(&place),
+            Action::FetchExample(example) => context.link().send_future(fetch_example(example)),
+            Action::OpenExample(state) => {
+                self.workspace.open_example(state);
+                self.show_workspace(None);
+            }
+            Action::Navigated => {
+                let (workspace, link_error) = Workspace::load();
+                self.workspace = workspace;
+                self.show_workspace(link_error.map(Notice::bad_link));
+            }
+            Action::BackToDraft => {
+                self.workspace.back_to_draft();
+                self.show_workspace(None);
+            }
+            Action::KeepAsDraft => self.workspace.keep_as_draft(),
+            Action::Share => match self.workspace.share() {
+                Ok(url) => context.link().send_future(copy_link(url)),
+                Err(reason) => self.notify(Some(Notice::Problem(reason))),
+            },
+            Action::Notify(notice) => self.notify(Some(notice)),
+            Action::Dismiss => self.notify(None),
+        }
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        view::page(self)
+    }
+}
+
+impl Page {
+    /// Drops all that belonged to the text shown before.
+    fn show_workspace(&mut self, notice: Option<Notice>) {
+        self.editor.open(&self.workspace.state.source);
+        self.stages = None;
+        self.notify(notice);
+        self.run();
+    }
+
+    fn edited(&mut self) {
+        self.workspace.save();
+        self.activity = Activity::Running;
+        self.next_run = Some(self.after(TYPING_PAUSE_MS, Action::Run));
+    }
+
+    fn run(&mut self) {
+        let state = &self.workspace.state;
+        let mut options = Options::default();
+        options.as_mlir_22 = state.options.as_mlir_22;
+        self.next_run = None;
+        self.activity = Activity::Running;
+        self.services.engine.run(Job { source: state.source.clone(), pipeline: state.pipeline.clone(), options });
+    }
+
+    fn hear(&mut self, event: engine::Event) {
+        match event {
+            // Its places are in a text that has changed since.
+            engine::Event::Progress { .. } if self.next_run.is_some() => {}
+            engine::Event::Progress { run, report, finished } => {
+                let stages = Stages { run, report };
+                self.editor.mark(stages.diagnostics());
+                self.stages = Some(Rc::new(stages));
+                self.activity = if finished { Activity::Finished } else { Activity::Running };
+            }
+            engine::Event::Failed(failure) => {
+                self.editor.mark(std::iter::empty());
+                self.stages = None;
+                self.activity = Activity::Failed(failure);
+            }
+        }
+    }
+
+    fn notify(&mut self, notice: Option<Notice>) {
+        self.notice_expiry = matches!(notice, Some(Notice::Done(_))).then(|| self.after(NOTICE_MS, Action::Dismiss));
+        self.notice = notice;
+    }
+
+    fn after(&self, milliseconds: u32, action: Action) -> Timeout {
+        let act = self.services.act.clone();
+        Timeout::new(milliseconds, move || act.emit(action))
+    }
+}
+
+async fn fetch_example(example: &'static Example) -> Action {
+    match browser::fetch_text(&format!("examples/{}", example.file)).await {
+        Some(source) => Action::OpenExample(State { source, pipeline: example.pipeline.into(), ..State::default() }),
+        None => Action::Notify(Notice::Problem(format!("“{}” could not be fetched. Are you offline?", example.title))),
+    }
+}
+
+async fn copy_link(url: String) -> Action {
+    let outcome = if browser::copy(&url).await { "Link copied." } else { "The link is in the address bar." };
+    Action::Notify(Notice::Done(if url.len() > LONG_LINK_BYTES {
+        format!("{outcome} It is {} KiB long, and some sites will cut it short.", url.len() >> 10)
+    } else {
+        format!("{outcome} It holds the module itself: nothing was uploaded.")
+    }))
+}

@@ -1,0 +1,49 @@
+//! What the page reads off a report. Stage 0 is the input, and stage N follows the Nth pass.
+
+use stepdown_core::internal::permalink::StageName;
+use stepdown_core::internal::{Report, StageReport, Status};
+use stepdown_core::{Diagnostic, Severity};
+use stepdown_web::protocol::RunId;
+
+/// A run as far as it has got.
+#[derive(PartialEq)]
+pub struct Stages {
+    pub run: RunId,
+    pub report: Report,
+}
+
+impl Stages {
+    pub fn get(&self, number: usize) -> Option<&StageReport> {
+        self.report.stages.get(number)
+    }
+
+    pub fn passes(&self) -> impl Iterator<Item = (usize, &StageReport)> {
+        self.report.stages.iter().enumerate().skip(1)
+    }
+
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.report.stages.iter().flat_map(|stage| &stage.diagnostics)
+    }
+
+    pub fn pipeline_is_wrong(&self) -> bool {
+        self.report.pipeline.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    pub fn failed(&self) -> Option<usize> {
+        self.report.stages.iter().position(|stage| stage.status == Status::Failed)
+    }
+
+    pub fn name_of(&self, number: usize) -> Option<StageName> {
+        let pass = self.get(number)?.name.clone();
+        let occurrence = self.report.stages.iter().take(number).filter(|stage| stage.name == pass).count();
+        Some(StageName { pass, occurrence })
+    }
+
+    pub fn number_of(&self, name: &StageName) -> Option<usize> {
+        self.passes().filter(|(_, stage)| stage.name == name.pass).nth(name.occurrence).map(|(number, _)| number)
+    }
+}
+
+pub fn has_ir(stage: &StageReport) -> bool {
+    matches!(stage.status, Status::Changed | Status::Unchanged)
+}

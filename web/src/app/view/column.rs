@@ -1,0 +1,138 @@
+//! One stage: its IR, or its errors, or the reason that it did not run.
+
+use std::rc::Rc;
+
+use stepdown_core::internal::{StageReport, Status};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+use yew::prelude::*;
+
+use super::icon::{self, icon, icon_button, spinner};
+use super::listing::Listing;
+use super::notices::Notice;
+use super::op_counts::op_counts;
+use super::{Services, diagnostics, placeholder, strip};
+use crate::browser;
+use crate::page::Action;
+use crate::stages::{Stages, has_ir};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub number: usize,
+    pub stages: Rc<Stages>,
+    /// Set on the selected stage. Each new value scrolls it into view.
+    pub jump: Option<u32>,
+    pub wrap: bool,
+    pub services: Services,
+}
+
+#[component]
+pub fn Column(props: &Props) -> Html {
+    let Props { number, stages, jump, services, .. } = props;
+    let section = use_node_ref();
+    let wide = use_state(|| false);
+    use_effect_with((section.clone(), *jump, *wide), |(section, jump, wide)| {
+        if jump.is_some() || *wide {
+            scroll_to(section);
+        }
+    });
+
+    let Some(stage) = stages.get(*number) else { return Html::default() };
+    let (label, title) = match number {
+        0 => ("Input as read".to_owned(), "Input as read"),
+        _ => (format!("Stage {number}: {}", stage.name), stage.name.as_str()),
+    };
+    let (status, _) = strip::status(&stage.status);
+    let (resize_icon, resize) = if *wide { (icon::NARROW, "Narrow") } else { (icon::WIDEN, "Widen") };
+    let action = |path, verb: &str, onclick| icon_button(path, format!("{verb} stage {number}"), onclick);
+    let class = classes!("pane", "column", wide.then_some("wide"), jump.map(|_| "selected"));
+    html! {
+        <section ref={section} {class} aria-label={label} data-status={status}>
+            <div class="pane-title">
+                if *number > 0 {
+                    <span class="stage-number">{ number }</span>
+                }
+                <h2 title={format!("{title} {}", stage.options)}>{ title }<small>{ " " }{ &stage.options }</small></h2>
+                if *number > 0 && matches!(stage.status, Status::Unchanged | Status::Failed) {
+                    <span class="badge">{ status }</span>
+                }
+                if has_ir(stage) {
+                    <div class="pane-actions">
+                        { action(icon::COPY, "Copy", copy(*number, services)) }
+                        { action(icon::DOWNLOAD, "Download", download(*number, stage, services)) }
+                        { action(resize_icon, resize, Callback::from(move |_| wide.set(!*wide))) }
+                    </div>
+                }
+            </div>
+            { op_counts(Some(stage)) }
+            { body(props, stage) }
+            // The input's own diagnostics are under the editor.
+            if *number > 0 {
+                { diagnostics::list(&stage.diagnostics, services) }
+            }
+        </section>
+    }
+}
+
+fn body(Props { number, stages, wrap, services, .. }: &Props, stage: &StageReport) -> Html {
+    match stage.status {
+        _ if has_ir(stage) => {
+            html! { <Listing run={stages.run} stage={*number} wrap={*wrap} engine={services.engine.clone()} /> }
+        }
+        Status::Pending => placeholder(spinner(), "Waiting", Html::default()),
+        Status::Failed if *number > 0 => Html::default(),
+        _ => {
+            let reason = match stages.failed() {
+                Some(0) => "The input has an error.".to_owned(),
+                Some(failed) => format!("Pass {failed} failed before it."),
+                None => "The pipeline has an error.".to_owned(),
+            };
+            let title = if *number > 0 { "This pass did not run" } else { "Nothing to show" };
+            placeholder(icon(icon::SKIPPED), title, html! { <p>{ reason }</p> })
+        }
+    }
+}
+
+fn scroll_to(section: &NodeRef) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    options.set_inline(ScrollLogicalPosition::Start);
+    if let Some(section) = section.cast::<Element>() {
+        section.scroll_into_view_with_scroll_into_view_options(&options);
+    }
+}
+
+fn copy(number: usize, services: &Services) -> Callback<MouseEvent> {
+    with_text(number, services, async move |text| match browser::copy(&text).await {
+        true => Some(Notice::Done(format!("Copied stage {number}, with its constants in full."))),
+        false => Some(Notice::Problem("The browser refused to copy. Download the stage instead.".into())),
+    })
+}
+
+fn download(number: usize, stage: &StageReport, services: &Services) -> Callback<MouseEvent> {
+    let file_name = format!("{number}-{}.mlir", stage.name);
+    with_text(number, services, async move |text| {
+        browser::download(&file_name, &text).err().map(|_| Notice::Problem("The browser refused the download.".into()))
+    })
+}
+
+/// A handler that fetches a stage's whole text, passes it on, and shows the notice that comes of that.
+fn with_text(
+    number: usize,
+    services: &Services,
+    export: impl AsyncFn(String) -> Option<Notice> + Clone + 'static,
+) -> Callback<MouseEvent> {
+    let services = services.clone();
+    Callback::from(move |_| {
+        let (services, export) = (services.clone(), export.clone());
+        spawn_local(async move {
+            let notice = match services.engine.text(number).await {
+                Some(text) => export(text).await,
+                None => Some(Notice::Problem(format!("Stage {number} is being run again. Try once it is there."))),
+            };
+            if let Some(notice) = notice {
+                services.act.emit(Action::Notify(notice));
+            }
+        });
+    })
+}

@@ -1,0 +1,30 @@
+//! The bar at the top.
+
+use yew::prelude::*;
+
+use super::Services;
+use super::icon::{self, icon, icon_button};
+use super::menu::{Choice, Menu};
+use crate::catalog::EXAMPLES;
+use crate::page::Action;
+use crate::preferences;
+
+pub fn header(services: &Services) -> Html {
+    let examples = EXAMPLES.iter().map(|example| Choice {
+        title: example.title,
+        summary: example.summary,
+        choose: services.on(move || Action::FetchExample(example)),
+    });
+    let toggle_theme = Callback::from(|_| preferences::toggle_theme());
+    html! {
+        <header class="header">
+            <h1><img src="icon.svg" alt="" width="24" height="24" />{ "Stepdown" }</h1>
+            <p class="tagline">{ "MLIR’s TOSA lowering, one pass at a time" }</p>
+            <Menu label="Examples" choices={examples.collect::<Vec<_>>()} />
+            { icon_button(icon::THEME, "Switch between light and dark".into(), toggle_theme) }
+            <button class="button primary" onclick={services.on(|| Action::Share)}>
+                { icon(icon::LINK) }{ "Share" }
+            </button>
+        </header>
+    }
+}

@@ -1,0 +1,79 @@
+//! How the page looks. Components here keep only what is theirs alone, such as a scroll position, and send every other
+//! change to the page as an action.
+
+mod column;
+mod diagnostics;
+mod header;
+mod icon;
+mod line;
+mod listing;
+mod menu;
+pub mod notices;
+mod observers;
+mod op_counts;
+mod output;
+mod pipeline;
+mod split;
+mod strip;
+mod switch;
+
+use yew::prelude::*;
+
+use crate::engine::Engine;
+use crate::page::{Action, Page};
+
+/// What any component may call on.
+#[derive(Clone, PartialEq)]
+pub struct Services {
+    pub engine: Engine,
+    pub act: Callback<Action>,
+}
+
+impl Services {
+    /// A handler that sends an action, whatever the event.
+    fn on<E>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
+        self.act.reform(move |_| action())
+    }
+}
+
+pub fn page(page: &Page) -> Html {
+    html! {
+        <div class="page">
+            { header::header(&page.services) }
+            <main>
+                { notices::banners(page) }
+                { pipeline::pipeline(page) }
+                { strip::strip(page) }
+                <split::Split left={input(page)} right={output::output(page)} />
+                { notices::toast(page) }
+            </main>
+        </div>
+    }
+}
+
+fn input(page: &Page) -> Html {
+    let stage = page.stages.as_ref().and_then(|stages| stages.get(0));
+    html! {
+        <section class="pane input" aria-label="Input">
+            <div class="pane-title"><h2>{ "Input" }</h2></div>
+            { op_counts::op_counts(stage) }
+            <div class="editor">{ page.editor.view() }</div>
+            { diagnostics::list(stage.map_or(&[], |stage| &stage.diagnostics), &page.services) }
+        </section>
+    }
+}
+
+/// Stands in the middle of a pane that has nothing else to show.
+fn placeholder(icon: Html, title: &str, detail: Html) -> Html {
+    html! {
+        <div class="placeholder">
+            { icon }
+            <p class="placeholder-title">{ title }</p>
+            { detail }
+        </div>
+    }
+}
+
+fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}

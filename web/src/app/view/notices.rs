@@ -1,0 +1,70 @@
+//! Messages about the page itself, as opposed to the module.
+
+use stepdown_core::internal::permalink::LinkError;
+use yew::prelude::*;
+
+use super::icon::{self, icon, icon_button};
+use crate::page::{Action, Page};
+use crate::workspace::Origin;
+
+pub enum Notice {
+    /// Shown for a moment.
+    Done(String),
+    /// Shown until it is dismissed.
+    Problem(String),
+}
+
+impl Notice {
+    pub fn bad_link(error: LinkError) -> Self {
+        Self::Problem(format!("{error} Your own text is unchanged."))
+    }
+}
+
+pub fn banners(page: &Page) -> Html {
+    let button = |label: &str, action: fn() -> Action| {
+        html! { <button class="button" onclick={page.services.on(action)}>{ label }</button> }
+    };
+    html! {
+        <div>
+            if let Some(Notice::Problem(message)) = &page.notice {
+                <div class="banner problem" role="alert">
+                    { icon(icon::WARNING) }
+                    <p>{ message }</p>
+                    { icon_button(icon::CROSS, "Dismiss".into(), page.services.on(|| Action::Dismiss)) }
+                </div>
+            }
+            if page.workspace.unsaved {
+                <div class="banner problem" role="alert">
+                    { icon(icon::WARNING) }
+                    <p>{ "This text is not saved: the browser’s storage is too small for it, or blocked." }</p>
+                </div>
+            }
+            if let Some(origin) = page.workspace.away_from_draft() {
+                <div class="banner">
+                    { icon(icon::FILE) }
+                    <p>{ describe(origin) }{ " Your own draft is safe, and edits here do not change it." }</p>
+                    { button("Back to my draft", || Action::BackToDraft) }
+                    { button("Make this my draft", || Action::KeepAsDraft) }
+                </div>
+            }
+        </div>
+    }
+}
+
+pub fn toast(page: &Page) -> Html {
+    html! {
+        <div role="status">
+            if let Some(Notice::Done(message)) = &page.notice {
+                <p class="toast">{ icon(icon::CHECK) }{ message }</p>
+            }
+        </div>
+    }
+}
+
+fn describe(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Link => "This came from a link.",
+        Origin::Example => "This is an example.",
+        Origin::ReplacedDraft => "This is the draft that you replaced.",
+    }
+}

@@ -1,0 +1,70 @@
+//! Everything to the right of the editor: the columns, or the reason that there are none.
+
+use gloo::utils::window;
+use yew::prelude::*;
+
+use super::column::Column;
+use super::icon::{self, icon, spinner};
+use super::{Services, placeholder};
+use crate::engine::Failure;
+use crate::page::{Action, Activity, Page};
+
+pub fn output(page: &Page) -> Html {
+    let stages = match (&page.activity, &page.stages) {
+        (Activity::Failed(failure), _) => return failed(failure, &page.services),
+        _ if page.workspace.state.source.trim_start().is_empty() => {
+            let detail = html! { <p>{ "Paste a module into the editor, or open one of the examples." }</p> };
+            return placeholder(icon(icon::FILE), "Nothing to lower yet", detail);
+        }
+        (_, None) => return placeholder(spinner(), "Running the passes", Html::default()),
+        (_, Some(stages)) => stages,
+    };
+    // With no passes there is still something to see: the input as it was read.
+    let first = usize::from(stages.passes().next().is_some());
+    let selected = selected_stage(page);
+    html! {
+        <div class="columns" aria-busy={(page.activity == Activity::Running).to_string()}>
+            for number in first..stages.report.stages.len() {
+                <Column
+                    key={number}
+                    {number}
+                    stages={stages.clone()}
+                    jump={(selected == Some(number)).then_some(page.jumps)}
+                    wrap={page.wrap}
+                    services={page.services.clone()}
+                />
+            }
+        </div>
+    }
+}
+
+pub fn selected_stage(page: &Page) -> Option<usize> {
+    page.stages.as_ref()?.number_of(page.workspace.state.view.stage.as_ref()?)
+}
+
+fn failed(failure: &Failure, services: &Services) -> Html {
+    let (title, explanation) = match failure {
+        Failure::NotLoaded => ("The compiler did not load", "Check your connection. Your text is intact."),
+        Failure::OtherBuild => ("Stepdown has been updated", "Reload the page to use the new version."),
+        Failure::Crashed(_) => (
+            "The compiler crashed",
+            "Your text is intact. Unless memory ran out, this is a bug in Stepdown, and Share gives a link to report.",
+        ),
+        Failure::Silent => ("The compiler stopped answering", "The browser may have ended it. Your text is intact."),
+        Failure::Stopped => ("Stopped", "The passes run again when you next edit."),
+    };
+    let (remedy, onclick) = match failure {
+        Failure::OtherBuild => ("Reload", Callback::from(|_| drop(window().location().reload()))),
+        _ => ("Run again", services.on(|| Action::Run)),
+    };
+    let detail = html! {
+        <>
+            <p role="alert">{ explanation }</p>
+            if let Failure::Crashed(message) = failure {
+                <pre>{ message }</pre>
+            }
+            <button class="button" {onclick}>{ remedy }</button>
+        </>
+    };
+    placeholder(icon(icon::WARNING), title, detail)
+}

@@ -1,0 +1,46 @@
+//! The pipeline field, with its presets and options.
+
+use web_sys::HtmlTextAreaElement;
+use yew::prelude::*;
+
+use super::diagnostics;
+use super::menu::{Choice, Menu};
+use super::switch::switch;
+use crate::catalog::PRESETS;
+use crate::page::{Action, Page};
+
+const AS_MLIR_22: &str = "Behave exactly as mlir-opt 22: read only its syntax, and reproduce its known wrong results";
+
+pub fn pipeline(page: &Page) -> Html {
+    let Page { services, stages, workspace, .. } = page;
+    let presets = PRESETS.iter().map(|preset| Choice {
+        title: preset.title,
+        summary: preset.summary,
+        choose: services.on(|| Action::SetPipeline(preset.pipeline.into())),
+    });
+    let oninput = services
+        .act
+        .reform(|event: InputEvent| Action::SetPipeline(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
+    let set_as_mlir_22 = services.act.reform(Action::SetAsMlir22);
+    html! {
+        <div class="pipeline">
+            <div class="pipeline-controls">
+                <label class="pipeline-label" for="pipeline">{ "Pass pipeline" }</label>
+                <textarea
+                    id="pipeline"
+                    rows="1"
+                    spellcheck="false"
+                    autocapitalize="off"
+                    autocomplete="off"
+                    placeholder="Pass names with commas, mlir-opt flags, or a --pass-pipeline string"
+                    aria-invalid={stages.as_ref().is_some_and(|stages| stages.pipeline_is_wrong()).to_string()}
+                    value={workspace.state.pipeline.clone()}
+                    {oninput}
+                />
+                <Menu label="Presets" choices={presets.collect::<Vec<_>>()} />
+                { switch("As MLIR 22", AS_MLIR_22, workspace.state.options.as_mlir_22, set_as_mlir_22) }
+            </div>
+            { diagnostics::list(stages.as_ref().map_or(&[], |stages| &stages.report.pipeline), services) }
+        </div>
+    }
+}

@@ -1,0 +1,67 @@
+//! The whole run at a glance: a chip for each pass, which leads to its column, and the outcome.
+
+use stepdown_core::internal::{StageReport, Status};
+use yew::prelude::*;
+
+use super::counted;
+use super::icon::{self, icon, spinner};
+use super::output::selected_stage;
+use super::switch::switch;
+use crate::page::{Action, Activity, Page};
+
+pub fn strip(page: &Page) -> Html {
+    let selected = selected_stage(page);
+    let set_wrap = page.services.act.reform(Action::SetWrap);
+    let chip = |(number, stage): (usize, &StageReport)| {
+        let (word, mark) = status(&stage.status);
+        html! {
+            <button
+                class="chip"
+                data-status={word}
+                title={word}
+                aria-label={format!("Go to {number}, {}: {word}", stage.name)}
+                aria-current={(selected == Some(number)).to_string()}
+                onclick={page.services.on(move || Action::SelectStage(number))}
+            >
+                <span class="chip-number">{ number }</span>{ &stage.name }{ mark }
+            </button>
+        }
+    };
+    html! {
+        <div class="strip">
+            <nav aria-label="Passes">{ for page.stages.iter().flat_map(|stages| stages.passes()).map(chip) }</nav>
+            <div class="outcome" role="status">{ outcome(page) }</div>
+            { switch("Wrap lines", "Wrap the long lines of the stages", page.wrap, set_wrap) }
+        </div>
+    }
+}
+
+/// A status as a word and as an icon.
+pub fn status(status: &Status) -> (&'static str, Html) {
+    match status {
+        Status::Pending => ("waiting", spinner()),
+        Status::Changed => ("changed", icon(icon::CHECK)),
+        Status::Unchanged => ("no change", icon(icon::EQUAL)),
+        Status::Failed => ("failed", icon(icon::CROSS)),
+        Status::NotRun => ("not run", icon(icon::SKIPPED)),
+    }
+}
+
+fn outcome(page: &Page) -> Html {
+    let problem = |text: String| html! { <span class="failed">{ icon(icon::WARNING) }{ text }</span> };
+    match (&page.activity, &page.stages) {
+        (Activity::Running, _) => html! {
+            <span class="running">
+                { spinner() }{ "Running" }
+                <button class="button" onclick={page.services.on(|| Action::Stop)}>{ "Stop" }</button>
+            </span>
+        },
+        (Activity::Finished, Some(stages)) => match stages.failed() {
+            _ if stages.pipeline_is_wrong() => problem("The pipeline has an error".into()),
+            Some(0) => problem("The input has an error".into()),
+            Some(number) => problem(format!("Pass {number} failed")),
+            None => html! { <span>{ counted(stages.passes().count(), "pass", "passes") }{ " ran" }</span> },
+        },
+        _ => problem("No result".into()),
+    }
+}

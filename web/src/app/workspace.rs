@@ -1,0 +1,156 @@
+//! What the user is working on, and where it is kept.
+//!
+//! The draft lives in local storage. A link or an example opened beside it is a *visit*, which lives in its entry of
+//! the tab's history. So a visit and its edits survive a reload and come back with the Back button, and never touch the
+//! draft.
+
+use gloo::utils::{history, window};
+use serde::{Deserialize, Serialize};
+use stepdown_core::internal::permalink::{self, LinkError, State};
+use wasm_bindgen::JsValue;
+
+use crate::{browser, catalog};
+
+/// Another format gets another key, so that an older page never overwrites what it cannot read.
+const DRAFT_KEY: &str = "stepdown.draft.v1";
+
+/// Browsers store less than this, so a longer source is not worth copying on every keystroke.
+const SAVED_SOURCE_BYTES: usize = 10 << 20;
+
+/// The longest address that Chromium opens.
+const URL_BYTES: usize = 2 << 20;
+
+/// Where a visit came from.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Origin {
+    Link,
+    Example,
+    ReplacedDraft,
+}
+
+pub struct Workspace {
+    pub state: State,
+    /// `None` for the draft itself.
+    visit: Option<Origin>,
+    /// While there is no draft to protect, editing a visit makes it the draft.
+    has_draft: bool,
+    /// Whether the browser refused to keep the last edit.
+    pub unsaved: bool,
+}
+
+impl Workspace {
+    /// What the current history entry stands for. A link that cannot be read gives the draft, and the reason.
+    pub fn load() -> (Self, Option<LinkError>) {
+        if let Some((origin, state)) = stored_visit() {
+            return (Self::beside_draft(state, origin), None);
+        }
+        let hash = window().location().hash().unwrap_or_default();
+        match hash.strip_prefix('#').map(permalink::decode) {
+            Some(Ok(state)) => (Self::beside_draft(state, Origin::Link), None),
+            Some(Err(error)) => (Self::draft(), Some(error)),
+            None => (Self::draft(), None),
+        }
+    }
+
+    /// Where the text came from, if there is a draft to go back to.
+    pub fn away_from_draft(&self) -> Option<Origin> {
+        self.visit.filter(|_| self.has_draft)
+    }
+
+    pub fn open_example(&mut self, state: State) {
+        push_entry();
+        store_visit(Origin::Example, &state);
+        *self = Self::beside_draft(state, Origin::Example);
+    }
+
+    pub fn back_to_draft(&mut self) {
+        push_entry();
+        *self = Self::draft();
+    }
+
+    /// Makes the visit the draft. The old draft takes its place in the history.
+    pub fn keep_as_draft(&mut self) {
+        let replaced = Self::draft().state;
+        if store_draft(&self.state).is_none() {
+            self.unsaved = true;
+            return;
+        }
+        store_visit(Origin::ReplacedDraft, &replaced);
+        push_entry();
+        self.visit = None;
+    }
+
+    /// Stores the state, and takes any link, now out of date, from the address bar.
+    pub fn save(&mut self) {
+        // Another tab may have started one.
+        self.has_draft = self.has_draft || stored_draft().is_some_and(|draft| is_worth_keeping(&draft));
+        self.visit = self.away_from_draft();
+        let stored = match self.visit {
+            _ if self.state.source.len() > SAVED_SOURCE_BYTES => None,
+            Some(origin) => store_visit(origin, &self.state),
+            None => store_draft(&self.state),
+        };
+        self.unsaved = stored.is_none();
+        let has_link = window().location().hash().is_ok_and(|hash| !hash.is_empty());
+        if self.visit.is_none() && (has_link || history().state().is_ok_and(|visit| !visit.is_null())) {
+            let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&address_without_link()));
+        }
+    }
+
+    /// Puts the permalink in the address bar and returns it, or says why there is none.
+    pub fn share(&self) -> Result<String, String> {
+        let fragment = permalink::encode(&self.state).map_err(|error| error.to_string())?;
+        let url = format!("{}#{fragment}", address_without_link());
+        if url.len() > URL_BYTES || set_address(&url).is_none() {
+            return Err(format!("The link would be {} KiB long, which is more than browsers open.", url.len() >> 10));
+        }
+        Ok(url)
+    }
+
+    fn draft() -> Self {
+        let state = stored_draft().unwrap_or_else(catalog::first_visit);
+        Self { state, visit: None, has_draft: false, unsaved: false }
+    }
+
+    fn beside_draft(state: State, origin: Origin) -> Self {
+        let draft = stored_draft().filter(is_worth_keeping);
+        let has_draft = draft.is_some();
+        let is_draft = draft.is_some_and(|draft| State { view: state.view.clone(), ..draft } == state);
+        Self { state, visit: (!is_draft).then_some(origin), has_draft, unsaved: false }
+    }
+}
+
+fn is_worth_keeping(draft: &State) -> bool {
+    !draft.source.trim_start().is_empty()
+}
+
+/// Starts a new history entry, so that Back returns to the current one.
+fn push_entry() {
+    let _ = history().push_state_with_url(&JsValue::NULL, "", Some(&address_without_link()));
+}
+
+fn stored_draft() -> Option<State> {
+    serde_json::from_str(&browser::storage()?.get_item(DRAFT_KEY).ok()??).ok()
+}
+
+fn store_draft(state: &State) -> Option<()> {
+    browser::storage()?.set_item(DRAFT_KEY, &serde_json::to_string(state).ok()?).ok()
+}
+
+fn stored_visit() -> Option<(Origin, State)> {
+    serde_json::from_str(&history().state().ok()?.as_string()?).ok()
+}
+
+fn store_visit(origin: Origin, state: &State) -> Option<()> {
+    let visit = serde_json::to_string(&(origin, state)).ok()?;
+    history().replace_state_with_url(&visit.into(), "", Some(&address_without_link())).ok()
+}
+
+fn set_address(url: &str) -> Option<()> {
+    history().replace_state_with_url(&history().state().ok()?, "", Some(url)).ok()
+}
+
+fn address_without_link() -> String {
+    let address = window().location().href().unwrap_or_default();
+    address.split('#').next().unwrap_or_default().to_owned()
+}

@@ -1,0 +1,5 @@
+//! The parts of the page and its worker that need no browser.
+
+pub mod highlight;
+pub mod lines;
+pub mod protocol;

@@ -1,0 +1,69 @@
+//! The messages between the page and the worker.
+
+use serde::{Deserialize, Serialize};
+use stepdown_core::Options;
+use stepdown_core::internal::Report;
+
+use crate::lines::{Excerpt, Window};
+
+/// Differs between any two builds from different sources.
+pub const BUILD: &str = env!("STEPDOWN_BUILD");
+
+pub type RunId = u32;
+pub type QueryId = u32;
+
+/// All that a worker needs to build a session, so that a new worker can take over at any time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub source: String,
+    pub pipeline: String,
+    pub options: Options,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Drops the session, finished or not, and starts another.
+    Run { run: RunId, job: Job },
+    /// Asks about the latest run.
+    Ask { id: QueryId, query: Query },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Query {
+    /// Some lines of a stage, with long constants folded.
+    Lines { stage: usize, window: Window },
+    /// The whole of a stage, with its constants in full.
+    Text { stage: usize },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Answer {
+    Lines(Excerpt),
+    Text(String),
+    /// The stage has no IR.
+    Nothing,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    /// The worker has loaded. Its shape must stay the same, since it is how two builds find out that they differ.
+    Ready {
+        build: String,
+    },
+    Started {
+        run: RunId,
+    },
+    Progress {
+        run: RunId,
+        report: Report,
+        finished: bool,
+    },
+    Answer {
+        id: QueryId,
+        answer: Answer,
+    },
+    /// The worker's last message.
+    Panicked {
+        message: String,
+    },
+}

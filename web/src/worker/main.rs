@@ -1,0 +1,77 @@
+//! The Web Worker that owns the session. All compiler code in the site is linked here, and none into the page.
+
+mod run;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use stepdown_web::protocol::{Answer, BUILD, Reply, Request};
+use wasm_bindgen::JsCast;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+use crate::run::Run;
+
+/// How long passes run before the worker reports progress and reads its messages.
+const SLICE_MS: f64 = 50.0;
+
+#[derive(Default)]
+struct State {
+    run: Option<Run>,
+    next_slice: Option<Timeout>,
+}
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| post(&Reply::Panicked { message: panic.to_string() })));
+    let state = Rc::default();
+    EventListener::new(&scope(), "message", move |event| {
+        if let Ok(request) = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data()) {
+            handle(&state, request);
+        }
+    })
+    .forget();
+    post(&Reply::Ready { build: BUILD.to_owned() });
+}
+
+fn handle(state: &Rc<RefCell<State>>, request: Request) {
+    match request {
+        Request::Run { run, job } => {
+            post(&Reply::Started { run });
+            // Free the old session first: a wasm memory never shrinks.
+            state.take();
+            state.borrow_mut().run = Some(Run::open(run, &job));
+            run_slice(state);
+        }
+        Request::Ask { id, query } => {
+            let answer = state.borrow_mut().run.as_mut().and_then(|run| run.answer(query));
+            post(&Reply::Answer { id, answer: answer.unwrap_or(Answer::Nothing) });
+        }
+    }
+}
+
+fn run_slice(state: &Rc<RefCell<State>>) {
+    let State { run: Some(run), next_slice } = &mut *state.borrow_mut() else { return };
+    let deadline = js_sys::Date::now() + SLICE_MS;
+    let mut finished = false;
+    while !finished && js_sys::Date::now() < deadline {
+        finished = !run.step();
+    }
+    post(&run.progress(finished));
+    if !finished {
+        let state = Rc::clone(state);
+        *next_slice = Some(Timeout::new(0, move || run_slice(&state)));
+    }
+}
+
+fn post(reply: &Reply) {
+    let posted = serde_wasm_bindgen::to_value(reply).map_err(Into::into).and_then(|value| scope().post_message(&value));
+    if let Err(error) = posted {
+        // The page hears of it as the worker's `error` event.
+        wasm_bindgen::throw_val(error);
+    }
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}

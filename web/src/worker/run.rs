@@ -1,0 +1,47 @@
+//! One session, and the answers to the page's questions about it.
+
+use std::collections::VecDeque;
+
+use stepdown_core::internal::{Constants, Session};
+use stepdown_web::lines::IndexedText;
+use stepdown_web::protocol::{Answer, Job, Query, Reply, RunId};
+
+/// Stages kept printed, so that scrolling does not print them again. A few screens hold fewer.
+const PRINTED_STAGES: usize = 32;
+
+pub struct Run {
+    id: RunId,
+    session: Session,
+    /// The latest first.
+    printed: VecDeque<(usize, IndexedText)>,
+}
+
+impl Run {
+    pub fn open(id: RunId, job: &Job) -> Self {
+        Self { id, session: Session::open(&job.source, &job.pipeline, &job.options), printed: VecDeque::new() }
+    }
+
+    /// Runs the next pass; false when there was none left.
+    pub fn step(&mut self) -> bool {
+        self.session.step()
+    }
+
+    pub fn progress(&self, finished: bool) -> Reply {
+        Reply::Progress { run: self.id, report: self.session.report().clone(), finished }
+    }
+
+    pub fn answer(&mut self, query: Query) -> Option<Answer> {
+        match query {
+            Query::Lines { stage, window } => Some(Answer::Lines(self.folded_text(stage)?.excerpt(&window))),
+            Query::Text { stage } => self.session.text(stage, Constants::Full).map(Answer::Text),
+        }
+    }
+
+    fn folded_text(&mut self, stage: usize) -> Option<&mut IndexedText> {
+        if !self.printed.iter().any(|(printed, _)| *printed == stage) {
+            self.printed.push_front((stage, IndexedText::new(self.session.text(stage, Constants::Folded)?)));
+            self.printed.truncate(PRINTED_STAGES);
+        }
+        self.printed.iter_mut().find(|(printed, _)| *printed == stage).map(|(_, text)| text)
+    }
+}

@@ -1,0 +1,113 @@
+// The binding to CodeMirror, used by src/app/editor.rs. Rust counts lines and Unicode scalar values from 1; CodeMirror
+// counts UTF-16 units from the start of the text.
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension, RangeSetBuilder, type Text } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  drawSelection,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+
+interface Place {
+  line: number;
+  column: number;
+  end_column: number;
+}
+
+interface Mark {
+  place: Place;
+  severity: Diagnostic["severity"];
+  message: string;
+}
+
+/** Cuts a line into tokens, each a CSS class (empty for plain text) and a length in UTF-16 units. */
+type Tokenize = (line: string) => [string, number][];
+
+/** Only this much of a line is coloured: a line of weights can be megabytes long. */
+const COLOURED_UNITS = 20_000;
+
+export class Editor {
+  private readonly view: EditorView;
+  private readonly extensions: Extension;
+
+  constructor(onChange: () => void, tokenize: Tokenize) {
+    this.extensions = [
+      lintGutter(),
+      lineNumbers(),
+      highlightActiveLine(),
+      highlightActiveLineGutter(),
+      highlightSpecialChars(),
+      drawSelection(),
+      history(),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      placeholder("Paste a TOSA module here."),
+      EditorView.contentAttributes.of({ "aria-label": "Input module", tabindex: "0" }),
+      EditorView.decorations.of((view) => colour(view, tokenize)),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) onChange();
+      }),
+    ];
+    this.view = new EditorView({ extensions: this.extensions });
+  }
+
+  element(): HTMLElement {
+    return this.view.dom;
+  }
+
+  text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** Shows another text, with an undo history of its own. This is not reported as a change. */
+  open(text: string): void {
+    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    this.view.dispatch({ effects: EditorView.scrollIntoView(0) });
+  }
+
+  mark(marks: Mark[]): void {
+    const { state } = this.view;
+    const diagnostics = marks.map(({ place, severity, message }) => ({ ...span(state.doc, place), severity, message }));
+    this.view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  reveal(place: Place): void {
+    const { from } = span(this.view.state.doc, place);
+    this.view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    this.view.focus();
+  }
+}
+
+function span(doc: Text, place: Place): { from: number; to: number } {
+  const line = doc.line(Math.min(Math.max(place.line, 1), doc.lines));
+  const offset = (column: number): number => {
+    let units = 0;
+    for (let passed = 1; passed < column && units < line.length; passed++) {
+      units += (line.text.codePointAt(units) ?? 0) > 0xffff ? 2 : 1;
+    }
+    return line.from + units;
+  };
+  return { from: offset(place.column), to: offset(Math.max(place.column, place.end_column)) };
+}
+
+function colour(view: EditorView, tokenize: Tokenize): DecorationSet {
+  const { doc } = view.state;
+  const builder = new RangeSetBuilder<Decoration>();
+  for (let number = doc.lineAt(view.viewport.from).number; number <= doc.lineAt(view.viewport.to).number; number++) {
+    const line = doc.line(number);
+    let from = line.from;
+    for (const [name, length] of tokenize(line.text.slice(0, COLOURED_UNITS))) {
+      if (name) builder.add(from, from + length, Decoration.mark({ class: name }));
+      from += length;
+    }
+  }
+  return builder.finish();
+}
