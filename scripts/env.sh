@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Sourced by every script: moves to the project's root, and finds the tools that scripts/setup put in .tools/.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+tools=$PWD/.tools
+PATH=$tools/cargo/bin:$PATH:$tools/conda/bin:$tools/npm/node_modules/.bin
+
+have() {
+  command -v "$1" >/dev/null
+}
+
+# Runs a command with the Rust that can build for wasm. Its output has a folder of its own, since two versions of Rust
+# that share one keep rebuilding it.
+with_wasm_rust() {
+  if [[ -x $tools/conda/bin/rustc ]]; then
+    PATH=$tools/conda/bin:$PATH CARGO_TARGET_DIR=$PWD/target/wasm "$@"
+  else
+    "$@"
+  fi
+}
