@@ -11,6 +11,20 @@ pub struct Fault {
     pub why: &'static str,
 }
 
+pub static FINITE_EXTREME: Fault = Fault {
+    name: "finite-extreme",
+    mlir_22: "starts a search for the largest or smallest float from the furthest finite value",
+    right: "starts it from infinity",
+    why: "where every element is infinite, the finite starting value would win although it is no element",
+};
+
+pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
+    name: "resize-rounds-to-zero",
+    mlir_22: "rounds a negative position of an integer resize towards zero",
+    right: "rounds it down",
+    why: "rounding towards zero leaves a negative weight, so the first row and column extrapolate past the edge pixel",
+};
+
 impl Fault {
     /// What the user is told where we did not follow MLIR 22.
     pub fn remark(&self) -> Reason {

@@ -1,5 +1,6 @@
 //! The passes: a folder for each, and a file for each family of ops.
 
+mod build;
 mod pass;
 
 pub use pass::{OptionKind, Pass, PassOption, Scope};

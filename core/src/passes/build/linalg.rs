@@ -1,0 +1,94 @@
+//! Builds ops of the linalg dialect.
+
+use crate::diagnostic::Result;
+use crate::dialects::GRAMMAR;
+use crate::ir::{AffineMap, Attr, Region, Type, Value};
+use crate::rewrite::Rewriter;
+
+/// The tensors that a structured op reads, and those that its results start from.
+#[derive(Clone, Copy)]
+pub struct Operands<'a> {
+    pub inputs: &'a [Value],
+    pub inits: &'a [Value],
+}
+
+impl Operands<'_> {
+    /// A region with one scalar argument for each operand, which yields what `compute` gives.
+    fn body(
+        self,
+        rw: &mut Rewriter,
+        compute: impl FnOnce(&mut Rewriter, &[Value]) -> Result<Vec<Value>>,
+    ) -> Result<Region> {
+        let scalars: Vec<_> =
+            self.inputs.iter().chain(self.inits).map(|&operand| rw.value(operand).element().clone()).collect();
+        rw.region(&scalars, |rw, arguments| {
+            let results = compute(rw, arguments)?;
+            rw.op("linalg.yield").operands(&results).build();
+            Ok(())
+        })
+    }
+
+    fn result_types(self, rw: &Rewriter) -> Vec<Type> {
+        self.inits.iter().map(|&init| rw.type_of(init)).collect()
+    }
+}
+
+/// `linalg.generic` with one map for each operand, whose loops are parallel but for `reductions`.
+pub fn generic(
+    rw: &mut Rewriter,
+    operands: Operands,
+    maps: Vec<AffineMap>,
+    reductions: &[usize],
+    compute: impl FnOnce(&mut Rewriter, &[Value]) -> Result<Vec<Value>>,
+) -> Result<Vec<Value>> {
+    let kinds =
+        GRAMMAR.dialect("linalg").and_then(|linalg| linalg.enums.iter().find(|def| def.name == "linalg.iterator_type"));
+    let kind = |axis| {
+        kinds.map_or(Attr::Unit, |kinds| kinds.case(if reductions.contains(&axis) { "reduction" } else { "parallel" }))
+    };
+    let iterators = Attr::array((0..maps.first().map_or(0, |map| map.dims)).map(kind));
+    let (body, results) = (operands.body(rw, compute)?, operands.result_types(rw));
+    let op = rw.op("linalg.generic").segments(&[operands.inputs, operands.inits]).results(&results).region(body);
+    Ok(op
+        .attr("indexing_maps", Attr::array(maps.into_iter().map(Attr::from)))
+        .attr("iterator_types", iterators)
+        .values())
+}
+
+/// A parallel `linalg.generic` that computes each element of one result. `maps` are those of the inputs.
+pub fn elementwise(
+    rw: &mut Rewriter,
+    inputs: &[Value],
+    mut maps: Vec<AffineMap>,
+    init: Value,
+    compute: impl FnOnce(&mut Rewriter, &[Value]) -> Result<Value>,
+) -> Result<Value> {
+    maps.push(AffineMap::identity(rw.value(init).ty().rank().unwrap_or(0)));
+    let results =
+        generic(rw, Operands { inputs, inits: &[init] }, maps, &[], |rw, scalars| Ok(vec![compute(rw, scalars)?]))?;
+    Ok(results[0])
+}
+
+/// `linalg.reduce` over one axis.
+pub fn reduce(
+    rw: &mut Rewriter,
+    operands: Operands,
+    axis: usize,
+    combine: impl FnOnce(&mut Rewriter, &[Value]) -> Result<Vec<Value>>,
+) -> Result<Vec<Value>> {
+    let (body, results) = (operands.body(rw, combine)?, operands.result_types(rw));
+    let op = rw.op("linalg.reduce").operands(operands.inputs).operands(operands.inits).results(&results);
+    Ok(op.attr("dimensions", Attr::i64s(&[axis as i64])).region(body).values())
+}
+
+/// `linalg.fill` with a scalar of the tensor's element type.
+pub fn fill(rw: &mut Rewriter, scalar: Value, init: Value) -> Result<Value> {
+    let operands = Operands { inputs: &[scalar], inits: &[init] };
+    let (body, results) = (operands.body(rw, |_, scalars| Ok(vec![scalars[0]]))?, operands.result_types(rw));
+    Ok(rw.op("linalg.fill").segments(&[&[scalar], &[init]]).results(&results).region(body).value())
+}
+
+/// The position in one loop of the structured op whose body is being built.
+pub fn index(rw: &mut Rewriter, axis: usize) -> Value {
+    rw.op("linalg.index").attr("dim", Attr::int(axis as i64, &Type::I64)).result(&Type::Index).value()
+}

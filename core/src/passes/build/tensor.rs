@@ -1,0 +1,88 @@
+//! Builds ops of the tensor dialect.
+
+use super::{Extent, arith};
+use crate::diagnostic::Result;
+use crate::ir::{Attr, DYNAMIC, Type, Value};
+use crate::rewrite::Rewriter;
+
+/// `dynamic` has one value for each `?` of `ty`.
+pub fn empty(rw: &mut Rewriter, ty: &Type, dynamic: &[Value]) -> Value {
+    rw.op("tensor.empty").operands(dynamic).result(ty).value()
+}
+
+/// `tensor.empty` of these sizes.
+pub fn empty_sized(rw: &mut Rewriter, sizes: &[Extent], element: &Type) -> Value {
+    let (shape, dynamic) = Extent::split(sizes);
+    empty(rw, &Type::tensor(&shape, element), &dynamic)
+}
+
+/// A constant for the axis, and `tensor.dim`.
+pub fn dim(rw: &mut Rewriter, tensor: Value, axis: usize) -> Value {
+    let axis = arith::index(rw, axis as i64);
+    rw.op("tensor.dim").operands(&[tensor, axis]).result(&Type::Index).value()
+}
+
+/// As [`dim`], but folded if it can be. The constant for the axis stays in either case.
+pub fn dim_folded(rw: &mut Rewriter, tensor: Value, axis: usize) -> Value {
+    let axis = arith::index(rw, axis as i64);
+    rw.op("tensor.dim").operands(&[tensor, axis]).result(&Type::Index).folded()
+}
+
+/// The size that the type states, or else [`dim_folded`].
+pub fn size(rw: &mut Rewriter, tensor: Value, axis: usize) -> Extent {
+    match rw.value(tensor).ty().shape().and_then(|shape| shape.get(axis)) {
+        Some(&size) if size != DYNAMIC => Extent::Static(size),
+        _ => Extent::Dynamic(dim_folded(rw, tensor, axis)),
+    }
+}
+
+pub fn sizes(rw: &mut Rewriter, tensor: Value) -> Vec<Extent> {
+    (0..rw.value(tensor).ty().rank().unwrap_or(0)).map(|axis| size(rw, tensor, axis)).collect()
+}
+
+/// `tensor.cast`, folded if it can be.
+pub fn cast(rw: &mut Rewriter, tensor: Value, to: &Type) -> Value {
+    rw.op("tensor.cast").operands(&[tensor]).result(to).folded()
+}
+
+pub fn extract(rw: &mut Rewriter, tensor: Value, indices: &[Value]) -> Value {
+    let element = rw.value(tensor).element().clone();
+    rw.op("tensor.extract").operands(&[tensor]).operands(indices).result(&element).value()
+}
+
+fn reassociation(groups: &[Vec<usize>]) -> Attr {
+    let group = |axes: &Vec<usize>| Attr::array(axes.iter().map(|&axis| Attr::int(axis as i64, &Type::I64)));
+    Attr::array(groups.iter().map(group))
+}
+
+/// Each group lists the axes of `tensor` that make one axis of `to`.
+pub fn collapse_shape(rw: &mut Rewriter, tensor: Value, groups: &[Vec<usize>], to: &Type) -> Value {
+    rw.op("tensor.collapse_shape").operands(&[tensor]).attr("reassociation", reassociation(groups)).result(to).value()
+}
+
+/// Each group lists the axes of `to` that one axis of `tensor` becomes; at most one in a group is dynamic.
+pub fn expand_shape(rw: &mut Rewriter, tensor: Value, groups: &[Vec<usize>], to: &Type) -> Value {
+    let shape = to.shape().unwrap_or(&[]);
+    let mut dynamic = Vec::new();
+    for (axis, group) in groups.iter().enumerate() {
+        let sizes = group.iter().filter_map(|&axis| shape.get(axis).copied());
+        if sizes.clone().any(|size| size == DYNAMIC) {
+            let whole = size(rw, tensor, axis).value(rw);
+            let known = arith::index(rw, sizes.filter(|&size| size != DYNAMIC).fold(1, i64::wrapping_mul));
+            dynamic.push(arith::apply_folded(rw, "arith.divsi", &[whole, known]));
+        }
+    }
+    let op = rw.op("tensor.expand_shape").operands(&[tensor]).operands(&dynamic).result(to);
+    op.attr("reassociation", reassociation(groups)).attr("static_output_shape", Attr::i64s(shape)).value()
+}
+
+/// `tensor.pad` with one value all round.
+pub fn pad(rw: &mut Rewriter, tensor: Value, [low, high]: [&[Extent]; 2], fill: Value, to: &Type) -> Result<Value> {
+    let ((static_low, low), (static_high, high)) = (Extent::split(low), Extent::split(high));
+    let body = rw.region(&vec![Type::Index; static_low.len()], |rw, _| {
+        rw.op("tensor.yield").operands(&[fill]).build();
+        Ok(())
+    })?;
+    let op = rw.op("tensor.pad").segments(&[&[tensor], &low, &high]).region(body).result(to);
+    Ok(op.attr("static_low", Attr::i64s(&static_low)).attr("static_high", Attr::i64s(&static_high)).value())
+}
