@@ -1,9 +1,13 @@
 //! The ops, one row each, by dialect; and the verifier, which holds a module against those rows.
 
+mod bufferization;
 mod builtin;
 pub mod func;
+mod memref;
 mod row;
 pub mod rules;
+pub mod shaped;
+mod tensor;
 mod verify;
 
 pub use row::{Dialect, Folded, Row};
@@ -13,7 +17,7 @@ use crate::ir::OpKind;
 use crate::text::Grammar;
 use std::sync::LazyLock;
 
-static DIALECTS: &[&Dialect] = &[&builtin::DIALECT, &func::DIALECT];
+static DIALECTS: &[&Dialect] = &[&bufferization::DIALECT, &builtin::DIALECT, &func::DIALECT, &memref::DIALECT, &tensor::DIALECT];
 
 /// The dialects of `mlir-opt` 22, whose ops it takes without `--allow-unregistered-dialect`.
 #[rustfmt::skip]

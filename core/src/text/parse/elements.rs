@@ -17,21 +17,27 @@ pub(super) fn hex_bytes(text: &str) -> Result<Vec<u8>> {
 type Nesting = Option<Vec<i64>>;
 
 impl<'s> Parser<'s> {
+    /// Elements that are written without their type, which is `ty` and has static sizes.
+    pub fn elements_of(&mut self, ty: &Type) -> Result<Attr> {
+        let read = [Self::dense, Self::dense_resource, Self::sparse];
+        read[self.one_of(&["dense", "dense_resource", "sparse"])?](self, Some(ty))
+    }
+
     /// The type comes after the elements, so they are first only measured, and read once it is known.
-    pub(super) fn dense(&mut self) -> Result<Attr> {
+    pub(super) fn dense(&mut self, implied: Option<&Type>) -> Result<Attr> {
         self.expect("<")?;
         let start = self.here();
         if self.at("\"") {
             let text = self.raw_string()?;
             let literal = self.since(start);
             self.expect(">")?;
-            let ty = self.elements_type()?;
+            let ty = self.elements_type(implied)?;
             return if is_numeric(&ty) { from_hex(text, ty) } else { Ok(self.strings(literal, ty)) };
         }
         let nesting = if self.at(">") { Some(Vec::new()) } else { self.nesting()? };
         let literal = self.since(start);
         self.expect(">")?;
-        let ty = self.elements_type()?;
+        let ty = self.elements_type(implied)?;
         let shape = ty.shape().unwrap_or(&[]);
         match nesting {
             Some(sizes) if sizes.is_empty() => {
@@ -48,7 +54,10 @@ impl<'s> Parser<'s> {
         Attr::Verbatim(format!("dense<{}>", self.text_of(literal)).into(), ty)
     }
 
-    fn elements_type(&mut self) -> Result<Type> {
+    fn elements_type(&mut self, implied: Option<&Type>) -> Result<Type> {
+        if let Some(ty) = implied {
+            return Ok(ty.clone());
+        }
         self.expect(":")?;
         let start = self.here();
         let ty = self.ty()?;
@@ -103,9 +112,9 @@ impl<'s> Parser<'s> {
         }
     }
 
-    pub(super) fn dense_resource(&mut self) -> Result<Attr> {
+    pub(super) fn dense_resource(&mut self, implied: Option<&Type>) -> Result<Attr> {
         let name = self.within("<", ">", Self::resource_name)?;
-        let ty = self.colon_type()?;
+        let ty = implied.cloned().map_or_else(|| self.colon_type(), Ok)?;
         ensure!(ty.shaped().is_some(), "a resource needs a tensor or vector type, not {ty}");
         Ok(Attr::Resource(name.into(), ty))
     }
@@ -114,17 +123,17 @@ impl<'s> Parser<'s> {
         if self.at("\"") { self.string() } else { self.word("a resource's name").map(str::to_owned) }
     }
 
-    pub(super) fn sparse(&mut self) -> Result<Attr> {
+    pub(super) fn sparse(&mut self, implied: Option<&Type>) -> Result<Attr> {
         self.expect("<")?;
         if self.eat(">") {
-            return Ok(Attr::Verbatim("sparse<>".into(), self.elements_type()?));
+            return Ok(Attr::Verbatim("sparse<>".into(), self.elements_type(implied)?));
         }
         let (indices_start, indices) = (self.here(), self.nesting()?);
         self.expect(",")?;
         let (values_start, values) = (self.here(), self.nesting()?);
         let as_written = self.text_of(self.since(values_start));
         self.expect(">")?;
-        let ty = self.elements_type()?;
+        let ty = self.elements_type(implied)?;
         let shape = ty.shape().unwrap_or(&[]);
         let rank = shape.len() as i64;
         let indices = indices.unwrap_or(vec![1, rank]);

@@ -1,7 +1,7 @@
 //! Writes the constants of tensors, and the trailer of resources.
 
 use super::Writer;
-use crate::ir::{Dense, Module, Type};
+use crate::ir::{Attr, Dense, Module, Type};
 use std::rc::Rc;
 
 /// Past this many elements, MLIR writes a constant in hex.
@@ -10,6 +10,15 @@ const MOST_LISTED: u64 = 100;
 const MOST_UNFOLDED: u64 = 16;
 
 impl Writer<'_> {
+    pub fn elements_without_type(&mut self, elements: &Attr) -> &mut Self {
+        match elements {
+            Attr::Dense(dense) => self.dense(dense),
+            Attr::Resource(name, _) => self.resource(name),
+            Attr::Verbatim(text, _) => self.text(text),
+            other => self.attr(other),
+        }
+    }
+
     pub(super) fn dense(&mut self, dense: &Dense) -> &mut Self {
         let count = if dense.is_splat() { 0 } else { dense.count() };
         if self.options.elide_elements_over.is_some_and(|most| count > most) {

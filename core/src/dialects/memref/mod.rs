@@ -1,0 +1,22 @@
+//! The memref dialect: buffers, which are what tensors become once they are given a place in memory.
+
+mod global;
+mod memory;
+mod views;
+
+use super::row::{Dialect, dialect, optional};
+use super::rules::types;
+use crate::ir::{Attr, AttrRule, AttrSpec, Type, TypeRule};
+
+pub static DIALECT: Dialect = dialect("memref", &[global::ROWS, memory::ROWS, views::ROWS]);
+
+pub const ANY_MEMREF: TypeRule = types("a memref", Type::is_memref);
+const RANKED_MEMREF: TypeRule = types("a ranked memref", |ty| ty.is_memref() && ty.rank().is_some());
+
+const ALIGNMENT: AttrSpec = optional(
+    "alignment",
+    AttrRule::Where(
+        "an i64 that is a power of two",
+        |attr| matches!(attr, Attr::Int(bytes, Type::I64) if bytes.count_ones() == 1),
+    ),
+);
