@@ -1,13 +1,21 @@
 //! The ops, one row each, by dialect; and the verifier, which holds a module against those rows.
 
+mod affine;
+pub mod arith;
 mod bufferization;
 mod builtin;
+mod cf;
 pub mod func;
+mod index;
+mod math;
 mod memref;
+mod ml_program;
 mod row;
 pub mod rules;
+mod scf;
 pub mod shaped;
 mod tensor;
+mod vector;
 mod verify;
 
 pub use row::{Dialect, Folded, Row};
@@ -17,7 +25,21 @@ use crate::ir::OpKind;
 use crate::text::Grammar;
 use std::sync::LazyLock;
 
-static DIALECTS: &[&Dialect] = &[&bufferization::DIALECT, &builtin::DIALECT, &func::DIALECT, &memref::DIALECT, &tensor::DIALECT];
+static DIALECTS: &[&Dialect] = &[
+    &affine::DIALECT,
+    &arith::DIALECT,
+    &bufferization::DIALECT,
+    &builtin::DIALECT,
+    &cf::DIALECT,
+    &func::DIALECT,
+    &index::DIALECT,
+    &math::DIALECT,
+    &memref::DIALECT,
+    &ml_program::DIALECT,
+    &scf::DIALECT,
+    &tensor::DIALECT,
+    &vector::DIALECT,
+];
 
 /// The dialects of `mlir-opt` 22, whose ops it takes without `--allow-unregistered-dialect`.
 #[rustfmt::skip]

@@ -22,4 +22,4 @@ pub use spec::{
     AttrRule, AttrSpec, Count, OpKind, OpSpec, PROPERTIES, Presence, SEGMENT_SIZES, Slot, Tie, Traits, TypeRule,
 };
 pub use types::{Container, DYNAMIC, Foreign, IntType, Shaped, Sign, Signature, Type, element_count};
-pub use view::{OpView, Ranked, ValueView};
+pub use view::{OpView, Ranked, ValueView, Values};

@@ -1,0 +1,84 @@
+//! The cf dialect: branches between the blocks of a region, and assertions.
+
+use super::row::{Dialect, Row, dialect, many, one, op, optional, required};
+use super::rules::{ANY, I1, I32_ARRAY, STRING_ATTR, ensure_types_match};
+use crate::diagnostic::{Result, ensure};
+use crate::ir::{Attr, NewOp, OpView, Traits, Type};
+use crate::text::{Parser, Printer};
+
+pub static DIALECT: Dialect = dialect("cf", &[ROWS]);
+
+const ROWS: &[Row] = &[
+    op("cf.assert")
+        .doc("Stops the program with a message unless the condition is true.")
+        .operands(&[one("arg", I1).always(|| Type::I1)])
+        .attributes(&[required("msg", STRING_ATTR)])
+        .template(" $arg, $msg$attrs"),
+    op("cf.br")
+        .doc("Jumps to a block, and gives it its arguments.")
+        .operands(&[many("destOperands", ANY)])
+        .successors(&["dest"])
+        .is(Traits::TERMINATOR.union(Traits::PURE))
+        .template(" $dest{{($destOperands : $type(destOperands))}}$attrs")
+        .verify(|op| verify_destinations(op, &["destOperands"])),
+    op("cf.cond_br")
+        .doc("Jumps to the first block if the condition is true, and otherwise to the second.")
+        .operands(&[one("condition", I1), many(ARMS[0], ANY), many(ARMS[1], ANY)])
+        .successors(&["trueDest", "falseDest"])
+        .attributes(&[optional(WEIGHTS, I32_ARRAY)])
+        .is(Traits::TERMINATOR.union(Traits::PURE))
+        .syntax(parse_conditional, print_conditional)
+        .verify(verify_conditional),
+];
+
+const ARMS: [&str; 2] = ["trueDestOperands", "falseDestOperands"];
+const WEIGHTS: &str = "branch_weights";
+
+fn parse_conditional(p: &mut Parser, op: &mut NewOp) -> Result {
+    let condition = p.operand()?;
+    p.resolve_into(op, &[condition], &[Type::I1])?;
+    if p.eat("weights") {
+        op.attrs.set(WEIGHTS, Attr::i32s(&p.within("(", ")", Parser::integer_list)?));
+    }
+    let mut sizes = [1, 0, 0];
+    for size in &mut sizes[1..] {
+        p.expect(",")?;
+        op.successors.push(p.successor()?);
+        if p.eat("(") {
+            let operands = p.operands()?;
+            let types = p.within(":", ")", Parser::types)?;
+            p.resolve_into(op, &operands, &types)?;
+            *size = operands.len();
+        }
+    }
+    op.set_segments(&sizes);
+    p.attr_dict(&mut op.attrs)
+}
+
+fn print_conditional(p: &mut Printer, op: OpView) {
+    p.text(" ").value(op.operand(0).id);
+    if let Ok(weights) = op.ints(WEIGHTS) {
+        p.text(" weights([").integers(weights).text("])");
+    }
+    for (&block, operands) in op.successors().iter().zip(ARMS.map(|arm| op.slot(arm))) {
+        p.text(", ").successor(block);
+        if operands.len() > 0 {
+            p.text("(").values(operands.clone()).text(" : ").types(operands.map(|operand| operand.ty())).text(")");
+        }
+    }
+    p.attr_dict(op, &[WEIGHTS, crate::ir::SEGMENT_SIZES]);
+}
+
+fn verify_destinations(op: OpView, slots: &[&str]) -> Result {
+    op.successors().iter().zip(slots).try_for_each(|(&block, slot)| {
+        ensure_types_match(op.slot(slot), op.module.argument_types(block), "the block that it jumps to")
+    })
+}
+
+fn verify_conditional(op: OpView) -> Result {
+    if let Ok(weights @ [_, ..]) = op.ints(WEIGHTS) {
+        ensure!(weights.len() == 2, "it needs a weight for each of its 2 blocks, but has {}", weights.len());
+        ensure!(weights != [0, 0], "its weights cannot both be zero");
+    }
+    verify_destinations(op, &ARMS)
+}

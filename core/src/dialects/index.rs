@@ -1,0 +1,66 @@
+//! The index dialect: arithmetic on sizes and positions, whose width is that of the target.
+
+use super::row::{Dialect, Row, dialect, one, op, required};
+use super::rules::{index, types};
+use crate::diagnostic::{Result, ensure};
+use crate::ir::{Attr, AttrRule, NewOp, OpView, Slot, Traits, Type, TypeRule};
+use crate::text::{Parser, Printer};
+
+pub static DIALECT: Dialect =
+    dialect("index", &[ROWS]).constants(|_, ty| (*ty == Type::Index).then_some("index.constant"));
+
+const OPERANDS: &[Slot] = &[index("lhs"), index("rhs")];
+const RESULT: &[Slot] = &[index("result")];
+const INTEGER: TypeRule = types("an integer or index", Type::is_int_or_index);
+const INPUT: &[Slot] = &[one("input", INTEGER)];
+const OUTPUT: &[Slot] = &[one("output", INTEGER)];
+
+const fn binary(name: &'static str, doc: &'static str) -> Row {
+    op(name).doc(doc).operands(OPERANDS).results(RESULT).is(Traits::PURE).template(" $lhs, $rhs$attrs")
+}
+
+const fn cast(name: &'static str, doc: &'static str) -> Row {
+    op(name)
+        .doc(doc)
+        .operands(INPUT)
+        .results(OUTPUT)
+        .is(Traits::PURE)
+        .template(" $input$attrs : $type(input) to $type(output)")
+        .verify(verify_cast)
+}
+
+const ROWS: &[Row] = &[
+    op("index.constant")
+        .doc("Gives a constant index.")
+        .attributes(&[required("value", AttrRule::Where("an index", |attr| matches!(attr, Attr::Int(_, Type::Index))))])
+        .results(RESULT)
+        .is(Traits::CONSTANT.union(Traits::PURE))
+        .syntax(parse_constant, print_constant)
+        .result_name(|op, _| Some(format!("idx{}", op.int("value").ok()?).into())),
+    binary("index.add", "Adds two indices.").is(Traits::COMMUTATIVE),
+    binary("index.sub", "Subtracts the second index from the first."),
+    binary("index.mul", "Multiplies two indices.").is(Traits::COMMUTATIVE),
+    binary("index.remu", "Gives the remainder of an unsigned division of indices."),
+    cast("index.casts", "Converts between index and an integer type, as signed."),
+    cast("index.castu", "Converts between index and an integer type, as unsigned."),
+];
+
+fn parse_constant(p: &mut Parser, op: &mut NewOp) -> Result {
+    p.attr_dict(&mut op.attrs)?;
+    op.attrs.set("value", p.scalar(&Type::Index)?);
+    op.results.push(Type::Index);
+    Ok(())
+}
+
+fn print_constant(p: &mut Printer, op: OpView) {
+    p.attr_dict(op, &["value"]).text(" ").each(op.int("value"), Printer::display);
+}
+
+pub(super) fn verify_cast(op: OpView) -> Result {
+    let (from, to) = (op.operand(0).element(), op.result(0).element());
+    ensure!(
+        (*from == Type::Index) != (*to == Type::Index),
+        "it casts {from} to {to}, but exactly one of the two must be index"
+    );
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! The scf dialect: loops and conditionals whose bodies are regions.
+
+mod syntax;
+mod verify;
+
+use super::row::{Dialect, Row, dialect, many, one, op, optional};
+use super::rules::{ANY, I1, UNIT_ATTR, parent_among, types};
+use crate::ir::{Traits, Type, TypeRule};
+
+pub static DIALECT: Dialect = dialect("scf", &[ROWS]);
+
+const BOUND: TypeRule = types("a signless integer or index", super::arith::is_signless_or_index);
+const STRUCTURED: Traits = Traits::PURE.union(Traits::SINGLE_BLOCK);
+const YIELDED_TO: &[&str] = &["scf.for", "scf.if", "scf.while", "scf.execute_region", "scf.index_switch"];
+
+const ROWS: &[Row] = &[
+    op("scf.for")
+        .doc("Runs its body for each step from the lower bound to below the upper, carrying values between rounds.")
+        .operands(&[
+            one("lowerBound", BOUND),
+            one("upperBound", BOUND).same_as("lowerBound"),
+            one("step", BOUND).same_as("lowerBound"),
+            many("initArgs", ANY),
+        ])
+        .results(&[many("results", ANY)])
+        .attributes(&[optional("unsignedCmp", UNIT_ATTR)])
+        .regions(&["region"])
+        .is(STRUCTURED)
+        .syntax(syntax::parse_for, syntax::print_for)
+        .verify(verify::for_operands)
+        .verify_regions(verify::for_body),
+    op("scf.if")
+        .doc("Runs its first region if the condition is true and otherwise its second, and gives what that yields.")
+        .operands(&[one("condition", I1)])
+        .results(&[many("results", ANY)])
+        .regions(&["thenRegion", "elseRegion"])
+        .is(STRUCTURED)
+        .syntax(syntax::parse_if, syntax::print_if)
+        .verify(verify::if_regions)
+        .verify_regions(verify::if_yields),
+    op("scf.while")
+        .doc("Runs its first region, and then its second and the first again for as long as the first says to go on.")
+        .operands(&[many("inits", ANY)])
+        .results(&[many("results", ANY)])
+        .regions(&["before", "after"])
+        .is(STRUCTURED)
+        .syntax(syntax::parse_while, syntax::print_while)
+        .verify(verify::while_regions)
+        .verify_regions(verify::while_flow),
+    op("scf.condition")
+        .doc("Passes values to the body of an scf.while if the condition is true, and otherwise out of the loop.")
+        .operands(&[one("condition", I1).always(|| Type::I1), many("args", ANY)])
+        .is(Traits::TERMINATOR.union(Traits::PURE))
+        .template("($condition)$attrs{{ $args : $type(args)}}")
+        .verify(|op| parent_among(op, &["scf.while"]).map(drop)),
+    op("scf.yield")
+        .doc("Ends a region of a loop or conditional, and hands values to that op.")
+        .operands(&[many("results", ANY)])
+        .is(Traits::TERMINATOR.union(Traits::PURE))
+        .template("$attrs{{ $results : $type(results)}}")
+        .verify(|op| parent_among(op, YIELDED_TO).map(drop)),
+];

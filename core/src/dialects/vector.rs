@@ -1,0 +1,23 @@
+//! The vector dialect, of which test programs use one op.
+
+use super::row::{Dialect, Row, at_most_one, defaulted, dialect, op, optional};
+use super::rules::{STRING_ATTR, types};
+use crate::ir::{AttrRule, AttrSpec, EnumDef, Type, TypeRule};
+
+pub static DIALECT: Dialect = dialect("vector", &[ROWS]).enums(&[&PUNCTUATION]);
+
+static PUNCTUATION: EnumDef = EnumDef {
+    name: "vector.punctuation",
+    cases: &["no_punctuation", "newline", "comma", "open", "close"],
+    flags: None,
+};
+
+const ENDING: AttrSpec = defaulted("punctuation", AttrRule::Enum(&PUNCTUATION), || PUNCTUATION.case("newline"));
+const PRINTABLE: TypeRule =
+    types("a number or a vector", |ty: &Type| ty.is_vector() || ty.is_int_or_index() || ty.is_float());
+
+const ROWS: &[Row] = &[op("vector.print")
+    .doc("Prints a number, a vector or a string.")
+    .operands(&[at_most_one("source", PRINTABLE)])
+    .attributes(&[ENDING, optional("stringLiteral", STRING_ATTR)])
+    .template("{{ $source : $type(source)}}{{ str $stringLiteral}}{{ punctuation <$punctuation>}}$attrs")];
