@@ -10,11 +10,13 @@ mod index;
 mod math;
 mod memref;
 mod ml_program;
+pub mod quant;
 mod row;
 pub mod rules;
 mod scf;
 pub mod shaped;
 mod tensor;
+pub mod tosa;
 mod vector;
 mod verify;
 
@@ -39,6 +41,8 @@ static DIALECTS: &[&Dialect] = &[
     &scf::DIALECT,
     &tensor::DIALECT,
     &vector::DIALECT,
+    &quant::DIALECT,
+    &tosa::DIALECT,
 ];
 
 /// The dialects of `mlir-opt` 22, whose ops it takes without `--allow-unregistered-dialect`.

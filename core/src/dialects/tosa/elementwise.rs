@@ -1,0 +1,107 @@
+//! The ops that compute each element from the elements at the same place, repeating any axis of size 1.
+
+use super::attributes::NAN_MODE;
+use super::syntax::operator;
+use super::types::{BOOLEANS, FLOATS, ONE_I8, OUTPUT, RANK_1, TENSOR, WIDE_INTEGERS, ZERO_POINT};
+use crate::dialects::row::{Row, one, required};
+use crate::dialects::rules::BOOL_ATTR;
+use crate::ir::{Attr, AttrRule, Slot, Traits};
+
+const INPUT: &[Slot] = &[one("input", TENSOR)];
+const INPUT1: &[Slot] = &[one("input1", TENSOR)];
+const INPUTS: &[Slot] = &[one("input1", TENSOR), one("input2", TENSOR)];
+const FLOAT_INPUT: &[Slot] = &[one("input1", FLOATS)];
+const FLOAT_OUTPUT: &[Slot] = &[one("output", FLOATS)];
+const BOOLEAN_INPUTS: &[Slot] = &[one("input1", BOOLEANS), one("input2", BOOLEANS)];
+const BOOLEAN_OUTPUT: &[Slot] = &[one("output", BOOLEANS)];
+const NUMBER: AttrRule =
+    AttrRule::Where("an integer or a float", |attr| matches!(attr, Attr::Int(..) | Attr::Float(_)));
+
+const fn unary(name: &'static str) -> Row {
+    operator(name, INPUT1, OUTPUT)
+}
+
+const fn activation(name: &'static str) -> Row {
+    unary(name).operands(INPUT)
+}
+
+const fn trigonometric(name: &'static str) -> Row {
+    unary(name).operands(FLOAT_INPUT).results(FLOAT_OUTPUT)
+}
+
+const fn binary(name: &'static str) -> Row {
+    unary(name).operands(INPUTS)
+}
+
+const fn commutative(name: &'static str) -> Row {
+    binary(name).is(Traits::COMMUTATIVE)
+}
+
+const fn logical(name: &'static str) -> Row {
+    commutative(name).operands(BOOLEAN_INPUTS).results(BOOLEAN_OUTPUT)
+}
+
+const fn comparison(name: &'static str) -> Row {
+    binary(name).results(BOOLEAN_OUTPUT)
+}
+
+pub const ROWS: &[Row] = &[
+    activation("tosa.clamp").doc("Limits each element to the range from min_val to max_val.").attributes(&[
+        required("min_val", NUMBER),
+        required("max_val", NUMBER),
+        NAN_MODE,
+    ]),
+    activation("tosa.erf").doc("Applies the Gauss error function to each element."),
+    activation("tosa.sigmoid").doc("Computes 1 / (1 + exp(-x)) for each element."),
+    activation("tosa.tanh").doc("Takes the hyperbolic tangent of each element."),
+    unary("tosa.abs").doc("Takes the absolute value of each element."),
+    unary("tosa.bitwise_not").doc("Flips every bit of each element."),
+    unary("tosa.ceil").doc("Rounds each element up to a whole number."),
+    unary("tosa.clz").doc("Counts the zero bits above the highest set bit of each element."),
+    unary("tosa.exp").doc("Raises e to the power of each element."),
+    unary("tosa.floor").doc("Rounds each element down to a whole number."),
+    unary("tosa.log").doc("Takes the natural logarithm of each element."),
+    unary("tosa.reciprocal").doc("Computes 1 / x for each element."),
+    unary("tosa.rsqrt").doc("Computes 1 / sqrt(x) for each element."),
+    trigonometric("tosa.cos").doc("Takes the cosine of each element, an angle in radians."),
+    trigonometric("tosa.sin").doc("Takes the sine of each element, an angle in radians."),
+    unary("tosa.logical_not")
+        .doc("Turns true into false, and false into true.")
+        .operands(&[one("input1", BOOLEANS)])
+        .results(BOOLEAN_OUTPUT),
+    unary("tosa.negate")
+        .doc("Computes output_zp - (x - input1_zp) for each element; for floats that is -x.")
+        .operands(&[one("input1", TENSOR), one("input1_zp", ZERO_POINT), one("output_zp", ZERO_POINT)]),
+    commutative("tosa.add").doc("Adds two tensors, element by element."),
+    binary("tosa.sub").doc("Subtracts the second tensor from the first, element by element."),
+    binary("tosa.mul")
+        .doc("Multiplies two tensors, element by element; an i32 product is then shifted right with rounding.")
+        .operands(&[one("input1", TENSOR), one("input2", TENSOR), one("shift", ONE_I8)]),
+    binary("tosa.intdiv")
+        .doc("Divides integers, element by element, rounding towards zero.")
+        .operands(&[one("input1", WIDE_INTEGERS), one("input2", WIDE_INTEGERS)])
+        .results(&[one("output", WIDE_INTEGERS)]),
+    binary("tosa.pow").doc("Raises each element of the first tensor to the power of its partner in the second."),
+    commutative("tosa.maximum").doc("Takes the larger of each pair of elements.").attributes(&[NAN_MODE]),
+    commutative("tosa.minimum").doc("Takes the smaller of each pair of elements.").attributes(&[NAN_MODE]),
+    commutative("tosa.bitwise_and").doc("Keeps the bits that are set in both of each pair of elements."),
+    commutative("tosa.bitwise_or").doc("Keeps the bits that are set in either of each pair of elements."),
+    commutative("tosa.bitwise_xor").doc("Keeps the bits that are set in just one of each pair of elements."),
+    binary("tosa.arithmetic_right_shift")
+        .doc("Shifts each element right, keeping its sign; with round, the last bit shifted out is added.")
+        .attributes(&[required("round", BOOL_ATTR)]),
+    binary("tosa.logical_left_shift").doc("Shifts each element left, filling with zeros."),
+    binary("tosa.logical_right_shift").doc("Shifts each element right, filling with zeros."),
+    logical("tosa.logical_and").doc("Is true where both inputs are true."),
+    logical("tosa.logical_or").doc("Is true where either input is true."),
+    logical("tosa.logical_xor").doc("Is true where just one input is true."),
+    comparison("tosa.equal").doc("Is true where the two inputs are equal.").is(Traits::COMMUTATIVE),
+    comparison("tosa.greater").doc("Is true where the first input is greater than the second."),
+    comparison("tosa.greater_equal").doc("Is true where the first input is at least the second."),
+    unary("tosa.select")
+        .doc("Takes the element of input2 where input1 is true, and that of input3 elsewhere.")
+        .operands(&[one("input1", BOOLEANS), one("input2", TENSOR), one("input3", TENSOR)]),
+    unary("tosa.table")
+        .doc("Looks each element up in a table: directly for i8, and between two neighbouring entries for i16.")
+        .operands(&[one("input1", TENSOR), one("table", RANK_1)]),
+];

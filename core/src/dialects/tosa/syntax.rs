@@ -1,0 +1,66 @@
+//! The syntax that most TOSA ops share: `operands {attributes} : (types) -> types`.
+
+use super::attributes::{BLOCK_SIZES, NAN_MODES, RESIZE_MODES, ROUNDING_MODES};
+use crate::diagnostic::Result;
+use crate::dialects::row::{Row, op};
+use crate::ir::{Attr, EnumDef, Name, NewOp, OpView, Slot, Traits};
+use crate::text::{Parser, Printer};
+
+/// The attributes whose value is written as a bare word.
+static WORDED: [(&str, &EnumDef); 4] = [
+    ("nan_mode", &NAN_MODES),
+    ("mode", &RESIZE_MODES),
+    ("rounding_mode", &ROUNDING_MODES),
+    ("block_size", &BLOCK_SIZES),
+];
+
+/// Starts the row of an op that has the shared syntax and no effects.
+pub const fn operator(name: &'static str, operands: &'static [Slot], results: &'static [Slot]) -> Row {
+    op(name).operands(operands).results(results).is(Traits::PURE).syntax(parse, print).result_name(slot_name)
+}
+
+/// Where an op has several result slots, its results are named after them.
+fn slot_name(op: OpView, index: usize) -> Option<Name> {
+    let slots = op.kind().spec()?.results;
+    slots.get(index).filter(|_| slots.len() > 1).map(|slot| slot.name.into())
+}
+
+/// It never looks at the op's row, so it also reads the operands and attributes of other versions of TOSA.
+pub fn parse(p: &mut Parser, op: &mut NewOp) -> Result {
+    let operands = p.operands()?;
+    if p.at("{") {
+        p.dictionary_with(&mut op.attrs, &mut |p, name| match WORDED.iter().find(|(worded, _)| *worded == name) {
+            Some((_, def)) if !p.peek_word().is_empty() => p.enum_value(def),
+            _ => p.attr(),
+        })?;
+    }
+    p.expect(":")?;
+    p.signature_into(op, &operands)
+}
+
+pub fn print(p: &mut Printer, op: OpView) {
+    p.text(" ").values(op.operands());
+    let declared = op.kind().spec().map_or(&[][..], |spec| spec.attributes);
+    if declared.iter().any(|attribute| WORDED.iter().any(|(name, _)| *name == attribute.name)) {
+        print_with_words(p, op);
+    } else {
+        p.attr_dict(op, &[]);
+    }
+    p.text(" : ").signature(op);
+}
+
+fn print_with_words(p: &mut Printer, op: OpView) {
+    let default = NAN_MODES.case("PROPAGATE");
+    let mut shown = op.attrs().iter().filter(|&entry| entry != ("nan_mode", &default)).peekable();
+    if shown.peek().is_some() {
+        p.text(" {").each(shown, |p, (name, attr)| {
+            let word = matches!(attr, Attr::Enum(def, _) if WORDED.iter().any(|(_, worded)| worded == def));
+            p.write(|w| w.name(name)).text(" = ");
+            match attr.as_case() {
+                Some(case) if word => p.text(case),
+                _ => p.attr(attr),
+            }
+        });
+        p.text("}");
+    }
+}
