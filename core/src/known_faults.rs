@@ -58,3 +58,52 @@ impl Faults {
         std::mem::take(&mut self.avoided)
     }
 }
+
+pub static FLOAT_TIMES_ZERO: Fault = Fault {
+    name: "float-times-zero",
+    mlir_22: "folds a float product with zero to that zero",
+    right: "multiplies",
+    why: "NaN or infinity times zero is NaN, and a negative factor changes the sign of the zero",
+};
+
+pub static IDENTITY_THAT_BROADCASTS: Fault = Fault {
+    name: "identity-that-broadcasts",
+    mlir_22: "drops an op that adds zeros, subtracts zeros or multiplies by ones, even where it may broadcast",
+    right: "keeps the op",
+    why: "a dynamic size that is 1 at run time is stretched to the constant's size",
+};
+
+pub static DOUBLE_NEGATION: Fault = Fault {
+    name: "double-negation",
+    mlir_22: "cancels two negations of a narrow integer",
+    right: "keeps both",
+    why: "negation saturates: in i8, -128 becomes 127 and then -127",
+};
+
+pub static WIDENING_PRODUCT: Fault = Fault {
+    name: "widening-product",
+    mlir_22: "cuts a product of constants to the width of its factors",
+    right: "keeps the whole product",
+    why: "tosa.mul widens its factors to the result's type before it multiplies",
+};
+
+pub static UNSIGNED_AS_SIGNED: Fault = Fault {
+    name: "unsigned-as-signed",
+    mlir_22: "reads an unsigned constant as if it were signed",
+    right: "reads it as unsigned",
+    why: "the bits that mean 200 in ui8 mean -56 in i8",
+};
+
+pub static CAST_FLOAT_TO_BOOL: Fault = Fault {
+    name: "cast-float-to-bool",
+    mlir_22: "folds a cast of a float to i1 by rounding it, so that 0.25 and 1.0 become false",
+    right: "gives true",
+    why: "only zero is cast to false",
+};
+
+pub static CAST_TRUE_TO_FLOAT: Fault = Fault {
+    name: "cast-true-to-float",
+    mlir_22: "folds a cast of true to a float as -1",
+    right: "gives 1",
+    why: "true is cast to 1 in every type",
+};

@@ -2,8 +2,8 @@
 
 use super::deferred::Deferred;
 use super::fold::{FOLD, Folding};
-use super::{Change, Rewriter, Rules};
-use crate::diagnostic::{Reason, Result, reason};
+use super::{Rewriter, Rules};
+use crate::diagnostic::{Reason, Result, ensure, reason};
 use crate::ir::{Dominance, Op, OpView};
 use crate::limits;
 
@@ -66,20 +66,20 @@ impl Conversion<'_> {
             return if (self.legality)(rw.view(op)) == Legality::Illegal { Err(Stuck { op, reason }) } else { Ok(()) };
         }
         rw.check_growth().map_err(stuck)?;
-        let created = rw.log[logged..].iter().filter(|event| matches!(event.change, Change::CreatedFrom(_)));
-        created
-            .map(|event| event.op)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .try_for_each(|op| self.legalize(rw, op, depth + 1))
+        rw.created_since(logged).collect::<Vec<_>>().into_iter().try_for_each(|op| self.legalize(rw, op, depth + 1))
+    }
+
+    /// Says whether the op was replaced. A fold is taken back unless the pass allows, or can rewrite, its constants.
+    fn fold(&self, rw: &mut Rewriter, op: Op) -> Result<bool> {
+        let logged = rw.log.len();
+        let Folding::To(values) = rw.fold_fully(op) else { return Ok(false) };
+        let is_welcome = |made: OpView| (self.legality)(made) == Legality::Legal || !self.rules.for_op(made).is_empty();
+        ensure!(rw.created_since(logged).all(|made| is_welcome(rw.view(made))), "it folds to an op that may not stay");
+        rw.replace(op, &values).map(|()| true)
     }
 
     fn rewrite(&self, rw: &mut Rewriter, op: Op) -> Result<(), Option<Reason>> {
-        let folded = rw.working_on(op, FOLD, |rw| match rw.fold_fully(op) {
-            Folding::To(values) => rw.replace(op, &values).map(|()| true),
-            Folding::InPlace | Folding::Nothing => Ok(false),
-        })?;
-        if folded {
+        if rw.working_on(op, FOLD, |rw| self.fold(rw, op)).unwrap_or(false) {
             return Ok(());
         }
         let mut declined = None;

@@ -153,6 +153,12 @@ impl Rewriter {
         self.log.push(Event { op, rule: self.cause.0, change });
     }
 
+    /// The ops that were created since the log had this length.
+    pub(super) fn created_since(&self, logged: usize) -> impl Iterator<Item = Op> {
+        let events = self.log.iter().skip(logged);
+        events.filter(|event| matches!(event.change, Change::CreatedFrom(_))).map(|event| event.op)
+    }
+
     pub(super) fn loc(&self) -> Loc {
         self.view(self.cause.1).loc().clone()
     }

@@ -1,5 +1,6 @@
 //! The ops that change the type or the scale of elements.
 
+use super::fold;
 use super::attributes::{BLOCK_SIZE, ROUNDING_MODES};
 use super::syntax::operator;
 use super::types::{
@@ -22,7 +23,7 @@ const BLOCKS_IN: &[Slot] = &[one("input_data", BLOCK_DATA), one("input_scale", B
 const BLOCKS_OUT: &[Slot] = &[one("output_data", BLOCK_DATA), one("output_scale", BLOCK_SCALES)];
 
 pub const ROWS: &[Row] = &[
-    operator("tosa.cast", &[one("input", TENSOR)], OUTPUT).doc("Converts each element to the result's element type."),
+    operator("tosa.cast", &[one("input", TENSOR)], OUTPUT).doc("Converts each element to the result's element type.").fold(fold::cast),
     operator("tosa.rescale", RESCALED, OUTPUT)
         .doc("Computes (x - input_zp) * multiplier / 2^shift + output_zp in integers, rounded and limited to fit.")
         .attributes(&[

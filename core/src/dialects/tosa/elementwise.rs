@@ -1,5 +1,6 @@
 //! The ops that compute each element from the elements at the same place, repeating any axis of size 1.
 
+use super::fold;
 use super::attributes::NAN_MODE;
 use super::syntax::operator;
 use super::types::{BOOLEANS, FLOATS, ONE_I8, OUTPUT, RANK_1, TENSOR, WIDE_INTEGERS, ZERO_POINT};
@@ -54,14 +55,14 @@ pub const ROWS: &[Row] = &[
     activation("tosa.erf").doc("Applies the Gauss error function to each element."),
     activation("tosa.sigmoid").doc("Computes 1 / (1 + exp(-x)) for each element."),
     activation("tosa.tanh").doc("Takes the hyperbolic tangent of each element."),
-    unary("tosa.abs").doc("Takes the absolute value of each element."),
+    unary("tosa.abs").doc("Takes the absolute value of each element.").fold(fold::abs),
     unary("tosa.bitwise_not").doc("Flips every bit of each element."),
     unary("tosa.ceil").doc("Rounds each element up to a whole number."),
     unary("tosa.clz").doc("Counts the zero bits above the highest set bit of each element."),
     unary("tosa.exp").doc("Raises e to the power of each element."),
     unary("tosa.floor").doc("Rounds each element down to a whole number."),
     unary("tosa.log").doc("Takes the natural logarithm of each element."),
-    unary("tosa.reciprocal").doc("Computes 1 / x for each element."),
+    unary("tosa.reciprocal").doc("Computes 1 / x for each element.").fold(fold::reciprocal),
     unary("tosa.rsqrt").doc("Computes 1 / sqrt(x) for each element."),
     trigonometric("tosa.cos").doc("Takes the cosine of each element, an angle in radians."),
     trigonometric("tosa.sin").doc("Takes the sine of each element, an angle in radians."),
@@ -70,15 +71,15 @@ pub const ROWS: &[Row] = &[
         .operands(&[one("input1", BOOLEANS)])
         .results(BOOLEAN_OUTPUT),
     unary("tosa.negate")
-        .doc("Computes output_zp - (x - input1_zp) for each element; for floats that is -x.")
+        .doc("Computes output_zp - (x - input1_zp) for each element; for floats that is -x.").fold(fold::negate)
         .operands(&[one("input1", TENSOR), one("input1_zp", ZERO_POINT), one("output_zp", ZERO_POINT)]),
-    commutative("tosa.add").doc("Adds two tensors, element by element."),
-    binary("tosa.sub").doc("Subtracts the second tensor from the first, element by element."),
+    commutative("tosa.add").doc("Adds two tensors, element by element.").fold(fold::add),
+    binary("tosa.sub").doc("Subtracts the second tensor from the first, element by element.").fold(fold::sub),
     binary("tosa.mul")
-        .doc("Multiplies two tensors, element by element; an i32 product is then shifted right with rounding.")
+        .doc("Multiplies two tensors, element by element; an i32 product is then shifted right with rounding.").fold(fold::mul)
         .operands(&[one("input1", TENSOR), one("input2", TENSOR), one("shift", ONE_I8)]),
     binary("tosa.intdiv")
-        .doc("Divides integers, element by element, rounding towards zero.")
+        .doc("Divides integers, element by element, rounding towards zero.").fold(fold::intdiv)
         .operands(&[one("input1", WIDE_INTEGERS), one("input2", WIDE_INTEGERS)])
         .results(&[one("output", WIDE_INTEGERS)]),
     binary("tosa.pow").doc("Raises each element of the first tensor to the power of its partner in the second."),
@@ -95,11 +96,11 @@ pub const ROWS: &[Row] = &[
     logical("tosa.logical_and").doc("Is true where both inputs are true."),
     logical("tosa.logical_or").doc("Is true where either input is true."),
     logical("tosa.logical_xor").doc("Is true where just one input is true."),
-    comparison("tosa.equal").doc("Is true where the two inputs are equal.").is(Traits::COMMUTATIVE),
-    comparison("tosa.greater").doc("Is true where the first input is greater than the second."),
-    comparison("tosa.greater_equal").doc("Is true where the first input is at least the second."),
+    comparison("tosa.equal").doc("Is true where the two inputs are equal.").fold(fold::equal).is(Traits::COMMUTATIVE),
+    comparison("tosa.greater").doc("Is true where the first input is greater than the second.").fold(fold::greater),
+    comparison("tosa.greater_equal").doc("Is true where the first input is at least the second.").fold(fold::greater_equal),
     unary("tosa.select")
-        .doc("Takes the element of input2 where input1 is true, and that of input3 elsewhere.")
+        .doc("Takes the element of input2 where input1 is true, and that of input3 elsewhere.").fold(fold::select)
         .operands(&[one("input1", BOOLEANS), one("input2", TENSOR), one("input3", TENSOR)]),
     unary("tosa.table")
         .doc("Looks each element up in a table: directly for i8, and between two neighbouring entries for i16.")

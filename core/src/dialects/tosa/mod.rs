@@ -6,6 +6,7 @@ mod control_flow;
 mod conversion;
 mod convolution;
 mod elementwise;
+mod fold;
 mod indexing;
 mod layout;
 mod linear;

@@ -1,5 +1,6 @@
 //! The ops that combine the elements along one axis.
 
+use super::fold;
 use super::attributes::{AXIS, NAN_MODE};
 use super::syntax::operator;
 use super::types::{OUTPUT, OUTPUT_WITH_AXES, WITH_AXES};
@@ -9,7 +10,7 @@ use crate::ir::Slot;
 const INPUT: &[Slot] = &[one("input", WITH_AXES)];
 
 const fn reduction(name: &'static str) -> Row {
-    operator(name, INPUT, OUTPUT_WITH_AXES).attributes(&[AXIS])
+    operator(name, INPUT, OUTPUT_WITH_AXES).attributes(&[AXIS]).fold(fold::reduce)
 }
 
 pub const ROWS: &[Row] = &[
@@ -24,6 +25,6 @@ pub const ROWS: &[Row] = &[
     reduction("tosa.reduce_product").doc("Multiplies the elements along one axis, which keeps size 1."),
     reduction("tosa.reduce_sum").doc("Adds the elements along one axis, which keeps size 1."),
     operator("tosa.argmax", INPUT, OUTPUT)
-        .doc("Gives the index of the first largest element along one axis, and drops that axis.")
+        .doc("Gives the index of the first largest element along one axis, and drops that axis.").fold(fold::argmax)
         .attributes(&[AXIS, NAN_MODE]),
 ];
