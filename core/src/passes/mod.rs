@@ -2,6 +2,9 @@
 
 mod build;
 mod pass;
+mod tosa_to_arith;
+mod tosa_to_mlprogram;
+mod tosa_to_scf;
 
 pub use pass::{OptionKind, Pass, PassOption, Scope};
 
@@ -9,7 +12,7 @@ use crate::diagnostic::{Result, reason};
 use crate::ir::{Op, OpView};
 use crate::rewrite::{Legality, Rewriter, Rules, convert};
 
-pub static PASSES: &[&Pass] = &[];
+pub static PASSES: &[&Pass] = &[&tosa_to_arith::PASS, &tosa_to_mlprogram::PASS, &tosa_to_scf::PASS];
 
 /// Runs the conversion driver for `pass`, and words the error if an op is left that may not stay.
 fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result {
@@ -26,4 +29,9 @@ fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn
         });
         reason.after(&format!("'{}' cannot be lowered by {}: ", op.name(), pass.name)).at(op.span())
     })
+}
+
+/// As [`lower`], where every op that has a rule must go, and no other is touched.
+fn lower_only_its_ops(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+    lower(pass, rw, root, rules, &|op| if rules.for_op(op).is_empty() { Legality::Legal } else { Legality::Illegal })
 }

@@ -1,7 +1,7 @@
 //! Builds ops of the tensor dialect.
 
 use super::{Extent, arith};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, ensure};
 use crate::ir::{Attr, DYNAMIC, Type, Value};
 use crate::rewrite::Rewriter;
 
@@ -43,6 +43,17 @@ pub fn sizes(rw: &mut Rewriter, tensor: Value) -> Vec<Extent> {
 /// `tensor.cast`, folded if it can be.
 pub fn cast(rw: &mut Rewriter, tensor: Value, to: &Type) -> Value {
     rw.op("tensor.cast").operands(&[tensor]).result(to).folded()
+}
+
+/// The tensor as a `to`, through a cast if the two types differ in which sizes they state.
+pub fn conform(rw: &mut Rewriter, tensor: Value, to: &Type) -> Result<Value> {
+    let from = rw.type_of(tensor);
+    if from == *to {
+        return Ok(tensor);
+    }
+    let castable = from.is_tensor() && to.is_tensor() && from.element() == to.element() && from.shape_agrees(to);
+    ensure!(castable, "it passes a {from} where a {to} is needed");
+    Ok(cast(rw, tensor, to))
 }
 
 pub fn extract(rw: &mut Rewriter, tensor: Value, indices: &[Value]) -> Value {

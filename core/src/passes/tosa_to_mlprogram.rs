@@ -1,0 +1,61 @@
+//! `tosa-to-mlprogram`: variables.
+
+use super::build::tensor;
+use super::{Pass, Scope, lower_only_its_ops};
+use crate::diagnostic::{Result, reason, refuse};
+use crate::dialects::{find_symbol, tosa};
+use crate::ir::{Attr, Op, OpView, Type};
+use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+
+pub static PASS: Pass = Pass {
+    name: "tosa-to-mlprogram",
+    title: "TosaToMLProgram",
+    doc: "Turns TOSA's variables into globals of the ml_program dialect.",
+    scope: Scope::Module,
+    options: &[],
+    lowers: true,
+    rules: &[RULES],
+    run: |rw, root, rules| lower_only_its_ops(&PASS, rw, root, rules),
+};
+
+const RULES: &[Rule] = &[
+    rule!(lower_variable, ["tosa.variable"], "Declares a private, mutable global with the same name and first value."),
+    rule!(lower_variable_read, ["tosa.variable_read"], "Loads from the global."),
+    rule!(lower_variable_write, ["tosa.variable_write"], "Stores to the global."),
+];
+
+fn lower_variable(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (name, ty) = (view.read("sym_name", Some)?.clone(), tosa::variable_type(view)?);
+    let value = view.attr("initial_value").cloned();
+    let global = rw.op("ml_program.global").attr("sym_name", name).attr("type", Attr::Type(ty));
+    let global = global.attr("is_mutable", Attr::Unit).attr("sym_visibility", Attr::string("private"));
+    value.into_iter().fold(global, |global, value| global.attr("value", value)).build();
+    rw.replace(op, &[])
+}
+
+/// The symbol of the variable that an op reads or writes, and the type that it holds.
+fn variable_of(op: OpView) -> Result<(Attr, Type)> {
+    let name = op.read("name", Attr::as_str)?;
+    let variable = find_symbol(op, name).ok_or_else(|| reason!("no variable @{name} is declared in its module"))?;
+    let ty = match variable.name() {
+        "tosa.variable" => tosa::variable_type(variable)?,
+        "ml_program.global" if variable.flag("is_mutable") => variable.read("type", Attr::as_type)?.clone(),
+        other => refuse!("@{name} is a '{other}', and no variable"),
+    };
+    Ok((Attr::symbol(name), ty))
+}
+
+fn lower_variable_read(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let ((symbol, held), wanted) = (variable_of(rw.view(op))?, rw.view(op).result(0).ty().clone());
+    let loaded = rw.op("ml_program.global_load").attr("global", symbol).result(&held).value();
+    let loaded = tensor::conform(rw, loaded, &wanted)?;
+    rw.replace(op, &[loaded])
+}
+
+fn lower_variable_write(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let (symbol, held) = variable_of(rw.view(op))?;
+    let value = tensor::conform(rw, rw.view(op).operand(0).id, &held)?;
+    rw.op("ml_program.global_store").attr("global", symbol).operands(&[value]).build();
+    rw.replace(op, &[])
+}

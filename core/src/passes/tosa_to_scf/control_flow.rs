@@ -1,0 +1,115 @@
+//! Conditionals and loops. TOSA lets a value's sizes be more or less known on each side of a region, and scf does not.
+
+use crate::diagnostic::{Result, counted, ensure, reason};
+use crate::ir::{Block, DYNAMIC, Op, Region, Type, Value, ValueMap};
+use crate::passes::build::{arith, tensor};
+use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
+
+pub const RULES: &[Rule] = &[
+    rule!(lower_cond_if, ["tosa.cond_if"], "Makes an scf.if, whose branches use the inputs directly."),
+    rule!(lower_while_loop, ["tosa.while_loop"], "Makes an scf.while, whose condition passes every value on."),
+];
+
+fn lower_cond_if(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (graphs, results) = ([view.body(0)?, view.body(1)?], view.result_types().cloned().collect::<Vec<_>>());
+    let inputs: Vec<_> = view.operands().skip(1).map(|input| input.id).collect();
+    let condition = only_element(rw, view.operand(0).id)?;
+    let mut branch = |graph| {
+        let (region, block) = new_region(rw, &[]);
+        let bound = rw.at(Point { block, before: None }, |rw| bind_inputs(rw, graph, &inputs))?;
+        copy_graph(rw, "lower_cond_if", graph, block, &bound, |rw, yielded| yield_as(rw, yielded, &results))?;
+        Result::<Region>::Ok(region)
+    };
+    let (then, otherwise) = (branch(graphs[0])?, branch(graphs[1])?);
+    let values = rw.op("scf.if").operands(&[condition]).results(&results).region(then).region(otherwise).values();
+    rw.replace(op, &values)
+}
+
+/// What stands for each of a graph's arguments. TOSA's ops take an input as it is, and others need the declared type.
+fn bind_inputs(rw: &mut Rewriter, graph: Block, inputs: &[Value]) -> Result<Vec<Value>> {
+    let wanted = |(&argument, &input): (&Value, &Value)| {
+        let only_tosa = rw.value(argument).users().all(|user| user.kind().dialect() == "tosa");
+        rw.type_of(if only_tosa { input } else { argument })
+    };
+    let types: Vec<_> = rw.module().arguments(graph).iter().zip(inputs).map(wanted).collect();
+    ensure!(rw.module().arguments(graph).len() == inputs.len(), "its graphs need an argument for each of its inputs");
+    conform(rw, inputs, &types)
+}
+
+fn lower_while_loop(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (test, body, inputs) = (view.body(0)?, view.body(1)?, view.operand_ids());
+    let results: Vec<_> = view.result_types().cloned().collect();
+    let [tested, carried] = [test, body].map(|graph| rw.module().argument_types(graph).cloned().collect::<Vec<_>>());
+    let inputs = conform(rw, &inputs, &tested)?;
+
+    let (before, block) = new_region(rw, &tested);
+    let arguments = rw.module().arguments(block).to_vec();
+    copy_graph(rw, "lower_while_loop", test, block, &arguments, |rw, yielded| {
+        let condition = only_element(rw, *yielded.first().ok_or_else(|| reason!("its condition yields nothing"))?)?;
+        let passed = conform(rw, &arguments, &carried)?;
+        rw.op("scf.condition").operands(&[condition]).operands(&passed).build();
+        Ok(())
+    })?;
+    let (after, block) = new_region(rw, &carried);
+    let arguments = rw.module().arguments(block).to_vec();
+    copy_graph(rw, "lower_while_loop", body, block, &arguments, |rw, yielded| yield_as(rw, yielded, &tested))?;
+
+    let values = rw.op("scf.while").operands(&inputs).results(&carried).region(before).region(after).values();
+    let values = conform(rw, &values, &results)?;
+    rw.replace(op, &values)
+}
+
+fn new_region(rw: &mut Rewriter, arguments: &[Type]) -> (Region, Block) {
+    let region = rw.empty_region();
+    (region, rw.append_block(region, arguments))
+}
+
+/// Copies a graph to the end of `block`, with `bound` for its arguments, and lets `end` stand in for its yield.
+fn copy_graph(
+    rw: &mut Rewriter,
+    rule: &'static str,
+    graph: Block,
+    block: Block,
+    bound: &[Value],
+    end: impl FnOnce(&mut Rewriter, &[Value]) -> Result,
+) -> Result {
+    let mut ops: Vec<_> = rw.module().ops_in(graph).map(|op| op.id).collect();
+    let last = ops.pop().filter(|&last| rw.view(last).is("tosa.yield"));
+    let last = last.ok_or_else(|| reason!("one of its graphs does not end with tosa.yield"))?;
+    let mut map = ValueMap::default();
+    map.values.extend(rw.module().arguments(graph).iter().copied().zip(bound.iter().copied()));
+    let point = Point { block, before: None };
+    rw.at(point, |rw| ops.into_iter().for_each(|op| _ = rw.clone_op(op, &mut map)));
+    let yielded: Vec<_> = rw.view(last).operands().map(|value| map.get(value.id)).collect();
+    rw.working_on(last, rule, |rw| rw.at(point, |rw| end(rw, &yielded)))
+}
+
+fn yield_as(rw: &mut Rewriter, values: &[Value], types: &[Type]) -> Result {
+    let values = conform(rw, values, types)?;
+    rw.op("scf.yield").operands(&values).build();
+    Ok(())
+}
+
+fn conform(rw: &mut Rewriter, values: &[Value], types: &[Type]) -> Result<Vec<Value>> {
+    ensure!(
+        values.len() == types.len(),
+        "it passes {} to where {} belong",
+        counted(values.len(), "value"),
+        types.len()
+    );
+    values.iter().zip(types).map(|(&value, ty)| tensor::conform(rw, value, ty)).collect()
+}
+
+/// The `i1` in a condition's tensor.
+fn only_element(rw: &mut Rewriter, condition: Value) -> Result<Value> {
+    let ty = rw.type_of(condition);
+    let shape = ty.shape().filter(|shape| shape.iter().all(|&size| size == 1 || size == DYNAMIC));
+    let Some(shape) = shape.filter(|_| *ty.element() == Type::I1) else {
+        return Err(reason!("its condition is {ty}, which is not known to hold exactly one i1")
+            .help("give the condition the type tensor<i1>"));
+    };
+    let indices = if shape.is_empty() { Vec::new() } else { vec![arith::index(rw, 0); shape.len()] };
+    Ok(tensor::extract(rw, condition, &indices))
+}
