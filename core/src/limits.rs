@@ -18,5 +18,8 @@ pub const PASSES: usize = 1_000;
 /// Ops that one pass may create.
 pub const CREATED_OPS: usize = 5_000_000;
 
+/// Rewrites in one round of the greedy driver, which ops that use each other in a circle could keep up for ever.
+pub const REWRITES: usize = 5_000_000;
+
 /// Elements that one fold may materialise. Past it, the op stays as it is.
 pub const FOLDED_ELEMENTS: usize = 1 << 24;

@@ -17,11 +17,12 @@ fn blame(op: OpView) -> impl Fn(Reason) -> Reason {
 }
 
 fn verify_isolated(op: OpView) -> Result {
-    verify_tree(op)?;
+    verify_op(op)?;
     Uses::default().check_within(op, op)
 }
 
-fn verify_tree(op: OpView) -> Result {
+/// Checks an op and those within it, but not where its operands are defined.
+pub fn verify_op(op: OpView) -> Result {
     let row = super::row(op.kind());
     if let Some(row) = row {
         verify_against_spec(op, &row.spec)
@@ -55,7 +56,7 @@ fn verify_region(owner: OpView, region: Region) -> Result {
         if let Some(early) = module.ops_in(block).find(|op| !op.successors().is_empty() && op.next().is_some()) {
             return Err(blame(early)(reason!("it branches, so it must be the last op of its block")));
         }
-        module.ops_in(block).filter(|op| !op.has(Traits::ISOLATED)).try_for_each(verify_tree)?;
+        module.ops_in(block).filter(|op| !op.has(Traits::ISOLATED)).try_for_each(verify_op)?;
         if let Some(last) =
             last.filter(|last| needs_terminators && last.kind().spec().is_some() && !last.has(Traits::TERMINATOR))
         {

@@ -185,6 +185,11 @@ impl Module {
         self.ops[op].attrs = attrs;
     }
 
+    /// Makes the op's `loc(...)` unknown. Messages still point at its place in the source.
+    pub fn forget_location(&mut self, op: Op) {
+        self.ops[op].loc.written = Some(super::Location::Unknown.into());
+    }
+
     /// The location of every op and block argument.
     pub fn locs_mut(&mut self) -> impl Iterator<Item = &mut Loc> {
         let of_ops = self.ops.values_mut().map(|op| &mut op.loc);

@@ -207,7 +207,8 @@ impl<'m> OpView<'m> {
         self.has(Traits::PURE) || (self.has(Traits::PURE_ON_TENSORS) && !self.operand_types().any(Type::is_memref))
     }
 
-    fn is_removable(self) -> bool {
+    /// Whether the op may go once its results are unused.
+    pub fn is_removable(self) -> bool {
         (self.is_pure_itself() || self.has(Traits::REMOVABLE)) && self.children().all(Self::is_removable)
     }
 

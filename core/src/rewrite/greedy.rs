@@ -3,8 +3,9 @@
 //! Which rewrite wins, and where constants end up, depends on the order of work, so that order is MLIR's.
 
 use super::fold::{FOLD, Folding};
-use super::{Rewriter, Rules};
-use crate::diagnostic::Result;
+use super::{Rewriter, Rules, Simplify};
+use crate::diagnostic::{Result, ensure};
+use crate::limits;
 use crate::ir::{Attr, Block, Op, OpView, Region, Traits, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,21 +15,24 @@ pub struct Greedy {
     pub top_down: bool,
     /// How often to go over all the ops at most.
     pub rounds: usize,
+    pub simplify: Simplify,
 }
 
 impl Default for Greedy {
     fn default() -> Self {
-        Self { top_down: false, rounds: 10 }
+        Self { top_down: false, rounds: 10, simplify: Simplify::Aggressive }
     }
 }
 
 /// Rewrites the ops within `root`.
 pub fn rewrite_greedily(rw: &mut Rewriter, root: Op, rules: &Rules, config: Greedy) -> Result {
-    rw.touched = Some(Vec::new());
     let mut driver = Driver { rw, root, rules, stack: Vec::new(), waiting: FxHashSet::default() };
     for _ in 0..config.rounds {
         driver.fill_worklist(config.top_down)?;
-        if !driver.drain_worklist()? {
+        // Ops that control never reaches may use their own results, which no folder expects.
+        let changed = driver.rw.erase_unreachable_blocks(root) | driver.drain_worklist()?;
+        let simplified = driver.rw.simplify_regions(root, config.simplify);
+        if !changed && !simplified {
             break;
         }
     }
@@ -60,6 +64,7 @@ impl Driver<'_> {
     }
 
     fn fill_worklist(&mut self, top_down: bool) -> Result {
+        self.rw.touched = Some(Vec::new());
         let module = self.rw.module();
         let mut constants = Constants::default();
         for op in if top_down { module.preorder(self.root) } else { module.postorder(self.root) } {
@@ -77,24 +82,27 @@ impl Driver<'_> {
 
     /// Says whether anything changed.
     fn drain_worklist(&mut self) -> Result<bool> {
-        let mut changed = false;
+        let mut rewrites = 0;
         while let Some(op) = self.stack.pop() {
             self.waiting.remove(&op);
             if self.rw.view(op).block().is_some() {
-                changed |= self.rewrite(op)?;
+                rewrites += usize::from(self.rewrite(op)?);
                 self.push_touched();
-                self.rw.check_growth().map_err(|reason| reason.at(self.rw.view(op).span()))?;
+                self.check_limits(rewrites).map_err(|reason| reason.at(self.rw.view(op).span()))?;
             }
         }
-        Ok(changed)
+        Ok(rewrites > 0)
+    }
+
+    fn check_limits(&self, rewrites: usize) -> Result {
+        ensure!(rewrites <= limits::REWRITES, "the pass goes on past the limit of {} rewrites", limits::REWRITES);
+        self.rw.check_growth()
     }
 
     fn rewrite(&mut self, op: Op) -> Result<bool> {
         if self.rw.view(op).is_dead() {
-            return self.rw.working_on(op, "erase_unused", |rw| {
-                rw.erase(op);
-                Ok(true)
-            });
+            self.rw.erase_unused(op);
+            return Ok(true);
         }
         let folding = self.rw.working_on(op, FOLD, |rw| {
             let folding = rw.fold_once(op);
@@ -103,11 +111,17 @@ impl Driver<'_> {
             }
             Ok(folding)
         })?;
-        if matches!(folding, Folding::To(_)) {
-            return Ok(true);
-        }
-        let rewritten = self.rules.for_op(self.rw.view(op)).iter().any(|rule| self.rw.apply(rule, op).is_ok());
-        Ok(rewritten || matches!(folding, Folding::InPlace))
+        // An op that was folded in place is waiting again, and meets the rules once it folds no further.
+        let folded = !matches!(folding, Folding::Nothing);
+        Ok(folded || self.rules.for_op(self.rw.view(op)).iter().any(|rule| self.rw.apply(rule, op).is_ok()))
+    }
+}
+
+impl Rewriter {
+    pub(super) fn erase_unused(&mut self, op: Op) {
+        let outer = std::mem::replace(&mut self.cause, ("erase_unused", op));
+        self.erase(op);
+        self.cause = outer;
     }
 }
 
@@ -138,10 +152,12 @@ impl Constants {
             *self.by_value.entry((region, view.kind().row(), value.clone(), view.result(0).ty().clone())).or_insert(op);
         if first != op {
             let same = rw.view(first).result_ids();
+            rw.module.forget_location(first);
             return rw.working_on(op, "merge_constants", |rw| rw.replace(op, &same)).map(|()| true);
         }
         self.kept.insert(op);
         if view.block() != Some(entry) || view.previous().is_some_and(|previous| !self.kept.contains(&previous.id)) {
+            rw.module.forget_location(op);
             rw.working_on(op, "hoist_constant", |rw| {
                 rw.at(rw.point_at_start(entry), |rw| rw.move_here(op));
                 Ok(())

@@ -8,6 +8,7 @@ mod greedy;
 mod rewriter;
 mod rule;
 mod settings;
+mod simplify;
 
 pub use conversion::{Legality, convert};
 pub use greedy::{Greedy, rewrite_greedily};
@@ -15,3 +16,4 @@ pub use rewriter::{Change, Event, Finished, Point, Rewriter};
 pub(crate) use rule::rule;
 pub use rule::{Rewritten, Rule, Rules};
 pub use settings::Settings;
+pub use simplify::Simplify;

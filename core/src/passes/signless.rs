@@ -1,0 +1,100 @@
+//! `tosa-convert-integer-type-to-signless`: turns tensors of `ui8` or `si8` into tensors of `i8`, and so for every width.
+
+use super::{Pass, Scope, lower};
+use crate::diagnostic::{Result, Severity, ensure, reason};
+use crate::dialects::{row, verify_op};
+use crate::ir::{Attr, Attrs, Op, OpView, Traits, Type, Value};
+use crate::rewrite::{Legality, Rewriter, Rules};
+
+pub static PASS: Pass = Pass {
+    name: "tosa-convert-integer-type-to-signless",
+    title: "TosaConvertIntegerTypeToSignless",
+    doc: "Makes every tensor of signed or unsigned integers signless, in function signatures too, and keeps its bits.",
+    scope: Scope::Function,
+    options: &[],
+    lowers: false,
+    rules: &[],
+    run,
+};
+
+/// The ops whose results depend on how a top bit is read, and that have no attribute to say so.
+#[rustfmt::skip]
+const READ_THE_SIGN: &[&str] = &[
+    "tosa.abs", "tosa.argmax", "tosa.cast", "tosa.greater", "tosa.greater_equal", "tosa.max_pool2d", "tosa.maximum",
+    "tosa.minimum", "tosa.reduce_max", "tosa.reduce_min",
+];
+
+fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
+    // As in any conversion, an op that has to change is folded if it can be, while its types still have their signs.
+    let must_change = |op: OpView| !op.has(Traits::CONSTANT) && has_signs(op);
+    lower(&PASS, rw, function, rules, &|op| if must_change(op) { Legality::Tolerated } else { Legality::Legal })?;
+
+    let ops = rw.module().preorder(function);
+    for &op in &ops {
+        rw.working_on(op, "check_signs", |rw| check(rw, op)).map_err(|reason| {
+            let op = rw.view(op);
+            reason.after(&format!("'{}' cannot be made signless: ", op.name())).at(op.span())
+        })?;
+    }
+    ops.into_iter().try_for_each(|op| rw.working_on(op, "make_signless", |rw| make_signless(rw, op)))?;
+    verify_op(rw.view(function)).map_err(|reason| {
+        reason.after("with signless tensors, ").help("use signless types here, and tosa.rescale to read unsigned data")
+    })
+}
+
+/// `None` for a type that stays as it is.
+fn signless(ty: &Type) -> Option<Type> {
+    let has_sign = ty.is_tensor() && ty.element().is_int() && !ty.element().is_signless_int();
+    Some(ty.with_element(&Type::int(ty.element().width().filter(|_| has_sign)?)))
+}
+
+fn has_signs(op: OpView) -> bool {
+    op.operand_types().chain(op.result_types()).any(|ty| signless(ty).is_some())
+}
+
+/// Refuses an op whose signs are fixed elsewhere, and warns of one whose meaning changes.
+fn check(rw: &mut Rewriter, op: Op) -> Result {
+    let op = rw.view(op);
+    if !has_signs(op) {
+        return Ok(());
+    }
+    let names_global = !op.is("func.call") && row(op.kind()).is_some_and(|row| row.verify_symbol.is_some());
+    ensure!(!names_global, "its type must stay that of the global that it names, which is outside the function");
+    if op.result(0).constant().is_some_and(|values| values.as_dense().is_none()) {
+        return Err(reason!("its elements are not written in place").help("write them as dense<[...]>"));
+    }
+    let unsigned = op.operand_types().map(Type::element).find(|element| element.is_unsigned_int());
+    if let Some(unsigned) = unsigned.filter(|_| READ_THE_SIGN.contains(&op.name())) {
+        let warning = reason!("'{}' will read its {unsigned} elements as signed, which changes the large ones", op.name());
+        rw.tell(Severity::Warning, warning.help("widen them first, by a tosa.rescale with input_unsigned = true"));
+    }
+    Ok(())
+}
+
+fn make_signless(rw: &mut Rewriter, op: Op) -> Result {
+    let view = rw.view(op);
+    let blocks = view.regions().iter().flat_map(|&region| view.module.blocks(region));
+    let values: Vec<Value> = blocks.flat_map(|&block| view.module.arguments(block)).copied().collect();
+    let values = [values, view.result_ids()].concat();
+    if let Some(attrs) = signless_attrs(view).filter(|attrs| attrs != view.attrs()) {
+        rw.set_attrs(op, attrs);
+    }
+    for value in values {
+        signless(&rw.type_of(value)).into_iter().for_each(|ty| rw.set_type(value, ty));
+    }
+    Ok(())
+}
+
+/// The attributes of a constant or a function, which repeat its types.
+fn signless_attrs(op: OpView) -> Option<Attrs> {
+    if op.is("tosa.const") {
+        let mut attrs = Attrs::default();
+        attrs.set("values", op.attr("values")?.as_dense()?.retyped(signless(op.result(0).ty())?).into());
+        return Some(attrs);
+    }
+    let signature = op.attr("function_type").filter(|_| op.is("func.func"))?.as_type()?.signature()?;
+    let all = |types: &[Type]| types.iter().map(|ty| signless(ty).unwrap_or_else(|| ty.clone())).collect();
+    let mut attrs = op.attrs().clone();
+    attrs.set("function_type", Attr::Type(Type::function(all(&signature.inputs), all(&signature.results))));
+    Some(attrs)
+}

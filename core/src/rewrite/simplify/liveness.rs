@@ -1,0 +1,65 @@
+//! Erases the ops and block arguments on which no effect depends, even where they use each other around a loop.
+
+use super::blocks::{Edge, Incoming, erase_arguments};
+use super::branching_regions;
+use crate::ir::{Def, Module, Op, OpView, Region, Traits, Value};
+use crate::rewrite::Rewriter;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
+    let regions = branching_regions(&rw.module, root);
+    let incoming: FxHashMap<_, _> = regions.iter().map(|&region| (region, Incoming::of(&rw.module, region))).collect();
+    let live = live_values(&rw.module, root, &incoming);
+    let is_dead = |op: OpView| !must_stay(op) && op.results().all(|result| !live.contains(&result.id));
+    let mut changed = false;
+    for region in regions {
+        for block in rw.module.blocks(region).to_vec().into_iter().skip(1) {
+            changed |= rw.module.arguments(block).iter().any(|argument| !live.contains(argument));
+            let edges = incoming.get(&region).map_or(&[][..], |incoming| incoming.to(block));
+            erase_arguments(rw, block, edges, |argument| !live.contains(&argument));
+        }
+    }
+    for op in rw.module.postorder(root).into_iter().rev().skip(1) {
+        if rw.view(op).block().is_some() && is_dead(rw.view(op)) {
+            changed = true;
+            rw.erase_unused(op);
+        }
+    }
+    changed
+}
+
+fn must_stay(op: OpView) -> bool {
+    op.has(Traits::TERMINATOR) || !op.is_removable()
+}
+
+fn live_values(module: &Module, root: Op, incoming: &FxHashMap<Region, Incoming>) -> FxHashSet<Value> {
+    let mut pending = Vec::new();
+    for op in module.preorder(root).into_iter().map(|op| module.op(op)).filter(|&op| must_stay(op)) {
+        // What a branch only hands on is live only if the argument that receives it is.
+        let mut handed_on = Vec::new();
+        for (edge, to) in Edge::all_from(op) {
+            match edge.operand_range(module) {
+                Some(range) => handed_on.push(range),
+                None => pending.extend(module.arguments(to)),
+            }
+        }
+        let needed = op.operands().enumerate().filter(|(index, _)| !handed_on.iter().any(|range| range.contains(index)));
+        pending.extend(needed.map(|(_, operand)| operand.id));
+    }
+    let mut live = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        match module.value(value).def() {
+            _ if !live.insert(value) => {}
+            Def::Result(op, _) => pending.extend(module.op(op).operands().map(|operand| operand.id)),
+            Def::Argument(block, index) => {
+                let edges = module.region_of(block).and_then(|region| incoming.get(&region));
+                for edge in edges.into_iter().flat_map(|incoming| incoming.to(block)) {
+                    let position = edge.operand_range(module).and_then(|mut range| range.nth(index as usize));
+                    pending.extend(position.map(|position| module.op(edge.branch).operand(position).id));
+                }
+            }
+            Def::Pending => {}
+        }
+    }
+    live
+}
