@@ -21,7 +21,7 @@ mod vector;
 mod verify;
 
 pub use row::{Dialect, Folded, Row};
-pub use verify::{find_symbol, verify_op, verify};
+pub use verify::{find_symbol, verify, verify_op};
 
 use crate::ir::OpKind;
 use crate::text::Grammar;

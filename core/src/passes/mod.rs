@@ -1,7 +1,9 @@
 //! The passes: a folder for each, and a file for each family of ops.
 
 mod build;
+mod decompositions;
 mod pass;
+mod signless;
 mod tosa_to_arith;
 mod tosa_to_mlprogram;
 mod tosa_to_scf;
@@ -12,7 +14,8 @@ use crate::diagnostic::{Result, reason};
 use crate::ir::{Op, OpView};
 use crate::rewrite::{Legality, Rewriter, Rules, convert};
 
-pub static PASSES: &[&Pass] = &[&tosa_to_arith::PASS, &tosa_to_mlprogram::PASS, &tosa_to_scf::PASS];
+pub static PASSES: &[&Pass] =
+    &[&decompositions::PASS, &signless::PASS, &tosa_to_arith::PASS, &tosa_to_mlprogram::PASS, &tosa_to_scf::PASS];
 
 /// Runs the conversion driver for `pass`, and words the error if an op is left that may not stay.
 fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result {

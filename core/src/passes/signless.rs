@@ -65,7 +65,8 @@ fn check(rw: &mut Rewriter, op: Op) -> Result {
     }
     let unsigned = op.operand_types().map(Type::element).find(|element| element.is_unsigned_int());
     if let Some(unsigned) = unsigned.filter(|_| READ_THE_SIGN.contains(&op.name())) {
-        let warning = reason!("'{}' will read its {unsigned} elements as signed, which changes the large ones", op.name());
+        let warning =
+            reason!("'{}' will read its {unsigned} elements as signed, which changes the large ones", op.name());
         rw.tell(Severity::Warning, warning.help("widen them first, by a tosa.rescale with input_unsigned = true"));
     }
     Ok(())

@@ -5,8 +5,8 @@
 use super::fold::{FOLD, Folding};
 use super::{Rewriter, Rules, Simplify};
 use crate::diagnostic::{Result, ensure};
-use crate::limits;
 use crate::ir::{Attr, Block, Op, OpView, Region, Traits, Type};
+use crate::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy)]

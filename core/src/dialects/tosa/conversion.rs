@@ -1,7 +1,7 @@
 //! The ops that change the type or the scale of elements.
 
-use super::fold;
 use super::attributes::{BLOCK_SIZE, ROUNDING_MODES};
+use super::fold;
 use super::syntax::operator;
 use super::types::{
     BLOCK_DATA, BLOCK_SCALES, I8_LIKE, INTEGER_LIKE, MULTIPLIERS, OUTPUT, SHIFTS, TENSOR, WITH_AXES, ZERO_POINT,
@@ -23,7 +23,9 @@ const BLOCKS_IN: &[Slot] = &[one("input_data", BLOCK_DATA), one("input_scale", B
 const BLOCKS_OUT: &[Slot] = &[one("output_data", BLOCK_DATA), one("output_scale", BLOCK_SCALES)];
 
 pub const ROWS: &[Row] = &[
-    operator("tosa.cast", &[one("input", TENSOR)], OUTPUT).doc("Converts each element to the result's element type.").fold(fold::cast),
+    operator("tosa.cast", &[one("input", TENSOR)], OUTPUT)
+        .doc("Converts each element to the result's element type.")
+        .fold(fold::cast),
     operator("tosa.rescale", RESCALED, OUTPUT)
         .doc("Computes (x - input_zp) * multiplier / 2^shift + output_zp in integers, rounded and limited to fit.")
         .attributes(&[

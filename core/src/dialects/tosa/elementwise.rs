@@ -1,7 +1,7 @@
 //! The ops that compute each element from the elements at the same place, repeating any axis of size 1.
 
-use super::fold;
 use super::attributes::NAN_MODE;
+use super::fold;
 use super::syntax::operator;
 use super::types::{BOOLEANS, FLOATS, ONE_I8, OUTPUT, RANK_1, TENSOR, WIDE_INTEGERS, ZERO_POINT};
 use crate::dialects::row::{Row, one, required};
@@ -71,15 +71,18 @@ pub const ROWS: &[Row] = &[
         .operands(&[one("input1", BOOLEANS)])
         .results(BOOLEAN_OUTPUT),
     unary("tosa.negate")
-        .doc("Computes output_zp - (x - input1_zp) for each element; for floats that is -x.").fold(fold::negate)
+        .doc("Computes output_zp - (x - input1_zp) for each element; for floats that is -x.")
+        .fold(fold::negate)
         .operands(&[one("input1", TENSOR), one("input1_zp", ZERO_POINT), one("output_zp", ZERO_POINT)]),
     commutative("tosa.add").doc("Adds two tensors, element by element.").fold(fold::add),
     binary("tosa.sub").doc("Subtracts the second tensor from the first, element by element.").fold(fold::sub),
     binary("tosa.mul")
-        .doc("Multiplies two tensors, element by element; an i32 product is then shifted right with rounding.").fold(fold::mul)
+        .doc("Multiplies two tensors, element by element; an i32 product is then shifted right with rounding.")
+        .fold(fold::mul)
         .operands(&[one("input1", TENSOR), one("input2", TENSOR), one("shift", ONE_I8)]),
     binary("tosa.intdiv")
-        .doc("Divides integers, element by element, rounding towards zero.").fold(fold::intdiv)
+        .doc("Divides integers, element by element, rounding towards zero.")
+        .fold(fold::intdiv)
         .operands(&[one("input1", WIDE_INTEGERS), one("input2", WIDE_INTEGERS)])
         .results(&[one("output", WIDE_INTEGERS)]),
     binary("tosa.pow").doc("Raises each element of the first tensor to the power of its partner in the second."),
@@ -98,9 +101,12 @@ pub const ROWS: &[Row] = &[
     logical("tosa.logical_xor").doc("Is true where just one input is true."),
     comparison("tosa.equal").doc("Is true where the two inputs are equal.").fold(fold::equal).is(Traits::COMMUTATIVE),
     comparison("tosa.greater").doc("Is true where the first input is greater than the second.").fold(fold::greater),
-    comparison("tosa.greater_equal").doc("Is true where the first input is at least the second.").fold(fold::greater_equal),
+    comparison("tosa.greater_equal")
+        .doc("Is true where the first input is at least the second.")
+        .fold(fold::greater_equal),
     unary("tosa.select")
-        .doc("Takes the element of input2 where input1 is true, and that of input3 elsewhere.").fold(fold::select)
+        .doc("Takes the element of input2 where input1 is true, and that of input3 elsewhere.")
+        .fold(fold::select)
         .operands(&[one("input1", BOOLEANS), one("input2", TENSOR), one("input3", TENSOR)]),
     unary("tosa.table")
         .doc("Looks each element up in a table: directly for i8, and between two neighbouring entries for i16.")

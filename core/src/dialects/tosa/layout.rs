@@ -1,7 +1,7 @@
 //! The ops that move elements without computing with them.
 
-use super::fold;
 use super::attributes::AXIS;
+use super::fold;
 use super::syntax::operator;
 use super::types::{ONE_NUMBER, OUTPUT, OUTPUT_WITH_AXES, SHAPE, TENSOR, WITH_AXES};
 use crate::dialects::row::{Row, many, one, required};
@@ -12,20 +12,27 @@ const INPUT: Slot = one("input1", WITH_AXES);
 
 pub const ROWS: &[Row] = &[
     operator("tosa.concat", &[many("input1", WITH_AXES)], OUTPUT_WITH_AXES)
-        .doc("Joins tensors end to end along one axis.").fold(fold::concat)
+        .doc("Joins tensors end to end along one axis.")
+        .fold(fold::concat)
         .attributes(&[AXIS]),
     operator("tosa.pad", &[INPUT, one("padding", SHAPE), one("pad_const", ONE_NUMBER)], OUTPUT_WITH_AXES)
-        .doc("Surrounds a tensor with a constant; the padding gives the amounts before and after each axis in turn.").fold(fold::pad),
+        .doc("Surrounds a tensor with a constant; the padding gives the amounts before and after each axis in turn.")
+        .fold(fold::pad),
     operator("tosa.reshape", &[one("input1", TENSOR), one("shape", SHAPE)], OUTPUT)
-        .doc("Gives the same elements, in the same order, another shape; a size of -1 is whatever is left.").fold(fold::reshape),
+        .doc("Gives the same elements, in the same order, another shape; a size of -1 is whatever is left.")
+        .fold(fold::reshape),
     operator("tosa.reverse", &[INPUT], OUTPUT_WITH_AXES)
-        .doc("Reverses the order of the elements along one axis.").fold(fold::reverse)
+        .doc("Reverses the order of the elements along one axis.")
+        .fold(fold::reverse)
         .attributes(&[AXIS]),
     operator("tosa.slice", &[INPUT, one("start", SHAPE), one("size", SHAPE)], OUTPUT_WITH_AXES)
-        .doc("Cuts out the box that has the given start and size on each axis.").fold(fold::slice),
+        .doc("Cuts out the box that has the given start and size on each axis.")
+        .fold(fold::slice),
     operator("tosa.tile", &[INPUT, one("multiples", SHAPE)], OUTPUT_WITH_AXES)
-        .doc("Repeats a tensor a given number of times along each axis.").fold(fold::tile),
+        .doc("Repeats a tensor a given number of times along each axis.")
+        .fold(fold::tile),
     operator("tosa.transpose", &[INPUT], OUTPUT_WITH_AXES)
-        .doc("Reorders the axes: axis i of the result is axis perms[i] of the input.").fold(fold::transpose)
+        .doc("Reorders the axes: axis i of the result is axis perms[i] of the input.")
+        .fold(fold::transpose)
         .attributes(&[required("perms", I32_ARRAY)]),
 ];

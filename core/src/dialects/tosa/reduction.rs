@@ -1,7 +1,7 @@
 //! The ops that combine the elements along one axis.
 
-use super::fold;
 use super::attributes::{AXIS, NAN_MODE};
+use super::fold;
 use super::syntax::operator;
 use super::types::{OUTPUT, OUTPUT_WITH_AXES, WITH_AXES};
 use crate::dialects::row::{Row, one};
@@ -25,6 +25,7 @@ pub const ROWS: &[Row] = &[
     reduction("tosa.reduce_product").doc("Multiplies the elements along one axis, which keeps size 1."),
     reduction("tosa.reduce_sum").doc("Adds the elements along one axis, which keeps size 1."),
     operator("tosa.argmax", INPUT, OUTPUT)
-        .doc("Gives the index of the first largest element along one axis, and drops that axis.").fold(fold::argmax)
+        .doc("Gives the index of the first largest element along one axis, and drops that axis.")
+        .fold(fold::argmax)
         .attributes(&[AXIS, NAN_MODE]),
 ];

@@ -57,7 +57,8 @@ fn transposed_as_interleaved_convolutions(rw: &mut Rewriter, op: Op) -> Rewritte
     let weight = reshape(rw, &weight, &[parts * filters, taps_y, taps_x, channels])?;
     let kernels = turned(rw, &weight)?;
 
-    let input = Padding::new(rw, 4, [taps_y - 1, taps_y - 1, taps_x - 1, taps_x - 1]).apply(rw, &input, input_filler)?;
+    let input =
+        Padding::new(rw, 4, [taps_y - 1, taps_y - 1, taps_x - 1, taps_x - 1]).apply(rw, &input, input_filler)?;
     let no_bias = constant(rw, &[parts * filters], &result.element, 0);
     let input_zp = constant(rw, &[1], &storage_or_self(&input.element), input_zp);
     let weight_zp = constant(rw, &[1], &storage_or_self(&weight.element), weight_zp);

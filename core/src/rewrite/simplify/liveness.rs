@@ -43,7 +43,8 @@ fn live_values(module: &Module, root: Op, incoming: &FxHashMap<Region, Incoming>
                 None => pending.extend(module.arguments(to)),
             }
         }
-        let needed = op.operands().enumerate().filter(|(index, _)| !handed_on.iter().any(|range| range.contains(index)));
+        let needed =
+            op.operands().enumerate().filter(|(index, _)| !handed_on.iter().any(|range| range.contains(index)));
         pending.extend(needed.map(|(_, operand)| operand.id));
     }
     let mut live = FxHashSet::default();

@@ -60,7 +60,9 @@ pub fn reshape(op: OpView, _: &mut Faults) -> Option<Folded> {
 pub fn reverse(op: OpView, _: &mut Faults) -> Option<Folded> {
     let input = op.operand(0);
     match input.constant() {
-        Some(values) if splat_of(input).is_some() && input.ty() == op.result(0).ty() => Some(Folded::Constant(values.clone())),
+        Some(values) if splat_of(input).is_some() && input.ty() == op.result(0).ty() => {
+            Some(Folded::Constant(values.clone()))
+        }
         _ => input_if(op, has_unit_axis(op)),
     }
 }
