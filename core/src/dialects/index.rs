@@ -1,9 +1,11 @@
 //! The index dialect: arithmetic on sizes and positions, whose width is that of the target.
 
-use super::row::{Dialect, Row, dialect, one, op, required};
+use super::arith::fold;
+use super::row::{Dialect, Folded, Row, dialect, one, op, required};
 use super::rules::{index, types};
 use crate::diagnostic::{Result, ensure};
 use crate::ir::{Attr, AttrRule, NewOp, OpView, Slot, Traits, Type, TypeRule};
+use crate::known_faults::Faults;
 use crate::text::{Parser, Printer};
 
 pub static DIALECT: Dialect =
@@ -16,7 +18,13 @@ const INPUT: &[Slot] = &[one("input", INTEGER)];
 const OUTPUT: &[Slot] = &[one("output", INTEGER)];
 
 const fn binary(name: &'static str, doc: &'static str) -> Row {
-    op(name).doc(doc).operands(OPERANDS).results(RESULT).is(Traits::PURE).template(" $lhs, $rhs$attrs")
+    op(name)
+        .doc(doc)
+        .operands(OPERANDS)
+        .results(RESULT)
+        .is(Traits::PURE)
+        .template(" $lhs, $rhs$attrs")
+        .fold(fold_binary)
 }
 
 const fn cast(name: &'static str, doc: &'static str) -> Row {
@@ -27,6 +35,7 @@ const fn cast(name: &'static str, doc: &'static str) -> Row {
         .is(Traits::PURE)
         .template(" $input$attrs : $type(input) to $type(output)")
         .verify(verify_cast)
+        .fold(|op, _| fold::integer_constants(op))
 }
 
 const ROWS: &[Row] = &[
@@ -40,7 +49,7 @@ const ROWS: &[Row] = &[
     binary("index.add", "Adds two indices.").is(Traits::COMMUTATIVE),
     binary("index.sub", "Subtracts the second index from the first."),
     binary("index.mul", "Multiplies two indices.").is(Traits::COMMUTATIVE),
-    binary("index.remu", "Gives the remainder of an unsigned division of indices."),
+    binary("index.remu", "Gives the remainder of an unsigned division of indices.").fold(fold_remainder),
     cast("index.casts", "Converts between index and an integer type, as signed."),
     cast("index.castu", "Converts between index and an integer type, as unsigned."),
 ];
@@ -63,4 +72,15 @@ pub(super) fn verify_cast(op: OpView) -> Result {
         "it casts {from} to {to}, but exactly one of the two must be index"
     );
     Ok(())
+}
+
+fn fold_binary(op: OpView, faults: &mut Faults) -> Option<Folded> {
+    fold::integer_constants(op).or_else(|| fold::integer(op, faults))
+}
+
+/// An index may have 32 bits or 64, so this folds only where both give the same.
+fn fold_remainder(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let (a, b) = (op.operand(0).constant_int()?, op.operand(1).constant_int()?);
+    let (wide, narrow) = ((a as u64).checked_rem(b as u64)?, (a as u32).checked_rem(b as u32)?);
+    (wide as u32 == narrow).then(|| Folded::Constant(Attr::int(wide, &Type::Index)))
 }

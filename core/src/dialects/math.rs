@@ -1,10 +1,11 @@
 //! The math dialect: the functions of a maths library, on scalars or on each element of a tensor or vector.
 
-use super::arith::{
-    FLOATS, INTEGERS, ensure_same_shape, float_binary, float_unary, integer_binary, like_result, slot_name, verdict,
-};
-use super::row::{Dialect, Row, dialect, one};
-use crate::ir::Slot;
+use super::arith::fold::{constants, float_constants, integer_constants};
+use super::arith::{self, FLOATS, INTEGERS, ensure_same_shape, like_result, slot_name, verdict};
+use super::row::{Dialect, Folded, Row, dialect, one};
+use crate::ir::{Attr, OpView, Slot};
+use crate::known_faults::Faults;
+use crate::numeric;
 
 pub static DIALECT: Dialect = dialect("math", &[ROWS]).complete();
 
@@ -12,12 +13,28 @@ const FLOAT: &[Slot] = &[one("operand", FLOATS)];
 const INTEGER: &[Slot] = &[like_result("operand", INTEGERS)];
 const VERDICT: &[Slot] = &[verdict("result", "operand")];
 
+const fn float_unary(name: &'static str, doc: &'static str) -> Row {
+    arith::float_unary(name, doc).fold(fold_float)
+}
+
+const fn float_binary(name: &'static str, doc: &'static str) -> Row {
+    arith::float_binary(name, doc).fold(fold_float)
+}
+
+const fn integer_binary(name: &'static str, doc: &'static str) -> Row {
+    arith::integer_binary(name, doc).fold(|op, _| integer_constants(op))
+}
+
 const fn integer_unary(name: &'static str, doc: &'static str) -> Row {
     integer_binary(name, doc).operands(INTEGER).template(" $operand$attrs : $type(result)")
 }
 
 const fn class_test(name: &'static str, doc: &'static str) -> Row {
-    float_unary(name, doc).operands(FLOAT).results(VERDICT).template(" $operand$attrs : $type(operand)")
+    float_unary(name, doc)
+        .operands(FLOAT)
+        .results(VERDICT)
+        .template(" $operand$attrs : $type(operand)")
+        .fold(fold_class_test)
 }
 
 const ROWS: &[Row] = &[
@@ -80,3 +97,21 @@ const ROWS: &[Row] = &[
     integer_unary("math.ctpop", "Counts the bits that are set."),
     integer_binary("math.ipowi", "Raises a signed integer to a signed integer power."),
 ];
+
+/// MLIR folds most of these with the C library, and so only for the two widths that C has.
+fn fold_float(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let is_folded: fn(f64) -> bool = match op.name() {
+        "math.absf" | "math.copysign" | "math.ceil" | "math.floor" => |_| true,
+        "math.rsqrt" | "math.cbrt" => return None,
+        _ if !matches!(op.result(0).element().width(), Some(32 | 64)) => return None,
+        "math.sqrt" | "math.log" | "math.log2" | "math.log10" => f64::is_sign_positive,
+        "math.log1p" => |x| x >= -1.0 || x.is_nan() && x.is_sign_positive(),
+        _ => |_| true,
+    };
+    float_constants(op, is_folded)
+}
+
+fn fold_class_test(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let test = numeric::float_test(op.name())?;
+    constants(op, 0, &|scalars| Some(Attr::bool(test(scalars[0].as_float()?))))
+}

@@ -63,6 +63,8 @@ pub enum Folded {
     Each(Vec<Folded>),
     /// The op stays, with these operands and attributes.
     InPlace(Vec<Value>, Attrs),
+    /// The op stays, with this as its one operand, and its regions in the opposite order.
+    Inverted(Value),
 }
 
 /// The sizes that an op's results must have, by result; `None` where not even the rank follows.

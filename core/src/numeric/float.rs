@@ -140,6 +140,17 @@ impl FloatKind {
     pub fn largest(self) -> f64 {
         Float::from_bits(self, self.layout().largest()).value()
     }
+
+    pub fn smallest_normal(self) -> f64 {
+        libm::scalbn(1.0, i32::from(self.layout().fraction_bits > 0) - self.layout().bias)
+    }
+
+    /// Whether the range and the precision of `wider` are no less than those of this type.
+    pub fn fits_in(self, wider: Self) -> bool {
+        self.precision() <= wider.precision()
+            && self.largest() <= wider.largest()
+            && self.smallest_normal() >= wider.smallest_normal()
+    }
 }
 
 /// A value of a float type. Equality is that of the bits: a NaN equals itself, and the two zeros differ.
@@ -172,6 +183,25 @@ impl Float {
 
     pub fn bits(self) -> u64 {
         self.bits
+    }
+
+    /// The same bits, but for the sign. A NaN keeps its payload.
+    pub fn with_sign_of(self, sign: f64) -> Self {
+        let layout = self.kind.layout();
+        let is_fixed = layout.specials == Specials::NanIsNegativeZero && self.bits & !layout.sign_bit() == 0;
+        let flips = !is_fixed && self.value().is_sign_negative() != sign.is_sign_negative();
+        Self::from_bits(self.kind, if flips { self.bits ^ layout.sign_bit() } else { self.bits })
+    }
+
+    /// A NaN as arithmetic passes it on: quiet, with its payload.
+    pub fn quieted(self) -> Self {
+        Self { bits: self.bits | self.kind.layout().nan(), ..self }
+    }
+
+    /// The same number in another type, or the same quiet NaN, if that type has it.
+    pub fn exactly_as(self, kind: FloatKind) -> Option<Self> {
+        let converted = Self::new(kind, self.value());
+        (Self::new(self.kind, converted.value()) == self).then_some(converted)
     }
 
     /// The exact value.

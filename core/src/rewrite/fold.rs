@@ -39,6 +39,15 @@ impl Rewriter {
                 self.set_attrs(op, attrs);
                 return Folding::InPlace;
             }
+            Some(Folded::Inverted(condition)) => {
+                let regions = self.view(op).regions().to_vec();
+                let contents: Vec<_> = regions.iter().map(|&region| self.module.take_blocks(region)).collect();
+                for (&region, blocks) in regions.iter().rev().zip(contents) {
+                    blocks.into_iter().for_each(|block| self.module.append_block(region, block));
+                }
+                self.set_operands(op, &[condition]);
+                return Folding::InPlace;
+            }
             Some(Folded::Each(parts)) => parts,
             Some(only) => vec![only],
         };

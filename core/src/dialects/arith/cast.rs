@@ -1,6 +1,6 @@
 //! Conversions between element types.
 
-use super::{FAST_MATH_FLAGS, FLOATS, OVERFLOW, ensure_same_shape, is_signless_or_index};
+use super::{FAST_MATH_FLAGS, FLOATS, OVERFLOW, ensure_same_shape, fold, is_signless_or_index};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::row::{Row, one, op, optional};
 use crate::dialects::rules::types;
@@ -41,6 +41,7 @@ const fn cast(name: &'static str, from: &'static Ends, to: &'static Ends, doc: &
         .is(Traits::PURE)
         .template(" $in$attrs : $type(in) to $type(out)")
         .verify(verify_shape)
+        .fold(fold::cast)
 }
 
 pub const ROWS: &[Row] = &[

@@ -1,13 +1,13 @@
 //! Comparisons, and the choice between two values.
 
-use super::{BOOLEANS, FAST_MATH, FLOATS, INTEGERS, like_result, verdict};
+use super::{BOOLEANS, FAST_MATH, FLOATS, INTEGERS, fold, like_result, verdict};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::row::{Row, one, op, required};
 use crate::dialects::rules::ANY;
 use crate::ir::{AttrRule, AttrSpec, NewOp, OpView, Traits, Type};
 use crate::text::{Parser, Printer};
 
-const INTEGER_PREDICATES: &[&str] = &["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
+pub const INTEGER_PREDICATES: &[&str] = &["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
 const FLOAT_PREDICATES: &[&str] = &[
     "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true",
 ];
@@ -20,21 +20,24 @@ pub const ROWS: &[Row] = &[
         .results(&[verdict("result", "lhs")])
         .attributes(&[required("predicate", AttrRule::Keyword(INTEGER_PREDICATES))])
         .is(Traits::PURE)
-        .template(" $predicate, $lhs, $rhs$attrs : $type(lhs)"),
+        .template(" $predicate, $lhs, $rhs$attrs : $type(lhs)")
+        .fold(fold::cmpi),
     op("arith.cmpf")
         .doc("Compares two floats; a NaN makes a predicate that starts with o false, and one that starts with u true.")
         .operands(&[one("lhs", FLOATS), one("rhs", FLOATS).same_as("lhs")])
         .results(&[verdict("result", "lhs")])
         .attributes(CMPF_ATTRIBUTES)
         .is(Traits::PURE)
-        .template(" $predicate, $lhs, $rhs{{ fastmath$fastmath}}$attrs : $type(lhs)"),
+        .template(" $predicate, $lhs, $rhs{{ fastmath$fastmath}}$attrs : $type(lhs)")
+        .fold(fold::cmpf),
     op("arith.select")
         .doc("Gives the first value where the condition is true, and the second where it is false.")
         .operands(&[one("condition", BOOLEANS), like_result("true_value", ANY), like_result("false_value", ANY)])
         .results(&[one("result", ANY)])
         .is(Traits::PURE)
         .syntax(parse_select, print_select)
-        .verify(verify_select),
+        .verify(verify_select)
+        .fold(fold::select),
 ];
 
 fn parse_select(p: &mut Parser, op: &mut NewOp) -> Result {

@@ -1,6 +1,6 @@
 //! Arithmetic on floats.
 
-use super::{FAST_MATH, FLOATS, like_result};
+use super::{FAST_MATH, FLOATS, fold, like_result};
 use crate::dialects::row::{Row, one, op};
 use crate::ir::{Slot, Traits};
 
@@ -16,6 +16,7 @@ pub const fn unary(name: &'static str, doc: &'static str) -> Row {
         .attributes(FAST_MATH)
         .is(Traits::PURE)
         .template(" $operand{{ fastmath$fastmath}}$attrs : $type(result)")
+        .fold(fold::float)
 }
 
 pub const fn binary(name: &'static str, doc: &'static str) -> Row {

@@ -1,6 +1,6 @@
 //! Arithmetic on integers. The types carry no sign: each op says how it reads the bits.
 
-use super::{BOOLEANS, INTEGERS, OVERFLOW, ensure_same_shape, like_result, slot_name};
+use super::{BOOLEANS, INTEGERS, OVERFLOW, ensure_same_shape, fold, like_result, slot_name};
 use crate::dialects::row::{Row, one, op, optional};
 use crate::dialects::rules::UNIT_ATTR;
 use crate::ir::{AttrSpec, Slot, Traits};
@@ -12,7 +12,13 @@ const ALIKE: &[Slot] = &[one("lhs", INTEGERS), one("rhs", INTEGERS).same_as("lhs
 const HALVES: &[Slot] = &[one("low", INTEGERS).same_as("lhs"), one("high", INTEGERS).same_as("lhs")];
 
 pub const fn binary(name: &'static str, doc: &'static str) -> Row {
-    op(name).doc(doc).operands(OPERANDS).results(RESULT).is(Traits::PURE).template(" $lhs, $rhs$attrs : $type(result)")
+    op(name)
+        .doc(doc)
+        .operands(OPERANDS)
+        .results(RESULT)
+        .is(Traits::PURE)
+        .template(" $lhs, $rhs$attrs : $type(result)")
+        .fold(fold::integer)
 }
 
 const fn commutative(name: &'static str, doc: &'static str) -> Row {
@@ -33,6 +39,7 @@ const fn extended(name: &'static str, doc: &'static str) -> Row {
         .results(HALVES)
         .template(" $lhs, $rhs$attrs : $type(lhs)")
         .result_name(slot_name)
+        .fold(fold::extended)
 }
 
 pub const ROWS: &[Row] = &[

@@ -4,6 +4,7 @@ mod cast;
 mod compare;
 mod constant;
 mod float;
+pub(super) mod fold;
 mod integer;
 
 use super::row::{Dialect, defaulted, dialect, one};

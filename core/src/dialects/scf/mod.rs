@@ -3,9 +3,10 @@
 mod syntax;
 mod verify;
 
-use super::row::{Dialect, Row, dialect, many, one, op, optional};
+use super::row::{Dialect, Folded, Row, dialect, many, one, op, optional};
 use super::rules::{ANY, I1, UNIT_ATTR, parent_among, types};
-use crate::ir::{Traits, Type, TypeRule};
+use crate::ir::{OpView, Traits, Type, TypeRule};
+use crate::known_faults::Faults;
 
 pub static DIALECT: Dialect = dialect("scf", &[ROWS]);
 
@@ -37,7 +38,8 @@ const ROWS: &[Row] = &[
         .is(STRUCTURED)
         .syntax(syntax::parse_if, syntax::print_if)
         .verify(verify::if_regions)
-        .verify_regions(verify::if_yields),
+        .verify_regions(verify::if_yields)
+        .fold(fold_negated_condition),
     op("scf.while")
         .doc("Runs its first region, and then its second and the first again for as long as the first says to go on.")
         .operands(&[many("inits", ANY)])
@@ -60,3 +62,8 @@ const ROWS: &[Row] = &[
         .template("$attrs{{ $results : $type(results)}}")
         .verify(|op| parent_among(op, YIELDED_TO).map(drop)),
 ];
+
+fn fold_negated_condition(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let negation = op.operand(0).defined_by("arith.xori").filter(|xor| xor.operand(1).constant_int() == Some(1))?;
+    op.entry(1).map(|_| Folded::Inverted(negation.operand(0).id))
+}
