@@ -62,7 +62,9 @@ fn parse_function(p: &mut Parser, op: &mut NewOp) -> Result {
     let name = p.symbol()?;
     let arguments = p.list("(", ")", |p| if p.at("%") { p.argument() } else { unnamed(p) })?;
     let named = arguments.iter().filter(|argument| !argument.name.is_empty()).count();
-    ensure!(named == 0 || named == arguments.len(), "either every argument of @{name} has a name, or none has");
+    if let Some(odd) = arguments.iter().find(|argument| argument.name.is_empty() != arguments[0].name.is_empty()) {
+        return Err(reason!("either every argument of @{name} has a name, or none has").at(odd.loc.span));
+    }
     let results = match p.eat("->") {
         true if p.at("(") => p.list("(", ")", unnamed)?,
         true => vec![Argument { name: "", loc: p.here().into(), ty: p.ty()?, attrs: Attrs::default() }],

@@ -19,10 +19,6 @@ impl Int {
         wrap_signed(self.bits as i128, self.width)
     }
 
-    pub fn unsigned(self) -> u128 {
-        self.bits
-    }
-
     /// The value as a distance to shift by.
     fn distance(self) -> Option<u32> {
         (self.bits < self.width.min(128).into()).then_some(self.bits as u32)
@@ -126,7 +122,7 @@ fn power(base: Int, exponent: Int) -> Option<i128> {
     let (base, exponent) = (base.signed(), exponent.signed());
     match base {
         0 if exponent < 0 => None,
-        ..-1 | 2.. if exponent < 0 => Some(0),
+        ..=-2 | 2.. if exponent < 0 => Some(0),
         _ => Some((0..128 - exponent.leading_zeros()).rev().fold(1, |power: i128, bit| {
             power.wrapping_mul(power).wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 })
         })),
@@ -148,7 +144,7 @@ mod tests {
         for (a, b) in (-16..16).flat_map(|a| (-16..16).map(move |b| (Int::new(a, 5), Int::new(b, 5)))) {
             let high = |name| Int::new(integer_excess(name).unwrap()(a, b).unwrap(), 5);
             assert_eq!(high("arith.mulsi_extended").signed(), (a.signed() * b.signed()) >> 5);
-            assert_eq!(high("arith.mului_extended").unsigned(), (a.unsigned() * b.unsigned()) >> 5);
+            assert_eq!(high("arith.mului_extended").bits, (a.bits * b.bits) >> 5);
         }
     }
 

@@ -101,7 +101,7 @@ fn print_truncf(p: &mut Printer, op: OpView) {
 fn verify_shape(op: OpView) -> Result {
     let (from, to) = (op.operand(0).ty(), op.result(0).ty());
     ensure!(
-        from.container() == to.container() && (from.is_memref() || from.shape() == to.shape()),
+        from.container() == to.container() && (from.is_memref() || from.with_element(to.element()) == *to),
         "it casts {from} to {to}, but may change only the element type"
     );
     ensure_same_shape(op.operand(0), op.result(0))
