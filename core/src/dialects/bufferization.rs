@@ -1,9 +1,12 @@
 //! The bufferization dialect: the two ops that stand where tensors meet buffers.
 
 use super::memref::ANY_MEMREF;
-use super::row::{Dialect, Row, dialect, one, op, optional};
+use super::row::{Dialect, Folded, Row, dialect, one, op, optional};
 use super::rules::{ANY_TENSOR, UNIT_ATTR};
-use crate::ir::Traits;
+use super::shaped::{ensure_same_element, unchanged};
+use crate::diagnostic::{Result, ensure};
+use crate::ir::{OpView, Traits};
+use crate::known_faults::Faults;
 
 pub static DIALECT: Dialect = dialect("bufferization", &[ROWS]);
 
@@ -14,12 +17,28 @@ const ROWS: &[Row] = &[
         .results(&[one("result", ANY_TENSOR)])
         .attributes(&[optional("restrict", UNIT_ATTR), optional("writable", UNIT_ATTR)])
         .is(Traits::REMOVABLE)
-        .template(" $buffer{{ restrict$restrict}}{{ writable$writable}}$attrs : $type(buffer) to $type(result)"),
+        .template(" $buffer{{ restrict$restrict}}{{ writable$writable}}$attrs : $type(buffer) to $type(result)")
+        .verify(verify_same_contents)
+        .fold(fold_to_tensor),
     op("bufferization.to_buffer")
         .doc("Gives the buffer that holds a tensor's elements.")
         .operands(&[one("tensor", ANY_TENSOR)])
         .results(&[one("buffer", ANY_MEMREF)])
         .attributes(&[optional("read_only", UNIT_ATTR)])
         .is(Traits::PURE)
-        .template(" $tensor{{ read_only$read_only}}$attrs : $type(tensor) to $type(buffer)"),
+        .template(" $tensor{{ read_only$read_only}}$attrs : $type(tensor) to $type(buffer)")
+        .verify(verify_same_contents)
+        .fold(|op, _| unchanged(op, op.operand(0).defined_by("bufferization.to_tensor")?.operand(0))),
 ];
+
+fn verify_same_contents(op: OpView) -> Result {
+    let (from, to) = (op.operand(0).ty(), op.result(0).ty());
+    ensure!(from.shape() == to.shape(), "{from} and {to} must state the same sizes");
+    ensure_same_element(op.operand(0), op.result(0))
+}
+
+/// A buffer still holds the tensor that it was made from if no op, which might write to it, stands in between.
+fn fold_to_tensor(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let made = op.operand(0).defined_by("bufferization.to_buffer")?;
+    unchanged(op, made.operand(0)).filter(|_| made.next().is_some_and(|next| next.id == op.id))
+}

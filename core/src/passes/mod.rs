@@ -7,6 +7,7 @@ mod signless;
 mod tosa_to_arith;
 mod tosa_to_mlprogram;
 mod tosa_to_scf;
+mod tosa_to_tensor;
 
 pub use pass::{OptionKind, Pass, PassOption, Scope};
 
@@ -14,8 +15,14 @@ use crate::diagnostic::{Result, reason};
 use crate::ir::{Op, OpView};
 use crate::rewrite::{Legality, Rewriter, Rules, convert};
 
-pub static PASSES: &[&Pass] =
-    &[&decompositions::PASS, &signless::PASS, &tosa_to_arith::PASS, &tosa_to_mlprogram::PASS, &tosa_to_scf::PASS];
+pub static PASSES: &[&Pass] = &[
+    &decompositions::PASS,
+    &signless::PASS,
+    &tosa_to_arith::PASS,
+    &tosa_to_mlprogram::PASS,
+    &tosa_to_scf::PASS,
+    &tosa_to_tensor::PASS,
+];
 
 /// Runs the conversion driver for `pass`, and words the error if an op is left that may not stay.
 fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result {

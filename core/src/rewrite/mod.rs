@@ -10,6 +10,7 @@ mod rule;
 mod settings;
 mod simplify;
 
+pub use builder::OpBuilder;
 pub use conversion::{Legality, convert};
 pub use greedy::{Greedy, rewrite_greedily};
 pub use rewriter::{Change, Event, Finished, Point, Rewriter};

@@ -2,6 +2,7 @@
 
 use super::{ALIGNMENT, RANKED_MEMREF};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::func::verify_visibility;
 use crate::dialects::row::{Row, one, op, optional, required};
 use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, SYMBOL_ATTR, UNIT_ATTR, types};
 use crate::ir::{Attr, AttrRule, NewOp, OpView, Traits, Type, TypeRule};
@@ -23,13 +24,15 @@ pub const ROWS: &[Row] = &[
             optional("constant", UNIT_ATTR),
             ALIGNMENT,
         ])
-        .syntax(parse_global, print_global),
+        .syntax(parse_global, print_global)
+        .verify(verify_global),
     op("memref.get_global")
         .doc("Gives the buffer of a memref.global.")
         .attributes(&[required("name", SYMBOL_ATTR)])
         .results(&[one("result", STATIC_MEMREF)])
         .is(Traits::PURE)
-        .template(" $name : $type(result)$attrs"),
+        .template(" $name : $type(result)$attrs")
+        .verify_symbol(verify_get_global),
 ];
 
 fn parse_global(p: &mut Parser, op: &mut NewOp) -> Result {
@@ -64,4 +67,27 @@ fn print_global(p: &mut Printer, op: OpView) {
         None => p,
     }
     .attr_dict(op, &["sym_name", "sym_visibility", "type", "initial_value", "constant"]);
+}
+
+fn verify_global(op: OpView) -> Result {
+    verify_visibility(op)?;
+    let in_table = op.parent().is_none_or(|parent| parent.has(Traits::SYMBOL_TABLE) || parent.kind().spec().is_none());
+    ensure!(in_table, "it must stand directly within a module");
+    let ty = op.read("type", Attr::as_type)?;
+    ensure!(ty.static_shape().is_some(), "its type must be {}, but is {ty}", STATIC_MEMREF.wants);
+    if let Some(contents) = op.attr("initial_value").filter(|contents| **contents != Attr::Unit) {
+        let given = contents.ty().filter(|_| contents.is_elements());
+        ensure!(
+            given.is_some_and(|given| given.shape() == ty.shape() && given.element() == ty.element()),
+            "its initial_value must be elements with the sizes and the element type of {ty}"
+        );
+    }
+    Ok(())
+}
+
+fn verify_get_global(op: OpView, global: OpView) -> Result {
+    ensure!(global.is("memref.global"), "it names a '{}', which is no memref.global", global.name());
+    let (ty, result) = (global.read("type", Attr::as_type)?, op.result(0).ty());
+    ensure!(ty == result, "its result is {result}, but the global is {ty}");
+    Ok(())
 }

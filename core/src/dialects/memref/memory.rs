@@ -1,9 +1,14 @@
 //! Ops that allocate, free, read and write memory.
 
-use super::{ALIGNMENT, ANY_MEMREF, RANKED_MEMREF};
-use crate::dialects::row::{Row, implied, one, op};
+use super::layout::Strided;
+use super::{ALIGNMENT, ANY_MEMREF, RANKED_MEMREF, before_cast};
+use crate::diagnostic::{Result, counted, ensure};
+use crate::dialects::row::{Folded, Row, implied, one, op};
 use crate::dialects::rules::{ANY, BOOL_ATTR, indices};
-use crate::ir::{Attr, AttrSpec, Traits};
+use crate::dialects::shaped::{
+    dynamic_count, ensure_alike, ensure_dynamic_sizes, ensure_indexed, is_as_static, with_operands,
+};
+use crate::ir::{Attr, AttrSpec, DYNAMIC, OpView, Traits, ValueView};
 
 const ACCESS: &[AttrSpec] = &[implied("nontemporal", BOOL_ATTR, || Attr::bool(false)), ALIGNMENT];
 
@@ -15,25 +20,58 @@ pub const ROWS: &[Row] = &[
         .attributes(&[ALIGNMENT])
         .is(Traits::REMOVABLE)
         .template("($dynamicSizes){{[$symbolOperands]}}$attrs : $type(memref)")
-        .result_name(|_, _| Some("alloc".into())),
+        .result_name(|_, _| Some("alloc".into()))
+        .verify(verify_alloc),
     op("memref.dealloc")
         .doc("Frees a buffer that memref.alloc gave.")
         .operands(&[one("memref", ANY_MEMREF)])
-        .template(" $memref$attrs : $type(memref)"),
+        .template(" $memref$attrs : $type(memref)")
+        .fold(|op, _| skip_cast(op, 0)),
     op("memref.load")
         .doc("Reads the element of a buffer at the given indices.")
         .operands(&[one("memref", RANKED_MEMREF), indices("indices")])
         .results(&[one("result", ANY).element_of("memref")])
         .attributes(ACCESS)
         .is(Traits::REMOVABLE)
-        .template(" $memref[$indices]$attrs : $type(memref)"),
+        .template(" $memref[$indices]$attrs : $type(memref)")
+        .verify(|op| ensure_indexed(op, 0))
+        .fold(|op, _| skip_cast(op, 0)),
     op("memref.store")
         .doc("Writes the element of a buffer at the given indices.")
         .operands(&[one("value", ANY).element_of("memref"), one("memref", RANKED_MEMREF), indices("indices")])
         .attributes(ACCESS)
-        .template(" $value, $memref[$indices]$attrs : $type(memref)"),
+        .template(" $value, $memref[$indices]$attrs : $type(memref)")
+        .verify(|op| ensure_indexed(op, 1))
+        .fold(|op, _| skip_cast(op, 1)),
     op("memref.copy")
         .doc("Copies every element of one buffer into another of the same sizes.")
         .operands(&[one("source", ANY_MEMREF), one("target", ANY_MEMREF)])
-        .template(" $source, $target$attrs : $type(source) to $type(target)"),
+        .template(" $source, $target$attrs : $type(source) to $type(target)")
+        .verify(|op| ensure_alike(op.operand(0), op.operand(1)))
+        .fold(|op, _| with_operands(op, |_, operand| before_forgetful_cast(operand))),
 ];
+
+fn verify_alloc(op: OpView) -> Result {
+    ensure_dynamic_sizes(op, "dynamicSizes")?;
+    let wanted = match op.result(0).ty().shaped().and_then(|shaped| shaped.layout.as_ref()) {
+        Some(Attr::Map(map)) => map.symbols,
+        Some(Attr::Strided(strides, offset)) => dynamic_count(strides) + dynamic_count(&[*offset]),
+        _ => 0,
+    };
+    let given = op.slot("symbolOperands").len();
+    ensure!(given == wanted, "its layout leaves {} open, but it gives {given} in [...]", counted(wanted, "value"));
+    Ok(())
+}
+
+/// Makes the operand at that position the buffer that it was cast from.
+fn skip_cast(op: OpView, position: usize) -> Option<Folded> {
+    with_operands(op, |index, operand| before_cast(operand).filter(|_| index == position))
+}
+
+/// What `value` is cast from, if that cast only forgets sizes, strides or the offset.
+fn before_forgetful_cast(value: ValueView) -> Option<ValueView> {
+    let source = before_cast(value).filter(|source| is_as_static(source.ty(), value.ty()))?;
+    let (from, to) = (Strided::of(source).ok()?, Strided::of(value).ok()?);
+    let mut pairs = from.strides.iter().zip(&to.strides).chain([(&from.offset, &to.offset)]);
+    pairs.all(|(&from, &to)| from != DYNAMIC || to == DYNAMIC).then_some(source)
+}

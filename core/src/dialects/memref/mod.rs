@@ -1,12 +1,13 @@
 //! The memref dialect: buffers, which are what tensors become once they are given a place in memory.
 
 mod global;
+mod layout;
 mod memory;
 mod views;
 
 use super::row::{Dialect, dialect, optional};
 use super::rules::types;
-use crate::ir::{Attr, AttrRule, AttrSpec, Type, TypeRule};
+use crate::ir::{Attr, AttrRule, AttrSpec, Type, TypeRule, ValueView};
 
 pub static DIALECT: Dialect = dialect("memref", &[global::ROWS, memory::ROWS, views::ROWS]);
 
@@ -20,3 +21,8 @@ const ALIGNMENT: AttrSpec = optional(
         |attr| matches!(attr, Attr::Int(bytes, Type::I64) if bytes.count_ones() == 1),
     ),
 );
+
+/// The ranked buffer that `value` is cast from.
+fn before_cast(value: ValueView) -> Option<ValueView> {
+    Some(value.defined_by("memref.cast")?.operand(0)).filter(|source| source.ty().rank().is_some())
+}

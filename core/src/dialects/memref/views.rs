@@ -1,49 +1,158 @@
 //! Ops that measure a buffer, or give another view of the same memory.
 
-use super::{ANY_MEMREF, RANKED_MEMREF};
-use crate::dialects::row::{Row, one, op};
+use super::layout::{Strided, is_contiguous};
+use super::{ANY_MEMREF, RANKED_MEMREF, before_cast};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::row::{Folded, Row, one};
 use crate::dialects::rules::{index, indices, types};
-use crate::dialects::shaped::window::windowed;
-use crate::dialects::shaped::{self, INDEX_RESULT, reassociation};
-use crate::ir::{Traits, Type, TypeRule};
+use crate::dialects::shaped::window::{self, Window, windowed};
+use crate::dialects::shaped::{self, agree, ensure_alike, reassociation, shape_of, unchanged, with_operands};
+use crate::ir::{Attr, DYNAMIC, OpView, TypeRule, ValueView};
+use crate::known_faults::Faults;
 
 const WITH_AXES: TypeRule = types("a memref with at least one axis", |ty| ty.is_memref() && ty.rank() != Some(0));
-const SIZES: TypeRule = types("a memref of rank 1 that holds signless integers or indices", |ty| {
-    ty.is_memref() && ty.rank() == Some(1) && (ty.element().is_signless_int() || *ty.element() == Type::Index)
-});
+const SIZES: TypeRule =
+    types("a memref of rank 1 that holds signless integers or indices", |ty| ty.is_memref() && shaped::holds_sizes(ty));
 
 pub const ROWS: &[Row] = &[
     shaped::dim("memref.dim")
         .doc("Gives the size of one axis of a buffer.")
-        .operands(&[one("source", WITH_AXES), index("index")]),
-    op("memref.rank")
+        .operands(&[one("source", WITH_AXES), index("index")])
+        .fold(fold_dim),
+    shaped::rank("memref.rank")
         .doc("Gives the number of axes of a buffer.")
         .operands(&[one("memref", ANY_MEMREF)])
-        .results(INDEX_RESULT)
-        .is(Traits::PURE)
         .template(" $memref$attrs : $type(memref)"),
     shaped::conversion("memref.cast")
         .doc("Gives the same buffer under a type that states more or less of its sizes and layout.")
         .operands(&[one("source", ANY_MEMREF)])
         .results(&[one("dest", ANY_MEMREF)])
-        .result_name(|_, _| Some("cast".into())),
+        .result_name(|_, _| Some("cast".into()))
+        .verify(|op| ensure_castable(op.operand(0), op.result(0)))
+        .fold(fold_cast),
     shaped::reshape("memref.reshape")
         .doc("Views a contiguous buffer under the sizes that another buffer holds.")
         .operands(&[one("source", ANY_MEMREF), one("shape", SIZES)])
-        .results(&[one("result", ANY_MEMREF)]),
+        .results(&[one("result", ANY_MEMREF)])
+        .verify(verify_reshape),
     reassociation::collapse("memref.collapse_shape")
         .doc("Views each group of neighbouring axes of a buffer as one axis.")
         .operands(&[one("src", RANKED_MEMREF)])
         .results(&[one("result", RANKED_MEMREF)])
-        .result_name(|_, _| Some("collapse_shape".into())),
+        .result_name(|_, _| Some("collapse_shape".into()))
+        .verify(verify_collapse),
     reassociation::expand("memref.expand_shape")
         .doc("Views each axis of a buffer as a group of neighbouring axes.")
         .operands(&[one("src", RANKED_MEMREF), indices("output_shape")])
         .results(&[one("result", RANKED_MEMREF)])
-        .result_name(|_, _| Some("expand_shape".into())),
+        .result_name(|_, _| Some("expand_shape".into()))
+        .verify(verify_expand),
     windowed("memref.subview")
         .doc("Views the part of a buffer that offsets, sizes and strides pick; it may drop axes of size 1.")
         .operands(&[one("source", RANKED_MEMREF), indices("offsets"), indices("sizes"), indices("strides")])
         .results(&[one("result", RANKED_MEMREF)])
-        .result_name(|_, _| Some("subview".into())),
+        .result_name(|_, _| Some("subview".into()))
+        .verify(verify_subview)
+        .fold(fold_subview),
 ];
+
+fn ensure_same_memory_space(source: ValueView, result: ValueView) -> Result {
+    let (source, result) = (source.ty(), result.ty());
+    let [from, to] = [source, result].map(|ty| ty.shaped().map(|shaped| &shaped.memory_space));
+    ensure!(from == to, "{source} and {result} are in different memory spaces");
+    Ok(())
+}
+
+fn layout<'m>(value: ValueView<'m>) -> Option<&'m Attr> {
+    value.ty().shaped()?.layout.as_ref()
+}
+
+fn ensure_castable(source: ValueView, result: ValueView) -> Result {
+    ensure_alike(source, result)?;
+    ensure_same_memory_space(source, result)?;
+    match (source.ty().shape(), result.ty().shape()) {
+        (None, None) => Err(reason!("its source and its result are both unranked")),
+        (Some(before), Some(after)) if layout(source) != layout(result) => {
+            let (from, to) = (Strided::of(source)?, Strided::of(result)?);
+            // No step is ever taken along an axis of size 1.
+            let fits =
+                |axis: usize| before[axis] == 1 || after[axis] == 1 || agree(from.strides[axis], to.strides[axis]);
+            ensure!(
+                agree(from.offset, to.offset) && (0..before.len()).all(fits),
+                "its source is laid out as {from}, but its result as {to}"
+            );
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn verify_reshape(op: OpView) -> Result {
+    for value in [op.operand(0), op.result(0)] {
+        ensure!(is_contiguous(value.ty()), "{} must have the default layout, but is {}", value.role(), value.ty());
+    }
+    shaped::verify_reshape(op)
+}
+
+fn verify_collapse(op: OpView) -> Result {
+    reassociation::verify_collapse(op)?;
+    verify_regrouped_layout(op, |source| source.collapsed(shape_of(op.operand(0)), &reassociation::groups(op)))
+}
+
+fn verify_expand(op: OpView) -> Result {
+    reassociation::verify_expand(op)?;
+    verify_regrouped_layout(op, |source| Ok(source.expanded(shape_of(op.result(0)), &reassociation::groups(op))))
+}
+
+/// The default layout stays the default, and any other must be the strides that `regroup` makes of it.
+fn verify_regrouped_layout(op: OpView, regroup: impl FnOnce(Strided) -> Result<Strided>) -> Result {
+    let (source, result) = (op.operand(0), op.result(0));
+    ensure_same_memory_space(source, result)?;
+    if is_contiguous(source.ty()) {
+        ensure!(is_contiguous(result.ty()), "its source has the default layout, but its result is {}", result.ty());
+        return Ok(());
+    }
+    let wanted = regroup(Strided::of(source)?)?.attribute();
+    ensure!(layout(result) == Some(&wanted), "its result must have the layout {wanted}, but is {}", result.ty());
+    Ok(())
+}
+
+fn verify_subview(op: OpView) -> Result {
+    window::verify(op, op.operand(0), op.result(0))?;
+    ensure_same_memory_space(op.operand(0), op.result(0))?;
+    subview_axes(op).map(drop)
+}
+
+/// The axes of its source that a subview keeps. Among axes of size 1, the strides tell which.
+fn subview_axes(op: OpView) -> Result<Vec<usize>> {
+    let ([offsets, sizes, strides], shape) = (window::numbers(op), shape_of(op.result(0)));
+    let (picked, found) = (Strided::of(op.operand(0))?.window(offsets, strides), Strided::of(op.result(0))?);
+    let matches = |axis: usize, kept: usize| sizes[axis] == shape[kept] && picked.strides[axis] == found.strides[kept];
+    let kept = window::kept_axes(sizes, shape.len(), matches).filter(|_| picked.offset == found.offset);
+    kept.ok_or_else(|| reason!("the part that it picks is laid out as {picked}, but its result as {found}"))
+}
+
+fn fold_dim(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let source = op.operand(0).defining_op();
+    shaped::fold_dim(op, |axis| match source?.name() {
+        "memref.alloc" => shaped::given_size(source?, axis),
+        "memref.subview" => Some(Window::of(source?).sizes.get(*subview_axes(source?).ok()?.get(axis)?)?.folded()),
+        _ => with_operands(op, |_, operand| before_cast(operand)),
+    })
+}
+
+/// A cast of a cast is one cast, provided that the first type can be cast to the last.
+fn fold_cast(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let first = before_cast(op.operand(0)).filter(|&first| ensure_castable(first, op.result(0)).is_ok());
+    with_operands(op, |_, _| first).or_else(|| unchanged(op, op.operand(0)))
+}
+
+/// A view of the whole of a static buffer, or of the whole of another view, is what it views.
+fn fold_subview(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let source = op.operand(0);
+    let layout = Strided::of(source).ok()?;
+    let is_static = !shape_of(source).iter().chain(&layout.strides).chain([&layout.offset]).any(|&n| n == DYNAMIC);
+    let earlier = source.defined_by(op.name());
+    let repeats = window::is_leading(op) && earlier.is_some_and(|view| Window::of(view).sizes == Window::of(op).sizes);
+    unchanged(op, source).filter(|_| is_static || repeats)
+}

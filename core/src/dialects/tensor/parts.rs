@@ -1,16 +1,25 @@
 //! Ops that cut a part out of a tensor, or make a tensor part of a larger one.
 
-use crate::dialects::row::{Row, many, one, op, optional, required};
+use super::create::{ensure_yields, verify_element_region};
+use super::shape::reshaped_splat;
+use crate::diagnostic::{Result, ensure, refuse};
+use crate::dialects::row::{Folded, Row, many, one, op, optional, required};
 use crate::dialects::rules::{I64_ARRAY, I64_ATTR, RANKED_TENSOR, UNIT_ATTR, indices};
-use crate::dialects::shaped::window::windowed;
-use crate::ir::Traits;
+use crate::dialects::shaped::window::{self, Window, windowed};
+use crate::dialects::shaped::{
+    agree, combined, ensure_extents, ensure_same_element, shape_of, spelled, unchanged, with_operands,
+};
+use crate::ir::{DYNAMIC, OpView, Traits, ValueView};
+use crate::known_faults::Faults;
 
 pub const ROWS: &[Row] = &[
     windowed("tensor.extract_slice")
         .doc("Gives the part of a tensor that offsets, sizes and strides pick; it may drop axes of size 1.")
         .operands(&[one("source", RANKED_TENSOR), indices("offsets"), indices("sizes"), indices("strides")])
         .results(&[one("result", RANKED_TENSOR)])
-        .result_name(|_, _| Some("extracted_slice".into())),
+        .result_name(|_, _| Some("extracted_slice".into()))
+        .verify(|op| window::verify(op, op.operand(0), op.result(0)))
+        .fold(fold_extract_slice),
     windowed("tensor.insert_slice")
         .doc("Gives a copy of a tensor in which the part that offsets, sizes and strides pick is replaced.")
         .operands(&[
@@ -25,7 +34,9 @@ pub const ROWS: &[Row] = &[
             " $source into $dest[$mixed(offsets, static_offsets)] [$mixed(sizes, static_sizes)] \
              [$mixed(strides, static_strides)]$attrs : $type(source) into $type(dest)",
         )
-        .result_name(|_, _| Some("inserted_slice".into())),
+        .result_name(|_, _| Some("inserted_slice".into()))
+        .verify(|op| window::verify(op, op.operand(1), op.operand(0)))
+        .fold(fold_insert_slice),
     op("tensor.concat")
         .doc("Joins tensors end to end along one axis.")
         .operands(&[many("inputs", RANKED_TENSOR)])
@@ -33,7 +44,9 @@ pub const ROWS: &[Row] = &[
         .attributes(&[required("dim", I64_ATTR)])
         .is(Traits::PURE)
         .template(" dim($dim) $inputs$attrs : $signature")
-        .result_name(|_, _| Some("concat".into())),
+        .result_name(|_, _| Some("concat".into()))
+        .verify(verify_concat)
+        .fold(|op, _| unchanged(op, op.operand(0)).filter(|_| op.operands().len() == 1)),
     op("tensor.pad")
         .doc("Adds elements before and after each axis; its region computes them from their indices.")
         .operands(&[one("source", RANKED_TENSOR), indices("low"), indices("high")])
@@ -49,5 +62,91 @@ pub const ROWS: &[Row] = &[
             " $source{{ nofold$nofold}} low[$mixed(low, static_low)] high[$mixed(high, static_high)] $region$attrs \
              : $type(source) to $type(result)",
         )
-        .result_name(|_, _| Some("padded".into())),
+        .result_name(|_, _| Some("padded".into()))
+        .verify(verify_pad)
+        .verify_regions(verify_element_region)
+        .fold(fold_pad),
 ];
+
+fn verify_concat(op: OpView) -> Result {
+    ensure!(op.operands().len() > 0, "it needs at least one input");
+    let result = op.result(0).ranked()?;
+    for input in op.operands() {
+        ensure_same_rank(input, op.result(0))?;
+        ensure_same_element(input, op.result(0))?;
+    }
+    let joined = result.axis(op.int("dim")?)?;
+    for (axis, &size) in result.shape.iter().enumerate() {
+        let sizes = op.operands().map(|input| shape_of(input)[axis]);
+        let wanted = match axis == joined {
+            true => sizes.clone().fold(0, |sum, size| combined(sum, size, i64::checked_add)),
+            false => sizes.clone().find(|&size| size != DYNAMIC).unwrap_or(DYNAMIC),
+        };
+        if let Some(other) = sizes.into_iter().find(|&other| axis != joined && !agree(other, wanted)) {
+            refuse!("its inputs may differ only on axis {joined}, but have sizes {wanted} and {other} on axis {axis}");
+        }
+        ensure!(agree(size, wanted), "axis {axis} of its result has size {size}, but its inputs make {wanted}");
+    }
+    Ok(())
+}
+
+fn ensure_same_rank(input: ValueView, result: ValueView) -> Result {
+    let (theirs, ours) = (shape_of(input).len(), shape_of(result).len());
+    ensure!(theirs == ours, "{} has rank {theirs}, but its result has rank {ours}", input.role());
+    Ok(())
+}
+
+fn verify_pad(op: OpView) -> Result {
+    let (source, result) = (op.operand(0), op.result(0));
+    ensure_extents(op, "low", "static_low", shape_of(source).len())?;
+    ensure_extents(op, "high", "static_high", shape_of(source).len())?;
+    ensure_same_rank(source, result)?;
+    let (low, high) = (op.ints("static_low")?, op.ints("static_high")?);
+    for (axis, (&before, &size)) in shape_of(source).iter().zip(shape_of(result)).enumerate() {
+        let padded =
+            [low[axis], high[axis]].into_iter().fold(before, |sum, more| combined(sum, more, i64::checked_add));
+        ensure!(
+            padded == DYNAMIC || size == padded,
+            "axis {axis} of its result has size {}, but padding makes it {padded}",
+            spelled(size)
+        );
+    }
+    ensure_yields(op)
+}
+
+fn fold_pad(op: OpView, _: &mut Faults) -> Option<Folded> {
+    op.result(0).ty().static_shape().filter(|_| !op.flag("nofold"))?;
+    unchanged(op, op.operand(0))
+}
+
+/// Folds the op to its source, if its window is the whole of a tensor of that type.
+fn whole_source(op: OpView) -> Option<Folded> {
+    let sizes = Window::of(op).sizes.into_iter().map(|size| size.known(op));
+    let is_whole = window::is_leading(op) && sizes.eq(shape_of(op.result(0)).iter().copied().map(Some));
+    unchanged(op, op.operand(0)).filter(|_| is_whole)
+}
+
+/// The op of that name which gives `operand`, if it has the same window as `op`.
+fn with_same_window<'m>(op: OpView, operand: ValueView<'m>, name: &str) -> Option<OpView<'m>> {
+    operand.defined_by(name).filter(|&earlier| Window::of(earlier) == Window::of(op))
+}
+
+fn fold_extract_slice(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let inserted = || unchanged(op, with_same_window(op, op.operand(0), "tensor.insert_slice")?.operand(0));
+    reshaped_splat(op).or_else(|| whole_source(op)).or_else(inserted)
+}
+
+fn fold_insert_slice(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let (source, dest) = (op.operand(0), op.operand(1));
+    let skipping_overwritten = || {
+        let earlier = with_same_window(op, dest, op.name()).filter(|earlier| earlier.operand(0).ty() == source.ty())?;
+        with_operands(op, |index, _| (index == 1).then(|| earlier.operand(1)))
+    };
+    let changing_nothing = || {
+        let extract = with_same_window(op, source, "tensor.extract_slice");
+        let puts_back = extract.is_some_and(|extract| extract.operand(0).id == dest.id);
+        let is_empty = Window::of(op).sizes.iter().any(|size| size.known(op) == Some(0));
+        (puts_back || is_empty).then_some(Folded::Value(dest.id))
+    };
+    whole_source(op).or_else(skipping_overwritten).or_else(changing_nothing)
+}

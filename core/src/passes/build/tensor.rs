@@ -2,8 +2,10 @@
 
 use super::{Extent, arith};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::shaped::reassociation;
+use crate::dialects::shaped::window::{LISTS, Window};
 use crate::ir::{Attr, DYNAMIC, Type, Value};
-use crate::rewrite::Rewriter;
+use crate::rewrite::{OpBuilder, Rewriter};
 
 /// `dynamic` has one value for each `?` of `ty`.
 pub fn empty(rw: &mut Rewriter, ty: &Type, dynamic: &[Value]) -> Value {
@@ -61,18 +63,26 @@ pub fn extract(rw: &mut Rewriter, tensor: Value, indices: &[Value]) -> Value {
     rw.op("tensor.extract").operands(&[tensor]).operands(indices).result(&element).value()
 }
 
-fn reassociation(groups: &[Vec<usize>]) -> Attr {
-    let group = |axes: &Vec<usize>| Attr::array(axes.iter().map(|&axis| Attr::int(axis as i64, &Type::I64)));
-    Attr::array(groups.iter().map(group))
-}
-
 /// Each group lists the axes of `tensor` that make one axis of `to`.
 pub fn collapse_shape(rw: &mut Rewriter, tensor: Value, groups: &[Vec<usize>], to: &Type) -> Value {
-    rw.op("tensor.collapse_shape").operands(&[tensor]).attr("reassociation", reassociation(groups)).result(to).value()
+    collapse_shape_op(rw, tensor, groups, to).value()
+}
+
+/// As [`collapse_shape`], but not yet built.
+pub fn collapse_shape_op<'r>(rw: &'r mut Rewriter, tensor: Value, groups: &[Vec<usize>], to: &Type) -> OpBuilder<'r> {
+    rw.op("tensor.collapse_shape")
+        .operands(&[tensor])
+        .attr("reassociation", reassociation::attribute(groups))
+        .result(to)
 }
 
 /// Each group lists the axes of `to` that one axis of `tensor` becomes; at most one in a group is dynamic.
 pub fn expand_shape(rw: &mut Rewriter, tensor: Value, groups: &[Vec<usize>], to: &Type) -> Value {
+    expand_shape_op(rw, tensor, groups, to).value()
+}
+
+/// As [`expand_shape`], but only the dynamic sizes are built yet.
+pub fn expand_shape_op<'r>(rw: &'r mut Rewriter, tensor: Value, groups: &[Vec<usize>], to: &Type) -> OpBuilder<'r> {
     let shape = to.shape().unwrap_or(&[]);
     let mut dynamic = Vec::new();
     for (axis, group) in groups.iter().enumerate() {
@@ -84,7 +94,24 @@ pub fn expand_shape(rw: &mut Rewriter, tensor: Value, groups: &[Vec<usize>], to:
         }
     }
     let op = rw.op("tensor.expand_shape").operands(&[tensor]).operands(&dynamic).result(to);
-    op.attr("reassociation", reassociation(groups)).attr("static_output_shape", Attr::i64s(shape)).value()
+    op.attr("reassociation", reassociation::attribute(groups)).attr("static_output_shape", Attr::i64s(shape))
+}
+
+fn windowed<'r>(rw: &'r mut Rewriter, name: &str, tensors: &[Value], window: &Window) -> OpBuilder<'r> {
+    let lists = [&window.offsets, &window.sizes, &window.strides].map(|list| Extent::split(list));
+    let slots: Vec<_> = tensors.chunks(1).chain(lists.iter().map(|(_, values)| &values[..])).collect();
+    let op = rw.op(name).segments(&slots);
+    LISTS.iter().zip(&lists).fold(op, |op, ((_, array), (numbers, _))| op.attr(array, Attr::i64s(numbers)))
+}
+
+pub fn extract_slice(rw: &mut Rewriter, tensor: Value, window: &Window, to: &Type) -> Value {
+    windowed(rw, "tensor.extract_slice", &[tensor], window).result(to).value()
+}
+
+/// `tensor.insert_slice`, not yet built.
+pub fn insert_slice_op<'r>(rw: &'r mut Rewriter, part: Value, whole: Value, window: &Window) -> OpBuilder<'r> {
+    let ty = rw.type_of(whole);
+    windowed(rw, "tensor.insert_slice", &[part, whole], window).result(&ty)
 }
 
 /// `tensor.pad` with one value all round.
