@@ -7,6 +7,7 @@ mod builtin;
 mod cf;
 pub mod func;
 mod index;
+pub mod linalg;
 mod math;
 mod memref;
 mod ml_program;
@@ -35,6 +36,7 @@ static DIALECTS: &[&Dialect] = &[
     &cf::DIALECT,
     &func::DIALECT,
     &index::DIALECT,
+    &linalg::DIALECT,
     &math::DIALECT,
     &memref::DIALECT,
     &ml_program::DIALECT,

@@ -1,8 +1,8 @@
 //! Builds ops of the linalg dialect.
 
-use crate::diagnostic::Result;
-use crate::dialects::GRAMMAR;
-use crate::ir::{AffineMap, Attr, Region, Type, Value};
+use crate::diagnostic::{Result, reason};
+use crate::dialects::linalg::{ITERATOR_TYPE, Named};
+use crate::ir::{AffineMap, Attr, Attrs, Region, Type, Value};
 use crate::rewrite::Rewriter;
 
 /// The tensors that a structured op reads, and those that its results start from.
@@ -41,11 +41,7 @@ pub fn generic(
     reductions: &[usize],
     compute: impl FnOnce(&mut Rewriter, &[Value]) -> Result<Vec<Value>>,
 ) -> Result<Vec<Value>> {
-    let kinds =
-        GRAMMAR.dialect("linalg").and_then(|linalg| linalg.enums.iter().find(|def| def.name == "linalg.iterator_type"));
-    let kind = |axis| {
-        kinds.map_or(Attr::Unit, |kinds| kinds.case(if reductions.contains(&axis) { "reduction" } else { "parallel" }))
-    };
+    let kind = |axis| ITERATOR_TYPE.case(if reductions.contains(&axis) { "reduction" } else { "parallel" });
     let iterators = Attr::array((0..maps.first().map_or(0, |map| map.dims)).map(kind));
     let (body, results) = (operands.body(rw, compute)?, operands.result_types(rw));
     let op = rw.op("linalg.generic").segments(&[operands.inputs, operands.inits]).results(&results).region(body);
@@ -81,11 +77,30 @@ pub fn reduce(
     Ok(op.attr("dimensions", Attr::i64s(&[axis as i64])).region(body).values())
 }
 
+/// A named op such as `linalg.matmul`, with the body that its name implies.
+pub fn named(rw: &mut Rewriter, name: &str, inputs: &[Value], init: Value, attrs: &Attrs) -> Result<Value> {
+    let named = Named::called(name).ok_or_else(|| reason!("there is no named op '{name}'"))?;
+    let body = Operands { inputs, inits: &[init] }.body(rw, |rw, scalars| {
+        let scalars: Vec<_> = scalars.iter().map(|&scalar| (scalar, rw.type_of(scalar))).collect();
+        let value =
+            named.compute(&scalars, attrs, &mut |name, operands, ty| rw.op(name).operands(operands).result(ty).value());
+        Ok(vec![value.map_err(|reason| reason.after(&format!("it would become '{name}', and ")))?])
+    })?;
+    let result = rw.type_of(init);
+    Ok(rw.op(name).segments(&[inputs, &[init]]).attrs(attrs).result(&result).region(body).value())
+}
+
 /// `linalg.fill` with a scalar of the tensor's element type.
 pub fn fill(rw: &mut Rewriter, scalar: Value, init: Value) -> Result<Value> {
-    let operands = Operands { inputs: &[scalar], inits: &[init] };
-    let (body, results) = (operands.body(rw, |_, scalars| Ok(vec![scalars[0]]))?, operands.result_types(rw));
-    Ok(rw.op("linalg.fill").segments(&[&[scalar], &[init]]).results(&results).region(body).value())
+    named(rw, "linalg.fill", &[scalar], init, &Attrs::default())
+}
+
+/// `linalg.transpose`: axis `i` of `init` is axis `permutation[i]` of `input`.
+pub fn transpose(rw: &mut Rewriter, input: Value, init: Value, permutation: &[i64]) -> Result<Value> {
+    let body = Operands { inputs: &[input], inits: &[init] }.body(rw, |_, scalars| Ok(vec![scalars[0]]))?;
+    let result = rw.type_of(init);
+    let op = rw.op("linalg.transpose").operands(&[input, init]).attr("permutation", Attr::i64s(permutation));
+    Ok(op.result(&result).region(body).value())
 }
 
 /// The position in one loop of the structured op whose body is being built.

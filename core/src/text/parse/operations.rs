@@ -69,7 +69,8 @@ impl<'s> Parser<'s> {
         Ok(kind)
     }
 
-    fn custom_name(&mut self) -> Result<OpKind> {
+    /// An op's name without quotes.
+    pub fn custom_name(&mut self) -> Result<OpKind> {
         let (span, name) = (self.here(), self.peek_word());
         if name.is_empty() {
             return Err(self.unexpected("an op"));

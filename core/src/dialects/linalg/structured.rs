@@ -1,0 +1,138 @@
+//! One view of every linalg op with a body: its inputs, inits, loops and maps.
+
+use super::Named;
+use super::named::ANY_RANK;
+use crate::ir::{AffineMap, Attr, OpView, Type, Values};
+
+/// The view is exact for an op that verifies. For any other it may be nonsense, but does not panic.
+#[derive(Clone, Copy)]
+pub struct Structured<'m> {
+    pub op: OpView<'m>,
+    form: Form,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Generic,
+    Map,
+    Reduce,
+    Transpose,
+    Broadcast,
+    Named(&'static Named),
+}
+
+/// The axes that an operand's map indexes. A vector counts as one scalar.
+pub(super) fn axes_of(ty: &Type) -> &[i64] {
+    ty.shape().filter(|_| !ty.is_vector()).unwrap_or(&[])
+}
+
+impl<'m> Structured<'m> {
+    pub fn of(op: OpView<'m>) -> Option<Self> {
+        let form = match op.name().strip_prefix("linalg.")? {
+            "generic" => Form::Generic,
+            "map" => Form::Map,
+            "reduce" => Form::Reduce,
+            "transpose" => Form::Transpose,
+            "broadcast" => Form::Broadcast,
+            _ => Form::Named(Named::called(op.name())?),
+        };
+        Some(Self { op, form })
+    }
+
+    /// The type of the body's argument for an operand of this type.
+    pub fn scalar_of(operand: &Type) -> &Type {
+        if operand.is_vector() { operand } else { operand.element() }
+    }
+
+    fn input_count(self) -> usize {
+        let operands = self.op.operands().len();
+        match self.form {
+            Form::Generic | Form::Named(_) => self.op.slot_range("inputs").len(),
+            Form::Reduce => operands / 2,
+            Form::Map | Form::Transpose | Form::Broadcast => operands.saturating_sub(1),
+        }
+    }
+
+    pub fn inputs(self) -> impl Values<'m> {
+        self.op.operands().take(self.input_count())
+    }
+
+    /// What the results start from; on memrefs, where they are written.
+    pub fn inits(self) -> impl Values<'m> {
+        self.op.operands().skip(self.input_count())
+    }
+
+    fn rank(self, operand: usize) -> usize {
+        axes_of(self.op.operand(operand).ty()).len()
+    }
+
+    fn listed(self, name: &str) -> impl Iterator<Item = usize> + Clone {
+        self.op.ints(name).unwrap_or(&[]).iter().map(|&axis| axis as usize)
+    }
+
+    /// For each loop, outermost first, whether it is a reduction rather than parallel.
+    pub fn reductions(self) -> Vec<bool> {
+        match self.form {
+            Form::Generic => {
+                let kinds = self.op.read("iterator_types", Attr::as_array).unwrap_or(&[]);
+                kinds.iter().map(|kind| kind.as_case() == Some("reduction")).collect()
+            }
+            Form::Reduce => (0..self.rank(0)).map(|axis| self.listed("dimensions").any(|at| at == axis)).collect(),
+            Form::Named(&Named { loops: [parallel, reductions], .. }) if [parallel, reductions] != ANY_RANK => {
+                (0..parallel.len() + reductions.len()).map(|position| position >= parallel.len()).collect()
+            }
+            _ => vec![false; self.rank(self.input_count())],
+        }
+    }
+
+    pub fn loop_count(self) -> usize {
+        self.reductions().len()
+    }
+
+    /// For each operand, the map from a point of the loop nest to the element that the body sees there.
+    pub fn maps(self) -> Vec<AffineMap> {
+        let loops = self.loop_count();
+        let all = AffineMap::identity(loops);
+        let unlisted =
+            || AffineMap::picking(loops, (0..loops).filter(|&at| self.listed("dimensions").all(|d| d != at)));
+        let operands = 0..self.op.operands().len();
+        match self.form {
+            Form::Map => vec![all; operands.len()],
+            Form::Reduce => operands.map(|at| if at < self.input_count() { all.clone() } else { unlisted() }).collect(),
+            Form::Broadcast => vec![unlisted(), all],
+            Form::Transpose => {
+                let source = |axis| self.listed("permutation").take_while(|&from| from != axis).count();
+                vec![AffineMap::picking(loops, (0..loops).map(source)), all]
+            }
+            Form::Named(named) if named.loops == ANY_RANK => operands
+                .map(|at| if self.rank(at) == 0 { AffineMap::picking(loops, []) } else { all.clone() })
+                .collect(),
+            Form::Named(named) if !named.takes_maps() || self.op.attr("indexing_maps").is_none() => {
+                named.maps(self.op.attrs())
+            }
+            Form::Generic | Form::Named(_) => {
+                let maps = self.op.read("indexing_maps", Attr::as_array).unwrap_or(&[]);
+                maps.iter().filter_map(Attr::as_map).cloned().collect()
+            }
+        }
+    }
+
+    /// For each loop, the operand and the axis whose size is its range: the first that the loop alone indexes.
+    pub fn loop_sources(self) -> Vec<Option<(usize, usize)>> {
+        let mut sources = vec![None; self.loop_count()];
+        for (operand, map) in self.maps().iter().enumerate() {
+            for (axis, index) in map.results.iter().enumerate() {
+                if let Some(source) = index.as_dim().and_then(|position| sources.get_mut(position)) {
+                    source.get_or_insert((operand, axis));
+                }
+            }
+        }
+        sources
+    }
+
+    /// How often each loop runs, or `DYNAMIC`; `None` if some loop has no source.
+    pub fn loop_ranges(self) -> Option<Vec<i64>> {
+        let size = |(operand, axis): (usize, usize)| axes_of(self.op.operand(operand).ty()).get(axis).copied();
+        self.loop_sources().into_iter().map(|source| size(source?)).collect()
+    }
+}
