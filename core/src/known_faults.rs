@@ -25,6 +25,13 @@ pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     why: "rounding towards zero leaves a negative weight, so the first row and column extrapolate past the edge pixel",
 };
 
+pub static UNSIGNED_READ_AS_SIGNED: Fault = Fault {
+    name: "unsigned-read-as-signed",
+    mlir_22: "reads an unsigned integer as a signed one when it widens, divides, clamps or saturates",
+    right: "reads it as unsigned",
+    why: "every value in the upper half of the range, such as 200 in ui8, would count as negative",
+};
+
 impl Fault {
     /// What the user is told where we did not follow MLIR 22.
     pub fn remark(&self) -> Reason {

@@ -5,6 +5,7 @@ mod decompositions;
 mod pass;
 mod signless;
 mod tosa_to_arith;
+mod tosa_to_linalg;
 mod tosa_to_mlprogram;
 mod tosa_to_scf;
 mod tosa_to_tensor;
@@ -12,13 +13,15 @@ mod tosa_to_tensor;
 pub use pass::{OptionKind, Pass, PassOption, Scope};
 
 use crate::diagnostic::{Result, reason};
-use crate::ir::{Op, OpView};
+use crate::dialects;
+use crate::ir::{DYNAMIC, Op, OpView, Type};
 use crate::rewrite::{Legality, Rewriter, Rules, convert};
 
 pub static PASSES: &[&Pass] = &[
     &decompositions::PASS,
     &signless::PASS,
     &tosa_to_arith::PASS,
+    &tosa_to_linalg::PASS,
     &tosa_to_mlprogram::PASS,
     &tosa_to_scf::PASS,
     &tosa_to_tensor::PASS,
@@ -37,8 +40,22 @@ fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn
                 None => reason!("the pass has no rule for this op, and does not let it stay"),
             }
         });
+        let reason =
+            inferable_types(op).fold(reason, |reason, ty| reason.note(format!("its operands give it the type {ty}")));
         reason.after(&format!("'{}' cannot be lowered by {}: ", op.name(), pass.name)).at(op.span())
     })
+}
+
+/// The types that an op's results must have, where they say less than that.
+fn inferable_types(op: OpView) -> impl Iterator<Item = Type> {
+    let shapes = dialects::row(op.kind()).and_then(|row| (row.infer?)(op).ok()).unwrap_or_default();
+    let unknowns =
+        |ty: &Type| ty.shape().map_or(usize::MAX, |shape| shape.iter().filter(|&&size| size == DYNAMIC).count());
+    let sharper = move |(shape, declared): (Option<Vec<i64>>, &Type)| {
+        Some(declared.with_shape(&shape?))
+            .filter(|inferred| declared.is_tensor() && unknowns(inferred) < unknowns(declared))
+    };
+    shapes.into_iter().zip(op.result_types()).filter_map(sharper)
 }
 
 /// As [`lower`], where every op that has a rule must go, and no other is touched.

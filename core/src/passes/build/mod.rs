@@ -3,6 +3,7 @@
 pub mod arith;
 pub mod linalg;
 pub mod tensor;
+pub mod tosa;
 
 pub use crate::dialects::shaped::Extent;
 

@@ -4,8 +4,9 @@
 //! verified, and the rule declines where one is invalid.
 
 use crate::diagnostic::Result;
-use crate::dialects::{quant, tosa, verify_op};
-use crate::ir::{Attr, DYNAMIC, Dense, Ranked, Type, Value};
+use crate::dialects::{quant, verify_op};
+use crate::ir::{Attr, Dense, Ranked, Type, Value};
+pub use crate::passes::build::tosa::shape;
 use crate::rewrite::Rewriter;
 
 pub fn build(
@@ -27,13 +28,6 @@ pub fn constant(rw: &mut Rewriter, sizes: &[i64], element: &Type, number: i64) -
     let scalar = if stored.is_float() { Attr::number(number as f64, &stored) } else { Attr::int(number, &stored) };
     let values = Dense::splat(Type::tensor(sizes, &stored), scalar);
     rw.op("tosa.const").attr("values", values.into()).result(&Type::tensor(sizes, element)).value()
-}
-
-/// A dynamic size is written -1.
-pub fn shape(rw: &mut Rewriter, sizes: &[i64]) -> Value {
-    let written: Vec<_> = sizes.iter().map(|&size| if size == DYNAMIC { -1 } else { size }).collect();
-    let values = Dense::from_i64s(Type::tensor(&[sizes.len() as i64], &Type::Index), &written);
-    rw.op("tosa.const_shape").attr("values", values.into()).result(&tosa::shape_type(sizes.len())).value()
 }
 
 pub fn reshape(rw: &mut Rewriter, input: &Ranked, sizes: &[i64]) -> Result<Ranked> {

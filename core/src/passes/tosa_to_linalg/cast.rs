@@ -1,0 +1,86 @@
+//! What `tosa.cast` does to one element.
+
+use super::signless;
+use crate::ir::{Type, Value};
+use crate::known_faults::UNSIGNED_READ_AS_SIGNED;
+use crate::numeric::{FloatKind, max_signed, max_unsigned, min_signed};
+use crate::passes::build::arith::{self, apply, cast, compare, select};
+use crate::rewrite::Rewriter;
+
+/// `from` and `to` are as declared; `x` and the result have no signedness.
+pub fn convert(rw: &mut Rewriter, x: Value, from: &Type, to: &Type) -> Value {
+    let target = signless(to);
+    match (from, to) {
+        _ if signless(from) == target => x,
+        (_, &Type::I1) => {
+            let zero = arith::number(rw, 0.0, &signless(from));
+            compare(rw, if from.is_float() { "une" } else { "ne" }, x, zero)
+        }
+        (&Type::I1, _) => cast(rw, if to.is_float() { "arith.uitofp" } else { "arith.extui" }, x, &target),
+        (Type::Float(_), Type::Float(_)) => resize_float(rw, x, from, to),
+        (Type::Float(kind), _) => saturate(rw, x, *kind, to),
+        (_, Type::Float(_)) if from.is_unsigned_int() => {
+            // It changes nothing, but MLIR 22 prints it.
+            let same = cast(rw, "builtin.unrealized_conversion_cast", x, &signless(from));
+            cast(rw, "arith.uitofp", same, to)
+        }
+        (_, Type::Float(_)) => cast(rw, "arith.sitofp", x, to),
+        _ => resize_int(rw, x, from, &target),
+    }
+}
+
+/// Extends or truncates an integer that was declared as `from`.
+pub fn resize_int(rw: &mut Rewriter, x: Value, from: &Type, to: &Type) -> Value {
+    let name = match from.width().cmp(&to.width()) {
+        std::cmp::Ordering::Equal => return x,
+        std::cmp::Ordering::Greater => "arith.trunci",
+        std::cmp::Ordering::Less if from.is_unsigned_int() && !rw.reproduce(&UNSIGNED_READ_AS_SIGNED) => "arith.extui",
+        std::cmp::Ordering::Less => "arith.extsi",
+    };
+    cast(rw, name, x, to)
+}
+
+/// arith has no op between two floats of one width, so those go through `f32`, which holds both exactly.
+fn resize_float(rw: &mut Rewriter, x: Value, from: &Type, to: &Type) -> Value {
+    let x = if from.width() == to.width() { cast(rw, "arith.extf", x, &Type::F32) } else { x };
+    cast(rw, if from.width() < to.width() { "arith.extf" } else { "arith.truncf" }, x, to)
+}
+
+pub fn clamp_float(rw: &mut Rewriter, x: Value, low: Value, high: Value) -> Value {
+    let lowered = apply(rw, "arith.minimumf", &[x, high]);
+    apply(rw, "arith.maximumf", &[lowered, low])
+}
+
+/// Rounds to the nearest integer, and gives the type's bound for a number beyond it.
+fn saturate(rw: &mut Rewriter, x: Value, kind: FloatKind, to: &Type) -> Value {
+    let (float, int, width) = (Type::Float(kind), signless(to), to.width().unwrap_or(64));
+    let (convert, bits, least, most) = match to.is_unsigned_int() && !rw.reproduce(&UNSIGNED_READ_AS_SIGNED) {
+        true => ("arith.fptoui", width, 0, max_unsigned(width.min(127)) as i128),
+        false => ("arith.fptosi", width.saturating_sub(1), min_signed(width), max_signed(width)),
+    };
+    let rounded = apply(rw, "math.roundeven", &[x]);
+    // Every finite value fits, so only the infinities need care.
+    if bits as i32 > libm::ilogb(kind.largest()) {
+        let zero = (least == 0).then(|| arith::number(rw, 0.0, &float));
+        let rounded = zero.map_or(rounded, |zero| apply(rw, "arith.maximumf", &[rounded, zero]));
+        let converted = cast(rw, convert, rounded, &int);
+        let infinities = [f64::INFINITY, f64::NEG_INFINITY].map(|infinity| arith::number(rw, infinity, &float));
+        let [too_large, too_small] = infinities.map(|infinity| compare(rw, "ueq", rounded, infinity));
+        let [least, most] = [least, most].map(|bound| arith::int(rw, bound, &int));
+        let capped = select(rw, too_large, most, converted);
+        return select(rw, too_small, least, capped);
+    }
+    let low = arith::number(rw, least as f64, &float);
+    if kind.precision() >= bits {
+        let high = arith::number(rw, most as f64, &float);
+        let clamped = clamp_float(rw, rounded, low, high);
+        return cast(rw, convert, clamped, &int);
+    }
+    // The largest integer is no float, but the power of two after it is.
+    let past_the_end = arith::number(rw, most as f64 + 1.0, &float);
+    let most = arith::int(rw, most, &int);
+    let raised = apply(rw, "arith.maximumf", &[rounded, low]);
+    let converted = cast(rw, convert, raised, &int);
+    let too_large = compare(rw, "uge", rounded, past_the_end);
+    select(rw, too_large, most, converted)
+}

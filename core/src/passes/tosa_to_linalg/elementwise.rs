@@ -1,0 +1,74 @@
+//! Elementwise ops become one `linalg.generic` each.
+
+use super::broadcast::{broadcast, reading_first};
+use super::scalar::{self, ELEMENTWISE_OPS};
+use super::{numeric, replace_with_cast, signless};
+use crate::diagnostic::{Result, ensure};
+use crate::ir::{Op, OpView, Ranked};
+use crate::passes::build::{linalg, tensor};
+use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+
+pub const RULES: &[Rule] = &[
+    rule!(
+        lower_elementwise,
+        ELEMENTWISE_OPS,
+        "Computes each element in the body of a linalg.generic, whose indexing maps do the broadcasting."
+    ),
+    rule!(drop_identity, ["tosa.identity"], "Uses the operand in place of the result."),
+];
+
+/// How many operands are tensors to broadcast, and how many after those are one-element parameters that are only
+/// known at run time.
+fn operand_counts(op: OpView) -> (usize, usize) {
+    let tensors = match op.name() {
+        "tosa.mul" => 2,
+        "tosa.negate" => 1,
+        _ => op.operands().len(),
+    };
+    let all_known = op
+        .operands()
+        .skip(tensors)
+        .all(|parameter| parameter.constant().is_some_and(|attr| attr.scalar_or_splat().is_some()));
+    (tensors, if all_known { 0 } else { op.operands().len() - tensors })
+}
+
+fn lower_elementwise(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (tensors, parameters) = operand_counts(view);
+    let declared: Vec<_> = view.operands().take(tensors + parameters).map(numeric).collect::<Result<_>>()?;
+    let result = numeric(view.result(0))?;
+    for (operand, ranked) in view.operands().zip(&declared[..tensors]) {
+        ensure!(
+            ranked.rank() == result.rank(),
+            "{} has rank {}, but its result has rank {}",
+            operand.role(),
+            ranked.rank(),
+            result.rank()
+        );
+    }
+
+    let without_sign = |operand: Ranked| {
+        let ty = signless(&operand.ty);
+        Ranked { id: rw.converted(operand.id, &ty), element: ty.element().clone(), ty, shape: operand.shape }
+    };
+    let operands: Vec<_> = declared.into_iter().map(without_sign).collect();
+    let mut inputs = broadcast(rw, &operands[..tensors])?;
+    inputs.operands.extend(operands[tensors..].iter().map(|parameter| parameter.id));
+    let element = signless(&result.element);
+    let init = tensor::empty_sized(rw, &inputs.sizes, &element);
+    let map = |(index, operand): (usize, &Ranked)| {
+        let is_broadcast = |axis| (index >= tensors || operand.shape[axis] == 1) && result.shape.get(axis) != Some(&1);
+        reading_first(result.rank(), operand.rank(), is_broadcast)
+    };
+    let maps = operands.iter().enumerate().map(map).collect();
+    let count = operands.len();
+    let computed = linalg::elementwise(rw, &inputs.operands, maps, init, |rw, scalars| {
+        scalar::compute(rw, op, &scalars[..count], &element)
+    })?;
+    replace_with_cast(rw, op, computed)
+}
+
+fn drop_identity(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let input = rw.view(op).operand(0).id;
+    replace_with_cast(rw, op, input)
+}

@@ -1,0 +1,193 @@
+//! `tosa.rescale`: subtract a zero point, scale, add a zero point, and saturate.
+
+use super::{dims, numeric, signless};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::ir::{AffineMap, Dense, Op, OpView, Ranked, Type, Value, ValueView};
+use crate::known_faults::UNSIGNED_READ_AS_SIGNED;
+use crate::numeric::{max_signed, max_unsigned, min_signed, wrap_unsigned};
+use crate::passes::build::arith::{self, apply, cast};
+use crate::passes::build::tosa::apply_scale;
+use crate::passes::build::{linalg, tensor};
+use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+
+pub const RULES: &[Rule] = &[rule!(
+    lower_rescale,
+    ["tosa.rescale"],
+    "Wraps tosa.apply_scale in a linalg.generic that also moves the zero points and saturates."
+)];
+
+const RETYPE: &str = "builtin.unrealized_conversion_cast";
+
+/// A multiplier, shift or zero point: one number, or one for each channel.
+enum Parameter {
+    Known(Vec<i64>),
+    Unknown(Ranked),
+}
+
+impl Parameter {
+    fn of(value: ValueView) -> Result<Self> {
+        let ranked = super::signless_numeric(value)?;
+        ensure!(
+            ranked.rank() == 1 && ranked.element.is_int(),
+            "{} must be a list of integers, but is {}",
+            value.role(),
+            ranked.ty
+        );
+        Ok(value.constant_ints().map_or(Self::Unknown(ranked), Self::Known))
+    }
+}
+
+/// Where the body finds a parameter: in hand, or as the element of that input.
+#[derive(Clone, Copy)]
+enum Source<T> {
+    Known(T),
+    Input(usize),
+}
+
+/// The inputs of the `linalg.generic`, as they are gathered.
+struct Inputs {
+    rank: usize,
+    values: Vec<Value>,
+    maps: Vec<AffineMap>,
+}
+
+impl Inputs {
+    fn push<T>(&mut self, value: Value, per_channel: bool) -> Source<T> {
+        self.values.push(value);
+        self.maps.push(AffineMap::picking(self.rank, self.rank.checked_sub(1).filter(|_| per_channel)));
+        Source::Input(self.values.len() - 1)
+    }
+
+    fn add_unknown<T>(&mut self, rw: &mut Rewriter, tensor: &Ranked) -> Source<T> {
+        if tensor.shape != [1] {
+            return self.push(tensor.id, true);
+        }
+        let scalar = tensor::collapse_shape(rw, tensor.id, &[], &Type::tensor(&[], &tensor.element));
+        self.push(scalar, false)
+    }
+
+    fn add_factor(&mut self, rw: &mut Rewriter, factor: &Parameter, ty: &Type) -> Source<Value> {
+        match factor {
+            Parameter::Known(only) if only.len() == 1 => Source::Known(arith::int(rw, only[0], ty)),
+            Parameter::Known(all) => {
+                let constant = arith::constant(rw, Dense::from_i64s(Type::tensor(&[all.len() as i64], ty), all).into());
+                self.push(constant, true)
+            }
+            Parameter::Unknown(tensor) => self.add_unknown(rw, tensor),
+        }
+    }
+
+    fn add_zero_point(&mut self, rw: &mut Rewriter, zero_point: &Parameter) -> Source<i64> {
+        match zero_point {
+            Parameter::Known(numbers) => Source::Known(numbers.first().copied().unwrap_or(0)),
+            Parameter::Unknown(tensor) => self.add_unknown(rw, tensor),
+        }
+    }
+}
+
+/// The input's or the result's integers.
+struct Side {
+    declared: Type,
+    width: u32,
+    unsigned: bool,
+}
+
+impl Side {
+    fn of(op: OpView, value: ValueView, flag: &str) -> Result<Self> {
+        let Type::Int(int) = numeric(value)?.element else {
+            return Err(reason!("{} must have integer elements", value.role()));
+        };
+        Ok(Self { declared: Type::Int(int), width: int.width, unsigned: op.flag(flag) })
+    }
+
+    /// At least 32 bits, which is what `tosa.apply_scale` takes.
+    fn working(&self) -> Type {
+        Type::int(self.width.max(32))
+    }
+
+    fn zero_point(&self, rw: &mut Rewriter, source: Source<i64>, scalars: &[Value]) -> Value {
+        match source {
+            Source::Known(number) if self.unsigned => {
+                arith::int(rw, wrap_unsigned(number.into(), self.width) as i128, &self.working())
+            }
+            Source::Known(number) => arith::int(rw, number, &self.working()),
+            Source::Input(index) if self.width >= 32 => scalars[index],
+            Source::Input(index) => {
+                let unsigned = self.unsigned && !rw.reproduce(&UNSIGNED_READ_AS_SIGNED);
+                cast(rw, if unsigned { "arith.extui" } else { "arith.extsi" }, scalars[index], &Type::I32)
+            }
+        }
+    }
+
+    fn widen(&self, rw: &mut Rewriter, x: Value) -> Value {
+        let x = if self.declared.is_signless_int() { x } else { cast(rw, RETYPE, x, &signless(&self.declared)) };
+        if self.width >= 32 {
+            x
+        } else {
+            cast(rw, if self.unsigned { "arith.extui" } else { "arith.extsi" }, x, &Type::I32)
+        }
+    }
+
+    fn saturate(&self, rw: &mut Rewriter, x: Value) -> Value {
+        let bounds = if self.unsigned {
+            [0, max_unsigned(self.width) as i128]
+        } else {
+            [min_signed(self.width), max_signed(self.width)]
+        };
+        let [low, high] = bounds.map(|bound| arith::int(rw, bound, &Type::I32));
+        let x = arith::clamp_int(rw, x, low, high, false);
+        let x = if self.width < 32 { cast(rw, "arith.trunci", x, &signless(&self.declared)) } else { x };
+        if self.declared.is_signless_int() { x } else { cast(rw, RETYPE, x, &self.declared) }
+    }
+}
+
+/// Whether to round twice, which differs from rounding once only for shifts past 31.
+fn rounds_twice(op: OpView, shift: &Parameter) -> Result<bool> {
+    let mode = op.case("rounding_mode")?;
+    if mode == "INEXACT_ROUND" {
+        return Err(reason!("INEXACT_ROUND has no lowering")
+            .help("use SINGLE_ROUND, which is one of the results that it allows"));
+    }
+    ensure!(mode != "DOUBLE_ROUND" || op.flag("scale32"), "DOUBLE_ROUND needs scale32 = true");
+    Ok(mode == "DOUBLE_ROUND" && !matches!(shift, Parameter::Known(shifts) if shifts.iter().all(|&shift| shift <= 31)))
+}
+
+fn lower_rescale(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (input, result) = (view.operand(0).ranked()?, view.result(0).ranked()?);
+    let (from, to) =
+        (Side::of(view, view.operand(0), "input_unsigned")?, Side::of(view, view.result(0), "output_unsigned")?);
+    ensure!(to.width <= 32, "its result can have at most 32 bits, but has {}", to.width);
+    let parameter = |index| Parameter::of(view.operand(index));
+    let (mut multiplier, mut shift, input_zp, output_zp) = (parameter(1)?, parameter(2)?, parameter(3)?, parameter(4)?);
+    if let (Parameter::Known(multipliers), Parameter::Known(shifts)) = (&mut multiplier, &mut shift) {
+        // Shifting by more than the width leaves nothing.
+        multipliers
+            .iter_mut()
+            .zip(shifts)
+            .filter(|(_, shift)| **shift > 63)
+            .for_each(|(multiplier, shift)| (*multiplier, *shift) = (0, 0));
+    }
+    let twice = rounds_twice(view, &shift)?;
+
+    let dynamic = dims(rw, input.id, result.dynamic_axes());
+    let mut inputs =
+        Inputs { rank: input.rank(), values: vec![input.id], maps: vec![AffineMap::identity(input.rank())] };
+    let factors = [inputs.add_factor(rw, &multiplier, &Type::I32), inputs.add_factor(rw, &shift, &Type::I8)];
+    let zero_points = [inputs.add_zero_point(rw, &input_zp), inputs.add_zero_point(rw, &output_zp)];
+    let init = tensor::empty(rw, &result.ty, &dynamic);
+    let rescaled = linalg::elementwise(rw, &inputs.values, inputs.maps, init, |rw, scalars| {
+        let (input_zp, output_zp) =
+            (from.zero_point(rw, zero_points[0], scalars), to.zero_point(rw, zero_points[1], scalars));
+        let [multiplier, shift] = factors.map(|factor| match factor {
+            Source::Input(index) => scalars[index],
+            Source::Known(value) => value,
+        });
+        let widened = from.widen(rw, scalars[0]);
+        let centred = apply(rw, "arith.subi", &[widened, input_zp]);
+        let scaled = apply_scale(rw, [centred, multiplier, shift], twice);
+        let moved = apply(rw, "arith.addi", &[scaled, output_zp]);
+        Ok(to.saturate(rw, moved))
+    })?;
+    rw.replace(op, &[rescaled])
+}

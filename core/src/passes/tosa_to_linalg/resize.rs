@@ -1,0 +1,186 @@
+//! `tosa.resize`: each output pixel finds its position in the input, and takes the nearest pixel or a blend of four.
+
+use super::{cast::resize_int, dims, signless_numeric};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::ir::{DYNAMIC, Op, OpView, Ranked, Type, Value};
+use crate::known_faults::RESIZE_ROUNDS_TO_ZERO;
+use crate::passes::build::arith::{self, apply, cast, compare, select};
+use crate::passes::build::{linalg, tensor};
+use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+
+pub const RULES: &[Rule] = &[rule!(
+    lower_resize,
+    ["tosa.resize"],
+    "Maps each output pixel to a position in the input, and takes the nearest pixel or blends the four around it."
+)];
+
+/// What all the rules for a resize need to know.
+pub struct Resize {
+    pub input: Ranked,
+    pub result: Ranked,
+    pub bilinear: bool,
+}
+
+impl Resize {
+    pub fn of(op: OpView) -> Result<Self> {
+        op.operand(0).sizes::<4>()?;
+        op.result(0).sizes::<4>()?;
+        let (input, result) = (op.operand(0).ranked()?, op.result(0).ranked()?);
+        let (from, to, bilinear) = (&input.element, &result.element, op.case("mode")? == "BILINEAR");
+        let widens = bilinear && from.is_signless_int() && to.is_signless_int() && from.width() < to.width();
+        ensure!(from == to || widens, "it cannot turn elements of type {from} into {to}");
+        Ok(Self { input, result, bilinear })
+    }
+}
+
+/// A constant shape operand with `N` entries.
+pub fn parameters<const N: usize>(op: OpView, operand: usize) -> Result<[i64; N]> {
+    let operand = op.operand(operand);
+    operand.constant_ints()?.try_into().map_err(|_| reason!("{} must have {N} entries", operand.role()))
+}
+
+/// The height or the width, within the body.
+#[derive(Clone, Copy)]
+struct Axis {
+    /// Whether the input has just one pixel along it.
+    is_unit: bool,
+    last: Value,
+    numerator: Value,
+    /// The input pixel at or before the position.
+    pixel: Value,
+    /// How far past that pixel the position is: a fraction for floats, and in `1 / numerator` for integers.
+    beyond: Value,
+}
+
+struct Sampler<'a> {
+    resize: &'a Resize,
+    /// The position in the batch, and the channel.
+    outer: [Value; 2],
+    zero: Value,
+    one: Value,
+}
+
+fn lower_resize(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let resize = Resize::of(view)?;
+    signless_numeric(view.operand(0))?;
+    if [&resize.input, &resize.result].iter().any(|image| image.shape[1..].contains(&DYNAMIC)) {
+        return Err(reason!(
+            "only the batch can have a dynamic size, but it goes from {} to {}",
+            resize.input.ty,
+            resize.result.ty
+        )
+        .help("run tosa-infer-shapes first, or write the sizes"));
+    }
+    let (scale, offset, border) = (parameters::<4>(view, 1)?, parameters::<2>(view, 2)?, parameters::<2>(view, 3)?);
+    let (sizes, element) = ([resize.input.shape[1], resize.input.shape[2]], &resize.result.element);
+    let starts_before_edge = (0..2).any(|axis| offset[axis] < 0 && sizes[axis] > 1);
+    let rounds_down =
+        element.is_float() || (resize.bilinear && starts_before_edge && !rw.reproduce(&RESIZE_ROUNDS_TO_ZERO));
+
+    let dynamic = dims(rw, resize.input.id, resize.result.dynamic_axes());
+    let init = tensor::empty(rw, &resize.result.ty, &dynamic);
+    let resized = linalg::elementwise(rw, &[], Vec::new(), init, |rw, _| {
+        let [batch, y, x, channel] = [0, 1, 2, 3].map(|axis| linalg::index(rw, axis));
+        let int = |rw: &mut Rewriter, number: i64| arith::int(rw, number, &Type::I32);
+        let (zero, element_zero) = (int(rw, 0), arith::number(rw, 0.0, element));
+        let lasts = sizes.map(|size| int(rw, size - 1));
+        let outputs = [y, x].map(|index| cast(rw, "arith.index_cast", index, &Type::I32));
+        let (scale, offset) = (scale.map(|number| int(rw, number)), offset.map(|number| int(rw, number)));
+        // The border only decides the result's size, but MLIR 22 prints its constants.
+        border.into_iter().for_each(|number| _ = int(rw, number));
+        let axes = [0, 1].map(|axis| {
+            let (is_unit, numerator) = (sizes[axis] == 1, scale[2 * axis]);
+            let (pixel, beyond) = if is_unit {
+                (zero, if element.is_float() { element_zero } else { zero })
+            } else {
+                let stretched = apply(rw, "arith.muli", &[outputs[axis], scale[2 * axis + 1]]);
+                let position = apply(rw, "arith.addi", &[stretched, offset[axis]]);
+                split_position(rw, position, numerator, element, rounds_down)
+            };
+            Axis { is_unit, last: lasts[axis], numerator, pixel, beyond }
+        });
+        let sampler = Sampler { resize: &resize, outer: [batch, channel], zero, one: int(rw, 1) };
+        Ok(if resize.bilinear { sampler.blend(rw, axes) } else { sampler.nearest(rw, axes) })
+    })?;
+    rw.replace(op, &[resized])
+}
+
+/// The pixel, and how far beyond it, of a position that counts in `1 / numerator` of a pixel.
+fn split_position(
+    rw: &mut Rewriter,
+    position: Value,
+    numerator: Value,
+    element: &Type,
+    rounds_down: bool,
+) -> (Value, Value) {
+    let pixel = apply(rw, if rounds_down { "arith.floordivsi" } else { "arith.divsi" }, &[position, numerator]);
+    if element.is_float() {
+        let rest = apply(rw, "arith.remsi", &[position, numerator]);
+        let fraction = [cast(rw, "arith.sitofp", rest, element), cast(rw, "arith.uitofp", numerator, element)];
+        return (pixel, apply(rw, "arith.divf", &fraction));
+    }
+    let whole = apply(rw, "arith.muli", &[pixel, numerator]);
+    (pixel, apply(rw, "arith.subi", &[position, whole]))
+}
+
+impl Sampler<'_> {
+    fn fetch(&self, rw: &mut Rewriter, y: Value, x: Value) -> Value {
+        tensor::extract(rw, self.resize.input.id, &[self.outer[0], y, x, self.outer[1]])
+    }
+
+    fn nearest(&self, rw: &mut Rewriter, axes: [Axis; 2]) -> Value {
+        let element = &self.resize.result.element;
+        let [y, x] = axes.map(|axis| {
+            if axis.is_unit {
+                return arith::index(rw, 0);
+            }
+            let past_half = if element.is_float() {
+                let half = arith::number(rw, 0.5, element);
+                compare(rw, "oge", axis.beyond, half)
+            } else {
+                let doubled = apply(rw, "arith.shli", &[axis.beyond, self.one]);
+                compare(rw, "sge", doubled, axis.numerator)
+            };
+            let step = select(rw, past_half, self.one, self.zero);
+            let pixel = apply(rw, "arith.addi", &[axis.pixel, step]);
+            let inside = arith::clamp_int(rw, pixel, self.zero, axis.last, false);
+            cast(rw, "arith.index_cast", inside, &Type::Index)
+        });
+        self.fetch(rw, y, x)
+    }
+
+    fn blend(&self, rw: &mut Rewriter, [mut y, mut x]: [Axis; 2]) -> Value {
+        let [rows, columns] = [y, x].map(|axis| {
+            let pixels = [axis.pixel, apply(rw, "arith.addi", &[axis.pixel, self.one])];
+            let inside = pixels.map(|pixel| arith::clamp_int(rw, pixel, self.zero, axis.last, false));
+            inside.map(|pixel| cast(rw, "arith.index_cast", pixel, &Type::Index))
+        });
+        let mut corners = rows.map(|row| columns.map(|column| self.fetch(rw, row, column)));
+        let (from, to) = (&self.resize.input.element, &self.resize.result.element);
+        if to.is_float() {
+            let one = arith::number(rw, 1.0, to);
+            (y.numerator, x.numerator) = (one, one);
+        } else {
+            corners = corners.map(|row| row.map(|corner| resize_int(rw, corner, from, to)));
+            for weight in [&mut x.beyond, &mut y.beyond, &mut y.numerator, &mut x.numerator] {
+                *weight = resize_int(rw, *weight, &Type::I32, to);
+            }
+        }
+        let blended_rows = corners.map(|row| interpolate(rw, row, x, to));
+        interpolate(rw, blended_rows, y, to)
+    }
+}
+
+/// Integers come out scaled by the numerator, since they are never divided.
+fn interpolate(rw: &mut Rewriter, [before, after]: [Value; 2], axis: Axis, element: &Type) -> Value {
+    let [subtract, multiply, add] = match element.is_float() {
+        true if axis.is_unit => return before,
+        true => ["arith.subf", "arith.mulf", "arith.addf"],
+        false if axis.is_unit => return apply(rw, "arith.muli", &[before, axis.numerator]),
+        false => ["arith.subi", "arith.muli", "arith.addi"],
+    };
+    let remaining = apply(rw, subtract, &[axis.numerator, axis.beyond]);
+    let parts = [[before, remaining], [after, axis.beyond]].map(|factors| apply(rw, multiply, &factors));
+    apply(rw, add, &parts)
+}

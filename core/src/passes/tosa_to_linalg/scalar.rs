@@ -1,0 +1,250 @@
+//! What each elementwise op does to one element.
+
+use super::{cast, require_signless};
+use crate::diagnostic::{Result, ensure, reason, refuse};
+use crate::ir::{Attr, Op, Type, Value};
+use crate::known_faults::UNSIGNED_READ_AS_SIGNED;
+use crate::numeric::{max_signed, max_unsigned, min_signed, wrap_signed};
+use crate::passes::build::arith::{self, apply, compare, select};
+use crate::passes::build::tosa::apply_scale;
+use crate::rewrite::Rewriter;
+
+/// The ops that are one scalar op: the one for floats, and the one for integers.
+const DIRECT: [(&str, Option<&str>, Option<&str>); 24] = [
+    ("tosa.add", Some("arith.addf"), Some("arith.addi")),
+    ("tosa.sub", Some("arith.subf"), Some("arith.subi")),
+    ("tosa.bitwise_and", None, Some("arith.andi")),
+    ("tosa.bitwise_or", None, Some("arith.ori")),
+    ("tosa.bitwise_xor", None, Some("arith.xori")),
+    ("tosa.logical_and", None, Some("arith.andi")),
+    ("tosa.logical_or", None, Some("arith.ori")),
+    ("tosa.logical_xor", None, Some("arith.xori")),
+    ("tosa.logical_left_shift", None, Some("arith.shli")),
+    ("tosa.logical_right_shift", None, Some("arith.shrui")),
+    ("tosa.clz", None, Some("math.ctlz")),
+    ("tosa.select", Some("arith.select"), Some("arith.select")),
+    ("tosa.pow", Some("math.powf"), None),
+    ("tosa.rsqrt", Some("math.rsqrt"), None),
+    ("tosa.log", Some("math.log"), None),
+    ("tosa.exp", Some("math.exp"), None),
+    ("tosa.sin", Some("math.sin"), None),
+    ("tosa.cos", Some("math.cos"), None),
+    ("tosa.tanh", Some("math.tanh"), None),
+    ("tosa.erf", Some("math.erf"), None),
+    ("tosa.ceil", Some("math.ceil"), None),
+    ("tosa.floor", Some("math.floor"), None),
+    ("tosa.abs", Some("math.absf"), None),
+    ("tosa.intdiv", None, Some("arith.divsi")),
+];
+
+const COMPOSED: [&str; 14] = [
+    "tosa.arithmetic_right_shift",
+    "tosa.bitwise_not",
+    "tosa.cast",
+    "tosa.clamp",
+    "tosa.equal",
+    "tosa.greater",
+    "tosa.greater_equal",
+    "tosa.logical_not",
+    "tosa.maximum",
+    "tosa.minimum",
+    "tosa.mul",
+    "tosa.negate",
+    "tosa.reciprocal",
+    "tosa.sigmoid",
+];
+
+pub const ELEMENTWISE_OPS: [&str; DIRECT.len() + COMPOSED.len()] = {
+    let mut names = [""; DIRECT.len() + COMPOSED.len()];
+    let mut index = 0;
+    while index < names.len() {
+        names[index] = if index < DIRECT.len() { DIRECT[index].0 } else { COMPOSED[index - DIRECT.len()] };
+        index += 1;
+    }
+    names
+};
+
+/// One element of the result, of type `result`, from one element of each operand.
+pub fn compute(rw: &mut Rewriter, op: Op, x: &[Value], result: &Type) -> Result<Value> {
+    let view = rw.view(op);
+    let name = view.kind().spec().map_or("", |spec| spec.name);
+    // As declared, so with its signedness.
+    let element = view.operand(usize::from(name == "tosa.select")).element().clone();
+    if name == "tosa.cast" {
+        let to = view.result(0).element().clone();
+        return Ok(cast::convert(rw, x[0], &element, &to));
+    }
+    let value = if element.is_float() {
+        on_floats(rw, op, name, x, &element)
+    } else {
+        on_integers(rw, op, name, x, &element, result)
+    }?;
+    let computed = rw.type_of(value);
+    ensure!(computed == *result, "it computes elements of type {computed}, but its result has {result}");
+    Ok(value)
+}
+
+fn direct(rw: &mut Rewriter, name: &str, x: &[Value], element: &Type) -> Result<Value> {
+    let row = DIRECT.iter().find(|row| row.0 == name);
+    match row.and_then(|&(_, float, integer)| if element.is_float() { float } else { integer }) {
+        Some(scalar_op) => Ok(apply(rw, scalar_op, x)),
+        None => Err(reason!("it is not defined on elements of type {element}").help(format!(
+            "cast its operands to {} first",
+            if element.is_float() { "an integer type" } else { "a float type" }
+        ))),
+    }
+}
+
+pub fn ignores_nan(rw: &Rewriter, op: Op) -> bool {
+    rw.view(op).case("nan_mode").is_ok_and(|mode| mode == "IGNORE")
+}
+
+fn on_floats(rw: &mut Rewriter, op: Op, name: &str, x: &[Value], element: &Type) -> Result<Value> {
+    Ok(match name {
+        "tosa.negate" => apply(rw, "arith.negf", &x[..1]),
+        "tosa.equal" => compare(rw, "oeq", x[0], x[1]),
+        "tosa.greater" => compare(rw, "ogt", x[0], x[1]),
+        "tosa.greater_equal" => compare(rw, "oge", x[0], x[1]),
+        "tosa.mul" => {
+            let shift = rw.view(op).operand(2).constant_int().unwrap_or(0);
+            ensure!(shift == 0, "floats cannot be shifted, but its shift is {shift}");
+            apply(rw, "arith.mulf", &x[..2])
+        }
+        "tosa.reciprocal" => {
+            let one = arith::number(rw, 1.0, element);
+            apply(rw, "arith.divf", &[one, x[0]])
+        }
+        "tosa.sigmoid" => {
+            let one = arith::number(rw, 1.0, element);
+            let negated = apply(rw, "arith.negf", x);
+            let power = apply(rw, "math.exp", &[negated]);
+            let sum = apply(rw, "arith.addf", &[power, one]);
+            apply(rw, "arith.divf", &[one, sum])
+        }
+        "tosa.maximum" | "tosa.minimum" => {
+            let extreme = apply(rw, if name == "tosa.maximum" { "arith.maximumf" } else { "arith.minimumf" }, x);
+            if !ignores_nan(rw, op) {
+                return Ok(extreme);
+            }
+            let is_nan = [x[0], x[1]].map(|side| compare(rw, "uno", side, side));
+            let unless_left = select(rw, is_nan[0], x[1], extreme);
+            select(rw, is_nan[1], x[0], unless_left)
+        }
+        "tosa.clamp" => {
+            let view = rw.view(op);
+            let bounds = [view.read("min_val", Attr::as_float)?, view.read("max_val", Attr::as_float)?];
+            let [low, high] = bounds.map(|bound| arith::number(rw, bound.value(), element));
+            let clamped = cast::clamp_float(rw, x[0], low, high);
+            if !ignores_nan(rw, op) {
+                return Ok(clamped);
+            }
+            let is_nan = compare(rw, "uno", x[0], x[0]);
+            select(rw, is_nan, low, clamped)
+        }
+        _ => direct(rw, name, x, element)?,
+    })
+}
+
+fn on_integers(rw: &mut Rewriter, op: Op, name: &str, x: &[Value], element: &Type, result: &Type) -> Result<Value> {
+    let signed_only = || require_signless(element, "its input");
+    Ok(match name {
+        "tosa.equal" => signed_only().map(|()| compare(rw, "eq", x[0], x[1]))?,
+        "tosa.greater" => signed_only().map(|()| compare(rw, "sgt", x[0], x[1]))?,
+        "tosa.greater_equal" => signed_only().map(|()| compare(rw, "sge", x[0], x[1]))?,
+        "tosa.maximum" => signed_only().map(|()| apply(rw, "arith.maxsi", x))?,
+        "tosa.minimum" => signed_only().map(|()| apply(rw, "arith.minsi", x))?,
+        "tosa.abs" => {
+            signed_only()?;
+            let zero = arith::int(rw, 0, element);
+            let negated = apply(rw, "arith.subi", &[zero, x[0]]);
+            apply(rw, "arith.maxsi", &[x[0], negated])
+        }
+        "tosa.bitwise_not" | "tosa.logical_not" => {
+            let all_ones = arith::int(rw, -1, result);
+            apply(rw, "arith.xori", &[x[0], all_ones])
+        }
+        "tosa.intdiv" if element.is_unsigned_int() && !rw.reproduce(&UNSIGNED_READ_AS_SIGNED) => {
+            apply(rw, "arith.divui", x)
+        }
+        "tosa.arithmetic_right_shift" => shift_right(rw, op, x, result),
+        "tosa.mul" => multiply(rw, op, x, element, result)?,
+        "tosa.negate" => signed_only().and_then(|()| negate(rw, op, x, element))?,
+        "tosa.clamp" => clamp(rw, op, x[0], element, result)?,
+        _ => direct(rw, name, x, element)?,
+    })
+}
+
+/// Rounding adds the last bit that was shifted out.
+fn shift_right(rw: &mut Rewriter, op: Op, x: &[Value], ty: &Type) -> Value {
+    let shifted = apply(rw, "arith.shrsi", x);
+    if !rw.view(op).flag("round") || *ty == Type::I1 {
+        return shifted;
+    }
+    let [one, zero] = [1, 0].map(|number| arith::int(rw, number, ty));
+    let [no, yes] = [0, 1].map(|number| arith::int(rw, number, &Type::I1));
+    let shifts = compare(rw, "sgt", x[1], zero);
+    let one_less = apply(rw, "arith.subi", &[x[1], one]);
+    let all_but_last = apply(rw, "arith.shrsi", &[x[0], one_less]);
+    let last_bit = arith::cast(rw, "arith.trunci", all_but_last, &Type::I1);
+    let is_odd = apply(rw, "arith.andi", &[last_bit, yes]);
+    let rounds_up = select(rw, shifts, is_odd, no);
+    let carry = arith::cast(rw, "arith.extui", rounds_up, ty);
+    apply(rw, "arith.addi", &[shifted, carry])
+}
+
+fn multiply(rw: &mut Rewriter, op: Op, x: &[Value], element: &Type, result: &Type) -> Result<Value> {
+    let constant_shift = rw.view(op).operand(2).constant_int().filter(|_| x.len() == 2);
+    let is_shifted = constant_shift.is_none_or(|shift| shift > 0);
+    let working = if is_shifted { &Type::I32 } else { result };
+    ensure!(element.width() <= working.width(), "it multiplies in {working}, which cannot hold its {element} operands");
+    let shift = match constant_shift {
+        Some(shift) => is_shifted.then(|| arith::int(rw, shift, &Type::I8)),
+        None => x.get(2).copied(),
+    };
+    let [a, b] = [x[0], x[1]].map(|factor| cast::resize_int(rw, factor, element, working));
+    Ok(match shift {
+        Some(shift) => {
+            let scaled = apply_scale(rw, [a, b, shift], false);
+            cast::resize_int(rw, scaled, &Type::I32, result)
+        }
+        None => apply(rw, "arith.muli", &[a, b]),
+    })
+}
+
+/// `-(x - input_zp) + output_zp`, in a type wide enough for that, and then saturated.
+fn negate(rw: &mut Rewriter, op: Op, x: &[Value], element: &Type) -> Result<Value> {
+    let width = element.width().unwrap_or(64);
+    ensure!(width <= 64, "it computes in at most 64 bits, but its elements are {element}");
+    let (offset, wide) = match (x, [1, 2].map(|index| rw.view(op).operand(index).constant_int())) {
+        (&[_, input_zp, output_zp], _) => {
+            let zero_points = [input_zp, output_zp].map(|zp| cast::resize_int(rw, zp, element, &Type::I64));
+            (apply(rw, "arith.addi", &zero_points), Type::I64)
+        }
+        (_, [Some(input_zp), Some(output_zp)]) => {
+            let offset = input_zp + output_zp;
+            let largest = max_signed(width) + offset.abs() + 1;
+            let wide = Type::int([16, 32].into_iter().find(|&width| largest <= max_signed(width)).unwrap_or(64));
+            (arith::int(rw, offset, &wide), wide)
+        }
+        _ => refuse!("its zero points are not integers"),
+    };
+    let extended = cast::resize_int(rw, x[0], element, &wide);
+    let difference = apply(rw, "arith.subi", &[offset, extended]);
+    let [low, high] = [min_signed(width), max_signed(width)].map(|bound| arith::int(rw, bound, &wide));
+    let saturated = arith::clamp_int(rw, difference, low, high, false);
+    Ok(cast::resize_int(rw, saturated, &wide, element))
+}
+
+fn clamp(rw: &mut Rewriter, op: Op, x: Value, element: &Type, result: &Type) -> Result<Value> {
+    let (view, width, unsigned) = (rw.view(op), element.width().unwrap_or(64), element.is_unsigned_int());
+    let mut bounds = [view.read("min_val", Attr::as_int)?, view.read("max_val", Attr::as_int)?];
+    let as_signed = bounds.map(|bound| wrap_signed(bound, width).max(0));
+    if unsigned && width < 64 && as_signed != bounds && rw.reproduce(&UNSIGNED_READ_AS_SIGNED) {
+        bounds = as_signed;
+    }
+    let range =
+        if unsigned { (0, max_unsigned(width.min(127)) as i128) } else { (min_signed(width), max_signed(width)) };
+    let [low, high] =
+        bounds.map(|bound| arith::int(rw, if width == 1 { bound } else { bound.clamp(range.0, range.1) }, result));
+    Ok(arith::clamp_int(rw, x, low, high, unsigned))
+}
