@@ -8,10 +8,12 @@ use std::cmp::Ordering::{Greater, Less};
 /// Creates one op with that name, those operands and that result type, and gives its result.
 pub type Emit<'a> = &'a mut dyn FnMut(&'static str, &[Value], &Type) -> Value;
 
-/// What becomes of an element of the output. All but `Input` first convert the inputs to its type.
+/// What becomes of an element of the output. All but the first two convert the inputs to its type.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Body {
     Input,
+    /// The second or the third input, as the first says.
+    Selected,
     Converted,
     /// Gains the product of the first two inputs, each less its zero point if there are two more.
     Product,
@@ -49,6 +51,9 @@ impl Named {
         let mut math = Math { ty, unsigned, emit };
         let combine = match self.body {
             Body::Input => return Ok(scalars[0].0),
+            Body::Selected => {
+                return Ok((math.emit)("arith.select", &[0, 1, 2].map(|index| scalars[index].0), &scalars[1].1));
+            }
             Body::Converted => return math.converted(&scalars[0]),
             Body::Product | Body::Sum => ADD,
             Body::Max => MAX,

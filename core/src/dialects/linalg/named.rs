@@ -39,6 +39,8 @@ const NAMED: &[Named] = &[
     named("linalg.copy", ANY_RANK, &["", ""], Body::Converted)
         .doc("Copies every element, converted to the output's element type.")
         .attributes(&[CAST]),
+    named("linalg.select", ANY_RANK, &["", "", "", ""], Body::Selected)
+        .doc("Takes each element from the second input where the first is true, and otherwise from the third."),
     named("linalg.matmul", ["mn", "k"], &["mk", "kn", "mn"], Body::Product)
         .doc("Adds the product of two matrices to the output.")
         .attributes(&[defaulted("indexing_maps", MAPS, || default_maps("linalg.matmul")), CAST]),

@@ -107,11 +107,3 @@ pub fn transpose(rw: &mut Rewriter, input: Value, init: Value, permutation: &[i6
 pub fn index(rw: &mut Rewriter, axis: usize) -> Value {
     rw.op("linalg.index").attr("dim", Attr::int(axis as i64, &Type::I64)).result(&Type::Index).value()
 }
-
-/// `linalg.select` of a condition and two tensors.
-pub fn select(rw: &mut Rewriter, inputs: [Value; 3], init: Value) -> Result<Value> {
-    let operands = Operands { inputs: &inputs, inits: &[init] };
-    let body = operands.body(rw, |rw, x| Ok(vec![super::arith::select(rw, x[0], x[1], x[2])]))?;
-    let results = operands.result_types(rw);
-    Ok(rw.op("linalg.select").segments(&[&inputs, &[init]]).results(&results).region(body).value())
-}

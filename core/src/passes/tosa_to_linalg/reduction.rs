@@ -3,7 +3,7 @@
 use super::scalar::ignores_nan;
 use super::{dims, replace_with_cast, signless_numeric};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{AffineMap, Attr, Op, Ranked, Type, Value};
+use crate::ir::{AffineMap, Attr, Attrs, Op, Ranked, Type, Value};
 use crate::known_faults::FINITE_EXTREME;
 use crate::numeric::{FloatKind, max_signed, min_signed};
 use crate::passes::build::arith::{self, apply, compare, select};
@@ -176,7 +176,7 @@ fn reduce_ignoring_nan(
     })?;
     let nans = remainder.filled_with(rw, Attr::number(f64::NAN, &input.element))?;
     let init = remainder.empty(rw, &input.element);
-    linalg::select(rw, [reduced[1], nans, reduced[0]], init)
+    linalg::named(rw, "linalg.select", &[reduced[1], nans, reduced[0]], init, &Attrs::default())
 }
 
 fn lower_argmax(rw: &mut Rewriter, op: Op) -> Rewritten {
