@@ -6,17 +6,15 @@ use yew::prelude::*;
 
 pub fn op_counts(stage: Option<&StageReport>) -> Html {
     let counts = stage.map_or(&[][..], |stage| &stage.ops_by_dialect);
-    // Every stage has its module, so counting it says nothing.
-    let counts = || counts.iter().filter(|(dialect, _)| dialect != "builtin");
     html! {
         <div class="op-counts" title="Ops by dialect">
             <p>
-                for (dialect, count) in counts() {
+                for (dialect, count) in counts {
                     <span><span class={dialect_class(dialect)}>{ dialect }</span>{ format!(" {count} ") }</span>
                 }
             </p>
             <div class="op-bar">
-                for (dialect, count) in counts() {
+                for (dialect, count) in counts {
                     <span class={dialect_class(dialect)} style={format!("flex-grow: {count}")} />
                 }
             </div>
