@@ -157,7 +157,6 @@ impl Constants {
         }
         self.kept.insert(op);
         if view.block() != Some(entry) || view.previous().is_some_and(|previous| !self.kept.contains(&previous.id)) {
-            rw.module.forget_location(op);
             rw.working_on(op, "hoist_constant", |rw| {
                 rw.at(rw.point_at_start(entry), |rw| rw.move_here(op));
                 Ok(())

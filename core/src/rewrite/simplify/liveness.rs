@@ -36,13 +36,7 @@ fn live_values(module: &Module, root: Op, incoming: &FxHashMap<Region, Incoming>
     let mut pending = Vec::new();
     for op in module.preorder(root).into_iter().map(|op| module.op(op)).filter(|&op| must_stay(op)) {
         // What a branch only hands on is live only if the argument that receives it is.
-        let mut handed_on = Vec::new();
-        for (edge, to) in Edge::all_from(op) {
-            match edge.operand_range(module) {
-                Some(range) => handed_on.push(range),
-                None => pending.extend(module.arguments(to)),
-            }
-        }
+        let handed_on: Vec<_> = Edge::all_from(op).filter_map(|(edge, _)| edge.operand_range(module)).collect();
         let needed =
             op.operands().enumerate().filter(|(index, _)| !handed_on.iter().any(|range| range.contains(index)));
         pending.extend(needed.map(|(_, operand)| operand.id));
