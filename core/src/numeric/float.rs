@@ -228,15 +228,6 @@ impl Float {
 
 /// Arithmetic that gives the same bits on every machine, NaNs included.
 impl Float {
-    /// Rounds an integer once, where going through `f64` would round twice.
-    pub fn from_int(kind: FloatKind, value: i128) -> Self {
-        let magnitude = value.unsigned_abs();
-        let excess = if kind.width() < 64 { (128 - magnitude.leading_zeros()).saturating_sub(53) } else { 0 };
-        let is_inexact = magnitude.trailing_zeros() < excess;
-        let odd = (magnitude >> excess | u128::from(is_inexact)) << excess;
-        Self::new(kind, if value < 0 { -(odd as f64) } else { odd as f64 })
-    }
-
     /// The nearest value of `kind`. A NaN becomes quiet, and keeps as much of its payload as fits.
     pub fn convert(self, kind: FloatKind) -> Self {
         let (from, to) = (self.kind.layout(), kind.layout());
@@ -251,7 +242,7 @@ impl Float {
     /// Adds, subtracts, multiplies or divides. The first NaN among the operands is passed on, and a new one is positive.
     pub fn combine(self, other: Self, operation: fn(f64, f64) -> f64) -> Self {
         if let Some(nan) = [self, other].into_iter().find(|operand| operand.value().is_nan()) {
-            return nan.convert(self.kind);
+            return nan.quieted();
         }
         let result = operation(self.value(), other.value());
         Self::new(self.kind, if result.is_nan() { f64::NAN } else { result })

@@ -4,7 +4,7 @@ use super::{filled, input_if, is_number, splat_of};
 use crate::dialects::Folded;
 use crate::ir::{Attr, OpView, Type};
 use crate::known_faults::{self, Faults};
-use crate::numeric::{Float, max_signed, max_unsigned, min_signed};
+use crate::numeric::{Float, Int, max_signed, max_unsigned, min_signed};
 
 pub fn cast(op: OpView, faults: &mut Faults) -> Option<Folded> {
     input_if(op, true).or_else(|| {
@@ -26,7 +26,7 @@ fn convert(scalar: Attr, to: &Type, faults: &mut Faults) -> Option<Attr> {
         (Attr::Int(1, Type::I1), Type::Float(_)) if faults.reproduce(&known_faults::CAST_TRUE_TO_FLOAT) => {
             Attr::number(-1.0, to)
         }
-        (Attr::Int(int, _), Type::Float(kind)) => Attr::Float(Float::from_int(*kind, int)),
+        (Attr::Int(int, _), Type::Float(kind)) => Attr::Float(Int::new(int, 128).to_float(true, *kind)),
         (Attr::Int(int, _), Type::Int(_)) => Attr::int(if is_bool { (int != 0).into() } else { int }, to),
         _ => return None,
     })
