@@ -114,3 +114,10 @@ pub static CAST_TRUE_TO_FLOAT: Fault = Fault {
     right: "gives 1",
     why: "true is cast to 1 in every type",
 };
+
+pub static ANGLE_OF_ORIGIN: Fault = Fault {
+    name: "angle-of-origin",
+    mlir_22: "folds math.atan2 of two zeros to NaN",
+    right: "gives what the op gives at run time",
+    why: "IEEE 754 defines it as zero or pi, by the signs of the zeros",
+};

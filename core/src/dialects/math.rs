@@ -4,8 +4,9 @@ use super::arith::fold::{constants, float_constants, integer_constants};
 use super::arith::{self, FLOATS, INTEGERS, ensure_same_shape, like_result, slot_name, verdict};
 use super::row::{Dialect, Folded, Row, dialect, one};
 use crate::ir::{Attr, OpView, Slot};
-use crate::known_faults::Faults;
+use crate::known_faults::{ANGLE_OF_ORIGIN, Faults};
 use crate::numeric;
+use std::cell::Cell;
 
 pub static DIALECT: Dialect = dialect("math", &[ROWS]).complete();
 
@@ -72,7 +73,8 @@ const ROWS: &[Row] = &[
     float_unary("math.asin", "Gives the angle that has this sine."),
     float_unary("math.acos", "Gives the angle that has this cosine."),
     float_unary("math.atan", "Gives the angle that has this tangent."),
-    float_binary("math.atan2", "Gives the angle of the point whose y is the first float and whose x is the second."),
+    float_binary("math.atan2", "Gives the angle of the point whose y is the first float and whose x is the second.")
+        .fold(fold_atan2),
     float_unary("math.sinh", "Gives the hyperbolic sine."),
     float_unary("math.cosh", "Gives the hyperbolic cosine."),
     float_unary("math.tanh", "Gives the hyperbolic tangent."),
@@ -101,7 +103,7 @@ const ROWS: &[Row] = &[
 /// MLIR folds most of these with the C library, and so only for the two widths that C has.
 fn fold_float(op: OpView, _: &mut Faults) -> Option<Folded> {
     let is_folded: fn(f64) -> bool = match op.name() {
-        "math.absf" | "math.copysign" | "math.ceil" | "math.floor" => |_| true,
+        "math.absf" | "math.copysign" | "math.ceil" | "math.floor" | "math.roundeven" => |_| true,
         "math.rsqrt" | "math.cbrt" => return None,
         _ if !matches!(op.result(0).element().width(), Some(32 | 64)) => return None,
         "math.sqrt" | "math.log" | "math.log2" | "math.log10" => f64::is_sign_positive,
@@ -111,7 +113,23 @@ fn fold_float(op: OpView, _: &mut Faults) -> Option<Folded> {
     float_constants(op, is_folded)
 }
 
+fn fold_atan2(op: OpView, faults: &mut Faults) -> Option<Folded> {
+    let is_origin = |scalars: &[Attr]| scalars.iter().all(|scalar| scalar.as_float().is_some_and(|x| x.value() == 0.0));
+    let (ty, met_origin) = (op.result(0).element(), Cell::new(false));
+    let as_mlir_22 = constants(op, 0, &|scalars| {
+        if is_origin(scalars) {
+            met_origin.set(true);
+            return Some(Attr::number(f64::NAN, ty));
+        }
+        let angle = numeric::float_binary(op.name())?(scalars[0].as_float()?.value(), scalars[1].as_float()?.value());
+        matches!(ty.width(), Some(32 | 64)).then(|| Attr::number(angle, ty))
+    })?;
+    if met_origin.get() && faults.reproduce(&ANGLE_OF_ORIGIN) { Some(as_mlir_22) } else { fold_float(op, faults) }
+}
+
+/// Only scalars and splats fold.
 fn fold_class_test(op: OpView, _: &mut Faults) -> Option<Folded> {
     let test = numeric::float_test(op.name())?;
+    op.operand(0).constant()?.scalar_or_splat()?;
     constants(op, 0, &|scalars| Some(Attr::bool(test(scalars[0].as_float()?))))
 }

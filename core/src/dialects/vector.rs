@@ -2,7 +2,8 @@
 
 use super::row::{Dialect, Row, at_most_one, defaulted, dialect, op, optional};
 use super::rules::{STRING_ATTR, types};
-use crate::ir::{AttrRule, AttrSpec, EnumDef, Type, TypeRule};
+use crate::diagnostic::{Result, ensure};
+use crate::ir::{AttrRule, AttrSpec, EnumDef, OpView, Type, TypeRule};
 
 pub static DIALECT: Dialect = dialect("vector", &[ROWS]).enums(&[&PUNCTUATION]);
 
@@ -20,4 +21,11 @@ const ROWS: &[Row] = &[op("vector.print")
     .doc("Prints a number, a vector or a string.")
     .operands(&[at_most_one("source", PRINTABLE)])
     .attributes(&[ENDING, optional("stringLiteral", STRING_ATTR)])
-    .template("{{ $source : $type(source)}}{{ str $stringLiteral}}{{ punctuation <$punctuation>}}$attrs")];
+    .template("{{ $source : $type(source)}}{{ str $stringLiteral}}{{ punctuation <$punctuation>}}$attrs")
+    .verify(verify_print)];
+
+fn verify_print(op: OpView) -> Result {
+    let has_more = op.operands().len() > 0 || op.case("punctuation")? != "newline";
+    ensure!(op.attr("stringLiteral").is_none() || !has_more, "it prints a string, so it takes no value or punctuation");
+    Ok(())
+}

@@ -118,10 +118,13 @@ pub fn print_if(p: &mut Printer, op: OpView) {
 
 pub fn parse_while(p: &mut Parser, op: &mut NewOp) -> Result {
     let (mut arguments, initial) = if p.at("(") { assignments(p)? } else { Default::default() };
+    let colon = p.here();
     p.expect(":")?;
-    p.signature_into(op, &initial)?;
-    let carried: Vec<_> = op.operands.iter().map(|&operand| p.module.type_of(operand).clone()).collect();
-    give_types(&mut arguments, &carried)?;
+    let signature = p.function_type()?;
+    let (carried, results) = signature.signature().map(|it| (&it.inputs[..], &it.results[..])).unwrap_or_default();
+    give_types(&mut arguments, carried).map_err(|reason| reason.at(colon))?;
+    p.resolve_into(op, &initial, carried)?;
+    op.results = results.to_vec();
     op.regions.push(p.region(&arguments)?);
     p.expect("do")?;
     op.regions.push(p.region(&[])?);

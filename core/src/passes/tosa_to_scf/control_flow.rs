@@ -1,7 +1,7 @@
 //! Conditionals and loops. TOSA lets a value's sizes be more or less known on each side of a region, and scf does not.
 
 use crate::diagnostic::{Result, counted, ensure, reason};
-use crate::ir::{Block, DYNAMIC, Op, Region, Type, Value, ValueMap};
+use crate::ir::{Block, DYNAMIC, Op, OpView, Region, Type, Value, ValueMap};
 use crate::passes::build::{arith, tensor};
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
 
@@ -12,6 +12,7 @@ pub const RULES: &[Rule] = &[
 
 fn lower_cond_if(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
+    ensure_no_repeat(view, &[])?;
     let (graphs, results) = ([view.body(0)?, view.body(1)?], view.result_types().cloned().collect::<Vec<_>>());
     let inputs: Vec<_> = view.operands().skip(1).map(|input| input.id).collect();
     let condition = only_element(rw, view.operand(0).id)?;
@@ -39,6 +40,7 @@ fn bind_inputs(rw: &mut Rewriter, graph: Block, inputs: &[Value]) -> Result<Vec<
 
 fn lower_while_loop(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
+    ensure_no_repeat(view, &[])?;
     let (test, body, inputs) = (view.body(0)?, view.body(1)?, view.operand_ids());
     let results: Vec<_> = view.result_types().cloned().collect();
     let [tested, carried] = [test, body].map(|graph| rw.module().argument_types(graph).cloned().collect::<Vec<_>>());
@@ -59,6 +61,17 @@ fn lower_while_loop(rw: &mut Rewriter, op: Op) -> Rewritten {
     let values = rw.op("scf.while").operands(&inputs).results(&carried).region(before).region(after).values();
     let values = conform(rw, &values, &results)?;
     rw.replace(op, &values)
+}
+
+/// MLIR never applies a rule to what the same rule has just made, so it refuses these ops within their own kind.
+fn ensure_no_repeat(op: OpView, around: &[&str]) -> Result {
+    let mut around = around.to_vec();
+    if around.contains(&op.name()) {
+        return Err(reason!("one {} stands within another here, which this pass does not lower in MLIR 22", op.name())
+            .help("move the inner one into a function of its own, and call that"));
+    }
+    around.extend(["tosa.cond_if", "tosa.while_loop"].into_iter().find(|name| op.is(name)));
+    op.children().try_for_each(|child| ensure_no_repeat(child, &around))
 }
 
 fn new_region(rw: &mut Rewriter, arguments: &[Type]) -> (Region, Block) {

@@ -54,5 +54,8 @@ pub fn select(op: OpView, _: &mut Faults) -> Option<Folded> {
     if is_all(condition, 0) || predicate == Some("eq") {
         return just(otherwise);
     }
+    if *then.ty() == Type::I1 && is_all(then, 1) && is_all(otherwise, 0) {
+        return just(condition);
+    }
     constants(op, 0, &|scalars| Some(scalars[if scalars[0].as_int()? == 0 { 2 } else { 1 }].clone()))
 }

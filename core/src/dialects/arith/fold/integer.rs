@@ -4,9 +4,12 @@ use super::{constants, filled, has_flags, int, is_all, just};
 use crate::dialects::Folded;
 use crate::ir::{Attr, OpView, ValueView};
 use crate::known_faults::Faults;
-use crate::numeric::{self, IntegerBinary, max_signed, min_signed};
+use crate::numeric::{self, Int, IntegerBinary, max_signed, min_signed};
 
 pub fn integer(op: OpView, _: &mut Faults) -> Option<Folded> {
+    if op.is("arith.subi") && op.operand(0).id == op.operand(1).id {
+        return filled(op.result(0), 0);
+    }
     by_right_operand(op).or_else(|| by_origin(op)).or_else(|| integer_constants(op)).or_else(|| {
         let is_idempotent = matches!(op.name(), "arith.andi" | "arith.ori");
         just(op.operand(0)).filter(|_| is_idempotent && op.operand(0).id == op.operand(1).id)
@@ -19,8 +22,15 @@ pub fn integer_constants(op: OpView) -> Option<Folded> {
         Some(compute) => {
             constants(op, 0, &|scalars| Some(Attr::int(compute(int(&scalars[0])?), op.result(0).element())))
         }
+        None if op.is("arith.ceildivsi") => pairwise(op, 0, ceil_divide),
         None => pairwise(op, 0, numeric::integer_binary(op.name())?),
     }
+}
+
+/// MLIR negates the operands on the way, and gives up on the one number that has no negation.
+fn ceil_divide(a: Int, b: Int) -> Option<i128> {
+    let overflows = a.signed() != 0 && a.signed().min(b.signed()) == min_signed(a.width);
+    numeric::integer_binary("arith.ceildivsi")?(a, b).filter(|_| !overflows)
 }
 
 fn pairwise(op: OpView, result: usize, compute: IntegerBinary) -> Option<Folded> {
@@ -35,6 +45,7 @@ fn by_right_operand(op: OpView) -> Option<Folded> {
     let (neutral, absorbing) = match op.name().split_once('.')?.1 {
         "addi" | "subi" | "xori" | "shli" | "shrsi" | "shrui" | "add" | "sub" => (0, None),
         "divsi" | "divui" | "ceildivsi" | "ceildivui" | "floordivsi" => (1, None),
+        "mul" if is_all(rhs, 0) => return filled(op.result(0), 0),
         "muli" | "mul" => (1, Some(0)),
         "andi" | "minui" => (-1, Some(0)),
         "ori" if is_all(rhs, -1) => return filled(op.result(0), -1),
@@ -56,9 +67,9 @@ fn by_origin(op: OpView) -> Option<Folded> {
     let either_way = |find: &dyn Fn(ValueView, ValueView) -> Option<Folded>| find(lhs, rhs).or_else(|| find(rhs, lhs));
     match op.name() {
         "arith.maxsi" | "arith.maxui" | "arith.minsi" | "arith.minui" if lhs.id == rhs.id => just(rhs),
-        "arith.subi" | "arith.xori" if lhs.id == rhs.id => filled(op.result(0), 0),
+        "arith.xori" if lhs.id == rhs.id => filled(op.result(0), 0),
         "arith.addi" => either_way(&|a, b| just(beside(a, "arith.subi", 1, b)?)),
-        "arith.subi" => just(partner(lhs, "arith.addi", rhs).or_else(|| beside(rhs, "arith.subi", 0, lhs))?),
+        "arith.subi" => just(partner(lhs, "arith.addi", rhs)?),
         "arith.xori" => either_way(&|a, b| just(partner(a, "arith.xori", b)?)),
         "arith.divsi" | "arith.divui" => {
             let no_wrap = if op.is("arith.divsi") { "nsw" } else { "nuw" };
