@@ -18,6 +18,20 @@ pub static FINITE_EXTREME: Fault = Fault {
     why: "where every element is infinite, the finite starting value would win although it is no element",
 };
 
+pub static POOL_OF_NANS: Fault = Fault {
+    name: "pool-of-nans",
+    mlir_22: "starts max pooling that ignores NaNs from the lowest finite value",
+    right: "starts it from NaN",
+    why: "a window of only NaNs must give NaN, and one of only -infinity must give -infinity",
+};
+
+pub static CHANNELS_OF_THE_INPUT: Fault = Fault {
+    name: "channels-of-the-input",
+    mlir_22: "takes a convolution's dynamic number of output channels from its input",
+    right: "takes it from the weight",
+    why: "there is one output channel for each filter, however many channels the input has",
+};
+
 pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     name: "resize-rounds-to-zero",
     mlir_22: "rounds a negative position of an integer resize towards zero",

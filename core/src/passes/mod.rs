@@ -6,6 +6,7 @@ mod pass;
 mod signless;
 mod tosa_to_arith;
 mod tosa_to_linalg;
+mod tosa_to_linalg_named;
 mod tosa_to_mlprogram;
 mod tosa_to_scf;
 mod tosa_to_tensor;
@@ -22,6 +23,7 @@ pub static PASSES: &[&Pass] = &[
     &signless::PASS,
     &tosa_to_arith::PASS,
     &tosa_to_linalg::PASS,
+    &tosa_to_linalg_named::PASS,
     &tosa_to_mlprogram::PASS,
     &tosa_to_scf::PASS,
     &tosa_to_tensor::PASS,

@@ -10,6 +10,7 @@ mod verify;
 
 pub use named::Named;
 pub use structured::Structured;
+pub use verify::loops_stay_in_bounds;
 
 use super::row::{Dialect, Row, dialect, many, one, op, optional, required};
 use super::rules::{ANY, I64_ARRAY, STRING_ATTR, index, types};

@@ -120,7 +120,7 @@ impl Named {
     }
 
     /// The maps that the name gives, for an op of fixed rank.
-    pub(super) fn maps(&self, attrs: &Attrs) -> Vec<AffineMap> {
+    pub fn maps(&self, attrs: &Attrs) -> Vec<AffineMap> {
         let [parallel, reductions] = self.loops;
         let position = |letter: char| parallel.chars().chain(reductions.chars()).take_while(|&c| c != letter).count();
         let map = |axes: &str| {

@@ -77,7 +77,7 @@ fn maps_fit_operands(structured: Structured) -> Result {
 }
 
 /// Looks at the first and the last point of the loop nest, where all ranges are known.
-fn loops_stay_in_bounds(structured: Structured) -> Result {
+pub fn loops_stay_in_bounds(structured: Structured) -> Result {
     let Some(ranges) = structured.loop_ranges().filter(|ranges| !ranges.contains(&DYNAMIC)) else { return Ok(()) };
     let first = vec![AffineExpr::Const(0); ranges.len()];
     let last: Vec<_> = ranges.iter().map(|range| AffineExpr::Const(range - 1)).collect();
@@ -88,7 +88,7 @@ fn loops_stay_in_bounds(structured: Structured) -> Result {
             }
             let place = || format!("axis {axis} of {}", operand.role());
             if let Some(position) = index.as_dim() {
-                let range = ranges[position];
+                let range = ranges.get(position).copied().unwrap_or(size);
                 ensure!(range == size, "{} has size {size}, but its loop d{position} has range {range}", place());
                 continue;
             }

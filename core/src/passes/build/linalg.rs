@@ -1,7 +1,7 @@
 //! Builds ops of the linalg dialect.
 
-use crate::diagnostic::{Result, reason};
-use crate::dialects::linalg::{ITERATOR_TYPE, Named};
+use crate::diagnostic::{Reason, Result, reason};
+use crate::dialects::linalg::{ITERATOR_TYPE, Named, Structured, loops_stay_in_bounds};
 use crate::ir::{AffineMap, Attr, Attrs, Region, Type, Value};
 use crate::rewrite::Rewriter;
 
@@ -84,10 +84,23 @@ pub fn named(rw: &mut Rewriter, name: &str, inputs: &[Value], init: Value, attrs
         let scalars: Vec<_> = scalars.iter().map(|&scalar| (scalar, rw.type_of(scalar))).collect();
         let value =
             named.compute(&scalars, attrs, &mut |name, operands, ty| rw.op(name).operands(operands).result(ty).value());
-        Ok(vec![value.map_err(|reason| reason.after(&format!("it would become '{name}', and ")))?])
+        Ok(vec![value.map_err(would_become(name))?])
     })?;
     let result = rw.type_of(init);
-    Ok(rw.op(name).segments(&[inputs, &[init]]).attrs(attrs).result(&result).region(body).value())
+    let result = rw.op(name).segments(&[inputs, &[init]]).attrs(attrs).result(&result).region(body).value();
+    checked(rw, result)
+}
+
+/// The result of a structured op that was just built, unless the sizes of its operands contradict each other.
+pub fn checked(rw: &Rewriter, result: Value) -> Result<Value> {
+    if let Some(structured) = rw.value(result).defining_op().and_then(Structured::of) {
+        loops_stay_in_bounds(structured).map_err(would_become(structured.op.name()))?;
+    }
+    Ok(result)
+}
+
+fn would_become(name: &str) -> impl Fn(Reason) -> Reason {
+    move |reason| reason.after(&format!("it would become an invalid '{name}': "))
 }
 
 /// `linalg.fill` with a scalar of the tensor's element type.

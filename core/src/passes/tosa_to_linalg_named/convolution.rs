@@ -1,0 +1,164 @@
+//! Convolutions: pad the input, convolve in the accumulator's type, and add the bias.
+
+use super::window::{Window, ensure_kept};
+use super::{PREFER_HWCF, numeric, with_zero_points, zero_points};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::ir::{AffineExpr, AffineMap, Attr, Container, DYNAMIC, Op, OpView, Ranked, Type, Value};
+use crate::known_faults::CHANNELS_OF_THE_INPUT;
+use crate::passes::build::{arith, linalg, tensor};
+use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+
+pub const RULES: &[Rule] = &[
+    rule!(
+        lower_convolution,
+        ["tosa.conv2d", "tosa.conv3d"],
+        "Pads the input, spreads the bias over the output, and adds a linalg convolution to that."
+    ),
+    rule!(
+        lower_depthwise_convolution,
+        ["tosa.depthwise_conv2d"],
+        "Convolves into one axis for channels and one for their filters, merges the two, and adds the bias."
+    ),
+];
+
+struct Convolution {
+    input: Ranked,
+    weight: Ranked,
+    bias: Ranked,
+    result: Ranked,
+    accumulator: Type,
+    zero_points: [i64; 2],
+    window: Window,
+}
+
+impl Convolution {
+    fn of(op: OpView) -> Result<Self> {
+        let fixed = |index| numeric(op.operand(index)).and_then(|_| op.operand(index).statically_shaped());
+        let (input, weight, bias, result) = (numeric(op.operand(0))?, fixed(1)?, fixed(2)?, numeric(op.result(0))?);
+        let accumulator = op.read("acc_type", Attr::as_type)?.clone();
+        ensure_kept(&input, &result, 0)?;
+        Ok(Self { input, weight, bias, result, accumulator, zero_points: zero_points(op)?, window: Window::of(op)? })
+    }
+
+    fn ensure_channels(&self, channels: i64) -> Result {
+        let (written, biases) = (self.result.shape[self.result.rank() - 1], self.bias.shape[0]);
+        ensure!(
+            written == channels || written == DYNAMIC,
+            "its weight makes {channels} output channels, but its result has {written}"
+        );
+        ensure!(biases == channels || biases == 1, "its bias must have 1 or {channels} elements, but has {biases}");
+        Ok(())
+    }
+
+    /// The result's dynamic sizes before the channels. The window's sizes start at the weight's axis `kernel_axis`.
+    fn dynamic_sizes(&self, rw: &mut Rewriter, kernel_axis: usize) -> Vec<Value> {
+        let mut sizes = Vec::new();
+        for (nth, slide) in self.window.0.iter().enumerate().filter(|(nth, _)| self.result.shape[nth + 1] == DYNAMIC) {
+            let size = tensor::dim(rw, self.input.id, nth + 1);
+            let kernel = tensor::dim(rw, self.weight.id, kernel_axis + nth);
+            sizes.push(slide.places(rw, size, kernel));
+        }
+        if self.result.shape[0] == DYNAMIC {
+            sizes.insert(0, tensor::dim(rw, self.input.id, 0));
+        }
+        sizes
+    }
+
+    /// Padding holds the zero point, so that it adds nothing.
+    fn padded_input(&self, rw: &mut Rewriter) -> Result<Value> {
+        self.window.padded(rw, self.input.id, Attr::number(self.zero_points[0] as f64, &self.input.element))
+    }
+
+    /// Builds the op of that name, or its `_q` twin where there are zero points.
+    fn convolve(&self, rw: &mut Rewriter, name: &str, factors: [Value; 2], init: Value) -> Result<Value> {
+        let inputs = with_zero_points(rw, factors, self.zero_points);
+        let name = format!("{name}{}", if inputs.len() > 2 { "_q" } else { "" });
+        let sums = linalg::named(rw, &name, &inputs, init, &self.window.attrs(Container::Tensor))?;
+        if self.accumulator == self.result.element {
+            return Ok(sums);
+        }
+        let narrowed = rw.type_of(sums).with_element(&self.result.element);
+        Ok(rw.op("tosa.cast").operands(&[sums]).result(&narrowed).value())
+    }
+
+    /// The bias lies along the last axis; a bias of one element is for every channel.
+    fn bias_map(&self) -> AffineMap {
+        let rank = self.result.rank();
+        AffineMap::new(rank, [if self.bias.shape == [1] { AffineExpr::Const(0) } else { AffineExpr::Dim(rank - 1) }])
+    }
+}
+
+fn widened_bias(rw: &mut Rewriter, bias: Value, to: &Type) -> Result<Value> {
+    let from = rw.type_of(bias);
+    if from == *to {
+        return Ok(bias);
+    }
+    ensure!(
+        from.is_float() == to.is_float() && from.width() < to.width(),
+        "its bias holds {from}, which does not widen to the {to} that it is added to"
+    );
+    Ok(arith::cast(rw, if to.is_float() { "arith.extf" } else { "arith.extsi" }, bias, to))
+}
+
+fn lower_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let conv = Convolution::of(rw.view(op))?;
+    let (last, filters) = (conv.result.rank() - 1, conv.weight.shape[0]);
+    conv.ensure_channels(filters)?;
+
+    let mut dynamic = conv.dynamic_sizes(rw, 1);
+    if conv.result.shape[last] == DYNAMIC {
+        let of_input = conv.input.shape[last] == filters || rw.reproduce(&CHANNELS_OF_THE_INPUT);
+        let (tensor, axis) = if of_input { (conv.input.id, last) } else { (conv.weight.id, 0) };
+        dynamic.push(tensor::dim(rw, tensor, axis));
+    }
+    let input = conv.padded_input(rw)?;
+    let (name, weight) = match conv.window.0.len() {
+        3 => ("linalg.conv_3d_ndhwc_dhwcf", with_filters_last(rw, &conv.weight)),
+        _ if rw.settings.flag(PREFER_HWCF) => ("linalg.conv_2d_nhwc_hwcf", with_filters_last(rw, &conv.weight)),
+        _ => ("linalg.conv_2d_nhwc_fhwc", conv.weight.id),
+    };
+    let empty = tensor::empty(rw, &Type::tensor(&conv.result.shape, &conv.accumulator), &dynamic);
+    let biases = linalg::elementwise(rw, &[conv.bias.id], vec![conv.bias_map()], empty, |rw, scalars| {
+        widened_bias(rw, scalars[0], &conv.accumulator)
+    })?;
+    let output = conv.convolve(rw, name, [input, weight], biases)?;
+    let output = tensor::conform(rw, output, &conv.result.ty)?;
+    rw.replace(op, &[output])
+}
+
+/// A `tosa.transpose`, which the pass folds or lowers in its turn.
+fn with_filters_last(rw: &mut Rewriter, weight: &Ranked) -> Value {
+    let (mut axes, mut shape) = ((0..weight.rank() as i64).collect::<Vec<_>>(), weight.shape.clone());
+    axes.rotate_left(1);
+    shape.rotate_left(1);
+    let ty = Type::tensor(&shape, &weight.element);
+    rw.op("tosa.transpose").operands(&[weight.id]).attr("perms", Attr::i32s(&axes)).result(&ty).value()
+}
+
+fn lower_depthwise_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let conv = Convolution::of(view)?;
+    let ([_, _, channels, multiplier], [n, h, w, _]) = (view.operand(1).sizes()?, view.result(0).sizes()?);
+    let merged = channels.checked_mul(multiplier);
+    let merged = merged.ok_or_else(|| reason!("its number of output channels does not fit in 64 bits"))?;
+    conv.ensure_channels(merged)?;
+    let element = &conv.result.element;
+    let merged = Type::tensor(&[n, h, w, merged], element);
+
+    let dynamic = conv.dynamic_sizes(rw, 0);
+    let input = conv.padded_input(rw)?;
+    let sums = tensor::empty(rw, &Type::tensor(&[n, h, w, channels, multiplier], &conv.accumulator), &dynamic);
+    let zero = arith::number(rw, 0.0, &conv.accumulator);
+    let sums = linalg::fill(rw, zero, sums)?;
+    let empty = tensor::empty(rw, &merged, &dynamic);
+    let sums = conv.convolve(rw, "linalg.depthwise_conv_2d_nhwc_hwcm", [input, conv.weight.id], sums)?;
+    let sums = tensor::collapse_shape(rw, sums, &[vec![0], vec![1], vec![2], vec![3, 4]], &merged);
+
+    let maps = vec![conv.bias_map(), AffineMap::identity(4)];
+    let output = linalg::elementwise(rw, &[conv.bias.id, sums], maps, empty, |rw, scalars| {
+        let bias = widened_bias(rw, scalars[0], element)?;
+        Ok(arith::apply(rw, if element.is_float() { "arith.addf" } else { "arith.addi" }, &[bias, scalars[1]]))
+    })?;
+    let output = tensor::conform(rw, output, &conv.result.ty)?;
+    rw.replace(op, &[output])
+}

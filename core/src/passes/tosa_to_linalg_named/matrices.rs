@@ -1,0 +1,44 @@
+//! Matrix products and transposes.
+
+use super::{filled, numeric, with_zero_points, zero_points};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::ir::{Attr, Attrs, Op, Type};
+use crate::passes::build::{Extent, linalg, tensor};
+use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+
+pub const RULES: &[Rule] = &[
+    rule!(lower_matmul, ["tosa.matmul"], "Adds a linalg batch product to a tensor of zeros."),
+    rule!(lower_transpose, ["tosa.transpose"], "Writes a linalg.transpose into an empty tensor of the permuted sizes."),
+];
+
+fn lower_matmul(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (a, b, result) = (numeric(view.operand(0))?, numeric(view.operand(1))?, numeric(view.result(0))?);
+    let zero_points = zero_points(view)?;
+
+    let size = |axis| tensor::dim(rw, if axis < 2 { a.id } else { b.id }, axis);
+    let dynamic: Vec<_> = result.dynamic_axes().map(size).collect();
+    let zeros = filled(rw, Attr::number(0.0, &result.element), &result.ty, &dynamic)?;
+    let inputs = with_zero_points(rw, [a.id, b.id], zero_points);
+    let name = if inputs.len() > 2 { "linalg.quantized_batch_matmul" } else { "linalg.batch_matmul" };
+    let product = linalg::named(rw, name, &inputs, zeros, &Attrs::default())?;
+    rw.replace(op, &[product])
+}
+
+fn lower_transpose(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (input, perms) = (view.operand(0).ranked()?, view.ints("perms")?.to_vec());
+    let axes = perms.iter().map(|&axis| input.axis(axis)).collect::<Result<Vec<_>>>()?;
+    ensure!(axes.len() == input.rank(), "its perms must list each of its input's {} axes", input.rank());
+    let ty = Type::tensor(&axes.iter().map(|&axis| input.shape[axis]).collect::<Vec<_>>(), &input.element);
+    if view.result(0).is_used() && *view.result(0).ty() != ty {
+        return Err(reason!("its input and perms give a {ty}, but its result is written as {}", view.result(0).ty())
+            .help("run tosa-infer-shapes first, or write the same sizes for both"));
+    }
+
+    let sizes = tensor::sizes(rw, input.id);
+    let sizes: Vec<Extent> = axes.iter().map(|&axis| sizes[axis]).collect();
+    let empty = tensor::empty_sized(rw, &sizes, &input.element);
+    let transposed = linalg::transpose(rw, input.id, empty, &perms)?;
+    rw.replace(op, &[transposed])
+}
