@@ -15,6 +15,13 @@ func.func @copy(%a: tensor<2xi8>, %out: tensor<2xf32>) {
 
 // -----
 
+func.func @select(%a: tensor<2xi1>, %b: tensor<2xf32>, %c: tensor<2xf32>, %out: tensor<2xf32>) {
+  %0 = linalg.select ins(%a, %b, %c : tensor<2xi1>, tensor<2xf32>, tensor<2xf32>) outs(%out : tensor<2xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
 func.func @matmul(%a: tensor<2x3xf16>, %b: tensor<3x4xf64>, %out: tensor<2x4xf32>) {
   %0 = linalg.matmul ins(%a, %b : tensor<2x3xf16>, tensor<3x4xf64>) outs(%out : tensor<2x4xf32>) -> tensor<2x4xf32>
   return

@@ -13,11 +13,22 @@ func.func @row_sums(%a: tensor<2x?xf32>, %out: tensor<2xf32>) {
 // -----
 
 func.func @scalar_input_and_index(%a: f32, %out: memref<2xf32>) {
-  linalg.generic {indexing_maps = [affine_map<(i) -> ()>, affine_map<(i) -> (i)>], iterator_types = [#linalg.iterator_type<parallel>]} ins(%a : f32) outs(%out : memref<2xf32>) attrs = {tag = 1} {
+  linalg.generic {indexing_maps = [affine_map<(i) -> ()>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]} ins(%a : f32) outs(%out : memref<2xf32>) attrs = {tag = 1} {
   ^bb0(%x: f32, %y: f32):
     %i = linalg.index 0 : index
     linalg.yield %x : f32
   }
+  return
+}
+
+// -----
+
+// MLIR 22: crashes
+func.func @iterators_as_attributes(%a: tensor<2xf32>, %out: tensor<2xf32>) {
+  %0 = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = [#linalg.iterator_type<parallel>]} ins(%a : tensor<2xf32>) outs(%out : tensor<2xf32>) {
+  ^bb0(%x: f32, %y: f32):
+    linalg.yield %x : f32
+  } -> tensor<2xf32>
   return
 }
 

@@ -1,5 +1,6 @@
 // RUN: stepdown-opt --split-input-file --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named))'
 
+// MLIR 22: crashes
 func.func @unranked_input(%input: tensor<*xf32>, %weight: tensor<3x2x2x2xf32>, %bias: tensor<3xf32>) -> tensor<1x3x3x3xf32> {
   %input_zp = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
   %weight_zp = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
@@ -126,6 +127,16 @@ func.func @no_conversion_to_result(%a: tensor<1x2x3xbf16>, %b: tensor<1x3x4xbf16
   %b_zp = "tosa.const"() <{values = dense<0.0> : tensor<1xbf16>}> : () -> tensor<1xbf16>
   %0 = tosa.matmul %a, %b, %a_zp, %b_zp : (tensor<1x2x3xbf16>, tensor<1x3x4xbf16>, tensor<1xbf16>, tensor<1xbf16>) -> tensor<1x2x4xf16>
   return %0 : tensor<1x2x4xf16>
+}
+
+// -----
+
+// MLIR 22: builds invalid IR
+func.func @rows_disagree(%a: tensor<1x2x3xf32>, %b: tensor<1x3x?xf32>) -> tensor<1x5x4xf32> {
+  %a_zp = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %b_zp = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %0 = tosa.matmul %a, %b, %a_zp, %b_zp : (tensor<1x2x3xf32>, tensor<1x3x?xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x5x4xf32>
+  return %0 : tensor<1x5x4xf32>
 }
 
 // -----

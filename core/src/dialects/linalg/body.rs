@@ -46,8 +46,8 @@ impl Named {
             scalars.len()
         );
         let (output, ty) = &scalars[wanted - 1];
-        let unsigned =
-            self.body == Body::UnsignedMax || attrs.get("cast").and_then(Attr::as_case) == Some("cast_unsigned");
+        let cast = attrs.get("cast").filter(|_| self.declares("cast")).and_then(Attr::as_case);
+        let unsigned = self.body == Body::UnsignedMax || cast == Some("cast_unsigned");
         let mut math = Math { ty, unsigned, emit };
         let combine = match self.body {
             Body::Input => return Ok(scalars[0].0),

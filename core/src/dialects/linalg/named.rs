@@ -116,7 +116,11 @@ impl Named {
 
     /// Whether the op may be given other maps than its own, to transpose or broadcast an input.
     pub(super) fn takes_maps(&self) -> bool {
-        self.attributes.iter().any(|attribute| attribute.name == "indexing_maps")
+        self.declares("indexing_maps")
+    }
+
+    pub(super) fn declares(&self, name: &str) -> bool {
+        self.attributes.iter().any(|attribute| attribute.name == name)
     }
 
     /// The maps that the name gives, for an op of fixed rank.

@@ -11,6 +11,11 @@ fn view(op: OpView) -> Result<Structured> {
     Structured::of(op).ok_or_else(|| reason!("it is not a structured op"))
 }
 
+/// One operand of the slot "inputs" or "outputs" is an input or an output.
+fn role(value: ValueView) -> String {
+    value.role().replace("puts", "put")
+}
+
 /// Runs after the ops of the body are verified.
 pub fn structure(op: OpView) -> Result {
     let structured = view(op)?;
@@ -38,7 +43,7 @@ fn results_match_inits(structured: Structured) -> Result {
             .note("each tensor among the outs gives one result of its type, and a memref gives none"));
     }
     for (result, init) in results.zip(inits) {
-        ensure!(result.ty() == init.ty(), "{} is {}, but {} is {}", result.role(), result.ty(), init.role(), init.ty());
+        ensure!(result.ty() == init.ty(), "{} is {}, but {} is {}", role(result), result.ty(), role(init), init.ty());
     }
     Ok(())
 }
@@ -53,18 +58,18 @@ fn maps_fit_operands(structured: Structured) -> Result {
     );
     for (operand, map) in operands.zip(maps) {
         let rank = axes_of(operand.ty()).len();
-        ensure!(map.symbols == 0, "the map of {} has symbols, but may only use the loops", operand.role());
+        ensure!(map.symbols == 0, "the map of {} has symbols, but may only use the loops", role(operand));
         ensure!(
             map.dims == loops,
             "it has {}, but the map of {} takes {}",
             counted(loops, "loop"),
-            operand.role(),
+            role(operand),
             map.dims
         );
         ensure!(
             map.results.len() == rank,
             "{} has rank {rank}, but its map {} indexes rank {}",
-            operand.role(),
+            role(operand),
             Attr::from(map.clone()),
             map.results.len()
         );
@@ -86,7 +91,7 @@ pub fn loops_stay_in_bounds(structured: Structured) -> Result {
             if size == DYNAMIC || size == 0 {
                 continue;
             }
-            let place = || format!("axis {axis} of {}", operand.role());
+            let place = || format!("axis {axis} of {}", role(operand));
             if let Some(position) = index.as_dim() {
                 let range = ranges.get(position).copied().unwrap_or(size);
                 ensure!(range == size, "{} has size {size}, but its loop d{position} has range {range}", place());
@@ -117,11 +122,7 @@ fn arguments_match_operands(op: OpView) -> Result {
     );
     for (index, (argument, operand)) in arguments.zip(op.operands()).enumerate() {
         let scalar = Structured::scalar_of(operand.ty());
-        ensure!(
-            argument == scalar,
-            "argument {index} of its body is {argument}, but {} holds {scalar}",
-            operand.role()
-        );
+        ensure!(argument == scalar, "argument {index} of its body is {argument}, but {} holds {scalar}", role(operand));
     }
     Ok(())
 }
@@ -162,9 +163,7 @@ pub fn named(op: OpView) -> Result {
         let (value, element) = (op.operand(0).ty(), op.operand(1).element());
         ensure!(value == element, "it fills with {value}, but must fill with a scalar of type {element}");
     }
-    for name in
-        ["strides", "dilations"].into_iter().filter(|name| op.kind().spec().is_some_and(|s| s.is_inherent(name)))
-    {
+    for name in ["strides", "dilations"].into_iter().filter(|name| named.declares(name)) {
         let steps = op.attr(name).and_then(|steps| steps.as_dense()?.to_i64s());
         ensure!(!steps.is_some_and(|steps| steps.contains(&0)), "its {name} must not be 0");
     }
@@ -202,7 +201,7 @@ fn product_maps(structured: Structured, own: &[AffineMap]) -> Result {
         };
         if !fits {
             let (role, map, own) =
-                (structured.op.operand(index).role(), Attr::from(map.clone()), Attr::from(own.clone()));
+                (role(structured.op.operand(index)), Attr::from(map.clone()), Attr::from(own.clone()));
             return Err(reason!("{role} cannot have the map {map}: {rule}").note(format!("its usual map is {own}")));
         }
     }
@@ -213,13 +212,7 @@ fn same_shapes<'m>(mut values: impl Iterator<Item = ValueView<'m>>) -> Result {
     let Some(first) = values.next() else { return Ok(()) };
     match values.find(|value| value.ty().shape() != first.ty().shape()) {
         Some(other) => {
-            refuse!(
-                "{} is {} and {} is {}, but they need one shape",
-                first.role(),
-                first.ty(),
-                other.role(),
-                other.ty()
-            )
+            refuse!("{} is {} and {} is {}, but they need one shape", role(first), first.ty(), role(other), other.ty())
         }
         None => Ok(()),
     }
@@ -228,12 +221,7 @@ fn same_shapes<'m>(mut values: impl Iterator<Item = ValueView<'m>>) -> Result {
 /// Checks that `value` has the shape that the op's list of axes, called `list`, gives it.
 fn has_shape(value: ValueView, shape: &[i64], list: &str) -> Result {
     let wanted = value.ty().with_shape(shape);
-    ensure!(
-        value.ty().shape() == Some(shape),
-        "{} is {}, but by its {list} must be {wanted}",
-        value.role(),
-        value.ty()
-    );
+    ensure!(value.ty().shape() == Some(shape), "{} is {}, but by its {list} must be {wanted}", role(value), value.ty());
     Ok(())
 }
 

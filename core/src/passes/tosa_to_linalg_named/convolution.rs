@@ -40,7 +40,10 @@ impl Convolution {
         Ok(Self { input, weight, bias, result, accumulator, zero_points: zero_points(op)?, window: Window::of(op)? })
     }
 
-    fn ensure_channels(&self, channels: i64) -> Result {
+    /// Checks the other tensors against a weight that reads `read` channels and makes `channels`.
+    fn ensure_channels(&self, read: i64, channels: i64) -> Result {
+        let given = self.input.shape[self.input.rank() - 1];
+        ensure!(given == read || given == DYNAMIC, "its weight reads {read} channels, but its input has {given}");
         let (written, biases) = (self.result.shape[self.result.rank() - 1], self.bias.shape[0]);
         ensure!(
             written == channels || written == DYNAMIC,
@@ -103,7 +106,7 @@ fn widened_bias(rw: &mut Rewriter, bias: Value, to: &Type) -> Result<Value> {
 fn lower_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {
     let conv = Convolution::of(rw.view(op))?;
     let (last, filters) = (conv.result.rank() - 1, conv.weight.shape[0]);
-    conv.ensure_channels(filters)?;
+    conv.ensure_channels(conv.weight.shape[last], filters)?;
 
     let mut dynamic = conv.dynamic_sizes(rw, 1);
     if conv.result.shape[last] == DYNAMIC {
@@ -141,7 +144,7 @@ fn lower_depthwise_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {
     let ([_, _, channels, multiplier], [n, h, w, _]) = (view.operand(1).sizes()?, view.result(0).sizes()?);
     let merged = channels.checked_mul(multiplier);
     let merged = merged.ok_or_else(|| reason!("its number of output channels does not fit in 64 bits"))?;
-    conv.ensure_channels(merged)?;
+    conv.ensure_channels(channels, merged)?;
     let element = &conv.result.element;
     let merged = Type::tensor(&[n, h, w, merged], element);
 

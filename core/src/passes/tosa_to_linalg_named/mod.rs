@@ -45,7 +45,8 @@ fn zero_points(op: OpView) -> Result<[i64; 2]> {
             _ => zero_point.constant_ints().map(|values| values.first().copied().unwrap_or(0)),
         }
     };
-    Ok([read(2)?, read(1)?])
+    let zero_points = read(2).and_then(|first| Ok([first, read(1)?]));
+    zero_points.map_err(|reason| reason.help("give it as a tosa.const with dense<...> values"))
 }
 
 /// The inputs of a product: its two factors, and their zero points unless both are 0.
