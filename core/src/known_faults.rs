@@ -46,6 +46,9 @@ pub static UNSIGNED_READ_AS_SIGNED: Fault = Fault {
     why: "every value in the upper half of the range, such as 200 in ui8, would count as negative",
 };
 
+/// Every row above, for the manual.
+pub static FAULTS: &[&Fault] = &[&FINITE_EXTREME, &RESIZE_ROUNDS_TO_ZERO, &UNSIGNED_READ_AS_SIGNED, &FLOAT_TIMES_ZERO, &IDENTITY_THAT_BROADCASTS, &DOUBLE_NEGATION, &WIDENING_PRODUCT, &UNSIGNED_AS_SIGNED, &CAST_FLOAT_TO_BOOL, &CAST_TRUE_TO_FLOAT, &ANGLE_OF_ORIGIN];
+
 impl Fault {
     /// What the user is told where we did not follow MLIR 22.
     pub fn remark(&self) -> Reason {
@@ -135,3 +138,10 @@ pub static ANGLE_OF_ORIGIN: Fault = Fault {
     right: "gives what the op gives at run time",
     why: "IEEE 754 defines it as zero or pi, by the signs of the zeros",
 };
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_fault_is_listed() {
+        assert_eq!(super::FAULTS.len(), include_str!("known_faults.rs").matches(concat!(": Fault", " = ")).count());
+    }
+}

@@ -15,6 +15,7 @@ mod limits;
 mod numeric;
 mod passes;
 mod pipeline;
+mod reference;
 mod rewrite;
 mod session;
 mod text;
@@ -82,6 +83,7 @@ pub mod internal {
     pub use crate::diagnostic::{Lines, Reason};
     pub use crate::passes::PASSES;
     pub use crate::pipeline::{FLAGS, Invocation, Schedule, Scheduled, Selection};
+    pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::{Change, Event};
     pub use crate::session::{Constants, Keep, Report, Session, Source, StageReport, Status};
 

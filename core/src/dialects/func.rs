@@ -171,8 +171,8 @@ fn verify_function(op: OpView) -> Result {
     let arguments = op.module.argument_types(entry);
     ensure!(
         arguments.clone().eq(&signature.inputs),
-        "its first block takes {}, but its type is {}",
-        Type::Tuple(arguments.cloned().collect::<Vec<_>>().into()),
+        "its first block takes ({}), but its type is {}",
+        arguments.map(Type::to_string).collect::<Vec<_>>().join(", "),
         op.read("function_type", Attr::as_type)?
     );
     Ok(())

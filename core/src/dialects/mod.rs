@@ -64,6 +64,10 @@ pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     Grammar::new(rows, DIALECTS.iter().map(|dialect| &dialect.syntax), IN_MLIR_22)
 });
 
+pub fn rows() -> &'static [&'static Row] {
+    &ROWS
+}
+
 pub fn row(kind: &OpKind) -> Option<&'static Row> {
     ROWS.get(kind.row()?).copied()
 }

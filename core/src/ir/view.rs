@@ -1,7 +1,7 @@
 //! Views of ops and values. What they cannot give, they refuse with a reason that is fit to show to the user.
 
 use super::module::OpData;
-use super::{Attr, Attrs, Block, DYNAMIC, Def, Loc, Module, Op, OpKind, Region, Slot, Traits, Type, Use, Value};
+use super::{Attr, Attrs, Block, Count, DYNAMIC, Def, Loc, Module, Op, OpKind, Region, Slot, Traits, Type, Use, Value};
 use crate::diagnostic::{Reason, Result, Span, reason};
 use std::ops::Range;
 
@@ -327,8 +327,11 @@ impl<'m> ValueView<'m> {
     pub fn role(self) -> String {
         let named = |slots: &[Slot], range: &dyn Fn(usize) -> Range<usize>, index: usize| {
             let (slot, range) = slots.iter().zip((0..).map(range)).find(|(_, range)| range.contains(&index))?;
-            let position = if range.len() == 1 { String::new() } else { format!("[{}]", index - range.start) };
-            Some(format!("its {}{position}", slot.name))
+            match slot.count {
+                Count::Many if slot.name == "operands" => None,
+                Count::Many => Some(format!("its {}[{}]", slot.name, index - range.start)),
+                _ => Some(format!("its {}", slot.name)),
+            }
         };
         match self.role {
             Role::Operand(op, index) => {

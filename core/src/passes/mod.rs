@@ -33,14 +33,11 @@ pub static PASSES: &[&Pass] = &[
 fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result {
     convert(rw, root, rules, legality).map_err(|stuck| {
         let op = rw.view(stuck.op);
-        let reason = stuck.reason.unwrap_or_else(|| {
-            let lowers_it =
-                |other: &&&Pass| other.lowers && other.all_rules().any(|rule| rule.ops.contains(&op.name()));
-            match PASSES.iter().find(lowers_it) {
-                Some(other) => reason!("that is the job of {}", other.name)
-                    .help(format!("run {} before {}", other.name, pass.name)),
-                None => reason!("the pass has no rule for this op, and does not let it stay"),
+        let reason = stuck.reason.unwrap_or_else(|| match PASSES.iter().rfind(|other| other.lowers_op(op.name())) {
+            Some(other) => {
+                reason!("that is the job of {}", other.name).help(format!("run {} before {}", other.name, pass.name))
             }
+            None => reason!("the pass has no rule for this op, and does not let it stay"),
         });
         let reason =
             inferable_types(op).fold(reason, |reason, ty| reason.note(format!("its operands give it the type {ty}")));

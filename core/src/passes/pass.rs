@@ -22,6 +22,11 @@ pub struct Pass {
 }
 
 impl Pass {
+    /// Whether this is a pass to suggest for getting rid of that op.
+    pub fn lowers_op(&self, name: &str) -> bool {
+        self.lowers && self.all_rules().any(|rule| rule.ops.contains(&name))
+    }
+
     pub fn all_rules(&self) -> impl Iterator<Item = &'static Rule> + use<> {
         self.rules.iter().copied().flatten()
     }

@@ -85,10 +85,11 @@ pub fn expand_shape(rw: &mut Rewriter, tensor: Value, groups: &[Vec<usize>], to:
 pub fn expand_shape_op<'r>(rw: &'r mut Rewriter, tensor: Value, groups: &[Vec<usize>], to: &Type) -> OpBuilder<'r> {
     let shape = to.shape().unwrap_or(&[]);
     let mut dynamic = Vec::new();
-    for (axis, group) in groups.iter().enumerate() {
+    let wholes = if shape.contains(&DYNAMIC) { sizes(rw, tensor) } else { Vec::new() };
+    for (group, whole) in groups.iter().zip(wholes) {
         let sizes = group.iter().filter_map(|&axis| shape.get(axis).copied());
         if sizes.clone().any(|size| size == DYNAMIC) {
-            let whole = size(rw, tensor, axis).value(rw);
+            let whole = whole.value(rw);
             let known = arith::index(rw, sizes.filter(|&size| size != DYNAMIC).fold(1, i64::wrapping_mul));
             dynamic.push(arith::apply_folded(rw, "arith.divsi", &[whole, known]));
         }

@@ -15,7 +15,7 @@ pub static PASS: Pass = Pass {
     doc: "Writes transposed convolutions as plain ones and 1x1 depthwise convolutions as products, folding as it goes.",
     scope: Scope::Function,
     options: &[],
-    lowers: false,
+    lowers: true,
     rules: &[transposed::RULES, depthwise::RULES],
     run: |rw, root, rules| rewrite_greedily(rw, root, rules, Greedy::default()),
 };

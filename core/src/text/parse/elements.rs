@@ -1,7 +1,7 @@
 //! Reads the constants of tensors: `dense`, `dense_resource` and `sparse`.
 
 use super::Parser;
-use crate::diagnostic::{Result, Span, ensure, reason, refuse};
+use crate::diagnostic::{Result, Span, counted, ensure, reason, refuse};
 use crate::ir::{Attr, Dense, Type, element_count};
 
 /// The bytes of `"0x..."`, given without its quotes.
@@ -58,14 +58,12 @@ impl<'s> Parser<'s> {
         if let Some(ty) = implied {
             return Ok(ty.clone());
         }
-        self.expect(":")?;
-        let start = self.here();
-        let ty = self.ty()?;
-        match ty.static_shape() {
-            Some(_) => Ok(ty),
-            None => Err(reason!("a constant's elements need a tensor or vector type with known sizes, not {ty}")
-                .at(self.since(start))),
-        }
+        let ty = self.colon_type()?;
+        ensure!(
+            ty.static_shape().is_some(),
+            "a constant's elements need a tensor or vector type with known sizes, not {ty}"
+        );
+        Ok(ty)
     }
 
     /// Skips one element or list, and gives its shape.
@@ -177,7 +175,12 @@ fn from_hex(text: &str, ty: Type) -> Result<Attr> {
         }
         _ => {
             let fits = bytes.len() == size || Some(bytes.len() as u64) == count.checked_mul(size as u64);
-            ensure!(fits, "{} bytes are given, but {ty} has {count} elements of {size} bytes", bytes.len());
+            ensure!(
+                fits,
+                "{} bytes are given, but {ty} has {count} elements of {}",
+                bytes.len(),
+                counted(size, "byte")
+            );
         }
     }
     Ok(Dense::from_bytes(ty, bytes).into())

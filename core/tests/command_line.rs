@@ -1,0 +1,144 @@
+//! `stepdown-opt` as scripts use it: files, exit codes, and what goes to which stream.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+const MODULE: &str = "// é
+func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %0 = tosa.exp %x : (tensor<2xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}
+";
+
+#[derive(Debug, PartialEq)]
+struct Run {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+fn run(flags: &[&str], input: impl AsRef<[u8]>) -> std::io::Result<Run> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_stepdown-opt"));
+    let mut child = command.args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    // A run that refuses its flags does not read its input.
+    _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_ref()));
+    let output = child.wait_with_output()?;
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    Ok(Run { code: output.status.code(), stdout, stderr })
+}
+
+#[test]
+fn every_spelling_of_a_pipeline_gives_the_same_ir() -> Outcome {
+    let nested = run(&["--pass-pipeline=builtin.module(func.func(tosa-to-linalg),tosa-to-arith{use-32-bit})"], MODULE)?;
+    assert!(nested.stdout.contains("math.exp") && nested.stderr.is_empty(), "{nested:?}");
+    for flags in [
+        &["-tosa-to-linalg", "--tosa-to-arith=use-32-bit=true", "-"][..],
+        &["--pass-pipeline", "tosa-to-linalg, tosa-to-arith{use-32-bit=1}"],
+    ] {
+        let loose = run(flags, MODULE)?;
+        assert_eq!(loose.stdout, nested.stdout);
+        assert!(loose.stderr.contains("remark: ") && loose.stderr.contains("func.func"), "{loose:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn mistakes_in_the_pipeline_are_named() -> Outcome {
+    for (flags, message) in [
+        (&["--tosa-to-linlag"][..], "did you mean 'tosa-to-linalg'?"),
+        (&["--split-input-fil"], "did you mean 'split-input-file'?"),
+        (&["--tosa-to-arith=use-32-bits"], "did you mean 'use-32-bit'?"),
+        (&["--tosa-to-arith=use-32-bit=maybe"], "must be true or false"),
+        (&["--convert-to-llvm"], "no pass or flag 'convert-to-llvm'"),
+        (&["--pass-pipeline=builtin.module(tosa-to-arith"], "never closed"),
+        (&["--pass-pipeline=builtin.module(func.func(tosa-to-mlprogram))"], "runs on the whole module"),
+        (&["--as-mlir-22", "--tosa-to-linalg"], "func.func(tosa-to-linalg)"),
+        (&["--as-mlir-22", "--pass-pipeline=tosa-to-arith"], "builtin.module"),
+        (&["-o"], "needs a value"),
+    ] {
+        let refused = run(flags, MODULE)?;
+        assert!(
+            refused.code == Some(1) && refused.stdout.is_empty() && refused.stderr.contains(message),
+            "{refused:?}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn text_as_people_save_it_reads_the_same() -> Outcome {
+    let clean = run(&[], MODULE)?;
+    assert_eq!(clean.code, Some(0));
+    for variant in [
+        MODULE.replace('\n', "\r\n"),
+        format!("\u{feff}{MODULE}"),
+        MODULE.replace(' ', "\u{a0}"),
+        MODULE.replace("  ", "\t"),
+        MODULE.trim_end().to_owned(),
+    ] {
+        assert_eq!(run(&[], variant)?, clean);
+    }
+    Ok(())
+}
+
+#[test]
+fn bytecode_is_refused_with_the_way_to_convert_it() -> Outcome {
+    let refused = run(&[], b"ML\xefR\x0dMLIR22\0")?;
+    assert!(refused.code == Some(1) && refused.stderr.contains("bytecode"), "{refused:?}");
+    Ok(())
+}
+
+#[test]
+fn a_failed_run_leaves_the_output_file_alone() -> Outcome {
+    let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("output.mlir");
+    let flags = ["-o", path.to_str().ok_or("the path is not text")?];
+    assert_eq!(run(&flags, MODULE)?, Run { code: Some(0), stdout: String::new(), stderr: String::new() });
+    let failed = run(&flags, MODULE.replace("%x :", "%y :"))?;
+    assert!(
+        failed.code == Some(1) && failed.stderr.starts_with("<stdin>:3:17: error: %y is not defined\n"),
+        "{failed:?}"
+    );
+    assert_eq!(std::fs::read_to_string(&path)?, run(&[], MODULE)?.stdout);
+    Ok(())
+}
+
+#[test]
+fn reports_go_to_standard_error_and_leave_the_ir_alone() -> Outcome {
+    let pipeline = "--pass-pipeline=builtin.module(func.func(tosa-to-linalg),tosa-to-arith)";
+    let plain = run(&[pipeline], MODULE)?;
+    for (flag, report) in [
+        (
+            "--mlir-print-ir-after-all",
+            "// -----// IR Dump After TosaToLinalg (tosa-to-linalg) //----- //\nfunc.func @f",
+        ),
+        (
+            "--mlir-print-ir-before=tosa-to-arith",
+            "// -----// IR Dump Before TosaToArithPass (tosa-to-arith) //----- //\n#map",
+        ),
+        ("--dump-pass-pipeline", "Pass Manager with 2 passes:\nbuiltin.module(\n  func.func(\n    tosa-to-linalg{"),
+        ("--mlir-timing", "   Seconds"),
+    ] {
+        let reported = run(&[pipeline, flag, "--mlir-disable-threading", "--verify-each=false"], MODULE)?;
+        assert!(reported.stdout == plain.stdout && reported.stderr.starts_with(report), "{reported:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn unknown_dialects_pass_through_unless_we_are_mlir_22() -> Outcome {
+    let module = r#""my.op"() : () -> ()"#;
+    assert!(run(&[], module)?.stderr.contains("warning: "));
+    assert_eq!(run(&["--as-mlir-22"], module)?.code, Some(1));
+    assert!(run(&["--as-mlir-22", "--allow-unregistered-dialect"], module)?.stdout.contains(module));
+    Ok(())
+}
+
+#[test]
+fn help_and_version_need_no_input() -> Outcome {
+    assert!(run(&["--help"], "")?.stdout.contains("--tosa-to-linalg-named"));
+    assert!(run(&["--version"], "")?.stdout.starts_with("stepdown-opt "));
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! Runs through the library: stages, origins and limits.
+
+use stepdown_core::internal::{Change, Constants, Session, Status, limits};
+use stepdown_core::{Options, run};
+
+const MODULE: &str = r#"func.func @f(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
+  %one = "tosa.const"() <{values = dense<1.0> : tensor<2x3xf32>}> : () -> tensor<2x3xf32>
+  %sum = tosa.add %x, %one : (tensor<2x3xf32>, tensor<2x3xf32>) -> tensor<2x3xf32>
+  %out = tosa.transpose %sum {perms = array<i32: 1, 0>} : (tensor<2x3xf32>) -> tensor<3x2xf32>
+  return %out : tensor<3x2xf32>
+}"#;
+
+fn finished(source: &str, pipeline: &str) -> Session {
+    let mut session = Session::open(source, pipeline, &Options::default());
+    while session.step() {}
+    session
+}
+
+fn first_message(source: &str, pipeline: &str) -> String {
+    let outcome = run(source, pipeline, &Options::default());
+    outcome.diagnostics.first().map(|diagnostic| diagnostic.message.clone()).unwrap_or_default()
+}
+
+#[test]
+fn a_failing_pass_keeps_earlier_stages_and_points_at_the_source() {
+    let session = finished(MODULE, "tosa-to-scf, tosa-to-arith, tosa-to-linalg, tosa-to-tensor");
+    let stages = &session.report().stages;
+    let statuses: Vec<_> = stages[1..].iter().map(|stage| stage.status).collect();
+    assert_eq!(statuses, [Status::Unchanged, Status::Changed, Status::Failed, Status::NotRun]);
+    assert_eq!(stages[3].diagnostics[0].place.map(|place| (place.line, place.column)), Some((4, 10)));
+    assert_eq!(stages[3].diagnostics[0].help.as_deref(), Some("run tosa-to-linalg-named before tosa-to-linalg"));
+    assert!(session.text(1, Constants::Full).is_some_and(|ir| ir.contains("tosa.const")));
+    assert!(session.text(2, Constants::Full).is_some_and(|ir| ir.contains("arith.constant")));
+    assert_eq!(session.text(3, Constants::Full), None);
+}
+
+#[test]
+fn the_log_says_which_rule_made_each_op_and_from_what() {
+    let session = finished(MODULE, "tosa-to-linalg-named, tosa-to-linalg");
+    let [created @ .., last] = session.log(2) else { panic!("the log is empty") };
+    assert!(matches!(last.change, Change::ReplacedBy(_)));
+    // tensor.empty, arith.addf, linalg.yield and linalg.generic.
+    assert_eq!(created.len(), 4);
+    for event in created {
+        assert_eq!(event.rule, "lower_elementwise");
+        assert!(matches!(event.change, Change::CreatedFrom(origin) if origin == last.op));
+    }
+}
+
+#[test]
+fn the_field_takes_flags_as_a_shell_would() {
+    let output = |pipeline| run(MODULE, pipeline, &Options::default()).output().map(str::to_owned);
+    let expected = output("builtin.module(func.func(tosa-to-linalg-named, tosa-to-linalg))");
+    assert!(expected.as_ref().is_some_and(|ir| ir.contains("linalg.transpose")));
+    assert_eq!(output("--tosa-to-linalg-named \\\n -tosa-to-linalg"), expected);
+    assert_eq!(
+        output("--pass-pipeline='builtin.module(\u{a0}func.func(tosa-to-linalg-named,tosa-to-linalg))'"),
+        expected
+    );
+    assert_eq!(output("--pass-pipeline='oops"), None);
+}
+
+#[test]
+fn long_constants_fold_only_when_asked() {
+    let session = finished(
+        &format!("module attributes {{my.a = dense<{:?}> : tensor<17xi8>}} {{}}", (0..17).collect::<Vec<_>>()),
+        "",
+    );
+    assert!(session.text(0, Constants::Folded).is_some_and(|ir| ir.contains("dense<…17 values…>")));
+    assert!(session.text(0, Constants::Full).is_some_and(|ir| ir.contains("15, 16]>")));
+}
+
+#[test]
+fn nesting_is_taken_up_to_its_limit_and_refused_by_name_past_it() {
+    let kinds: [fn(usize) -> String; 6] = [
+        |depth| format!("!t = {}i1{}", "tuple<".repeat(depth), ">".repeat(depth)),
+        |depth| format!("#a = {}1{}", "[".repeat(depth), "]".repeat(depth)),
+        |depth| format!("#a = loc({}unknown{})", "\"a\"(".repeat(depth), ")".repeat(depth)),
+        |depth| format!("#a = affine_map<(i, j) -> (i{})>", " + j + i".repeat(depth / 2)),
+        |depth| format!("{}{}", "module {".repeat(depth), "}".repeat(depth)),
+        |depth| (0..depth).fold("#a0 = 1\n".to_owned(), |text, n| text + &format!("#a{} = [#a{n}]\n", n + 1)),
+    ];
+    // The binary's main thread has such a stack; that of a test is smaller, and unoptimised frames are large.
+    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
+        for nested in kinds {
+            assert_eq!(first_message(&nested(limits::NESTING - 4), ""), "");
+            assert!(first_message(&nested(limits::NESTING * 10), "").contains("limit of 256"), "{}", nested(4));
+        }
+    });
+    thread.unwrap().join().unwrap();
+}
+
+#[test]
+fn aliases_cannot_expand_without_bound() {
+    let doubling = (0..60).fold("#a0 = 1\n".to_owned(), |text, n| text + &format!("#a{} = [#a{n}, #a{n}]\n", n + 1));
+    assert!(first_message(&doubling, "").contains("aliases expand"));
+}
+
+#[test]
+fn a_pipeline_cannot_have_too_many_passes() {
+    assert_eq!(first_message("", &"tosa-to-arith,".repeat(limits::PASSES)), "");
+    assert!(first_message("", &"tosa-to-arith,".repeat(limits::PASSES + 1)).contains("limit of 1000 passes"));
+}
