@@ -18,8 +18,21 @@ pub struct Example {
 
 const TO_LINALG: &str = "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor))";
 
+const EVERY_CONVERSION: &str = "builtin.module(func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
+    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
+    tosa-to-tensor))";
+
 pub const PRESETS: &[Preset] = &[
-    Preset { title: "TOSA to Linalg", summary: "The whole lowering, to linalg, arith and tensor", pipeline: TO_LINALG },
+    Preset {
+        title: "TOSA to Linalg",
+        summary: "The four main conversions, enough for most float networks",
+        pipeline: TO_LINALG,
+    },
+    Preset {
+        title: "Every conversion",
+        summary: "Also rescales, unsigned types, control flow and transposed convolutions",
+        pipeline: EVERY_CONVERSION,
+    },
     Preset {
         title: "Named ops only",
         summary: "Convolutions, pooling and matmul",
@@ -53,6 +66,42 @@ pub const EXAMPLES: &[Example] = &[
         summary: "A convolutional network, exported from PyTorch",
         file: "torch_lenet.mlir",
         pipeline: TO_LINALG,
+    },
+    Example {
+        title: "ResNet-18",
+        summary: "Float, from PyTorch, without its weights",
+        file: "torch_resnet18_elided.mlir",
+        pipeline: TO_LINALG,
+    },
+    Example {
+        title: "BERT",
+        summary: "Twelve layers, from PyTorch, without its weights",
+        file: "torch_bert_12layer_narrow_elided.mlir",
+        pipeline: EVERY_CONVERSION,
+    },
+    Example {
+        title: "Keyword spotter",
+        summary: "An int8 DS-CNN, from Keras",
+        file: "keras_dscnn_int8.mlir",
+        pipeline: EVERY_CONVERSION,
+    },
+    Example {
+        title: "U-Net",
+        summary: "int8, with resize and transposed convolution, from Keras",
+        file: "keras_unet_int8.mlir",
+        pipeline: EVERY_CONVERSION,
+    },
+    Example {
+        title: "MobileNetV2",
+        summary: "int8, from Keras, without its weights",
+        file: "keras_mobilenet_v2_int8_elided.mlir",
+        pipeline: EVERY_CONVERSION,
+    },
+    Example {
+        title: "While loop",
+        summary: "Control flow, from Keras",
+        file: "keras_while_f32.mlir",
+        pipeline: EVERY_CONVERSION,
     },
 ];
 
