@@ -49,6 +49,8 @@ pub static UNSIGNED_READ_AS_SIGNED: Fault = Fault {
 /// Every row above, for the manual.
 pub static FAULTS: &[&Fault] = &[
     &FINITE_EXTREME,
+    &POOL_OF_NANS,
+    &CHANNELS_OF_THE_INPUT,
     &RESIZE_ROUNDS_TO_ZERO,
     &UNSIGNED_READ_AS_SIGNED,
     &FLOAT_TIMES_ZERO,
