@@ -3,7 +3,7 @@
 use super::memref::ANY_MEMREF;
 use super::row::{Dialect, Folded, Row, dialect, one, op, optional};
 use super::rules::{ANY_TENSOR, UNIT_ATTR};
-use super::shaped::{ensure_same_element, unchanged};
+use super::shaped::{ensure_same_element, shape_of, unchanged};
 use crate::diagnostic::{Result, ensure};
 use crate::ir::{OpView, Traits};
 use crate::known_faults::Faults;
@@ -32,9 +32,9 @@ const ROWS: &[Row] = &[
 ];
 
 fn verify_same_contents(op: OpView) -> Result {
-    let (from, to) = (op.operand(0).ty(), op.result(0).ty());
-    ensure!(from.shape() == to.shape(), "{from} and {to} must state the same sizes");
-    ensure_same_element(op.operand(0), op.result(0))
+    let (from, to) = (op.operand(0), op.result(0));
+    ensure!(shape_of(from) == shape_of(to), "{} and {} must state the same sizes", from.ty(), to.ty());
+    ensure_same_element(from, to)
 }
 
 /// A buffer still holds the tensor that it was made from if no op, which might write to it, stands in between.

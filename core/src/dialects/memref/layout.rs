@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::shaped::{agree, combined, shape_of};
-use crate::ir::{AffineExpr, AffineOp, Attr, DYNAMIC, Type, ValueView};
+use crate::ir::{AffineExpr, AffineOp, Attr, DYNAMIC, ValueView};
 use std::fmt;
 use std::ops::Range;
 
@@ -12,9 +12,14 @@ pub struct Strided {
     pub offset: i64,
 }
 
-/// Whether a memref has the default layout: row-major, without gaps.
-pub fn is_contiguous(ty: &Type) -> bool {
-    ty.shaped().is_some_and(|shaped| shaped.layout.is_none())
+/// The layout that a memref's type states, unless that is the default.
+pub fn layout<'m>(memref: ValueView<'m>) -> Option<&'m Attr> {
+    memref.ty().shaped()?.layout.as_ref()
+}
+
+/// Whether a memref has the default layout, which is row-major without gaps, or `strided<[1]>`, which says the same.
+pub fn is_contiguous(memref: ValueView) -> bool {
+    layout(memref).is_none_or(|layout| *layout == Attr::Strided([1].into(), 0))
 }
 
 fn sum(a: i64, b: i64) -> i64 {
@@ -39,7 +44,7 @@ impl Strided {
     /// The layout of a ranked memref.
     pub fn of(memref: ValueView) -> Result<Self> {
         let shape = shape_of(memref);
-        let layout = match memref.ty().shaped().and_then(|shaped| shaped.layout.as_ref()) {
+        let layout = match layout(memref) {
             None => {
                 // MLIR does not multiply by a size of 0, but leaves the strides before it open.
                 let sizes: Vec<_> = shape.iter().map(|&size| if size == 0 { DYNAMIC } else { size }).collect();

@@ -1,6 +1,6 @@
 //! Ops that allocate, free, read and write memory.
 
-use super::layout::Strided;
+use super::layout::{Strided, layout};
 use super::{ALIGNMENT, ANY_MEMREF, RANKED_MEMREF, before_cast};
 use crate::diagnostic::{Result, counted, ensure};
 use crate::dialects::row::{Folded, Row, implied, one, op};
@@ -53,7 +53,7 @@ pub const ROWS: &[Row] = &[
 
 fn verify_alloc(op: OpView) -> Result {
     ensure_dynamic_sizes(op, "dynamicSizes")?;
-    let wanted = match op.result(0).ty().shaped().and_then(|shaped| shaped.layout.as_ref()) {
+    let wanted = match layout(op.result(0)) {
         Some(Attr::Map(map)) => map.symbols,
         Some(Attr::Strided(strides, offset)) => dynamic_count(strides) + dynamic_count(&[*offset]),
         _ => 0,

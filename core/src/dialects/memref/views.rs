@@ -1,13 +1,13 @@
 //! Ops that measure a buffer, or give another view of the same memory.
 
-use super::layout::{Strided, is_contiguous};
+use super::layout::{Strided, is_contiguous, layout};
 use super::{ANY_MEMREF, RANKED_MEMREF, before_cast};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::row::{Folded, Row, one};
 use crate::dialects::rules::{index, indices, types};
 use crate::dialects::shaped::window::{self, Window, windowed};
-use crate::dialects::shaped::{self, agree, ensure_alike, reassociation, shape_of, unchanged, with_operands};
-use crate::ir::{Attr, DYNAMIC, OpView, TypeRule, ValueView};
+use crate::dialects::shaped::{self, agree, ensure_alike, reassociation, shape_of, spelled, unchanged, with_operands};
+use crate::ir::{DYNAMIC, OpView, TypeRule, ValueView};
 use crate::known_faults::Faults;
 
 const WITH_AXES: TypeRule = types("a memref with at least one axis", |ty| ty.is_memref() && ty.rank() != Some(0));
@@ -63,22 +63,15 @@ fn ensure_same_memory_space(source: ValueView, result: ValueView) -> Result {
     Ok(())
 }
 
-fn layout<'m>(value: ValueView<'m>) -> Option<&'m Attr> {
-    value.ty().shaped()?.layout.as_ref()
-}
-
 fn ensure_castable(source: ValueView, result: ValueView) -> Result {
     ensure_alike(source, result)?;
     ensure_same_memory_space(source, result)?;
     match (source.ty().shape(), result.ty().shape()) {
         (None, None) => Err(reason!("its source and its result are both unranked")),
-        (Some(before), Some(after)) if layout(source) != layout(result) => {
+        (Some(_), Some(_)) if layout(source) != layout(result) => {
             let (from, to) = (Strided::of(source)?, Strided::of(result)?);
-            // No step is ever taken along an axis of size 1.
-            let fits =
-                |axis: usize| before[axis] == 1 || after[axis] == 1 || agree(from.strides[axis], to.strides[axis]);
             ensure!(
-                agree(from.offset, to.offset) && (0..before.len()).all(fits),
+                agree(from.offset, to.offset) && from.strides.iter().zip(&to.strides).all(|(&a, &b)| agree(a, b)),
                 "its source is laid out as {from}, but its result as {to}"
             );
             Ok(())
@@ -89,7 +82,7 @@ fn ensure_castable(source: ValueView, result: ValueView) -> Result {
 
 fn verify_reshape(op: OpView) -> Result {
     for value in [op.operand(0), op.result(0)] {
-        ensure!(is_contiguous(value.ty()), "{} must have the default layout, but is {}", value.role(), value.ty());
+        ensure!(is_contiguous(value), "{} must have the default layout, but is {}", value.role(), value.ty());
     }
     shaped::verify_reshape(op)
 }
@@ -101,15 +94,25 @@ fn verify_collapse(op: OpView) -> Result {
 
 fn verify_expand(op: OpView) -> Result {
     reassociation::verify_expand(op)?;
-    verify_regrouped_layout(op, |source| Ok(source.expanded(shape_of(op.result(0)), &reassociation::groups(op))))
+    let result = op.result(0);
+    for (axis, (&size, &given)) in shape_of(result).iter().zip(op.ints("static_output_shape")?).enumerate() {
+        ensure!(
+            size == DYNAMIC || size == given,
+            "axis {axis} of its result has size {size}, but its output_shape gives {}",
+            spelled(given)
+        );
+    }
+    verify_regrouped_layout(op, |source| Ok(source.expanded(shape_of(result), &reassociation::groups(op))))
 }
 
 /// The default layout stays the default, and any other must be the strides that `regroup` makes of it.
 fn verify_regrouped_layout(op: OpView, regroup: impl FnOnce(Strided) -> Result<Strided>) -> Result {
     let (source, result) = (op.operand(0), op.result(0));
     ensure_same_memory_space(source, result)?;
-    if is_contiguous(source.ty()) {
-        ensure!(is_contiguous(result.ty()), "its source has the default layout, but its result is {}", result.ty());
+    let only_ones = shape_of(source).iter().chain(shape_of(result)).all(|&size| size == 1);
+    ensure!(only_ones || !reassociation::groups(op).is_empty(), "only axes of size 1 can be left out of every group");
+    if is_contiguous(source) {
+        ensure!(layout(result).is_none(), "its source has the default layout, but its result is {}", result.ty());
         return Ok(());
     }
     let wanted = regroup(Strided::of(source)?)?.attribute();

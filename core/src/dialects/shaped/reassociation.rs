@@ -63,13 +63,6 @@ pub fn verify_collapse(op: OpView) -> Result {
 pub fn verify_expand(op: OpView) -> Result {
     let result = op.result(0);
     ensure_extents(op, "output_shape", "static_output_shape", shape_of(result).len())?;
-    for (axis, (&size, &given)) in shape_of(result).iter().zip(op.ints("static_output_shape")?).enumerate() {
-        ensure!(
-            size == DYNAMIC || size == given,
-            "axis {axis} of its result has size {size}, but its output_shape gives {}",
-            spelled(given)
-        );
-    }
     verify_groups(op, result, op.operand(0))
 }
 
@@ -81,14 +74,7 @@ fn verify_groups(op: OpView, expanded: ValueView, collapsed: ValueView) -> Resul
         collapsed.ty(),
         counted(groups.len(), "group")
     );
-    if groups.is_empty() {
-        ensure!(
-            parts.iter().all(|&size| size == 1),
-            "{} has rank 0, so every size of {} must be 1",
-            collapsed.role(),
-            expanded.ty()
-        );
-    } else {
+    if !groups.is_empty() {
         ensure!(groups.iter().all(|group| !group.is_empty()), "one of its groups is empty");
         let in_order = written_groups(op).flatten().map(Attr::as_i64).eq((0..parts.len() as i64).map(Some));
         ensure!(in_order, "its groups must list each axis of {} once, in order", expanded.ty());
