@@ -66,3 +66,12 @@ func.func @casts_that_contradict(%b: memref<4xf32>) -> memref<5xf32> {
   %other = memref.cast %vague : memref<?xf32> to memref<5xf32>
   return %other : memref<5xf32>
 }
+
+// -----
+
+// MLIR 22: skips the cast, and leaves a copy that is invalid.
+func.func @copy_that_contradicts(%a: memref<4xf32>, %b: memref<5xf32>) {
+  %vague = memref.cast %a : memref<4xf32> to memref<?xf32>
+  memref.copy %vague, %b : memref<?xf32> to memref<5xf32>
+  return
+}

@@ -127,3 +127,12 @@ func.func @slices(%t: tensor<8xf32>, %u: tensor<8xf32>, %p: tensor<2xf32>, %q: t
   %nothing = tensor.insert_slice %none into %t[1] [0] [1] : tensor<0xf32> into tensor<8xf32>
   return %all, %covered, %p_again, %with_q, %put_back, %nothing : tensor<8xf32>, tensor<8xf32>, tensor<2xf32>, tensor<8xf32>, tensor<8xf32>, tensor<8xf32>
 }
+
+// -----
+
+// MLIR 22: merges the reshapes into one that is invalid.
+func.func @reshapes_that_contradict(%t: tensor<4xf32>, %shape: tensor<1xindex>) -> tensor<5xf32> {
+  %vague = tensor.reshape %t(%shape) : (tensor<4xf32>, tensor<1xindex>) -> tensor<?xf32>
+  %other = tensor.reshape %vague(%shape) : (tensor<?xf32>, tensor<1xindex>) -> tensor<5xf32>
+  return %other : tensor<5xf32>
+}

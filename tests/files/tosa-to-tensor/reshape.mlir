@@ -97,6 +97,7 @@ func.func @unranked_input(%in: tensor<*xf32>) -> tensor<10xf32> {
 
 // -----
 
+// MLIR 22: collapses seven elements into one, which its verifier overlooks.
 func.func @no_size_fits(%in: tensor<7xf32>) -> tensor<2x?xf32> {
   %shape = tosa.const_shape {values = dense<[2, -1]> : tensor<2xindex>} : () -> !tosa.shape<2>
   %out = tosa.reshape %in, %shape : (tensor<7xf32>, !tosa.shape<2>) -> tensor<2x?xf32>

@@ -48,7 +48,7 @@ pub const ROWS: &[Row] = &[
         .operands(&[one("source", ANY_MEMREF), one("target", ANY_MEMREF)])
         .template(" $source, $target$attrs : $type(source) to $type(target)")
         .verify(|op| ensure_alike(op.operand(0), op.operand(1)))
-        .fold(|op, _| with_operands(op, |_, operand| before_forgetful_cast(operand))),
+        .fold(|op, _| fold_copy(op)),
 ];
 
 fn verify_alloc(op: OpView) -> Result {
@@ -66,6 +66,13 @@ fn verify_alloc(op: OpView) -> Result {
 /// Makes the operand at that position the buffer that it was cast from.
 fn skip_cast(op: OpView, position: usize) -> Option<Folded> {
     with_operands(op, |index, operand| before_cast(operand).filter(|_| index == position))
+}
+
+/// Skips the casts of both buffers, unless only the casts hide that their sizes differ.
+fn fold_copy(op: OpView) -> Option<Folded> {
+    let buffers = [op.operand(0), op.operand(1)].map(|buffer| before_forgetful_cast(buffer).unwrap_or(buffer));
+    ensure_alike(buffers[0], buffers[1]).ok()?;
+    with_operands(op, |index, _| buffers.get(index).copied())
 }
 
 /// What `value` is cast from, if that cast only forgets sizes, strides or the offset.

@@ -50,8 +50,12 @@ pub const ROWS: &[Row] = &[
 
 fn verify_reshape(op: OpView) -> Result {
     shaped::verify_reshape(op)?;
+    ensure_same_count(op.operand(0), op.result(0))
+}
+
+fn ensure_same_count(source: ValueView, result: ValueView) -> Result {
     let count = |value: ValueView| element_count(value.ty().shape()?);
-    if let (Some(before), Some(after)) = (count(op.operand(0)), count(op.result(0))) {
+    if let (Some(before), Some(after)) = (count(source), count(result)) {
         ensure!(before == after, "its source has {}, but its result has {after}", counted(before as usize, "element"));
     }
     Ok(())
@@ -86,8 +90,9 @@ pub fn reshaped_splat(op: OpView) -> Option<Folded> {
 fn fold_reshape(op: OpView, _: &mut Faults) -> Option<Folded> {
     let source = op.operand(0);
     let skipping_earlier = || {
-        let earlier = source.defined_by(op.name())?;
-        with_operands(op, |index, _| (index == 0).then(|| earlier.operand(0)))
+        let earlier = source.defined_by(op.name())?.operand(0);
+        ensure_same_count(earlier, op.result(0)).ok()?;
+        with_operands(op, |index, _| (index == 0).then_some(earlier))
     };
     let to_same_sizes = || unchanged(op, source).filter(|_| has_sizes(source, op.operand(1)));
     reshaped_splat(op).or_else(skipping_earlier).or_else(to_same_sizes)
