@@ -49,7 +49,7 @@ export class Playground {
 
   async choose(menu: string, choice: string) {
     await this.button(menu).click();
-    await this.page.getByRole("list", { name: menu }).getByRole("button", { name: choice }).click();
+    await this.page.getByRole("list", { name: menu }).getByText(choice, { exact: true }).click();
   }
 
   /** Replaces the editor's text through the clipboard. */

@@ -33,7 +33,7 @@ fn item(diagnostic: &Diagnostic, services: &Services) -> Html {
     };
     let line = |label: &'static str, text: &str| html! { <p class={label}><b>{ label }{ ": " }</b>{ text }</p> };
     // The button is there for the keyboard; its click bubbles to the item.
-    let onclick = diagnostic.place.clone().map(|place| services.on(move || Action::Reveal(place.clone())));
+    let onclick = diagnostic.place.map(|place| services.on(move || Action::Reveal(place)));
     html! {
         <li class={classes!("diagnostic", severity)} {onclick}>
             if let Some(place) = &diagnostic.place {
