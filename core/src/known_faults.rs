@@ -46,6 +46,13 @@ pub static UNSIGNED_READ_AS_SIGNED: Fault = Fault {
     why: "every value in the upper half of the range, such as 200 in ui8, would count as negative",
 };
 
+pub static RESCALE_LOSES_FACTOR: Fault = Fault {
+    name: "rescale-loses-factor",
+    mlir_22: "puts an empty tensor for a rescale's constant multiplier or shift when the other one is not a constant",
+    right: "keeps the constant",
+    why: "the lowered loop would read its factor from a tensor that has no elements",
+};
+
 /// Every row above, for the manual.
 pub static FAULTS: &[&Fault] = &[
     &FINITE_EXTREME,
@@ -53,6 +60,7 @@ pub static FAULTS: &[&Fault] = &[
     &CHANNELS_OF_THE_INPUT,
     &RESIZE_ROUNDS_TO_ZERO,
     &UNSIGNED_READ_AS_SIGNED,
+    &RESCALE_LOSES_FACTOR,
     &FLOAT_TIMES_ZERO,
     &IDENTITY_THAT_BROADCASTS,
     &DOUBLE_NEGATION,

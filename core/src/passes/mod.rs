@@ -1,6 +1,7 @@
 //! The passes: a folder for each, and a file for each family of ops.
 
 mod build;
+mod canonicalize;
 mod decompositions;
 mod pass;
 mod signless;
@@ -19,6 +20,7 @@ use crate::ir::{DYNAMIC, Op, OpView, Type};
 use crate::rewrite::{Legality, Rewriter, Rules, convert};
 
 pub static PASSES: &[&Pass] = &[
+    &canonicalize::PASS,
     &decompositions::PASS,
     &signless::PASS,
     &tosa_to_arith::PASS,

@@ -53,9 +53,19 @@ pub struct PassOption {
 #[derive(Clone, Copy)]
 pub enum OptionKind {
     Flag,
+    Integer,
+    OneOf(&'static [&'static str]),
+    /// Any of these words, with commas between.
+    ListOf(&'static [&'static str]),
+    /// Names of the pass's own rules, with commas between.
+    RuleNames,
 }
 
 impl PassOption {
+    pub const fn new(name: &'static str, kind: OptionKind, default: &'static str, doc: &'static str) -> Self {
+        Self { name, doc, kind, default }
+    }
+
     /// A switch that is off unless given.
     pub const fn flag(name: &'static str, doc: &'static str) -> Self {
         Self { name, doc, kind: OptionKind::Flag, default: "false" }

@@ -2,7 +2,7 @@
 
 use super::syntax::group_end;
 use crate::diagnostic::{Result, reason};
-use crate::passes::{OptionKind, Pass, PassOption};
+use crate::passes::{OptionKind, Pass};
 use crate::rewrite::Settings;
 
 pub(super) fn settings(pass: &Pass, mut text: &str) -> Result<Settings> {
@@ -14,8 +14,8 @@ pub(super) fn settings(pass: &Pass, mut text: &str) -> Result<Settings> {
                 if names.is_empty() { "it has no options".into() } else { format!("it has {}", names.join(", ")) };
             return Err(reason!("{} has no option '{name}'", pass.name).note(known).suggest(name, names));
         };
-        settings.0[index].1 = checked(&pass.options[index], value)
-            .map_err(|wanted| reason!("the option {name} of {} must be {wanted}, not '{value}'", pass.name))?;
+        settings.0[index].1 = checked(pass, pass.options[index].kind, value)
+            .map_err(|reason| reason.after(&format!("the option {name} of {} ", pass.name)))?;
     }
     Ok(settings)
 }
@@ -42,9 +42,30 @@ pub(super) fn boolean(value: &str) -> Option<bool> {
     }
 }
 
-/// The value in its one spelling, or what it should have been.
-fn checked(option: &PassOption, value: &str) -> Result<String, String> {
-    match option.kind {
-        OptionKind::Flag => boolean(value).map(|flag| flag.to_string()).ok_or_else(|| "true or false".to_owned()),
+/// The value in its one spelling.
+fn checked(pass: &Pass, kind: OptionKind, value: &str) -> Result<String> {
+    let list = |known: &[&str]| {
+        let words = value.split(',').map(str::trim).filter(|word| !word.is_empty());
+        Ok(words.map(|word| one_of(word, known)).collect::<Result<Vec<_>>>()?.join(","))
+    };
+    match kind {
+        OptionKind::Flag => {
+            Ok(boolean(value).ok_or_else(|| reason!("must be true or false, not '{value}'"))?.to_string())
+        }
+        OptionKind::Integer => {
+            Ok(value.parse::<i64>().map_err(|_| reason!("must be an integer, not '{value}'"))?.to_string())
+        }
+        OptionKind::OneOf(known) => one_of(value, known).map(str::to_owned),
+        OptionKind::ListOf(known) => list(known),
+        OptionKind::RuleNames => list(&pass.all_rules().map(|rule| rule.name).collect::<Vec<_>>()),
     }
+}
+
+fn one_of<'w>(word: &'w str, known: &[&str]) -> Result<&'w str> {
+    if known.contains(&word) {
+        return Ok(word);
+    }
+    Err(reason!("cannot be '{word}'")
+        .note(format!("it takes {}", known.join(", ")))
+        .suggest(word, known.iter().copied()))
 }

@@ -15,29 +15,34 @@ pub struct Greedy {
     pub top_down: bool,
     /// How often to go over all the ops at most.
     pub rounds: usize,
+    /// How many rules may apply in one round.
+    pub rules_per_round: usize,
     pub simplify: Simplify,
 }
 
 impl Default for Greedy {
     fn default() -> Self {
-        Self { top_down: false, rounds: 10, simplify: Simplify::Aggressive }
+        Self { top_down: false, rounds: 10, rules_per_round: usize::MAX, simplify: Simplify::Aggressive }
     }
 }
 
-/// Rewrites the ops within `root`.
-pub fn rewrite_greedily(rw: &mut Rewriter, root: Op, rules: &Rules, config: Greedy) -> Result {
-    let mut driver = Driver { rw, root, rules, stack: Vec::new(), waiting: FxHashSet::default() };
+/// Rewrites the ops within `root`, and says whether it came to a round that changed nothing.
+pub fn rewrite_greedily(rw: &mut Rewriter, root: Op, rules: &Rules, config: Greedy) -> Result<bool> {
+    let mut driver = Driver { rw, root, rules, stack: Vec::new(), waiting: FxHashSet::default(), rules_left: 0 };
+    let mut settled = false;
     for _ in 0..config.rounds {
+        driver.rules_left = config.rules_per_round;
         driver.fill_worklist(config.top_down)?;
         // Ops that control never reaches may use their own results, which no folder expects.
         let changed = driver.rw.erase_unreachable_blocks(root) | driver.drain_worklist()?;
         let simplified = driver.rw.simplify_regions(root, config.simplify);
-        if !changed && !simplified {
+        settled = !changed && !simplified;
+        if settled {
             break;
         }
     }
     rw.touched = None;
-    Ok(())
+    Ok(settled)
 }
 
 struct Driver<'a> {
@@ -46,6 +51,7 @@ struct Driver<'a> {
     rules: &'a Rules,
     stack: Vec<Op>,
     waiting: FxHashSet<Op>,
+    rules_left: usize,
 }
 
 impl Driver<'_> {
@@ -65,6 +71,8 @@ impl Driver<'_> {
 
     fn fill_worklist(&mut self, top_down: bool) -> Result {
         self.rw.touched = Some(Vec::new());
+        self.stack.clear();
+        self.waiting.clear();
         let module = self.rw.module();
         let mut constants = Constants::default();
         for op in if top_down { module.preorder(self.root) } else { module.postorder(self.root) } {
@@ -83,7 +91,7 @@ impl Driver<'_> {
     /// Says whether anything changed.
     fn drain_worklist(&mut self) -> Result<bool> {
         let mut rewrites = 0;
-        while let Some(op) = self.stack.pop() {
+        while let Some(op) = self.stack.pop().filter(|_| self.rules_left > 0) {
             self.waiting.remove(&op);
             if self.rw.view(op).block().is_some() {
                 rewrites += usize::from(self.rewrite(op)?);
@@ -113,7 +121,9 @@ impl Driver<'_> {
         })?;
         // An op that was folded in place is waiting again, and meets the rules once it folds no further.
         let folded = !matches!(folding, Folding::Nothing);
-        Ok(folded || self.rules.for_op(self.rw.view(op)).iter().any(|rule| self.rw.apply(rule, op).is_ok()))
+        let applied = !folded && self.rules.for_op(self.rw.view(op)).iter().any(|rule| self.rw.apply(rule, op).is_ok());
+        self.rules_left -= usize::from(applied);
+        Ok(folded || applied)
     }
 }
 

@@ -11,6 +11,14 @@ impl Settings {
         value.map_or("", |(_, value)| value)
     }
 
+    pub fn integer(&self, name: &str) -> i64 {
+        self.text(name).parse().unwrap_or(0)
+    }
+
+    pub fn list(&self, name: &str) -> Vec<&str> {
+        self.text(name).split_terminator(',').collect()
+    }
+
     pub fn flag(&self, name: &str) -> bool {
         self.text(name) == "true"
     }

@@ -55,3 +55,12 @@ func.func @per_channel_at_run_time(%a: tensor<3x2xi8>, %b: tensor<2xi16>, %c: te
   %r = tosa.rescale %a, %b, %c, %d, %e {rounding_mode = SINGLE_ROUND, scale32 = false, per_channel = true, input_unsigned = true, output_unsigned = true} : (tensor<3x2xi8>, tensor<2xi16>, tensor<2xi8>, tensor<1xi8>, tensor<1xi16>) -> tensor<3x2xi16>
   return %r : tensor<3x2xi16>
 }
+
+// -----
+
+func.func @only_the_shift_is_constant(%a: tensor<2xi8>, %b: tensor<1xi32>) -> tensor<2xi8> {
+  %c = "tosa.const"() <{values = dense<9> : tensor<1xi8>}> : () -> tensor<1xi8>
+  %d = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+  %r = tosa.rescale %a, %b, %c, %d, %d {rounding_mode = DOUBLE_ROUND, scale32 = true, per_channel = false, input_unsigned = false, output_unsigned = false} : (tensor<2xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<2xi8>
+  return %r : tensor<2xi8>
+}

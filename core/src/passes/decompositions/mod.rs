@@ -17,7 +17,7 @@ pub static PASS: Pass = Pass {
     options: &[],
     lowers: true,
     rules: &[transposed::RULES, depthwise::RULES],
-    run: |rw, root, rules| rewrite_greedily(rw, root, rules, Greedy::default()),
+    run: |rw, root, rules| rewrite_greedily(rw, root, rules, Greedy::default()).map(drop),
 };
 
 /// The sizes of a convolution's input, weight and result. Only a batch may be dynamic.

@@ -3,7 +3,7 @@
 use super::{dims, numeric, signless};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{AffineMap, Dense, Op, OpView, Ranked, Type, Value, ValueView};
-use crate::known_faults::UNSIGNED_READ_AS_SIGNED;
+use crate::known_faults::{RESCALE_LOSES_FACTOR, UNSIGNED_READ_AS_SIGNED};
 use crate::numeric::{max_signed, max_unsigned, min_signed, wrap_unsigned};
 use crate::passes::build::arith::{self, apply, cast};
 use crate::passes::build::tosa::apply_scale;
@@ -142,14 +142,15 @@ impl Side {
 }
 
 /// Whether to round twice, which differs from rounding once only for shifts past 31.
-fn rounds_twice(op: OpView, shift: &Parameter) -> Result<bool> {
+fn rounds_twice(op: OpView, multiplier: &Parameter, shift: &Parameter) -> Result<bool> {
     let mode = op.case("rounding_mode")?;
     if mode == "INEXACT_ROUND" {
         return Err(reason!("INEXACT_ROUND has no lowering")
             .help("use SINGLE_ROUND, which is one of the results that it allows"));
     }
     ensure!(mode != "DOUBLE_ROUND" || op.flag("scale32"), "DOUBLE_ROUND needs scale32 = true");
-    Ok(mode == "DOUBLE_ROUND" && !matches!(shift, Parameter::Known(shifts) if shifts.iter().all(|&shift| shift <= 31)))
+    let all_small = matches!((multiplier, shift), (Parameter::Known(_), Parameter::Known(shifts)) if shifts.iter().all(|&shift| shift <= 31));
+    Ok(mode == "DOUBLE_ROUND" && !all_small)
 }
 
 fn lower_rescale(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -168,7 +169,14 @@ fn lower_rescale(rw: &mut Rewriter, op: Op) -> Rewritten {
             .filter(|(_, shift)| **shift > 63)
             .for_each(|(multiplier, shift)| (*multiplier, *shift) = (0, 0));
     }
-    let twice = rounds_twice(view, &shift)?;
+    let twice = rounds_twice(view, &multiplier, &shift)?;
+    if let (Parameter::Known(known), Parameter::Unknown(_)) | (Parameter::Unknown(_), Parameter::Known(known)) =
+        (&mut multiplier, &mut shift)
+        && input.rank() > 0
+        && rw.reproduce(&RESCALE_LOSES_FACTOR)
+    {
+        known.clear();
+    }
 
     let dynamic = dims(rw, input.id, result.dynamic_axes());
     let mut inputs =

@@ -1,0 +1,76 @@
+//! `canonicalize`: every folder, and the rules that bring ops into their simplest form.
+
+use super::{OptionKind, Pass, PassOption, Scope};
+use crate::diagnostic::{Result, reason};
+use crate::ir::Op;
+use crate::rewrite::{Greedy, Rewriter, Rules, Simplify, rewrite_greedily};
+
+pub static PASS: Pass = Pass {
+    name: "canonicalize",
+    title: "Canonicalizer",
+    doc: "Folds and simplifies TOSA in full, and what lowered TOSA has of arith, math, tensor, linalg, scf and cf.",
+    scope: Scope::Any,
+    options: &[
+        PassOption::new("disable-patterns", RULE_NAMES, "", "Leaves out these rules, by their names here."),
+        PassOption::new(
+            "enable-patterns",
+            RULE_NAMES,
+            "",
+            "Uses only these rules, by their names here. Folders always run.",
+        ),
+        PassOption::new(
+            "max-iterations",
+            OptionKind::Integer,
+            "10",
+            "How often to go over all the ops at most; -1 for no bound.",
+        ),
+        PassOption::new(
+            "max-num-rewrites",
+            OptionKind::Integer,
+            "-1",
+            "How many rules may apply in one iteration; -1 for no bound.",
+        ),
+        PassOption::new(
+            "region-simplify",
+            OptionKind::OneOf(&["disabled", "normal", "aggressive"]),
+            "normal",
+            "normal drops dead blocks and block arguments; aggressive also merges equal blocks.",
+        ),
+        PassOption::flag("test-convergence", "Fails if the last iteration still changed something."),
+        PassOption::new("top-down", OptionKind::Flag, "true", "Starts from the first op rather than from the last."),
+    ],
+    lowers: false,
+    rules: &[],
+    run,
+};
+
+const RULE_NAMES: OptionKind = OptionKind::RuleNames;
+
+fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+    let settings = &rw.settings;
+    let bound = |name| usize::try_from(settings.integer(name)).unwrap_or(usize::MAX);
+    let config = Greedy {
+        top_down: settings.flag("top-down"),
+        rounds: bound("max-iterations"),
+        rules_per_round: bound("max-num-rewrites"),
+        simplify: match settings.text("region-simplify") {
+            "disabled" => Simplify::Disabled,
+            "normal" => Simplify::Normal,
+            _ => Simplify::Aggressive,
+        },
+    };
+    let (enabled, disabled) = (settings.list("enable-patterns"), settings.list("disable-patterns"));
+    let chosen = (!enabled.is_empty() || !disabled.is_empty()).then(|| {
+        Rules::new(
+            PASS.all_rules()
+                .filter(|rule| (enabled.is_empty() || enabled.contains(&rule.name)) && !disabled.contains(&rule.name)),
+        )
+    });
+    let settled = rewrite_greedily(rw, root, chosen.as_ref().unwrap_or(rules), config)?;
+    if !settled && rw.settings.flag("test-convergence") {
+        return Err(reason!("canonicalize still found something to change in its last iteration")
+            .help("raise max-iterations")
+            .at(rw.view(root).span()));
+    }
+    Ok(())
+}
