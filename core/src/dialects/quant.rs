@@ -207,7 +207,9 @@ impl Uniform {
         let parts = p.within("{", "}", |p| p.separated(|p| self.read_blocks(p, expressed, depth + 1)))?;
         let (texts, mut shapes): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         let mut shape = shapes.pop().unwrap_or_default();
-        ensure!(shapes.iter().all(|other| *other == shape), "the lists of scales must all have the same length");
+        if shapes.iter().any(|other| *other != shape) {
+            return Err(reason!("the lists of scales must all have the same length").at(p.here()));
+        }
         shape.push(texts.len());
         Ok((format!("{{{}}}", texts.join(", ")), shape))
     }

@@ -1,27 +1,36 @@
 //! Branches and loops.
 
-use super::types::{BOOLEANS, TENSOR};
-use crate::diagnostic::Result;
-use crate::dialects::row::{Row, many, one, op};
-use crate::ir::{NewOp, OpView, Slot, Traits, Type};
+use super::elements::is_int_of;
+use super::types::{BOOLEANS, TENSOR, may_be};
+use crate::diagnostic::{Result, counted, ensure, refuse};
+use crate::dialects::row::{Inferred, Row, many, one, op};
+use crate::ir::{DYNAMIC, NewOp, OpView, Slot, Traits, Type, ValueView, element_count};
 use crate::text::{Argument, Operand, Parser, Printer};
 
+const IF_GRAPHS: [&str; 2] = ["then_graph", "else_graph"];
+const WHILE_GRAPHS: [&str; 2] = ["cond_graph", "body_graph"];
 const INPUTS: Slot = many("input_list", TENSOR);
 const OUTPUTS: &[Slot] = &[many("output_list", TENSOR)];
 
 pub const ROWS: &[Row] = &[
     op("tosa.cond_if")
         .doc("Runs one of two graphs on its inputs, as a condition decides, and gives what that graph yields.")
+        .verify(verify_if)
+        .infer(infer_if)
+        .verify_regions(verify_ends)
         .operands(&[one("condition", BOOLEANS), INPUTS])
         .results(OUTPUTS)
-        .regions(&["then_graph", "else_graph"])
+        .regions(&IF_GRAPHS)
         .is(Traits::PURE.union(Traits::SINGLE_BLOCK))
         .syntax(parse_if, print_if),
     op("tosa.while_loop")
         .doc("Feeds tensors through its body again and again, for as long as its condition yields true for them.")
+        .verify(verify_while)
+        .infer(infer_while)
+        .verify_regions(verify_ends)
         .operands(&[INPUTS])
         .results(OUTPUTS)
-        .regions(&["cond_graph", "body_graph"])
+        .regions(&WHILE_GRAPHS)
         .is(Traits::PURE.union(Traits::SINGLE_BLOCK))
         .syntax(parse_while, print_while),
     op("tosa.yield")
@@ -99,4 +108,79 @@ fn print_while(p: &mut Printer, op: OpView) {
         p.text(lead).region(region, shows_arguments, true);
     }
     p.attr_dict_with_keyword(op, &[]);
+}
+
+/// The types that a graph yields, if it ends in a yield.
+fn yielded<'m>(op: OpView<'m>, graph: usize) -> Option<Vec<&'m Type>> {
+    let end = op.module.last_op(op.entry(graph)?).filter(|end| end.is("tosa.yield"))?;
+    Some(end.operand_types().collect())
+}
+
+/// Checks that the same tensors could have both lists of types. Each list comes with what to call it.
+fn ensure_lists_agree((ours, our_name): (&[&Type], &str), (theirs, their_name): (&[&Type], &str)) -> Result {
+    let (found, wanted) = (counted(ours.len(), "tensor"), theirs.len());
+    ensure!(ours.len() == wanted, "{our_name} are {found}, but {their_name} are {wanted}");
+    for (index, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
+        ensure!(may_be(ours, theirs), "at position {index}, {our_name} have {ours} but {their_name} have {theirs}");
+    }
+    Ok(())
+}
+
+/// Checks that each graph takes the op's inputs.
+fn verify_arguments(op: OpView, graphs: [&str; 2]) -> Result {
+    let inputs: Vec<_> = op.slot("input_list").map(ValueView::ty).collect();
+    graphs.iter().enumerate().try_for_each(|(graph, name)| {
+        let arguments: Vec<_> = op.module.argument_types(op.body(graph)?).collect();
+        ensure_lists_agree((&arguments, &format!("the arguments of its {name}")), (&inputs, "its inputs"))
+    })
+}
+
+fn verify_condition(ty: &Type) -> Result {
+    let is_single = ty.static_shape().is_none_or(|shape| element_count(shape) == Some(1));
+    ensure!(is_single && is_int_of(ty.element(), 1), "its condition is {ty}, but must be a tensor of one i1");
+    Ok(())
+}
+
+fn verify_if(op: OpView) -> Result {
+    verify_arguments(op, IF_GRAPHS)?;
+    let results: Vec<_> = op.result_types().collect();
+    for (graph, name) in IF_GRAPHS.iter().enumerate() {
+        let Some(yielded) = yielded(op, graph) else { continue };
+        ensure_lists_agree((&yielded, &format!("the values that its {name} yields")), (&results, "its results"))?;
+    }
+    verify_condition(op.operand(0).ty())
+}
+
+fn verify_while(op: OpView) -> Result {
+    let (inputs, results): (Vec<_>, Vec<_>) = (op.operand_types().collect(), op.result_types().collect());
+    ensure_lists_agree((&inputs, "its inputs"), (&results, "its results"))?;
+    verify_arguments(op, WHILE_GRAPHS)?;
+    if let Some(yielded) = yielded(op, 1) {
+        ensure_lists_agree((&yielded, "the values that its body_graph yields"), (&inputs, "its inputs"))?;
+    }
+    match yielded(op, 0).as_deref() {
+        None => Ok(()),
+        Some([condition]) => verify_condition(condition),
+        Some(other) => refuse!("its cond_graph yields {} tensors, but must yield just the condition", other.len()),
+    }
+}
+
+fn verify_ends(op: OpView) -> Result {
+    ensure!((0..2).all(|graph| yielded(op, graph).is_some()), "both of its graphs must end with tosa.yield");
+    Ok(())
+}
+
+/// What holds for both of two shapes.
+fn meet(a: &Type, b: &Type) -> Option<Vec<i64>> {
+    let (a, b) = a.shape().zip(b.shape()).filter(|(a, b)| a.len() == b.len())?;
+    Some(a.iter().zip(b).map(|(&a, &b)| if a == b { a } else { DYNAMIC }).collect())
+}
+
+fn infer_if(op: OpView) -> Result<Inferred> {
+    let [first, second] = [0, 1].map(|graph| yielded(op, graph).unwrap_or_default());
+    Ok(first.into_iter().zip(second).map(|(a, b)| meet(a, b)).collect())
+}
+
+fn infer_while(op: OpView) -> Result<Inferred> {
+    Ok(yielded(op, 1).unwrap_or_default().into_iter().map(|ty| ty.shape().map(<[i64]>::to_vec)).collect())
 }

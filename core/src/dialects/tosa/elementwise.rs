@@ -1,9 +1,10 @@
 //! The ops that compute each element from the elements at the same place, repeating any axis of size 1.
 
 use super::attributes::NAN_MODE;
-use super::fold;
+use super::sizes::like_first_operand;
 use super::syntax::operator;
 use super::types::{BOOLEANS, FLOATS, ONE_I8, OUTPUT, RANK_1, TENSOR, WIDE_INTEGERS, ZERO_POINT};
+use super::{broadcast, fold};
 use crate::dialects::row::{Row, one, required};
 use crate::dialects::rules::BOOL_ATTR;
 use crate::ir::{Attr, AttrRule, Slot, Traits};
@@ -19,7 +20,7 @@ const NUMBER: AttrRule =
     AttrRule::Where("an integer or a float", |attr| matches!(attr, Attr::Int(..) | Attr::Float(_)));
 
 const fn unary(name: &'static str) -> Row {
-    operator(name, INPUT1, OUTPUT)
+    operator(name, INPUT1, OUTPUT).verify(broadcast::verify_unary).infer(like_first_operand)
 }
 
 const fn activation(name: &'static str) -> Row {
@@ -31,7 +32,7 @@ const fn trigonometric(name: &'static str) -> Row {
 }
 
 const fn binary(name: &'static str) -> Row {
-    unary(name).operands(INPUTS)
+    operator(name, INPUTS, OUTPUT).verify(broadcast::verify_binary).infer(broadcast::infer)
 }
 
 const fn commutative(name: &'static str) -> Row {
@@ -43,15 +44,14 @@ const fn logical(name: &'static str) -> Row {
 }
 
 const fn comparison(name: &'static str) -> Row {
-    binary(name).results(BOOLEAN_OUTPUT)
+    binary(name).results(BOOLEAN_OUTPUT).verify(broadcast::verify_comparison)
 }
 
 pub const ROWS: &[Row] = &[
-    activation("tosa.clamp").doc("Limits each element to the range from min_val to max_val.").attributes(&[
-        required("min_val", NUMBER),
-        required("max_val", NUMBER),
-        NAN_MODE,
-    ]),
+    activation("tosa.clamp")
+        .doc("Limits each element to the range from min_val to max_val.")
+        .verify(broadcast::verify_clamp)
+        .attributes(&[required("min_val", NUMBER), required("max_val", NUMBER), NAN_MODE]),
     activation("tosa.erf").doc("Applies the Gauss error function to each element."),
     activation("tosa.sigmoid").doc("Computes 1 / (1 + exp(-x)) for each element."),
     activation("tosa.tanh").doc("Takes the hyperbolic tangent of each element."),
@@ -72,12 +72,14 @@ pub const ROWS: &[Row] = &[
         .results(BOOLEAN_OUTPUT),
     unary("tosa.negate")
         .doc("Computes output_zp - (x - input1_zp) for each element; for floats that is -x.")
+        .verify(broadcast::verify_negate)
         .fold(fold::negate)
         .operands(&[one("input1", TENSOR), one("input1_zp", ZERO_POINT), one("output_zp", ZERO_POINT)]),
     commutative("tosa.add").doc("Adds two tensors, element by element.").fold(fold::add),
     binary("tosa.sub").doc("Subtracts the second tensor from the first, element by element.").fold(fold::sub),
     binary("tosa.mul")
         .doc("Multiplies two tensors, element by element; an i32 product is then shifted right with rounding.")
+        .verify(broadcast::verify_mul)
         .fold(fold::mul)
         .operands(&[one("input1", TENSOR), one("input2", TENSOR), one("shift", ONE_I8)]),
     binary("tosa.intdiv")
@@ -104,11 +106,13 @@ pub const ROWS: &[Row] = &[
     comparison("tosa.greater_equal")
         .doc("Is true where the first input is at least the second.")
         .fold(fold::greater_equal),
-    unary("tosa.select")
+    binary("tosa.select")
         .doc("Takes the element of input2 where input1 is true, and that of input3 elsewhere.")
+        .verify(broadcast::verify_select)
         .fold(fold::select)
         .operands(&[one("input1", BOOLEANS), one("input2", TENSOR), one("input3", TENSOR)]),
     unary("tosa.table")
         .doc("Looks each element up in a table: directly for i8, and between two neighbouring entries for i16.")
+        .verify(broadcast::verify_table)
         .operands(&[one("input1", TENSOR), one("table", RANK_1)]),
 ];

@@ -1,22 +1,27 @@
 //! The TOSA dialect: whole-tensor operators for neural networks.
 
 pub mod attributes;
+mod broadcast;
 mod constants;
 mod control_flow;
 mod conversion;
 mod convolution;
+mod elements;
 mod elementwise;
 mod fold;
 mod indexing;
 mod layout;
+mod layout_shapes;
 mod linear;
 mod pooling;
 mod reduction;
 mod resize;
 mod shape_ops;
+mod sizes;
 mod syntax;
 mod types;
 mod variables;
+mod window;
 
 pub use types::{shape_rank, shape_type};
 pub use variables::variable_type;

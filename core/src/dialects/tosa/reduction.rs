@@ -1,16 +1,19 @@
 //! The ops that combine the elements along one axis.
 
 use super::attributes::{AXIS, NAN_MODE};
+use super::elements::ensure_same_element;
 use super::fold;
+use super::sizes::{axis_within, ensure_result_shape, ensure_result_size, shape_of};
 use super::syntax::operator;
 use super::types::{OUTPUT, OUTPUT_WITH_AXES, WITH_AXES};
-use crate::dialects::row::{Row, one};
-use crate::ir::Slot;
+use crate::diagnostic::{Result, ensure};
+use crate::dialects::row::{Inferred, Row, one};
+use crate::ir::{OpView, Slot};
 
 const INPUT: &[Slot] = &[one("input", WITH_AXES)];
 
 const fn reduction(name: &'static str) -> Row {
-    operator(name, INPUT, OUTPUT_WITH_AXES).attributes(&[AXIS]).fold(fold::reduce)
+    operator(name, INPUT, OUTPUT_WITH_AXES).attributes(&[AXIS]).verify(verify_reduction).infer(infer).fold(fold::reduce)
 }
 
 pub const ROWS: &[Row] = &[
@@ -26,6 +29,38 @@ pub const ROWS: &[Row] = &[
     reduction("tosa.reduce_sum").doc("Adds the elements along one axis, which keeps size 1."),
     operator("tosa.argmax", INPUT, OUTPUT)
         .doc("Gives the index of the first largest element along one axis, and drops that axis.")
+        .verify(verify_argmax)
+        .infer(infer)
         .fold(fold::argmax)
         .attributes(&[AXIS, NAN_MODE]),
 ];
+
+/// The input's shape with size 1 on the axis, or for `argmax` without it.
+fn reduced_shape(op: OpView) -> Result<Option<Vec<i64>>> {
+    let Some(mut shape) = shape_of(op.operand(0)) else { return Ok(None) };
+    let axis = axis_within(op, op.operands())?;
+    shape.splice(axis..=axis, (!op.is("tosa.argmax")).then_some(1));
+    Ok(Some(shape))
+}
+
+fn infer(op: OpView) -> Result<Inferred> {
+    Ok(vec![reduced_shape(op)?])
+}
+
+fn verify_shape(op: OpView) -> Result {
+    let Some(shape) = reduced_shape(op)? else { return Ok(()) };
+    ensure_result_shape(op, &shape, &format!("reducing axis {} of {}", op.int("axis")?, op.operand(0).ty()))
+}
+
+fn verify_reduction(op: OpView) -> Result {
+    verify_shape(op)?;
+    let axis = axis_within(op, op.results())?;
+    ensure_result_size(op, axis, Some(1), &|| "that is the axis which it reduces".to_owned())?;
+    ensure_same_element([op.operand(0), op.result(0)])
+}
+
+fn verify_argmax(op: OpView) -> Result {
+    let element = op.result(0).element();
+    ensure!(element.is_int(), "its result holds indices, so it must hold integers and not {element}");
+    verify_shape(op)
+}

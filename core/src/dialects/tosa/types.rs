@@ -139,3 +139,8 @@ pub const OUTPUT: &[Slot] = &[one("output", TENSOR)];
 pub const OUTPUT_WITH_AXES: &[Slot] = &[one("output", WITH_AXES)];
 pub const OUTPUT_3: &[Slot] = &[one("output", RANK_3)];
 pub const OUTPUT_4: &[Slot] = &[one("output", RANK_4)];
+
+/// Whether one tensor could have both types.
+pub fn may_be(a: &Type, b: &Type) -> bool {
+    a.element() == b.element() && a.shape_agrees(b)
+}

@@ -1,16 +1,18 @@
 //! Tensors that keep their value from one run of a model to the next.
 
 use super::attributes::INDEX_ELEMENTS;
-use super::types::TENSOR;
-use crate::diagnostic::{Result, reason};
+use super::types::{TENSOR, may_be};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::find_symbol;
 use crate::dialects::row::{Row, one, op, optional, required};
 use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, TYPE_ATTR};
-use crate::ir::{Attr, DYNAMIC, Dense, NewOp, OpView, Type};
+use crate::ir::{Attr, DYNAMIC, Dense, NewOp, OpView, Traits, Type};
 use crate::text::{Parser, Printer};
 
 pub const ROWS: &[Row] = &[
     op("tosa.variable")
         .doc("Declares a named tensor that keeps its value between runs, perhaps with a first value.")
+        .verify(verify_declaration)
         .attributes(&[
             required("sym_name", STRING_ATTR),
             required("var_shape", INDEX_ELEMENTS),
@@ -20,11 +22,13 @@ pub const ROWS: &[Row] = &[
         .syntax(parse_variable, print_variable),
     op("tosa.variable_write")
         .doc("Stores a tensor in a variable.")
+        .verify(verify_access)
         .operands(&[one("input1", TENSOR)])
         .attributes(&[required("name", STRING_ATTR)])
         .syntax(parse_write, print_write),
     op("tosa.variable_read")
         .doc("Gives the tensor that a variable holds.")
+        .verify(verify_access)
         .results(&[one("output1", TENSOR)])
         .attributes(&[required("name", STRING_ATTR)])
         .syntax(parse_read, print_read),
@@ -97,4 +101,26 @@ fn parse_read(p: &mut Parser, op: &mut NewOp) -> Result {
 
 fn print_read(p: &mut Printer, op: OpView) {
     print_name(p, op).text(" : ").types(op.result_types());
+}
+
+fn verify_declaration(op: OpView) -> Result {
+    let in_table = op.parent().is_none_or(|parent| parent.has(Traits::SYMBOL_TABLE) || parent.kind().spec().is_none());
+    if in_table {
+        Ok(())
+    } else {
+        Err(reason!("it must stand directly within a module").help("move it above the function"))
+    }
+}
+
+/// Checks what a read or a write moves against the variable's declaration.
+fn verify_access(op: OpView) -> Result {
+    let name = op.read("name", Attr::as_str)?;
+    let variable = find_symbol(op, name).filter(|symbol| symbol.is("tosa.variable"));
+    let declared = variable_type(variable.ok_or_else(|| {
+        reason!("there is no variable @{name}").help("declare it with tosa.variable, directly within the module")
+    })?)?;
+    for value in op.operands().chain(op.results()) {
+        ensure!(may_be(value.ty(), &declared), "{} is {}, but @{name} holds {declared}", value.role(), value.ty());
+    }
+    Ok(())
 }
