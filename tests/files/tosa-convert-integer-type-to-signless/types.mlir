@@ -38,6 +38,13 @@ func.func @elided_constant() -> tensor<2xui8> {
 
 // -----
 
+func.func @unsigned_bounds(%arg0: tensor<2xui8>) -> tensor<2xui8> {
+  %0 = tosa.clamp %arg0 {max_val = 200 : ui8, min_val = 0 : ui8} : (tensor<2xui8>) -> tensor<2xui8>
+  return %0 : tensor<2xui8>
+}
+
+// -----
+
 // Only tensors change.
 func.func private @declared(tensor<2xsi8>, ui8, memref<2xui8>) -> tensor<2xui8>
 
