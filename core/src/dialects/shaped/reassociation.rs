@@ -4,7 +4,7 @@ use super::{combined, dynamic_count, ensure_extents, ensure_same_element, shape_
 use crate::diagnostic::{Result, counted, ensure};
 use crate::dialects::row::{Folded, Row, op, required};
 use crate::dialects::rules::I64_ARRAY;
-use crate::ir::{Attr, AttrRule, AttrSpec, DYNAMIC, OpView, Traits, Type, ValueView, element_count};
+use crate::ir::{Attr, AttrRule, AttrSpec, OpView, Traits, Type, ValueView, element_count};
 use crate::known_faults::Faults;
 use std::ops::Range;
 
