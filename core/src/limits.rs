@@ -24,5 +24,5 @@ pub const REWRITES: usize = 5_000_000;
 /// Elements that one fold may materialise. Past it, the op stays as it is.
 pub const FOLDED_ELEMENTS: usize = 1 << 24;
 
-/// Rank that shape inference may give a tensor on the word of a `!tosa.shape<N>` alone.
-pub const INFERRED_RANK: usize = 1 << 10;
+/// Entries of a `!tosa.shape`, which a splat could otherwise name by the million.
+pub const SHAPE_ENTRIES: usize = 4_096;

@@ -187,8 +187,8 @@ impl Uniform {
         let (start, scale) = (p.here(), real(p)?);
         let smallest = Float::from_bits(expressed, 1).value();
         if !(smallest..=expressed.largest()).contains(&scale) {
-            let name = expressed.name();
-            return Err(reason!("the scale {scale:e} is not a positive number that {name} can hold").at(start));
+            let (scale, name) = (real_text(scale, FloatKind::F64), expressed.name());
+            return Err(reason!("the scale {scale} is not a positive number that {name} can hold").at(start));
         }
         let zero_point = if p.eat(":") { p.integer()? } else { 0 };
         self.scales.push(scale);

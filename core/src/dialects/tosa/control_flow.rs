@@ -118,8 +118,8 @@ fn yielded<'m>(op: OpView<'m>, graph: usize) -> Option<Vec<&'m Type>> {
 
 /// Checks that the same tensors could have both lists of types. Each list comes with what to call it.
 fn ensure_lists_agree((ours, our_name): (&[&Type], &str), (theirs, their_name): (&[&Type], &str)) -> Result {
-    let (found, wanted) = (counted(ours.len(), "tensor"), theirs.len());
-    ensure!(ours.len() == wanted, "{our_name} are {found}, but {their_name} are {wanted}");
+    let (found, wanted) = (counted(ours.len(), "tensor"), counted(theirs.len(), "tensor"));
+    ensure!(ours.len() == theirs.len(), "{our_name} are {found}, but {their_name} are {wanted}");
     for (index, (ours, theirs)) in ours.iter().zip(theirs).enumerate() {
         ensure!(may_be(ours, theirs), "at position {index}, {our_name} have {ours} but {their_name} have {theirs}");
     }

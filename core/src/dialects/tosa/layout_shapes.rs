@@ -3,8 +3,8 @@
 use super::elements::{ensure_element_kept, ensure_same_element};
 use super::shape_ops::ensure_shapes_resolvable;
 use super::sizes::{
-    all_dynamic, axis_within, common_rank, common_size, ensure_entries_per_axis, ensure_result_shape,
-    ensure_result_size, entry_count, known, only, size_at, to_size, with_fix,
+    axis_within, common_rank, common_size, ensure_entries_per_axis, ensure_result_shape, ensure_result_size,
+    entry_count, known, only, size_at, to_size, with_fix,
 };
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::row::Inferred;
@@ -20,6 +20,10 @@ fn verify_rank_and_element(op: OpView) -> Result {
 /// In a `!tosa.shape`, -1 stands for a size that is not known.
 fn as_sizes(entries: &[i64]) -> Vec<i64> {
     entries.iter().map(|&entry| if entry == -1 { DYNAMIC } else { entry }).collect()
+}
+
+fn all_dynamic(rank: usize) -> Result<Inferred> {
+    only(vec![DYNAMIC; rank])
 }
 
 fn joined_size(op: OpView, axis: usize) -> Option<i128> {
@@ -56,7 +60,7 @@ fn padded_size(size: i64, amounts: &[i64]) -> Option<i128> {
 
 pub fn infer_pad(op: OpView) -> Result<Inferred> {
     let Some(shape) = op.operand(0).ty().shape() else { return all_dynamic(entry_count(op.operand(1)) / 2) };
-    let Ok(padding) = op.operand(1).constant_ints() else { return only(vec![DYNAMIC; shape.len()]) };
+    let Ok(padding) = op.operand(1).constant_ints() else { return all_dynamic(shape.len()) };
     ensure_entries_per_axis(op.operand(1), 2, op.operand(0))?;
     let sizes = shape.iter().zip(padding.chunks(2)).map(|(&size, amounts)| to_size(padded_size(size, amounts)));
     only(sizes.collect::<Result<_>>()?)

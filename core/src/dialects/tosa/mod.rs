@@ -51,3 +51,26 @@ pub static DIALECT: Dialect = dialect(
 .attributes(attributes::read)
 .types(types::read)
 .constants(constants::op_for);
+
+#[cfg(test)]
+mod tests {
+    use crate::dialects::{GRAMMAR, row};
+    use crate::text::{ParseOptions, parse};
+
+    /// Each op in that file is written with the most exact type that its operands allow.
+    #[test]
+    fn inference_gives_the_shapes_of_the_examples() {
+        let mut inferred = 0;
+        for source in include_str!("../../../../tests/files/tosa/operators.mlir").split("// -----") {
+            let options = ParseOptions { allow_unregistered: false };
+            let module = parse(source, 0..source.len(), &GRAMMAR, options).unwrap().module;
+            for op in module.op(module.root).children().flat_map(|function| function.children()) {
+                let Some(infer) = row(op.kind()).and_then(|row| row.infer) else { continue };
+                let written: Vec<_> = op.results().map(super::sizes::shape_of).collect();
+                assert_eq!(infer(op).unwrap(), written, "{}", op.name());
+                inferred += 1;
+            }
+        }
+        assert!(inferred > 70);
+    }
+}

@@ -139,10 +139,3 @@ pub fn ensure_entries_per_axis(shape: ValueView, per_axis: usize, tensor: ValueV
     );
     Ok(())
 }
-
-/// A shape of which only the rank is known, where a `!tosa.shape` type names that rank.
-pub fn all_dynamic(rank: usize) -> Result<Inferred> {
-    let limit = crate::limits::INFERRED_RANK;
-    ensure!(rank <= limit, "its result would have rank {rank}, which is past the limit of {limit}");
-    only(vec![DYNAMIC; rank])
-}

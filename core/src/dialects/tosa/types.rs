@@ -5,6 +5,7 @@ use crate::dialects::quant::Storage;
 use crate::dialects::row::one;
 use crate::dialects::rules::types;
 use crate::ir::{Foreign, Slot, Type, TypeRule};
+use crate::limits::SHAPE_ENTRIES;
 use crate::numeric::FloatKind;
 use crate::text::Parser;
 
@@ -26,7 +27,11 @@ pub fn read(p: &mut Parser, mnemonic: &str) -> Result<Option<Type>> {
     Ok(match mnemonic {
         "shape" => {
             let rank = p.within("<", ">", Parser::integer)?;
-            ensure!((0..=i32::MAX.into()).contains(&rank), "a !tosa.shape cannot have {rank} entries");
+            ensure!(rank >= 0, "a !tosa.shape cannot have {rank} entries");
+            ensure!(
+                rank <= SHAPE_ENTRIES as i64,
+                "a !tosa.shape of {rank} entries is past the limit of {SHAPE_ENTRIES}"
+            );
             Some(shape_type(rank as usize))
         }
         "mxint8" => Some(Type::Dialect(Foreign::new("!tosa.mxint8".to_owned(), MxInt8))),

@@ -1,7 +1,7 @@
 //! The size arithmetic of a window that slides along an axis, for convolutions and pooling.
 
 use super::sizes::{ensure_result_size, known, size_at, to_size};
-use crate::diagnostic::{Result, reason};
+use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::OpView;
 
 /// A window on one spatial axis of an op's first operand.
@@ -51,6 +51,11 @@ impl Window {
         };
         let (travel, span) = (self.travel().unwrap_or(0), (kernel - 1) * dilation + 1);
         let movement = || format!("a window of {span} moves over {input} elements padded by {before} and {after}");
+        let is_open = known(size_at(op.result(0), axis)).is_none();
+        ensure!(
+            travel >= 0 || is_open,
+            "on axis {axis}, a window of {span} does not fit in {input} elements padded by {before} and {after}"
+        );
         let spare = travel.rem_euclid(stride);
         if spare != 0 {
             return Err(reason!(
