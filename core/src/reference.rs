@@ -4,7 +4,7 @@ use crate::dialects::{self, Row};
 use crate::ir::{Count, Presence, Slot};
 use crate::known_faults::FAULTS;
 use crate::passes::{PASSES, Pass, Scope};
-use crate::pipeline::FLAGS;
+use crate::pipeline::{FLAGS, NAMED_PIPELINE, TOSA_TO_LINALG_PIPELINE};
 
 const GENERATED: &str = "<!-- Generated: `UPDATE_EXPECT=1 cargo test --test reference` rewrites this page. -->";
 
@@ -77,9 +77,9 @@ fn pass_section(pass: &Pass) -> String {
 
 fn passes() -> String {
     let introduction = "The passes, with their options and rules. A pass that is not here is refused by name.";
+    let sections: String = PASSES.iter().map(|pass| pass_section(pass)).collect();
     format!(
-        "# Passes\n\n{GENERATED}\n\n{introduction}\n{}",
-        PASSES.iter().map(|pass| pass_section(pass)).collect::<String>()
+        "# Passes\n\n{GENERATED}\n\n{introduction}\n{sections}\n## {NAMED_PIPELINE}\n\nStands for `{TOSA_TO_LINALG_PIPELINE}`.\n"
     )
 }
 

@@ -54,7 +54,7 @@ fn mistakes_in_the_pipeline_are_named() -> Outcome {
         (&["--tosa-to-arith=use-32-bit=maybe"], "must be true or false"),
         (&["--convert-to-llvm"], "no pass or flag 'convert-to-llvm'"),
         (&["--pass-pipeline=builtin.module(tosa-to-arith"], "never closed"),
-        (&["--pass-pipeline=builtin.module(func.func(tosa-to-mlprogram))"], "runs on the whole module"),
+        (&["--as-mlir-22", "--pass-pipeline=builtin.module(func.func(tosa-to-mlprogram))"], "runs on the whole module"),
         (&["--as-mlir-22", "--tosa-to-linalg"], "func.func(tosa-to-linalg)"),
         (&["--as-mlir-22", "--pass-pipeline=tosa-to-arith"], "builtin.module"),
         (&["-o"], "needs a value"),

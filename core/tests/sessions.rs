@@ -101,3 +101,20 @@ fn a_pipeline_cannot_have_too_many_passes() {
     assert_eq!(first_message("", &"tosa-to-arith,".repeat(limits::PASSES)), "");
     assert!(first_message("", &"tosa-to-arith,".repeat(limits::PASSES + 1)).contains("limit of 1000 passes"));
 }
+
+#[test]
+fn ops_that_are_left_are_listed_with_the_pass_that_removes_them() {
+    let left = |source: &str, pipeline| {
+        let session = finished(source, pipeline);
+        let entries = session.report().left_over.iter();
+        entries.map(|left| (left.op.clone(), left.first.line, left.removed_by.clone())).collect::<Vec<_>>()
+    };
+    let entry = |op: &str, line, pass: &str| (op.to_owned(), line, Some(pass.to_owned()));
+    assert_eq!(
+        left(MODULE, "tosa-to-linalg-named"),
+        [entry("tosa.add", 3, "tosa-to-linalg"), entry("tosa.const", 2, "tosa-to-arith")]
+    );
+    assert_eq!(left(MODULE, "tosa-to-linalg-named, tosa-to-linalg, tosa-to-arith"), []);
+    let custom = r#"func.func @f() { tosa.custom {operator_name = "a", domain_name = "b", implementation_attrs = ""} : () -> () return }"#;
+    assert_eq!(left(custom, "tosa-to-arith"), [("tosa.custom".to_owned(), 1, None)]);
+}

@@ -144,3 +144,25 @@ test("long lines wrap without changing the text, and the reader's place is kept"
   await expect.poll(overflows).toBe(true);
   await expect(listing.getByText("@f101")).toBeInViewport();
 });
+
+test("TOSA ops that are left are listed, each with the pass that removes it", async ({ app, page }) => {
+  await app.open();
+  await app.pipeline.fill("tosa-to-linalg-named");
+  await app.button("TOSA ops left").click();
+  const table = page.getByRole("table", { name: "TOSA ops left" });
+  await expect(table.getByRole("row", { name: "tosa.clamp" })).toContainText("tosa-to-linalg");
+  await expect(table.getByRole("row", { name: "tosa.const" })).toContainText("tosa-to-arith");
+  await table.getByRole("button", { name: "tosa.clamp" }).click();
+  await expect(page.locator(".cm-activeLine")).toContainText("tosa.clamp");
+
+  await app.choose("Presets", "Out of TOSA");
+  await expect(page.getByRole("status").getByText("passes ran")).toBeVisible();
+  await expect(table).toHaveCount(0);
+});
+
+test("MLIR's named pipeline is shown as the passes that it is made of", async ({ app, page }) => {
+  await app.open();
+  await app.pipeline.fill("--tosa-to-linalg-pipeline");
+  await expect(app.stages).toHaveCount(10);
+  await expect(page.getByRole("region", { name: "Stage 10: tosa-to-linalg" })).toHaveAttribute("data-status", "changed");
+});

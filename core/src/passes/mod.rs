@@ -16,7 +16,7 @@ pub use pass::{OptionKind, Pass, PassOption, Scope};
 
 use crate::diagnostic::{Result, reason};
 use crate::dialects;
-use crate::ir::{DYNAMIC, Op, OpView, Type};
+use crate::ir::{DYNAMIC, Op, OpView, Traits, Type};
 use crate::rewrite::{Legality, Rewriter, Rules, convert};
 
 pub static PASSES: &[&Pass] = &[
@@ -31,15 +31,26 @@ pub static PASSES: &[&Pass] = &[
     &tosa_to_tensor::PASS,
 ];
 
+/// The pass that gets rid of a TOSA op, as a pipeline spells it; `None` if there is none.
+pub fn remover(op: OpView) -> Option<&'static str> {
+    let lowering = PASSES.iter().rfind(|pass| pass.lowers_op(op.name())).map(|pass| pass.name);
+    // A shape has no lowering: it folds to a constant, which is dropped once its users are gone.
+    let is_shape = dialects::tosa::shape_rank(op.result(0).ty()).is_some();
+    let folds_away = op.has(Traits::CONSTANT) || dialects::row(op.kind()).is_some_and(|row| row.fold.is_some());
+    match op.name() {
+        "tosa.apply_scale" => Some("tosa-to-arith{include-apply-rescale=true}"),
+        "tosa.yield" => op.parent().and_then(remover),
+        _ => lowering.or((op.is_dead() || (is_shape && folds_away)).then_some(canonicalize::PASS.name)),
+    }
+}
+
 /// Runs the conversion driver for `pass`, and words the error if an op is left that may not stay.
 fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result {
     convert(rw, root, rules, legality).map_err(|stuck| {
         let op = rw.view(stuck.op);
-        let reason = stuck.reason.unwrap_or_else(|| match PASSES.iter().rfind(|other| other.lowers_op(op.name())) {
-            Some(other) => {
-                reason!("that is the job of {}", other.name).help(format!("run {} before {}", other.name, pass.name))
-            }
-            None => reason!("the pass has no rule for this op, and does not let it stay"),
+        let reason = stuck.reason.unwrap_or_else(|| match remover(op) {
+            Some(other) => reason!("that is the job of {other}").help(format!("run {other} before {}", pass.name)),
+            None => reason!("no pass lowers this op, and this one does not let it stay"),
         });
         let reason =
             inferable_types(op).fold(reason, |reason, ty| reason.note(format!("its operands give it the type {ty}")));

@@ -8,4 +8,4 @@ mod syntax;
 
 pub use flags::{FLAGS, Invocation, Selection};
 pub use run::{anchors, run_pass};
-pub use schedule::{Schedule, Scheduled};
+pub use schedule::{NAMED_PIPELINE, Schedule, Scheduled, TOSA_TO_LINALG_PIPELINE};

@@ -12,6 +12,12 @@ const FUNCTION: &str = "func.func";
 /// Stands for every op that passes can run on.
 pub(super) const ANY: &str = "any";
 
+/// MLIR's one named pipeline for TOSA, and the passes that it stands for.
+pub const NAMED_PIPELINE: &str = "tosa-to-linalg-pipeline";
+pub const TOSA_TO_LINALG_PIPELINE: &str = "func.func(tosa-optional-decompositions, canonicalize, tosa-infer-shapes, \
+    tosa-make-broadcastable, tosa-to-linalg-named, canonicalize, tosa-layerwise-constant-fold, tosa-make-broadcastable), \
+    tosa-validate, func.func(tosa-to-linalg)";
+
 pub struct Scheduled {
     pub pass: &'static Pass,
     pub settings: Settings,
@@ -87,15 +93,27 @@ impl Schedule {
             "the pipeline has more than the limit of {} passes",
             limits::PASSES
         );
+        if name == NAMED_PIPELINE {
+            ensure!(options.trim().is_empty(), "{NAMED_PIPELINE} has no options");
+            let module = path.strip_suffix(&[FUNCTION]).unwrap_or(path);
+            return self.add(&syntax::parse(TOSA_TO_LINALG_PIPELINE)?, module, false);
+        }
         let Some(&pass) = PASSES.iter().find(|pass| pass.name == name) else {
             let flags = super::FLAGS.iter().map(|flag| flag.name).filter(|_| as_flag);
             let unknown = reason!("Stepdown has no pass{} '{name}'", if as_flag { " or flag" } else { "" });
-            return Err(unknown.suggest(name, PASSES.iter().map(|pass| pass.name).chain(flags)));
+            return Err(unknown.suggest(name, PASSES.iter().map(|pass| pass.name).chain([NAMED_PIPELINE]).chain(flags)));
         };
         let mut path = path.to_vec();
         match (pass.scope, path.last().copied().unwrap_or(MODULE)) {
-            (Scope::Module, FUNCTION) => {
+            (Scope::Module, FUNCTION) if self.as_mlir_22 => {
                 refuse!("{name} runs on the whole module, so it cannot stand within func.func(...)")
+            }
+            (Scope::Module, FUNCTION) => {
+                path.pop();
+                self.remarks.push(
+                    reason!("{name} stands within func.func(...), but is run on the whole module")
+                        .help("for mlir-opt, move it out of func.func(...)"),
+                );
             }
             (Scope::Function, MODULE) if as_flag => path.push(FUNCTION),
             (Scope::Function | Scope::FunctionLike, MODULE) if self.as_mlir_22 => {

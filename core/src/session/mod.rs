@@ -1,7 +1,9 @@
 //! One source taken through one pipeline, a pass at a time.
 
+mod left_over;
 mod report;
 
+pub use left_over::LeftOver;
 pub use report::{Constants, Report, StageReport, Status};
 
 use crate::Options;
@@ -79,7 +81,7 @@ impl Session {
             warnings.extend(parsed.warnings.into_iter().map(|warning| (Severity::Warning, warning)));
             dialects::verify(&parsed.module).map(|()| Rc::new(parsed.module))
         });
-        let report = Report { pipeline: Vec::new(), stages };
+        let report = Report { stages, ..Report::default() };
         let mut session = Self { source, invocation, schedule, keep, report, snapshots: Vec::new(), logs: Vec::new() };
         session.finish_stage(module, Status::Unchanged, warnings, Vec::new());
         session
@@ -135,6 +137,9 @@ impl Session {
         let lines = Lines::new(&self.source.text);
         stage.diagnostics = messages.into_iter().map(|(severity, reason)| reason.report(severity, &lines)).collect();
         stage.diagnostics.dedup();
+        if let (Ok(module), Keep::EveryStage, [], 1..) = (&module, self.keep, later, self.snapshots.len()) {
+            self.report.left_over = left_over::left_over(module, &lines);
+        }
         self.snapshots.push(module.ok());
         self.logs.push(if self.keep == Keep::EveryStage { log } else { Vec::new() });
     }

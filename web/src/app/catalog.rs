@@ -18,9 +18,9 @@ pub struct Example {
 
 const TO_LINALG: &str = "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor))";
 
-const EVERY_CONVERSION: &str = "builtin.module(func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
+const OUT_OF_TOSA: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
     tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
-    tosa-to-tensor))";
+    tosa-to-tensor),canonicalize,cse)";
 
 pub const PRESETS: &[Preset] = &[
     Preset {
@@ -29,9 +29,14 @@ pub const PRESETS: &[Preset] = &[
         pipeline: TO_LINALG,
     },
     Preset {
-        title: "Every conversion",
-        summary: "Also rescales, unsigned types, control flow and transposed convolutions",
-        pipeline: EVERY_CONVERSION,
+        title: "Out of TOSA",
+        summary: "Every conversion in an order that works, then clean-up",
+        pipeline: OUT_OF_TOSA,
+    },
+    Preset {
+        title: "MLIR's own pipeline",
+        summary: "tosa-to-linalg-pipeline, which leaves constants, reshapes and pads in TOSA",
+        pipeline: "builtin.module(tosa-to-linalg-pipeline)",
     },
     Preset {
         title: "Named ops only",
@@ -77,31 +82,31 @@ pub const EXAMPLES: &[Example] = &[
         title: "BERT",
         summary: "Twelve layers, from PyTorch, without its weights",
         file: "torch_bert_12layer_narrow_elided.mlir",
-        pipeline: EVERY_CONVERSION,
+        pipeline: OUT_OF_TOSA,
     },
     Example {
         title: "Keyword spotter",
         summary: "An int8 DS-CNN, from Keras",
         file: "keras_dscnn_int8.mlir",
-        pipeline: EVERY_CONVERSION,
+        pipeline: OUT_OF_TOSA,
     },
     Example {
         title: "U-Net",
         summary: "int8, with resize and transposed convolution, from Keras",
         file: "keras_unet_int8.mlir",
-        pipeline: EVERY_CONVERSION,
+        pipeline: OUT_OF_TOSA,
     },
     Example {
         title: "MobileNetV2",
         summary: "int8, from Keras, without its weights",
         file: "keras_mobilenet_v2_int8_elided.mlir",
-        pipeline: EVERY_CONVERSION,
+        pipeline: OUT_OF_TOSA,
     },
     Example {
         title: "While loop",
         summary: "Control flow, from Keras",
         file: "keras_while_f32.mlir",
-        pipeline: EVERY_CONVERSION,
+        pipeline: OUT_OF_TOSA,
     },
 ];
 

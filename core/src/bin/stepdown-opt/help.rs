@@ -1,6 +1,6 @@
 //! `--help` and `--version`.
 
-use stepdown_core::internal::{FLAGS, PASSES};
+use stepdown_core::internal::{FLAGS, NAMED_PIPELINE, PASSES};
 
 const INTRODUCTION: &str = "\
 Runs passes on an MLIR module, and prints what mlir-opt 22 prints.
@@ -28,5 +28,7 @@ pub fn help() -> String {
             text += &format!("      {}={}\n          {}\n", option.name, option.default, option.doc);
         }
     }
-    text
+    text + &format!(
+        "  --{NAMED_PIPELINE}\n      The passes that MLIR runs under that name; --dump-pass-pipeline lists them.\n"
+    )
 }

@@ -11,7 +11,7 @@ use super::icon::{self, icon, icon_button, spinner};
 use super::listing::Listing;
 use super::notices::Notice;
 use super::op_counts::op_counts;
-use super::{Services, diagnostics, placeholder, strip};
+use super::{Services, diagnostics, left_over, placeholder, strip};
 use crate::browser;
 use crate::page::Action;
 use crate::stages::{Stages, has_ir};
@@ -69,6 +69,9 @@ pub fn Column(props: &Props) -> Html {
             // The input's own diagnostics are under the editor.
             if *number > 0 {
                 { diagnostics::list(&stage.diagnostics, services) }
+            }
+            if *number + 1 == stages.report.stages.len() {
+                { left_over::table(&stages.report.left_over, services) }
             }
         </section>
     }

@@ -5,6 +5,7 @@ mod column;
 mod diagnostics;
 mod header;
 mod icon;
+mod left_over;
 mod line;
 mod listing;
 mod menu;

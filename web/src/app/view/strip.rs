@@ -3,10 +3,10 @@
 use stepdown_core::internal::{StageReport, Status};
 use yew::prelude::*;
 
-use super::counted;
 use super::icon::{self, icon, spinner};
 use super::output::selected_stage;
 use super::switch::switch;
+use super::{counted, left_over};
 use crate::page::{Action, Activity, Page};
 
 pub fn strip(page: &Page) -> Html {
@@ -30,6 +30,11 @@ pub fn strip(page: &Page) -> Html {
     html! {
         <div class="strip">
             <nav aria-label="Passes">{ for page.stages.iter().flat_map(|stages| stages.passes()).map(chip) }</nav>
+            if let Some(report) = page.stages.as_ref().map(|stages| &stages.report).filter(|report| !report.left_over.is_empty()) {
+                <button class="chip left" onclick={page.services.on({ let last = report.stages.len() - 1; move || Action::SelectStage(last) })}>
+                    { left_over::summary(&report.left_over) }
+                </button>
+            }
             <div class="outcome" role="status">{ outcome(page) }</div>
             { switch("Wrap lines", "Wrap the long lines of the stages", page.wrap, set_wrap) }
         </div>
