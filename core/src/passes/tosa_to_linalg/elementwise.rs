@@ -4,7 +4,7 @@ use super::broadcast::{broadcast, reading_first};
 use super::scalar::{self, ELEMENTWISE_OPS};
 use super::{numeric, replace_with_cast, signless};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Op, OpView, Ranked};
+use crate::ir::{Op, OpView, Ranked, ValueView};
 use crate::passes::build::{linalg, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
@@ -25,11 +25,11 @@ fn operand_counts(op: OpView) -> (usize, usize) {
         "tosa.negate" => 1,
         _ => op.operands().len(),
     };
-    let all_known = op
-        .operands()
-        .skip(tensors)
-        .all(|parameter| parameter.constant().is_some_and(|attr| attr.scalar_or_splat().is_some()));
-    (tensors, if all_known { 0 } else { op.operands().len() - tensors })
+    let is_known = |parameter: ValueView| parameter.constant().is_some_and(|attr| attr.scalar_or_splat().is_some());
+    let known = op.operands().skip(tensors).filter(|&parameter| is_known(parameter)).count();
+    // Floats never read their parameters, and MLIR 22 passes them on only if none is known.
+    let unneeded = tensors + known == op.operands().len() || (known > 0 && op.operand(0).element().is_float());
+    (tensors, if unneeded { 0 } else { op.operands().len() - tensors })
 }
 
 fn lower_elementwise(rw: &mut Rewriter, op: Op) -> Rewritten {
