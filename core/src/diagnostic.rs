@@ -123,8 +123,9 @@ macro_rules! refuse {
 /// Returns a [`Reason`] unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $($format:tt)+) => {
-        if !$condition {
-            $crate::diagnostic::refuse!($($format)+)
+        match $condition {
+            true => {}
+            false => $crate::diagnostic::refuse!($($format)+),
         }
     };
 }

@@ -11,7 +11,7 @@ mod writer;
 
 pub use floats::float_text;
 pub use operations::Printer;
-pub use writer::Writer;
+use writer::Writer;
 
 use super::Grammar;
 use crate::diagnostic::Lines;
