@@ -32,9 +32,9 @@ pub struct Uniform {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Granularity {
-    PerTensor,
-    PerAxis(i64),
-    PerBlock,
+    Tensor,
+    Axis(i64),
+    Block,
 }
 
 impl Uniform {
@@ -147,17 +147,17 @@ fn read_uniform(p: &mut Parser) -> Result<Type> {
     let storage = Storage::read(p)?;
     p.expect(":")?;
     let expressed = expressed_type(p)?;
-    let (granularity, axes) = if p.eat(":") { read_axes(p)? } else { (Granularity::PerTensor, String::new()) };
+    let (granularity, axes) = if p.eat(":") { read_axes(p)? } else { (Granularity::Tensor, String::new()) };
     p.expect(",")?;
     let mut uniform = Uniform { storage, granularity, scales: Vec::new(), zero_points: Vec::new() };
     let parameters = match granularity {
-        Granularity::PerTensor => uniform.read_parameter(p, expressed)?,
-        Granularity::PerAxis(_) => {
+        Granularity::Tensor => uniform.read_parameter(p, expressed)?,
+        Granularity::Axis(_) => {
             let entries = p.within("{", "}", |p| p.separated(|p| uniform.read_parameter(p, expressed)))?;
             format!("{{{}}}", entries.join(","))
         }
-        Granularity::PerBlock if p.at("{") => uniform.read_blocks(p, expressed, 0)?.0,
-        Granularity::PerBlock => return Err(p.expected("'{'")),
+        Granularity::Block if p.at("{") => uniform.read_blocks(p, expressed, 0)?.0,
+        Granularity::Block => return Err(p.expected("'{'")),
     };
     let spelling = format!("!quant.uniform<{storage}:{}{axes}, {parameters}>", expressed.name());
     Ok(Type::Dialect(Foreign::new(spelling, uniform)))
@@ -171,14 +171,14 @@ fn read_axes(p: &mut Parser) -> Result<(Granularity, String)> {
     };
     if !p.at("{") {
         let axis = check_axis(p.integer()?)?;
-        return Ok((Granularity::PerAxis(axis), format!(":{axis}")));
+        return Ok((Granularity::Axis(axis), format!(":{axis}")));
     }
     let blocks = p.list("{", "}", |p| {
         let (axis, size) = pair(p, Parser::integer)?;
         ensure!(size > 0, "a block's size must be positive, but is {size}");
         Ok(format!("{}:{size}", check_axis(axis)?))
     })?;
-    Ok((Granularity::PerBlock, format!(":{{{}}}", blocks.join(", "))))
+    Ok((Granularity::Block, format!(":{{{}}}", blocks.join(", "))))
 }
 
 impl Uniform {
@@ -193,8 +193,7 @@ impl Uniform {
         let zero_point = if p.eat(":") { p.integer()? } else { 0 };
         self.scales.push(scale);
         self.zero_points.push(zero_point);
-        let scale =
-            real_text(scale, if self.granularity == Granularity::PerBlock { expressed } else { FloatKind::F64 });
+        let scale = real_text(scale, if self.granularity == Granularity::Block { expressed } else { FloatKind::F64 });
         Ok(if zero_point == 0 { scale } else { format!("{scale}:{zero_point}") })
     }
 

@@ -99,7 +99,7 @@ fn verify_elements(op: OpView) -> Result {
         match element {
             _ if is_int_of(&element, 8) => const { &[Type::I32] },
             _ if is_int_of(&element, 16) => const { &[I48] },
-            Type::Float(FloatKind::F8E5M2 | FloatKind::F8E4M3) => const { &[F16, Type::F32] },
+            Type::Float(FloatKind::F8E5M2 | FloatKind::F8E4M3) => const { &[F16] },
             _ => float_accumulators(&element),
         },
     )

@@ -38,7 +38,7 @@ pub fn ensure_same_storage(a: ValueView, b: ValueView) -> Result {
 }
 
 pub fn per_tensor(element: &Type) -> Option<&Uniform> {
-    Uniform::of(element).filter(|uniform| uniform.granularity == Granularity::PerTensor)
+    Uniform::of(element).filter(|uniform| uniform.granularity == Granularity::Tensor)
 }
 
 /// Checks that elements which move from `a` to `b` keep their type. Other quantized types than those per tensor are
