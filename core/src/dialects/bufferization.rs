@@ -16,7 +16,7 @@ const ROWS: &[Row] = &[
         .operands(&[one("buffer", ANY_MEMREF)])
         .results(&[one("result", ANY_TENSOR)])
         .attributes(&[optional("restrict", UNIT_ATTR), optional("writable", UNIT_ATTR)])
-        .is(Traits::REMOVABLE)
+        .is(Traits::READS)
         .template(" $buffer{{ restrict$restrict}}{{ writable$writable}}$attrs : $type(buffer) to $type(result)")
         .verify(verify_same_contents)
         .fold(fold_to_tensor),

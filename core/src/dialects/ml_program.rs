@@ -25,7 +25,7 @@ const ROWS: &[Row] = &[
         .doc("Reads a global variable.")
         .attributes(&[required("global", SYMBOL_ATTR)])
         .results(&[one("result", ANY)])
-        .is(Traits::REMOVABLE)
+        .is(Traits::READS)
         .template(" $global : $type(result)$attrs")
         .result_name(name_after_global)
         .verify_symbol(|op, global| verify_access(op.result(0), global)),

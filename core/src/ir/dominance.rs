@@ -32,6 +32,11 @@ impl Dominance {
         Self { order, position, parent: parent.into_iter().map(|parent| parent.unwrap_or(0)).collect() }
     }
 
+    /// Each block but the entry, after its immediate dominator.
+    pub fn tree_edges(&self) -> impl Iterator<Item = (Block, Block)> {
+        self.parent.iter().zip(&self.order).skip(1).map(|(&parent, &block)| (self.order[parent], block))
+    }
+
     pub fn reaches(&self, block: Block) -> bool {
         self.position.contains_key(&block)
     }

@@ -45,6 +45,8 @@ bitflags::bitflags! {
         const GRAPH = 1 << 8;
         /// Each region has at most one block.
         const SINGLE_BLOCK = 1 << 9;
+        /// As `REMOVABLE`, and allocates nothing, so it gives the same again until something is written.
+        const READS = 1 << 10 | 1 << 5;
     }
 }
 

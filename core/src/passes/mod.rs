@@ -2,6 +2,7 @@
 
 mod build;
 mod canonicalize;
+mod cse;
 mod decompositions;
 mod pass;
 mod signless;
@@ -21,6 +22,7 @@ use crate::rewrite::{Legality, Rewriter, Rules, convert};
 
 pub static PASSES: &[&Pass] = &[
     &canonicalize::PASS,
+    &cse::PASS,
     &decompositions::PASS,
     &signless::PASS,
     &tosa_to_arith::PASS,

@@ -128,7 +128,7 @@ impl Driver<'_> {
 }
 
 impl Rewriter {
-    pub(super) fn erase_unused(&mut self, op: Op) {
+    pub fn erase_unused(&mut self, op: Op) {
         let outer = std::mem::replace(&mut self.cause, ("erase_unused", op));
         self.erase(op);
         self.cause = outer;

@@ -32,7 +32,7 @@ pub const ROWS: &[Row] = &[
         .operands(&[one("memref", RANKED_MEMREF), indices("indices")])
         .results(&[one("result", ANY).element_of("memref")])
         .attributes(ACCESS)
-        .is(Traits::REMOVABLE)
+        .is(Traits::READS)
         .template(" $memref[$indices]$attrs : $type(memref)")
         .verify(|op| ensure_indexed(op, 0))
         .fold(|op, _| skip_cast(op, 0)),
