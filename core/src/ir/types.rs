@@ -202,6 +202,21 @@ impl Type {
         }
     }
 
+    /// As [`Self::with_shape`], where `None` makes a shaped type unranked.
+    pub fn with_sizes(&self, shape: Option<&[i64]>) -> Type {
+        match (shape, self.container()) {
+            (Some(shape), _) => self.with_shape(shape),
+            (None, Some(container)) => Shaped::new(container, None, self.element().clone()).into(),
+            (None, None) => self.clone(),
+        }
+    }
+
+    /// What holds for the shapes of both types; `None` if not even a rank does.
+    pub fn common_shape(&self, other: &Type) -> Option<Vec<i64>> {
+        let (ours, theirs) = self.shape().zip(other.shape()).filter(|(ours, theirs)| ours.len() == theirs.len())?;
+        Some(ours.iter().zip(theirs).map(|(&a, &b)| if a == b { a } else { DYNAMIC }).collect())
+    }
+
     pub fn is_float(&self) -> bool {
         matches!(self, Self::Float(_))
     }

@@ -4,6 +4,7 @@ mod build;
 mod canonicalize;
 mod cse;
 mod decompositions;
+mod infer_shapes;
 mod pass;
 mod signless;
 mod tosa_to_arith;
@@ -25,6 +26,7 @@ pub static PASSES: &[&Pass] = &[
     &cse::PASS,
     &decompositions::PASS,
     &signless::PASS,
+    &infer_shapes::PASS,
     &tosa_to_arith::PASS,
     &tosa_to_linalg::PASS,
     &tosa_to_linalg_named::PASS,

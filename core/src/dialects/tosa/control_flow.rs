@@ -4,7 +4,7 @@ use super::elements::is_int_of;
 use super::types::{BOOLEANS, TENSOR, may_be};
 use crate::diagnostic::{Result, counted, ensure, refuse};
 use crate::dialects::row::{Inferred, Row, many, one, op};
-use crate::ir::{DYNAMIC, NewOp, OpView, Slot, Traits, Type, ValueView, element_count};
+use crate::ir::{NewOp, OpView, Slot, Traits, Type, ValueView, element_count};
 use crate::text::{Argument, Operand, Parser, Printer};
 
 const IF_GRAPHS: [&str; 2] = ["then_graph", "else_graph"];
@@ -170,15 +170,9 @@ fn verify_ends(op: OpView) -> Result {
     Ok(())
 }
 
-/// What holds for both of two shapes.
-fn meet(a: &Type, b: &Type) -> Option<Vec<i64>> {
-    let (a, b) = a.shape().zip(b.shape()).filter(|(a, b)| a.len() == b.len())?;
-    Some(a.iter().zip(b).map(|(&a, &b)| if a == b { a } else { DYNAMIC }).collect())
-}
-
 fn infer_if(op: OpView) -> Result<Inferred> {
     let [first, second] = [0, 1].map(|graph| yielded(op, graph).unwrap_or_default());
-    Ok(first.into_iter().zip(second).map(|(a, b)| meet(a, b)).collect())
+    Ok(first.into_iter().zip(second).map(|(a, b)| a.common_shape(b)).collect())
 }
 
 fn infer_while(op: OpView) -> Result<Inferred> {
