@@ -1,3 +1,4 @@
 //! Help around a run that is not compiling.
 
 pub mod permalink;
+pub mod retype;

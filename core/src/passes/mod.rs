@@ -56,22 +56,24 @@ fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn
             Some(other) => reason!("that is the job of {other}").help(format!("run {other} before {}", pass.name)),
             None => reason!("no pass lowers this op, and this one does not let it stay"),
         });
-        let reason =
-            inferable_types(op).fold(reason, |reason, ty| reason.note(format!("its operands give it the type {ty}")));
+        let reason = inferred_types(op)
+            .flatten()
+            .fold(reason, |reason, ty| reason.note(format!("its operands give it the type {ty}")));
         reason.after(&format!("'{}' cannot be lowered by {}: ", op.name(), pass.name)).at(op.span())
     })
 }
 
-/// The types that an op's results must have, where they say less than that.
-fn inferable_types(op: OpView) -> impl Iterator<Item = Type> {
+/// For each result, the type that the op's operands give it, if that contradicts its own or says more.
+pub fn inferred_types(op: OpView) -> impl Iterator<Item = Option<Type>> {
     let shapes = dialects::row(op.kind()).and_then(|row| (row.infer?)(op).ok()).unwrap_or_default();
     let unknowns =
         |ty: &Type| ty.shape().map_or(usize::MAX, |shape| shape.iter().filter(|&&size| size == DYNAMIC).count());
-    let sharper = move |(shape, declared): (Option<Vec<i64>>, &Type)| {
-        Some(declared.with_shape(&shape?))
-            .filter(|inferred| declared.is_tensor() && unknowns(inferred) < unknowns(declared))
-    };
-    shapes.into_iter().zip(op.result_types()).filter_map(sharper)
+    shapes.into_iter().zip(op.result_types()).map(move |(shape, declared)| {
+        let inferred =
+            declared.with_shape(&shape.filter(|shape| shape.iter().all(|&size| size >= 0 || size == DYNAMIC))?);
+        (declared.is_tensor() && (unknowns(&inferred) < unknowns(declared) || !inferred.shape_agrees(declared)))
+            .then_some(inferred)
+    })
 }
 
 /// As [`lower`], where every op that has a rule must go, and no other is touched.

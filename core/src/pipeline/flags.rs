@@ -37,6 +37,8 @@ pub struct Invocation {
     pub(super) bare_pipeline: bool,
     /// Each pass that was given as a flag, with its options.
     pub(super) pass_flags: Vec<(String, String)>,
+    /// The other flags, as they would be typed.
+    own_flags: Vec<String>,
     pub as_mlir_22: bool,
     pub allow_unregistered: bool,
     pub verify_only_last: bool,
@@ -85,6 +87,11 @@ const fn valued(
 fn store<T>(place: &mut Option<T>, value: T) -> Result {
     *place = Some(value);
     Ok(())
+}
+
+/// As one word of a shell.
+fn quoted(text: &str) -> String {
+    shlex::try_quote(text).unwrap_or_default().into_owned()
 }
 
 fn count(text: &str) -> Result<u64> {
@@ -187,18 +194,31 @@ impl Invocation {
             "h" => "help",
             _ => name,
         };
-        match FLAGS.iter().find(|flag| flag.name == name).map(|flag| &flag.action) {
+        let action = FLAGS.iter().find(|flag| flag.name == name).map(|flag| &flag.action);
+        let following = if matches!((action, value), (Some(Action::Value(..)), None)) { words.next() } else { None };
+        let value = value.or(following.as_deref());
+        if action.is_some() && name != "pass-pipeline" {
+            self.own_flags.push(value.map_or(format!("--{name}"), |value| format!("--{name}={}", quoted(value))));
+        }
+        match action {
             None => self.pass_flags.push((name.to_owned(), value.unwrap_or("").to_owned())),
             Some(Action::OptionalValue(_, set)) => set(self, value),
             Some(Action::Switch(set)) => {
                 set(self, boolean(value.unwrap_or("")).ok_or_else(|| reason!("--{name} can only be true or false"))?)
             }
             Some(Action::Value(wanted, set)) => {
-                let value = value.map(str::to_owned).or_else(|| words.next());
-                set(self, &value.ok_or_else(|| reason!("--{name} needs a value: {wanted}"))?)?;
+                set(self, value.ok_or_else(|| reason!("--{name} needs a value: {wanted}"))?)?;
             }
         }
         Ok(())
+    }
+
+    /// The text for the pipeline field that has these flags, but other passes.
+    pub fn with_pipeline(&self, pipeline: &str) -> String {
+        match self.own_flags.join(" ").as_str() {
+            "" => pipeline.to_owned(),
+            flags => format!("{flags} --pass-pipeline={}", quoted(pipeline)),
+        }
     }
 
     /// A pipeline as people write one: flags, `builtin.module(...)`, or names with commas.

@@ -4,8 +4,10 @@ mod flags;
 mod options;
 mod run;
 mod schedule;
+mod steps;
 mod syntax;
 
 pub use flags::{FLAGS, Invocation, Selection};
 pub use run::{anchors, run_pass};
 pub use schedule::{NAMED_PIPELINE, Schedule, Scheduled, TOSA_TO_LINALG_PIPELINE};
+pub use steps::{Step, spell};

@@ -1,14 +1,14 @@
 //! Turns what was asked for into a flat list of passes, each with the ops that it runs on.
 
 use super::syntax::{self, Element};
-use super::{Invocation, options};
-use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
+use super::{Invocation, Step, options, steps};
+use crate::diagnostic::{Reason, Result, closest, ensure, reason, refuse};
 use crate::limits;
 use crate::passes::{PASSES, Pass, Scope};
 use crate::rewrite::Settings;
 
-const MODULE: &str = "builtin.module";
-const FUNCTION: &str = "func.func";
+pub(super) const MODULE: &str = "builtin.module";
+pub(super) const FUNCTION: &str = "func.func";
 /// Stands for every op that passes can run on.
 pub(super) const ANY: &str = "any";
 
@@ -28,6 +28,8 @@ pub struct Scheduled {
 #[derive(Default)]
 pub struct Schedule {
     pub passes: Vec<Scheduled>,
+    /// The first pass that we do not have, and those after it. The run goes up to there.
+    pub unreached: Vec<Step>,
     pub remarks: Vec<Reason>,
     as_mlir_22: bool,
     /// The function passes that we nested although `mlir-opt` would not have.
@@ -35,11 +37,16 @@ pub struct Schedule {
 }
 
 impl Scheduled {
-    /// The options that are not at their default, as `name=value name=value`.
-    pub fn given_options(&self) -> String {
-        let given =
-            self.settings.0.iter().zip(self.pass.options).filter(|((_, value), option)| value != option.default);
-        given.map(|((name, value), _)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
+    /// With every option, or with those that are not at their default.
+    fn step(&self, defaults: bool) -> Step {
+        let shown = self
+            .settings
+            .0
+            .iter()
+            .zip(self.pass.options)
+            .filter(|((_, value), option)| defaults || value != option.default);
+        let options = shown.map(|((name, value), _)| format!("{name}={value}")).collect::<Vec<_>>().join(" ");
+        Step { name: self.pass.name.to_owned(), options, path: self.path.clone() }
     }
 }
 
@@ -89,7 +96,7 @@ impl Schedule {
 
     fn add_pass(&mut self, name: &str, options: &str, path: &[&'static str], as_flag: bool) -> Result {
         ensure!(
-            self.passes.len() < limits::PASSES,
+            self.passes.len() + self.unreached.len() < limits::PASSES,
             "the pipeline has more than the limit of {} passes",
             limits::PASSES
         );
@@ -98,10 +105,15 @@ impl Schedule {
             let module = path.strip_suffix(&[FUNCTION]).unwrap_or(path);
             return self.add(&syntax::parse(TOSA_TO_LINALG_PIPELINE)?, module, false);
         }
-        let Some(&pass) = PASSES.iter().find(|pass| pass.name == name) else {
+        let known = PASSES.iter().find(|pass| pass.name == name);
+        let Some(&pass) = known.filter(|_| self.unreached.is_empty()) else {
             let flags = super::FLAGS.iter().map(|flag| flag.name).filter(|_| as_flag);
-            let unknown = reason!("Stepdown has no pass{} '{name}'", if as_flag { " or flag" } else { "" });
-            return Err(unknown.suggest(name, PASSES.iter().map(|pass| pass.name).chain([NAMED_PIPELINE]).chain(flags)));
+            let names = PASSES.iter().map(|pass| pass.name).chain([NAMED_PIPELINE]).chain(flags);
+            if let Some(meant) = closest(name, names).filter(|_| known.is_none() && self.unreached.is_empty()) {
+                return Err(lacking(name).help(format!("did you mean '{meant}'?")));
+            }
+            self.unreached.push(Step { name: name.to_owned(), options: options.to_owned(), path: path.to_vec() });
+            return Ok(());
         };
         let mut path = path.to_vec();
         match (pass.scope, path.last().copied().unwrap_or(MODULE)) {
@@ -130,25 +142,32 @@ impl Schedule {
         Ok(())
     }
 
-    /// The pipeline with every option, one pass to a line, as `--dump-pass-pipeline` prints it.
+    /// Every pass that was asked for, whether we have it or not.
+    pub fn steps(&self) -> Vec<Step> {
+        self.passes.iter().map(|scheduled| scheduled.step(false)).chain(self.unreached.iter().cloned()).collect()
+    }
+
+    /// What `--dump-pass-pipeline` prints.
     pub fn listing(&self) -> String {
-        let (count, text) = nested_listing(&self.passes, MODULE, 0);
-        format!("Pass Manager with {count} passes:\n{text}\n")
+        steps::listing(
+            &self
+                .passes
+                .iter()
+                .map(|scheduled| scheduled.step(true))
+                .chain(self.unreached.iter().cloned())
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// The error of the first pass that we do not have, once those before it have run.
+    pub fn dead_end(&self) -> Option<Reason> {
+        let reason = lacking(&self.unreached.first()?.name);
+        let reason =
+            if self.passes.is_empty() { reason } else { reason.note("the passes before it ran without an error") };
+        Some(reason.help("end the pipeline before it, and give the result to mlir-opt"))
     }
 }
 
-/// The text of `anchor(...)`, and how many entries it has.
-fn nested_listing(passes: &[Scheduled], anchor: &str, depth: usize) -> (usize, String) {
-    let indent = "  ".repeat(depth);
-    let groups = passes.chunk_by(|a, b| a.path.get(depth).is_some() && a.path.get(depth) == b.path.get(depth));
-    let entry = |group: &[Scheduled]| match group[0].path.get(depth) {
-        Some(inner) => nested_listing(group, inner, depth + 1).1,
-        None => {
-            let options: Vec<_> = group[0].settings.0.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            let options = if options.is_empty() { String::new() } else { format!("{{{}}}", options.join(" ")) };
-            format!("{indent}  {}{options}", group[0].pass.name)
-        }
-    };
-    let entries: Vec<_> = groups.map(entry).collect();
-    (entries.len(), format!("{indent}{anchor}(\n{}\n{indent})", entries.join(",\n")))
+fn lacking(name: &str) -> Reason {
+    reason!("Stepdown has no pass or flag '{name}'")
 }

@@ -1,8 +1,10 @@
 //! One source taken through one pipeline, a pass at a time.
 
+mod fix;
 mod left_over;
 mod report;
 
+pub use fix::{Edit, Fix};
 pub use left_over::LeftOver;
 pub use report::{Constants, Report, StageReport, Status};
 
@@ -70,33 +72,28 @@ impl Session {
         schedule: Rc<Schedule>,
         keep: Keep,
     ) -> Self {
-        let passes = schedule
-            .passes
-            .iter()
-            .map(|scheduled| StageReport::pending(scheduled.pass.name, scheduled.given_options()));
+        let passes = schedule.steps().into_iter().map(|step| StageReport::pending(&step.name, step.options));
         let stages = std::iter::once(StageReport::pending("input", String::new())).chain(passes).collect();
-        let options = ParseOptions { allow_unregistered: invocation.allow_unregistered || !invocation.as_mlir_22 };
-        let mut warnings = Vec::new();
-        let module = text::parse(&source.text, part, &GRAMMAR, options).and_then(|parsed| {
-            warnings.extend(parsed.warnings.into_iter().map(|warning| (Severity::Warning, warning)));
-            dialects::verify(&parsed.module).map(|()| Rc::new(parsed.module))
+        let mut messages = Vec::new();
+        let module = read(&source.text, part, &invocation).and_then(|input| {
+            messages = input.messages;
+            dialects::verify(&input.module).map(|()| Rc::new(input.module))
         });
         let report = Report { stages, ..Report::default() };
         let mut session = Self { source, invocation, schedule, keep, report, snapshots: Vec::new(), logs: Vec::new() };
-        session.finish_stage(module, Status::Unchanged, warnings, Vec::new());
+        session.finish_stage(module, Status::Unchanged, messages, Vec::new());
         session
-    }
-
-    /// The pass that [`Self::step`] would run.
-    pub fn next_pass(&self) -> Option<&Scheduled> {
-        self.snapshots.last()?.as_ref()?;
-        self.schedule.passes.get(self.snapshots.len() - 1)
     }
 
     /// Runs the next pass, and says whether there was one.
     pub fn step(&mut self) -> bool {
         let (schedule, index) = (self.schedule.clone(), self.snapshots.len() - 1);
-        let Some(scheduled) = schedule.passes.get(index) else { return false };
+        let Some(scheduled) = schedule.passes.get(index) else {
+            let dead_end = schedule.dead_end().filter(|_| self.snapshots[index].is_some());
+            return dead_end
+                .map(|error| self.finish_stage(Err(error), Status::Failed, Vec::new(), Vec::new()))
+                .is_some();
+        };
         let before =
             if self.keep == Keep::Latest { self.snapshots[index].take() } else { self.snapshots[index].clone() };
         let Some(before) = before else { return false };
@@ -181,6 +178,27 @@ impl Session {
         };
         text::print(module, op, &GRAMMAR, options)
     }
+}
+
+/// A source as it is before it is verified, and what there is to say about reading it.
+struct Input {
+    module: Module,
+    messages: Vec<(Severity, Reason)>,
+}
+
+fn parse_options(invocation: &Invocation) -> ParseOptions {
+    ParseOptions {
+        allow_unregistered: invocation.allow_unregistered || !invocation.as_mlir_22,
+        ..ParseOptions::default()
+    }
+}
+
+fn read(source: &str, part: Range<usize>, invocation: &Invocation) -> Result<Input> {
+    let parsed = text::parse(source, part, &GRAMMAR, parse_options(invocation))?;
+    Ok(Input {
+        module: parsed.module,
+        messages: parsed.warnings.into_iter().map(|warning| (Severity::Warning, warning)).collect(),
+    })
 }
 
 fn ops_by_dialect(module: &Module) -> Vec<(String, u32)> {

@@ -9,6 +9,8 @@ pub struct Report {
     pub pipeline: Vec<Diagnostic>,
     /// The input as read, and then one for each pass.
     pub stages: Vec<StageReport>,
+    /// Ways to remove the error, once they have been looked for.
+    pub fixes: Vec<super::Fix>,
     /// The TOSA ops that are left once the last pass has run.
     pub left_over: Vec<super::LeftOver>,
 }

@@ -83,6 +83,11 @@ fn run_part(
         tell(&session, index + 1);
         dump(&session, scheduled, &invocation.print_after, "After");
     }
+    // Any stage beyond those is that of a pass which we lack.
+    if session.step() {
+        tell(&session, schedule.passes.len() + 1);
+        return None;
+    }
     let mut text = session.text(schedule.passes.len(), Constants::Full)?;
     text.push_str(if invocation.local_scope { "" } else { "\n" });
     timing.lap("Output");

@@ -62,7 +62,7 @@ mod tests {
     fn inference_gives_the_shapes_of_the_examples() {
         let mut inferred = 0;
         for source in include_str!("../../../../tests/files/tosa/operators.mlir").split("// -----") {
-            let options = ParseOptions { allow_unregistered: false };
+            let options = ParseOptions::default();
             let module = parse(source, 0..source.len(), &GRAMMAR, options).unwrap().module;
             for op in module.op(module.root).children().flat_map(|function| function.children()) {
                 let Some(infer) = row(op.kind()).and_then(|row| row.infer) else { continue };

@@ -19,16 +19,20 @@ use crate::ir::{Attr, Location, Module, Type};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct ParseOptions {
     /// Whether to take ops, types and attributes of dialects that `mlir-opt` does not have.
     pub allow_unregistered: bool,
+    /// Whether to fill [`Parsed::tensor_types`].
+    pub keep_tensor_types: bool,
 }
 
 pub struct Parsed {
     pub module: Module,
     /// One for each dialect of which something was passed through unchecked.
     pub warnings: Vec<Reason>,
+    /// Where each tensor type is written, in order.
+    pub tensor_types: Vec<Span>,
 }
 
 /// An alias, and what using it costs: without that, aliases of aliases could expand exponentially or nest without end.
@@ -58,6 +62,7 @@ pub struct Parser<'s> {
     later_locations: FxHashMap<&'s str, (Rc<Location>, Span)>,
     /// Tensor types by their text. Models repeat a few types thousands of times.
     known_types: FxHashMap<&'s str, Type>,
+    tensor_types: Vec<Span>,
     distinct: FxHashMap<u64, Attr>,
     unchecked_dialects: Vec<(String, Reason)>,
 }

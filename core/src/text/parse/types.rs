@@ -30,11 +30,13 @@ impl Parser<'_> {
     }
 
     pub fn ty(&mut self) -> Result<Type> {
-        if self.at("tensor") {
-            return self.tensor_type();
-        }
         let start = self.here();
-        self.nested(Self::any_type).map_err(|reason| reason.at(self.since(start)))
+        let ty = if self.at("tensor") { self.tensor_type() } else { self.nested(Self::any_type) };
+        let ty = ty.map_err(|reason| reason.at(self.since(start)))?;
+        if self.options.keep_tensor_types && ty.is_tensor() {
+            self.tensor_types.push(self.since(start));
+        }
+        Ok(ty)
     }
 
     fn tensor_type(&mut self) -> Result<Type> {
@@ -45,7 +47,7 @@ impl Parser<'_> {
             return Ok(ty);
         }
         let (start, expanded) = (self.here(), self.expanded_bytes);
-        let ty = self.nested(Self::any_type).map_err(|reason| reason.at(self.since(start)))?;
+        let ty = self.nested(Self::any_type)?;
         if self.text_of(self.since(start)).len() == text.len() && self.expanded_bytes == expanded {
             self.known_types.insert(text, ty.clone());
         }
