@@ -1,7 +1,7 @@
 // The binding to CodeMirror, used by src/app/editor.rs. Rust counts lines and Unicode scalar values from 1; CodeMirror
 // counts UTF-16 units from the start of the text.
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, RangeSetBuilder, type Text } from "@codemirror/state";
 import {
@@ -77,6 +77,13 @@ export class Editor {
     const { state } = this.view;
     const diagnostics = marks.map(({ place, severity, message }) => ({ ...span(state.doc, place), severity, message }));
     this.view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  /** Writes `text` at each place, as one step that can be undone. */
+  replace(places: Place[], text: string): void {
+    const changes = places.map((place) => ({ ...span(this.view.state.doc, place), insert: text }));
+    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    this.view.focus();
   }
 
   reveal(place: Place): void {

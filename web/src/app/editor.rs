@@ -22,6 +22,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn mark(this: &CodeMirror, marks: JsValue);
     #[wasm_bindgen(method)]
+    fn replace(this: &CodeMirror, places: JsValue, text: &str);
+    #[wasm_bindgen(method)]
     fn reveal(this: &CodeMirror, place: JsValue);
 }
 
@@ -72,6 +74,11 @@ impl Editor {
             Some(Mark { place: diagnostic.place.as_ref()?, severity, message: &diagnostic.message })
         });
         self.0.mark(to_js(&marks.collect::<Vec<_>>()));
+    }
+
+    /// Writes `text` at each place, as one step that can be undone.
+    pub fn replace(&self, places: &[Place], text: &str) {
+        self.0.replace(to_js(&places), text);
     }
 
     /// Scrolls to a place, and puts the cursor there.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
+use stepdown_core::internal::Edit;
 use stepdown_core::internal::permalink::State;
 use stepdown_core::{Options, Place};
 use stepdown_web::protocol::Job;
@@ -35,6 +36,7 @@ pub enum Action {
     Engine(engine::Event),
     SelectStage(usize),
     Reveal(Place),
+    ApplyFix(Edit),
     FetchExample(&'static Example),
     OpenExample(State),
     /// The user followed a link, or went back or forward.
@@ -103,7 +105,10 @@ impl Component for Page {
                 self.workspace.state.source = self.editor.text();
                 self.edited();
             }
-            Action::SetPipeline(pipeline) => {
+            // The fix was found for a text that has changed since.
+            Action::ApplyFix(_) if self.activity == Activity::Running => {}
+            Action::ApplyFix(Edit::Source(places, text)) => self.editor.replace(&places, &text),
+            Action::SetPipeline(pipeline) | Action::ApplyFix(Edit::Pipeline(pipeline)) => {
                 self.workspace.state.pipeline = pipeline;
                 self.edited();
             }

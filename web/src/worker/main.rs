@@ -15,6 +15,8 @@ use crate::run::Run;
 
 /// How long passes run before the worker reports progress and reads its messages.
 const SLICE_MS: f64 = 50.0;
+/// Trial runs wait this long, so that the page gets its lines first, and typing on makes them needless.
+const FIX_DELAY_MS: u32 = 150;
 
 #[derive(Default)]
 struct State {
@@ -58,9 +60,18 @@ fn run_slice(state: &Rc<RefCell<State>>) {
         finished = !run.step();
     }
     post(&run.progress(finished));
-    if !finished {
-        let state = Rc::clone(state);
-        *next_slice = Some(Timeout::new(0, move || run_slice(&state)));
+    let state = Rc::clone(state);
+    *next_slice = Some(match finished {
+        false => Timeout::new(0, move || run_slice(&state)),
+        true => Timeout::new(FIX_DELAY_MS, move || offer_fixes(&state)),
+    });
+}
+
+fn offer_fixes(state: &RefCell<State>) {
+    if let Some(run) = &mut state.borrow_mut().run
+        && run.find_fixes()
+    {
+        post(&run.progress(true));
     }
 }
 

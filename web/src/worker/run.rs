@@ -26,6 +26,12 @@ impl Run {
         self.session.step()
     }
 
+    /// Looks for fixes to the run's error, and says whether there are any.
+    pub fn find_fixes(&mut self) -> bool {
+        self.session.find_fixes();
+        !self.session.report().fixes.is_empty()
+    }
+
     pub fn progress(&self, finished: bool) -> Reply {
         Reply::Progress { run: self.id, report: self.session.report().clone(), finished }
     }

@@ -68,7 +68,7 @@ pub fn Column(props: &Props) -> Html {
             { body(props, stage) }
             // The input's own diagnostics are under the editor.
             if *number > 0 {
-                { diagnostics::list(&stage.diagnostics, services) }
+                { diagnostics::list(&stage.diagnostics, &stages.report.fixes, services) }
             }
             if *number + 1 == stages.report.stages.len() {
                 { left_over::table(&stages.report.left_over, services) }

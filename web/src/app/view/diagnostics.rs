@@ -1,5 +1,6 @@
 //! Errors, warnings and remarks.
 
+use stepdown_core::internal::Fix;
 use stepdown_core::{Diagnostic, Severity};
 use yew::prelude::*;
 
@@ -9,15 +10,15 @@ use crate::page::Action;
 /// Past this many, a list only counts the rest.
 const SHOWN: usize = 50;
 
-/// Errors come first, so that no number of warnings hides one.
-pub fn list(diagnostics: &[Diagnostic], services: &Services) -> Html {
+/// Errors come first, so that no number of warnings hides one. A run has at most one, which is what `fixes` are for.
+pub fn list(diagnostics: &[Diagnostic], fixes: &[Fix], services: &Services) -> Html {
     if diagnostics.is_empty() {
         return Html::default();
     }
     let (errors, others): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|found| found.severity == Severity::Error);
     html! {
         <ul class="diagnostics" tabindex="0" aria-label="Diagnostics">
-            { for errors.into_iter().chain(others).take(SHOWN).map(|diagnostic| item(diagnostic, services)) }
+            { for errors.into_iter().chain(others).take(SHOWN).map(|diagnostic| item(diagnostic, fixes, services)) }
             if diagnostics.len() > SHOWN {
                 <li class="diagnostic remark">{ format!("and {} more", diagnostics.len() - SHOWN) }</li>
             }
@@ -25,7 +26,7 @@ pub fn list(diagnostics: &[Diagnostic], services: &Services) -> Html {
     }
 }
 
-fn item(diagnostic: &Diagnostic, services: &Services) -> Html {
+fn item(diagnostic: &Diagnostic, fixes: &[Fix], services: &Services) -> Html {
     let severity = match diagnostic.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
@@ -44,6 +45,20 @@ fn item(diagnostic: &Diagnostic, services: &Services) -> Html {
             { line(severity, &diagnostic.message) }
             { for diagnostic.notes.iter().map(|note| line("note", note)) }
             { for diagnostic.help.iter().map(|help| line("help", help)) }
+            if diagnostic.severity == Severity::Error {
+                { for fixes.iter().map(|fix| fix_button(fix, services)) }
+            }
         </li>
+    }
+}
+
+fn fix_button(fix: &Fix, services: &Services) -> Html {
+    let edit = fix.edit.clone();
+    let onclick = services.act.reform(move |event: MouseEvent| {
+        event.stop_propagation();
+        Action::ApplyFix(edit.clone())
+    });
+    html! {
+        <button class="button fix" title="A trial run got past this error" {onclick}><b>{ "Fix: " }</b>{ &fix.title }</button>
     }
 }

@@ -54,12 +54,13 @@ pub fn page(page: &Page) -> Html {
 
 fn input(page: &Page) -> Html {
     let stage = page.stages.as_ref().and_then(|stages| stages.get(0));
+    let fixes = page.stages.as_ref().map_or(&[][..], |stages| &stages.report.fixes);
     html! {
         <section class="pane input" aria-label="Input">
             <div class="pane-title"><h2>{ "Input" }</h2></div>
             { op_counts::op_counts(stage) }
             <div class="editor">{ page.editor.view() }</div>
-            { diagnostics::list(stage.map_or(&[], |stage| &stage.diagnostics), &page.services) }
+            { diagnostics::list(stage.map_or(&[], |stage| &stage.diagnostics), fixes, &page.services) }
         </section>
     }
 }
