@@ -8,7 +8,7 @@ mod print;
 mod structured;
 mod verify;
 
-pub use named::Named;
+pub use named::{Named, STRUCTURED_OPS};
 pub use structured::Structured;
 pub use verify::loops_stay_in_bounds;
 

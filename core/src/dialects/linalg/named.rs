@@ -101,6 +101,19 @@ pub(super) const ROWS: [Row; NAMED.len()] = {
     rows
 };
 
+/// The names of all the ops that [`super::Structured`] can view.
+pub const STRUCTURED_OPS: [&str; UNNAMED.len() + NAMED.len()] = {
+    let mut names = [""; UNNAMED.len() + NAMED.len()];
+    let mut index = 0;
+    while index < names.len() {
+        names[index] = if index < NAMED.len() { NAMED[index].name } else { UNNAMED[index - NAMED.len()] };
+        index += 1;
+    }
+    names
+};
+
+const UNNAMED: [&str; 5] = ["linalg.generic", "linalg.map", "linalg.reduce", "linalg.transpose", "linalg.broadcast"];
+
 impl Named {
     const fn doc(self, doc: &'static str) -> Self {
         Self { doc, ..self }

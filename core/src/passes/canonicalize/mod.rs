@@ -1,5 +1,9 @@
 //! `canonicalize`: every folder, and the rules that bring ops into their simplest form.
 
+mod affine;
+mod linalg;
+mod tensor;
+
 use super::{OptionKind, Pass, PassOption, Scope};
 use crate::diagnostic::{Result, reason};
 use crate::ir::Op;
@@ -40,7 +44,19 @@ pub static PASS: Pass = Pass {
         PassOption::new("top-down", OptionKind::Flag, "true", "Starts from the first op rather than from the last."),
     ],
     lowers: false,
-    rules: &[],
+    rules: &[
+        affine::RULES,
+        linalg::shapes::RULES,
+        tensor::casts::OF_OPERANDS,
+        linalg::fill::RULES,
+        linalg::copies::RULES,
+        tensor::casts::RULES,
+        tensor::elements::RULES,
+        tensor::pad::RULES,
+        tensor::reshapes::RULES,
+        tensor::sizes::RULES,
+        tensor::slices::RULES,
+    ],
     run,
 };
 

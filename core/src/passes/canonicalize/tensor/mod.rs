@@ -1,0 +1,81 @@
+//! The canonical forms of the tensor dialect. Most rules move static sizes into the types, and casts out of the way.
+
+pub mod casts;
+pub mod elements;
+mod grouping;
+pub mod pad;
+pub mod reshapes;
+pub mod sizes;
+pub mod slices;
+
+use crate::diagnostic::{Reason, Result, reason};
+use crate::dialects::shaped::is_as_static;
+use crate::dialects::verify_op;
+use crate::ir::{Op, OpView, Type, Value, ValueMap, ValueView};
+use crate::passes::build::{Extent, tensor};
+use crate::rewrite::{OpBuilder, Rewriter, Rewritten};
+
+/// The op that gives `value`, which must have that name.
+pub fn producer<'m>(value: ValueView<'m>, name: &str) -> Result<OpView<'m>> {
+    value.defined_by(name).ok_or_else(|| reason!("{} does not come from a '{name}'", value.role()))
+}
+
+/// Whether `ty` states all that `other` states, about the same kind of tensor.
+fn refines(ty: &Type, other: &Type) -> bool {
+    let encoding = |ty: &Type| ty.shaped().and_then(|shaped| shaped.layout.clone());
+    is_as_static(ty, other) && encoding(ty) == encoding(other)
+}
+
+/// What `value` is cast from, where that cast only forgets sizes.
+fn before_cast(value: ValueView) -> Result<ValueView> {
+    let source = producer(value, "tensor.cast")?.operand(0);
+    refines(source.ty(), value.ty()).then_some(source).ok_or_else(|| reason!("the cast before it adds sizes"))
+}
+
+/// The type that a cast gives, where that cast only adds sizes.
+pub fn refined_by(cast: OpView) -> Result<Type> {
+    let to = cast.result(0).ty();
+    refines(to, cast.operand(0).ty()).then(|| to.clone()).ok_or_else(|| reason!("the cast forgets sizes"))
+}
+
+pub fn nothing_to_learn() -> Reason {
+    reason!("its types already state every size that is known")
+}
+
+/// The extent as a number, if it is a constant that is at least `least`.
+fn settled(rw: &Rewriter, extent: Extent, least: i64) -> Extent {
+    match extent {
+        Extent::Dynamic(value) => match Extent::of(rw, value) {
+            Extent::Static(number) if number >= least => Extent::Static(number),
+            _ => extent,
+        },
+        Extent::Static(_) => extent,
+    }
+}
+
+/// Starts an op with the name, the attributes and copies of the regions of `op`.
+pub fn like(rw: &mut Rewriter, op: Op) -> OpBuilder<'_> {
+    let view = rw.view(op);
+    let (name, attrs, regions) = (view.name().to_owned(), view.attrs().clone(), view.regions().to_vec());
+    let copies: Vec<_> = regions.into_iter().map(|region| rw.clone_region(region, &mut ValueMap::default())).collect();
+    copies.into_iter().fold(rw.op(&name).attrs(&attrs), OpBuilder::region)
+}
+
+/// A value that was just built, unless its op is invalid: dynamic sizes can hide a contradiction that static ones show.
+pub fn valid(rw: &Rewriter, value: Value) -> Result<Value> {
+    rw.value(value).defining_op().map_or(Ok(()), verify_op).map(|()| value)
+}
+
+/// Replaces the op by values that were just built, cast to the types of its results.
+pub fn replace_through_casts(rw: &mut Rewriter, op: Op, values: &[Value]) -> Rewritten {
+    let types: Vec<_> = rw.view(op).result_types().cloned().collect();
+    let cast = |(&value, ty)| valid(rw, value).and_then(|value| tensor::conform(rw, value, ty));
+    let values = values.iter().zip(&types).map(cast).collect::<Result<Vec<_>>>()?;
+    rw.replace(op, &values)
+}
+
+/// Replaces the op by its like on other operands, whose one result has type `ty`.
+pub fn replace_by_like(rw: &mut Rewriter, op: Op, operands: &[Value], ty: &Type) -> Rewritten {
+    let value = like(rw, op).operands(operands).result(ty).value();
+    replace_through_casts(rw, op, &[value])
+}
