@@ -4,6 +4,8 @@ mod build;
 mod canonicalize;
 mod cse;
 mod decompositions;
+mod detensorize;
+mod generalize;
 mod infer_shapes;
 mod pass;
 mod signless;
@@ -24,6 +26,8 @@ use crate::rewrite::{Legality, Rewriter, Rules, convert};
 pub static PASSES: &[&Pass] = &[
     &canonicalize::PASS,
     &cse::PASS,
+    &detensorize::PASS,
+    &generalize::PASS,
     &decompositions::PASS,
     &signless::PASS,
     &infer_shapes::PASS,

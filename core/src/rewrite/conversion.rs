@@ -34,7 +34,7 @@ pub fn convert(rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpV
 }
 
 /// Definitions before their uses, and then the blocks that control never reaches.
-fn in_dominance_order(op: OpView, ops: &mut Vec<Op>) {
+pub fn in_dominance_order(op: OpView, ops: &mut Vec<Op>) {
     ops.push(op.id);
     for &region in op.regions() {
         let mut blocks = op.module.blocks(region).to_vec();

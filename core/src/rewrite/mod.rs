@@ -9,12 +9,13 @@ mod rewriter;
 mod rule;
 mod settings;
 mod simplify;
+mod split;
 
 pub use builder::OpBuilder;
-pub use conversion::{Legality, convert};
+pub use conversion::{Legality, convert, in_dominance_order};
 pub use greedy::{Greedy, rewrite_greedily};
 pub use rewriter::{Change, Event, Finished, Point, Rewriter};
 pub(crate) use rule::rule;
 pub use rule::{Rewritten, Rule, Rules};
 pub use settings::Settings;
-pub use simplify::Simplify;
+pub use simplify::{Edge, Incoming, Simplify};

@@ -115,6 +115,16 @@ pub const STRUCTURED_OPS: [&str; UNNAMED.len() + NAMED.len()] = {
 const UNNAMED: [&str; 5] = ["linalg.generic", "linalg.map", "linalg.reduce", "linalg.transpose", "linalg.broadcast"];
 
 impl Named {
+    pub const NAMES: [&str; NAMED.len()] = {
+        let mut names = [""; NAMED.len()];
+        let mut index = 0;
+        while index < NAMED.len() {
+            names[index] = NAMED[index].name;
+            index += 1;
+        }
+        names
+    };
+
     const fn doc(self, doc: &'static str) -> Self {
         Self { doc, ..self }
     }

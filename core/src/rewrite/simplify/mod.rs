@@ -4,6 +4,8 @@ mod blocks;
 mod liveness;
 mod merge;
 
+pub use blocks::{Edge, Incoming};
+
 use super::Rewriter;
 use crate::ir::{Module, Op, Region};
 

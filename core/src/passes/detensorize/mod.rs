@@ -1,0 +1,48 @@
+//! `linalg-detensorize`: computes on scalars where the program has tensors of rank 0.
+
+mod choice;
+mod scalars;
+
+use super::{Pass, PassOption, Scope};
+use crate::diagnostic::{Result, reason};
+use crate::ir::{Op, OpView};
+use crate::rewrite::{Greedy, Rewriter, Rules, rewrite_greedily};
+use choice::Choice;
+
+pub static PASS: Pass = Pass {
+    name: "linalg-detensorize",
+    title: "LinalgDetensorizePass",
+    doc: "Replaces the tensors of rank 0 that take part in cf branches by scalars, and inlines the linalg.generic ops on them.",
+    scope: Scope::FunctionLike,
+    options: &[PassOption::flag(
+        "aggressive-mode",
+        "Takes every linalg.generic and block argument of rank 0, whether or not a branch depends on it.",
+    )],
+    lowers: false,
+    rules: &[],
+    run,
+};
+
+fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
+    let view = rw.view(function);
+    let Some(entry) = view.entry(0) else { return Ok(()) };
+    ensure_known_terminators(view)?;
+
+    // As in MLIR, the arguments get a block to themselves. That decides what is chosen, and the order of constants.
+    rw.working_on(function, "split_entry_block", |rw| rw.split_block(entry))?;
+    let view = rw.view(function);
+    let choice =
+        if rw.settings.flag("aggressive-mode") { Choice::everything(view) } else { Choice::around_branches(view) };
+    scalars::convert(rw, function, &choice)?;
+    rewrite_greedily(rw, function, rules, Greedy::default())?;
+    rw.working_on(function, "join_entry_block", |rw| rw.join_successor(entry))
+}
+
+fn ensure_known_terminators(function: OpView) -> Result {
+    let Some(op) = function.children().find(|op| op.next().is_none() && op.kind().spec().is_none()) else {
+        return Ok(());
+    };
+    Err(reason!("'{}' cannot be detensorized: it ends a block, and where its operands go is not known", op.name())
+        .help("end the block with cf.br, cf.cond_br or func.return")
+        .at(op.span()))
+}
