@@ -110,3 +110,11 @@ func.func @unknown_branch(%a: tensor<f32>) -> tensor<f32> {
 func.func @unknown_end(%a: tensor<f32>) {
   "other.return"(%a) : (tensor<f32>) -> ()
 }
+
+// -----
+
+func.func @cast_element(%a: tensor<2xi32>, %i: index) -> index {
+  %cast = arith.index_cast %a : tensor<2xi32> to tensor<2xindex>
+  %element = tensor.extract %cast[%i] : tensor<2xindex>
+  return %element : index
+}

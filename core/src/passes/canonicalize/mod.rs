@@ -4,6 +4,8 @@ mod affine;
 mod linalg;
 mod tensor;
 
+pub(super) use tensor::elements::EXTRACT_OF_INDEX_CAST;
+
 use super::{OptionKind, Pass, PassOption, Scope};
 use crate::diagnostic::{Result, reason};
 use crate::ir::Op;

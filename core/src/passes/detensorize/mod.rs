@@ -3,7 +3,7 @@
 mod choice;
 mod scalars;
 
-use super::{Pass, PassOption, Scope};
+use super::{Pass, PassOption, Scope, canonicalize};
 use crate::diagnostic::{Result, reason};
 use crate::ir::{Op, OpView};
 use crate::rewrite::{Greedy, Rewriter, Rules, rewrite_greedily};
@@ -19,7 +19,7 @@ pub static PASS: Pass = Pass {
         "Takes every linalg.generic and block argument of rank 0, whether or not a branch depends on it.",
     )],
     lowers: false,
-    rules: &[],
+    rules: &[&[canonicalize::EXTRACT_OF_INDEX_CAST]],
     run,
 };
 

@@ -6,9 +6,12 @@ use crate::ir::{Op, ValueMap};
 use crate::passes::build::{arith, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
+pub const EXTRACT_OF_INDEX_CAST: Rule =
+    rule!(extract_of_index_cast, ["tensor.extract"], "Converts the one element rather than the whole tensor.");
+
 pub const RULES: &[Rule] = &[
     rule!(extract_of_cast, ["tensor.extract"], "Reads the element from the tensor before the cast."),
-    rule!(extract_of_index_cast, ["tensor.extract"], "Converts the one element rather than the whole tensor."),
+    EXTRACT_OF_INDEX_CAST,
     rule!(extract_of_generate, ["tensor.extract"], "Computes the one element rather than the whole tensor."),
 ];
 
