@@ -85,7 +85,7 @@ pub mod internal {
     pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};
     pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::{Change, Event};
-    pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Session, Source, StageReport, Status};
+    pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Run, Session, Source, StageReport, Status};
 
     pub mod limits {
         pub use crate::limits::*;

@@ -22,11 +22,15 @@ fn finished(source: &str, pipeline: &str) -> Session {
 }
 
 fn fixes(source: &str, pipeline: &str) -> Vec<Fix> {
-    finished(source, pipeline).report().fixes.clone()
+    finished(source, pipeline).report().fixes
 }
 
-fn pipeline_fix(title: &str, pipeline: &str) -> Fix {
-    Fix { title: title.to_owned(), edit: Edit::Pipeline(pipeline.to_owned()) }
+fn pipeline_fixes(source: &str, pipeline: &str) -> Vec<(String, Edit)> {
+    fixes(source, pipeline).into_iter().map(|fix| (fix.title, fix.edit)).collect()
+}
+
+fn pipeline_fix(title: &str, pipeline: &str) -> (String, Edit) {
+    (title.to_owned(), Edit::Pipeline(pipeline.to_owned()))
 }
 
 /// The lines that a fix of the source changes, and what it writes there.
@@ -42,14 +46,16 @@ fn a_missing_pass_is_inserted_and_the_other_flags_stay() {
     let pipeline =
         "--mlir-print-op-generic --pass-pipeline='builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg))'";
     let expected = pipeline_fix("Insert tosa-to-linalg-named before tosa-to-linalg", pipeline);
-    assert_eq!(fixes(TRANSPOSE, "--tosa-to-linalg --mlir-print-op-generic"), [expected]);
+    assert_eq!(pipeline_fixes(TRANSPOSE, "--tosa-to-linalg --mlir-print-op-generic"), [expected]);
 }
 
 #[test]
 fn a_pass_that_comes_too_late_is_moved_with_its_options() {
     let moved = "builtin.module(func.func(tosa-to-linalg-named{prefer-conv2d-kernel-layout-hwcf=true},tosa-to-linalg),tosa-to-arith)";
-    let offered =
-        fixes(TRANSPOSE, "tosa-to-linalg, tosa-to-arith, tosa-to-linalg-named{prefer-conv2d-kernel-layout-hwcf}");
+    let offered = pipeline_fixes(
+        TRANSPOSE,
+        "tosa-to-linalg, tosa-to-arith, tosa-to-linalg-named{prefer-conv2d-kernel-layout-hwcf}",
+    );
     assert_eq!(offered, [pipeline_fix("Move tosa-to-linalg-named before tosa-to-linalg", moved)]);
 }
 
@@ -78,7 +84,8 @@ fn a_fix_that_would_not_help_is_not_offered() {
 #[test]
 fn a_pipeline_runs_up_to_a_pass_that_we_lack() {
     let session = finished(TRANSPOSE, "tosa-to-linalg-named, convert-to-llvm, cse");
-    let stages: Vec<_> = session.report().stages[1..].iter().map(|stage| (stage.name.as_str(), stage.status)).collect();
+    let report = session.report();
+    let stages: Vec<_> = report.stages[1..].iter().map(|stage| (stage.name.as_str(), stage.status)).collect();
     assert_eq!(
         stages,
         [("tosa-to-linalg-named", Status::Changed), ("convert-to-llvm", Status::Failed), ("cse", Status::NotRun)]

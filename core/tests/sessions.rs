@@ -37,7 +37,8 @@ fn a_failing_pass_keeps_earlier_stages_and_points_at_the_source() {
 #[test]
 fn the_log_says_which_rule_made_each_op_and_from_what() {
     let session = finished(MODULE, "tosa-to-linalg-named, tosa-to-linalg");
-    let [created @ .., last] = session.log(2) else { panic!("the log is empty") };
+    let log = session.log(2);
+    let [created @ .., last] = &log[..] else { panic!("the log is empty") };
     assert!(matches!(last.change, Change::ReplacedBy(_)));
     // tensor.empty, arith.addf, linalg.yield and linalg.generic.
     assert_eq!(created.len(), 4);
@@ -106,7 +107,7 @@ fn a_pipeline_cannot_have_too_many_passes() {
 fn ops_that_are_left_are_listed_with_the_pass_that_removes_them() {
     let left = |source: &str, pipeline| {
         let session = finished(source, pipeline);
-        let entries = session.report().left_over.iter();
+        let entries = session.report().left_over.into_iter();
         entries.map(|left| (left.op.clone(), left.first.line, left.removed_by.clone())).collect::<Vec<_>>()
     };
     let entry = |op: &str, line, pass: &str| (op.to_owned(), line, Some(pass.to_owned()));
@@ -117,4 +118,15 @@ fn ops_that_are_left_are_listed_with_the_pass_that_removes_them() {
     assert_eq!(left(MODULE, "tosa-to-linalg-named, tosa-to-linalg, tosa-to-arith"), []);
     let custom = r#"func.func @f() { tosa.custom {operator_name = "a", domain_name = "b", implementation_attrs = ""} : () -> () return }"#;
     assert_eq!(left(custom, "tosa-to-arith"), [("tosa.custom".to_owned(), 1, None)]);
+}
+
+#[test]
+fn the_parts_of_a_split_input_succeed_and_fail_apart() {
+    let source = format!("{MODULE}\n// -----\nfunc.func @f() {{ return }}\n// -----\nnonsense");
+    let session = finished(&source, "--split-input-file --tosa-to-arith --tosa-to-linalg --cse");
+    let report = session.report();
+    let statuses: Vec<_> = report.stages.iter().map(|stage| stage.status).collect();
+    assert_eq!(statuses, [Status::PartlyFailed, Status::Changed, Status::PartlyFailed, Status::Unchanged]);
+    assert_eq!(report.diagnostics().filter_map(|found| Some(found.place?.line)).collect::<Vec<_>>(), [10, 4]);
+    assert_eq!(session.text(1, Constants::Full).map(|ir| ir.matches("// -----").count()), Some(1));
 }

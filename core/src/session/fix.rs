@@ -1,6 +1,7 @@
 //! Fixes: a change to the pipeline or the source that a trial run has shown to remove the error.
 
-use super::{Keep, Session, Source, Status, read};
+use super::input::{parse_options, read};
+use super::{Keep, Run, Source, Status};
 use crate::assist::retype;
 use crate::diagnostic::{Diagnostic, Lines, Place, Severity};
 use crate::dialects::GRAMMAR;
@@ -16,6 +17,8 @@ pub struct Fix {
     /// What it does, as a button would say it.
     pub title: String,
     pub edit: Edit,
+    /// The place of the error that it removes.
+    pub error: Option<Place>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,24 +36,26 @@ struct Candidate {
     steps: Vec<Step>,
 }
 
-impl Session {
+impl Run {
     /// Looks for fixes to the error that ended the run, and puts them in the report. Each candidate costs a run.
-    pub fn find_fixes(&mut self) {
+    pub(super) fn find_fixes(&mut self) {
         let Some((stage, error)) = self.failure() else { return };
         let module = match stage.checked_sub(1) {
             Some(before) => self.snapshots.get(before).cloned().flatten(),
-            None => read(&self.source.text, 0..usize::MAX, &self.invocation).ok().map(|input| Rc::new(input.module)),
+            None => {
+                read(&self.source.text, self.part.clone(), &self.invocation).ok().map(|input| Rc::new(input.module))
+            }
         };
         let lines = Lines::new(&self.source.text);
         let op = module.as_deref().and_then(|module| op_at(module, error.place?, &lines));
         let reorderings = (stage > 0).then(|| self.reorderings(stage - 1, error)).into_iter().flatten();
-        let candidates = reorderings.chain(op.and_then(|op| self.retyping(op, &lines)));
+        let candidates = reorderings.chain(op.and_then(|op| self.retyping(op, error, &lines)));
         let fixes =
             candidates.filter(|candidate| self.is_cured_by(candidate, error)).map(|candidate| candidate.fix).collect();
         self.report.fixes = fixes;
     }
 
-    fn failure(&self) -> Option<(usize, &Diagnostic)> {
+    pub(super) fn failure(&self) -> Option<(usize, &Diagnostic)> {
         let stage = self.report.stages.iter().position(|stage| stage.status == Status::Failed)?;
         Some((stage, self.report.stages[stage].diagnostics.iter().find(|found| found.severity == Severity::Error)?))
     }
@@ -75,16 +80,16 @@ impl Session {
             );
             steps.insert(failed, later.unwrap_or_else(|| Step::beside(pass, &steps[failed])));
             let edit = Edit::Pipeline(self.invocation.with_pipeline(&spell(&steps)));
-            Candidate { fix: Fix { title, edit }, source: self.source.clone(), steps }
+            Candidate { fix: Fix { title, edit, error: error.place }, source: self.source.clone(), steps }
         };
         named.map(candidate).collect()
     }
 
     /// The source with the type that the op's operands give to its first result that says otherwise.
-    fn retyping(&self, op: OpView, lines: &Lines) -> Option<Candidate> {
+    fn retyping(&self, op: OpView, error: &Diagnostic, lines: &Lines) -> Option<Candidate> {
         let (result, ty) = passes::inferred_types(op).enumerate().find_map(|(index, ty)| Some((index, ty?)))?;
-        let options = ParseOptions { keep_tensor_types: true, ..super::parse_options(&self.invocation) };
-        let parsed = text::parse(&self.source.text, 0..usize::MAX, &GRAMMAR, options).ok()?;
+        let options = ParseOptions { keep_tensor_types: true, ..parse_options(&self.invocation) };
+        let parsed = text::parse(&self.source.text, self.part.clone(), &GRAMMAR, options).ok()?;
         let (spans, spelled) = (retype::spellings(&parsed, op.span(), result)?, ty.to_string());
 
         let mut text = self.source.text.clone();
@@ -95,7 +100,7 @@ impl Session {
         let title = format!("Write the result's type as {spelled}");
         let edit = Edit::Source(spans.into_iter().map(|span| lines.place(span)).collect(), spelled);
         let source = Rc::new(Source { name: self.source.name.clone(), text });
-        Some(Candidate { fix: Fix { title, edit }, source, steps: self.schedule.steps() })
+        Some(Candidate { fix: Fix { title, edit, error: error.place }, source, steps: self.schedule.steps() })
     }
 
     /// The trial must end well, or get further than the error: to a later pass, or in the same one to a later line.
@@ -109,8 +114,9 @@ impl Session {
         else {
             return false;
         };
+        let part = self.part.start..self.part.end + candidate.source.text.len() - self.source.text.len();
         let mut trial =
-            Self::start(candidate.source.clone(), 0..usize::MAX, Rc::new(invocation), Rc::new(schedule), Keep::Latest);
+            Self::start(candidate.source.clone(), part, Rc::new(invocation), Rc::new(schedule), Keep::Latest);
         while trial.step() {}
         let moved_by = usize::from(matches!(candidate.fix.edit, Edit::Pipeline(_)));
         let progress = |stage: usize, error: &Diagnostic| (stage, error.place.map_or(0, |place| place.line));

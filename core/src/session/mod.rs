@@ -1,47 +1,30 @@
 //! One source taken through one pipeline, a pass at a time.
 
 mod fix;
+mod input;
 mod left_over;
 mod report;
+mod run;
 
 pub use fix::{Edit, Fix};
+pub use input::Source;
 pub use left_over::LeftOver;
 pub use report::{Constants, Report, StageReport, Status};
+pub use run::{Keep, Run};
 
 use crate::Options;
-use crate::diagnostic::{Lines, Reason, Result, Severity};
-use crate::dialects::{self, GRAMMAR};
-use crate::ir::{Module, Op};
-use crate::pipeline::{self, Invocation, Schedule, Scheduled};
-use crate::rewrite::{Change, Event};
-use crate::text::{self, ParseOptions, PrintOptions};
-use std::collections::BTreeMap;
-use std::ops::Range;
+use crate::diagnostic::{Diagnostic, Lines, Severity};
+use crate::pipeline::{Invocation, Schedule};
+use crate::rewrite::Event;
 use std::rc::Rc;
 
-/// The text to read, and the name that printed locations give it.
-pub struct Source {
-    pub name: String,
-    pub text: String,
-}
+/// Trial runs are made for this many failing parts.
+const PARTS_WITH_FIXES: usize = 8;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keep {
-    /// A snapshot, a count of ops and the log of origins for every stage.
-    EveryStage,
-    /// Only the latest IR, which each pass then changes in place.
-    Latest,
-}
-
+/// A run for each part of the source, in step. Without `--split-input-file` there is one part.
 pub struct Session {
-    source: Rc<Source>,
-    invocation: Rc<Invocation>,
-    schedule: Rc<Schedule>,
-    keep: Keep,
-    report: Report,
-    /// The IR of each stage that has run. A pass that changes nothing shares the one before.
-    snapshots: Vec<Option<Rc<Module>>>,
-    logs: Vec<Vec<Event>>,
+    runs: Vec<Run>,
+    about_pipeline: Vec<Diagnostic>,
 }
 
 impl Session {
@@ -55,156 +38,38 @@ impl Session {
             Ok((schedule, _)) => schedule.remarks.iter().map(|remark| (Severity::Remark, remark.clone())).collect(),
             Err(error) => vec![(Severity::Error, error.clone())],
         };
+        let about_pipeline =
+            messages.into_iter().map(|(severity, reason)| reason.report(severity, &Lines::new(""))).collect();
         let (schedule, mut invocation) = planned.unwrap_or_default();
         invocation.as_mlir_22 |= options.as_mlir_22;
+        let (invocation, schedule) = (Rc::new(invocation), Rc::new(schedule));
         let source = Rc::new(Source { name: "input.mlir".to_owned(), text: source.to_owned() });
-        let mut session = Self::start(source, 0..usize::MAX, Rc::new(invocation), Rc::new(schedule), Keep::EveryStage);
-        session.report.pipeline =
-            messages.into_iter().map(|(severity, reason)| reason.report(severity, &Lines::new(""))).collect();
-        session
-    }
-
-    /// Reads and verifies one part of a source.
-    pub fn start(
-        source: Rc<Source>,
-        part: Range<usize>,
-        invocation: Rc<Invocation>,
-        schedule: Rc<Schedule>,
-        keep: Keep,
-    ) -> Self {
-        let passes = schedule.steps().into_iter().map(|step| StageReport::pending(&step.name, step.options));
-        let stages = std::iter::once(StageReport::pending("input", String::new())).chain(passes).collect();
-        let mut messages = Vec::new();
-        let module = read(&source.text, part, &invocation).and_then(|input| {
-            messages = input.messages;
-            dialects::verify(&input.module).map(|()| Rc::new(input.module))
-        });
-        let report = Report { stages, ..Report::default() };
-        let mut session = Self { source, invocation, schedule, keep, report, snapshots: Vec::new(), logs: Vec::new() };
-        session.finish_stage(module, Status::Unchanged, messages, Vec::new());
-        session
+        let start = |part| Run::start(source.clone(), part, invocation.clone(), schedule.clone(), Keep::EveryStage);
+        Self { runs: source.parts(&invocation).into_iter().map(start).collect(), about_pipeline }
     }
 
     /// Runs the next pass, and says whether there was one.
     pub fn step(&mut self) -> bool {
-        let (schedule, index) = (self.schedule.clone(), self.snapshots.len() - 1);
-        let Some(scheduled) = schedule.passes.get(index) else {
-            let dead_end = schedule.dead_end().filter(|_| self.snapshots[index].is_some());
-            return dead_end
-                .map(|error| self.finish_stage(Err(error), Status::Failed, Vec::new(), Vec::new()))
-                .is_some();
-        };
-        let before =
-            if self.keep == Keep::Latest { self.snapshots[index].take() } else { self.snapshots[index].clone() };
-        let Some(before) = before else { return false };
-
-        let verify = !self.invocation.verify_only_last || index + 1 == schedule.passes.len();
-        let (finished, outcome) =
-            pipeline::run_pass(Rc::unwrap_or_clone(before), scheduled, self.invocation.as_mlir_22, verify);
-        let changed = finished.log.iter().any(|event| !matches!(event.change, Change::Declined(_)));
-        let same = self.snapshots[index].clone().filter(|_| !changed);
-        let after = outcome.map(|()| same.unwrap_or_else(|| Rc::new(finished.module)));
-        self.finish_stage(
-            after,
-            if changed { Status::Changed } else { Status::Unchanged },
-            finished.messages,
-            finished.log,
-        );
-        true
+        self.runs.iter_mut().map(Run::step).filter(|&stepped| stepped).count() > 0
     }
 
-    fn finish_stage(
-        &mut self,
-        module: Result<Rc<Module>>,
-        status: Status,
-        mut messages: Vec<(Severity, Reason)>,
-        log: Vec<Event>,
-    ) {
-        let Some((stage, later)) = self.report.stages[self.snapshots.len()..].split_first_mut() else { return };
-        stage.status = status;
-        match &module {
-            Ok(module) if self.keep == Keep::EveryStage => stage.ops_by_dialect = ops_by_dialect(module),
-            Ok(_) => {}
-            Err(error) => {
-                messages.push((Severity::Error, error.clone()));
-                stage.status = Status::Failed;
-                later.iter_mut().for_each(|stage| stage.status = Status::NotRun);
-            }
-        }
-        let lines = Lines::new(&self.source.text);
-        stage.diagnostics = messages.into_iter().map(|(severity, reason)| reason.report(severity, &lines)).collect();
-        stage.diagnostics.dedup();
-        if let (Ok(module), Keep::EveryStage, [], 1..) = (&module, self.keep, later, self.snapshots.len()) {
-            self.report.left_over = left_over::left_over(module, &lines);
-        }
-        self.snapshots.push(module.ok());
-        self.logs.push(if self.keep == Keep::EveryStage { log } else { Vec::new() });
+    /// Looks for fixes to the errors, for the report. Each candidate costs a run.
+    pub fn find_fixes(&mut self) {
+        self.runs.iter_mut().filter(|run| run.failure().is_some()).take(PARTS_WITH_FIXES).for_each(Run::find_fixes);
     }
 
-    pub fn report(&self) -> &Report {
-        &self.report
+    pub fn report(&self) -> Report {
+        let merged = self.runs.iter().map(|run| run.report().clone()).reduce(Report::merge).unwrap_or_default();
+        Report { pipeline: self.about_pipeline.clone(), ..merged }
     }
 
     /// What the pass of that stage did to which op.
-    pub fn log(&self, stage: usize) -> &[Event] {
-        self.logs.get(stage).map_or(&[], Vec::as_slice)
+    pub fn log(&self, stage: usize) -> Vec<&Event> {
+        self.runs.iter().flat_map(|run| run.log(stage)).collect()
     }
 
-    /// The IR of a stage, where 0 is the input as read; `None` if the stage has none.
+    /// The IR of a stage, where 0 is the input as read; `None` if no part got there.
     pub fn text(&self, stage: usize, constants: Constants) -> Option<String> {
-        let module = self.snapshots.get(stage)?.as_ref()?;
-        Some(self.print(module, module.root, constants, self.invocation.local_scope))
+        self.runs.iter().filter_map(|run| run.text(stage, constants)).reduce(|text, next| text + "\n// -----\n" + &next)
     }
-
-    /// Each op that a pass runs on, as it is now, for `--mlir-print-ir-after` and its like.
-    pub fn dumps(&self, scheduled: &Scheduled) -> Vec<String> {
-        let Some(Some(module)) = self.snapshots.last() else { return Vec::new() };
-        let dump = |op| match self.invocation.local_scope || op != module.root {
-            true => self.print(module, op, Constants::Full, true),
-            false => self.print(module, op, Constants::Full, false) + "\n",
-        };
-        pipeline::anchors(module, scheduled).into_iter().map(dump).collect()
-    }
-
-    fn print(&self, module: &Module, op: Op, constants: Constants, local_scope: bool) -> String {
-        let (lines, invocation) = (Lines::new(&self.source.text), &self.invocation);
-        let options = PrintOptions {
-            generic: invocation.generic,
-            local_scope,
-            locations: invocation.locations.then_some((&self.source.name, &lines)),
-            elide_elements_over: invocation.elide_elements_over,
-            elide_resources_over: invocation.elide_resources_over,
-            fold_constants: constants == Constants::Folded,
-        };
-        text::print(module, op, &GRAMMAR, options)
-    }
-}
-
-/// A source as it is before it is verified, and what there is to say about reading it.
-struct Input {
-    module: Module,
-    messages: Vec<(Severity, Reason)>,
-}
-
-fn parse_options(invocation: &Invocation) -> ParseOptions {
-    ParseOptions {
-        allow_unregistered: invocation.allow_unregistered || !invocation.as_mlir_22,
-        ..ParseOptions::default()
-    }
-}
-
-fn read(source: &str, part: Range<usize>, invocation: &Invocation) -> Result<Input> {
-    let parsed = text::parse(source, part, &GRAMMAR, parse_options(invocation))?;
-    Ok(Input {
-        module: parsed.module,
-        messages: parsed.warnings.into_iter().map(|warning| (Severity::Warning, warning)).collect(),
-    })
-}
-
-fn ops_by_dialect(module: &Module) -> Vec<(String, u32)> {
-    let mut counts = BTreeMap::<&str, u32>::new();
-    for op in module.preorder(module.root).into_iter().skip(1) {
-        *counts.entry(module.op(op).kind().dialect()).or_default() += 1;
-    }
-    counts.into_iter().map(|(dialect, count)| (dialect.to_owned(), count)).collect()
 }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -32,6 +33,8 @@ pub enum Status {
     Changed,
     Unchanged,
     Failed,
+    /// It failed for some parts of a split input, and has the IR of the others.
+    PartlyFailed,
     NotRun,
 }
 
@@ -53,9 +56,39 @@ impl StageReport {
             ops_by_dialect: Vec::new(),
         }
     }
+
+    fn merge(&mut self, other: Self) {
+        use Status::{Changed, Failed, NotRun, PartlyFailed, Pending};
+        self.status = match (self.status, other.status) {
+            (status, NotRun) | (NotRun, status) => status,
+            (ours, theirs) if ours == theirs => ours,
+            (Pending, _) | (_, Pending) => Pending,
+            (Failed | PartlyFailed, _) | (_, Failed) => PartlyFailed,
+            _ => Changed,
+        };
+        self.diagnostics.extend(other.diagnostics);
+        self.diagnostics.dedup();
+        let mut counts = BTreeMap::from_iter(std::mem::take(&mut self.ops_by_dialect));
+        other.ops_by_dialect.into_iter().for_each(|(dialect, count)| *counts.entry(dialect).or_default() += count);
+        self.ops_by_dialect = counts.into_iter().collect();
+    }
 }
 
 impl Report {
+    /// One report for two parts of a split input.
+    pub(super) fn merge(mut self, other: Self) -> Self {
+        self.stages.iter_mut().zip(other.stages).for_each(|(ours, theirs)| ours.merge(theirs));
+        self.fixes.extend(other.fixes);
+        for left in other.left_over {
+            match self.left_over.iter_mut().find(|known| (&known.op, &known.removed_by) == (&left.op, &left.removed_by))
+            {
+                Some(known) => known.count += left.count,
+                None => self.left_over.push(left),
+            }
+        }
+        self
+    }
+
     /// Every message, in the order in which it arose.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         self.pipeline.iter().chain(self.stages.iter().flat_map(|stage| &stage.diagnostics))

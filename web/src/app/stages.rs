@@ -30,7 +30,7 @@ impl Stages {
     }
 
     pub fn failed(&self) -> Option<usize> {
-        self.report.stages.iter().position(|stage| stage.status == Status::Failed)
+        self.report.stages.iter().position(|stage| matches!(stage.status, Status::Failed | Status::PartlyFailed))
     }
 
     pub fn name_of(&self, number: usize) -> Option<StageName> {
@@ -45,5 +45,5 @@ impl Stages {
 }
 
 pub fn has_ir(stage: &StageReport) -> bool {
-    matches!(stage.status, Status::Changed | Status::Unchanged)
+    matches!(stage.status, Status::Changed | Status::Unchanged | Status::PartlyFailed)
 }

@@ -33,7 +33,7 @@ impl Run {
     }
 
     pub fn progress(&self, finished: bool) -> Reply {
-        Reply::Progress { run: self.id, report: self.session.report().clone(), finished }
+        Reply::Progress { run: self.id, report: self.session.report(), finished }
     }
 
     pub fn answer(&mut self, query: Query) -> Option<Answer> {

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::ops::Range;
 use stepdown_core::internal::{Reason, Source, limits};
 
 pub fn read(inputs: &[String]) -> Result<Source, Reason> {
@@ -30,17 +29,4 @@ pub fn read(inputs: &[String]) -> Result<Source, Reason> {
             .help("save it as UTF-8; or if it is MLIR bytecode, convert it with 'mlir-opt FILE.mlirbc -o FILE.mlir'")
     })?;
     Ok(Source { name, text })
-}
-
-/// The stretches between the lines that have the marker.
-pub fn parts(text: &str, marker: Option<&str>) -> Vec<Range<usize>> {
-    let (mut parts, mut start) = (Vec::new(), 0);
-    for (offset, _) in marker.into_iter().flat_map(|marker| text.match_indices(marker)) {
-        if offset >= start {
-            parts.push(start..offset);
-            start = text[offset..].find('\n').map_or(text.len(), |length| offset + length);
-        }
-    }
-    parts.push(start..text.len());
-    parts
 }

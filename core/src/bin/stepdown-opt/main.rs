@@ -10,11 +10,11 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::rc::Rc;
 use stepdown_core::Severity;
-use stepdown_core::internal::{Constants, Invocation, Keep, Reason, Schedule, Scheduled, Selection, Session, Source};
+use stepdown_core::internal::{Constants, Invocation, Keep, Reason, Run, Schedule, Scheduled, Selection, Source};
 use timing::Timing;
 
 fn main() -> ExitCode {
-    match run() {
+    match run_all() {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(reason) => {
@@ -25,7 +25,7 @@ fn main() -> ExitCode {
 }
 
 /// Says whether every part of the input went through.
-fn run() -> Result<bool, Reason> {
+fn run_all() -> Result<bool, Reason> {
     let invocation =
         Rc::new(Invocation::from_words(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()))?);
     if invocation.help || invocation.version {
@@ -40,7 +40,7 @@ fn run() -> Result<bool, Reason> {
     let mut timing = Timing::start();
     let source = Rc::new(input::read(&invocation.inputs)?);
     let (mut output, mut succeeded) = (String::new(), true);
-    for (index, part) in input::parts(&source.text, invocation.split_marker.as_deref()).into_iter().enumerate() {
+    for (index, part) in source.parts(&invocation).into_iter().enumerate() {
         output.push_str(if index == 0 { "" } else { "// -----\n" });
         match run_part(&source, part, &invocation, &schedule, &mut timing) {
             Some(text) if output.is_empty() => output = text,
@@ -65,38 +65,35 @@ fn run_part(
     schedule: &Rc<Schedule>,
     timing: &mut Timing,
 ) -> Option<String> {
-    let mut session = Session::start(source.clone(), part, invocation.clone(), schedule.clone(), Keep::Latest);
+    let mut run = Run::start(source.clone(), part, invocation.clone(), schedule.clone(), Keep::Latest);
     timing.lap("Parser");
-    let tell = |session: &Session, stage: usize| {
-        session.report().stages[stage]
-            .diagnostics
-            .iter()
-            .for_each(|diagnostic| terminal::tell(diagnostic, Some(source)));
+    let tell = |run: &Run, stage: usize| {
+        run.report().stages[stage].diagnostics.iter().for_each(|diagnostic| terminal::tell(diagnostic, Some(source)));
     };
-    tell(&session, 0);
+    tell(&run, 0);
     for (index, scheduled) in schedule.passes.iter().enumerate() {
-        dump(&session, scheduled, &invocation.print_before, "Before");
-        if !session.step() {
+        dump(&run, scheduled, &invocation.print_before, "Before");
+        if !run.step() {
             return None;
         }
         timing.lap(scheduled.pass.name);
-        tell(&session, index + 1);
-        dump(&session, scheduled, &invocation.print_after, "After");
+        tell(&run, index + 1);
+        dump(&run, scheduled, &invocation.print_after, "After");
     }
     // Any stage beyond those is that of a pass which we lack.
-    if session.step() {
-        tell(&session, schedule.passes.len() + 1);
+    if run.step() {
+        tell(&run, schedule.passes.len() + 1);
         return None;
     }
-    let mut text = session.text(schedule.passes.len(), Constants::Full)?;
+    let mut text = run.text(schedule.passes.len(), Constants::Full)?;
     text.push_str(if invocation.local_scope { "" } else { "\n" });
     timing.lap("Output");
     Some(text)
 }
 
-fn dump(session: &Session, scheduled: &Scheduled, selection: &Selection, moment: &str) {
+fn dump(run: &Run, scheduled: &Scheduled, selection: &Selection, moment: &str) {
     let pass = scheduled.pass;
-    for text in selection.has(pass.name).then(|| session.dumps(scheduled)).into_iter().flatten() {
+    for text in selection.has(pass.name).then(|| run.dumps(scheduled)).into_iter().flatten() {
         terminal::write(&format!("// -----// IR Dump {moment} {} ({}) //----- //\n{text}\n", pass.title, pass.name));
     }
 }

@@ -53,7 +53,7 @@ pub fn Column(props: &Props) -> Html {
                     <span class="stage-number">{ number }</span>
                 }
                 <h2 title={format!("{title} {}", stage.options)}>{ title }<small>{ " " }{ &stage.options }</small></h2>
-                if *number > 0 && matches!(stage.status, Status::Unchanged | Status::Failed) {
+                if *number > 0 && matches!(stage.status, Status::Unchanged | Status::Failed | Status::PartlyFailed) {
                     <span class="badge">{ status }</span>
                 }
                 if has_ir(stage) {

@@ -10,7 +10,7 @@ use crate::page::Action;
 /// Past this many, a list only counts the rest.
 const SHOWN: usize = 50;
 
-/// Errors come first, so that no number of warnings hides one. A run has at most one, which is what `fixes` are for.
+/// Errors come first, so that no number of warnings hides one.
 pub fn list(diagnostics: &[Diagnostic], fixes: &[Fix], services: &Services) -> Html {
     if diagnostics.is_empty() {
         return Html::default();
@@ -46,7 +46,7 @@ fn item(diagnostic: &Diagnostic, fixes: &[Fix], services: &Services) -> Html {
             { for diagnostic.notes.iter().map(|note| line("note", note)) }
             { for diagnostic.help.iter().map(|help| line("help", help)) }
             if diagnostic.severity == Severity::Error {
-                { for fixes.iter().map(|fix| fix_button(fix, services)) }
+                { for fixes.iter().filter(|fix| fix.error == diagnostic.place).map(|fix| fix_button(fix, services)) }
             }
         </li>
     }

@@ -48,6 +48,7 @@ pub fn status(status: &Status) -> (&'static str, Html) {
         Status::Changed => ("changed", icon(icon::CHECK)),
         Status::Unchanged => ("no change", icon(icon::EQUAL)),
         Status::Failed => ("failed", icon(icon::CROSS)),
+        Status::PartlyFailed => ("failed in part", icon(icon::CROSS)),
         Status::NotRun => ("not run", icon(icon::SKIPPED)),
     }
 }

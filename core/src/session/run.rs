@@ -1,0 +1,159 @@
+//! One part of a source on its way through the pipeline.
+
+use super::input::{Source, read};
+use super::{Constants, Report, StageReport, Status, left_over};
+use crate::diagnostic::{Lines, Reason, Result, Severity};
+use crate::dialects::{self, GRAMMAR};
+use crate::ir::{Module, Op};
+use crate::pipeline::{self, Invocation, Schedule, Scheduled};
+use crate::rewrite::{Change, Event};
+use crate::text::{self, PrintOptions};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    /// A snapshot, a count of ops and the log of origins for every stage.
+    EveryStage,
+    /// Only the latest IR, which each pass then changes in place.
+    Latest,
+}
+
+pub struct Run {
+    pub(super) source: Rc<Source>,
+    pub(super) part: Range<usize>,
+    pub(super) invocation: Rc<Invocation>,
+    pub(super) schedule: Rc<Schedule>,
+    keep: Keep,
+    pub(super) report: Report,
+    /// The IR of each stage that has run. A pass that changes nothing shares the one before.
+    pub(super) snapshots: Vec<Option<Rc<Module>>>,
+    logs: Vec<Vec<Event>>,
+}
+
+impl Run {
+    /// Reads and verifies one part of a source.
+    pub fn start(
+        source: Rc<Source>,
+        part: Range<usize>,
+        invocation: Rc<Invocation>,
+        schedule: Rc<Schedule>,
+        keep: Keep,
+    ) -> Self {
+        let passes = schedule.steps().into_iter().map(|step| StageReport::pending(&step.name, step.options));
+        let stages = std::iter::once(StageReport::pending("input", String::new())).chain(passes).collect();
+        let mut messages = Vec::new();
+        let module = read(&source.text, part.clone(), &invocation).and_then(|input| {
+            messages = input.messages;
+            dialects::verify(&input.module).map(|()| Rc::new(input.module))
+        });
+        let report = Report { stages, ..Report::default() };
+        let mut run =
+            Self { source, part, invocation, schedule, keep, report, snapshots: Vec::new(), logs: Vec::new() };
+        run.finish_stage(module, Status::Unchanged, messages, Vec::new());
+        run
+    }
+
+    /// Runs the next pass, and says whether there was one.
+    pub fn step(&mut self) -> bool {
+        let (schedule, index) = (self.schedule.clone(), self.snapshots.len() - 1);
+        let Some(scheduled) = schedule.passes.get(index) else {
+            let dead_end = schedule.dead_end().filter(|_| self.snapshots[index].is_some());
+            return dead_end
+                .map(|error| self.finish_stage(Err(error), Status::Failed, Vec::new(), Vec::new()))
+                .is_some();
+        };
+        let before =
+            if self.keep == Keep::Latest { self.snapshots[index].take() } else { self.snapshots[index].clone() };
+        let Some(before) = before else { return false };
+
+        let verify = !self.invocation.verify_only_last || index + 1 == schedule.passes.len();
+        let (finished, outcome) =
+            pipeline::run_pass(Rc::unwrap_or_clone(before), scheduled, self.invocation.as_mlir_22, verify);
+        let changed = finished.log.iter().any(|event| !matches!(event.change, Change::Declined(_)));
+        let same = self.snapshots[index].clone().filter(|_| !changed);
+        let after = outcome.map(|()| same.unwrap_or_else(|| Rc::new(finished.module)));
+        self.finish_stage(
+            after,
+            if changed { Status::Changed } else { Status::Unchanged },
+            finished.messages,
+            finished.log,
+        );
+        true
+    }
+
+    fn finish_stage(
+        &mut self,
+        module: Result<Rc<Module>>,
+        status: Status,
+        mut messages: Vec<(Severity, Reason)>,
+        log: Vec<Event>,
+    ) {
+        let Some((stage, later)) = self.report.stages[self.snapshots.len()..].split_first_mut() else { return };
+        stage.status = status;
+        match &module {
+            Ok(module) if self.keep == Keep::EveryStage => stage.ops_by_dialect = ops_by_dialect(module),
+            Ok(_) => {}
+            Err(error) => {
+                messages.push((Severity::Error, error.clone()));
+                stage.status = Status::Failed;
+                later.iter_mut().for_each(|stage| stage.status = Status::NotRun);
+            }
+        }
+        let lines = Lines::new(&self.source.text);
+        stage.diagnostics = messages.into_iter().map(|(severity, reason)| reason.report(severity, &lines)).collect();
+        stage.diagnostics.dedup();
+        if let (Ok(module), Keep::EveryStage, [], 1..) = (&module, self.keep, later, self.snapshots.len()) {
+            self.report.left_over = left_over::left_over(module, &lines);
+        }
+        self.snapshots.push(module.ok());
+        self.logs.push(if self.keep == Keep::EveryStage { log } else { Vec::new() });
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// What the pass of that stage did to which op.
+    pub fn log(&self, stage: usize) -> &[Event] {
+        self.logs.get(stage).map_or(&[], Vec::as_slice)
+    }
+
+    /// The IR of a stage, where 0 is the input as read; `None` if the stage has none.
+    pub fn text(&self, stage: usize, constants: Constants) -> Option<String> {
+        let module = self.snapshots.get(stage)?.as_ref()?;
+        Some(self.print(module, module.root, constants, self.invocation.local_scope))
+    }
+
+    /// Each op that a pass runs on, as it is now, for `--mlir-print-ir-after` and its like.
+    pub fn dumps(&self, scheduled: &Scheduled) -> Vec<String> {
+        let Some(Some(module)) = self.snapshots.last() else { return Vec::new() };
+        let dump = |op| match self.invocation.local_scope || op != module.root {
+            true => self.print(module, op, Constants::Full, true),
+            false => self.print(module, op, Constants::Full, false) + "\n",
+        };
+        pipeline::anchors(module, scheduled).into_iter().map(dump).collect()
+    }
+
+    fn print(&self, module: &Module, op: Op, constants: Constants, local_scope: bool) -> String {
+        let (lines, invocation) = (Lines::new(&self.source.text), &self.invocation);
+        let options = PrintOptions {
+            generic: invocation.generic,
+            local_scope,
+            locations: invocation.locations.then_some((&self.source.name, &lines)),
+            elide_elements_over: invocation.elide_elements_over,
+            elide_resources_over: invocation.elide_resources_over,
+            fold_constants: constants == Constants::Folded,
+        };
+        text::print(module, op, &GRAMMAR, options)
+    }
+}
+
+fn ops_by_dialect(module: &Module) -> Vec<(String, u32)> {
+    let mut counts = BTreeMap::<&str, u32>::new();
+    for op in module.preorder(module.root).into_iter().skip(1) {
+        *counts.entry(module.op(op).kind().dialect()).or_default() += 1;
+    }
+    counts.into_iter().map(|(dialect, count)| (dialect.to_owned(), count)).collect()
+}
