@@ -49,7 +49,6 @@ pub static PASS: Pass = Pass {
     rules: &[
         affine::RULES,
         linalg::shapes::RULES,
-        tensor::casts::OF_OPERANDS,
         linalg::fill::RULES,
         linalg::copies::RULES,
         tensor::casts::RULES,

@@ -1,12 +1,13 @@
 //! A filled tensor stays one whatever is done to its layout, so the fill moves past such ops.
 
+use super::shapes::on_operands;
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::shaped::shape_of;
 use crate::dialects::shaped::window::{self, Window};
 use crate::ir::{DYNAMIC, Op, OpView, Value, ValueView};
 use crate::passes::build::{Extent, linalg, tensor};
 use crate::passes::canonicalize::affine;
-use crate::passes::canonicalize::tensor::casts::{joined_type, on_operands};
+use crate::passes::canonicalize::tensor::casts::joined_type;
 use crate::passes::canonicalize::tensor::pad::{padding, padding_value};
 use crate::passes::canonicalize::tensor::{like, producer, replace_through_casts, valid};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
@@ -58,9 +59,9 @@ fn copy_of_fill(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn copy_over_fill(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let operands = [view.operand(0).id, filling(view.operand(1))?.1];
-    let copied = on_operands(rw, op, &operands);
-    rw.replace(op, &copied)
+    let operands = vec![view.operand(0).id, filling(view.operand(1))?.1];
+    let copied = on_operands(rw, op, operands)?;
+    replace_through_casts(rw, op, &copied)
 }
 
 fn extract_of_fill(rw: &mut Rewriter, op: Op) -> Rewritten {

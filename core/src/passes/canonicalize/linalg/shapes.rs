@@ -3,17 +3,42 @@
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::linalg::{STRUCTURED_OPS, Structured};
 use crate::dialects::shaped::shape_of;
-use crate::ir::{DYNAMIC, Def, Op, OpView, Type};
+use crate::dialects::verify_op;
+use crate::ir::{DYNAMIC, Def, Op, OpView, Type, Value};
 use crate::passes::build::tensor;
-use crate::passes::canonicalize::tensor::casts::on_operands;
-use crate::passes::canonicalize::tensor::{nothing_to_learn, refined_by, replace_through_casts};
+use crate::passes::canonicalize::tensor::{before_cast, like, nothing_to_learn, refined_by, replace_through_casts};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
     rule!(erase_empty_loops, STRUCTURED_OPS, "Erases an op on a memref that has no elements."),
     rule!(cast_of_structured, ["tensor.cast"], "Moves a cast that adds sizes from a linalg op's result to its init."),
     rule!(spread_static_sizes, STRUCTURED_OPS, "Casts each operand to the sizes that others state for the same loops."),
+    rule!(absorb_operand_casts, STRUCTURED_OPS, "Works on the operands as they were before a cast forgot their sizes."),
+    rule!(insert_before_cast, ["tensor.insert"], "Inserts into the tensor as it was before a cast forgot its sizes."),
 ];
+
+/// The ops that are only valid if their operands state the same sizes.
+const STRICT: [&str; 4] = ["linalg.map", "linalg.reduce", "linalg.transpose", "linalg.broadcast"];
+
+/// The position of the operand that a result starts from, and whose type it has.
+pub fn destination(op: OpView, result: usize) -> Option<usize> {
+    match op.name() {
+        "tensor.insert" | "tensor.insert_slice" => Some(1),
+        _ => Some(Structured::of(op)?.inputs().len() + result),
+    }
+}
+
+/// The results of a copy of an op with destinations on other operands, unless their sizes contradict each other.
+pub fn on_operands(rw: &mut Rewriter, op: Op, mut operands: Vec<Value>) -> Result<Vec<Value>> {
+    if STRICT.contains(&rw.view(op).name()) {
+        operands = with_sizes_spread(rw, op, operands)?;
+    }
+    let view = rw.view(op);
+    let inits = (0..view.results().len()).filter_map(|result| operands.get(destination(view, result)?));
+    let types: Vec<_> = inits.map(|&init| rw.type_of(init)).collect();
+    let copy = like(rw, op).operands(&operands).results(&types).build();
+    verify_op(rw.view(copy)).map(|()| rw.view(copy).result_ids())
+}
 
 pub fn structured(op: OpView) -> Result<Structured> {
     Structured::of(op).ok_or_else(|| reason!("'{}' is no structured linalg op", op.name()))
@@ -36,9 +61,10 @@ fn cast_of_structured(rw: &mut Rewriter, op: Op) -> Rewritten {
     let mut operands = rw.view(source).operand_ids();
     rw.insert_before(source);
     operands[init] = tensor::cast(rw, operands[init], &ty);
-    let results = on_operands(rw, source, &operands);
+    let results = on_operands(rw, source, operands)?;
+    let refined = tensor::conform(rw, results[result as usize], &ty)?;
     replace_through_casts(rw, source, &results)?;
-    rw.replace(op, &[results[result as usize]])
+    rw.replace(op, &[refined])
 }
 
 /// For each operand, the loop that indexes each axis, where each is a different one.
@@ -50,30 +76,40 @@ fn loops_by_axis(op: Structured) -> Option<Vec<Vec<usize>>> {
         .collect()
 }
 
+/// Operands for the op, each cast to the sizes that any of them states for the same loops.
+fn with_sizes_spread(rw: &mut Rewriter, op: Op, operands: Vec<Value>) -> Result<Vec<Value>> {
+    let loops = loops_by_axis(structured(rw.view(op))?).ok_or_else(|| reason!("its maps do more than pick loops"))?;
+    let types: Vec<_> = operands.iter().map(|&operand| rw.type_of(operand)).collect();
+    let axes = || types.iter().zip(&loops).map(|(ty, loops)| ty.shape().unwrap_or(&[]).iter().zip(loops));
+    let range = |wanted| axes().flatten().find(|&(&size, at)| at == wanted && size != DYNAMIC).map(|(&size, _)| size);
+    let mut spread = operands;
+    for ((operand, ty), axes) in spread.iter_mut().zip(&types).zip(axes()).filter(|((_, ty), _)| ty.is_tensor()) {
+        let shape: Vec<_> = axes.map(|(&size, at)| range(at).filter(|_| size == DYNAMIC).unwrap_or(size)).collect();
+        *operand = tensor::conform(rw, *operand, &ty.with_shape(&shape))?;
+    }
+    Ok(spread)
+}
+
 fn spread_static_sizes(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     ensure!(!view.operand_types().any(Type::is_memref), "it works on memrefs");
-    if !view.operands().any(|operand| shape_of(operand).contains(&DYNAMIC)) {
+    ensure!(view.operands().any(|operand| shape_of(operand).contains(&DYNAMIC)), "its sizes are all static");
+    let operands = with_sizes_spread(rw, op, view.operand_ids())?;
+    if operands == rw.view(op).operand_ids() {
         return Err(nothing_to_learn());
     }
-    let loops = loops_by_axis(structured(view)?).ok_or_else(|| reason!("its maps do more than pick loops"))?;
-    let axes = || view.operands().zip(&loops).map(|(operand, loops)| shape_of(operand).iter().zip(loops));
-    let range = |wanted| axes().flatten().find(|&(&size, at)| at == wanted && size != DYNAMIC).map(|(&size, _)| size);
-    let mut refined = Vec::new();
-    for (index, axes) in axes().enumerate() {
-        let shape: Vec<_> = axes.map(|(&size, at)| range(at).filter(|_| size == DYNAMIC).unwrap_or(size)).collect();
-        let operand = view.operand(index);
-        if operand.ty().is_tensor() && shape != shape_of(operand) {
-            refined.push((index, operand.ty().with_shape(&shape)));
-        }
-    }
-    if refined.is_empty() {
-        return Err(nothing_to_learn());
-    }
-    let mut operands = view.operand_ids();
-    for (index, ty) in refined {
-        operands[index] = tensor::cast(rw, operands[index], &ty);
-    }
-    let results = on_operands(rw, op, &operands);
+    let results = on_operands(rw, op, operands)?;
     replace_through_casts(rw, op, &results)
+}
+
+fn absorb_operand_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let operands: Vec<_> = view.operands().map(|operand| before_cast(operand).unwrap_or(operand).id).collect();
+    ensure!(operands != view.operand_ids(), "none of its operands comes from a cast that forgets sizes");
+    let results = on_operands(rw, op, operands)?;
+    replace_through_casts(rw, op, &results)
+}
+
+fn insert_before_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
+    absorb_operand_casts(rw, op)
 }

@@ -1,18 +1,11 @@
-//! Casts that merge with each other, or with the op that uses them.
+//! Casts that merge with each other, and those that a concatenation implies.
 
-use super::{before_cast, like, nothing_to_learn, producer, refines, replace_by_like, replace_through_casts};
+use super::{nothing_to_learn, producer, refines, replace_by_like, replace_through_casts};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::linalg::{STRUCTURED_OPS, Structured};
 use crate::dialects::shaped::{combined, shape_of};
 use crate::ir::{DYNAMIC, Op, OpView, Type, Value};
 use crate::passes::build::tensor;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
-
-/// These are tried before an op's own rules.
-pub const OF_OPERANDS: &[Rule] = &[
-    rule!(absorb_operand_casts, STRUCTURED_OPS, "Works on the operands as they were before a cast forgot their sizes."),
-    rule!(insert_before_cast, ["tensor.insert"], "Inserts into the tensor as it was before a cast forgot its sizes."),
-];
 
 pub const RULES: &[Rule] = &[
     rule!(
@@ -25,34 +18,6 @@ pub const RULES: &[Rule] = &[
     rule!(refine_concat_inputs, ["tensor.concat"], "Casts each input to the sizes that the other inputs state."),
     rule!(refine_concat_result, ["tensor.concat"], "Gives the result the sizes that follow from the inputs."),
 ];
-
-/// The position of the operand that a result starts from, and whose type it has.
-pub fn destination(op: OpView, result: usize) -> Option<usize> {
-    match op.name() {
-        "tensor.insert" | "tensor.insert_slice" => Some(1),
-        _ => Some(Structured::of(op)?.inputs().len() + result),
-    }
-}
-
-/// A copy of an op with destinations on other operands, whose types its results follow.
-pub fn on_operands(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Vec<Value> {
-    let view = rw.view(op);
-    let inits = (0..view.results().len()).filter_map(|result| operands.get(destination(view, result)?));
-    let types: Vec<_> = inits.map(|&init| rw.type_of(init)).collect();
-    like(rw, op).operands(operands).results(&types).values()
-}
-
-fn absorb_operand_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
-    let view = rw.view(op);
-    let operands: Vec<_> = view.operands().map(|operand| before_cast(operand).unwrap_or(operand).id).collect();
-    ensure!(operands != view.operand_ids(), "none of its operands comes from a cast that forgets sizes");
-    let results = on_operands(rw, op, &operands);
-    replace_through_casts(rw, op, &results)
-}
-
-fn insert_before_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
-    absorb_operand_casts(rw, op)
-}
 
 fn merge_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);

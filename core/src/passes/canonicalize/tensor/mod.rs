@@ -27,7 +27,7 @@ fn refines(ty: &Type, other: &Type) -> bool {
 }
 
 /// What `value` is cast from, where that cast only forgets sizes.
-fn before_cast(value: ValueView) -> Result<ValueView> {
+pub fn before_cast(value: ValueView) -> Result<ValueView> {
     let source = producer(value, "tensor.cast")?.operand(0);
     refines(source.ty(), value.ty()).then_some(source).ok_or_else(|| reason!("the cast before it adds sizes"))
 }

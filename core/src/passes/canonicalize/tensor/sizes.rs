@@ -1,11 +1,11 @@
 //! Sizes that are read from where they were given, and given as numbers where they are constants.
 
-use super::casts::destination;
 use super::{nothing_to_learn, producer, refined_by, replace_by_like, replace_through_casts, settled};
 use crate::diagnostic::reason;
 use crate::dialects::shaped::shape_of;
 use crate::ir::{DYNAMIC, Def, Op, OpView, Type};
 use crate::passes::build::{Extent, arith, tensor};
+use crate::passes::canonicalize::linalg::shapes::destination;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
