@@ -80,6 +80,7 @@ pub fn run(source: &str, pipeline: &str, options: &Options) -> Outcome {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::assist::permalink;
+    pub use crate::assist::report::Pasted;
     pub use crate::diagnostic::{Lines, Reason};
     pub use crate::passes::PASSES;
     pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};

@@ -1,4 +1,5 @@
 //! Help around a run that is not compiling.
 
 pub mod permalink;
+pub mod report;
 pub mod retype;

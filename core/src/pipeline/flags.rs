@@ -1,5 +1,6 @@
 //! `mlir-opt`'s flags, from a command line or from the page's pipeline field.
 
+use super::command::{command_in, quoted};
 use super::options::boolean;
 use crate::diagnostic::{Result, reason, refuse};
 use crate::passes::PASSES;
@@ -39,6 +40,9 @@ pub struct Invocation {
     pub(super) pass_flags: Vec<(String, String)>,
     /// The other flags, as they would be typed.
     own_flags: Vec<String>,
+    /// The flags that were left out because they only serve a harness.
+    pub(super) dropped: Vec<String>,
+    pub from_report: Option<String>,
     pub as_mlir_22: bool,
     pub allow_unregistered: bool,
     pub verify_only_last: bool,
@@ -89,10 +93,20 @@ fn store<T>(place: &mut Option<T>, value: T) -> Result {
     Ok(())
 }
 
-/// As one word of a shell.
-fn quoted(text: &str) -> String {
-    shlex::try_quote(text).unwrap_or_default().into_owned()
-}
+/// Flags of `mlir-opt` that serve a test harness or a debugger, and have no bearing on the IR. Each stands
+/// also for the flags whose names start with it.
+const FOR_HARNESSES: [&str; 10] = [
+    "verify-diagnostics",
+    "verify-roundtrip",
+    "run-reproducer",
+    "debug",
+    "mlir-debug",
+    "mlir-pass-pipeline",
+    "mlir-print-op-on-diagnostic",
+    "mlir-print-stacktrace-on-diagnostic",
+    "mlir-print-ir-after-failure",
+    "mlir-pass-statistics",
+];
 
 fn count(text: &str) -> Result<u64> {
     text.parse().map_err(|_| reason!("'{text}' is not a count"))
@@ -105,6 +119,12 @@ pub static FLAGS: &[Flag] = &[
     valued("pass-pipeline", "PIPELINE", "Run these passes, in place of passes given as flags.", |i, text| {
         store(&mut i.pipeline, text.into())
     }),
+    valued(
+        "from-report",
+        "FILE",
+        "Take the module and the flags from a bug report, a test file or a crash reproducer.",
+        |i, file| store(&mut i.from_report, file.into()),
+    ),
     switch("as-mlir-22", "Do just what mlir-opt 22 does, its refusals and known wrong results included.", |i, on| {
         i.as_mlir_22 = on
     }),
@@ -201,6 +221,7 @@ impl Invocation {
             self.own_flags.push(value.map_or(format!("--{name}"), |value| format!("--{name}={}", quoted(value))));
         }
         match action {
+            None if FOR_HARNESSES.iter().any(|start| name.starts_with(start)) => self.dropped.push(format!("--{name}")),
             None => self.pass_flags.push((name.to_owned(), value.unwrap_or("").to_owned())),
             Some(Action::OptionalValue(_, set)) => set(self, value),
             Some(Action::Switch(set)) => {
@@ -221,12 +242,15 @@ impl Invocation {
         }
     }
 
-    /// A pipeline as people write one: flags, `builtin.module(...)`, or names with commas.
+    /// A pipeline as people write one: flags, a whole command, `builtin.module(...)`, or names with commas.
     pub fn from_text(text: &str) -> Result<Self> {
         let text = text
             .replace("\\\r\n", " ")
             .replace("\\\n", " ")
             .replace(|c: char| c.is_whitespace() || c == '\u{feff}', " ");
+        if let Some((_, flags)) = command_in(&text).filter(|_| !text.trim_start().starts_with('-')) {
+            return Self::from_words(flags);
+        }
         if !text.trim_start().starts_with('-') {
             return Ok(Self { pipeline: Some(text), bare_pipeline: true, ..Self::default() });
         }

@@ -1,5 +1,6 @@
 //! Pipelines: read from flags or text, scheduled, and run one pass at a time.
 
+mod command;
 mod flags;
 mod options;
 mod run;
@@ -7,6 +8,7 @@ mod schedule;
 mod steps;
 mod syntax;
 
+pub use command::{command_in, field_text};
 pub use flags::{FLAGS, Invocation, Selection};
 pub use run::{anchors, run_pass};
 pub use schedule::{NAMED_PIPELINE, Schedule, Scheduled, TOSA_TO_LINALG_PIPELINE};

@@ -70,6 +70,12 @@ impl Schedule {
                 elements => schedule.add(elements, &[], true)?,
             }
         }
+        if !invocation.dropped.is_empty() {
+            schedule.remarks.push(reason!(
+                "left out, as only a test harness or a debugger needs it: {}",
+                invocation.dropped.join(", ")
+            ));
+        }
         if !schedule.nested.is_empty() {
             let names = schedule.nested.join(", ");
             let remark = reason!("named at module level, but run on each func.func: {names}");

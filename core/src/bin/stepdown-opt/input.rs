@@ -1,8 +1,9 @@
-//! Reads the input, and divides it for `--split-input-file`.
+//! Reads the input.
 
 use std::fs::File;
 use std::io::Read;
-use stepdown_core::internal::{Reason, Source, limits};
+use stepdown_core::Severity;
+use stepdown_core::internal::{Pasted, Reason, Source, limits};
 
 pub fn read(inputs: &[String]) -> Result<Source, Reason> {
     let path = match inputs {
@@ -29,4 +30,15 @@ pub fn read(inputs: &[String]) -> Result<Source, Reason> {
             .help("save it as UTF-8; or if it is MLIR bytecode, convert it with 'mlir-opt FILE.mlirbc -o FILE.mlir'")
     })?;
     Ok(Source { name, text })
+}
+
+/// The module of a report, on the lines that it has there, and the flags of the report's command.
+pub fn read_report(inputs: &[String]) -> Result<(Source, Vec<String>), Reason> {
+    let Source { name, text } = read(inputs)?;
+    let pasted = Pasted::read(&text).unwrap_or(Pasted { module: text, lines_above: 0, flags: Vec::new() });
+    let taken = pasted
+        .pipeline()
+        .map_or("the report has no mlir-opt command".to_owned(), |flags| format!("the report runs {flags}"));
+    crate::terminal::tell_reason(Severity::Remark, Reason::new(taken));
+    Ok((Source { name, text: "\n".repeat(pasted.lines_above) + &pasted.module }, pasted.flags))
 }

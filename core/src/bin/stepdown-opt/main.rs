@@ -26,19 +26,25 @@ fn main() -> ExitCode {
 
 /// Says whether every part of the input went through.
 fn run_all() -> Result<bool, Reason> {
-    let invocation =
-        Rc::new(Invocation::from_words(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()))?);
+    let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut invocation = Invocation::from_words(words.clone())?;
     if invocation.help || invocation.version {
         return write_output(None, &if invocation.help { help::help() } else { help::version() }).map(|()| true);
     }
-    let schedule = Rc::new(Schedule::of(&invocation)?);
+    let mut reported = None;
+    if let Some(file) = invocation.from_report.take() {
+        let (source, flags) = input::read_report(&[&[file], &invocation.inputs[..]].concat())?;
+        invocation = Invocation::from_words(flags.into_iter().chain(words))?;
+        reported = Some(source);
+    }
+    let (schedule, invocation) = (Rc::new(Schedule::of(&invocation)?), Rc::new(invocation));
     schedule.remarks.iter().for_each(|remark| terminal::tell_reason(Severity::Remark, remark.clone()));
     if invocation.dump_pipeline {
         terminal::write(&format!("{}\n", schedule.listing()));
     }
 
     let mut timing = Timing::start();
-    let source = Rc::new(input::read(&invocation.inputs)?);
+    let source = Rc::new(reported.map_or_else(|| input::read(&invocation.inputs), Ok)?);
     let (mut output, mut succeeded) = (String::new(), true);
     for (index, part) in source.parts(&invocation).into_iter().enumerate() {
         output.push_str(if index == 0 { "" } else { "// -----\n" });

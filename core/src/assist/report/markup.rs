@@ -1,0 +1,78 @@
+//! Strips Markdown and HTML from a report. No HTML parser would do: mails leave `tensor<2xf32>` unescaped.
+
+#[rustfmt::skip]
+const TAGS: [&str; 29] = [
+    "a", "b", "blockquote", "body", "br", "code", "details", "div", "em", "h1", "h2", "h3", "head", "hr", "html", "img",
+    "li", "meta", "p", "pre", "span", "strong", "summary", "table", "tbody", "td", "th", "tr", "ul",
+];
+const FENCES: [&str; 2] = ["```", "~~~"];
+
+fn is_html(text: &str) -> bool {
+    ["</pre>", "</code>", "</p>", "<br>", "<br/>", "<br />"].iter().any(|tag| {
+        text.lines().any(|line| {
+            // In a module, such a tag can only stand in a comment or a string.
+            line.split_once(tag).is_some_and(|(before, _)| {
+                !before.trim_start().starts_with("//") && before.matches('"').count() % 2 == 0
+            })
+        })
+    })
+}
+
+pub(super) fn is_marked_up(text: &str) -> bool {
+    is_html(text) || text.lines().any(|line| line.trim_start().starts_with("```"))
+}
+
+/// The report with ordinary spaces, and without tags, entities, fences and the marks of quotation.
+pub(super) fn plain(text: &str) -> String {
+    let text = if is_html(text) { without_entities(&without_tags(text)) } else { text.to_owned() };
+    let text = text.replace('\u{a0}', " ").replace('\u{feff}', "");
+    text.lines().map(without_fences).collect::<Vec<_>>().join("\n")
+}
+
+/// A fence of its own line stays, since it ends a module; one that shares its line with code goes.
+fn without_fences(line: &str) -> &str {
+    let line = line.strip_prefix("> ").or(line.strip_prefix('>').filter(|rest| rest.is_empty())).unwrap_or(line);
+    FENCES.iter().fold(line, |line, fence| match line.trim().strip_prefix(fence) {
+        Some(rest) if !rest.contains(' ') => line,
+        Some(rest) => rest.trim_start_matches("mlir ").trim_end_matches(fence),
+        None => line.trim_end().strip_suffix(fence).unwrap_or(line),
+    })
+}
+
+fn without_tags(html: &str) -> String {
+    let mut pieces = html.split('<');
+    let mut text = pieces.next().unwrap_or("").to_owned();
+    for piece in pieces {
+        let tag = piece.split_once('>').and_then(|(tag, rest)| {
+            let (name, attributes) = tag.trim_matches('/').split_once(' ').unwrap_or((tag.trim_matches('/'), ""));
+            (TAGS.contains(&name) && !attributes.starts_with('=')).then_some((name, rest))
+        });
+        match tag {
+            // A block starts a line, unless the source has a line break there anyway.
+            Some(("br" | "p" | "div" | "pre" | "tr" | "td" | "li", rest))
+                if !rest.starts_with(['\n', '\r']) && !text.ends_with('\n') =>
+            {
+                text.extend(["\n", rest]);
+            }
+            Some((_, rest)) => text += rest,
+            None => text.extend(["<", piece]),
+        }
+    }
+    text
+}
+
+/// The entities that escaping code produces.
+fn without_entities(text: &str) -> String {
+    let entities = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&#34;", "\""),
+        ("&#39;", "'"),
+        ("&#x27;", "'"),
+        ("&nbsp;", " "),
+        ("&#160;", " "),
+        ("&amp;", "&"),
+    ];
+    entities.iter().fold(text.to_owned(), |text, (entity, character)| text.replace(entity, character))
+}
