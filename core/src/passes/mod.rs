@@ -15,6 +15,7 @@ mod tosa_to_linalg_named;
 mod tosa_to_mlprogram;
 mod tosa_to_scf;
 mod tosa_to_tensor;
+mod validate;
 
 pub use pass::{OptionKind, Pass, PassOption, Scope};
 
@@ -29,6 +30,7 @@ pub static PASSES: &[&Pass] = &[
     &detensorize::PASS,
     &generalize::PASS,
     &decompositions::PASS,
+    &validate::ATTACH_TARGET,
     &signless::PASS,
     &infer_shapes::PASS,
     &tosa_to_arith::PASS,
@@ -37,6 +39,7 @@ pub static PASSES: &[&Pass] = &[
     &tosa_to_mlprogram::PASS,
     &tosa_to_scf::PASS,
     &tosa_to_tensor::PASS,
+    &validate::PASS,
 ];
 
 /// The pass that gets rid of a TOSA op, as a pipeline spells it; `None` if there is none.

@@ -2,6 +2,7 @@
 
 mod command;
 mod flags;
+mod older_options;
 mod options;
 mod run;
 mod schedule;

@@ -20,7 +20,7 @@ pub(super) fn settings(pass: &Pass, mut text: &str) -> Result<Settings> {
     Ok(settings)
 }
 
-fn next_option<'t>(rest: &mut &'t str) -> Option<(&'t str, &'t str)> {
+pub(super) fn next_option<'t>(rest: &mut &'t str) -> Option<(&'t str, &'t str)> {
     let text = Some(rest.trim_start()).filter(|text| !text.is_empty())?;
     let (name, after) = text.split_at(text.find(|c: char| c.is_whitespace() || c == '=').unwrap_or(text.len()));
     let value;

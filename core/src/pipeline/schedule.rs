@@ -111,6 +111,19 @@ impl Schedule {
             let module = path.strip_suffix(&[FUNCTION]).unwrap_or(path);
             return self.add(&syntax::parse(TOSA_TO_LINALG_PIPELINE)?, module, false);
         }
+        if name == "tosa-validate"
+            && let Some([target, own]) = super::older_options::split_validation(options)
+        {
+            let own_group = if own.is_empty() { String::new() } else { format!("{{{own}}}") };
+            let older = reason!("since MLIR 22, {name} takes its profile, extension and level from tosa-attach-target")
+                .help(format!("write tosa-attach-target{{{target}}}, {name}{own_group}"));
+            if self.as_mlir_22 {
+                return Err(older);
+            }
+            self.remarks.push(older.note("Stepdown runs those two passes in its place"));
+            self.add_pass("tosa-attach-target", &target, path, as_flag)?;
+            return self.add_pass(name, &own, path, as_flag);
+        }
         let known = PASSES.iter().find(|pass| pass.name == name);
         let Some(&pass) = known.filter(|_| self.unreached.is_empty()) else {
             let flags = super::FLAGS.iter().map(|flag| flag.name).filter(|_| as_flag);

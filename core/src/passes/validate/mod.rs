@@ -1,0 +1,83 @@
+//! `tosa-validate`: holds each TOSA op against the specification, for the target that `tosa-attach-target` names.
+
+mod conditions;
+mod levels;
+mod profiles;
+mod supported_types;
+mod target;
+
+pub use target::ATTACH_TARGET;
+
+use super::{Pass, PassOption, Scope};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::tosa::{attributes::TargetEnv, variable_type};
+use crate::ir::{Attr, Op, OpView, Type};
+use crate::rewrite::{Rewriter, Rules};
+use rustc_hash::FxHashMap;
+
+const ANY_TYPES: &str = "allow-invalid-op-datatype-combinations";
+const STRICT: &str = "strict-op-spec-alignment";
+
+pub static PASS: Pass = Pass {
+    name: "tosa-validate",
+    title: "TosaValidation",
+    doc: "Refuses TOSA ops that break the specification or need more than the module's target has; without a target, \
+          that is TOSA 1.0 at level 8k with both profiles and no extension.",
+    scope: Scope::Module,
+    options: &[
+        PassOption::flag(ANY_TYPES, "Lets an op have a combination of element types that TOSA does not list for it."),
+        PassOption::flag(STRICT, "Also checks that the target has the profile and the extensions of each op's types."),
+    ],
+    lowers: false,
+    rules: &[],
+    run,
+};
+
+fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
+    let target = target::of(rw.view(root))?;
+    let (strict, any_types) = (rw.settings.flag(STRICT), rw.settings.flag(ANY_TYPES));
+    let mut validator = Validator { target, strict, any_types, variables: FxHashMap::default() };
+    let ops = rw.module().postorder(root).into_iter().map(|op| rw.view(op));
+    ops.filter(|op| op.kind().dialect() == "tosa").try_for_each(|op| {
+        validator.check(op).map_err(|reason| reason.after(&format!("'{}' fails validation: ", op.name())).at(op.span()))
+    })
+}
+
+struct Validator<'m> {
+    target: TargetEnv,
+    strict: bool,
+    any_types: bool,
+    /// The variables that were declared so far.
+    variables: FxHashMap<&'m str, Type>,
+}
+
+impl<'m> Validator<'m> {
+    fn check(&mut self, op: OpView<'m>) -> Result {
+        profiles::check_elements(op, self.strict)?;
+        profiles::check_combination(op, self.strict.then_some(&self.target), self.any_types)?;
+        profiles::check_constant_operands(op, &self.target)?;
+        if self.target.level != "none" {
+            levels::check(op, &self.target)?;
+        }
+        profiles::check_rounding(op, &self.target)?;
+        self.check_variable(op)?;
+        conditions::check(op)
+    }
+
+    fn check_variable(&mut self, op: OpView<'m>) -> Result {
+        if op.is("tosa.variable") {
+            let name = op.read("sym_name", Attr::as_str)?;
+            let earlier = self.variables.insert(name, variable_type(op)?);
+            ensure!(earlier.is_none(), "another module within this one declares a variable @{name} already");
+        } else if op.is("tosa.variable_read") || op.is("tosa.variable_write") {
+            let name = op.read("name", Attr::as_str)?;
+            let held = self.variables.get(name).ok_or_else(|| {
+                reason!("@{name} is used before it is declared").help("move its tosa.variable above this function")
+            })?;
+            for value in op.operands().chain(op.results()) {
+                ensure!(value.ty() == held, "{} is {}, but @{name} holds exactly {held}", value.role(), value.ty());
+            }
+        }
+        Ok(())
+    }
+}
