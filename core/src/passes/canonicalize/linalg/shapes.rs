@@ -12,9 +12,9 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 pub const RULES: &[Rule] = &[
     rule!(erase_empty_loops, STRUCTURED_OPS, "Erases an op on a memref that has no elements."),
     rule!(cast_of_structured, ["tensor.cast"], "Moves a cast that adds sizes from a linalg op's result to its init."),
-    rule!(spread_static_sizes, STRUCTURED_OPS, "Casts each operand to the sizes that others state for the same loops."),
     rule!(absorb_operand_casts, STRUCTURED_OPS, "Works on the operands as they were before a cast forgot their sizes."),
     rule!(insert_before_cast, ["tensor.insert"], "Inserts into the tensor as it was before a cast forgot its sizes."),
+    rule!(spread_static_sizes, STRUCTURED_OPS, "Casts each operand to the sizes that others state for the same loops."),
 ];
 
 /// The ops that are only valid if their operands state the same sizes.
