@@ -320,9 +320,11 @@ impl Rewriter {
         let copy = self.module.clone_region(region, map);
         let ops =
             |region| self.module.blocks(region).iter().flat_map(|&block| self.module.ops_in(block)).map(|op| op.id);
-        for (original, copy) in ops(region).zip(ops(copy)).collect::<Vec<_>>() {
-            self.record_copies(original, copy);
-        }
+        let pairs: Vec<_> = ops(region).zip(ops(copy)).collect();
+        // As in MLIR, the greedy driver comes to the copies only in its next round.
+        let touched = self.touched.take();
+        pairs.into_iter().for_each(|(original, copy)| self.record_copies(original, copy));
+        self.touched = touched;
         copy
     }
 

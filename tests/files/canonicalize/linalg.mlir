@@ -29,6 +29,26 @@ func.func @matmul_of_casts(%a: tensor<2x3xf32>, %b: tensor<?x?xf32>, %c: tensor<
 
 // -----
 
+func.func @casts_go_before_sizes_spread(%a: tensor<7x?xf32>, %b: tensor<?x2xf32>) -> tensor<?x2xf32> {
+  %0 = tensor.cast %a : tensor<7x?xf32> to tensor<?x?xf32>
+  %1 = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]} ins(%0 : tensor<?x?xf32>) outs(%b : tensor<?x2xf32>) {
+  ^bb0(%in: f32, %out: f32):
+    %e = math.exp %in : f32
+    linalg.yield %e : f32
+  } -> tensor<?x2xf32>
+  return %1 : tensor<?x2xf32>
+}
+
+// -----
+
+func.func @operands_that_must_agree(%a: tensor<?x4xf32>, %b: tensor<3xf32>) -> tensor<?xf32> {
+  %0 = tensor.cast %b : tensor<3xf32> to tensor<?xf32>
+  %1 = linalg.reduce { arith.addf } ins(%a : tensor<?x4xf32>) outs(%0 : tensor<?xf32>) dimensions = [1]
+  return %1 : tensor<?xf32>
+}
+
+// -----
+
 func.func @memrefs(%a: memref<0xf32>, %b: memref<4xf32>, %x: f32) {
   linalg.fill ins(%x : f32) outs(%a : memref<0xf32>)
   linalg.copy ins(%b : memref<4xf32>) outs(%b : memref<4xf32>)
