@@ -99,7 +99,7 @@ for (const menu of ["Examples", "Presets"]) {
     await page.keyboard.press("Escape");
     expect(titles.length).toBeGreaterThan(1);
     for (const title of titles) {
-      await app.pipeline.fill("no-such-pass");
+      await app.pipeline.fill("builtin.module(");
       await expect(page.getByText("The pipeline has an error", { exact: true })).toBeVisible();
       await app.choose(menu, title);
       await expect(page.getByText(/^\d+ pass(es)? ran$/), title).toBeVisible();

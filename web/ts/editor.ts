@@ -1,9 +1,9 @@
 // The binding to CodeMirror, used by src/app/editor.rs. Rust counts lines and Unicode scalar values from 1; CodeMirror
 // counts UTF-16 units from the start of the text.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, invertedEffects, isolateHistory } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension, RangeSetBuilder, type Text } from "@codemirror/state";
+import { EditorState, type Extension, RangeSetBuilder, StateEffect, type Text, type Transaction } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -32,6 +32,15 @@ interface Mark {
 /** Cuts a line into tokens, each a CSS class (empty for plain text) and a length in UTF-16 units. */
 type Tokenize = (line: string) => [string, number][];
 
+/** A new text. `pipeline` is the field's text before and after, where that changes too. */
+interface Replacement {
+  module: string;
+  pipeline?: [string, string];
+}
+
+/** Carries a change of the pipeline through the editor's history, so that one undo takes back a whole paste. */
+const changePipeline = StateEffect.define<[string, string]>();
+
 /** Only this much of a line is coloured: a line of weights can be megabytes long. */
 const COLOURED_UNITS = 20_000;
 
@@ -39,7 +48,12 @@ export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
 
-  constructor(onChange: () => void, tokenize: Tokenize) {
+  constructor(
+    onChange: () => void,
+    onPipeline: (pipeline: string) => void,
+    onPaste: (text: string) => boolean,
+    tokenize: Tokenize,
+  ) {
     this.extensions = [
       lintGutter(),
       lineNumbers(),
@@ -52,8 +66,11 @@ export class Editor {
       placeholder("Paste a TOSA module here."),
       EditorView.contentAttributes.of({ "aria-label": "Input module", tabindex: "0" }),
       EditorView.decorations.of((view) => colour(view, tokenize)),
+      invertedEffects.of((done) => pipelineChanges(done).map(([before, after]) => changePipeline.of([after, before]))),
+      EditorView.domEventHandlers({ paste: (event) => onPaste(event.clipboardData?.getData("text/plain") ?? "") }),
       EditorView.updateListener.of((update) => {
         if (update.docChanged) onChange();
+        for (const [, after] of update.transactions.flatMap(pipelineChanges)) onPipeline(after);
       }),
     ];
     this.view = new EditorView({ extensions: this.extensions });
@@ -79,6 +96,17 @@ export class Editor {
     this.view.dispatch(setDiagnostics(state, diagnostics));
   }
 
+  /** Replaces the whole text, and perhaps the pipeline, as one step that can be undone. */
+  replaceAll({ module, pipeline }: Replacement): void {
+    this.view.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert: module },
+      selection: { anchor: 0 },
+      effects: [EditorView.scrollIntoView(0), ...(pipeline ? [changePipeline.of(pipeline)] : [])],
+      annotations: isolateHistory.of("full"),
+    });
+    this.view.focus();
+  }
+
   /** Writes `text` at each place, as one step that can be undone. */
   replace(places: Place[], text: string): void {
     const changes = places.map((place) => ({ ...span(this.view.state.doc, place), insert: text }));
@@ -91,6 +119,10 @@ export class Editor {
     this.view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
     this.view.focus();
   }
+}
+
+function pipelineChanges({ effects }: Transaction): [string, string][] {
+  return effects.flatMap((effect) => (effect.is(changePipeline) ? [effect.value] : []));
 }
 
 function span(doc: Text, place: Place): { from: number; to: number } {

@@ -1,6 +1,7 @@
 //! The editor: the Rust side of ts/editor.ts.
 
 use serde::Serialize;
+use stepdown_core::internal::Pasted;
 use stepdown_core::{Diagnostic, Place, Severity};
 use stepdown_web::highlight;
 use wasm_bindgen::prelude::*;
@@ -12,7 +13,7 @@ extern "C" {
     type CodeMirror;
 
     #[wasm_bindgen(constructor, js_class = Editor)]
-    fn new(on_change: JsValue, tokenize: JsValue) -> CodeMirror;
+    fn new(on_change: JsValue, on_pipeline: JsValue, on_paste: JsValue, tokenize: JsValue) -> CodeMirror;
     #[wasm_bindgen(method)]
     fn element(this: &CodeMirror) -> web_sys::Node;
     #[wasm_bindgen(method)]
@@ -23,6 +24,8 @@ extern "C" {
     fn mark(this: &CodeMirror, marks: JsValue);
     #[wasm_bindgen(method)]
     fn replace(this: &CodeMirror, places: JsValue, text: &str);
+    #[wasm_bindgen(method, js_name = replaceAll)]
+    fn replace_all(this: &CodeMirror, replacement: JsValue);
     #[wasm_bindgen(method)]
     fn reveal(this: &CodeMirror, place: JsValue);
 }
@@ -34,20 +37,45 @@ struct Mark<'a> {
     message: &'a str,
 }
 
+#[derive(Serialize)]
+struct Replacement<'a> {
+    module: &'a str,
+    pipeline: Option<[&'a str; 2]>,
+}
+
+pub enum Event {
+    Edited,
+    /// A replacement, or undoing or redoing one, gives the pipeline this text.
+    Pipeline(String),
+    /// What was pasted is more than a module. The editor has not taken it.
+    Report(Pasted),
+}
+
 pub struct Editor(CodeMirror);
 
 impl Editor {
-    pub fn new(on_change: Callback<()>) -> Self {
+    pub fn new(listener: Callback<Event>) -> Self {
         // CodeMirror must not be called from within its own update, so the news waits until that is over.
-        let on_change = Closure::<dyn Fn()>::new(move || {
-            let on_change = on_change.clone();
-            wasm_bindgen_futures::spawn_local(async move { on_change.emit(()) });
+        let tell = move |event| {
+            let listener = listener.clone();
+            wasm_bindgen_futures::spawn_local(async move { listener.emit(event) });
+        };
+        let (tell_change, tell_pipeline) = (tell.clone(), tell.clone());
+        let on_change = Closure::<dyn Fn()>::new(move || tell_change(Event::Edited));
+        let on_pipeline = Closure::<dyn Fn(String)>::new(move |pipeline| tell_pipeline(Event::Pipeline(pipeline)));
+        let on_paste = Closure::<dyn Fn(String) -> bool>::new(move |text: String| {
+            Pasted::read(&text).map(|report| tell(Event::Report(report))).is_some()
         });
         let tokenize = Closure::<dyn Fn(String) -> JsValue>::new(|line: String| {
             let tokens = highlight::tokens(&line).into_iter();
             to_js(&tokens.map(|(class, text)| (class, text.encode_utf16().count())).collect::<Vec<_>>())
         });
-        Self(CodeMirror::new(on_change.into_js_value(), tokenize.into_js_value()))
+        Self(CodeMirror::new(
+            on_change.into_js_value(),
+            on_pipeline.into_js_value(),
+            on_paste.into_js_value(),
+            tokenize.into_js_value(),
+        ))
     }
 
     pub fn view(&self) -> Html {
@@ -79,6 +107,11 @@ impl Editor {
     /// Writes `text` at each place, as one step that can be undone.
     pub fn replace(&self, places: &[Place], text: &str) {
         self.0.replace(to_js(&places), text);
+    }
+
+    /// Replaces the whole text, and perhaps the first pipeline by the second, as one step that can be undone.
+    pub fn replace_all(&self, module: &str, pipeline: Option<[&str; 2]>) {
+        self.0.replace_all(to_js(&Replacement { module, pipeline }));
     }
 
     /// Scrolls to a place, and puts the cursor there.

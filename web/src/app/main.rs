@@ -4,6 +4,7 @@ mod browser;
 mod catalog;
 mod editor;
 mod engine;
+mod gallery;
 mod page;
 mod preferences;
 mod stages;

@@ -5,15 +5,16 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
-use stepdown_core::internal::Edit;
 use stepdown_core::internal::permalink::State;
+use stepdown_core::internal::{Edit, Pasted};
 use stepdown_core::{Options, Place};
 use stepdown_web::protocol::Job;
 use yew::prelude::*;
 
 use crate::catalog::Example;
-use crate::editor::Editor;
+use crate::editor::{self, Editor};
 use crate::engine::{self, Engine, Failure};
+use crate::gallery::Crash;
 use crate::stages::Stages;
 use crate::view::notices::Notice;
 use crate::view::{self, Services};
@@ -27,7 +28,7 @@ const NOTICE_MS: u32 = 4_000;
 const LONG_LINK_BYTES: usize = 8_000;
 
 pub enum Action {
-    SourceEdited,
+    Editor(editor::Event),
     SetPipeline(String),
     SetAsMlir22(bool),
     SetWrap(bool),
@@ -37,8 +38,12 @@ pub enum Action {
     SelectStage(usize),
     Reveal(Place),
     ApplyFix(Edit),
+    FetchUpgraded,
+    UseUpgraded(String),
     FetchExample(&'static Example),
-    OpenExample(State),
+    FetchCrash(&'static Crash),
+    OpenExample(State, Option<&'static Crash>),
+    CloseCrash,
     /// The user followed a link, or went back or forward.
     Navigated,
     BackToDraft,
@@ -63,6 +68,8 @@ pub struct Page {
     /// The latest results. They stay on screen while the next run starts.
     pub stages: Option<Rc<Stages>>,
     pub notice: Option<Notice>,
+    /// The gallery's entry that is being looked at.
+    pub crash: Option<&'static Crash>,
     pub wrap: bool,
     /// Counts the requests to scroll to the selected stage.
     pub jumps: u32,
@@ -81,7 +88,7 @@ impl Component for Page {
         let navigated = link.callback(|()| Action::Navigated);
         let mut page = Self {
             workspace,
-            editor: Editor::new(link.callback(|()| Action::SourceEdited)),
+            editor: Editor::new(link.callback(Action::Editor)),
             services: Services {
                 engine: Engine::new(link.callback(Action::Engine)),
                 act: link.callback(|action| action),
@@ -89,6 +96,7 @@ impl Component for Page {
             activity: Activity::Running,
             stages: None,
             notice: None,
+            crash: None,
             wrap: preferences::wraps_lines(),
             jumps: 0,
             next_run: None,
@@ -101,14 +109,16 @@ impl Component for Page {
 
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
         match action {
-            Action::SourceEdited => {
+            Action::Editor(editor::Event::Edited) => {
                 self.workspace.state.source = self.editor.text();
                 self.edited();
             }
             // The fix was found for a text that has changed since.
             Action::ApplyFix(_) if self.activity == Activity::Running => {}
             Action::ApplyFix(Edit::Source(places, text)) => self.editor.replace(&places, &text),
-            Action::SetPipeline(pipeline) | Action::ApplyFix(Edit::Pipeline(pipeline)) => {
+            Action::SetPipeline(pipeline)
+            | Action::ApplyFix(Edit::Pipeline(pipeline))
+            | Action::Editor(editor::Event::Pipeline(pipeline)) => {
                 self.workspace.state.pipeline = pipeline;
                 self.edited();
             }
@@ -128,10 +138,17 @@ impl Component for Page {
                 self.jumps = self.jumps.wrapping_add(1);
             }
             Action::Reveal(place) => self.editor.reveal(&place),
-            Action::FetchExample(example) => context.link().send_future(fetch_example(example)),
-            Action::OpenExample(state) => {
+            Action::Editor(editor::Event::Report(report)) => self.take_report(&report),
+            Action::FetchUpgraded => context.link().send_future(fetch_upgraded(self.services.engine.clone())),
+            Action::UseUpgraded(_) if self.activity == Activity::Running => {}
+            Action::UseUpgraded(text) => self.editor.replace_all(&text, None),
+            Action::FetchExample(example) => context.link().send_future(fetch_example(example, None)),
+            Action::FetchCrash(crash) => context.link().send_future(fetch_example(&crash.example, Some(crash))),
+            Action::CloseCrash => self.crash = None,
+            Action::OpenExample(state, crash) => {
                 self.workspace.open_example(state);
                 self.show_workspace(None);
+                self.crash = crash;
             }
             Action::Navigated => {
                 let (workspace, link_error) = Workspace::load();
@@ -163,8 +180,17 @@ impl Page {
     fn show_workspace(&mut self, notice: Option<Notice>) {
         self.editor.open(&self.workspace.state.source);
         self.stages = None;
+        self.crash = None;
         self.notify(notice);
         self.run();
+    }
+
+    fn take_report(&mut self, report: &Pasted) {
+        let pipeline = report.pipeline();
+        self.editor.replace_all(&report.module, pipeline.as_deref().map(|new| [&self.workspace.state.pipeline, new]));
+        self.crash = None;
+        let taken = if pipeline.is_some() { "the module and the command" } else { "the module" };
+        self.notify(Some(Notice::Done(format!("Took {taken} from what you pasted. Undo brings back what was here."))));
     }
 
     fn edited(&mut self) {
@@ -211,9 +237,16 @@ impl Page {
     }
 }
 
-async fn fetch_example(example: &'static Example) -> Action {
+async fn fetch_upgraded(engine: Engine) -> Action {
+    let busy = || Action::Notify(Notice::Problem("The input is being read again. Try once it is there.".into()));
+    engine.text(0).await.map_or_else(busy, Action::UseUpgraded)
+}
+
+async fn fetch_example(example: &'static Example, crash: Option<&'static Crash>) -> Action {
     match browser::fetch_text(&format!("examples/{}", example.file)).await {
-        Some(source) => Action::OpenExample(State { source, pipeline: example.pipeline.into(), ..State::default() }),
+        Some(source) => {
+            Action::OpenExample(State { source, pipeline: example.pipeline.into(), ..State::default() }, crash)
+        }
         None => Action::Notify(Notice::Problem(format!("“{}” could not be fetched. Are you offline?", example.title))),
     }
 }

@@ -25,6 +25,10 @@ impl Stages {
         self.report.stages.iter().flat_map(|stage| &stage.diagnostics)
     }
 
+    pub fn shows_upgrade(&self) -> bool {
+        self.report.upgraded && self.get(0).is_some_and(has_ir)
+    }
+
     pub fn pipeline_is_wrong(&self) -> bool {
         self.report.pipeline.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }

@@ -17,7 +17,9 @@ mod pipeline;
 mod split;
 mod strip;
 mod switch;
+mod upgrade;
 
+use stepdown_core::Severity;
 use yew::prelude::*;
 
 use crate::engine::Engine;
@@ -54,13 +56,18 @@ pub fn page(page: &Page) -> Html {
 
 fn input(page: &Page) -> Html {
     let stage = page.stages.as_ref().and_then(|stages| stages.get(0));
+    // What the upgrade changed is told in its own column, if the input got as far as having one.
+    let has_upgrade = page.stages.as_ref().is_some_and(|stages| stages.shows_upgrade());
+    let messages = stage.into_iter().flat_map(|stage| &stage.diagnostics);
+    let messages: Vec<_> =
+        messages.filter(|found| !has_upgrade || found.severity != Severity::Remark).cloned().collect();
     let fixes = page.stages.as_ref().map_or(&[][..], |stages| &stages.report.fixes);
     html! {
         <section class="pane input" aria-label="Input">
             <div class="pane-title"><h2>{ "Input" }</h2></div>
             { op_counts::op_counts(stage) }
             <div class="editor">{ page.editor.view() }</div>
-            { diagnostics::list(stage.map_or(&[], |stage| &stage.diagnostics), fixes, &page.services) }
+            { diagnostics::list(&messages, fixes, &page.services) }
         </section>
     }
 }

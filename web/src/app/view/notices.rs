@@ -4,6 +4,7 @@ use stepdown_core::internal::permalink::LinkError;
 use yew::prelude::*;
 
 use super::icon::{self, icon, icon_button};
+use crate::gallery::Crash;
 use crate::page::{Action, Page};
 use crate::workspace::Origin;
 
@@ -47,7 +48,25 @@ pub fn banners(page: &Page) -> Html {
                     { button("Make this my draft", || Action::KeepAsDraft) }
                 </div>
             }
+            if let Some(crash) = page.crash {
+                { story(crash, page) }
+            }
         </div>
+    }
+}
+
+fn story(crash: &Crash, page: &Page) -> Html {
+    html! {
+        <aside class="banner story" aria-label={crash.example.title}>
+            <p><b>{ "Why mlir-opt crashed. " }</b>{ crash.cause }</p>
+            <p><b>{ "What is right. " }</b>{ crash.right }</p>
+            if let Some(number) = crash.issue {
+                <a href={format!("https://github.com/llvm/llvm-project/issues/{number}")} target="_blank" rel="noreferrer">
+                    { format!("LLVM issue {number}") }
+                </a>
+            }
+            { icon_button(icon::CROSS, "Close the explanation".into(), page.services.on(|| Action::CloseCrash)) }
+        </aside>
     }
 }
 

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::column::Column;
 use super::icon::{self, icon, spinner};
+use super::upgrade::upgrade;
 use super::{Services, placeholder};
 use crate::engine::Failure;
 use crate::page::{Action, Activity, Page};
@@ -20,10 +21,11 @@ pub fn output(page: &Page) -> Html {
         (_, Some(stages)) => stages,
     };
     // With no passes there is still something to see: the input as it was read.
-    let first = usize::from(stages.passes().next().is_some());
+    let first = usize::from(stages.passes().next().is_some() || stages.shows_upgrade());
     let selected = selected_stage(page);
     html! {
         <div class="columns" aria-busy={(page.activity == Activity::Running).to_string()}>
+            { upgrade(page, stages) }
             for number in first..stages.report.stages.len() {
                 <Column
                     key={number}

@@ -1,0 +1,72 @@
+//! The crashes of `mlir-opt` that Stepdown starts from, each on an input of our own with the same fault.
+
+use crate::catalog::Example;
+
+pub struct Crash {
+    pub example: Example,
+    /// What crashed in MLIR, and why.
+    pub cause: &'static str,
+    /// What a compiler should do instead.
+    pub right: &'static str,
+    /// In LLVM's tracker.
+    pub issue: Option<u32>,
+}
+
+pub const CRASHES: &[Crash] = &[
+    Crash {
+        example: Example {
+            title: "Unranked reduction",
+            summary: "tosa-to-linalg assumed a ranked result",
+            file: "crashes/unranked_reduction.mlir",
+            pipeline: "builtin.module(func.func(tosa-to-linalg))",
+        },
+        cause: "tosa-to-linalg took a reduction’s result for a ranked tensor without checking, and this one is unranked.",
+        right: "Say so, name the type that the result must have, and offer tosa-infer-shapes first.",
+        issue: Some(131085),
+    },
+    Crash {
+        example: Example {
+            title: "Function pass on a module",
+            summary: "linalg-detensorize assumed a function",
+            file: "crashes/function_pass_on_module.mlir",
+            pipeline: "--linalg-detensorize=aggressive-mode",
+        },
+        cause: "linalg-detensorize took the op that it ran on for a function. Given as a flag, it ran on the module.",
+        right: "Run it on each function, and say so. There is nothing to detensorize here, so the module stays as it is.",
+        issue: Some(61845),
+    },
+    Crash {
+        example: Example {
+            title: "Division by zero",
+            summary: "A folder divided by a constant 0",
+            file: "crashes/division_by_zero.mlir",
+            pipeline: "--tosa-to-arith",
+        },
+        cause: "A conversion folds the ops that it meets, so the compiler itself divided these constants, and by zero.",
+        right: "Leave the division unfolded, warn that its divisor is zero, and convert the constants.",
+        issue: Some(118268),
+    },
+    Crash {
+        example: Example {
+            title: "Quantized convolution",
+            summary: "A decomposition met quantized elements",
+            file: "crashes/quantized_convolution.mlir",
+            pipeline: "--tosa-optional-decompositions",
+        },
+        cause: "Decomposing a padded 1×1 convolution took its quantized elements for plain numbers. Nothing had noticed \
+                that the result’s type is wrong too.",
+        right: "Refuse the result’s type, and give the sizes that the padding makes. With those, the pass succeeds.",
+        issue: Some(116353),
+    },
+    Crash {
+        example: Example {
+            title: "Slice without sizes",
+            summary: "tosa-to-tensor trusted start and size",
+            file: "crashes/empty_slice.mlir",
+            pipeline: "--tosa-to-tensor",
+        },
+        cause: "tosa-to-tensor counted on a start and a size for each axis of the input, and this slice has none.",
+        right: "Refuse the op before any pass runs: start and size must have as many entries as the input’s rank.",
+        issue: None,
+    },
+];

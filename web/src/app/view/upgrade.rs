@@ -1,0 +1,28 @@
+//! The column before the first pass, which is there when the input was written for another version of TOSA.
+
+use stepdown_core::Severity;
+use yew::prelude::*;
+
+use super::listing::Listing;
+use super::{diagnostics, op_counts};
+use crate::page::{Action, Page};
+use crate::stages::Stages;
+
+pub fn upgrade(page: &Page, stages: &Stages) -> Html {
+    let Some(input) = stages.get(0).filter(|_| stages.shows_upgrade()) else { return Html::default() };
+    let changes: Vec<_> =
+        input.diagnostics.iter().filter(|found| found.severity == Severity::Remark).cloned().collect();
+    html! {
+        <section class="pane column" aria-label="Upgrade">
+            <div class="pane-title">
+                <h2>{ "Upgrade" }<small>{ " to MLIR 22" }</small></h2>
+                <div class="pane-actions">
+                    <button class="button" onclick={page.services.on(|| Action::FetchUpgraded)}>{ "Put in the editor" }</button>
+                </div>
+            </div>
+            { op_counts::op_counts(Some(input)) }
+            <Listing run={stages.run} stage={0} wrap={page.wrap} engine={page.services.engine.clone()} />
+            { diagnostics::list(&changes, &[], &page.services) }
+        </section>
+    }
+}
