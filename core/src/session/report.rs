@@ -10,6 +10,8 @@ pub struct Report {
     pub pipeline: Vec<Diagnostic>,
     /// The input as read, and then one for each pass.
     pub stages: Vec<StageReport>,
+    /// Whether the input was written for another version of TOSA. Its remarks then say what was changed.
+    pub upgraded: bool,
     /// Ways to remove the error, once they have been looked for.
     pub fixes: Vec<super::Fix>,
     /// The TOSA ops that are left once the last pass has run.
@@ -78,6 +80,7 @@ impl Report {
     /// One report for two parts of a split input.
     pub(super) fn merge(mut self, other: Self) -> Self {
         self.stages.iter_mut().zip(other.stages).for_each(|(ours, theirs)| ours.merge(theirs));
+        self.upgraded |= other.upgraded;
         self.fixes.extend(other.fixes);
         for left in other.left_over {
             match self.left_over.iter_mut().find(|known| (&known.op, &known.removed_by) == (&left.op, &left.removed_by))
