@@ -80,6 +80,10 @@ impl Reason {
         self
     }
 
+    pub fn is_placed(&self) -> bool {
+        self.0.span.is_some()
+    }
+
     /// Puts `lead` before the message.
     pub fn after(mut self, lead: &str) -> Self {
         self.0.message.insert_str(0, lead);

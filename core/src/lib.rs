@@ -9,6 +9,7 @@
 mod assist;
 mod diagnostic;
 mod dialects;
+mod eval;
 mod ir;
 mod known_faults;
 mod limits;

@@ -26,3 +26,12 @@ pub const FOLDED_ELEMENTS: usize = 1 << 24;
 
 /// Entries of a `!tosa.shape`, which a splat could otherwise name by the million.
 pub const SHAPE_ENTRIES: usize = 4_096;
+
+/// Steps of one run of the interpreter. A step is about one scalar operation.
+pub const RUN_STEPS: u64 = 20_000_000_000;
+
+/// Elements that the tensors and buffers of one run may hold at once. Each takes eight bytes.
+pub const RUN_ELEMENTS: usize = 1 << 27;
+
+/// Depth of calls and regions within each other in a run.
+pub const RUN_DEPTH: usize = 128;

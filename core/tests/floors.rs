@@ -11,6 +11,7 @@ const FLOORS: &[&str] = &[
     "ir",
     "text",
     "dialects",
+    "eval",
     "rewrite",
     "passes",
     "pipeline",
@@ -44,7 +45,9 @@ fn no_floor_uses_one_above_it() -> std::io::Result<()> {
 }
 
 #[test]
-fn arithmetic_never_sees_the_known_faults() -> std::io::Result<()> {
-    assert!(!text_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/numeric"))?.contains("known_faults"));
+fn arithmetic_and_the_interpreter_never_see_the_known_faults() -> std::io::Result<()> {
+    for floor in ["src/numeric", "src/eval"] {
+        assert!(!text_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join(floor))?.contains("known_faults"), "{floor}");
+    }
     Ok(())
 }

@@ -1,0 +1,59 @@
+//! The interpreter: it runs a function of any stage. It computes what the ops mean, whatever MLIR 22 makes of them.
+
+mod constants;
+mod control;
+mod held;
+mod machine;
+mod plan;
+mod tensor;
+mod tosa;
+
+pub use machine::Machine;
+pub use tensor::{Tensor, storage_type};
+
+use crate::diagnostic::{Result, counted, reason};
+use crate::dialects::func::signature;
+use crate::ir::{Attr, Module, Op, OpView, Type, Value};
+
+/// Watches a run, and supplies what the program leaves out.
+pub trait Observer {
+    /// Each tensor-typed result or argument outside the bodies of linalg ops, whenever it is computed.
+    fn value(&mut self, _value: Value, _tensor: &Tensor) {}
+
+    /// Called about every million steps, with the steps so far.
+    fn progress(&mut self, _steps: u64) {}
+
+    /// The elements of a constant whose resource has no data.
+    fn elided(&mut self, op: OpView, ty: &Type) -> Result<Tensor>;
+}
+
+/// What a run gave.
+pub struct Evaluation {
+    pub results: Vec<Tensor>,
+    /// What `printMemref*` and `vector.print` wrote.
+    pub printed: String,
+}
+
+/// The function to run: `@main`, else the first public function with a body, else the first with a body.
+pub fn entry(module: &Module) -> Result<Op> {
+    let functions = module.preorder(module.root).into_iter().map(|op| module.op(op));
+    let is_hidden = |op: OpView| op.read("sym_visibility", Attr::as_str).is_ok_and(|word| word != "public");
+    functions
+        .filter(|op| op.is("func.func") && op.entry(0).is_some())
+        .min_by_key(|&op| (op.symbol_name() != Some("main"), is_hidden(op)))
+        .map(|op| op.id)
+        .ok_or_else(|| reason!("there is no function with a body to run"))
+}
+
+/// Runs a function. An error is placed at its op: undefined behaviour, a limit, or an op that cannot run.
+pub fn evaluate(module: &Module, entry: Op, inputs: &[Tensor], observer: &mut dyn Observer) -> Result<Evaluation> {
+    let function = module.op(entry);
+    let (name, wanted) = (function.symbol_name().unwrap_or(""), signature(function)?.inputs.len());
+    if wanted != inputs.len() {
+        let given = inputs.len();
+        return Err(reason!("@{name} takes {}, but is given {given}", counted(wanted, "argument")).at(function.span()));
+    }
+    let mut machine = Machine::new(module, observer);
+    let results = machine.run_entry(function, inputs).map_err(|reason| machine::blame(function, reason))?;
+    Ok(Evaluation { results, printed: machine.printed })
+}
