@@ -64,6 +64,9 @@ pub static FAULTS: &[&Fault] = &[
     &FLOAT_TIMES_ZERO,
     &IDENTITY_THAT_BROADCASTS,
     &DOUBLE_NEGATION,
+    &CLAMP_OF_NAN,
+    &FINITE_PADDING,
+    &SLICE_TO_THE_END,
     &WIDENING_PRODUCT,
     &UNSIGNED_AS_SIGNED,
     &CAST_FLOAT_TO_BOOL,
@@ -124,6 +127,27 @@ pub static DOUBLE_NEGATION: Fault = Fault {
     mlir_22: "cancels two negations of a narrow integer",
     right: "keeps both",
     why: "negation saturates: in i8, -128 becomes 127 and then -127",
+};
+
+pub static CLAMP_OF_NAN: Fault = Fault {
+    name: "clamp-of-nan",
+    mlir_22: "drops a clamp from -infinity to infinity even if it ignores NaNs",
+    right: "keeps the clamp",
+    why: "with nan_mode = IGNORE, a clamp turns NaN into its lower bound",
+};
+
+pub static FINITE_PADDING: Fault = Fault {
+    name: "finite-padding",
+    mlir_22: "merges padding with the lowest finite float into a max pool's own padding",
+    right: "keeps the tosa.pad",
+    why: "that value wins over -infinity and over an ignored NaN, whereas a pool's own padding never wins",
+};
+
+pub static SLICE_TO_THE_END: Fault = Fault {
+    name: "slice-to-the-end",
+    mlir_22: "takes a slice's size of -1 as a number when it looks through a concat or a pad",
+    right: "takes it as all that is left of the axis",
+    why: "the later inputs of the concat, or the padding at the end, would be lost",
 };
 
 pub static WIDENING_PRODUCT: Fault = Fault {

@@ -2,12 +2,16 @@
 
 mod build;
 mod canonicalize;
+mod constant_fold;
 mod cse;
 mod decompositions;
 mod detensorize;
 mod generalize;
 mod infer_shapes;
+mod make_broadcastable;
 mod pass;
+mod permutation;
+mod reduce_transposes;
 mod signless;
 mod tosa_to_arith;
 mod tosa_to_linalg;
@@ -31,6 +35,9 @@ pub static PASSES: &[&Pass] = &[
     &generalize::PASS,
     &decompositions::PASS,
     &validate::ATTACH_TARGET,
+    &constant_fold::PASS,
+    &make_broadcastable::PASS,
+    &reduce_transposes::PASS,
     &signless::PASS,
     &infer_shapes::PASS,
     &tosa_to_arith::PASS,

@@ -6,6 +6,7 @@ use crate::diagnostic::{Reason, Result, Severity, ensure};
 use crate::ir::{Attr, Attrs, Block, Def, Loc, Module, Op, OpView, Region, Type, Use, Value, ValueMap, ValueView};
 use crate::known_faults::{Fault, Faults};
 use crate::limits;
+use rustc_hash::FxHashSet;
 
 /// One entry of the log: what happened to an op, and which rule did it.
 #[derive(Clone, Debug)]
@@ -41,6 +42,8 @@ pub struct Rewriter {
     pub(super) cause: (&'static str, Op),
     pub(super) log: Vec<Event>,
     messages: Vec<(Severity, Reason)>,
+    /// The faults that the user has been told of, since an op may be tried many times.
+    remarked: FxHashSet<(Op, &'static str)>,
     first_new_op: usize,
     /// Present during a conversion, which replaces ops only at its end.
     pub(super) deferred: Option<Deferred>,
@@ -66,6 +69,7 @@ impl Rewriter {
             point: None,
             log: Vec::new(),
             messages: Vec::new(),
+            remarked: FxHashSet::default(),
             deferred: None,
             touched: None,
         }
@@ -96,6 +100,12 @@ impl Rewriter {
         self.faults.reproduce(fault)
     }
 
+    /// Declines a rewrite that is a fault of MLIR 22, unless that is to be repeated.
+    pub fn only_as_mlir_22(&mut self, fault: &'static Fault) -> Result {
+        ensure!(self.reproduce(fault), "that could change its result: {}", fault.why);
+        Ok(())
+    }
+
     /// Tells the user something about the op that is being rewritten.
     pub fn tell(&mut self, severity: Severity, message: Reason) {
         self.messages.push((severity, message.at(self.view(self.cause.1).span())));
@@ -112,12 +122,15 @@ impl Rewriter {
         let (logged, told) = (self.log.len(), self.messages.len());
         self.insert_before(op);
         let outcome = work(self);
-        for fault in self.faults.take_avoided() {
-            self.tell(Severity::Remark, fault.remark());
-        }
         if outcome.is_err() {
             self.messages.truncate(told);
             self.take_back(logged);
+        }
+        for fault in self.faults.take_avoided() {
+            // In a greedy rewrite, declining may be the very thing that differs from MLIR 22.
+            if (outcome.is_ok() || self.touched.is_some()) && self.remarked.insert((op, fault.name)) {
+                self.tell(Severity::Remark, fault.remark());
+            }
         }
         (self.cause, self.point) = outer;
         outcome

@@ -116,3 +116,7 @@ pub const ROWS: &[Row] = &[
         .verify(broadcast::verify_table)
         .operands(&[one("input1", TENSOR), one("table", RANK_1)]),
 ];
+
+pub fn is_elementwise(name: &str) -> bool {
+    ROWS.iter().any(|row| row.spec.name == name)
+}

@@ -23,6 +23,7 @@ mod types;
 mod variables;
 mod window;
 
+pub use elementwise::is_elementwise;
 pub use types::{shape_rank, shape_type};
 pub use variables::variable_type;
 

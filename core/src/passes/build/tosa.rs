@@ -4,6 +4,11 @@ use crate::dialects::tosa::{self, attributes::ROUNDING_MODES};
 use crate::ir::{DYNAMIC, Dense, Type, Value};
 use crate::rewrite::Rewriter;
 
+/// `tosa.const`. For a quantized type, `values` are what is stored.
+pub fn constant(rw: &mut Rewriter, values: Dense, ty: &Type) -> Value {
+    rw.op("tosa.const").attr("values", values.into()).result(ty).value()
+}
+
 /// `tosa.const_shape`, in which a dynamic size is written -1.
 pub fn shape(rw: &mut Rewriter, sizes: &[i64]) -> Value {
     let written: Vec<_> = sizes.iter().map(|&size| if size == DYNAMIC { -1 } else { size }).collect();

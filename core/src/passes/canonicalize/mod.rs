@@ -3,6 +3,7 @@
 mod affine;
 mod linalg;
 mod tensor;
+pub(super) mod tosa;
 
 pub(super) use tensor::elements::EXTRACT_OF_INDEX_CAST;
 
@@ -57,6 +58,10 @@ pub static PASS: Pass = Pass {
         tensor::reshapes::RULES,
         tensor::sizes::RULES,
         tensor::slices::RULES,
+        tosa::CLAMPS,
+        tosa::LAYOUT,
+        tosa::SLICES,
+        tosa::WINDOWS,
     ],
     run,
 };

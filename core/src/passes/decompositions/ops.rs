@@ -6,6 +6,7 @@
 use crate::diagnostic::Result;
 use crate::dialects::{quant, verify_op};
 use crate::ir::{Attr, Dense, Ranked, Type, Value};
+use crate::passes::build::tosa;
 pub use crate::passes::build::tosa::shape;
 use crate::rewrite::Rewriter;
 
@@ -27,7 +28,7 @@ pub fn constant(rw: &mut Rewriter, sizes: &[i64], element: &Type, number: i64) -
     let stored = quant::storage_or_self(element);
     let scalar = if stored.is_float() { Attr::number(number as f64, &stored) } else { Attr::int(number, &stored) };
     let values = Dense::splat(Type::tensor(sizes, &stored), scalar);
-    rw.op("tosa.const").attr("values", values.into()).result(&Type::tensor(sizes, element)).value()
+    tosa::constant(rw, values, &Type::tensor(sizes, element))
 }
 
 pub fn reshape(rw: &mut Rewriter, input: &Ranked, sizes: &[i64]) -> Result<Ranked> {
