@@ -129,6 +129,18 @@ fn power(base: Int, exponent: Int) -> Option<i128> {
     }
 }
 
+/// `value * multiplier / 2^shift`, rounded as TOSA's `apply_scale_32` and `apply_scale_16` do; `None` unless the shift
+/// is from 0 to 63. The caller checks their other preconditions, which a lowered `tosa.mul` does not meet.
+pub fn apply_scale(value: i64, multiplier: i64, shift: i64, double_round: bool) -> Option<i128> {
+    let half = (0..64).contains(&shift).then(|| (1 << shift) >> 1)?;
+    let second = match double_round && shift > 31 {
+        true if value < 0 => -(1 << 30),
+        true => 1 << 30,
+        false => 0,
+    };
+    Some((i128::from(value) * i128::from(multiplier) + half + second) >> shift)
+}
+
 /// A predicate of `arith.cmpi`.
 pub fn compare_integers(predicate: &str, a: Int, b: Int) -> bool {
     let order = if predicate.starts_with('u') { a.bits.cmp(&b.bits) } else { a.signed().cmp(&b.signed()) };
