@@ -11,8 +11,10 @@ mod infer_shapes;
 mod make_broadcastable;
 mod pass;
 mod permutation;
+mod reconcile_casts;
 mod reduce_transposes;
 mod signless;
+mod symbols;
 mod tosa_to_arith;
 mod tosa_to_linalg;
 mod tosa_to_linalg_named;
@@ -31,6 +33,9 @@ use crate::rewrite::{Legality, Rewriter, Rules, convert};
 pub static PASSES: &[&Pass] = &[
     &canonicalize::PASS,
     &cse::PASS,
+    &symbols::inline::PASS,
+    &reconcile_casts::PASS,
+    &symbols::dce::PASS,
     &detensorize::PASS,
     &generalize::PASS,
     &decompositions::PASS,

@@ -5,6 +5,7 @@ mod conversion;
 mod deferred;
 mod fold;
 mod greedy;
+mod regions;
 mod rewriter;
 mod rule;
 mod settings;

@@ -35,8 +35,7 @@ impl Rewriter {
         }
         self.erase(edge.branch);
         self.shift_ops(next, block);
-        let others = self.module.take_blocks(region).into_iter().filter(|&other| other != next);
-        others.for_each(|other| self.module.append_block(region, other));
+        self.erase_block(next);
         Ok(())
     }
 

@@ -38,6 +38,7 @@ pub(super) const BOOLEANS: TypeRule =
     types("i1, or a tensor or vector of i1", |ty| !ty.is_memref() && *ty.element() == Type::I1);
 
 pub(super) use float::{binary as float_binary, unary as float_unary};
+pub use fold::{has_flags, is_all};
 pub(super) use integer::binary as integer_binary;
 
 pub(super) const fn like_result(name: &'static str, rule: TypeRule) -> Slot {

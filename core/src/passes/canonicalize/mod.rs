@@ -1,7 +1,11 @@
 //! `canonicalize`: every folder, and the rules that bring ops into their simplest form.
 
 mod affine;
+mod arith;
+mod cf;
+mod compare;
 mod linalg;
+mod scf;
 mod tensor;
 pub(super) mod tosa;
 
@@ -49,6 +53,12 @@ pub static PASS: Pass = Pass {
     lowers: false,
     rules: &[
         affine::RULES,
+        arith::RULES,
+        compare::RULES,
+        cf::RULES,
+        scf::conditional::RULES,
+        scf::loops::RULES,
+        scf::flow::RULES,
         linalg::shapes::RULES,
         linalg::fill::RULES,
         linalg::copies::RULES,

@@ -4,7 +4,7 @@ mod blocks;
 mod liveness;
 mod merge;
 
-pub use blocks::{Edge, Incoming};
+pub use blocks::{Edge, Incoming, erase_blocks};
 
 use super::Rewriter;
 use crate::ir::{Module, Op, Region};

@@ -65,7 +65,7 @@ fn uniform_int(value: ValueView) -> Option<Int> {
 }
 
 /// Whether the value is a constant that has the bits of `number` in every place.
-fn is_all(value: ValueView, number: i128) -> bool {
+pub fn is_all(value: ValueView, number: i128) -> bool {
     uniform_int(value).is_some_and(|int| int == Int::new(number, int.width))
 }
 
@@ -75,7 +75,7 @@ fn uniform_float(value: ValueView) -> Option<f64> {
 }
 
 /// Whether an op has all of these fast-math or overflow flags.
-fn has_flags(op: OpView, attribute: &str, wanted: &[&str]) -> bool {
+pub fn has_flags(op: OpView, attribute: &str, wanted: &[&str]) -> bool {
     let Some(Attr::Enum(def, flags)) = op.attr(attribute) else { return false };
     wanted.iter().all(|flag| def.value_of(flag).is_some_and(|bit| flags & bit != 0))
 }

@@ -1,0 +1,210 @@
+//! Simplifies sums, products, bitwise ops and casts of arith and index.
+
+use crate::diagnostic::{Result, ensure, reason, refuse};
+use crate::dialects::arith::{OVERFLOW_FLAGS, is_all};
+use crate::ir::{Attr, Attrs, Dense, Op, OpView, Type, Value, ValueView};
+use crate::passes::build::arith;
+use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+
+pub const RULES: &[Rule] = &[
+    rule!(gather_summands, ["arith.addi", "arith.subi"], "Joins the constants of two additions or subtractions."),
+    rule!(
+        gather_constants,
+        ["arith.muli", "index.add", "index.mul"],
+        "Joins the constants of two ops of the same kind in a row."
+    ),
+    rule!(subtract_negated, ["arith.addi"], "Turns adding a product with -1 into subtracting."),
+    rule!(cancel_minuend, ["arith.subi"], "Turns (a - b) - a into 0 - b."),
+    rule!(
+        drop_unused_excess,
+        ["arith.addui_extended", "arith.mulsi_extended", "arith.mului_extended"],
+        "Uses the plain op where the carry or the high half is unused."
+    ),
+    rule!(extend_product_with_one, ["arith.mulsi_extended"], "Takes the high half of x * 1 from the sign of x."),
+    rule!(
+        combine_before_widening,
+        ["arith.andi", "arith.ori", "arith.xori"],
+        "Combines the bits of two values before they are widened alike."
+    ),
+    rule!(cancel_negations, ["arith.mulf", "arith.divf"], "Drops the negation of both operands."),
+    rule!(
+        join_casts,
+        ["arith.bitcast", "arith.extsi", "arith.index_cast", "arith.index_castui", "arith.truncf", "arith.trunci"],
+        "Makes one cast, or none, of two."
+    ),
+    rule!(shift_without_sign, ["arith.trunci"], "Shifts in zeros where the copies of the sign are cut off anyway."),
+];
+
+const OVERFLOW: &str = "overflowFlags";
+
+/// Replaces an op by one with the same result type.
+pub fn replace_with(rw: &mut Rewriter, op: Op, name: &str, operands: &[Value], attrs: &Attrs) -> Rewritten {
+    let ty = rw.view(op).result(0).ty().clone();
+    let value = rw.op(name).operands(operands).attrs(attrs).result(&ty).value();
+    rw.replace(op, &[value])
+}
+
+/// A constant with this integer in every place.
+fn filled(rw: &mut Rewriter, number: i128, ty: &Type) -> Result<Value> {
+    let scalar = Attr::int(number, ty.element());
+    if ty.shaped().is_none() {
+        return Ok(arith::constant(rw, scalar));
+    }
+    ensure!(ty.static_shape().is_some(), "a constant cannot have the type {ty}");
+    Ok(arith::constant(rw, Dense::splat(ty.clone(), scalar).into()))
+}
+
+/// What both operands were made from, and by which op, if that is the same one of `names` from the same type.
+pub fn sources<'m>(op: OpView<'m>, names: &[&'static str]) -> Result<(&'static str, [Value; 2])> {
+    let alike = |&name: &&'static str| {
+        let [a, b] = [op.operand(0).defined_by(name)?.operand(0), op.operand(1).defined_by(name)?.operand(0)];
+        (a.ty() == b.ty()).then_some((name, [a.id, b.id]))
+    };
+    names.iter().find_map(alike).ok_or_else(|| reason!("its operands do not both come from {}", names.join(" or ")))
+}
+
+fn scalar(value: ValueView) -> Option<i128> {
+    value.constant()?.as_int().filter(|_| value.ty().width().is_some_and(|width| width <= 128))
+}
+
+/// The promises of no overflow that both ops make.
+fn shared_overflow(a: OpView, b: OpView) -> Attrs {
+    let mut attrs = Attrs::default();
+    if let (Some(Attr::Enum(_, a)), Some(Attr::Enum(_, b))) = (a.attr(OVERFLOW), b.attr(OVERFLOW)) {
+        attrs.set(OVERFLOW, Attr::Enum(&OVERFLOW_FLAGS, a & b));
+    }
+    attrs
+}
+
+/// An addition or subtraction with a constant, as `sign * variable + constant`.
+fn linear(op: OpView<'_>) -> Option<(i128, ValueView<'_>, i128)> {
+    let (lhs, rhs) = (op.operand(0), op.operand(1));
+    match (op.name(), scalar(lhs), scalar(rhs)) {
+        ("arith.addi", _, Some(constant)) => Some((1, lhs, constant)),
+        ("arith.subi", _, Some(constant)) => Some((1, lhs, constant.wrapping_neg())),
+        ("arith.subi", Some(constant), _) => Some((-1, rhs, constant)),
+        _ => None,
+    }
+}
+
+fn gather_summands(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let outer = rw.view(op);
+    let both = linear(outer).and_then(|(sign, between, constant)| {
+        let inner = between.defining_op()?;
+        Some((sign, constant, inner, linear(inner)?))
+    });
+    let Some((outer_sign, outer_constant, inner, (inner_sign, variable, inner_constant))) = both else {
+        refuse!("it is not the second of two sums with a constant")
+    };
+    let constant = inner_constant.wrapping_mul(outer_sign).wrapping_add(outer_constant);
+    let subtracts = [outer, inner].iter().all(|op| op.is("arith.subi")) && outer_sign == 1 && inner_sign == 1;
+    // (x + a) - b becomes x + (a - b), where an unsigned a - b may wrap though neither op did.
+    let may_wrap = outer.is("arith.subi") && outer_sign == 1 && inner.is("arith.addi");
+    let attrs = if may_wrap { Attrs::default() } else { shared_overflow(outer, inner) };
+    let (ty, variable) = (variable.ty().clone(), variable.id);
+    let constant = arith::int(rw, if subtracts { constant.wrapping_neg() } else { constant }, &ty);
+    match outer_sign * inner_sign {
+        1 => replace_with(rw, op, if subtracts { "arith.subi" } else { "arith.addi" }, &[variable, constant], &attrs),
+        _ => replace_with(rw, op, "arith.subi", &[constant, variable], &attrs),
+    }
+}
+
+fn gather_constants(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let outer = rw.view(op);
+    let has_constant = |op: &OpView| scalar(op.operand(1)).is_some();
+    let Some(inner) = outer.operand(0).defined_by(outer.name()).filter(|op| has_constant(op) && has_constant(&outer))
+    else {
+        refuse!("it is not the second of two such ops with a constant")
+    };
+    let (name, attrs, variable) = (outer.name().to_owned(), shared_overflow(outer, inner), inner.operand(0).id);
+    let constants = [inner.operand(1).id, outer.operand(1).id];
+    let constant = match constants.map(|constant| scalar(rw.value(constant))) {
+        [Some(a), Some(b)] if name == "arith.muli" => arith::int(rw, a.wrapping_mul(b), &rw.type_of(variable)),
+        _ => arith::apply_folded(rw, &name, &constants),
+    };
+    replace_with(rw, op, &name, &[variable, constant], &attrs)
+}
+
+fn subtract_negated(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let sum = rw.view(op);
+    let negated = |side| {
+        let product = sum.operand(side).defined_by("arith.muli").filter(|product| is_all(product.operand(1), -1))?;
+        Some([sum.operand(1 - side).id, product.operand(0).id])
+    };
+    let operands = negated(1).or(negated(0)).ok_or_else(|| reason!("neither operand is a product with -1"))?;
+    replace_with(rw, op, "arith.subi", &operands, &Attrs::default())
+}
+
+fn cancel_minuend(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let outer = rw.view(op);
+    let inner = outer.operand(0).defined_by("arith.subi").filter(|inner| inner.operand(0).id == outer.operand(1).id);
+    let inner = inner.ok_or_else(|| reason!("it is not of the form (a - b) - a"))?;
+    let (attrs, subtrahend) = (shared_overflow(outer, inner), inner.operand(1).id);
+    let zero = filled(rw, 0, &rw.type_of(subtrahend))?;
+    replace_with(rw, op, "arith.subi", &[zero, subtrahend], &attrs)
+}
+
+fn drop_unused_excess(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    ensure!(!view.result(1).is_used(), "its second result is used");
+    let (name, operands) =
+        (if view.is("arith.addui_extended") { "arith.addi" } else { "arith.muli" }, view.operand_ids());
+    replace_with(rw, op, name, &operands, &Attrs::default())
+}
+
+fn extend_product_with_one(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let [factor, one] = [0, 1].map(|side| rw.view(op).operand(side));
+    ensure!(is_all(one, 1) && *one.element() != Type::I1, "its second factor is not 1");
+    ensure!(*one.element() != Type::Index, "no cast widens a sign to an index");
+    let (factor, ty) = (factor.id, factor.ty().clone());
+    let zero = filled(rw, 0, &ty)?;
+    let negative = arith::compare(rw, "slt", factor, zero);
+    let high = arith::cast(rw, "arith.extsi", negative, &ty);
+    rw.replace(op, &[factor, high])
+}
+
+fn combine_before_widening(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let (widening, narrow) = sources(rw.view(op), &["arith.extsi", "arith.extui"])?;
+    let name = rw.view(op).name().to_owned();
+    let combined = arith::apply(rw, &name, &narrow);
+    replace_with(rw, op, widening, &[combined], &Attrs::default())
+}
+
+fn cancel_negations(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let ((_, operands), name, attrs) = (sources(view, &["arith.negf"])?, view.name().to_owned(), view.attrs().clone());
+    replace_with(rw, op, &name, &operands, &attrs)
+}
+
+fn join_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let second = rw.view(op);
+    let first = second.operand(0).defining_op().ok_or_else(|| reason!("its input is not made by a cast"))?;
+    let (source, result) = (first.operand(0), second.result(0));
+    let joined = match (first.name(), second.name()) {
+        ("arith.index_cast", "arith.index_cast") | ("arith.index_castui", "arith.index_castui")
+            if source.ty() == result.ty() =>
+        {
+            return rw.replace(op, &[source.id]);
+        }
+        ("arith.extsi", "arith.index_cast") | ("arith.extui", "arith.index_castui") => second,
+        ("arith.bitcast", "arith.bitcast") | ("arith.extui", "arith.extsi") => first,
+        ("arith.extsi" | "arith.extui", "arith.trunci") if source.element().width() < result.element().width() => first,
+        ("arith.sitofp" | "arith.uitofp", "arith.truncf") if second.attr("roundingmode").is_none() => first,
+        _ => refuse!("its input is not made by a cast that it can be joined with"),
+    };
+    let (name, source) = (joined.name().to_owned(), source.id);
+    replace_with(rw, op, &name, &[source], &Attrs::default())
+}
+
+fn shift_without_sign(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let width = |value: ValueView| i128::from(value.element().width().unwrap_or(0));
+    let cut = width(view.operand(0)) - width(view.result(0));
+    let shift = view.operand(0).defined_by("arith.shrsi").filter(|shift| is_all(shift.operand(1), cut));
+    let shift = shift.ok_or_else(|| reason!("its input is not shifted right by the {cut} bits that it cuts off"))?;
+    let (shifted, distance) = (shift.operand(0).id, shift.operand(1).id);
+    let (exactness, attrs, ty) = (shift.attrs().clone(), view.attrs().clone(), rw.type_of(shifted));
+    let distance = filled(rw, cut, &ty).unwrap_or(distance);
+    let shifted = rw.op("arith.shrui").operands(&[shifted, distance]).attrs(&exactness).result(&ty).value();
+    replace_with(rw, op, "arith.trunci", &[shifted], &attrs)
+}

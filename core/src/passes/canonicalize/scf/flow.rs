@@ -1,0 +1,118 @@
+//! Thins out the values that flow into, around and out of the regions of a conditional or loop.
+
+use super::{forward, is_local, terminator, types_of, with_results};
+use crate::diagnostic::{Result, ensure};
+use crate::ir::{Def, Op, OpView, Value};
+use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const OPS: [&str; 3] = ["scf.for", "scf.if", "scf.while"];
+
+pub const RULES: &[Rule] = &[
+    rule!(forward_only_source, OPS, "Uses a value itself where a result or region argument can be nothing else."),
+    rule!(merge_equal_flows, OPS, "Uses the first of two results or region arguments that always get the same."),
+    rule!(drop_unused_flows, OPS, "Stops handing on a value that no result or region argument uses."),
+];
+
+/// One value as it is handed on: any of the senders' operands may become any of the receivers.
+struct Flow {
+    senders: Vec<(Op, usize)>,
+    receivers: Vec<Value>,
+}
+
+impl Flow {
+    fn sources(&self, rw: &Rewriter) -> Vec<Value> {
+        self.senders.iter().map(|&(sender, index)| rw.view(sender).operand(index).id).collect()
+    }
+}
+
+/// The flows between ops, each with its first operand that is handed on, and lists of values.
+fn side_by_side(senders: &[(OpView, usize)], receivers: &[&[Value]]) -> Vec<Flow> {
+    let flow = |index| Flow {
+        senders: senders.iter().map(|(sender, first)| (sender.id, first + index)).collect(),
+        receivers: receivers.iter().filter_map(|values| values.get(index)).copied().collect(),
+    };
+    (0..receivers.first().map_or(0, |values| values.len())).map(flow).collect()
+}
+
+/// An op's flows, in groups that have the same ends.
+fn flows(op: OpView) -> Result<Vec<Vec<Flow>>> {
+    let (results, first) = (op.result_ids(), terminator(op, 0)?);
+    let arguments = |region| op.body(region).map(|block| op.module.arguments(block));
+    Ok(match op.name() {
+        "scf.for" => vec![side_by_side(&[(op, 3), (first, 0)], &[arguments(0)?.get(1..).unwrap_or(&[]), &results])],
+        "scf.if" => vec![side_by_side(&[(first, 0), (terminator(op, 1)?, 0)], &[&results])],
+        _ => vec![
+            side_by_side(&[(op, 0), (terminator(op, 1)?, 0)], &[arguments(0)?]),
+            side_by_side(&[(first, 1)], &[arguments(1)?, &results]),
+        ],
+    })
+}
+
+/// The one value that can reach a receiver, however often it is handed on.
+fn only_source(rw: &Rewriter, receiver: Value, flow_to: &FxHashMap<Value, &Flow>) -> Option<Value> {
+    let (mut pending, mut seen, mut found) = (vec![receiver], FxHashSet::default(), None);
+    while let Some(value) = pending.pop() {
+        match flow_to.get(&value) {
+            _ if !seen.insert(value) => {}
+            Some(flow) => pending.extend(flow.sources(rw)),
+            None if found.is_some() => return None,
+            None => found = Some(value),
+        }
+    }
+    found
+}
+
+fn forward_only_source(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let groups = flows(rw.view(op))?;
+    let receivers = || groups.iter().flatten().flat_map(|flow| flow.receivers.iter().map(move |&value| (value, flow)));
+    let (flow_to, mut changed) = (receivers().collect(), false);
+    for (receiver, _) in receivers() {
+        if let Some(source) = only_source(rw, receiver, &flow_to).filter(|&source| !is_local(rw.value(source), op)) {
+            changed |= forward(rw, receiver, |_| source);
+        }
+    }
+    ensure!(changed, "none of its results and region arguments is always one value from outside");
+    Ok(())
+}
+
+fn merge_equal_flows(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let mut changed = false;
+    for group in flows(rw.view(op))? {
+        let mut first_from = FxHashMap::default();
+        for flow in &group {
+            let first = *first_from.entry(flow.sources(rw)).or_insert(flow);
+            for (&later, &earlier) in flow.receivers.iter().zip(&first.receivers).filter(|(a, b)| a != b) {
+                changed |= forward(rw, later, |_| earlier);
+            }
+        }
+    }
+    ensure!(changed, "no two of its results or region arguments always get the same");
+    Ok(())
+}
+
+fn drop_unused_flows(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let is_unused = |flow: &Flow| flow.receivers.iter().all(|&receiver| !rw.value(receiver).is_used());
+    let unused: Vec<_> = flows(rw.view(op))?.into_iter().flatten().filter(is_unused).collect();
+    ensure!(!unused.is_empty(), "all that it hands on is used");
+    let operands: FxHashSet<_> = unused.iter().flat_map(|flow| &flow.senders).copied().collect();
+    let receivers: FxHashSet<_> = unused.iter().flat_map(|flow| &flow.receivers).copied().collect();
+
+    let blocks: Vec<_> = (0..2).filter_map(|region| rw.view(op).entry(region)).collect();
+    let terminators: Vec<_> = blocks.iter().filter_map(|&block| Some(rw.module().last_op(block)?.id)).collect();
+    for sender in std::iter::once(op).chain(terminators) {
+        let all = rw.view(sender).operand_ids().into_iter().enumerate();
+        let kept: Vec<_> = all.filter(|&(index, _)| !operands.contains(&(sender, index))).map(|(_, id)| id).collect();
+        rw.set_operands(sender, &kept);
+    }
+    blocks.into_iter().for_each(|block| rw.remove_arguments(block, |argument| receivers.contains(&argument)));
+    if !receivers.iter().any(|&receiver| matches!(rw.value(receiver).def(), Def::Result(..))) {
+        return Ok(());
+    }
+    let old = rw.view(op).result_ids();
+    let kept: Vec<_> = old.iter().copied().filter(|result| !receivers.contains(result)).collect();
+    let new = with_results(rw, op, &types_of(rw, &kept));
+    let mut results = rw.view(new).result_ids().into_iter();
+    let standing_for = |old| if receivers.contains(old) { None } else { results.next() }.unwrap_or(Value::MISSING);
+    rw.replace(op, &old.iter().map(standing_for).collect::<Vec<_>>())
+}
