@@ -53,6 +53,13 @@ pub static RESCALE_LOSES_FACTOR: Fault = Fault {
     why: "the lowered loop would read its factor from a tensor that has no elements",
 };
 
+pub static ARGMAX_LOSES_NAN_MODE: Fault = Fault {
+    name: "argmax-loses-nan-mode",
+    mlir_22: "drops nan_mode = IGNORE from an argmax whose result it narrows to i32",
+    right: "keeps it",
+    why: "without it, a NaN would count as the largest element",
+};
+
 /// Every row above, for the manual.
 pub static FAULTS: &[&Fault] = &[
     &FINITE_EXTREME,
@@ -61,6 +68,7 @@ pub static FAULTS: &[&Fault] = &[
     &RESIZE_ROUNDS_TO_ZERO,
     &UNSIGNED_READ_AS_SIGNED,
     &RESCALE_LOSES_FACTOR,
+    &ARGMAX_LOSES_NAN_MODE,
     &FLOAT_TIMES_ZERO,
     &IDENTITY_THAT_BROADCASTS,
     &DOUBLE_NEGATION,

@@ -162,6 +162,12 @@ impl<'m> OpView<'m> {
         })
     }
 
+    /// The arguments of all the blocks directly within this op.
+    pub fn region_arguments(self) -> Vec<Value> {
+        let blocks = self.regions().iter().flat_map(|&region| self.module.blocks(region));
+        blocks.flat_map(|&block| self.module.arguments(block)).copied().collect()
+    }
+
     /// The ops directly within this one.
     pub fn children(self) -> impl Iterator<Item = OpView<'m>> {
         let blocks = self.regions().iter().flat_map(move |&region| self.module.blocks(region));

@@ -45,7 +45,7 @@ fn cast_back(rw: &mut Rewriter, value: Value, old: &Type) {
 }
 
 fn is_tosa(op: OpView) -> bool {
-    op.name().starts_with("tosa.")
+    op.kind().dialect() == "tosa"
 }
 
 struct Inference<'r> {

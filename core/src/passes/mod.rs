@@ -1,5 +1,6 @@
 //! The passes: a folder for each, and a file for each family of ops.
 
+mod arith_const_to_tosa;
 mod build;
 mod canonicalize;
 mod constant_fold;
@@ -9,6 +10,7 @@ mod detensorize;
 mod generalize;
 mod infer_shapes;
 mod make_broadcastable;
+mod narrow;
 mod pass;
 mod permutation;
 mod reconcile_casts;
@@ -43,6 +45,9 @@ pub static PASSES: &[&Pass] = &[
     &constant_fold::PASS,
     &make_broadcastable::PASS,
     &reduce_transposes::PASS,
+    &arith_const_to_tosa::PASS,
+    &narrow::FLOATS,
+    &narrow::INTEGERS,
     &signless::PASS,
     &infer_shapes::PASS,
     &tosa_to_arith::PASS,

@@ -3,7 +3,7 @@
 use super::{Pass, Scope, lower};
 use crate::diagnostic::{Result, Severity, ensure, reason};
 use crate::dialects::{row, verify_op};
-use crate::ir::{Attr, Attrs, Op, OpView, Traits, Type, Value};
+use crate::ir::{Attr, Attrs, Op, OpView, Traits, Type};
 use crate::rewrite::{Legality, Rewriter, Rules};
 
 pub static PASS: Pass = Pass {
@@ -74,9 +74,7 @@ fn check(rw: &mut Rewriter, op: Op) -> Result {
 
 fn make_signless(rw: &mut Rewriter, op: Op) -> Result {
     let view = rw.view(op);
-    let blocks = view.regions().iter().flat_map(|&region| view.module.blocks(region));
-    let values: Vec<Value> = blocks.flat_map(|&block| view.module.arguments(block)).copied().collect();
-    let values = [values, view.result_ids()].concat();
+    let values = [view.region_arguments(), view.result_ids()].concat();
     if let Some(attrs) = signless_attrs(view).filter(|attrs| attrs != view.attrs()) {
         rw.set_attrs(op, attrs);
     }

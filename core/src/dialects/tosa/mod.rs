@@ -24,7 +24,7 @@ mod variables;
 mod window;
 
 pub use elementwise::is_elementwise;
-pub use types::{shape_rank, shape_type};
+pub use types::{TENSOR, shape_rank, shape_type};
 pub use variables::variable_type;
 
 use super::row::{Dialect, dialect};
