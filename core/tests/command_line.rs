@@ -46,6 +46,23 @@ fn every_spelling_of_a_pipeline_gives_the_same_ir() -> Outcome {
 }
 
 #[test]
+fn the_older_options_of_validation_attach_a_target() -> Outcome {
+    let today = ["--tosa-attach-target=profiles=pro_fp extensions=fft level=none", "--tosa-validate"];
+    let older = "--tosa-validate=profile=pro_fp extension=fft level=none";
+    let upgraded = run(&[older], MODULE)?;
+    assert_eq!(upgraded.stdout, run(&today, MODULE)?.stdout);
+    assert!(upgraded.stderr.contains("write tosa-attach-target{profiles=pro_fp extensions=fft level=none}"));
+    assert_eq!(run(&["--as-mlir-22", older], MODULE)?.stdout, "");
+
+    for (profile, code) in [("bi", 1), ("mi", 0), ("bi,mi,mt", 0), ("pro_int", 1)] {
+        let strict = run(&[&format!("--tosa-validate=profile={profile} strict-op-spec-alignment")], MODULE)?;
+        assert_eq!(strict.code, Some(code), "{strict:?}");
+        assert_eq!(strict.stderr.contains("needs the profile pro_fp"), code == 1, "{strict:?}");
+    }
+    Ok(())
+}
+
+#[test]
 fn mistakes_in_the_pipeline_are_named() -> Outcome {
     for (flags, message) in [
         (&["--tosa-to-linlag"][..], "did you mean 'tosa-to-linalg'?"),

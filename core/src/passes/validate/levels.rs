@@ -2,7 +2,6 @@
 
 use super::target::{DRAFT, allowed_by};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::quant::Storage;
 use crate::dialects::tosa::{attributes::TargetEnv, shape_rank, variable_type};
 use crate::ir::{DYNAMIC, OpView, Type, ValueView};
 
@@ -13,7 +12,6 @@ const MAX_SCALE: i64 = 256;
 const MAX_BYTES: i64 = (1 << 31) - 1;
 const MAX_NESTING: i64 = 5;
 const MAX_LIST_LENGTH: i64 = 64;
-const MAX_SHAPE_LENGTH: i64 = 16;
 
 pub fn check(op: OpView, target: &TargetEnv) -> Result {
     check_types(op, target)?;
@@ -62,7 +60,7 @@ fn check_type(role: &str, ty: &Type, limits_rank: bool, target: &TargetEnv) -> R
         let reason = reason.note(INFER).note(format!("TOSA {DRAFT} allows dynamic sizes at every level"));
         return if target.version == DRAFT { Ok(()) } else { Err(lifted(reason)) };
     }
-    let bits = Storage::of(ty.element()).map(|storage| storage.width).or(ty.element().width()).unwrap_or(8);
+    let bits = ty.element().width().unwrap_or(8);
     let bytes = shape.iter().fold(i64::from(bits / 8).max(1), |bytes, &size| bytes.saturating_mul(size));
     at_most(&format!("the number of bytes in {role}"), bytes, MAX_BYTES).map_err(lifted)
 }
@@ -104,7 +102,11 @@ fn check_arguments(op: OpView) -> Result {
         "tosa.transpose_conv2d" => check_plane(op.operand(1)).and_then(|()| check_entries(op, &["out_pad", "stride"])),
         "tosa.fft2d" | "tosa.rfft2d" => op.operands().try_for_each(check_plane),
         "tosa.resize" => op.operand(1).constant_ints()?.as_chunks().0.iter().try_for_each(|&[above, below]| {
-            at_most(&format!("its scale {above}/{below}"), above.checked_div(below).unwrap_or(0), MAX_SCALE)
+            at_most(
+                &format!("the whole part of its scale {above}/{below}"),
+                above.checked_div(below).unwrap_or(0),
+                MAX_SCALE,
+            )
         }),
         "tosa.concat" | "tosa.custom" => check_lists(op),
         "tosa.cond_if" | "tosa.while_loop" => {
@@ -116,7 +118,7 @@ fn check_arguments(op: OpView) -> Result {
             check_lists(op)?;
             op.operands().chain(op.results()).try_for_each(|value| {
                 let length = shape_rank(value.ty()).unwrap_or(0);
-                at_most(&format!("the length of {}", value.role()), length as i64, MAX_SHAPE_LENGTH)
+                at_most(&format!("the length of {}", value.role()), length as i64, MAX_RANK)
             })
         }
         _ => Ok(()),

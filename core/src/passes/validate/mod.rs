@@ -26,7 +26,7 @@ pub static PASS: Pass = Pass {
     scope: Scope::Module,
     options: &[
         PassOption::flag(ANY_TYPES, "Lets an op have a combination of element types that TOSA does not list for it."),
-        PassOption::flag(STRICT, "Also checks that the target has the profile and the extensions of each op's types."),
+        PassOption::flag(STRICT, "Also checks each op's profile, extensions and error conditions."),
     ],
     lowers: false,
     rules: &[],
@@ -61,7 +61,7 @@ impl<'m> Validator<'m> {
         }
         profiles::check_rounding(op, &self.target)?;
         self.check_variable(op)?;
-        conditions::check(op)
+        if self.strict { conditions::check(op) } else { Ok(()) }
     }
 
     fn check_variable(&mut self, op: OpView<'m>) -> Result {

@@ -40,69 +40,93 @@ fn profiles_under(extension: &str) -> &'static [&'static str] {
     }
 }
 
-fn stored(element: &Type) -> Type {
-    Storage::of(element).map_or_else(|| element.clone(), Storage::ty)
-}
-
 pub fn check_elements(op: OpView, strict: bool) -> Result {
     for value in op.operands().chain(op.results()).filter(|value| shape_rank(value.ty()).is_none()) {
-        let element = stored(value.element());
+        let element = value.element();
         let name = element.to_string();
         let is_tolerated = !strict && op.is("tosa.rescale") && matches!(&*name, "ui8" | "ui16" | "ui32");
         if is_tolerated || ELEMENTS.iter().any(|&(known, _)| known == name) {
             continue;
         }
         let reason = reason!("{} has elements of {element}, a type that no profile or extension has", value.role());
-        return Err(match element {
+        return Err(match *element {
             Type::F64 => reason.help("run tosa-narrow-f64-to-f32 first"),
             _ if element.is_unsigned_int() => reason.help("run tosa-convert-integer-type-to-signless first"),
+            _ if Storage::of(element).is_some() => reason
+                .help("write the integer type that it is stored as: TOSA keeps scales and zero points in operands"),
             _ => reason,
         });
     }
     Ok(())
 }
 
-/// The element types that choose an op's combination, each with its position there and what a message calls it.
-fn typed_parts(op: OpView, family: &Family) -> Vec<(usize, String, String)> {
-    let is_variable = op.is("tosa.variable");
-    let attribute = op.attr(if is_variable { "type" } else { "acc_type" }).and_then(Attr::as_type);
-    let attribute = attribute.filter(|_| is_variable || op.name().contains("conv") || op.is("tosa.avg_pool2d"));
-    let role = if is_variable { "its elements" } else { "its acc_type" };
+/// An element type that helps to choose an op's combination.
+struct Part {
+    /// Which of the combination's types it must be.
+    position: usize,
+    name: String,
+    role: String,
+}
+
+fn typed_parts(op: OpView, family: &Family) -> Vec<Part> {
+    let attribute = ["acc_type", "type"].into_iter().find_map(|name| {
+        op.kind().spec()?.attribute(name)?;
+        Some((op.attr(name).and_then(Attr::as_type)?, format!("its {name}")))
+    });
     let parts = (op.operands().map(|operand| (operand.element(), operand.role())))
-        .chain(attribute.map(|ty| (ty, role.to_owned())))
+        .chain(attribute)
         .chain(op.results().map(|result| (result.element(), result.role())))
         .filter(|(ty, _)| shape_rank(ty).is_none());
     let part = |(variable, (ty, role)): (u8, (&Type, String))| {
         // A sign makes no other combination.
-        let name = stored(ty).to_string().trim_start_matches(['s', 'u']).to_owned();
-        Some((usize::from(variable.checked_sub(b'a')?), name, role))
+        let name = ty.to_string().trim_start_matches('u').to_owned();
+        Some(Part { position: variable.checked_sub(b'a')?.into(), name, role })
     };
-    family.variables.bytes().chain(std::iter::repeat(b'a')).zip(parts).filter_map(part).collect()
+    let variables = family.variables.bytes().chain(std::iter::repeat(b'a'));
+    let mut parts: Vec<_> = variables.zip(parts).filter_map(part).collect();
+    parts.sort_by_key(|part| part.position);
+    parts.dedup_by(|a, b| a.position == b.position && a.name == b.name);
+    parts
+}
+
+fn choices(combination: &str, position: usize) -> impl Iterator<Item = &str> {
+    combination.trim_start_matches(MARKS).split('>').nth(position).unwrap_or_default().split('|')
+}
+
+/// The family's combinations that agree with all of `parts`.
+fn fitting(family: &Family, parts: &[Part]) -> impl Iterator<Item = &'static str> {
+    let has = |combination, part: &Part| choices(combination, part.position).any(|choice| choice == part.name);
+    let is_consistent = parts.is_sorted_by(|a, b| a.position < b.position);
+    family
+        .combinations
+        .split(' ')
+        .filter(move |&combination| is_consistent && parts.iter().all(|part| has(combination, part)))
 }
 
 /// Checks that the op's types go together, unless `any_types`, and that `target`, if given, supports them.
 pub fn check_combination(op: OpView, target: Option<&TargetEnv>, any_types: bool) -> Result {
     let Some(family) = Family::of(op.name()) else { return Ok(()) };
-    let parts = typed_parts(op, family);
-    let fits = |combination: &&str| {
-        let choices = |position| combination.trim_start_matches(MARKS).split('>').nth(position).unwrap_or_default();
-        parts.iter().all(|(position, name, _)| choices(*position).split('|').any(|choice| choice == name))
-    };
-    let (types, combination): (Vec<_>, _) = match family.combinations.split(' ').find(fits) {
-        _ if family.combinations.is_empty() => (Vec::new(), "*"),
-        Some(combination) => (parts.iter().map(|(_, name, _)| name.as_str()).collect(), combination),
-        None if any_types => return Ok(()),
-        None => return Err(unlisted(family, &parts)),
+    let parts = if family.combinations.is_empty() { Vec::new() } else { typed_parts(op, family) };
+    let Some(combination) = fitting(family, &parts).next() else {
+        return match (target, family.extension) {
+            _ if !any_types => Err(unlisted(family, &parts)),
+            // The draft's own ops need their profile whatever their types.
+            (Some(target), Some(extension @ ("mxfp" | "shape"))) => {
+                require("it", target, &with_one_of(target.clone(), profiles_under(extension)))
+            }
+            _ => Ok(()),
+        };
     };
     let Some(target) = target else { return Ok(()) };
-    let subject = if types.is_empty() { "it".to_owned() } else { format!("with {}, it", described(&parts)) };
+    let subject = if parts.is_empty() { "it".to_owned() } else { format!("with {}, it", described(&parts)) };
     ensure!(!combination.starts_with(NOT_STRICT), "{subject} passes only without {STRICT}");
+    let types: Vec<_> = parts.iter().map(|part| part.name.as_str()).collect();
     require(&subject, target, &sufficient_target(target, family, combination, &types))
 }
 
 /// `target` with what it lacks for an op of `family` whose `types` fit `combination`.
 fn sufficient_target(target: &TargetEnv, family: &Family, combination: &str, types: &[&str]) -> TargetEnv {
-    let is_neutral = combination.starts_with(EITHER_PROFILE);
+    let is_neutral = combination.starts_with(EITHER_PROFILE) || types.is_empty();
     let of_types = ELEMENTS.iter().filter(|(name, _)| !is_neutral && types.contains(name)).filter_map(|entry| entry.1);
     // Within blocks, the 8-bit floats come with mxfp.
     let of_types = of_types.filter(|name| family.extension != Some("mxfp") || *name == "bf16");
@@ -114,16 +138,19 @@ fn sufficient_target(target: &TargetEnv, family: &Family, combination: &str, typ
     };
     extensions.extend(family.extension);
     extensions.dedup();
-    let mut wider = extended(target, &extensions);
-    for choices in extensions.into_iter().map(profiles_under).chain([own_profiles]) {
-        if !choices.iter().any(|profile| wider.profiles.contains(profile)) {
-            wider.profiles.extend(choices.first());
-        }
-    }
+    let profiles = extensions.iter().copied().map(profiles_under).chain([own_profiles]);
+    let mut wider = profiles.fold(extended(target, &extensions), with_one_of);
     if combination.starts_with(NEW) {
         wider.version = DRAFT;
     }
     wider
+}
+
+fn with_one_of(mut target: TargetEnv, profiles: &[&'static str]) -> TargetEnv {
+    if !profiles.iter().any(|profile| target.profiles.contains(profile)) {
+        target.profiles.extend(profiles.first());
+    }
+    target
 }
 
 /// Refuses if `needed`, which was grown from `target`, has anything more.
@@ -135,24 +162,37 @@ fn require(subject: &str, target: &TargetEnv, needed: &TargetEnv) -> Result {
     if lacking.is_empty() {
         return Ok(());
     }
-    Err(allowed_by(reason!("{subject} needs {}, which the target lacks", lacking.join(" and ")), needed))
+    Err(allowed_by(reason!("{subject} needs {}, which the target lacks", in_words(&lacking)), needed))
 }
 
-/// "i8 for its input and i32 for its result": each type variable once, unless its values disagree.
-fn described(parts: &[(usize, String, String)]) -> String {
-    let mut distinct: Vec<_> = parts.iter().collect();
-    distinct.sort_by_key(|(position, ..)| *position);
-    distinct.dedup_by_key(|(position, name, _)| (*position, name.clone()));
-    distinct.iter().map(|(_, name, role)| format!("{name} for {role}")).collect::<Vec<_>>().join(" and ")
+/// "a, b and c".
+fn in_words(items: &[String]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
 }
 
-fn unlisted(family: &Family, parts: &[(usize, String, String)]) -> Reason {
-    let role = |position| parts.iter().find(|part| part.0 == position).map(|part| part.2.as_str());
-    let roles: Vec<_> = (0..).map_while(role).collect();
-    let listed = family.combinations.replace(MARKS, "").replace(' ', "; ").replace('>', ", ").replace('|', "/");
-    reason!("no profile or extension defines it with {}", described(parts))
-        .note(format!("for {}, TOSA has {listed}", roles.join(", ")))
-        .help(format!("convert with tosa.cast, or give tosa-validate the option {ANY_TYPES}"))
+fn described(parts: &[Part]) -> String {
+    in_words(&parts.iter().map(|part| format!("{} for {}", part.name, part.role)).collect::<Vec<_>>())
+}
+
+/// Names the first type that does not go with those before it, and the types that would.
+fn unlisted(family: &Family, parts: &[Part]) -> Reason {
+    let fit = (1..=parts.len()).take_while(|&count| fitting(family, &parts[..count]).next().is_some()).count();
+    let (before, rest) = parts.split_at(fit);
+    let note = rest.first().map(|misfit| {
+        if let Some(twin) = before.iter().find(|part| part.position == misfit.position) {
+            return format!("{} must have the same elements as {}", misfit.role, twin.role);
+        }
+        let is_listed = |name: &&str| fitting(family, before).any(|c| choices(c, misfit.position).any(|c| c == *name));
+        let listed: Vec<_> = ELEMENTS.iter().map(|&(name, _)| name).filter(is_listed).collect();
+        let given = if before.is_empty() { String::new() } else { format!("with {}, ", described(before)) };
+        format!("{given}{} can have {}", misfit.role, listed.join(", "))
+    });
+    let reason = reason!("no profile or extension defines it with {}", described(parts))
+        .help(format!("convert with tosa.cast, or give tosa-validate the option {ANY_TYPES}"));
+    note.into_iter().fold(reason, Reason::note)
 }
 
 pub fn check_constant_operands(op: OpView, target: &TargetEnv) -> Result {

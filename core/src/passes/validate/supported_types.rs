@@ -72,12 +72,12 @@ static FAMILIES: &[Family] = &[
     family("cast", "ab",
         "i1>i8|i16|i32 i8>i1|i16|i32 i16>i1|i8|i32 i32>i1|i8|i16|i64 i64>i32 i8|i16|i32>f16|f32|bf16 \
          f16|f32|bf16>i8|i16|i32|f8E4M3FN|f8E5M2 f8E4M3FN|f8E5M2>f16|f32|bf16 f16|bf16>f32 f32>f16|bf16"),
-    family("rescale", "a__abb", "i8|i16|i32|i48>i8|i16|i32"),
+    family("rescale", "a____b", "i8|i16|i32|i48>i8|i16|i32"),
     family("identity", "", "*i1|i8|i16|i32 i4|i48|i64|f16|f32|bf16|f8E4M3FN|f8E5M2"),
     family("const", "",
         "*i1|i8|i16|i32 i4|i48|i64|f16|f32|bf16|f8E4M3FN|f8E5M2|f4E2M1FN|f6E2M3FN|f6E3M2FN|f8E8M0FNU|!tosa.mxint8"),
     family("custom const_shape", "", ""),
-    family("cond_if while_loop yield", "", "").within("controlflow"),
+    family("cond_if while_loop", "", "").within("controlflow"),
     family("variable variable_read variable_write", "", "i8|f16|f32").within("variable"),
     family("matmul_t_block_scaled", "a_a_b", "f8E4M3FN|f8E5M2|f4E2M1FN|f6E2M3FN|f6E3M2FN|!tosa.mxint8>f32")
         .within("mxfp"),
