@@ -25,14 +25,16 @@ pub(super) fn yields(op: OpView) -> [Vec<Value>; 2] {
 
 /// A region with the ops of these blocks, which yields what they all did or else `instead`. Empty if there are none.
 fn joined(rw: &mut Rewriter, blocks: &[Option<Block>], instead: Option<&[Value]>) -> Region {
-    let region = rw.empty_region();
-    if instead.is_some() || blocks.iter().any(Option::is_some) {
-        let end = Point { block: rw.append_block(region, &[]), before: None };
-        let mut yielded = Vec::new();
-        for &block in blocks.iter().flatten() {
-            yielded.extend(rw.take_terminator(block));
-            rw.splice_block(block, &[], end);
-        }
+    let blocks: Vec<_> = blocks.iter().flatten().copied().collect();
+    // The first block moves as a whole, so that joining a long row of conditionals moves each op once.
+    let region = match blocks.first().and_then(|&first| rw.module().region_of(first)) {
+        Some(region) => rw.move_region(region),
+        None => rw.empty_region(),
+    };
+    if let Some(block) = blocks.first().copied().or_else(|| instead.map(|_| rw.append_block(region, &[]))) {
+        let end = Point { block, before: None };
+        let yielded: Vec<_> = blocks.iter().flat_map(|&block| rw.take_terminator(block)).collect();
+        blocks.iter().skip(1).for_each(|&later| rw.splice_block(later, &[], end));
         rw.at(end, |rw| rw.op("scf.yield").operands(instead.unwrap_or(&yielded)).build());
     }
     region
