@@ -50,7 +50,10 @@ impl Narrowing {
             if is_exact || self.is_aggressive {
                 return Ok(narrow);
             }
-            Err(unless_aggressive(reason!("its attribute '{name}' holds {wide}, which would become {narrow}")))
+            Err(unless_aggressive(reason!(
+                "its attribute '{name}' holds {wide}, which has no equal in {}",
+                self.target
+            )))
         };
         match attr {
             Attr::Int(..) | Attr::Float(_) => scalar(attr.clone()),
