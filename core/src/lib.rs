@@ -20,6 +20,7 @@ mod reference;
 mod rewrite;
 mod session;
 mod text;
+mod upgrade;
 
 pub use diagnostic::{Diagnostic, Place, Severity};
 

@@ -13,6 +13,7 @@ const FLOORS: &[&str] = &[
     "dialects",
     "eval",
     "rewrite",
+    "upgrade",
     "passes",
     "pipeline",
     "assist",

@@ -165,6 +165,10 @@ impl Module {
         }
     }
 
+    pub fn set_kind(&mut self, op: Op, kind: OpKind) {
+        self.ops[op].kind = kind;
+    }
+
     pub fn set_type(&mut self, value: Value, ty: Type) {
         self.values[value].ty = ty;
     }

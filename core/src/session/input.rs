@@ -1,10 +1,11 @@
 //! From the user's text to a module that is ready to verify.
 
 use crate::diagnostic::{Reason, Result, Severity};
-use crate::dialects::GRAMMAR;
+use crate::dialects::{self, GRAMMAR, tosa};
 use crate::ir::Module;
 use crate::pipeline::Invocation;
-use crate::text::{self, ParseOptions};
+use crate::text::{self, ParseOptions, Parsed};
+use crate::upgrade::{self, OTHER_VERSIONS};
 use std::ops::Range;
 
 /// The text to read, and the name that printed locations give it.
@@ -28,23 +29,41 @@ impl Source {
     }
 }
 
-/// A source as it is before it is verified, and what there is to say about reading it.
+/// A source as it is once upgraded and before it is verified, and what there is to say about reading it.
 pub(super) struct Input {
     pub module: Module,
     pub messages: Vec<(Severity, Reason)>,
+    pub upgraded: bool,
 }
 
 pub(super) fn parse_options(invocation: &Invocation) -> ParseOptions {
     ParseOptions {
         allow_unregistered: invocation.allow_unregistered || !invocation.as_mlir_22,
+        other_versions: (!invocation.as_mlir_22).then_some(OTHER_VERSIONS),
         ..ParseOptions::default()
     }
 }
 
 pub(super) fn read(source: &str, part: Range<usize>, invocation: &Invocation) -> Result<Input> {
-    let parsed = text::parse(source, part, &GRAMMAR, parse_options(invocation))?;
-    Ok(Input {
-        module: parsed.module,
-        messages: parsed.warnings.into_iter().map(|warning| (Severity::Warning, warning)).collect(),
-    })
+    read_with(source, part, parse_options(invocation))
+}
+
+fn read_with(source: &str, part: Range<usize>, options: ParseOptions) -> Result<Input> {
+    let Parsed { mut module, mut warnings, respelled, .. } = text::parse(source, part, &GRAMMAR, options)?;
+    let changes = if options.other_versions.is_some() { upgrade::upgrade(&mut module, respelled)? } else { Vec::new() };
+    warnings.extend(module.preorder(module.root).into_iter().filter_map(|op| tosa::zero_divisor(module.op(op))));
+    let upgraded = !changes.is_empty();
+    let remarks = changes.into_iter().map(|change| (Severity::Remark, change));
+    let messages = remarks.chain(warnings.into_iter().map(|warning| (Severity::Warning, warning))).collect();
+    Ok(Input { module, messages, upgraded })
+}
+
+/// Adds a help to an error in the input that only `--as-mlir-22` causes, by keeping the upgrade from running.
+pub(super) fn point_to_upgrade(error: Reason, source: &str, part: Range<usize>, invocation: &Invocation) -> Reason {
+    let options = ParseOptions { other_versions: Some(OTHER_VERSIONS), ..parse_options(invocation) };
+    let input = invocation.as_mlir_22.then(|| read_with(source, part, options).ok()).flatten();
+    match input.filter(|input| input.upgraded).map(|input| dialects::verify(&input.module)) {
+        Some(Ok(())) => error.help("another version of LLVM wrote this; without --as-mlir-22, the upgrade reads it"),
+        _ => error,
+    }
 }

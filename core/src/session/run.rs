@@ -1,6 +1,6 @@
 //! One part of a source on its way through the pipeline.
 
-use super::input::{Source, read};
+use super::input::{Source, point_to_upgrade, read};
 use super::{Constants, Report, StageReport, Status, left_over};
 use crate::diagnostic::{Lines, Reason, Result, Severity};
 use crate::dialects::{self, GRAMMAR};
@@ -43,12 +43,13 @@ impl Run {
     ) -> Self {
         let passes = schedule.steps().into_iter().map(|step| StageReport::pending(&step.name, step.options));
         let stages = std::iter::once(StageReport::pending("input", String::new())).chain(passes).collect();
-        let mut messages = Vec::new();
+        let (mut messages, mut upgraded) = (Vec::new(), false);
         let module = read(&source.text, part.clone(), &invocation).and_then(|input| {
-            messages = input.messages;
+            (messages, upgraded) = (input.messages, input.upgraded);
             dialects::verify(&input.module).map(|()| Rc::new(input.module))
         });
-        let report = Report { stages, ..Report::default() };
+        let module = module.map_err(|error| point_to_upgrade(error, &source.text, part.clone(), &invocation));
+        let report = Report { stages, upgraded, ..Report::default() };
         let mut run =
             Self { source, part, invocation, schedule, keep, report, snapshots: Vec::new(), logs: Vec::new() };
         run.finish_stage(module, Status::Unchanged, messages, Vec::new());

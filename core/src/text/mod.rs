@@ -6,5 +6,5 @@ mod print;
 mod template;
 
 pub use grammar::{DialectSyntax, Form, Grammar, Namer, Syntax};
-pub use parse::{Argument, Operand, ParseOptions, Parsed, Parser, parse};
+pub use parse::{Argument, Operand, OtherVersions, ParseOptions, Parsed, Parser, parse};
 pub use print::{PrintOptions, Printer, float_text, print};

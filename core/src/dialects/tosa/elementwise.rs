@@ -5,9 +5,10 @@ use super::sizes::like_first_operand;
 use super::syntax::operator;
 use super::types::{BOOLEANS, FLOATS, ONE_I8, OUTPUT, RANK_1, TENSOR, WIDE_INTEGERS, ZERO_POINT};
 use super::{broadcast, fold};
+use crate::diagnostic::{Reason, reason};
 use crate::dialects::row::{Row, one, required};
 use crate::dialects::rules::BOOL_ATTR;
-use crate::ir::{Attr, AttrRule, Slot, Traits};
+use crate::ir::{Attr, AttrRule, Dense, OpView, Slot, Traits};
 
 const INPUT: &[Slot] = &[one("input", TENSOR)];
 const INPUT1: &[Slot] = &[one("input1", TENSOR)];
@@ -119,4 +120,17 @@ pub const ROWS: &[Row] = &[
 
 pub fn is_elementwise(name: &str) -> bool {
     ROWS.iter().any(|row| row.spec.name == name)
+}
+
+/// A warning for a `tosa.intdiv` whose divisor is a constant with a zero in it.
+pub fn zero_divisor(op: OpView) -> Option<Reason> {
+    let divisor = op.is("tosa.intdiv").then(|| op.operand(1))?;
+    let divisor = divisor.defined_by("tosa.reshape").map_or(divisor, |reshape| reshape.operand(0));
+    let dense = divisor.constant()?.as_dense()?;
+    let mut elements = dense.bytes().chunks(Dense::element_size(dense.ty().element()));
+    elements.any(|element| element.iter().all(|&byte| byte == 0)).then(|| {
+        reason!("'tosa.intdiv' divides by a constant that holds a zero")
+            .note("TOSA gives such a division no result, so it is not folded, and may trap when the program runs")
+            .at(op.span())
+    })
 }

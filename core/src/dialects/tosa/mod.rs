@@ -23,7 +23,8 @@ mod types;
 mod variables;
 mod window;
 
-pub use elementwise::is_elementwise;
+pub use elements::stored;
+pub use elementwise::{is_elementwise, zero_divisor};
 pub use types::{TENSOR, shape_rank, shape_type};
 pub use variables::variable_type;
 

@@ -25,7 +25,7 @@ fn slot_name(op: OpView, index: usize) -> Option<Name> {
     slots.get(index).filter(|_| slots.len() > 1).map(|slot| slot.name.into())
 }
 
-/// It never looks at the op's row, so it also reads the operands and attributes of other versions of TOSA.
+/// It does not hold the op against its row, so it also reads the operands and attributes of other versions of TOSA.
 pub fn parse(p: &mut Parser, op: &mut NewOp) -> Result {
     let operands = p.operands()?;
     if p.at("{") {
@@ -33,9 +33,19 @@ pub fn parse(p: &mut Parser, op: &mut NewOp) -> Result {
             Some((_, def)) if !p.peek_word().is_empty() => p.enum_value(def),
             _ => p.attr(),
         })?;
+        drop_unreadable_nan_mode(p, op);
     }
     p.expect(":")?;
     p.signature_into(op, &operands)
+}
+
+/// In this syntax MLIR 22 silently drops a `nan_mode` that is a string, which is how earlier versions wrote it.
+fn drop_unreadable_nan_mode(p: &Parser, op: &mut NewOp) {
+    let Some(mode) = op.attrs.get("nan_mode").and_then(Attr::as_str) else { return };
+    let is_upgraded = mode == "IGNORE" && p.options.other_versions.is_some();
+    if !is_upgraded && op.kind.spec().is_some_and(|spec| spec.is_inherent("nan_mode")) {
+        op.attrs.remove("nan_mode");
+    }
 }
 
 pub fn print(p: &mut Printer, op: OpView) {

@@ -6,6 +6,7 @@ use crate::diagnostic::{Result, Span, ensure, reason, refuse};
 use crate::ir::{Attr, Attrs, DYNAMIC, EnumDef, Foreign, Sign, Type};
 use crate::limits;
 use crate::numeric::{self, Float};
+use crate::text::DialectSyntax;
 use std::rc::Rc;
 
 /// A number with its sign, before its type is known.
@@ -221,16 +222,18 @@ impl<'s> Parser<'s> {
             let alias = self.attr_aliases.get(name).map(|alias| (alias.value.clone(), alias.bytes, alias.depth));
             return self.expand(name, alias, start);
         }
-        let (dialect, mnemonic) = name[1..].split_once('.').unwrap_or((&name[1..], ""));
-        if let Some(syntax) = self.grammar.dialect(dialect) {
-            if let Some(def) = syntax.enums.iter().find(|def| def.name == &name[1..]) {
-                return self.within("<", ">", |p| p.enum_value(def));
-            }
-            if let Some(attr) = (syntax.read_attr)(self, mnemonic)? {
-                return Ok(attr);
-            }
+        let read = |p: &mut Self, syntax: &DialectSyntax, mnemonic: &str| match syntax
+            .enums
+            .iter()
+            .find(|def| def.name.split_once('.') == Some((syntax.name, mnemonic)))
+        {
+            Some(def) => p.within("<", ">", |p| p.enum_value(def)).map(Some),
+            None => (syntax.read_attr)(p, mnemonic),
+        };
+        if let Some(attr) = self.of_dialect(name, read)? {
+            return Ok(attr);
         }
-        let spelling = self.opaque(dialect, name, start)?;
+        let spelling = self.opaque(name, start)?;
         Ok(match self.optional_type()? {
             Some(ty) => Attr::Verbatim(spelling.into(), ty),
             None => Attr::Dialect(Foreign::new(spelling, ())),
@@ -242,8 +245,30 @@ impl<'s> Parser<'s> {
         self.peek() == b'<' && self.position == self.previous_end
     }
 
+    /// Lets a dialect read its type or attribute, which is spelled `!dialect.mnemonic...` or `!dialect<mnemonic...>`.
+    pub(super) fn of_dialect<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(&mut Self, &DialectSyntax, &str) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        if let Some((dialect, mnemonic)) = name[1..].split_once('.') {
+            return self.grammar.dialect(dialect).map_or(Ok(None), |syntax| read(self, syntax, mnemonic));
+        }
+        let Some(syntax) = self.grammar.dialect(&name[1..]) else { return Ok(None) };
+        let start = (self.position, self.previous_end);
+        self.expect("<")?;
+        let mnemonic = self.take(self.peek_word().len());
+        let value = read(self, syntax, mnemonic)?;
+        match value {
+            Some(_) => self.expect(">")?,
+            None => (self.position, self.previous_end) = start,
+        }
+        Ok(value)
+    }
+
     /// The text of a type or attribute that has no reader.
-    pub(super) fn opaque(&mut self, dialect: &str, name: &str, start: Span) -> Result<String> {
+    pub(super) fn opaque(&mut self, name: &str, start: Span) -> Result<String> {
+        let dialect = name[1..].split('.').next().unwrap_or("");
         self.admit_unknown(dialect, name, start)?;
         Ok(format!("{name}{}", if self.at_attached_body() { self.balanced()? } else { "" }))
     }

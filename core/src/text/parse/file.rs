@@ -34,13 +34,14 @@ pub fn parse(source: &str, range: Range<usize>, grammar: &Grammar, options: Pars
         later_locations: Default::default(),
         known_types: Default::default(),
         tensor_types: Vec::new(),
+        respelled: Vec::new(),
         distinct: Default::default(),
         unchecked_dialects: Vec::new(),
     };
     parser.take(0);
     parser.file().map_err(|reason| reason.at(parser.here()))?;
     let warnings = parser.unchecked_dialects.into_iter().map(|(_, warning)| warning).collect();
-    Ok(Parsed { module: parser.module, warnings, tensor_types: parser.tensor_types })
+    Ok(Parsed { module: parser.module, warnings, tensor_types: parser.tensor_types, respelled: parser.respelled })
 }
 
 impl<'s> Parser<'s> {

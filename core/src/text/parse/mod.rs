@@ -14,8 +14,8 @@ pub use file::parse;
 pub use scopes::{Argument, Operand};
 
 use super::Grammar;
-use crate::diagnostic::{Reason, Span};
-use crate::ir::{Attr, Location, Module, Type};
+use crate::diagnostic::{Reason, Result, Span};
+use crate::ir::{Attr, Location, Module, NewOp, Type};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -25,6 +25,17 @@ pub struct ParseOptions {
     pub allow_unregistered: bool,
     /// Whether to fill [`Parsed::tensor_types`].
     pub keep_tensor_types: bool,
+    /// With this, an op keeps the properties that its row does not declare, under [`crate::ir::PROPERTIES`].
+    pub other_versions: Option<OtherVersions>,
+}
+
+/// How to read what other versions of MLIR wrote. It is asked only where MLIR 22's syntax does not fit.
+#[derive(Clone, Copy)]
+pub struct OtherVersions {
+    /// Whether one of them had an op of this name.
+    pub had_op: fn(&str) -> bool,
+    /// Reads what follows an op's name.
+    pub read_op: fn(&mut Parser, &mut NewOp) -> Result,
 }
 
 pub struct Parsed {
@@ -33,6 +44,8 @@ pub struct Parsed {
     pub warnings: Vec<Reason>,
     /// Where each tensor type is written, in order.
     pub tensor_types: Vec<Span>,
+    /// The place of each op that [`OtherVersions::read_op`] read.
+    pub respelled: Vec<Span>,
 }
 
 /// An alias, and what using it costs: without that, aliases of aliases could expand exponentially or nest without end.
@@ -52,7 +65,7 @@ pub struct Parser<'s> {
     deepest: usize,
     expanded_bytes: usize,
     grammar: &'s Grammar,
-    options: ParseOptions,
+    pub options: ParseOptions,
     pub module: Module,
     scopes: scopes::Scopes<'s>,
     default_dialect: &'static str,
@@ -63,6 +76,7 @@ pub struct Parser<'s> {
     /// Tensor types by their text. Models repeat a few types thousands of times.
     known_types: FxHashMap<&'s str, Type>,
     tensor_types: Vec<Span>,
+    respelled: Vec<Span>,
     distinct: FxHashMap<u64, Attr>,
     unchecked_dialects: Vec<(String, Reason)>,
 }

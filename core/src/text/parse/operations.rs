@@ -2,7 +2,7 @@
 
 use super::{Argument, Parser};
 use crate::diagnostic::{Reason, Result, Span, counted, ensure, reason, refuse};
-use crate::ir::{Attr, Block, NewOp, Op, OpKind, PROPERTIES, Region, Traits};
+use crate::ir::{Attr, Attrs, Block, NewOp, Op, OpKind, PROPERTIES, Region, Traits};
 use crate::text::Form;
 
 impl<'s> Parser<'s> {
@@ -20,7 +20,8 @@ impl<'s> Parser<'s> {
         if !is_generic || !inner_dialect.is_empty() {
             self.default_dialect = inner_dialect;
         }
-        if is_generic { self.generic_form(&mut new) } else { self.custom_form(&mut new) }.map_err(|e| e.at(span))?;
+        if is_generic { self.generic_form(&mut new) } else { self.custom_form_of_any_version(&mut new) }
+            .map_err(|e| e.at(span))?;
         self.default_dialect = outer_dialect;
         if new.kind.has(Traits::ISOLATED) && !new.kind.has(Traits::GRAPH) {
             self.require_defined(span.start)?;
@@ -63,7 +64,7 @@ impl<'s> Parser<'s> {
         if name.is_empty() || name.contains('\0') {
             return Err(reason!("this is not a name that an op can have").at(self.since(start)));
         }
-        if kind.spec().is_none() {
+        if !self.knows(&kind) {
             self.admit_unknown(kind.dialect(), &name, self.since(start))?;
         }
         Ok(kind)
@@ -78,7 +79,7 @@ impl<'s> Parser<'s> {
         self.take(name.len());
         let prefixed = |dialect| self.grammar.kind(&format!("{dialect}.{name}"));
         let kind = if name.contains('.') { self.grammar.kind(name) } else { prefixed(self.default_dialect) };
-        if kind.spec().is_some() {
+        if self.knows(&kind) {
             return Ok(kind);
         }
         let dialect = name.split_once('.').map(|(dialect, _)| dialect);
@@ -92,6 +93,10 @@ impl<'s> Parser<'s> {
             None => self.no_such("op", name),
         }
         .at(span))
+    }
+
+    fn knows(&self, kind: &OpKind) -> bool {
+        kind.spec().is_some() || self.options.other_versions.is_some_and(|other| (other.had_op)(kind.name()))
     }
 
     fn no_such(&self, what: &str, name: &str) -> Reason {
@@ -119,7 +124,25 @@ impl<'s> Parser<'s> {
         Ok(())
     }
 
-    fn custom_form(&mut self, op: &mut NewOp) -> Result {
+    /// Where no version's syntax fits, the error is that of the one which read further.
+    fn custom_form_of_any_version(&mut self, op: &mut NewOp) -> Result {
+        let (start, types_before) = ((self.position, self.previous_end), self.tensor_types.len());
+        let Err(error) = self.custom_form(op) else { return Ok(()) };
+        let Some(other) = self.options.other_versions else { return Err(error) };
+        let reached = self.position;
+        (self.position, self.previous_end) = start;
+        self.tensor_types.truncate(types_before);
+        *op = NewOp::new(op.kind.clone(), op.loc.clone());
+        self.respelled.push(op.loc.span);
+        (other.read_op)(self, op).map_err(|other_error| {
+            let went_further = self.position > reached || op.kind.spec().is_none();
+            self.position = self.position.max(reached);
+            if went_further { other_error } else { error }
+        })
+    }
+
+    /// What follows an op's name in MLIR 22.
+    pub fn custom_form(&mut self, op: &mut NewOp) -> Result {
         let grammar = self.grammar;
         match (grammar.syntax(&op.kind).map(|syntax| syntax.form), grammar.template(&op.kind), op.kind.spec()) {
             (Some(Form::Custom(parse, _)), ..) => parse(self, op),
@@ -146,8 +169,13 @@ impl<'s> Parser<'s> {
             (Some(properties), None) => op.attrs.set(PROPERTIES, properties),
             (Some(Attr::Dict(properties)), Some(spec)) => {
                 // MLIR drops a property that the op does not declare.
-                for (name, attr) in properties.entries().iter().filter(|(name, _)| spec.is_inherent(name)) {
-                    op.attrs.set(name.clone(), attr.clone());
+                let mut undeclared = Attrs::default();
+                for (name, attr) in properties.entries() {
+                    if spec.is_inherent(name) { &mut op.attrs } else { &mut undeclared }
+                        .set(name.clone(), attr.clone());
+                }
+                if self.options.other_versions.is_some() && !undeclared.is_empty() {
+                    op.attrs.set(PROPERTIES, Attr::Dict(undeclared));
                 }
             }
             (Some(_), Some(_)) => refuse!("the properties of '{}' must be written as <{{...}}>", op.kind.name()),

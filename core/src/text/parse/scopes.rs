@@ -64,6 +64,11 @@ impl<'s> Parser<'s> {
         if self.at("%") { self.separated(Self::operand) } else { Ok(Vec::new()) }
     }
 
+    /// The type of an operand that is defined above.
+    pub fn type_so_far(&self, operand: &Operand<'s>) -> Option<Type> {
+        Some(self.module.type_of(*self.scopes.defined.get(operand.name)?.get(operand.index)?).clone())
+    }
+
     pub fn resolve(&mut self, operand: &Operand<'s>, ty: &Type) -> Result<Value> {
         let value = match self.scopes.defined.get(operand.name) {
             Some(values) => *values.get(operand.index).ok_or_else(|| no_such_result(operand, values.len()))?,

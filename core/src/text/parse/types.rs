@@ -208,12 +208,9 @@ impl Parser<'_> {
             let alias = self.type_aliases.get(name).map(|alias| (alias.value.clone(), alias.bytes, alias.depth));
             return self.expand(name, alias, start);
         }
-        let (dialect, mnemonic) = name[1..].split_once('.').unwrap_or((&name[1..], ""));
-        if let Some(syntax) = self.grammar.dialect(dialect)
-            && let Some(ty) = (syntax.read_type)(self, mnemonic)?
-        {
+        if let Some(ty) = self.of_dialect(name, |p, syntax, mnemonic| (syntax.read_type)(p, mnemonic))? {
             return Ok(ty);
         }
-        Ok(Type::Dialect(Foreign::new(self.opaque(dialect, name, start)?, ())))
+        Ok(Type::Dialect(Foreign::new(self.opaque(name, start)?, ())))
     }
 }
