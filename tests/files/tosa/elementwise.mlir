@@ -1,4 +1,4 @@
-// RUN: stepdown-opt --split-input-file
+// RUN: stepdown-opt --split-input-file --as-mlir-22
 
 func.func @size_of_zero(%a: tensor<0xf32>) {
   %0 = tosa.abs %a : (tensor<0xf32>) -> tensor<0xf32>

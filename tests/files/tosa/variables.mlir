@@ -1,5 +1,5 @@
-// RUN: stepdown-opt --split-input-file
-// RUN: stepdown-opt --split-input-file --mlir-print-op-generic
+// RUN: stepdown-opt --split-input-file --as-mlir-22
+// RUN: stepdown-opt --split-input-file --mlir-print-op-generic --as-mlir-22
 
 tosa.variable @total = dense<0> : tensor<2xi32>
 tosa.variable @scratch {my.note} : tensor<?x3xf32>
