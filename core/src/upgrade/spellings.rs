@@ -17,8 +17,8 @@ pub const STEPS: &[Step] = &[
 ];
 
 fn named_values(site: &mut Site) -> Result<bool> {
-    let op = site.op();
-    Ok(site.is_respelled && op.kind().spec().is_some() && op.kind().dialect() == "tosa" && !op.is("tosa.cond_if"))
+    let has_values = site.op().kind().spec().is_some_and(|spec| !spec.attributes.is_empty());
+    Ok(site.is_respelled && has_values && site.op().kind().dialect() == "tosa")
 }
 
 fn condition_type(site: &mut Site) -> Result<bool> {
