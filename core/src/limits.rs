@@ -33,5 +33,8 @@ pub const RUN_STEPS: u64 = 20_000_000_000;
 /// Elements that the tensors and buffers of one run may hold at once. Each takes eight bytes.
 pub const RUN_ELEMENTS: usize = 1 << 27;
 
+/// Bytes that one run may print.
+pub const RUN_PRINTED_BYTES: usize = 64 << 20;
+
 /// Depth of calls and regions within each other in a run.
 pub const RUN_DEPTH: usize = 128;

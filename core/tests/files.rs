@@ -11,6 +11,8 @@ use std::process::{Command, Stdio};
 
 const OURS: &str = env!("CARGO_BIN_EXE_stepdown-opt");
 const REFERENCE: &str = "mlir-opt-22";
+/// A command with one of these flags has no counterpart in the reference.
+const ONLY_OURS: [&str; 1] = ["--run"];
 const SPLIT: &str = "// -----";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -90,6 +92,9 @@ fn matches_reference(path: &Path) -> Result<(), Failed> {
     };
     let input = text.split(SPLIT).map(kept).collect::<Vec<_>>().join(SPLIT);
     for mut flags in commands(&text)? {
+        if flags.iter().any(|flag| ONLY_OURS.contains(&flag.as_str())) {
+            continue;
+        }
         flags.retain(|flag| flag != "--as-mlir-22");
         let (expected, their_errors) = run(REFERENCE, &flags, &input)?;
         flags.push("--as-mlir-22".to_owned());

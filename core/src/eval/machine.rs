@@ -1,23 +1,32 @@
 //! The state of a run: the values of the current call, the globals, and what has been spent.
 
-use super::held::{Held, ensure_fits};
+use super::constants::ensure_computable;
+use super::held::{Held, Operands};
 use super::plan::{Step, plan};
+use super::register::elementwise;
 use super::tensor::{live_elements, too_large};
-use super::{Observer, Tensor, control, tosa};
+use super::word::Word;
+use super::{Observer, Tensor, control, linalg, print, shaped, tosa};
 use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
-use crate::ir::{Block, Module, OpView, Region, Traits, Value, ValueView};
+use crate::dialects::func::signature;
+use crate::dialects::linalg::Structured;
+use crate::ir::{Attr, Block, Module, OpView, Region, Traits, Type, Value, ValueView};
 use crate::limits;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const STEPS_BETWEEN_REPORTS: u64 = 1 << 20;
+/// Finding an op's operands and its meaning takes far longer than one scalar operation of a compiled loop.
+const STEPS_PER_OP: u64 = 100;
 
 pub struct Machine<'m> {
     pub module: &'m Module,
     pub(super) observer: &'m mut dyn Observer,
     pub(super) printed: String,
     frame: FxHashMap<Value, Held>,
-    globals: FxHashMap<String, Tensor>,
+    pub(super) globals: FxHashMap<String, Held>,
+    /// The position in the loops of the linalg op whose body is being interpreted.
+    pub(super) point: Option<Vec<i64>>,
     plans: FxHashMap<Block, Rc<[Step<'m>]>>,
     steps: u64,
     depth: usize,
@@ -30,6 +39,10 @@ pub(super) fn blame(op: OpView, reason: Reason) -> Reason {
     if reason.is_placed() { reason } else { reason.after(&format!("'{}' cannot run: ", op.name())).at(op.span()) }
 }
 
+pub(super) fn unknown_op() -> Reason {
+    reason!("the interpreter does not know this op")
+}
+
 impl<'m> Machine<'m> {
     pub(super) fn new(module: &'m Module, observer: &'m mut dyn Observer) -> Self {
         Self {
@@ -38,6 +51,7 @@ impl<'m> Machine<'m> {
             printed: String::new(),
             frame: FxHashMap::default(),
             globals: FxHashMap::default(),
+            point: None,
             plans: FxHashMap::default(),
             steps: 0,
             depth: 0,
@@ -47,12 +61,20 @@ impl<'m> Machine<'m> {
 
     /// Counts work against the limit. A step is about one scalar operation.
     pub fn spend(&mut self, steps: u64) -> Result {
+        self.afford(steps)?;
         let before = self.steps;
-        self.steps = before.saturating_add(steps);
-        ensure!(self.steps <= limits::RUN_STEPS, "the run would pass the limit of {} steps", limits::RUN_STEPS);
+        self.steps += steps;
         if before / STEPS_BETWEEN_REPORTS != self.steps / STEPS_BETWEEN_REPORTS {
             self.observer.progress(self.steps);
+            // Poison takes memory that nothing has asked for.
+            self.reserve(&[])?;
         }
+        Ok(())
+    }
+
+    /// Refuses at once work that could not be finished, without counting it.
+    pub fn afford(&self, steps: u64) -> Result {
+        ensure!(steps <= limits::RUN_STEPS - self.steps, "the run would pass the limit of {} steps", limits::RUN_STEPS);
         Ok(())
     }
 
@@ -65,41 +87,80 @@ impl<'m> Machine<'m> {
         Ok(if shape.contains(&0) { 0 } else { count })
     }
 
-    /// What was last stored under that name.
+    /// A new tensor with `word` everywhere.
+    pub(super) fn filled(&mut self, element: &Type, shape: Vec<usize>, word: &Word) -> Result<Tensor> {
+        ensure_computable(element)?;
+        let count = self.reserve(&shape)?;
+        self.spend(count as u64)?;
+        Ok(Tensor::filled(element.clone(), shape, count, word))
+    }
+
+    pub(super) fn print(&mut self, text: &str) -> Result {
+        let most = limits::RUN_PRINTED_BYTES;
+        ensure!(self.printed.len() + text.len() <= most, "the run would pass the limit of {most} printed bytes");
+        self.printed.push_str(text);
+        Ok(())
+    }
+
+    /// The tensor that was last stored under that name.
     pub fn global(&self, name: &str) -> Option<Tensor> {
-        self.globals.get(name).cloned()
+        match self.globals.get(name)? {
+            Held::Tensor(tensor) => Some(tensor.clone()),
+            _ => None,
+        }
     }
 
     pub fn set_global(&mut self, name: &str, tensor: Tensor) {
-        self.globals.insert(name.to_owned(), tensor);
+        self.globals.insert(name.to_owned(), Held::Tensor(tensor));
+    }
+
+    pub(super) fn held(&self, value: Value) -> Option<&Held> {
+        self.frame.get(&value)
     }
 
     /// Runs a region on these arguments, and gives the operands of the terminator that leaves it.
     pub fn run_region(&mut self, region: Region, arguments: &[Tensor]) -> Result<Vec<Tensor>> {
-        self.enter(region, arguments.to_vec())
+        self.enter(region, arguments.iter().cloned().map(Held::Tensor).collect())?.into_defined(self)
     }
 
     pub(super) fn run_entry(&mut self, function: OpView<'m>, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
-        self.call(function, inputs.to_vec())
+        let mut arguments = Vec::new();
+        for (index, (input, ty)) in inputs.iter().zip(&signature(function)?.inputs).enumerate() {
+            let element = super::scalar::element_of(ty);
+            ensure_computable(element)?;
+            let fits = input.element.is_float() == element.is_float();
+            ensure!(fits, "its argument {index} is {ty}, but is given {}", input.ty());
+            let mut input = input.clone();
+            input.element = element.clone();
+            arguments.push(Held::of(input, ty));
+        }
+        self.call(function, arguments)?.into_defined(self)
     }
 
-    pub(super) fn call(&mut self, function: OpView<'m>, arguments: Vec<Held>) -> Result<Vec<Held>> {
+    pub(super) fn call(&mut self, function: OpView<'m>, arguments: Vec<Held>) -> Result<Operands<'m>> {
         let caller = std::mem::take(&mut self.frame);
         let results = self.enter(function.regions()[0], arguments);
         self.frame = caller;
         results
     }
 
-    fn enter(&mut self, region: Region, arguments: Vec<Held>) -> Result<Vec<Held>> {
-        let Some(&block) = self.module.blocks(region).first() else { refuse!("it has no body") };
+    /// Runs a region, and gives the terminator that leaves it.
+    pub(super) fn enter(&mut self, region: Region, mut arguments: Vec<Held>) -> Result<Operands<'m>> {
+        let Some(mut block) = self.module.blocks(region).first().copied() else { refuse!("it has no body") };
         ensure!(self.depth < limits::RUN_DEPTH, "calls and regions pass the limit of {} levels", limits::RUN_DEPTH);
         self.depth += 1;
-        let results = self.run_block(block, arguments);
-        self.depth -= 1;
-        results
+        loop {
+            let end = self.run_block(block, arguments)?;
+            let op = end.op;
+            if op.successors().is_empty() {
+                self.depth -= 1;
+                return Ok(end);
+            }
+            (block, arguments) = control::jump(end).map_err(|reason| blame(op, reason))?;
+        }
     }
 
-    fn run_block(&mut self, block: Block, arguments: Vec<Held>) -> Result<Vec<Held>> {
+    fn run_block(&mut self, block: Block, arguments: Vec<Held>) -> Result<Operands<'m>> {
         let module = self.module;
         for (&argument, held) in module.arguments(block).iter().zip(arguments) {
             self.define(module.value(argument), held)?;
@@ -108,38 +169,84 @@ impl<'m> Machine<'m> {
         for step in steps.iter() {
             let operands = self.operands(step).map_err(|reason| blame(step.op, reason))?;
             if step.op.has(Traits::TERMINATOR) {
+                self.forget(step);
                 return Ok(operands);
             }
-            self.run_op(step.op, operands).map_err(|reason| blame(step.op, reason))?;
-            step.dying.iter().for_each(|value| drop(self.frame.remove(value)));
+            self.run_step(step, operands).map_err(|reason| blame(step.op, reason))?;
+            self.forget(step);
         }
-        Ok(Vec::new())
+        refuse!("its body ends in an op that the interpreter does not know")
     }
 
-    fn operands(&mut self, step: &Step) -> Result<Vec<Held>> {
-        self.spend(1)?;
+    fn operands(&mut self, step: &Step<'m>) -> Result<Operands<'m>> {
+        self.spend(STEPS_PER_OP)?;
         let fetch = |&(value, is_last): &(Value, bool)| {
             let held = if is_last { self.frame.remove(&value) } else { self.frame.get(&value).cloned() };
             held.ok_or_else(|| reason!("it uses a value that has not been computed"))
         };
-        step.operands.iter().map(fetch).collect()
+        Ok(Operands { op: step.op, values: step.operands.iter().map(fetch).collect::<Result<_>>()? })
     }
 
-    fn run_op(&mut self, op: OpView<'m>, operands: Vec<Held>) -> Result {
-        let results = match op.result(0).constant() {
-            Some(attr) => vec![self.constant(op, attr, op.result(0).ty())?],
-            None if op.is("func.call") => control::call(self, op, operands)?,
-            None => tosa::execute(self, op, &operands)?,
+    fn forget(&mut self, step: &Step) {
+        step.dying.iter().for_each(|value| drop(self.frame.remove(value)));
+    }
+
+    fn run_step(&mut self, step: &Step<'m>, given: Operands<'m>) -> Result {
+        let results = match step.operations.as_deref().map_err(Reason::clone)? {
+            [] => self.execute(given)?,
+            operations => {
+                let compute = |(result, operation)| elementwise(self, operation, &given, result);
+                operations.iter().enumerate().map(compute).collect::<Result<_>>()?
+            }
         };
-        op.results().zip(results).try_for_each(|(result, held)| self.define(result, held))
+        step.op.results().zip(results).try_for_each(|(result, held)| self.define(result, held))
+    }
+
+    fn execute(&mut self, given: Operands<'m>) -> Result<Vec<Held>> {
+        let (op, result) = (given.op, given.op.result(0));
+        if let Some(attr) = result.constant() {
+            return Ok(vec![Held::of(self.constant(op, attr, result.ty())?, result.ty())]);
+        }
+        match (op.kind().dialect(), op.name()) {
+            _ if op.kind().spec().is_none() => Err(unknown_op()),
+            (_, "func.call") => control::call(self, given),
+            (_, "scf.if") => control::choose(self, &given),
+            (_, "scf.for") => control::repeat_for(self, given),
+            (_, "scf.while") => control::repeat_while(self, given),
+            (_, "cf.assert") => control::assert(&given).map(|()| Vec::new()),
+            (_, "vector.print") => print::vector(self, given).map(|()| Vec::new()),
+            (_, "ml_program.global_store") => control::store_global(self, given).map(|()| Vec::new()),
+            (_, "ml_program.global_load" | "memref.get_global") => Ok(vec![control::load_global(self, op)?]),
+            (_, "affine.apply") => Ok(vec![Held::Scalar(apply_map(&given)?)]),
+            (_, "linalg.index") => {
+                let position = self.point.iter().flatten().nth(op.int("dim")? as usize);
+                Ok(vec![Held::int(*position.ok_or_else(|| reason!("it stands in no such loop"))?)])
+            }
+            ("linalg", _) => linalg::execute(self, Structured::of(op).ok_or_else(unknown_op)?, given),
+            ("tensor" | "memref" | "bufferization", _) => Ok(shaped::execute(self, given)?.into_iter().collect()),
+            ("tosa", _) => {
+                let operands = given.into_defined(self)?;
+                Ok(tosa::execute(self, op, &operands)?.into_iter().map(Held::Tensor).collect())
+            }
+            _ => Err(unknown_op()),
+        }
     }
 
     fn define(&mut self, value: ValueView, held: Held) -> Result {
-        ensure_fits(&held.shape, value.ty(), || value.role())?;
-        if value.ty().is_tensor() {
-            self.observer.value(value.id, &held);
+        held.ensure_fits(value)?;
+        if let (Held::Tensor(tensor), true, None) = (&held, value.ty().is_tensor(), &self.point) {
+            self.observer.value(value.id, tensor);
         }
         self.frame.insert(value.id, held);
         Ok(())
     }
+}
+
+fn apply_map(given: &Operands) -> Result<Word> {
+    let words = given.values.iter().map(Held::word).collect::<Result<Vec<_>>>()?;
+    if let Some(&poison) = words.iter().find(|word| word.poison.is_some()) {
+        return Ok(poison.clone());
+    }
+    let (map, values) = (given.op.read("map", Attr::as_map)?, words.iter().map(|word| word.bits as i64));
+    linalg::evaluate(&map.results[0], &values.collect::<Vec<_>>(), map.dims).map(Word::int)
 }

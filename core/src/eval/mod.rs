@@ -1,12 +1,19 @@
 //! The interpreter: it runs a function of any stage. It computes what the ops mean, whatever MLIR 22 makes of them.
 
+mod buffer;
 mod constants;
 mod control;
 mod held;
+mod linalg;
 mod machine;
 mod plan;
+mod print;
+mod register;
+mod scalar;
+mod shaped;
 mod tensor;
 mod tosa;
+mod word;
 
 pub use machine::Machine;
 pub use tensor::{Tensor, storage_type};
@@ -14,6 +21,7 @@ pub use tensor::{Tensor, storage_type};
 use crate::diagnostic::{Result, counted, reason};
 use crate::dialects::func::signature;
 use crate::ir::{Attr, Module, Op, OpView, Type, Value};
+use std::fmt;
 
 /// Watches a run, and supplies what the program leaves out.
 pub trait Observer {
@@ -32,6 +40,15 @@ pub struct Evaluation {
     pub results: Vec<Tensor>,
     /// What `printMemref*` and `vector.print` wrote.
     pub printed: String,
+}
+
+/// What was printed, and then a line for each result.
+impl fmt::Display for Evaluation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let is_open = !(self.printed.is_empty() || self.printed.ends_with('\n') || self.results.is_empty());
+        write!(f, "{}{}", self.printed, if is_open { "\n" } else { "" })?;
+        self.results.iter().try_for_each(|result| writeln!(f, "{result}"))
+    }
 }
 
 /// The function to run: `@main`, else the first public function with a body, else the first with a body.

@@ -1,10 +1,14 @@
 //! A block, prepared once for being run many times.
 
+use super::scalar::Operation;
+use crate::diagnostic::Result;
 use crate::ir::{Block, Module, OpView, Value};
 use rustc_hash::FxHashMap;
 
 pub struct Step<'m> {
     pub op: OpView<'m>,
+    /// For a scalar op, how to compute each result.
+    pub operations: Result<Vec<Operation<'m>>>,
     /// Each operand, and whether this is its last use, so that the op may take it and change it in place.
     pub operands: Vec<(Value, bool)>,
     /// The values that nothing needs after this op.
@@ -12,7 +16,12 @@ pub struct Step<'m> {
 }
 
 pub fn plan(module: &Module, block: Block) -> Vec<Step<'_>> {
-    let step = |op| Step { op, operands: op.operands().map(|it| (it.id, false)).collect(), dying: Vec::new() };
+    let step = |op| Step {
+        op,
+        operations: Operation::of(op),
+        operands: op.operands().map(|it| (it.id, false)).collect(),
+        dying: Vec::new(),
+    };
     let mut steps: Vec<_> = module.ops_in(block).map(step).collect();
     let positions: FxHashMap<_, _> = steps.iter().enumerate().map(|(index, step)| (step.op.id, index)).collect();
     let position = |op: OpView| std::iter::once(op).chain(op.ancestors()).find_map(|op| positions.get(&op.id).copied());

@@ -1,11 +1,10 @@
 //! The values that a program computes.
 
+use super::word::{Poison, Word, spelled};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::quant::Storage;
 use crate::ir::{IntType, Sign, Type};
 use crate::limits;
-use crate::numeric::Float;
-use crate::text::float_text;
 use std::cell::Cell;
 use std::fmt::{self, Display};
 use std::rc::Rc;
@@ -19,12 +18,15 @@ pub struct Tensor {
     data: Rc<Data>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Data {
     /// As [`Type::wrap`] gives them for the [`storage_type`]. Empty for floats.
     ints: Vec<i64>,
     /// Already rounded to the element type. Empty for integers.
     floats: Vec<f64>,
+    /// Empty, or an entry for each element.
+    poison: Vec<Poison>,
+    charge: Charge,
 }
 
 thread_local! {
@@ -36,22 +38,32 @@ pub(super) fn live_elements() -> usize {
     LIVE.get()
 }
 
+/// Counts so many elements as live for as long as it exists.
+#[derive(Debug)]
+pub(super) struct Charge(usize);
+
+impl Charge {
+    pub fn new(elements: usize) -> Self {
+        LIVE.set(LIVE.get() + elements);
+        Self(elements)
+    }
+}
+
+impl Clone for Charge {
+    fn clone(&self) -> Self {
+        Self::new(self.0)
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        LIVE.set(LIVE.get() - self.0);
+    }
+}
+
 impl Data {
     fn new(ints: Vec<i64>, floats: Vec<f64>) -> Self {
-        LIVE.set(LIVE.get() + ints.len() + floats.len());
-        Self { ints, floats }
-    }
-}
-
-impl Clone for Data {
-    fn clone(&self) -> Self {
-        Self::new(self.ints.clone(), self.floats.clone())
-    }
-}
-
-impl Drop for Data {
-    fn drop(&mut self) {
-        LIVE.set(LIVE.get() - self.ints.len() - self.floats.len());
+        Self { charge: Charge::new(ints.len() + floats.len()), ints, floats, poison: Vec::new() }
     }
 }
 
@@ -117,12 +129,66 @@ impl Tensor {
 
     /// The element at a row-major index, as a constant spells it.
     pub fn element_text(&self, index: usize) -> String {
-        match (&self.element, self.floats().get(index), self.ints().get(index)) {
-            (Type::Float(kind), Some(&value), _) => float_text(Float::new(*kind, value)),
-            (&Type::I1, _, Some(&value)) => (value != 0).to_string(),
-            (element, _, Some(&value)) => storage_type(element).wrap(value.into()).to_string(),
-            _ => String::new(),
+        spelled(self.word(index).bits, &self.element)
+    }
+}
+
+/// Elements as words, for the ops that move them whatever their type.
+impl Tensor {
+    /// `count` is the product of the sizes.
+    pub(super) fn filled(element: Type, shape: Vec<usize>, count: usize, word: &Word) -> Self {
+        let mut tensor = match element {
+            Type::Float(_) => Self::from_floats(element, shape, vec![f64::from_bits(word.bits); count]),
+            _ => Self::from_ints(element, shape, vec![word.bits as i64; count]),
+        };
+        (0..count).take_while(|_| word.poison.is_some()).for_each(|index| tensor.set(index, word));
+        tensor
+    }
+
+    pub(super) fn word(&self, index: usize) -> Word {
+        let Data { ints, floats, poison, .. } = &*self.data;
+        let bits = floats.get(index).map_or_else(|| ints.get(index).map_or(0, |&int| int as u64), |it| it.to_bits());
+        Word { bits, poison: poison.get(index).cloned().flatten() }
+    }
+
+    pub(super) fn set(&mut self, index: usize, word: &Word) {
+        let Data { ints, floats, poison, charge } = Rc::make_mut(&mut self.data);
+        if let Some(float) = floats.get_mut(index) {
+            *float = f64::from_bits(word.bits);
+        } else if let Some(int) = ints.get_mut(index) {
+            *int = word.bits as i64;
         }
+        if word.poison.is_some() && poison.is_empty() {
+            poison.resize(ints.len() + floats.len(), None);
+            *charge = Charge::new(2 * poison.len());
+        }
+        if let Some(mark) = poison.get_mut(index) {
+            mark.clone_from(&word.poison);
+        }
+    }
+
+    /// The integers and the floats, of which one list is empty.
+    pub(super) fn elements_mut(&mut self) -> (&mut [i64], &mut [f64]) {
+        let data = Rc::make_mut(&mut self.data);
+        (&mut data.ints, &mut data.floats)
+    }
+
+    pub(super) fn poison(&self) -> &[Poison] {
+        &self.data.poison
+    }
+
+    /// Whether changing an element would first copy them all.
+    pub(super) fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.data) > 1
+    }
+
+    /// How many of the nested lists that spell the tensor start at a row-major index.
+    pub(super) fn lists_starting_at(&self, index: usize) -> usize {
+        let lengths = self.shape.iter().rev().scan(1, |length, size| {
+            *length *= size;
+            Some(*length)
+        });
+        lengths.take_while(|&length| index.is_multiple_of(length)).count()
     }
 }
 
@@ -134,16 +200,10 @@ pub(super) fn too_large(shape: &[impl fmt::Debug]) -> crate::diagnostic::Reason 
 impl Display for Tensor {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("dense<")?;
-        let lists_at = |index: usize| {
-            let lengths = self.shape.iter().rev().scan(1, |length, size| {
-                *length *= size;
-                Some(*length)
-            });
-            lengths.take_while(|&length| index.is_multiple_of(length)).count()
-        };
         for index in 0..self.len() {
             let comma = if index == 0 { "" } else { ", " };
-            let (open, close) = ("[".repeat(lists_at(index)), "]".repeat(lists_at(index + 1)));
+            let (open, close) =
+                ("[".repeat(self.lists_starting_at(index)), "]".repeat(self.lists_starting_at(index + 1)));
             write!(f, "{comma}{open}{}{close}", self.element_text(index))?;
         }
         write!(f, "> : {}", self.ty())

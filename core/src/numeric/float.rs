@@ -145,6 +145,33 @@ impl FloatKind {
         libm::scalbn(1.0, i32::from(self.layout().fraction_bits > 0) - self.layout().bias)
     }
 
+    /// The nearest value of this type, with ties to even.
+    pub fn round(self, value: f64) -> f64 {
+        match self {
+            Self::F32 => (value as f32).into(),
+            _ => Float::new(self, value).value(),
+        }
+    }
+
+    /// As [`Self::round`], in a mode of `arith.truncf`: to even, down, up, toward zero, or with ties away from zero.
+    pub fn round_in_mode(self, value: f64, mode: i64) -> f64 {
+        let nearest = self.round(value);
+        if mode == 0 || nearest == value || !value.is_finite() {
+            return nearest;
+        }
+        let (magnitude, nearest) = (value.abs(), Float::new(self, value.abs()));
+        let inner = nearest.bits.saturating_sub((nearest.value() > magnitude).into()).min(self.layout().largest());
+        let below = Float::from_bits(self, inner).value();
+        let above = if below == self.largest() { f64::INFINITY } else { Float::from_bits(self, inner + 1).value() };
+        let goes_outward = match mode {
+            1 => value < 0.0,
+            2 => value > 0.0,
+            3 => false,
+            _ => nearest.value() > magnitude || above - magnitude == magnitude - below,
+        };
+        self.round(if goes_outward { above } else { below }.copysign(value))
+    }
+
     /// Whether the range and the precision of `wider` are no less than those of this type.
     pub fn fits_in(self, wider: Self) -> bool {
         self.precision() <= wider.precision()
@@ -272,5 +299,13 @@ mod tests {
         assert_eq!(FloatKind::F8E4M3FN.largest(), 448.0);
         assert!(Float::new(FloatKind::F8E4M3FN, 1000.0).value().is_nan());
         assert_eq!(Float::new(FloatKind::F4E2M1FN, 100.0).value(), 6.0);
+    }
+
+    #[test]
+    fn rounds_in_each_mode_of_truncf() {
+        let in_each_mode = |value| [0, 1, 2, 3, 4].map(|mode| FloatKind::F16.round_in_mode(value, mode));
+        assert_eq!(in_each_mode(2049.0), [2048.0, 2048.0, 2050.0, 2048.0, 2050.0]);
+        assert_eq!(in_each_mode(-2051.5), [-2052.0, -2052.0, -2050.0, -2050.0, -2052.0]);
+        assert_eq!(in_each_mode(1e9), [f64::INFINITY, 65504.0, f64::INFINITY, 65504.0, f64::INFINITY]);
     }
 }

@@ -55,6 +55,7 @@ pub struct Invocation {
     pub elide_resources_over: Option<u64>,
     pub print_before: Selection,
     pub print_after: Selection,
+    pub run: bool,
     pub timing: bool,
     pub dump_pipeline: bool,
     pub help: bool,
@@ -169,6 +170,11 @@ pub static FLAGS: &[Flag] = &[
     switch("mlir-print-ir-after-all", "Print the IR to standard error after every pass.", |i, on| {
         i.print_after.all = on
     }),
+    switch(
+        "run",
+        "Run the entry function after the passes, and print its output and results in place of the IR.",
+        |i, on| i.run = on,
+    ),
     switch("mlir-timing", "Report how long each step took.", |i, on| i.timing = on),
     switch("dump-pass-pipeline", "Print the pipeline, with every option, before it runs.", |i, on| {
         i.dump_pipeline = on

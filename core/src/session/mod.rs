@@ -5,6 +5,7 @@ mod input;
 mod left_over;
 mod report;
 mod run;
+mod running;
 
 pub use fix::{Edit, Fix};
 pub use input::Source;

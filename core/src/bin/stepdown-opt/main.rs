@@ -91,6 +91,11 @@ fn run_part(
         tell(&run, schedule.passes.len() + 1);
         return None;
     }
+    if invocation.run {
+        let printed = run.execute()?.inspect_err(|error| terminal::tell(error, Some(source))).ok();
+        timing.lap("Run");
+        return printed;
+    }
     let mut text = run.text(schedule.passes.len(), Constants::Full)?;
     text.push_str(if invocation.local_scope { "" } else { "\n" });
     timing.lap("Output");
