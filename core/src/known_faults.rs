@@ -39,13 +39,6 @@ pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     why: "rounding towards zero leaves a negative weight, so the first row and column extrapolate past the edge pixel",
 };
 
-pub static UNSIGNED_READ_AS_SIGNED: Fault = Fault {
-    name: "unsigned-read-as-signed",
-    mlir_22: "reads an unsigned integer as a signed one when it widens, divides, clamps or saturates",
-    right: "reads it as unsigned",
-    why: "every value in the upper half of the range, such as 200 in ui8, would count as negative",
-};
-
 pub static RESCALE_LOSES_FACTOR: Fault = Fault {
     name: "rescale-loses-factor",
     mlir_22: "puts an empty tensor for a rescale's constant multiplier or shift when the other one is not a constant",
@@ -66,7 +59,6 @@ pub static FAULTS: &[&Fault] = &[
     &POOL_OF_NANS,
     &CHANNELS_OF_THE_INPUT,
     &RESIZE_ROUNDS_TO_ZERO,
-    &UNSIGNED_READ_AS_SIGNED,
     &RESCALE_LOSES_FACTOR,
     &ARGMAX_LOSES_NAN_MODE,
     &FLOAT_TIMES_ZERO,
@@ -167,7 +159,7 @@ pub static WIDENING_PRODUCT: Fault = Fault {
 
 pub static UNSIGNED_AS_SIGNED: Fault = Fault {
     name: "unsigned-as-signed",
-    mlir_22: "reads an unsigned constant as if it were signed",
+    mlir_22: "reads an unsigned integer as a signed one when it folds, widens, divides, clamps or saturates",
     right: "reads it as unsigned",
     why: "the bits that mean 200 in ui8 mean -56 in i8",
 };

@@ -4,7 +4,7 @@ use super::syntax::{self, Element};
 use super::{Invocation, Step, options, steps};
 use crate::diagnostic::{Reason, Result, closest, ensure, reason, refuse};
 use crate::limits;
-use crate::passes::{PASSES, Pass, Scope};
+use crate::passes::{OptionKind, PASSES, Pass, PassOption, Scope};
 use crate::rewrite::Settings;
 
 pub(super) const MODULE: &str = "builtin.module";
@@ -39,13 +39,15 @@ pub struct Schedule {
 impl Scheduled {
     /// With every option, or with those that are not at their default.
     fn step(&self, defaults: bool) -> Step {
-        let shown = self
-            .settings
-            .0
-            .iter()
-            .zip(self.pass.options)
-            .filter(|((_, value), option)| defaults || value != option.default);
-        let options = shown.map(|((name, value), _)| format!("{name}={value}")).collect::<Vec<_>>().join(" ");
+        let spelled = |((name, value), option): (&(&str, String), &PassOption)| match option.kind {
+            _ if !defaults && value == option.default => None,
+            OptionKind::ListOf(_) | OptionKind::RuleNames if defaults => {
+                (!value.is_empty()).then(|| format!("{name}={{{value}}}"))
+            }
+            _ if value.contains(' ') => Some(format!("{name}={{{value}}}")),
+            _ => Some(format!("{name}={value}")),
+        };
+        let options = self.settings.0.iter().zip(self.pass.options).filter_map(spelled).collect::<Vec<_>>().join(" ");
         Step { name: self.pass.name.to_owned(), options, path: self.path.clone() }
     }
 }
@@ -168,14 +170,8 @@ impl Schedule {
 
     /// What `--dump-pass-pipeline` prints.
     pub fn listing(&self) -> String {
-        steps::listing(
-            &self
-                .passes
-                .iter()
-                .map(|scheduled| scheduled.step(true))
-                .chain(self.unreached.iter().cloned())
-                .collect::<Vec<_>>(),
-        )
+        let steps = self.passes.iter().map(|scheduled| scheduled.step(true));
+        steps::listing(&steps.chain(self.unreached.iter().cloned()).collect::<Vec<_>>())
     }
 
     /// The error of the first pass that we do not have, once those before it have run.

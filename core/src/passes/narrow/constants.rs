@@ -4,7 +4,7 @@ use super::Narrowing;
 use super::safety::unless_aggressive;
 use crate::diagnostic::{Result, reason, refuse};
 use crate::ir::{Attr, Attrs, Dense, Op, OpView, Type};
-use crate::known_faults::{ARGMAX_LOSES_NAN_MODE, UNSIGNED_READ_AS_SIGNED};
+use crate::known_faults::{ARGMAX_LOSES_NAN_MODE, UNSIGNED_AS_SIGNED};
 use crate::numeric::FloatKind;
 use crate::rewrite::Rewriter;
 
@@ -18,7 +18,7 @@ impl Narrowing {
         let mut attrs = Attrs::default();
         for (name, attr) in rw.view(op).attrs().clone().entries() {
             if self.keeps(rw, op, name) {
-                let mut reads_signed = || rw.reproduce(&UNSIGNED_READ_AS_SIGNED);
+                let mut reads_signed = || rw.reproduce(&UNSIGNED_AS_SIGNED);
                 attrs.set(name.clone(), self.attribute(name, attr, &mut reads_signed)?);
             }
         }

@@ -2,7 +2,7 @@
 
 use super::signless;
 use crate::ir::{Type, Value};
-use crate::known_faults::UNSIGNED_READ_AS_SIGNED;
+use crate::known_faults::UNSIGNED_AS_SIGNED;
 use crate::numeric::{FloatKind, max_signed, max_unsigned, min_signed};
 use crate::passes::build::arith::{self, apply, cast, compare, select};
 use crate::rewrite::Rewriter;
@@ -34,7 +34,7 @@ pub fn resize_int(rw: &mut Rewriter, x: Value, from: &Type, to: &Type) -> Value 
     let name = match from.width().cmp(&to.width()) {
         std::cmp::Ordering::Equal => return x,
         std::cmp::Ordering::Greater => "arith.trunci",
-        std::cmp::Ordering::Less if from.is_unsigned_int() && !rw.reproduce(&UNSIGNED_READ_AS_SIGNED) => "arith.extui",
+        std::cmp::Ordering::Less if from.is_unsigned_int() && !rw.reproduce(&UNSIGNED_AS_SIGNED) => "arith.extui",
         std::cmp::Ordering::Less => "arith.extsi",
     };
     cast(rw, name, x, to)
@@ -54,7 +54,7 @@ pub fn clamp_float(rw: &mut Rewriter, x: Value, low: Value, high: Value) -> Valu
 /// Rounds to the nearest integer, and gives the type's bound for a number beyond it.
 fn saturate(rw: &mut Rewriter, x: Value, kind: FloatKind, to: &Type) -> Value {
     let (float, int, width) = (Type::Float(kind), signless(to), to.width().unwrap_or(64));
-    let (convert, bits, least, most) = match to.is_unsigned_int() && !rw.reproduce(&UNSIGNED_READ_AS_SIGNED) {
+    let (convert, bits, least, most) = match to.is_unsigned_int() && !rw.reproduce(&UNSIGNED_AS_SIGNED) {
         true => ("arith.fptoui", width, 0, max_unsigned(width.min(127)) as i128),
         false => ("arith.fptosi", width.saturating_sub(1), min_signed(width), max_signed(width)),
     };

@@ -3,7 +3,7 @@
 use super::{dims, numeric, signless};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{AffineMap, Dense, Op, OpView, Ranked, Type, Value, ValueView};
-use crate::known_faults::{RESCALE_LOSES_FACTOR, UNSIGNED_READ_AS_SIGNED};
+use crate::known_faults::{RESCALE_LOSES_FACTOR, UNSIGNED_AS_SIGNED};
 use crate::numeric::{max_signed, max_unsigned, min_signed, wrap_unsigned};
 use crate::passes::build::arith::{self, apply, cast};
 use crate::passes::build::tosa::apply_scale;
@@ -113,7 +113,7 @@ impl Side {
             Source::Known(number) => arith::int(rw, number, &self.working()),
             Source::Input(index) if self.width >= 32 => scalars[index],
             Source::Input(index) => {
-                let unsigned = self.unsigned && !rw.reproduce(&UNSIGNED_READ_AS_SIGNED);
+                let unsigned = self.unsigned && !rw.reproduce(&UNSIGNED_AS_SIGNED);
                 cast(rw, if unsigned { "arith.extui" } else { "arith.extsi" }, scalars[index], &Type::I32)
             }
         }

@@ -3,7 +3,7 @@
 use super::{cast, require_signless};
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::ir::{Attr, Op, Type, Value};
-use crate::known_faults::UNSIGNED_READ_AS_SIGNED;
+use crate::known_faults::UNSIGNED_AS_SIGNED;
 use crate::numeric::{max_signed, max_unsigned, min_signed, wrap_signed};
 use crate::passes::build::arith::{self, apply, compare, select};
 use crate::passes::build::tosa::apply_scale;
@@ -163,9 +163,7 @@ fn on_integers(rw: &mut Rewriter, op: Op, name: &str, x: &[Value], element: &Typ
             let all_ones = arith::int(rw, -1, result);
             apply(rw, "arith.xori", &[x[0], all_ones])
         }
-        "tosa.intdiv" if element.is_unsigned_int() && !rw.reproduce(&UNSIGNED_READ_AS_SIGNED) => {
-            apply(rw, "arith.divui", x)
-        }
+        "tosa.intdiv" if element.is_unsigned_int() && !rw.reproduce(&UNSIGNED_AS_SIGNED) => apply(rw, "arith.divui", x),
         "tosa.arithmetic_right_shift" => shift_right(rw, op, x, result),
         "tosa.mul" => multiply(rw, op, x, element, result)?,
         "tosa.negate" => signed_only().and_then(|()| negate(rw, op, x, element))?,
@@ -239,7 +237,7 @@ fn clamp(rw: &mut Rewriter, op: Op, x: Value, element: &Type, result: &Type) -> 
     let (view, width, unsigned) = (rw.view(op), element.width().unwrap_or(64), element.is_unsigned_int());
     let mut bounds = [view.read("min_val", Attr::as_int)?, view.read("max_val", Attr::as_int)?];
     let as_signed = bounds.map(|bound| wrap_signed(bound, width).max(0));
-    if unsigned && width < 64 && as_signed != bounds && rw.reproduce(&UNSIGNED_READ_AS_SIGNED) {
+    if unsigned && width < 64 && as_signed != bounds && rw.reproduce(&UNSIGNED_AS_SIGNED) {
         bounds = as_signed;
     }
     let range =
