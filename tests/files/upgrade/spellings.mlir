@@ -88,3 +88,9 @@ func.func @lowered_by_llvm_16(%x: tensor<?xf32>, %s: f32, %buffer: memref<4xf32>
   %4 = bufferization.to_memref %3 : memref<4xf32>
   return
 }
+
+// -----
+func.func @lowered_dense_layer(%a: tensor<2x3xi8>, %b: tensor<3x4xi8>, %zero: i32, %out: tensor<2x4xi32>) {
+  %0 = linalg.quantized_matmul ins(%a, %b, %zero, %zero : tensor<2x3xi8>, tensor<3x4xi8>, i32, i32) outs(%out : tensor<2x4xi32>) -> tensor<2x4xi32>
+  return
+}

@@ -47,6 +47,8 @@ const NAMED: &[Named] = &[
     named("linalg.batch_matmul", ["bmn", "k"], &["bmk", "bkn", "bmn"], Body::Product)
         .doc("Adds the product of each pair in two batches of matrices to the output.")
         .attributes(&[defaulted("indexing_maps", MAPS, || default_maps("linalg.batch_matmul")), CAST]),
+    named("linalg.quantized_matmul", ["mn", "k"], &["mk", "kn", "", "", "mn"], Body::Product)
+        .doc("Multiplies two matrices, after taking a zero point from the elements of each."),
     named("linalg.quantized_batch_matmul", ["bmn", "k"], &["bmk", "bkn", "", "", "bmn"], Body::Product)
         .doc("Multiplies batches of matrices, after taking a zero point from the elements of each."),
     named("linalg.conv_2d_nhwc_fhwc", ["nyxf", "hwc"], &["nYXc", "fhwc", "nyxf"], Body::Product)
