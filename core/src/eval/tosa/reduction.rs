@@ -1,0 +1,55 @@
+//! Reductions along one axis, and `tosa.argmax`.
+
+use super::number::{Format, Number, Search};
+use super::{Call, Tensor, around};
+use crate::diagnostic::{Result, ensure};
+use crate::ir::Type;
+use crate::numeric::FloatKind;
+
+/// Computes an element from each line along the axis, which keeps size 1. No line is empty.
+fn each_line<N: Number, R: Number>(call: &mut Call, compute: &dyn Fn(&[N]) -> Result<R>) -> Result<Tensor> {
+    let (mut shape, axis, elements) = (call.operand(0)?.shape.clone(), call.axis()?, call.elements::<N>(0)?);
+    let [_, length, inner] = around(&shape, axis);
+    ensure!(length > 0, "its input has no elements along axis {axis}");
+    call.machine.spend(elements.len() as u64)?;
+    shape[axis] = 1;
+    let mut line = Vec::new();
+    call.generate(&shape, |index| {
+        line.clear();
+        line.extend(elements[index / inner * length * inner + index % inner..].iter().step_by(inner).take(length));
+        compute(&line)
+    })
+}
+
+pub fn reduce<N: Number>(call: &mut Call) -> Result<Tensor> {
+    let result = call.result_format();
+    match call.name {
+        "reduce_sum" => {
+            let accumulator =
+                Format::of(if result.ty == Type::Float(FloatKind::BF16) { &Type::F32 } else { &result.ty });
+            each_line(call, &|line: &[N]| {
+                let sum = line.iter().try_fold(N::default(), |sum, &x| sum.add(x, &accumulator))?;
+                sum.add(N::default(), &result)
+            })
+        }
+        "reduce_product" => {
+            each_line(call, &|line: &[N]| Ok(line.iter().fold(N::one(), |all, &x| all.multiply(x, &result))))
+        }
+        name => {
+            let search = Search::of(call, matches!(name, "reduce_max" | "reduce_any"))?;
+            each_line(call, &|line: &[N]| Ok(line.iter().fold(line[0], |best, &x| best.extreme(x, &search))))
+        }
+    }
+}
+
+pub fn argmax<N: Number>(call: &mut Call) -> Result<Tensor> {
+    let (search, result) = (Search::of(call, true)?, call.result_format());
+    let found = each_line(call, &|line: &[N]| {
+        let best = line.iter().fold(line[0], |best, &x| best.extreme(x, &search));
+        let position = line.iter().position(|&x| x == best || (x.is_nan() && best.is_nan())).unwrap_or(0);
+        result.fit(position as i128, format_args!("the position {position}"))
+    })?;
+    let mut shape = found.shape.clone();
+    shape.remove(call.axis()?);
+    Ok(found.reshaped(shape))
+}
