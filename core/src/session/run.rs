@@ -2,12 +2,14 @@
 
 use super::input::{Source, point_to_upgrade, read};
 use super::{Constants, Report, StageReport, Status, left_over};
-use crate::diagnostic::{Lines, Reason, Result, Severity};
+use crate::diagnostic::{Diagnostic, Lines, Reason, Result, Severity, counted};
 use crate::dialects::{self, GRAMMAR};
 use crate::ir::{Module, Op};
 use crate::pipeline::{self, Invocation, Schedule, Scheduled};
 use crate::rewrite::{Change, Event};
 use crate::text::{self, PrintOptions};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -103,8 +105,7 @@ impl Run {
             }
         }
         let lines = Lines::new(&self.source.text);
-        stage.diagnostics = messages.into_iter().map(|(severity, reason)| reason.report(severity, &lines)).collect();
-        stage.diagnostics.dedup();
+        stage.diagnostics = reported(messages, &lines);
         if let (Ok(module), Keep::EveryStage, [], 1..) = (&module, self.keep, later, self.snapshots.len()) {
             self.report.left_over = left_over::left_over(module, &lines);
         }
@@ -149,6 +150,23 @@ impl Run {
         };
         text::print(module, op, &GRAMMAR, options)
     }
+}
+
+/// A model repeats its ops by the hundred, so a remark is made once, with a count of the other places.
+fn reported(messages: Vec<(Severity, Reason)>, lines: &Lines) -> Vec<Diagnostic> {
+    let mut diagnostics: Vec<_> =
+        messages.into_iter().map(|(severity, reason)| reason.report(severity, lines)).collect();
+    diagnostics.dedup();
+    let mut repeats = IndexMap::<_, (Diagnostic, usize), FxBuildHasher>::default();
+    for (index, diagnostic) in diagnostics.into_iter().enumerate() {
+        let key = (diagnostic.message.clone(), (diagnostic.severity != Severity::Remark).then_some(index));
+        repeats.entry(key).and_modify(|(_, others)| *others += 1).or_insert((diagnostic, 0));
+    }
+    let with_count = |(mut first, others): (Diagnostic, usize)| {
+        first.notes.extend((others > 0).then(|| format!("the same goes for {}", counted(others, "other op"))));
+        first
+    };
+    repeats.into_values().map(with_count).collect()
 }
 
 fn ops_by_dialect(module: &Module) -> Vec<(String, u32)> {
