@@ -230,8 +230,11 @@ impl Rewriter {
 impl Rewriter {
     /// Makes every user of the op's results use `values` instead, and erases the op.
     pub fn replace(&mut self, op: Op, values: &[Value]) -> super::Rewritten {
-        self.record(op, Change::ReplacedBy(values.to_vec()));
         let results = self.view(op).result_ids();
+        let is_own = |value: ValueView| value.defining_op().is_some_and(|maker| maker.id == op);
+        // Where control never gets, an op may use its own result.
+        ensure!(!values.iter().any(|&value| is_own(self.value(self.latest(value)))), "it is computed from itself");
+        self.record(op, Change::ReplacedBy(values.to_vec()));
         match &mut self.deferred {
             Some(deferred) => deferred.replace(op, &results, values),
             None => {

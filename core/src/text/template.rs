@@ -198,6 +198,8 @@ impl<'s> Reading<'s> {
                 }
                 Piece::Types(slot) => {
                     self.types[*slot] = Some(match slots(self.spec).nth(*slot).map(|slot| slot.count) {
+                        // An empty `tosa.yield` prints as `tosa.yield  : `, which MLIR 22 itself cannot read.
+                        Some(Count::Many) if p.at("}") => Vec::new(),
                         Some(Count::Many) => p.types()?,
                         _ => vec![p.ty()?],
                     })

@@ -76,3 +76,28 @@ func.func @table_of_other_types(%a: tensor<3xi32>, %b: tensor<256xi32>) -> tenso
   %r = tosa.table %a, %b : (tensor<3xi32>, tensor<256xi32>) -> tensor<3xi32>
   return %r : tensor<3xi32>
 }
+
+// -----
+
+// MLIR 22: builds invalid IR
+func.func @rescale_to_another_shape(%a: tensor<2xi8>, %m: tensor<1xi32>, %s: tensor<1xi8>, %z: tensor<1xi8>) -> tensor<2x1xi8> {
+  %r = tosa.rescale %a, %m, %s, %z, %z {scale32 = true, rounding_mode = SINGLE_ROUND, per_channel = false, input_unsigned = false, output_unsigned = false} : (tensor<2xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<2x1xi8>
+  return %r : tensor<2x1xi8>
+}
+
+// -----
+
+// MLIR 22: builds invalid IR
+func.func @tile_into_too_many_rows(%a: tensor<1x2xi8>) -> tensor<9x?xi8> {
+  %m = tosa.const_shape {values = dense<1> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %r = tosa.tile %a, %m : (tensor<1x2xi8>, !tosa.shape<2>) -> tensor<9x?xi8>
+  return %r : tensor<9x?xi8>
+}
+
+// -----
+
+// MLIR 22: builds invalid IR
+func.func @no_bits(%a: tensor<3xi1>) -> tensor<3xi0> {
+  %r = tosa.cast %a : (tensor<3xi1>) -> tensor<3xi0>
+  return %r : tensor<3xi0>
+}

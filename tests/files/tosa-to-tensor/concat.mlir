@@ -55,3 +55,13 @@ func.func @longer_than_the_result(%in0: tensor<4xf32>, %in1: tensor<?xf32>) -> t
   %out = tosa.concat %in0, %in1 {axis = 0 : i32} : (tensor<4xf32>, tensor<?xf32>) -> tensor<3xf32>
   return %out : tensor<3xf32>
 }
+
+// -----
+
+// MLIR 22: replaces the op by itself.
+func.func @made_of_itself(%x: tensor<2xf32>) -> tensor<2xf32> {
+  return %x : tensor<2xf32>
+^never:
+  %0 = tosa.concat %0 {axis = 0 : i32} : (tensor<2xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}

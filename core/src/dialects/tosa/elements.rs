@@ -6,9 +6,14 @@ use crate::ir::{Attr, IntType, OpView, Sign, Type, ValueView};
 
 /// The element type, or for a quantized one the integers that store it, where `u8` counts as `ui8`.
 pub fn stored(value: ValueView) -> Type {
-    match Storage::of(value.element()) {
+    stored_type(value.element())
+}
+
+/// As [`stored`], for an element type.
+pub fn stored_type(element: &Type) -> Type {
+    match Storage::of(element) {
         Some(Storage { is_signed: false, width, .. }) => Type::Int(IntType { width, sign: Sign::Unsigned }),
-        _ => storage_or_self(value.element()),
+        _ => storage_or_self(element),
     }
 }
 

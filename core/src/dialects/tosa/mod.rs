@@ -23,7 +23,7 @@ mod types;
 mod variables;
 mod window;
 
-pub use elements::stored;
+pub use elements::{stored, stored_type};
 pub use elementwise::{is_elementwise, zero_divisor};
 pub use types::{TENSOR, shape_rank, shape_type};
 pub use variables::variable_type;

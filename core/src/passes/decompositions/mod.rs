@@ -29,7 +29,7 @@ fn sizes_of(op: OpView) -> Result<[[i64; 4]; 3]> {
 fn image_sizes(image: ValueView) -> Result<[i64; 4]> {
     let sizes: [i64; 4] = image.sizes()?;
     ensure!(!sizes[1..].contains(&DYNAMIC), "{} has a dynamic size other than its batch", image.role());
-    ensure_modest(&sizes[1..], &image.role())?;
+    ensure_modest(&sizes[usize::from(sizes[0] == DYNAMIC)..], &image.role())?;
     Ok(sizes)
 }
 

@@ -4,7 +4,8 @@
 //! verified, and the rule declines where one is invalid.
 
 use crate::diagnostic::Result;
-use crate::dialects::{quant, verify_op};
+use crate::dialects::tosa::stored_type;
+use crate::dialects::verify_op;
 use crate::ir::{Attr, Dense, Ranked, Type, Value};
 use crate::passes::build::tosa;
 pub use crate::passes::build::tosa::shape;
@@ -25,7 +26,7 @@ pub fn build(
 
 /// A tensor full of `number`, which for a quantized type is what is stored.
 pub fn constant(rw: &mut Rewriter, sizes: &[i64], element: &Type, number: i64) -> Value {
-    let stored = quant::storage_or_self(element);
+    let stored = stored_type(element);
     let scalar = if stored.is_float() { Attr::number(number as f64, &stored) } else { Attr::int(number, &stored) };
     let values = Dense::splat(Type::tensor(sizes, &stored), scalar);
     tosa::constant(rw, values, &Type::tensor(sizes, element))

@@ -74,8 +74,10 @@ fn lower_tile(rw: &mut Rewriter, op: Op) -> Rewritten {
         sizes_needed == (0..input.rank()).filter(is_dynamic).count(),
         "an axis has both a dynamic size and an unknown multiple"
     );
-    if let (Some(made), Some(declared)) = (element_count(&shape), element_count(&result.shape)) {
-        ensure!(made == declared, "tiling gives {made} elements, but its result has {declared}");
+    if let Some(made) = element_count(&shape) {
+        let stated: Vec<_> = result.shape.iter().copied().filter(|&size| size != DYNAMIC).collect();
+        let fits = element_count(&stated).is_some_and(|count| count == made || (unknown == 1 && count < made));
+        ensure!(fits, "tiling gives {made} elements, which cannot make up its result {}", result.ty);
     }
 
     let dynamic = dims(rw, input.id, (0..input.rank()).filter(is_dynamic));

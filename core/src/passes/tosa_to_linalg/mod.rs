@@ -13,7 +13,7 @@ mod scalar;
 
 use super::build::tensor;
 use super::{Pass, PassOption, Scope};
-use crate::diagnostic::{Result, reason};
+use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{Op, OpView, Ranked, Type, Value, ValueView};
 use crate::rewrite::{Legality, Rewriter, Rules};
 
@@ -63,6 +63,7 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
 /// A ranked tensor of plain integers or floats, which is all that arith can compute with.
 fn numeric(value: ValueView) -> Result<Ranked> {
     let ranked = value.ranked()?;
+    ensure!(ranked.element.width() != Some(0), "{} has elements of no bits, which hold no number", value.role());
     if ranked.element.is_int() || ranked.element.is_float() {
         return Ok(ranked);
     }
@@ -107,13 +108,19 @@ fn empty_like(rw: &mut Rewriter, source: Value, ty: &Ranked) -> Value {
 /// A computed tensor under the shape that the op declared, which may state more or fewer sizes.
 fn as_declared(rw: &mut Rewriter, value: Value, declared: &Type) -> Result<Value> {
     let computed = rw.type_of(value);
+    require_declared(&computed, declared)?;
+    let wanted = declared.with_element(computed.element());
+    Ok(if computed == wanted { value } else { tensor::cast(rw, value, &wanted) })
+}
+
+/// TOSA's verifier lets many ops declare a result that their operands cannot give.
+fn require_declared(computed: &Type, declared: &Type) -> Result {
     if !computed.shape_agrees(declared) || signless(computed.element()) != signless(declared.element()) {
         return Err(
             reason!("its result is {declared}, but its operands give {computed}").help(format!("write {computed}"))
         );
     }
-    let wanted = declared.with_element(computed.element());
-    Ok(if computed == wanted { value } else { tensor::cast(rw, value, &wanted) })
+    Ok(())
 }
 
 fn replace_with_cast(rw: &mut Rewriter, op: Op, value: Value) -> Result {

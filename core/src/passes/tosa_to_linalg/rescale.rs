@@ -1,6 +1,6 @@
 //! `tosa.rescale`: subtract a zero point, scale, add a zero point, and saturate.
 
-use super::{dims, numeric, signless};
+use super::{dims, numeric, require_declared, signless};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{AffineMap, Dense, Op, OpView, Ranked, Type, Value, ValueView};
 use crate::known_faults::{RESCALE_LOSES_FACTOR, UNSIGNED_AS_SIGNED};
@@ -158,6 +158,7 @@ fn lower_rescale(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (input, result) = (view.operand(0).ranked()?, view.result(0).ranked()?);
     let (from, to) =
         (Side::of(view, view.operand(0), "input_unsigned")?, Side::of(view, view.result(0), "output_unsigned")?);
+    require_declared(&input.ty.with_element(&result.element), &result.ty)?;
     ensure!(to.width <= 32, "its result can have at most 32 bits, but has {}", to.width);
     let parameter = |index| Parameter::of(view.operand(index));
     let (mut multiplier, mut shift, input_zp, output_zp) = (parameter(1)?, parameter(2)?, parameter(3)?, parameter(4)?);

@@ -1,0 +1,81 @@
+//! What must hold for any source at all. The fuzz target for modules shares this file.
+
+use stepdown_core::internal::{Constants, PASSES, Session};
+use stepdown_core::{Options, Severity};
+
+/// How a promise was broken.
+pub type Kept<T = ()> = Result<T, String>;
+
+const LOWERING: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-to-scf,tosa-optional-decompositions,\
+    tosa-infer-shapes,canonicalize,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale},\
+    tosa-to-tensor,canonicalize,cse,linalg-generalize-named-ops,linalg-detensorize{aggressive-mode}))";
+
+/// Options that make a pass take other paths.
+const OPTIONS: [(&str, &str); 4] = [
+    ("canonicalize", "top-down=false region-simplify=aggressive"),
+    ("tosa-to-arith", "include-apply-rescale use-32-bit"),
+    ("tosa-to-linalg-named", "prefer-conv2d-kernel-layout-hwcf"),
+    ("tosa-validate", "profile=pro_int,pro_fp strict-op-spec-alignment"),
+];
+
+/// Runs as the page does. The run must end in valid IR, or in an error that has a place and is not our own fault.
+fn run(source: &str, pipeline: &str, as_mlir_22: bool) -> Kept<Session> {
+    let mut options = Options::default();
+    options.as_mlir_22 = as_mlir_22;
+    let mut session = Session::open(source, pipeline, &options);
+    while session.step() {}
+    session.find_fixes();
+    for error in session.report().diagnostics().filter(|found| found.severity == Severity::Error) {
+        if error.message.starts_with("internal error") || error.place.is_none() {
+            return Err(format!("{}\nat {:?}, with {pipeline}", error.message, error.place));
+        }
+    }
+    Ok(session)
+}
+
+/// The source as it prints; `None` if it is refused.
+pub fn printed(source: &str, flags: &str) -> Kept<Option<String>> {
+    Ok(run(source, flags, false)?.text(0, Constants::Full))
+}
+
+/// Printing in either form and reading back changes nothing.
+pub fn reads_back(source: &str) -> Kept {
+    let Some(custom) = printed(source, "")? else { return Ok(()) };
+    let generic = printed(source, "--mlir-print-op-generic")?.unwrap_or_default();
+    reads_as(&custom, &custom).and_then(|()| reads_as(&generic, &custom))
+}
+
+fn reads_as(text: &str, expected: &str) -> Kept {
+    let session = run(text, "", false)?;
+    let refusal = || session.report().diagnostics().last().map(|error| error.message.clone());
+    match session.text(0, Constants::Full).or_else(refusal).unwrap_or_default() {
+        again if again == expected => Ok(()),
+        again => Err(format!("it does not read back: {again}\nis what comes of\n{text}")),
+    }
+}
+
+/// Each pass alone, and the whole lowering in both modes, gives valid IR or a located error.
+pub fn survives_passes(source: &str) -> Kept {
+    if printed(source, "")?.is_none() {
+        return Ok(());
+    }
+    for pass in PASSES {
+        let mut ops = pass.all_rules().flat_map(|rule| rule.ops).peekable();
+        // To save time, a pass is left out if it has rules and none could apply. canonicalize also folds.
+        if pass.name != "canonicalize" && ops.peek().is_some() && !ops.any(|op| source.contains(op)) {
+            continue;
+        }
+        let options = OPTIONS.iter().filter(|(name, _)| *name == pass.name).map(|&(_, options)| options);
+        for options in options.chain([""]) {
+            run(source, &format!("--{}='{options}'", pass.name), false)?;
+        }
+    }
+    let session = run(source, LOWERING, false)?;
+    let report = session.report();
+    // A remark is the sign that MLIR 22 takes another path.
+    if report.diagnostics().any(|found| found.severity == Severity::Remark) {
+        run(source, LOWERING, true)?;
+    }
+    let last = (1..report.stages.len()).rev().find_map(|stage| session.text(stage, Constants::Full));
+    last.map_or(Ok(()), |ir| reads_as(&ir, &ir))
+}
