@@ -10,6 +10,7 @@ mod assist;
 mod diagnostic;
 mod dialects;
 mod eval;
+mod inputs;
 mod ir;
 mod known_faults;
 mod limits;
@@ -84,10 +85,12 @@ pub mod internal {
     pub use crate::assist::permalink;
     pub use crate::assist::report::Pasted;
     pub use crate::diagnostic::{Lines, Reason};
+    pub use crate::inputs::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values};
     pub use crate::passes::PASSES;
     pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};
     pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::{Change, Event};
+    pub use crate::session::{Check, Difference, Verdict};
     pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Run, Session, Source, StageReport, Status};
 
     pub mod limits {

@@ -38,3 +38,6 @@ pub const RUN_PRINTED_BYTES: usize = 64 << 20;
 
 /// Depth of calls and regions within each other in a run.
 pub const RUN_DEPTH: usize = 128;
+
+/// Elements that Check keeps of one run, to find the op at which a value first differs or to show an op's tensor.
+pub const TRACED_ELEMENTS: usize = 1 << 25;

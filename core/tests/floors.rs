@@ -12,6 +12,7 @@ const FLOORS: &[&str] = &[
     "text",
     "dialects",
     "eval",
+    "inputs",
     "rewrite",
     "upgrade",
     "passes",

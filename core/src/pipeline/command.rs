@@ -56,7 +56,7 @@ fn flags_among(words: Vec<String>) -> Vec<String> {
             _ => {}
         }
     }
-    flags.retain(|flag| !NOT_TAKEN.contains(&flag[2..].split('=').next().unwrap_or("")));
+    flags.retain(|flag| !NOT_TAKEN.contains(&flag[2..].split('=').next().unwrap_or("")) && !flag.ends_with(".npy"));
     flags
 }
 

@@ -3,6 +3,7 @@
 use super::command::{command_in, quoted};
 use super::options::boolean;
 use crate::diagnostic::{Result, reason, refuse};
+use crate::inputs::Inputs;
 use crate::passes::PASSES;
 
 /// The passes at which to print the IR.
@@ -56,6 +57,9 @@ pub struct Invocation {
     pub print_before: Selection,
     pub print_after: Selection,
     pub run: bool,
+    pub check: bool,
+    /// What `--run` and `--check` run the program on.
+    pub run_on: Inputs,
     pub timing: bool,
     pub dump_pipeline: bool,
     pub help: bool,
@@ -174,6 +178,23 @@ pub static FLAGS: &[Flag] = &[
         "run",
         "Run the entry function after the passes, and print its output and results in place of the IR.",
         |i, on| i.run = on,
+    ),
+    switch("check", "Run every stage on the same inputs, and fail if one differs or cannot run.", |i, on| i.check = on),
+    valued("seed", "N", "Seed the inputs and elided weights of a run. The default is 0.", |i, n| i.run_on.set_seed(n)),
+    valued("inputs", "random|edge", "Run on random values, or on zeros, extremes, infinities and NaN.", |i, word| {
+        i.run_on.set_values(word)
+    }),
+    valued(
+        "input",
+        "INDEX=VALUES",
+        "Give an argument, counted from 0, these values or those of a FILE.npy.",
+        |i, text| i.run_on.give(text),
+    ),
+    valued(
+        "dynamic-size",
+        "N,...",
+        "Give the arguments' dynamic axes these sizes; the last repeats. The default is 2.",
+        |i, sizes| i.run_on.set_dynamic_sizes(sizes),
     ),
     switch("mlir-timing", "Report how long each step took.", |i, on| i.timing = on),
     switch("dump-pass-pipeline", "Print the pipeline, with every option, before it runs.", |i, on| {

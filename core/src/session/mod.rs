@@ -1,5 +1,6 @@
 //! One source taken through one pipeline, a pass at a time.
 
+mod check;
 mod fix;
 mod input;
 mod left_over;
@@ -7,6 +8,7 @@ mod report;
 mod run;
 mod running;
 
+pub use check::{Check, Difference, Verdict};
 pub use fix::{Edit, Fix};
 pub use input::Source;
 pub use left_over::LeftOver;

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use stepdown_core::Severity;
-use stepdown_core::internal::{Pasted, Reason, Source, limits};
+use stepdown_core::internal::{Given, Inputs, Pasted, Reason, Source, limits};
 
 pub fn read(inputs: &[String]) -> Result<Source, Reason> {
     let path = match inputs {
@@ -14,16 +14,10 @@ pub fn read(inputs: &[String]) -> Result<Source, Reason> {
         }
     };
     let name = path.unwrap_or("<stdin>").to_owned();
-    let unreadable = |error| Reason::new(format!("cannot read {name}: {error}"));
-    let reader: Box<dyn Read> = match path {
-        Some(path) => Box::new(File::open(path).map_err(unreadable)?),
-        None => Box::new(std::io::stdin()),
+    let bytes = match path {
+        Some(path) => read_bytes(&name, File::open(path))?,
+        None => read_bytes(&name, Ok(std::io::stdin()))?,
     };
-    let mut bytes = Vec::new();
-    reader.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() > limits::SOURCE_BYTES {
-        return Err(Reason::new(format!("{name} is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
-    }
     let text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         Reason::new(format!("{name} is not UTF-8 text, from line {} on", valid.split(|&byte| byte == b'\n').count()))
@@ -41,4 +35,25 @@ pub fn read_report(inputs: &[String]) -> Result<(Source, Vec<String>), Reason> {
         .map_or("the report has no mlir-opt command".to_owned(), |flags| format!("the report runs {flags}"));
     crate::terminal::tell_reason(Severity::Remark, Reason::new(taken));
     Ok((Source { name, text: "\n".repeat(pasted.lines_above) + &pasted.module }, pasted.flags))
+}
+
+/// Fills in the bytes of the `.npy` files that the flags name.
+pub fn read_arguments(inputs: &mut Inputs) -> Result<(), Reason> {
+    for given in inputs.given.values_mut() {
+        if let Given::Npy { name, bytes } = given {
+            *bytes = read_bytes(name, File::open(&name))?;
+        }
+    }
+    Ok(())
+}
+
+fn read_bytes(name: &str, reader: std::io::Result<impl Read>) -> Result<Vec<u8>, Reason> {
+    let mut bytes = Vec::new();
+    reader
+        .and_then(|reader| reader.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Reason::new(format!("cannot read {name}: {error}")))?;
+    if bytes.len() > limits::SOURCE_BYTES {
+        return Err(Reason::new(format!("{name} is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
+    }
+    Ok(bytes)
 }

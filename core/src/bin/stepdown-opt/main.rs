@@ -1,5 +1,6 @@
 //! `stepdown-opt`: the engine on the command line, with `mlir-opt`'s flags.
 
+mod check;
 mod help;
 mod input;
 mod terminal;
@@ -37,6 +38,7 @@ fn run_all() -> Result<bool, Reason> {
         invocation = Invocation::from_words(flags.into_iter().chain(words))?;
         reported = Some(source);
     }
+    input::read_arguments(&mut invocation.run_on)?;
     let (schedule, invocation) = (Rc::new(Schedule::of(&invocation)?), Rc::new(invocation));
     schedule.remarks.iter().for_each(|remark| terminal::tell_reason(Severity::Remark, remark.clone()));
     if invocation.dump_pipeline {
@@ -71,7 +73,8 @@ fn run_part(
     schedule: &Rc<Schedule>,
     timing: &mut Timing,
 ) -> Option<String> {
-    let mut run = Run::start(source.clone(), part, invocation.clone(), schedule.clone(), Keep::Latest);
+    let keep = if invocation.run || invocation.check { Keep::EveryStage } else { Keep::Latest };
+    let mut run = Run::start(source.clone(), part, invocation.clone(), schedule.clone(), keep);
     timing.lap("Parser");
     let tell = |run: &Run, stage: usize| {
         run.report().stages[stage].diagnostics.iter().for_each(|diagnostic| terminal::tell(diagnostic, Some(source)));
@@ -91,8 +94,13 @@ fn run_part(
         tell(&run, schedule.passes.len() + 1);
         return None;
     }
+    if invocation.check {
+        run.report().diagnostics().all(|diagnostic| diagnostic.severity != Severity::Error).then_some(())?;
+        check::check(&run, &invocation.run_on, source).then_some(())?;
+        timing.lap("Check");
+    }
     if invocation.run {
-        let printed = run.execute()?.inspect_err(|error| terminal::tell(error, Some(source))).ok();
+        let printed = run.execute(&invocation.run_on, &mut |message| terminal::tell(&message, Some(source)));
         timing.lap("Run");
         return printed;
     }

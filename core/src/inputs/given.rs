@@ -1,0 +1,144 @@
+//! Arguments that the user gives: as typed values, or as a `.npy` file.
+
+use super::Given;
+use super::seeded::{affordable, bounds, rounded};
+use crate::diagnostic::{Result, counted, ensure, reason, refuse};
+use crate::eval::{Tensor, storage_type};
+use crate::ir::{DYNAMIC, Type};
+use crate::numeric::{Float, FloatKind};
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+
+/// Ample for an array of numbers, and too little to nest so deep that the header's parser runs out of stack.
+const NPY_HEADER_BYTES: usize = 512;
+
+#[derive(Clone, Copy)]
+enum Number {
+    Int(i128),
+    Float(f64),
+}
+
+/// `seeded_shape` is the shape that the argument would have if it were not given. One typed value fills it.
+pub fn tensor(given: &Given, ty: &Type, element: &Type, seeded_shape: Result<Vec<usize>>) -> Result<Tensor> {
+    let (numbers, shape) = match given {
+        Given::Typed(text) => match typed(text, element)? {
+            (numbers, None) if numbers.len() == 1 => {
+                let shape = seeded_shape?;
+                (numbers.repeat(affordable(&shape)?), shape)
+            }
+            (numbers, Some(shape)) if shape.len() > 1 => (numbers, shape),
+            (numbers, _) => {
+                let shape = shape_holding(numbers.len(), ty)?;
+                (numbers, shape)
+            }
+        },
+        Given::Npy { name, bytes } => npy(bytes).map_err(|why| why.after(&format!("{name} cannot be read: ")))?,
+    };
+    let tensor = from_numbers(&numbers, element, shape)?;
+    let fits = if ty.shaped().is_some() { tensor.ty().shape_agrees(ty) } else { tensor.len() == 1 };
+    ensure!(fits, "its values have the sizes {:?}", tensor.shape);
+    Ok(tensor)
+}
+
+/// The sizes that a flat list of values has as a `ty`.
+fn shape_holding(count: usize, ty: &Type) -> Result<Vec<usize>> {
+    let Some(sizes) = ty.shape() else { return Ok(if ty.shaped().is_some() { vec![count] } else { Vec::new() }) };
+    let known: Vec<_> = sizes.iter().copied().filter(|&size| size != DYNAMIC).collect();
+    if sizes.len() > known.len() + 1 {
+        return Err(reason!("a flat list does not settle its sizes").help("nest the values in brackets"));
+    }
+    let free = count.checked_div(affordable(&Tensor::sizes(&known)?)?).unwrap_or(0);
+    Ok(sizes.iter().map(|&size| if size == DYNAMIC { free } else { size as usize }).collect())
+}
+
+fn from_numbers(numbers: &[Number], element: &Type, shape: Vec<usize>) -> Result<Tensor> {
+    ensure!(affordable(&shape)? == numbers.len(), "it is given {}", counted(numbers.len(), "value"));
+    if let Type::Float(kind) = *element {
+        let float = |number: &Number| match *number {
+            Number::Int(int) => rounded(kind, int as f64),
+            Number::Float(float) => rounded(kind, float),
+        };
+        return Ok(Tensor::from_floats(element.clone(), shape, numbers.iter().map(float).collect()));
+    }
+    let ((least, greatest), stored) = (bounds(element), storage_type(element));
+    // A signless integer may be written with either sign.
+    let greatest = if element.is_signless_int() { greatest - least } else { greatest };
+    let int = |number: &Number| {
+        let int = match *number {
+            Number::Int(int) => int,
+            Number::Float(float) if float.fract() == 0.0 => float as i128,
+            Number::Float(float) => refuse!("{float} is not an integer"),
+        };
+        ensure!((least..=greatest).contains(&int), "{int} does not fit in {element}");
+        Ok(stored.wrap(int) as i64)
+    };
+    Ok(Tensor::from_ints(element.clone(), shape, numbers.iter().map(int).collect::<Result<_>>()?))
+}
+
+/// The numbers, and the sizes that their brackets give. What `--run` prints can be typed too.
+fn typed(text: &str, element: &Type) -> Result<(Vec<Number>, Option<Vec<usize>>)> {
+    let inner = text.trim().strip_prefix("dense<").and_then(|rest| rest.split('>').next());
+    let spaced = inner.unwrap_or(text).replace('[', " [ ").replace(']', " ] ").replace([',', '\u{feff}'], " ");
+    let uneven = || reason!("its brackets do not make lists of equal length");
+    let (mut numbers, mut open, mut sizes) = (Vec::new(), Vec::<usize>::new(), Vec::<Option<usize>>::new());
+    for word in spaced.split_whitespace() {
+        if word == "]" {
+            let length = open.pop().ok_or_else(uneven)?;
+            if *sizes[open.len()].get_or_insert(length) != length {
+                return Err(uneven());
+            }
+            continue;
+        }
+        open.last_mut().into_iter().for_each(|length| *length += 1);
+        if word == "[" {
+            open.push(0);
+            sizes.resize(sizes.len().max(open.len()), None);
+        } else {
+            numbers.push(number(word, element).ok_or_else(|| reason!("'{word}' is not a number"))?);
+        }
+    }
+    let sizes: Vec<_> = sizes.into_iter().flatten().collect();
+    match open.is_empty() && (sizes.is_empty() || affordable(&sizes)? == numbers.len()) {
+        true => Ok((numbers, Some(sizes).filter(|sizes| !sizes.is_empty()))),
+        false => Err(uneven()),
+    }
+}
+
+fn number(word: &str, element: &Type) -> Option<Number> {
+    let bits = word.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
+    match (bits, element, word) {
+        (Some(bits), Type::Float(kind), _) => (u64::BITS - bits.leading_zeros() <= kind.width())
+            .then(|| Number::Float(Float::from_bits(*kind, bits).value())),
+        (Some(bits), ..) => Some(Number::Int(bits.into())),
+        (_, _, "true" | "false") => Some(Number::Int((word == "true").into())),
+        (_, Type::Float(_), _) => word.parse().ok().map(Number::Float),
+        _ => word.parse().map(Number::Int).or_else(|_| word.parse().map(Number::Float)).ok(),
+    }
+}
+
+fn npy(bytes: &[u8]) -> Result<(Vec<Number>, Vec<usize>)> {
+    let start = bytes.get(..NPY_HEADER_BYTES).unwrap_or(bytes);
+    let mut rest = start;
+    let header = NpyHeader::from_reader(&mut rest).map_err(|_| reason!("it does not start as a .npy file does"))?;
+    let shape: Vec<_> = header.shape().iter().map(|&size| usize::try_from(size).unwrap_or(usize::MAX)).collect();
+    if header.order() == Order::Fortran && shape.len() > 1 {
+        return Err(reason!("it is in Fortran order").help("save numpy.ascontiguousarray(x) instead"));
+    }
+    let DType::Plain(dtype) = header.dtype() else { refuse!("it holds records, not numbers") };
+    let size = dtype.size_field() as usize;
+    let number: &dyn Fn(u64) -> Number = match (dtype.type_char(), size) {
+        (TypeChar::Bool | TypeChar::Uint, 1..=8) => &|bits| Number::Int(bits.into()),
+        (TypeChar::Int, 1..=8) => &|bits| Number::Int(Type::int(8 * size as u32).wrap(bits.into())),
+        (TypeChar::Float, 2) => &|bits| Number::Float(Float::from_bits(FloatKind::F16, bits).value()),
+        (TypeChar::Float, 4) => &|bits| Number::Float(f32::from_bits(bits as u32).into()),
+        (TypeChar::Float, 8) => &|bits| Number::Float(f64::from_bits(bits)),
+        _ => refuse!("its elements are '{dtype}', and not booleans, integers or floats of at most 64 bits"),
+    };
+    let (data, needed) = (&bytes[start.len() - rest.len()..], affordable(&shape)? * size);
+    ensure!(data.len() == needed, "it has {} of data, but its sizes take {needed}", counted(data.len(), "byte"));
+    let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+    let bits = |bytes: &[u8]| match dtype.endianness() {
+        Endianness::Big => bytes.iter().fold(0, append),
+        _ => bytes.iter().rfold(0, append),
+    };
+    Ok((data.chunks_exact(size).map(bits).map(number).collect(), shape))
+}

@@ -1,0 +1,94 @@
+//! What a program is run on: its arguments, and values for the weights that it leaves out.
+//!
+//! Seeds travel in permalinks, so the values that a seed gives must never change.
+
+mod feed;
+mod given;
+mod roles;
+mod seeded;
+
+pub use feed::Feed;
+
+use crate::diagnostic::{Result, reason, refuse};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The size of a dynamic axis for which none is set.
+pub const DEFAULT_DYNAMIC_SIZE: u32 = 2;
+
+/// Links hold this, so no field may be renamed or change its meaning.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Inputs {
+    pub seed: u64,
+    pub values: Values,
+    /// For the arguments' dynamic axes, in order. The last also serves all further axes.
+    pub dynamic_sizes: Vec<u32>,
+    /// The arguments that are not seeded, by index.
+    pub given: BTreeMap<usize, Given>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Values {
+    #[default]
+    Random,
+    /// Zeros, ones, extremes, infinities and NaN.
+    Edge,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Given {
+    Typed(String),
+    /// The core reads no files: whoever names one fills in its bytes.
+    Npy {
+        name: String,
+        bytes: Vec<u8>,
+    },
+}
+
+impl Inputs {
+    /// What a link can hold.
+    pub fn without_files(&self) -> Self {
+        let typed = self.given.iter().filter(|(_, given)| matches!(given, Given::Typed(_)));
+        let given = typed.map(|(&index, given)| (index, given.clone())).collect();
+        Self { given, dynamic_sizes: self.dynamic_sizes.clone(), ..*self }
+    }
+
+    pub fn set_seed(&mut self, text: &str) -> Result {
+        self.seed = text.trim().parse().map_err(|_| reason!("the seed '{text}' is not a whole number from 0 up"))?;
+        Ok(())
+    }
+
+    pub fn set_values(&mut self, word: &str) -> Result {
+        self.values = match word {
+            "random" => Values::Random,
+            "edge" => Values::Edge,
+            _ => refuse!("the inputs can be 'random' or 'edge', but not '{word}'"),
+        };
+        Ok(())
+    }
+
+    /// From sizes with commas or spaces between them.
+    pub fn set_dynamic_sizes(&mut self, text: &str) -> Result {
+        let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+        let size = |word: &str| word.parse().map_err(|_| reason!("'{word}' is not the size of an axis"));
+        self.dynamic_sizes = words.map(size).collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    /// From `INDEX=VALUES` or `INDEX=FILE.npy`.
+    pub fn give(&mut self, text: &str) -> Result {
+        let parts = text.split_once('=').and_then(|(index, value)| Some((index.trim().parse().ok()?, value)));
+        let (index, value) = parts.ok_or_else(|| {
+            reason!("'{text}' does not start with an argument's index").help("write --input=0=1,2,3 or --input=0=x.npy")
+        })?;
+        let given = match value.ends_with(".npy") {
+            true => Given::Npy { name: value.to_owned(), bytes: Vec::new() },
+            false => Given::Typed(value.to_owned()),
+        };
+        self.given.insert(index, given);
+        Ok(())
+    }
+}
