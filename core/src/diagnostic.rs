@@ -80,6 +80,10 @@ impl Reason {
         self
     }
 
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
     pub fn is_placed(&self) -> bool {
         self.0.span.is_some()
     }

@@ -92,6 +92,7 @@ pub mod internal {
     pub use crate::rewrite::{Change, Event};
     pub use crate::session::{Check, Difference, Verdict};
     pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Run, Session, Source, StageReport, Status};
+    pub use crate::session::{Reduced, Reduction, ReductionProgress};
 
     pub mod limits {
         pub use crate::limits::*;

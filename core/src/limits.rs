@@ -27,6 +27,9 @@ pub const FOLDED_ELEMENTS: usize = 1 << 24;
 /// Entries of a `!tosa.shape`, which a splat could otherwise name by the million.
 pub const SHAPE_ENTRIES: usize = 4_096;
 
+/// Seconds that the command of `--test` may take in one trial.
+pub const TEST_SECONDS: u64 = 20;
+
 /// Steps of one run of the interpreter. A step is about one scalar operation.
 pub const RUN_STEPS: u64 = 20_000_000_000;
 

@@ -1,10 +1,9 @@
 //! `stepdown-opt` as scripts use it: files, exit codes, and what goes to which stream.
 
-use std::io::Write;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+mod common;
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+use common::{Outcome, Run, run};
+use std::path::PathBuf;
 
 const MODULE: &str = "// é
 func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
@@ -12,23 +11,6 @@ func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {
   return %0 : tensor<2xf32>
 }
 ";
-
-#[derive(Debug, PartialEq)]
-struct Run {
-    code: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
-fn run(flags: &[&str], input: impl AsRef<[u8]>) -> std::io::Result<Run> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_stepdown-opt"));
-    let mut child = command.args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    // A run that refuses its flags does not read its input.
-    _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_ref()));
-    let output = child.wait_with_output()?;
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    Ok(Run { code: output.status.code(), stdout, stderr })
-}
 
 #[test]
 fn every_spelling_of_a_pipeline_gives_the_same_ir() -> Outcome {

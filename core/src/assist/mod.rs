@@ -3,3 +3,4 @@
 pub mod permalink;
 pub mod report;
 pub mod retype;
+pub mod shrink;

@@ -1,6 +1,6 @@
 //! `mlir-opt`'s flags, from a command line or from the page's pipeline field.
 
-use super::command::{command_in, quoted};
+use super::command::{NOT_TAKEN, command_in, quoted};
 use super::options::boolean;
 use crate::diagnostic::{Result, reason, refuse};
 use crate::inputs::Inputs;
@@ -44,6 +44,9 @@ pub struct Invocation {
     /// The flags that were left out because they only serve a harness.
     pub(super) dropped: Vec<String>,
     pub from_report: Option<String>,
+    pub reduce: bool,
+    /// The outside command whose crash a reduction keeps.
+    pub test: Option<String>,
     pub as_mlir_22: bool,
     pub allow_unregistered: bool,
     pub verify_only_last: bool,
@@ -133,6 +136,17 @@ pub static FLAGS: &[Flag] = &[
     switch("as-mlir-22", "Do just what mlir-opt 22 does, its refusals and known wrong results included.", |i, on| {
         i.as_mlir_22 = on
     }),
+    switch(
+        "reduce",
+        "Shrink the module and the pipeline while they fail in the same way, and print what is left.",
+        |i, on| i.reduce = on,
+    ),
+    valued(
+        "test",
+        "COMMAND",
+        "With --reduce, keep what makes COMMAND crash. It gets the module as the file '%s', or on standard input.",
+        |i, command| store(&mut i.test, command.into()),
+    ),
     switch("allow-unregistered-dialect", "Let unknown dialects pass through under --as-mlir-22 too.", |i, on| {
         i.allow_unregistered = on
     }),
@@ -244,7 +258,7 @@ impl Invocation {
         let action = FLAGS.iter().find(|flag| flag.name == name).map(|flag| &flag.action);
         let following = if matches!((action, value), (Some(Action::Value(..)), None)) { words.next() } else { None };
         let value = value.or(following.as_deref());
-        if action.is_some() && name != "pass-pipeline" {
+        if action.is_some() && name != "pass-pipeline" && !NOT_TAKEN.contains(&name) {
             self.own_flags.push(value.map_or(format!("--{name}"), |value| format!("--{name}={}", quoted(value))));
         }
         match action {
@@ -263,10 +277,12 @@ impl Invocation {
 
     /// The text for the pipeline field that has these flags, but other passes.
     pub fn with_pipeline(&self, pipeline: &str) -> String {
-        match self.own_flags.join(" ").as_str() {
-            "" => pipeline.to_owned(),
-            flags => format!("{flags} --pass-pipeline={}", quoted(pipeline)),
-        }
+        if self.own_flags.is_empty() { pipeline.to_owned() } else { self.flags_with_pipeline(pipeline) }
+    }
+
+    /// These flags with other passes, as a shell takes them.
+    pub fn flags_with_pipeline(&self, pipeline: &str) -> String {
+        [&self.own_flags[..], &[format!("--pass-pipeline={}", quoted(pipeline))]].concat().join(" ")
     }
 
     /// A pipeline as people write one: flags, a whole command, `builtin.module(...)`, or names with commas.
@@ -286,6 +302,12 @@ impl Invocation {
         match invocation.inputs.first() {
             Some(word) => Err(reason!("'{word}' stands among flags, but is not one")
                 .help("start each pass with '--', and put quotes around options that have spaces")),
+            None if invocation.test.is_some() => {
+                refuse!("--test runs a program, which only stepdown-opt does, and only from its own command line")
+            }
+            None if invocation.reduce => {
+                Err(reason!("--reduce is no part of a pipeline").help("on the page, press Reduce"))
+            }
             None => Ok(invocation),
         }
     }

@@ -4,6 +4,7 @@ mod check;
 mod fix;
 mod input;
 mod left_over;
+mod reduce;
 mod report;
 mod run;
 mod running;
@@ -12,11 +13,12 @@ pub use check::{Check, Difference, Verdict};
 pub use fix::{Edit, Fix};
 pub use input::Source;
 pub use left_over::LeftOver;
+pub use reduce::{Progress as ReductionProgress, Reduced, Reduction};
 pub use report::{Constants, Report, StageReport, Status};
 pub use run::{Keep, Run};
 
 use crate::Options;
-use crate::diagnostic::{Diagnostic, Lines, Severity};
+use crate::diagnostic::{Diagnostic, Lines, Result, Severity, reason};
 use crate::pipeline::{Invocation, Schedule};
 use crate::rewrite::Event;
 use std::rc::Rc;
@@ -59,6 +61,12 @@ impl Session {
     /// Looks for fixes to the errors, for the report. Each candidate costs a run.
     pub fn find_fixes(&mut self) {
         self.runs.iter_mut().filter(|run| run.failure().is_some()).take(PARTS_WITH_FIXES).for_each(Run::find_fixes);
+    }
+
+    /// Starts to shrink the source and the pipeline.
+    pub fn reduce(&self) -> Result<Reduction> {
+        let run = self.runs.first().ok_or_else(|| reason!("there is no module to reduce"))?;
+        Reduction::of_failure(&run.source, run.invocation.clone(), run.schedule.clone())
     }
 
     pub fn report(&self) -> Report {

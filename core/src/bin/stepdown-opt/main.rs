@@ -3,6 +3,7 @@
 mod check;
 mod help;
 mod input;
+mod reduce;
 mod terminal;
 mod timing;
 
@@ -11,7 +12,9 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::rc::Rc;
 use stepdown_core::Severity;
-use stepdown_core::internal::{Constants, Invocation, Keep, Reason, Run, Schedule, Scheduled, Selection, Source};
+use stepdown_core::internal::{
+    Constants, Invocation, Keep, Lines, Reason, Run, Schedule, Scheduled, Selection, Source,
+};
 use timing::Timing;
 
 fn main() -> ExitCode {
@@ -32,6 +35,9 @@ fn run_all() -> Result<bool, Reason> {
     if invocation.help || invocation.version {
         return write_output(None, &if invocation.help { help::help() } else { help::version() }).map(|()| true);
     }
+    if invocation.test.is_some() && !invocation.reduce {
+        return Err(Reason::new("--test only says what --reduce is to keep").help("add --reduce"));
+    }
     let mut reported = None;
     if let Some(file) = invocation.from_report.take() {
         let (source, flags) = input::read_report(&[&[file], &invocation.inputs[..]].concat())?;
@@ -47,6 +53,16 @@ fn run_all() -> Result<bool, Reason> {
 
     let mut timing = Timing::start();
     let source = Rc::new(reported.map_or_else(|| input::read(&invocation.inputs), Ok)?);
+    let file = invocation.output.as_deref().filter(|file| *file != "-");
+    if invocation.reduce {
+        return match reduce::reduce(&source, invocation.clone(), schedule) {
+            Ok(text) => write_output(file, &text).map(|()| true),
+            Err(reason) => {
+                terminal::tell(&reason.report(Severity::Error, &Lines::new(&source.text)), Some(&source));
+                Ok(false)
+            }
+        };
+    }
     let (mut output, mut succeeded) = (String::new(), true);
     for (index, part) in source.parts(&invocation).into_iter().enumerate() {
         output.push_str(if index == 0 { "" } else { "// -----\n" });
@@ -56,7 +72,6 @@ fn run_all() -> Result<bool, Reason> {
             None => succeeded = false,
         }
     }
-    let file = invocation.output.as_deref().filter(|file| *file != "-");
     if succeeded || file.is_none() {
         write_output(file, &output)?;
     }

@@ -1,0 +1,66 @@
+//! `--reduce`, and the outside command of `--test`.
+
+use crate::terminal;
+use std::process::{Command, ExitStatus, Stdio};
+use std::rc::Rc;
+use std::time::Duration;
+use stepdown_core::Severity;
+use stepdown_core::internal::{Invocation, Reason, Reduction, Schedule, Source, limits};
+use wait_timeout::ChildExt;
+
+/// Stands for the module's file, as in a `// RUN:` line.
+const FILE: &str = "%s";
+
+/// The reduced module, under the line that runs it.
+pub fn reduce(source: &Source, invocation: Rc<Invocation>, schedule: Rc<Schedule>) -> Result<String, Reason> {
+    let mut reduction = match &invocation.test {
+        Some(command) if schedule.steps().is_empty() => {
+            Reduction::of_crash(source, invocation.clone(), crash(command)?)?
+        }
+        Some(_) => return Err(Reason::new("--test runs no passes of its own").help("write the passes in its command")),
+        None => Reduction::of_failure(source, invocation.clone(), schedule)?,
+    };
+    while reduction.step() {}
+    let reduced = reduction.result();
+    terminal::tell_reason(Severity::Remark, Reason::new(reduced.summary));
+    let command = match &invocation.test {
+        Some(command) if command.contains(FILE) => command.clone(),
+        Some(command) => format!("{command} < {FILE}"),
+        None => format!("stepdown-opt {FILE} {}", reduced.flags),
+    };
+    Ok(format!("// RUN: {}\n{}", command.replace(char::is_control, " "), reduced.module))
+}
+
+/// Runs the command on a module, and says whether it ends by the same signal as when it first crashed.
+fn crash(command: &str) -> Result<impl FnMut(&str) -> Result<bool, Reason> + use<>, Reason> {
+    let words = shlex::split(command).ok_or_else(|| Reason::new("a quote in the command of --test is never closed"))?;
+    let (program, arguments) = words.split_first().ok_or_else(|| Reason::new("the command of --test is empty"))?;
+    let (program, arguments, mut first) = (program.clone(), arguments.to_vec(), None);
+    Ok(move |module: &str| {
+        let status = run(&program, &arguments, module)
+            .map_err(|error| Reason::new(format!("cannot run {program}: {error}")))?
+            .ok_or_else(|| Reason::new(format!("{program} ran past the limit of {} s", limits::TEST_SECONDS)))?;
+        Ok(status.code().is_none() && *first.get_or_insert(status) == status)
+    })
+}
+
+/// `None` if the time ran out.
+fn run(program: &str, arguments: &[String], module: &str) -> std::io::Result<Option<ExitStatus>> {
+    let file = tempfile::Builder::new().prefix("stepdown-").suffix(".mlir").tempfile()?;
+    std::fs::write(&file, module)?;
+    let names_file = arguments.iter().any(|word| word.contains(FILE));
+    let mut child = Command::new(program)
+        .args(arguments.iter().map(|word| word.replace(FILE, &file.path().to_string_lossy())))
+        // LLVM's tools take longer over their stack trace than over the crash.
+        .env("LLVM_DISABLE_SYMBOLIZATION", "1")
+        .stdin(if names_file { Stdio::null() } else { file.reopen()?.into() })
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let status = child.wait_timeout(Duration::from_secs(limits::TEST_SECONDS))?;
+    if status.is_none() {
+        child.kill()?;
+        child.wait()?;
+    }
+    Ok(status)
+}

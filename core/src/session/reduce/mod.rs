@@ -1,0 +1,167 @@
+//! Shrinks a module and its pipeline, a trial at a time, for as long as they fail in the same way.
+
+mod symptom;
+
+use super::input::{Source, read};
+use crate::assist::shrink::{Case, Search};
+use crate::diagnostic::{Reason, Result, counted, reason};
+use crate::dialects::{self, GRAMMAR};
+use crate::pipeline::{Invocation, Schedule, spell};
+use crate::text::{self, PrintOptions};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+use symptom::Symptom;
+
+/// How far a reduction has got.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub trials: usize,
+    pub ops: usize,
+    pub passes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reduced {
+    pub module: String,
+    /// As the page's field takes it.
+    pub pipeline: String,
+    /// The same, as a shell takes it.
+    pub flags: String,
+    /// How many ops and passes are left, and of how many.
+    pub summary: String,
+}
+
+/// Says whether an outside program crashes on a module's text.
+type Crashes = Box<dyn FnMut(&str) -> Result<bool>>;
+
+enum Goal {
+    /// Trials run on the IR. Only if the result then fails to show the symptom once it is printed and read again, which
+    /// the upgrade can cause, is the search made again with each success checked `through_text`.
+    Symptom { symptom: Symptom, through_text: bool },
+    /// A module that was valid stays so, since programs crash on invalid ones for reasons of their own.
+    Crash { crashes: Crashes, was_valid: bool },
+}
+
+pub struct Reduction {
+    invocation: Rc<Invocation>,
+    schedule: Rc<Schedule>,
+    goal: Goal,
+    original: Case,
+    search: Search,
+    trials: usize,
+}
+
+impl Reduction {
+    /// Keeps the error of the first part of the source that has one.
+    pub fn of_failure(source: &Source, invocation: Rc<Invocation>, schedule: Rc<Schedule>) -> Result<Self> {
+        let nothing = schedule.dead_end().unwrap_or_else(|| reason!("nothing fails, so there is nothing to reduce"));
+        Self::start(source, invocation.clone(), schedule.clone(), nothing, |case| {
+            Ok(Symptom::of(case, &invocation, &schedule).map(|symptom| Goal::Symptom { symptom, through_text: false }))
+        })
+    }
+
+    /// Keeps whatever makes `crashes` hold. Its error ends the reduction only if it is about the whole module.
+    pub fn of_crash(
+        source: &Source,
+        invocation: Rc<Invocation>,
+        crashes: impl FnMut(&str) -> Result<bool> + 'static,
+    ) -> Result<Self> {
+        let nothing = reason!("the command does not crash on this module, so there is nothing to reduce")
+            .note("a crash is an end by a signal, and the command gets the module as Stepdown prints it");
+        let mut crashes: Option<Crashes> = Some(Box::new(crashes));
+        Self::start(source, invocation.clone(), Rc::default(), nothing, |case| {
+            let crashed = crashes.as_mut().map_or(Ok(false), |crashes| crashes(&print(case, &invocation)))?;
+            Ok(crashes.take_if(|_| crashed).map(|crashes| Goal::Crash { crashes, was_valid: is_valid(case) }))
+        })
+    }
+
+    fn start(
+        source: &Source,
+        invocation: Rc<Invocation>,
+        schedule: Rc<Schedule>,
+        mut nothing: Reason,
+        mut goal_in: impl FnMut(&Case) -> Result<Option<Goal>>,
+    ) -> Result<Self> {
+        for part in source.parts(&invocation) {
+            let original = match read(&source.text, part, &invocation) {
+                Ok(input) => Case { module: input.module, passes: (0..schedule.passes.len()).collect() },
+                Err(error) => {
+                    nothing = error.after("only a module that can be read can be reduced: ");
+                    continue;
+                }
+            };
+            if let Some(goal) = goal_in(&original)? {
+                let search = Search::new(original.clone());
+                return Ok(Self { invocation, schedule, goal, original, search, trials: 0 });
+            }
+        }
+        Err(nothing)
+    }
+
+    /// Makes one trial, and says whether there may be another.
+    pub fn step(&mut self) -> bool {
+        let Self { invocation, schedule, goal, original, search, trials } = self;
+        let survives_printing = |case: &Case, symptom: &Symptom| {
+            let text = print(case, invocation);
+            let reread = read(&text, 0..text.len(), invocation).ok();
+            reread
+                .and_then(|input| {
+                    Symptom::of(&Case { module: input.module, passes: case.passes.clone() }, invocation, schedule)
+                })
+                .is_some_and(|found| found.message == symptom.message)
+        };
+        let tried = search.step(|case| match goal {
+            Goal::Symptom { symptom, through_text } => {
+                Symptom::of(case, invocation, schedule).as_ref() == Some(symptom)
+                    && (!*through_text || survives_printing(case, symptom))
+            }
+            Goal::Crash { crashes, was_valid } => {
+                (!*was_valid || is_valid(case)) && crashes(&print(case, invocation)).unwrap_or(false)
+            }
+        });
+        *trials += usize::from(tried);
+        match goal {
+            Goal::Symptom { symptom, through_text }
+                if !tried && !*through_text && !survives_printing(&search.best, symptom) =>
+            {
+                (*search, *through_text) = (Search::new(original.clone()), true);
+                true
+            }
+            _ => tried,
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress { trials: self.trials, ops: self.search.best.op_count(), passes: self.search.best.passes.len() }
+    }
+
+    /// The smallest case so far.
+    pub fn result(&self) -> Reduced {
+        let (best, steps, Progress { trials, ops, passes }) =
+            (&self.search.best, self.schedule.steps(), self.progress());
+        let pipeline = spell(&best.passes.iter().map(|&position| steps[position].clone()).collect::<Vec<_>>());
+        let of_passes = match self.goal {
+            Goal::Symptom { .. } => {
+                format!(" and {passes} of {} {}", steps.len(), if steps.len() == 1 { "pass" } else { "passes" })
+            }
+            Goal::Crash { .. } => String::new(),
+        };
+        let (of_ops, trials) = (counted(self.original.op_count(), "op"), counted(trials, "trial"));
+        Reduced {
+            module: print(best, &self.invocation),
+            pipeline: self.invocation.with_pipeline(&pipeline),
+            flags: self.invocation.flags_with_pipeline(&pipeline),
+            summary: format!("kept {ops} of {of_ops}{of_passes}, after {trials}"),
+        }
+    }
+}
+
+fn is_valid(case: &Case) -> bool {
+    dialects::verify(&case.module).is_ok()
+}
+
+/// The ops' own syntaxes take their validity for granted, so only the generic form can show an invalid module.
+fn print(case: &Case, invocation: &Invocation) -> String {
+    let options = PrintOptions { generic: invocation.generic || !is_valid(case), ..PrintOptions::default() };
+    text::print(&case.module, case.module.root, &GRAMMAR, options)
+}
