@@ -105,6 +105,14 @@ pub fn elementwise(machine: &mut Machine, operation: &Operation, operands: &Oper
     if let (Held::Scalar(a), Held::Scalar(b), Held::Scalar(c), None) = (a, b, c, ty.shaped()) {
         return operation.apply([a, b, c]).map(Held::Scalar);
     }
+    match (operands.op.name(), a) {
+        // These give a whole operand, so a memref stays the same buffer.
+        ("arith.select", Held::Scalar(_)) => return Ok(if operands.number(0)? != 0 { b } else { c }.clone()),
+        (_, Held::Buffer(_)) if ty.is_memref() && ty.element() == operands.op.operand(0).element() => {
+            return Ok(a.clone());
+        }
+        _ => {}
+    }
     let shape = [a, b, c].into_iter().find(|held| !matches!(held, Held::Scalar(_))).unwrap_or(a).shape();
     let mut sources = Vec::new();
     for (held, value) in operands.values.iter().zip(operands.op.operands()) {

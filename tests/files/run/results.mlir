@@ -40,6 +40,20 @@ func.func @slices() -> (tensor<2x3xi32>, tensor<2x3xi32>, tensor<3x4xindex>, ten
 
 // -----
 
+// One condition chooses between whole tensors, whose sizes may differ.
+func.func @whole_choice() -> tensor<?xi32> {
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %seven = arith.constant 7 : i32
+  %short = tensor.splat %seven[%c1] : tensor<?xi32>
+  %long = tensor.splat %seven[%c2] : tensor<?xi32>
+  %false = arith.constant false
+  %chosen = arith.select %false, %short, %long : tensor<?xi32>
+  return %chosen : tensor<?xi32>
+}
+
+// -----
+
 // Poison may pass through tensors, as long as it is not chosen.
 func.func @unused_poison() -> tensor<2xi32> {
   %x = arith.constant dense<3> : tensor<2xi32>
