@@ -70,9 +70,22 @@ fn steps_for(op: &str) -> &'static [usize] {
 /// Upgrades a module that was parsed with [`OTHER_VERSIONS`], and gives a remark for each step that changed something.
 pub fn upgrade(module: &mut Module, mut respelled: Vec<Span>) -> Result<Vec<Reason>> {
     respelled.sort_unstable();
-    // For each step, where it first applied and to how many ops.
     let mut applied = vec![(Span::default(), 0); STEPS.len()];
-    let mut seems_old = false;
+    try_steps(module, &respelled, false, &mut applied)?;
+    if applied.iter().zip(STEPS.iter()).any(|(&(_, count), step)| count > 0 && step.versions != spellings::NEWER) {
+        try_steps(module, &[], true, &mut applied)?;
+    }
+    let mut applied: Vec<_> = applied.into_iter().zip(STEPS.iter()).filter(|((_, count), _)| *count > 0).collect();
+    applied.sort_by_key(|((first, _), _)| *first);
+    let remark = |((first, count), step): ((Span, usize), &&Step)| {
+        reason!("upgraded {} from LLVM {}: {} [{}]", counted(count, "op"), step.versions, step.change, step.name)
+            .at(first)
+    };
+    Ok(applied.into_iter().map(remark).collect())
+}
+
+/// One round over the module. `applied` has, for each step, where it first applied and to how many ops.
+fn try_steps(module: &mut Module, respelled: &[Span], seems_old: bool, applied: &mut [(Span, usize)]) -> Result {
     for op in module.preorder(module.root) {
         let (span, kind) = (module.op(op).span(), module.op(op).kind().clone());
         let mut site = Site::open(module, op, respelled.binary_search(&span).is_ok(), seems_old);
@@ -83,9 +96,7 @@ pub fn upgrade(module: &mut Module, mut respelled: Vec<Span>) -> Result<Vec<Reas
             pending = later;
             if (step.apply)(&mut site).map_err(|reason| reason.after(&lead()).at(span))? {
                 let (first, count) = applied[at];
-                applied[at] = (if count == 0 { span } else { first }, count + 1);
-                seems_old |= step.versions != spellings::NEWER;
-                site.seems_old = seems_old;
+                applied[at] = (if count == 0 { span } else { first.min(span) }, count + 1);
                 // The step may have renamed the op.
                 let steps = steps_for(site.op().name());
                 pending = &steps[steps.partition_point(|&other| other <= at)..];
@@ -93,13 +104,7 @@ pub fn upgrade(module: &mut Module, mut respelled: Vec<Span>) -> Result<Vec<Reas
         }
         site.close();
     }
-    let mut applied: Vec<_> = applied.into_iter().zip(STEPS.iter()).filter(|((_, count), _)| *count > 0).collect();
-    applied.sort_by_key(|((first, _), _)| *first);
-    let remark = |((first, count), step): ((Span, usize), &&Step)| {
-        reason!("upgraded {} from LLVM {}: {} [{}]", counted(count, "op"), step.versions, step.change, step.name)
-            .at(first)
-    };
-    Ok(applied.into_iter().map(remark).collect())
+    Ok(())
 }
 
 #[cfg(test)]

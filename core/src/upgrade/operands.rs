@@ -25,6 +25,12 @@ pub const STEPS: &[Step] = &[
     step!(padding_shape, "16 to 19", &["tosa.pad"], "a pad's padding is a !tosa.shape, not a tensor"),
     step!(perms_attribute, "16 to 20", &["tosa.transpose"], "a transpose's perms are an attribute, not an operand"),
     step!(shift_operand, "16 to 20", &["tosa.mul"], "a product's shift is an operand, which cannot be left out"),
+    step!(
+        loop_inputs,
+        "16 and 17",
+        &["tosa.while_loop"],
+        "a loop's inputs are cast to the types that its condition takes"
+    ),
 ];
 
 fn no_axes(site: &mut Site) -> Result<bool> {
@@ -130,4 +136,24 @@ fn shift_operand(site: &mut Site) -> Result<bool> {
     let shift = site.list("shift", &[shift], &Type::I8)?;
     site.push_operand(shift);
     Ok(true)
+}
+
+/// The custom syntax has one list of types for both, so it could not be read back if they differed.
+fn loop_inputs(site: &mut Site) -> Result<bool> {
+    let op = site.op();
+    let Some(condition) = op.entry(0).filter(|_| site.seems_old) else { return Ok(false) };
+    let differs = |given: &Type, taken: &Type| {
+        given != taken && given.is_tensor() && given.element() == taken.element() && given.shape_agrees(taken)
+    };
+    let pairs = op.operand_types().zip(op.module.argument_types(condition)).enumerate();
+    let casts: Vec<_> = pairs
+        .filter(|(_, (given, taken))| differs(given, taken))
+        .map(|(index, (_, taken))| (index, taken.clone()))
+        .collect();
+    for (index, ty) in &casts {
+        let input = site.op().operand(*index).id;
+        let cast = site.build("tensor.cast", &[input], &[], ty.clone());
+        site.replace_operand(*index, Some(cast));
+    }
+    Ok(!casts.is_empty())
 }

@@ -3,15 +3,15 @@
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::{GRAMMAR, tosa};
 use crate::ir::{Attr, Attrs, DYNAMIC, Dense, Module, NewOp, Op, OpView, PROPERTIES, Type, Value};
-use crate::{limits, numeric};
+use crate::limits;
+use crate::numeric;
 
 pub struct Site<'m> {
     pub module: &'m mut Module,
     pub id: Op,
     /// Whether the op's text was in another version's custom syntax.
     pub is_respelled: bool,
-    /// Whether this op or one above it was in an older form. What is a plain mistake in a present module is upgraded
-    /// only then.
+    /// Whether an earlier round found an older form in the module. What looks the same in every version waits for that.
     pub seems_old: bool,
     /// What the op had in `<{...}>` beyond what its row declares.
     properties: Attrs,

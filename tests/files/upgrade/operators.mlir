@@ -90,3 +90,16 @@ func.func @rescales(%x: tensor<2xui8>) {
   %0 = tosa.rescale %x {input_zp = 200 : i32, output_zp = -4 : i32, multiplier = array<i32: 300, 400>, shift = array<i32: 9, 10>, scale32 = false, double_round = false, per_channel = false} : (tensor<2xui8>) -> tensor<2xi8>
   return
 }
+
+// -----
+func.func @loop_on_looser_types(%x: tensor<2xi32>) {
+  %0 = "tosa.while_loop"(%x) ({
+  ^bb0(%now: tensor<*xi32>):
+    %stop = "tosa.const"() {value = dense<false> : tensor<i1>} : () -> tensor<i1>
+    "tosa.yield"(%stop) : (tensor<i1>) -> ()
+  }, {
+  ^bb0(%now: tensor<*xi32>):
+    "tosa.yield"(%now) : (tensor<*xi32>) -> ()
+  }) : (tensor<2xi32>) -> tensor<*xi32>
+  return
+}
