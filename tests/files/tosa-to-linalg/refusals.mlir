@@ -101,3 +101,13 @@ func.func @no_bits(%a: tensor<3xi1>) -> tensor<3xi0> {
   %r = tosa.cast %a : (tensor<3xi1>) -> tensor<3xi0>
   return %r : tensor<3xi0>
 }
+
+// -----
+
+// MLIR 22: builds invalid IR
+func.func @resize_to_more_channels(%a: tensor<1x1x1x1xi8>) -> tensor<1x3x3x2xi8> {
+  %scale = tosa.const_shape {values = dense<1> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %none = tosa.const_shape {values = dense<0> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %r = tosa.resize %a, %scale, %none, %none {mode = NEAREST_NEIGHBOR} : (tensor<1x1x1x1xi8>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x3x3x2xi8>
+  return %r : tensor<1x3x3x2xi8>
+}

@@ -1,6 +1,6 @@
 //! `tosa.resize`: each output pixel finds its position in the input, and takes the nearest pixel or a blend of four.
 
-use super::{cast::resize_int, dims, signless_numeric};
+use super::{cast::resize_int, dims, require_declared, signless_numeric};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{DYNAMIC, Op, OpView, Ranked, Type, Value};
 use crate::known_faults::RESIZE_ROUNDS_TO_ZERO;
@@ -23,12 +23,12 @@ pub struct Resize {
 
 impl Resize {
     pub fn of(op: OpView) -> Result<Self> {
-        op.operand(0).sizes::<4>()?;
-        op.result(0).sizes::<4>()?;
+        let ([batch, .., channels], [_, height, width, _]) = (op.operand(0).sizes::<4>()?, op.result(0).sizes::<4>()?);
         let (input, result) = (op.operand(0).ranked()?, op.result(0).ranked()?);
         let (from, to, bilinear) = (&input.element, &result.element, op.case("mode")? == "BILINEAR");
         let widens = bilinear && from.is_signless_int() && to.is_signless_int() && from.width() < to.width();
         ensure!(from == to || widens, "it cannot turn elements of type {from} into {to}");
+        require_declared(&Type::tensor(&[batch, height, width, channels], to), &result.ty)?;
         Ok(Self { input, result, bilinear })
     }
 }
