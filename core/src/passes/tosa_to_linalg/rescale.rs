@@ -59,10 +59,13 @@ impl Inputs {
     }
 
     fn add_unknown<T>(&mut self, rw: &mut Rewriter, tensor: &Ranked) -> Source<T> {
-        if tensor.shape != [1] {
-            return self.push(tensor.id, true);
-        }
-        let scalar = tensor::collapse_shape(rw, tensor.id, &[], &Type::tensor(&[], &tensor.element));
+        let single = match tensor.shape[..] {
+            [1] => tensor.id,
+            // Without channels, a list of dynamic size can have only one number.
+            _ if self.rank == 0 => tensor::cast(rw, tensor.id, &tensor.ty.with_shape(&[1])),
+            _ => return self.push(tensor.id, true),
+        };
+        let scalar = tensor::collapse_shape(rw, single, &[], &Type::tensor(&[], &tensor.element));
         self.push(scalar, false)
     }
 
