@@ -25,6 +25,13 @@ pub static POOL_OF_NANS: Fault = Fault {
     why: "a window of only NaNs must give NaN, and one of only -infinity must give -infinity",
 };
 
+pub static NUMBER_AMONG_NANS: Fault = Fault {
+    name: "number-among-nans",
+    mlir_22: "starts an argmax that ignores NaNs from the lowest finite value",
+    right: "starts it from NaN",
+    why: "any number, even -infinity, must win over the NaNs before it",
+};
+
 pub static CHANNELS_OF_THE_INPUT: Fault = Fault {
     name: "channels-of-the-input",
     mlir_22: "takes a convolution's dynamic number of output channels from its input",
@@ -57,6 +64,7 @@ pub static ARGMAX_LOSES_NAN_MODE: Fault = Fault {
 pub static FAULTS: &[&Fault] = &[
     &FINITE_EXTREME,
     &POOL_OF_NANS,
+    &NUMBER_AMONG_NANS,
     &CHANNELS_OF_THE_INPUT,
     &RESIZE_ROUNDS_TO_ZERO,
     &RESCALE_LOSES_FACTOR,

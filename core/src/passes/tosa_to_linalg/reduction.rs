@@ -4,8 +4,8 @@ use super::scalar::ignores_nan;
 use super::{dims, replace_with_cast, signless_numeric};
 use crate::diagnostic::{Result, ensure};
 use crate::ir::{AffineMap, Attr, Attrs, Op, Ranked, Type, Value};
-use crate::known_faults::FINITE_EXTREME;
-use crate::numeric::{FloatKind, max_signed, min_signed};
+use crate::known_faults::{FINITE_EXTREME, NUMBER_AMONG_NANS};
+use crate::numeric::{Float, FloatKind, max_signed, min_signed};
 use crate::passes::build::arith::{self, apply, compare, select};
 use crate::passes::build::linalg::{self, Operands};
 use crate::passes::build::tensor;
@@ -186,8 +186,15 @@ fn lower_argmax(rw: &mut Rewriter, op: Op) -> Rewritten {
     ensure!(result.element.is_int(), "its result must have integer elements, but has {}", result.element);
 
     let remainder = Remainder::of(rw, &input, axis);
-    let lowest = Combiner::Max.identity(rw, &input.element);
-    let inits = [remainder.starting_from(rw, Attr::int(0, &result.element))?, remainder.starting_from(rw, lowest)?];
+    let skips_nans = input.element.is_float() && ignores_nan(rw, op);
+    let has_nan = matches!(input.element, Type::Float(kind) if Float::new(kind, f64::NAN).value().is_nan());
+    let starts_from_nan = skips_nans && has_nan && !rw.reproduce(&NUMBER_AMONG_NANS);
+    let start = if starts_from_nan {
+        Attr::number(f64::NAN, &input.element)
+    } else {
+        Combiner::Max.identity(rw, &input.element)
+    };
+    let inits = [remainder.starting_from(rw, Attr::int(0, &result.element))?, remainder.starting_from(rw, start)?];
     let others = AffineMap::picking(input.rank(), (0..input.rank()).filter(|&other| other != axis));
     let maps = vec![AffineMap::identity(input.rank()), others.clone(), others];
     let found = linalg::generic(rw, Operands { inputs: &[input.id], inits: &inits }, maps, &[axis], |rw, x| {
@@ -196,11 +203,12 @@ fn lower_argmax(rw: &mut Rewriter, op: Op) -> Rewritten {
         let position = arith::cast(rw, "arith.index_cast", position, &result.element);
         let is_better = if input.element.is_int() {
             compare(rw, "sgt", value, best)
-        } else if ignores_nan(rw, op) {
+        } else if skips_nans && !starts_from_nan {
             compare(rw, "ogt", value, best)
         } else {
-            // The first NaN wins, and stays.
-            let conditions = [compare(rw, "ugt", value, best), compare(rw, "ord", best, best)];
+            // Either a NaN never wins, or the first one wins and stays.
+            let must_be_number = if skips_nans { value } else { best };
+            let conditions = [compare(rw, "ugt", value, best), compare(rw, "ord", must_be_number, must_be_number)];
             apply(rw, "arith.andi", &conditions)
         };
         let best = select(rw, is_better, value, best);
