@@ -83,7 +83,7 @@ func.func @other_batch_stays(%arg0: tensor<2x2x2x1xf32>, %arg1: tensor<1x3x3x1xf
 
 // -----
 
-// MLIR 22: overflows.
+// MLIR 22: builds invalid IR
 func.func @countless_filters_stay(%image: tensor<1x2x2x1xf32>, %kernels: tensor<9223372036854775807x3x3x1xf32>, %bias: tensor<1xf32>) -> tensor<1x5x5x1xf32> {
   %zero = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
   %0 = tosa.transpose_conv2d %image, %kernels, %bias, %zero, %zero {acc_type = f32, out_pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>} : (tensor<1x2x2x1xf32>, tensor<9223372036854775807x3x3x1xf32>, tensor<1xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<1x5x5x1xf32>

@@ -96,7 +96,7 @@ func.func @tile_into_too_many_rows(%a: tensor<1x2xi8>) -> tensor<9x?xi8> {
 
 // -----
 
-// MLIR 22: builds invalid IR
+// MLIR 22: rewrites it all the same
 func.func @no_bits(%a: tensor<3xi1>) -> tensor<3xi0> {
   %r = tosa.cast %a : (tensor<3xi1>) -> tensor<3xi0>
   return %r : tensor<3xi0>

@@ -67,7 +67,7 @@ func.func @only_the_shift_is_constant(%a: tensor<2xi8>, %b: tensor<1xi32>) -> te
 
 // -----
 
-// MLIR 22: builds invalid IR
+// MLIR 22: crashes
 func.func @rank_0_with_dynamic_factors(%a: tensor<i8>, %m: tensor<?xi32>, %s: tensor<?xi8>, %z: tensor<1xi8>) -> tensor<i8> {
   %r = tosa.rescale %a, %m, %s, %z, %z {scale32 = true, rounding_mode = SINGLE_ROUND, per_channel = false, input_unsigned = false, output_unsigned = false} : (tensor<i8>, tensor<?xi32>, tensor<?xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<i8>
   return %r : tensor<i8>

@@ -58,7 +58,7 @@ func.func @longer_than_the_result(%in0: tensor<4xf32>, %in1: tensor<?xf32>) -> t
 
 // -----
 
-// MLIR 22: replaces the op by itself.
+// MLIR 22: rewrites it all the same
 func.func @made_of_itself(%x: tensor<2xf32>) -> tensor<2xf32> {
   return %x : tensor<2xf32>
 ^never:
