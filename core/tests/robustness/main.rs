@@ -20,7 +20,6 @@ fn is_exhaustive() -> bool {
 }
 
 /// Holds each source against the promise, and prints the first example of each kind of failure.
-
 fn check(name: &str, sources: impl IntoIterator<Item = String>, promise: fn(&str) -> Kept) {
     // A hang or an abort reports nothing, so the source that is running is kept where it can be found.
     let running = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("mlir");
