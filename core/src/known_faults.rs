@@ -46,6 +46,13 @@ pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     why: "rounding towards zero leaves a negative weight, so the first row and column extrapolate past the edge pixel",
 };
 
+pub static RESIZE_WEIGHS_NEGATIVELY: Fault = Fault {
+    name: "resize-weighs-negatively",
+    mlir_22: "blends floats with a negative weight where a resize starts before the first pixel",
+    right: "keeps the weights between 0 and 1",
+    why: "the weights still add up to 1, but an infinite or very large edge pixel becomes NaN",
+};
+
 pub static RESCALE_LOSES_FACTOR: Fault = Fault {
     name: "rescale-loses-factor",
     mlir_22: "puts an empty tensor for a rescale's constant multiplier or shift when the other one is not a constant",
@@ -67,6 +74,7 @@ pub static FAULTS: &[&Fault] = &[
     &NUMBER_AMONG_NANS,
     &CHANNELS_OF_THE_INPUT,
     &RESIZE_ROUNDS_TO_ZERO,
+    &RESIZE_WEIGHS_NEGATIVELY,
     &RESCALE_LOSES_FACTOR,
     &ARGMAX_LOSES_NAN_MODE,
     &FLOAT_TIMES_ZERO,

@@ -4,10 +4,11 @@
 //! each file must also give the same IR there as under `--as-mlir-22`, or an error on the same line. A part in which
 //! 22 crashes or builds invalid IR says so in a `// MLIR 22:` line, and is left out of that comparison.
 
+mod common;
+
+use common::{Run, is_installed, run_tool};
 use libtest_mimic::{Arguments, Failed, Trial};
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 const OURS: &str = env!("CARGO_BIN_EXE_stepdown-opt");
 const REFERENCE: &str = "mlir-opt-22";
@@ -17,7 +18,7 @@ const SPLIT: &str = "// -----";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/files");
-    let has_reference = Command::new(REFERENCE).arg("--version").output().is_ok();
+    let has_reference = is_installed(REFERENCE);
     let mut trials = Vec::new();
     for path in files_under(&root)? {
         let name = path.strip_prefix(&root)?.with_extension("").display().to_string();
@@ -55,20 +56,11 @@ fn commands(text: &str) -> Result<Vec<Vec<String>>, Failed> {
 
 /// Standard output and standard error.
 fn run(program: &str, flags: &[String], input: &str) -> Result<(String, String), Failed> {
-    let mut child = Command::new(program)
-        .args(flags)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()?;
-    // A run that refuses its flags does not read its input.
-    _ = child.stdin.take().ok_or("no standard input")?.write_all(input.as_bytes());
-    let output = child.wait_with_output()?;
-    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    if !matches!(output.status.code(), Some(0 | 1)) || stderr.contains("internal error") {
+    let Run { code, stdout, stderr } = run_tool(program, flags, input)?;
+    if !matches!(code, Some(0 | 1)) || stderr.contains("internal error") {
         return Err(format!("{program} crashed:\n{}", stderr.chars().take(3000).collect::<String>()).into());
     }
-    Ok((stdout.into_owned(), stderr.into_owned()))
+    Ok((stdout, stderr))
 }
 
 fn matches_expected(path: &Path) -> Result<(), Failed> {

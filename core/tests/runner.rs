@@ -1,8 +1,9 @@
 //! What `--run` prints is what MLIR's own runner prints for the same program, where that is installed.
 
+mod common;
+
+use common::{is_installed, output_of};
 use std::error::Error;
-use std::io::Write;
-use std::process::{Command, Stdio};
 
 const OURS: &str = env!("CARGO_BIN_EXE_stepdown-opt");
 const RUNNER: &str = "mlir-runner-22";
@@ -28,21 +29,13 @@ const TO_LLVM: [&str; 12] = [
     "--reconcile-unrealized-casts",
 ];
 
-fn run(program: &str, flags: &[&str], input: &str) -> Result<String, Box<dyn Error>> {
-    let mut child = Command::new(program).args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    child.stdin.take().ok_or("no standard input")?.write_all(input.as_bytes())?;
-    let output = child.wait_with_output()?;
-    assert!(output.status.success(), "{program} fails on\n{input}");
-    Ok(String::from_utf8(output.stdout)?)
-}
-
 fn without_addresses(printed: &str) -> String {
     printed.split(' ').filter(|word| !word.starts_with("0x")).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn programs_print_what_the_runner_prints() -> Result<(), Box<dyn Error>> {
-    if Command::new(RUNNER).arg("--version").output().is_err() {
+    if !is_installed(RUNNER) {
         eprintln!("skipped: {RUNNER} is not installed");
         return Ok(());
     }
@@ -53,9 +46,13 @@ fn programs_print_what_the_runner_prints() -> Result<(), Box<dyn Error>> {
     ];
     for (file, passes) in files {
         for program in file.split("// -----") {
-            let lowered = run(OURS, passes, program)?;
-            let theirs = run(RUNNER, &RUNNER_FLAGS, &run("mlir-opt-22", &TO_LLVM, &lowered)?)?;
-            assert_eq!(without_addresses(&run(OURS, &["--run"], &lowered)?), without_addresses(&theirs), "{program}");
+            let lowered = output_of(OURS, passes, program)?;
+            let theirs = output_of(RUNNER, &RUNNER_FLAGS, &output_of("mlir-opt-22", &TO_LLVM, &lowered)?)?;
+            assert_eq!(
+                without_addresses(&output_of(OURS, &["--run"], &lowered)?),
+                without_addresses(&theirs),
+                "{program}"
+            );
         }
     }
     Ok(())

@@ -1,4 +1,6 @@
-//! Runs `stepdown-opt` for the tests.
+//! Runs `stepdown-opt` and the reference tools for the tests.
+
+#![allow(dead_code, reason = "each test binary uses a part")]
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -13,7 +15,25 @@ pub struct Run {
 }
 
 pub fn run(flags: &[&str], input: impl AsRef<[u8]>) -> std::io::Result<Run> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_stepdown-opt"));
+    run_tool(env!("CARGO_BIN_EXE_stepdown-opt"), flags, input)
+}
+
+pub fn is_installed(tool: &str) -> bool {
+    Command::new(tool).arg("--version").output().is_ok()
+}
+
+/// What a tool prints, which must succeed.
+pub fn output_of(tool: &str, flags: &[&str], input: &str) -> std::io::Result<String> {
+    let run = run_tool(tool, flags, input)?;
+    if run.code == Some(0) {
+        Ok(run.stdout)
+    } else {
+        Err(std::io::Error::other(format!("{tool} fails: {}", run.stderr)))
+    }
+}
+
+pub fn run_tool(tool: &str, flags: &[impl AsRef<std::ffi::OsStr>], input: impl AsRef<[u8]>) -> std::io::Result<Run> {
+    let mut command = Command::new(tool);
     let mut child = command.args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     // A run that refuses its flags does not read its input.
     _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_ref()));

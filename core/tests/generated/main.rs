@@ -1,13 +1,13 @@
 //! Properties of every pipeline, on generated programs. `STEPDOWN_SEEDS=0..5000` runs other seeds, or more.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod program;
 
-use std::io::Write;
-use std::process::{Command, Output, Stdio};
+use common::{is_installed, run, run_tool};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const OURS: &str = env!("CARGO_BIN_EXE_stepdown-opt");
 const REFERENCE: &str = "mlir-opt-22";
 
 const LOWERING: &str = "func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,\
@@ -29,17 +29,6 @@ fn seeds() -> Outcome<std::ops::Range<u64>> {
     Ok(start.parse()?..end.parse()?)
 }
 
-fn run(program: &str, flags: &[&str], input: &str) -> Outcome<Output> {
-    let mut child = Command::new(program)
-        .args(flags)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()?;
-    child.stdin.take().ok_or("no standard input")?.write_all(input.as_bytes())?;
-    Ok(child.wait_with_output()?)
-}
-
 /// Tries each program with each pipeline, and lists every failure before it gives up.
 fn holds(property: impl Fn(u64, &str, &str) -> Outcome<Option<String>>) -> Outcome {
     let mut failures = 0;
@@ -58,17 +47,26 @@ fn holds(property: impl Fn(u64, &str, &str) -> Outcome<Option<String>>) -> Outco
 
 #[test]
 fn every_pipeline_prints_what_mlir_opt_prints() -> Outcome {
-    if Command::new(REFERENCE).arg("--version").output().is_err() {
+    if !is_installed(REFERENCE) {
         return Ok(());
     }
     holds(|_, program, pipeline| {
-        let (theirs, ours) = (run(REFERENCE, &[pipeline], program)?, run(OURS, &[pipeline, "--as-mlir-22"], program)?);
-        let [expected, actual, errors] =
-            [&theirs.stdout, &ours.stdout, &ours.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        let (theirs, ours) = (run_tool(REFERENCE, &[pipeline], program)?, run(&[pipeline, "--as-mlir-22"], program)?);
         // Where 22 fails on a valid program, there is no text to hold ours against.
-        let agrees = ours.status.success() && (!theirs.status.success() || expected == actual);
-        Ok((!agrees).then(|| {
-            format!("{errors}{:?}", expected.lines().zip(actual.lines()).find(|(theirs, ours)| theirs != ours))
-        }))
+        let agrees = ours.code == Some(0) && (theirs.code != Some(0) || theirs.stdout == ours.stdout);
+        let difference = theirs.stdout.lines().zip(ours.stdout.lines()).find(|(theirs, ours)| theirs != ours);
+        Ok((!agrees).then(|| format!("{}{difference:?}", ours.stderr)))
+    })
+}
+
+#[test]
+fn every_pipeline_keeps_the_result() -> Outcome {
+    holds(|seed, program, pipeline| {
+        let inputs = if seed % 2 == 0 { "--inputs=random" } else { "--inputs=edge" };
+        let checked = run(&[pipeline, "--check", inputs, &format!("--seed={seed}")], program)?;
+        // A program that overflows on these inputs has no result to keep.
+        let is_undefined = checked.stderr.contains("stage 0, input: cannot run")
+            && ["overflows", "allows only values"].iter().any(|cause| checked.stderr.contains(cause));
+        Ok((checked.code != Some(0) && !is_undefined).then(|| format!("{inputs}\n{}", checked.stderr)))
     })
 }

@@ -269,6 +269,13 @@ impl Program {
         self.op(name, &[x].into_iter().chain(&operands).collect::<Vec<_>>(), &attributes, &shape, x.element)
     }
 
+    /// Floats of modest size. TOSA lets a convolution add in any order and multiply its padding, so with infinities or
+    /// overflow it has more than one right result.
+    fn tamed(&mut self, x: Value) -> Value {
+        let bounds = "min_val = -8.0 : f32, max_val = 8.0 : f32, nan_mode = IGNORE";
+        if x.element == "f32" { self.op("clamp", &[&x], bounds, &x.shape, x.element) } else { x }
+    }
+
     /// An op on the value as a batch of images.
     fn image(&mut self, x: &Value) -> Value {
         let x = if x.shape.len() == 4 {
@@ -316,6 +323,7 @@ impl Program {
                     ),
                 };
                 let (weights, bias) = (self.source(&weights, element), self.source(&result[3..], wide));
+                let [x, weights, bias] = [x, weights, bias].map(|value| self.tamed(value));
                 self.op(
                     name,
                     &[&x, &weights, &bias, &zero, &zero],

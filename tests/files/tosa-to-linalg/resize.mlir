@@ -77,3 +77,12 @@ func.func @one_pixel_repeated(%a: tensor<?x1x1x?xf32>) -> tensor<?x3x3x?xf32> {
   %r = tosa.resize %a, %b, %c, %d {mode = BILINEAR} : (tensor<?x1x1x?xf32>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<?x3x3x?xf32>
   return %r : tensor<?x3x3x?xf32>
 }
+
+// -----
+
+func.func @bilinear_floats_before_the_edge(%a: tensor<1x3x4x2xf32>) -> tensor<1x5x10x2xf32> {
+  %b = tosa.const_shape {values = dense<[2, 1, 3, 1]> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %c = tosa.const_shape {values = dense<[-1, 0]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %r = tosa.resize %a, %b, %c, %c {mode = BILINEAR} : (tensor<1x3x4x2xf32>, !tosa.shape<4>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<1x5x10x2xf32>
+  return %r : tensor<1x5x10x2xf32>
+}

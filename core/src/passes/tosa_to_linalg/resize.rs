@@ -3,7 +3,7 @@
 use super::{cast::resize_int, dims, require_declared, signless_numeric};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{DYNAMIC, Op, OpView, Ranked, Type, Value};
-use crate::known_faults::RESIZE_ROUNDS_TO_ZERO;
+use crate::known_faults::{RESIZE_ROUNDS_TO_ZERO, RESIZE_WEIGHS_NEGATIVELY};
 use crate::passes::build::arith::{self, apply, cast, compare, select};
 use crate::passes::build::{linalg, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
@@ -75,8 +75,8 @@ fn lower_resize(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (scale, offset, border) = (parameters::<4>(view, 1)?, parameters::<2>(view, 2)?, parameters::<2>(view, 3)?);
     let (sizes, element) = ([resize.input.shape[1], resize.input.shape[2]], &resize.result.element);
     let starts_before_edge = (0..2).any(|axis| offset[axis] < 0 && sizes[axis] > 1);
-    let rounds_down =
-        element.is_float() || (resize.bilinear && starts_before_edge && !rw.reproduce(&RESIZE_ROUNDS_TO_ZERO));
+    let fault = if element.is_float() { &RESIZE_WEIGHS_NEGATIVELY } else { &RESIZE_ROUNDS_TO_ZERO };
+    let floors = resize.bilinear && starts_before_edge && !rw.reproduce(fault);
 
     let dynamic = dims(rw, resize.input.id, resize.result.dynamic_axes());
     let init = tensor::empty(rw, &resize.result.ty, &dynamic);
@@ -96,7 +96,7 @@ fn lower_resize(rw: &mut Rewriter, op: Op) -> Rewritten {
             } else {
                 let stretched = apply(rw, "arith.muli", &[outputs[axis], scale[2 * axis + 1]]);
                 let position = apply(rw, "arith.addi", &[stretched, offset[axis]]);
-                split_position(rw, position, numerator, element, rounds_down)
+                split_position(rw, position, numerator, element, floors)
             };
             Axis { is_unit, last: lasts[axis], numerator, pixel, beyond }
         });
@@ -106,22 +106,31 @@ fn lower_resize(rw: &mut Rewriter, op: Op) -> Rewritten {
     rw.replace(op, &[resized])
 }
 
-/// The pixel, and how far beyond it, of a position that counts in `1 / numerator` of a pixel.
+/// The pixel, and how far beyond it, of a position that counts in `1 / numerator` of a pixel. `floors` asks for
+/// the split that is right for a negative position too.
 fn split_position(
     rw: &mut Rewriter,
     position: Value,
     numerator: Value,
     element: &Type,
-    rounds_down: bool,
+    floors: bool,
 ) -> (Value, Value) {
-    let pixel = apply(rw, if rounds_down { "arith.floordivsi" } else { "arith.divsi" }, &[position, numerator]);
-    if element.is_float() {
-        let rest = apply(rw, "arith.remsi", &[position, numerator]);
-        let fraction = [cast(rw, "arith.sitofp", rest, element), cast(rw, "arith.uitofp", numerator, element)];
-        return (pixel, apply(rw, "arith.divf", &fraction));
+    let pixel = apply(
+        rw,
+        if floors || element.is_float() { "arith.floordivsi" } else { "arith.divsi" },
+        &[position, numerator],
+    );
+    let rest = if element.is_float() && !floors {
+        apply(rw, "arith.remsi", &[position, numerator])
+    } else {
+        let whole = apply(rw, "arith.muli", &[pixel, numerator]);
+        apply(rw, "arith.subi", &[position, whole])
+    };
+    if !element.is_float() {
+        return (pixel, rest);
     }
-    let whole = apply(rw, "arith.muli", &[pixel, numerator]);
-    (pixel, apply(rw, "arith.subi", &[position, whole]))
+    let fraction = [cast(rw, "arith.sitofp", rest, element), cast(rw, "arith.uitofp", numerator, element)];
+    (pixel, apply(rw, "arith.divf", &fraction))
 }
 
 impl Sampler<'_> {
