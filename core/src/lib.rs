@@ -91,6 +91,7 @@ pub mod internal {
     pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::{Change, Event};
     pub use crate::session::{Check, Difference, Verdict};
+    pub use crate::session::{CheckReport, Inspection, Plane, Probe, VIEW_SIDE};
     pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Run, Session, Source, StageReport, Status};
     pub use crate::session::{Reduced, Reduction, ReductionProgress};
 

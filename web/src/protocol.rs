@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
-use stepdown_core::internal::Report;
+use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Report};
 
 use crate::lines::{Excerpt, Window};
 
@@ -18,6 +18,8 @@ pub struct Job {
     pub source: String,
     pub pipeline: String,
     pub options: Options,
+    /// What to check the stages on, once the passes have run.
+    pub check: Option<Inputs>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -34,12 +36,15 @@ pub enum Query {
     Lines { stage: usize, window: Window },
     /// The whole of a stage, with its constants in full.
     Text { stage: usize },
+    /// The tensor behind a line of a checked stage.
+    Tensor(Probe),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Answer {
     Lines(Excerpt),
     Text(String),
+    Tensor(Inspection),
     /// The stage has no IR.
     Nothing,
 }
@@ -57,6 +62,15 @@ pub enum Reply {
         run: RunId,
         report: Report,
         finished: bool,
+    },
+    Checked {
+        run: RunId,
+        report: CheckReport,
+    },
+    /// Sent from within a long evaluation, during which the worker reads no messages.
+    Evaluating {
+        run: RunId,
+        steps: u64,
     },
     Answer {
         id: QueryId,

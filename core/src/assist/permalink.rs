@@ -11,6 +11,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
+use crate::inputs::Inputs;
 use crate::limits::LINK_BYTES;
 
 const VERSION: u32 = 1;
@@ -25,6 +26,9 @@ pub struct State {
     pub options: Switches,
     #[serde(default, skip_serializing_if = "is_default")]
     pub view: View,
+    /// What Check runs on. The page keeps files out of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inputs: Inputs,
 }
 
 /// The options of a run, under the names that links have frozen.
@@ -120,6 +124,7 @@ mod tests {
             pipeline: "--tosa-to-arith --tosa-to-arith".into(),
             options: Switches { as_mlir_22: true },
             view: View { stage: Some(StageName { pass: "tosa-to-arith".into(), occurrence: 1 }) },
+            inputs: Inputs::default(),
         }
     }
 
@@ -139,6 +144,16 @@ mod tests {
         for state in [State::default(), full_state()] {
             assert_eq!(decode(&encode(&state).unwrap()), Ok(state));
         }
+    }
+
+    #[test]
+    fn inputs_keep_their_names() {
+        let link = link_holding(
+            br#"{"source":"","pipeline":"","inputs":{"seed":7,"values":"edge","dynamic_sizes":[3],"given":{"1":{"typed":"2"}}}}"#,
+        );
+        let given = [(1, crate::inputs::Given::Typed("2".into()))].into();
+        let inputs = Inputs { seed: 7, values: crate::inputs::Values::Edge, dynamic_sizes: vec![3], given };
+        assert_eq!(decode(&link), Ok(State { inputs, ..State::default() }));
     }
 
     #[test]

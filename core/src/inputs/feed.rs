@@ -11,7 +11,7 @@ use crate::limits;
 use rustc_hash::FxHashMap;
 
 pub struct Feed {
-    seed: u64,
+    seed: u32,
     arguments: Vec<Tensor>,
     /// Equal attributes share an entry, and so their values: `cse` and `canonicalize` merge such constants.
     elided: FxHashMap<Attr, Role>,

@@ -20,7 +20,7 @@ pub const DEFAULT_DYNAMIC_SIZE: u32 = 2;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Inputs {
-    pub seed: u64,
+    pub seed: u32,
     pub values: Values,
     /// For the arguments' dynamic axes, in order. The last also serves all further axes.
     pub dynamic_sizes: Vec<u32>,
@@ -44,20 +44,17 @@ pub enum Given {
     /// The core reads no files: whoever names one fills in its bytes.
     Npy {
         name: String,
+        #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
     },
 }
 
 impl Inputs {
-    /// What a link can hold.
-    pub fn without_files(&self) -> Self {
-        let typed = self.given.iter().filter(|(_, given)| matches!(given, Given::Typed(_)));
-        let given = typed.map(|(&index, given)| (index, given.clone())).collect();
-        Self { given, dynamic_sizes: self.dynamic_sizes.clone(), ..*self }
-    }
-
     pub fn set_seed(&mut self, text: &str) -> Result {
-        self.seed = text.trim().parse().map_err(|_| reason!("the seed '{text}' is not a whole number from 0 up"))?;
+        self.seed = text
+            .trim()
+            .parse()
+            .map_err(|_| reason!("the seed '{text}' is not a whole number from 0 to {}", u32::MAX))?;
         Ok(())
     }
 

@@ -15,8 +15,8 @@ pub struct Stream(u64);
 
 impl Stream {
     /// Each name has its own stream, so that one tensor's values do not depend on the other tensors.
-    pub fn new(seed: u64, name: &str) -> Self {
-        name.bytes().fold(Self(seed), |mut stream, byte| Self(stream.next() ^ u64::from(byte)))
+    pub fn new(seed: u32, name: &str) -> Self {
+        name.bytes().fold(Self(seed.into()), |mut stream, byte| Self(stream.next() ^ u64::from(byte)))
     }
 
     fn next(&mut self) -> u64 {

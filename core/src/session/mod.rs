@@ -9,7 +9,7 @@ mod report;
 mod run;
 mod running;
 
-pub use check::{Check, Difference, Verdict};
+pub use check::{Check, CheckReport, Difference, Inspection, Plane, Probe, VIEW_SIDE, Verdict};
 pub use fix::{Edit, Fix};
 pub use input::Source;
 pub use left_over::LeftOver;
@@ -30,6 +30,8 @@ const PARTS_WITH_FIXES: usize = 8;
 pub struct Session {
     runs: Vec<Run>,
     about_pipeline: Vec<Diagnostic>,
+    /// One for each run, once a check has been started.
+    checks: Vec<Check>,
 }
 
 impl Session {
@@ -50,7 +52,7 @@ impl Session {
         let (invocation, schedule) = (Rc::new(invocation), Rc::new(schedule));
         let source = Rc::new(Source { name: "input.mlir".to_owned(), text: source.to_owned() });
         let start = |part| Run::start(source.clone(), part, invocation.clone(), schedule.clone(), Keep::EveryStage);
-        Self { runs: source.parts(&invocation).into_iter().map(start).collect(), about_pipeline }
+        Self { runs: source.parts(&invocation).into_iter().map(start).collect(), about_pipeline, checks: Vec::new() }
     }
 
     /// Runs the next pass, and says whether there was one.

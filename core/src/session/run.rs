@@ -139,6 +139,23 @@ impl Run {
     }
 
     fn print(&self, module: &Module, op: Op, constants: Constants, local_scope: bool) -> String {
+        self.print_mapped(module, op, constants, local_scope).0
+    }
+
+    /// How many lines a stage has with its constants folded, and the line on which each op starts.
+    pub(super) fn op_lines(&self, stage: usize) -> Option<(usize, Vec<(usize, Op)>)> {
+        let module = self.snapshots.get(stage)?.as_ref()?;
+        let (text, ops) = self.print_mapped(module, module.root, Constants::Folded, self.invocation.local_scope);
+        Some((text.lines().count(), ops))
+    }
+
+    fn print_mapped(
+        &self,
+        module: &Module,
+        op: Op,
+        constants: Constants,
+        local_scope: bool,
+    ) -> (String, Vec<(usize, Op)>) {
         let (lines, invocation) = (Lines::new(&self.source.text), &self.invocation);
         let options = PrintOptions {
             generic: invocation.generic,
@@ -148,7 +165,7 @@ impl Run {
             elide_resources_over: invocation.elide_resources_over,
             fold_constants: constants == Constants::Folded,
         };
-        text::print(module, op, &GRAMMAR, options)
+        text::print_mapped(module, op, &GRAMMAR, options)
     }
 }
 

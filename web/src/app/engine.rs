@@ -8,6 +8,7 @@ use futures_channel::oneshot;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use stepdown_core::internal::Report;
+use stepdown_core::internal::{CheckReport, Inspection, Probe};
 use stepdown_web::lines::{Excerpt, Window};
 use stepdown_web::protocol::{Answer, BUILD, Job, Query, QueryId, Reply, Request, RunId};
 use wasm_bindgen::JsCast;
@@ -22,7 +23,14 @@ const TAKE_OVER_MS: u32 = 1_000;
 const ANSWER_MS: u32 = 20_000;
 
 pub enum Event {
-    Progress { run: RunId, report: Report, finished: bool },
+    Progress {
+        run: RunId,
+        report: Report,
+        finished: bool,
+    },
+    Checked(CheckReport),
+    /// The steps of the evaluation that is under way.
+    Evaluating(u64),
     Failed(Failure),
 }
 
@@ -120,6 +128,14 @@ impl Engine {
         }
     }
 
+    /// The tensor behind a line of a checked stage.
+    pub async fn inspect(&self, probe: Probe) -> Option<Inspection> {
+        match self.ask(Query::Tensor(probe))?.await {
+            Ok(Answer::Tensor(inspection)) => Some(inspection),
+            _ => None,
+        }
+    }
+
     fn ask(&self, query: Query) -> Option<oneshot::Receiver<Answer>> {
         let Shared { connection, last_query, .. } = &mut *self.0.borrow_mut();
         let connection = connection.as_mut().filter(|connection| connection.phase != Phase::Loading)?;
@@ -172,6 +188,13 @@ impl Engine {
                 shared.send_job();
             }
             Reply::Started { run } | Reply::Progress { run, .. } if run != shared.run => {}
+            Reply::Checked { run, .. } | Reply::Evaluating { run, .. } if run != shared.run => {}
+            Reply::Checked { report, .. } => return Some(Event::Checked(report)),
+            Reply::Evaluating { steps, .. } => {
+                // The worker is alive, so the questions that wait for it get more time.
+                self.await_answers(connection);
+                return Some(Event::Evaluating(steps));
+            }
             Reply::Started { .. } => (shared.job, connection.deadline) = (None, None),
             Reply::Progress { run, report, finished } => {
                 if finished {

@@ -2,6 +2,7 @@
 
 mod browser;
 mod catalog;
+mod checking;
 mod editor;
 mod engine;
 mod gallery;

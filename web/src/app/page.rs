@@ -6,12 +6,13 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use stepdown_core::internal::permalink::State;
-use stepdown_core::internal::{Edit, Pasted};
+use stepdown_core::internal::{Edit, Given, Inputs, Pasted};
 use stepdown_core::{Options, Place};
 use stepdown_web::protocol::Job;
 use yew::prelude::*;
 
 use crate::catalog::Example;
+use crate::checking::{self, Checking};
 use crate::editor::{self, Editor};
 use crate::engine::{self, Engine, Failure};
 use crate::gallery::Crash;
@@ -48,6 +49,7 @@ pub enum Action {
     Navigated,
     BackToDraft,
     KeepAsDraft,
+    Check(checking::Action),
     Share,
     Notify(Notice),
     Dismiss,
@@ -70,6 +72,7 @@ pub struct Page {
     pub notice: Option<Notice>,
     /// The gallery's entry that is being looked at.
     pub crash: Option<&'static Crash>,
+    pub checking: Checking,
     pub wrap: bool,
     /// Counts the requests to scroll to the selected stage.
     pub jumps: u32,
@@ -97,6 +100,7 @@ impl Component for Page {
             stages: None,
             notice: None,
             crash: None,
+            checking: Checking::default(),
             wrap: preferences::wraps_lines(),
             jumps: 0,
             next_run: None,
@@ -149,6 +153,9 @@ impl Component for Page {
                 self.workspace.open_example(state);
                 self.show_workspace(None);
                 self.crash = crash;
+                if crash.is_some_and(|crash| crash.wrong_on.is_some()) {
+                    self.check(checking::Action::Start);
+                }
             }
             Action::Navigated => {
                 let (workspace, link_error) = Workspace::load();
@@ -160,6 +167,7 @@ impl Component for Page {
                 self.show_workspace(None);
             }
             Action::KeepAsDraft => self.workspace.keep_as_draft(),
+            Action::Check(action) => self.check(action),
             Action::Share => match self.workspace.share() {
                 Ok(url) => context.link().send_future(copy_link(url)),
                 Err(reason) => self.notify(Some(Notice::Problem(reason))),
@@ -181,6 +189,7 @@ impl Page {
         self.editor.open(&self.workspace.state.source);
         self.stages = None;
         self.crash = None;
+        self.checking = Checking::of(&self.workspace.state.inputs);
         self.notify(notice);
         self.run();
     }
@@ -193,19 +202,59 @@ impl Page {
         self.notify(Some(Notice::Done(format!("Took {taken} from what you pasted. Undo brings back what was here."))));
     }
 
+    fn check(&mut self, action: checking::Action) {
+        match action {
+            checking::Action::Start => {
+                self.checking.open = true;
+                self.run_and_check(self.checking.inputs(&self.workspace.state.inputs).ok());
+            }
+            checking::Action::Cancel => self.drop_check(),
+            checking::Action::Close => {
+                self.checking.open = false;
+                self.drop_check();
+            }
+            checking::Action::Set(setting) => {
+                self.checking.set(setting, &mut self.workspace.state.inputs);
+                self.workspace.save();
+                self.drop_check();
+            }
+            checking::Action::Inspect(probe) => self.checking.probe = probe,
+        }
+    }
+
+    /// A plain run supersedes a check that is under way, and replaces the worker if that does not yield.
+    fn drop_check(&mut self) {
+        if self.checking.is_running() {
+            self.run();
+        }
+        self.checking.forget();
+    }
+
     fn edited(&mut self) {
+        self.checking.forget();
         self.workspace.save();
         self.activity = Activity::Running;
         self.next_run = Some(self.after(TYPING_PAUSE_MS, Action::Run));
     }
 
     fn run(&mut self) {
+        self.run_and_check(None);
+    }
+
+    fn run_and_check(&mut self, check: Option<Inputs>) {
+        self.checking.forget();
+        self.checking.report = check.as_ref().map(|_| Rc::default());
         let state = &self.workspace.state;
         let mut options = Options::default();
         options.as_mlir_22 = state.options.as_mlir_22;
         self.next_run = None;
         self.activity = Activity::Running;
-        self.services.engine.run(Job { source: state.source.clone(), pipeline: state.pipeline.clone(), options });
+        self.services.engine.run(Job {
+            source: state.source.clone(),
+            pipeline: state.pipeline.clone(),
+            options,
+            check,
+        });
     }
 
     fn hear(&mut self, event: engine::Event) {
@@ -218,7 +267,10 @@ impl Page {
                 self.stages = Some(Rc::new(stages));
                 self.activity = if finished { Activity::Finished } else { Activity::Running };
             }
+            engine::Event::Checked(report) => self.checking.hear(report),
+            engine::Event::Evaluating(steps) => self.checking.steps = steps,
             engine::Event::Failed(failure) => {
+                self.checking.forget();
                 self.editor.mark(std::iter::empty());
                 self.stages = None;
                 self.activity = Activity::Failed(failure);
@@ -245,7 +297,12 @@ async fn fetch_upgraded(engine: Engine) -> Action {
 async fn fetch_example(example: &'static Example, crash: Option<&'static Crash>) -> Action {
     match browser::fetch_text(&format!("examples/{}", example.file)).await {
         Some(source) => {
-            Action::OpenExample(State { source, pipeline: example.pipeline.into(), ..State::default() }, crash)
+            let mut state = State { source, pipeline: example.pipeline.into(), ..State::default() };
+            if let Some(values) = crash.and_then(|crash| crash.wrong_on) {
+                state.options.as_mlir_22 = true;
+                state.inputs.given.insert(0, Given::Typed(values.into()));
+            }
+            Action::OpenExample(state, crash)
         }
         None => Action::Notify(Notice::Problem(format!("“{}” could not be fetched. Are you offline?", example.title))),
     }

@@ -17,6 +17,8 @@ use crate::run::Run;
 const SLICE_MS: f64 = 50.0;
 /// Trial runs wait this long, so that the page gets its lines first, and typing on makes them needless.
 const FIX_DELAY_MS: u32 = 150;
+/// A check waits this long, so that the page gets its lines before the worker falls deaf.
+const CHECK_DELAY_MS: u32 = 150;
 
 #[derive(Default)]
 struct State {
@@ -63,7 +65,24 @@ fn run_slice(state: &Rc<RefCell<State>>) {
     let state = Rc::clone(state);
     *next_slice = Some(match finished {
         false => Timeout::new(0, move || run_slice(&state)),
+        true if run.checking => {
+            post(&run.checked());
+            Timeout::new(CHECK_DELAY_MS, move || check_stage(&state))
+        }
         true => Timeout::new(FIX_DELAY_MS, move || offer_fixes(&state)),
+    });
+}
+
+fn check_stage(state: &Rc<RefCell<State>>) {
+    let State { run: Some(run), next_slice, .. } = &mut *state.borrow_mut() else { return };
+    run.step_check();
+    let state = Rc::clone(state);
+    *next_slice = Some(match run.checking {
+        true => {
+            post(&run.checked());
+            Timeout::new(0, move || check_stage(&state))
+        }
+        false => Timeout::new(FIX_DELAY_MS, move || offer_fixes(&state)),
     });
 }
 

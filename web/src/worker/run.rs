@@ -8,17 +8,32 @@ use stepdown_web::protocol::{Answer, Job, Query, Reply, RunId};
 
 /// Stages kept printed, so that scrolling does not print them again. A few screens hold fewer.
 const PRINTED_STAGES: usize = 32;
+/// How often a long evaluation tells the page of its progress.
+const HEARTBEAT_MS: f64 = 150.0;
 
 pub struct Run {
     id: RunId,
     session: Session,
+    /// Whether there are stages left to check.
+    pub checking: bool,
     /// The latest first.
     printed: VecDeque<(usize, IndexedText)>,
 }
 
 impl Run {
     pub fn open(id: RunId, job: &Job) -> Self {
-        Self { id, session: Session::open(&job.source, &job.pipeline, &job.options), printed: VecDeque::new() }
+        let mut session = Session::open(&job.source, &job.pipeline, &job.options);
+        job.check.iter().for_each(|inputs| session.start_check(inputs));
+        Self { id, session, checking: job.check.is_some(), printed: VecDeque::new() }
+    }
+
+    /// Checks the next stage.
+    pub fn step_check(&mut self) {
+        self.checking = self.session.step_check(&mut heartbeat(self.id));
+    }
+
+    pub fn checked(&self) -> Reply {
+        Reply::Checked { run: self.id, report: self.session.check_report() }
     }
 
     /// Runs the next pass; false when there was none left.
@@ -40,6 +55,7 @@ impl Run {
         match query {
             Query::Lines { stage, window } => Some(Answer::Lines(self.folded_text(stage)?.excerpt(&window))),
             Query::Text { stage } => self.session.text(stage, Constants::Full).map(Answer::Text),
+            Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
         }
     }
 
@@ -49,5 +65,15 @@ impl Run {
             self.printed.truncate(PRINTED_STAGES);
         }
         self.printed.iter_mut().find(|(printed, _)| *printed == stage).map(|(_, text)| text)
+    }
+}
+
+fn heartbeat(run: RunId) -> impl FnMut(u64) {
+    let mut last = js_sys::Date::now();
+    move |steps| {
+        if js_sys::Date::now() - last >= HEARTBEAT_MS {
+            last = js_sys::Date::now();
+            crate::post(&Reply::Evaluating { run, steps });
+        }
     }
 }

@@ -83,3 +83,24 @@ pub fn evaluations(before: &Evaluation, after: &Evaluation) -> Option<String> {
         .or_else(|| (old != new).then(|| format!("there were {old} results, and now there are {new}")))
         .or_else(|| printed(&before.printed, &after.printed))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn same(before: &[f64], after: &[f64]) -> bool {
+        let tensor = |floats: &[f64]| Tensor::from_floats(Type::F32, vec![floats.len()], floats.to_vec());
+        tensors(&tensor(before), &tensor(after)).is_none()
+    }
+
+    #[test]
+    fn floats_agree_within_the_tolerance() {
+        assert!(same(&[1.0, f64::NAN, f64::INFINITY, 0.0], &[1.0002, -f64::NAN, f64::INFINITY, -0.0]));
+        assert!(same(&[1.0, 1.0, 1e-9], &[1.0, 1.0, -1e-7]), "an element that cancels is held to the typical size");
+        assert!(!same(&[1.0], &[1.0003]));
+        assert!(!same(&[1e-20], &[2e-20]));
+        assert!(!same(&[f64::INFINITY], &[f32::MAX.into()]));
+        assert!(!same(&[f64::NAN], &[0.0]));
+        assert!(!same(&[1e38, 1.0, 1.0], &[1e38, 1.0, 2.0]), "one huge element hides nothing");
+    }
+}

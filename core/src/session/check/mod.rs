@@ -1,7 +1,12 @@
 //! Check: runs every stage on the same inputs, and compares what it gives with what the input gives.
 
 mod compare;
+mod inspect;
 mod trace;
+mod whole;
+
+pub use inspect::{Inspection, Plane, Probe, VIEW_SIDE};
+pub use whole::CheckReport;
 
 use super::Run;
 use crate::diagnostic::{Diagnostic, Lines, Reason, Result, Severity, reason};
@@ -58,12 +63,14 @@ pub struct Check {
     feed: Result<Feed>,
     expected: Option<Evaluation>,
     verdicts: Vec<Verdict>,
+    /// The stage whose values were last looked at, and those values.
+    inspected: Option<(usize, trace::Trace)>,
 }
 
 impl Check {
     pub fn start(run: &Run, inputs: &Inputs) -> Self {
         let feed = run.module(0).map_or_else(|| Err(reason!("the input has errors")), |it| Feed::new(it, inputs));
-        Self { feed, expected: None, verdicts: Vec::new() }
+        Self { feed, expected: None, verdicts: Vec::new(), inspected: None }
     }
 
     /// One for each stage that has been checked, from the input on.

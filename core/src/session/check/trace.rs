@@ -17,6 +17,8 @@ pub struct Trace {
     /// Each value with how often it had been computed before, in the order of the run.
     order: Vec<(Value, usize)>,
     tensors: FxHashMap<Value, Vec<Tensor>>,
+    /// Whether the run computed a tensor that was not kept.
+    pub is_partial: bool,
 }
 
 impl Trace {
@@ -29,6 +31,8 @@ impl Trace {
                 let times = trace.tensors.entry(value).or_default();
                 trace.order.push((value, times.len()));
                 times.push(tensor.clone());
+            } else {
+                trace.is_partial = true;
             }
         };
         _ = feed.run(module, &mut keep, progress);

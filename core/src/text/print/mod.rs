@@ -35,21 +35,29 @@ pub struct PrintOptions<'a> {
 
 /// The text of `op`, which must verify, ending in a newline.
 pub fn print(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> String {
+    print_mapped(module, op, grammar, options).0
+}
+
+/// The text, and each op in it with the line, counted from 0, on which it starts.
+pub fn print_mapped(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> (String, Vec<(usize, Op)>) {
     let print_with = |aliases| {
         let mut printer = Printer::new(module, op, grammar, Writer::new(options, aliases));
         printer.operation(module.op(op));
         printer.text("\n");
-        printer.into_writer()
+        (std::mem::take(&mut printer.op_lines), printer.into_writer())
     };
     if options.local_scope {
-        return print_with(None).out;
+        let (op_lines, writer) = print_with(None);
+        return (writer.out, op_lines);
     }
-    let mut writer = print_with(Some(Aliases::default()));
+    let (mut op_lines, mut writer) = print_with(Some(Aliases::default()));
     if writer.aliases.as_mut().is_some_and(Aliases::renumber) {
-        writer = print_with(writer.aliases);
+        (op_lines, writer) = print_with(writer.aliases);
     }
     let header = writer.aside(|w| w.alias_definitions(false));
+    let header_lines = header.lines().count();
+    op_lines.iter_mut().for_each(|(line, _)| *line += header_lines);
     writer.out.insert_str(0, &header);
     writer.alias_definitions(true).resource_trailer(module);
-    writer.out
+    (writer.out, op_lines)
 }

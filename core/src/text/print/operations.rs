@@ -18,12 +18,15 @@ pub struct Printer<'m> {
     names: Names,
     indent: usize,
     default_dialect: &'static str,
+    line: usize,
+    /// Each op so far, with the line on which it starts.
+    pub(super) op_lines: Vec<(usize, Op)>,
 }
 
 impl<'m> Printer<'m> {
     pub(super) fn new(module: &'m Module, op: Op, grammar: &'m Grammar, writer: Writer<'m>) -> Self {
         let names = Names::of(module, op, grammar, writer.options.generic);
-        Self { module, grammar, writer, names, indent: 0, default_dialect: "builtin" }
+        Self { module, grammar, writer, names, indent: 0, default_dialect: "builtin", line: 0, op_lines: Vec::new() }
     }
 
     pub(super) fn into_writer(self) -> Writer<'m> {
@@ -74,6 +77,7 @@ impl<'m> Printer<'m> {
 
     /// Starts a line at the op's indentation.
     pub fn newline(&mut self) -> &mut Self {
+        self.line += 1;
         self.writer.out.push('\n');
         self.writer.out.extend(std::iter::repeat_n(' ', self.indent));
         self
@@ -200,6 +204,7 @@ impl<'m> Printer<'m> {
     }
 
     pub(super) fn operation(&mut self, op: OpView) -> &mut Self {
+        self.op_lines.push((self.line, op.id));
         // Aliases are numbered as they are met, and MLIR meets an op's location first.
         let loc = self.loc_text(op.loc(), true);
         let groups: Vec<_> = op.results().filter(|result| self.names.values[result.id].position == 0).collect();

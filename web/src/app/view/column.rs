@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stepdown_core::internal::{StageReport, Status};
+use stepdown_core::internal::{Probe, StageReport, Status, Verdict};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -11,10 +11,10 @@ use super::icon::{self, icon, icon_button, spinner};
 use super::listing::Listing;
 use super::notices::Notice;
 use super::op_counts::op_counts;
-use super::{Services, diagnostics, left_over, placeholder, strip};
-use crate::browser;
+use super::{Services, check, diagnostics, left_over, placeholder, strip};
 use crate::page::Action;
 use crate::stages::{Stages, has_ir};
+use crate::{browser, checking};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -23,6 +23,11 @@ pub struct Props {
     /// Set on the selected stage. Each new value scrolls it into view.
     pub jump: Option<u32>,
     pub wrap: bool,
+    #[prop_or_default]
+    pub verdict: Option<Verdict>,
+    /// The line whose values are shown.
+    #[prop_or_default]
+    pub probed: Option<usize>,
     pub services: Services,
 }
 
@@ -45,6 +50,8 @@ pub fn Column(props: &Props) -> Html {
     let (status, _) = strip::status(&stage.status);
     let (resize_icon, resize) = if *wide { (icon::NARROW, "Narrow") } else { (icon::WIDEN, "Widen") };
     let action = |path, verb: &str, onclick| icon_button(path, format!("{verb} stage {number}"), onclick);
+    let found = props.verdict.as_ref().and_then(Verdict::diagnostic);
+    let messages: Vec<_> = stage.diagnostics.iter().chain(found).cloned().collect();
     let class = classes!("pane", "column", wide.then_some("wide"), jump.map(|_| "selected"));
     html! {
         <section ref={section} {class} aria-label={label} data-status={status}>
@@ -65,10 +72,13 @@ pub fn Column(props: &Props) -> Html {
                 }
             </div>
             { op_counts(Some(stage)) }
+            if let Some(verdict) = props.verdict.as_ref().filter(|_| has_ir(stage)) {
+                { check::verdict(*number, verdict, services) }
+            }
             { body(props, stage) }
             // The input's own diagnostics are under the editor.
             if *number > 0 {
-                { diagnostics::list(&stage.diagnostics, &stages.report.fixes, services) }
+                { diagnostics::list(&messages, &stages.report.fixes, services) }
             }
             if *number + 1 == stages.report.stages.len() {
                 { left_over::table(&stages.report.left_over, services) }
@@ -77,10 +87,13 @@ pub fn Column(props: &Props) -> Html {
     }
 }
 
-fn body(Props { number, stages, wrap, services, .. }: &Props, stage: &StageReport) -> Html {
+fn body(Props { number, stages, wrap, verdict, probed, services, .. }: &Props, stage: &StageReport) -> Html {
     match stage.status {
         _ if has_ir(stage) => {
-            html! { <Listing run={stages.run} stage={*number} wrap={*wrap} engine={services.engine.clone()} /> }
+            let (stage, engine) = (*number, services.engine.clone());
+            let probe = move |line| checking::Action::Inspect(Some(Probe { stage, line, ..Probe::default() }));
+            let on_probe = verdict.as_ref().map(|_| services.act.reform(move |line| Action::Check(probe(line))));
+            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {engine} /> }
         }
         Status::Pending => placeholder(spinner(), "Waiting", Html::default()),
         Status::Failed if *number > 0 => Html::default(),

@@ -29,6 +29,7 @@ pub fn header(services: &Services) -> Html {
             <Menu label="Examples" choices={examples.collect::<Vec<_>>()} />
             <Menu label="Crashes" choices={crashes.collect::<Vec<_>>()} />
             { icon_button(icon::THEME, "Switch between light and dark".into(), toggle_theme) }
+            { super::check::button(services) }
             <button class="button primary" onclick={services.on(|| Action::Share)}>
                 { icon(icon::LINK) }{ "Share" }
             </button>

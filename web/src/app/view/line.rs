@@ -6,11 +6,12 @@ use yew::prelude::*;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub line: lines::Line,
+    pub probed: bool,
 }
 
 /// A component, so that the lines that stay on screen are not coloured again.
 #[component]
-pub fn Line(Props { line }: &Props) -> Html {
+pub fn Line(Props { line, probed }: &Props) -> Html {
     let mut breaks = line.breaks.iter().copied().peekable();
     let mut offset = 0;
     let mut pieces = Vec::new();
@@ -25,7 +26,8 @@ pub fn Line(Props { line }: &Props) -> Html {
         offset += text.len();
     }
     let style = format!("--rows: {}; --indent: {}", line.breaks.len() + 1, line.indent);
-    html! { <div class="line" data-number={(line.index + 1).to_string()} {style}>{ for pieces }</div> }
+    let class = classes!("line", probed.then_some("probed"));
+    html! { <div {class} data-number={(line.index + 1).to_string()} {style}>{ for pieces }</div> }
 }
 
 fn piece(class: &'static str, text: &str) -> Html {

@@ -25,6 +25,12 @@ pub struct Props {
     pub run: RunId,
     pub stage: usize,
     pub wrap: bool,
+    /// The line whose values are shown.
+    #[prop_or_default]
+    pub probed: Option<usize>,
+    /// Takes a clicked line, once the stage is checked.
+    #[prop_or_default]
+    pub on_probe: Option<Callback<usize>>,
     pub engine: Engine,
 }
 
@@ -44,6 +50,8 @@ pub struct Listing {
     requested: Option<(RunId, Window)>,
     /// Until the answer to `requested` is drawn. One question at a time keeps fast scrolling from queueing many.
     busy: bool,
+    /// Whether `excerpt` has come since the last drawing.
+    undrawn: bool,
     observers: Option<(Nearness, Resizes)>,
 }
 
@@ -60,7 +68,7 @@ impl Component for Listing {
             Message::Moved => {}
             Message::Near(near) => self.near = near,
             Message::Fetched(Some(excerpt)) => {
-                self.excerpt = excerpt;
+                (self.excerpt, self.undrawn) = (excerpt, true);
                 return true;
             }
             Message::Fetched(None) => self.busy = false,
@@ -69,17 +77,20 @@ impl Component for Listing {
         false
     }
 
-    fn changed(&mut self, context: &Context<Self>, _: &Props) -> bool {
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         self.fetch(context);
-        false
+        let new = context.props();
+        (old.probed, old.on_probe.is_some()) != (new.probed, new.on_probe.is_some())
     }
 
     fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
         if first_render {
             self.observers = self.observe(context);
         }
-        self.scroll_to_requested_line();
-        self.busy = false;
+        if std::mem::take(&mut self.undrawn) {
+            self.scroll_to_requested_line();
+            self.busy = false;
+        }
         self.fetch(context);
     }
 
@@ -89,12 +100,17 @@ impl Component for Listing {
         let columns = if context.props().wrap { 0 } else { *total_columns };
         let size = format!("--first: {first}; --rows: {total_rows}; --columns: {columns}; --digits: {}", self.digits());
         let onscroll = context.link().callback(|_| Message::Moved);
+        let Props { probed, on_probe, .. } = context.props();
+        let onclick = on_probe
+            .clone()
+            .map(|on_probe| move |event| clicked_line(&event).into_iter().for_each(|line| on_probe.emit(line)));
+        let class = classes!("listing", on_probe.as_ref().map(|_| "probeable"));
         html! {
-            <div ref={&self.scroller} class="listing" tabindex="0" role="group" aria-label="IR" {onscroll}>
+            <div ref={&self.scroller} {class} tabindex="0" role="group" aria-label="IR" {onscroll} {onclick}>
                 <div ref={&self.ruler} class="ruler" />
                 <div class="lines" style={size}>
                     for line in lines {
-                        <Line key={line.index} line={line.clone()} />
+                        <Line key={line.index} line={line.clone()} probed={*probed == Some(line.index)} />
                     }
                 </div>
             </div>
@@ -115,7 +131,7 @@ impl Listing {
         if !self.near || self.busy {
             return;
         }
-        let Props { run, stage, wrap, engine } = context.props();
+        let Props { run, stage, wrap, engine, .. } = context.props();
         let Some(window) = self.window(*wrap) else { return };
         let wanted = Some((*run, window.clone()));
         if self.requested != wanted {
@@ -154,6 +170,11 @@ impl Listing {
     fn digits(&self) -> usize {
         self.excerpt.total_lines.to_string().len().max(2)
     }
+}
+
+fn clicked_line(event: &MouseEvent) -> Option<usize> {
+    let line = event.target_dyn_into::<Element>()?.closest(".line").ok()??;
+    line.get_attribute("data-number")?.parse::<usize>().ok()?.checked_sub(1)
 }
 
 fn pixels(length: i32) -> usize {

@@ -1,6 +1,7 @@
 //! How the page looks. Components here keep only what is theirs alone, such as a scroll position, and send every other
 //! change to the page as an action.
 
+mod check;
 mod column;
 mod diagnostics;
 mod header;
@@ -47,7 +48,9 @@ pub fn page(page: &Page) -> Html {
                 { notices::banners(page) }
                 { pipeline::pipeline(page) }
                 { strip::strip(page) }
+                { check::panel(page) }
                 <split::Split left={input(page)} right={output::output(page)} />
+                { check::values(page) }
                 { notices::toast(page) }
             </main>
         </div>

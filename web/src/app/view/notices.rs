@@ -58,7 +58,7 @@ pub fn banners(page: &Page) -> Html {
 fn story(crash: &Crash, page: &Page) -> Html {
     html! {
         <aside class="banner story" aria-label={crash.example.title}>
-            <p><b>{ "Why mlir-opt crashed. " }</b>{ crash.cause }</p>
+            <p><b>{ if crash.wrong_on.is_some() { "Why mlir-opt is wrong. " } else { "Why mlir-opt crashed. " } }</b>{ crash.cause }</p>
             <p><b>{ "What is right. " }</b>{ crash.right }</p>
             if let Some(number) = crash.issue {
                 <a href={format!("https://github.com/llvm/llvm-project/issues/{number}")} target="_blank" rel="noreferrer">

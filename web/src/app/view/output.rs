@@ -33,6 +33,8 @@ pub fn output(page: &Page) -> Html {
                     stages={stages.clone()}
                     jump={(selected == Some(number)).then_some(page.jumps)}
                     wrap={page.wrap}
+                    verdict={page.checking.verdict(number).cloned()}
+                    probed={page.checking.probe.as_ref().filter(|probe| probe.stage == number).map(|probe| probe.line)}
                     services={page.services.clone()}
                 />
             }

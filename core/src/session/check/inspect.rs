@@ -1,0 +1,146 @@
+//! The tensor behind a line of a checked stage.
+
+use super::trace::Trace;
+use super::{Check, compare};
+use crate::eval::{Tensor, storage_type};
+use crate::ir::{OpView, Value};
+use crate::session::{Run, Session};
+use serde::{Deserialize, Serialize};
+use std::cell::Cell;
+
+/// The most rows, and columns, of the numbers and of the heat map.
+pub const VIEW_SIDE: usize = 64;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Probe {
+    pub stage: usize,
+    /// Of the stage's text, from 0.
+    pub line: usize,
+    /// Which of the op's tensors.
+    pub tensor: usize,
+    /// For each axis, the first index to show. One that is missing is 0.
+    pub origin: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Inspection {
+    pub op: String,
+    /// `result`, or `argument` or `operand` for an op that gives no tensor.
+    pub kind: String,
+    pub tensors: usize,
+    /// The line on which the op starts, and those of the nearest ops that have a tensor to show.
+    pub line: usize,
+    pub previous: Option<usize>,
+    pub next: Option<usize>,
+    /// How often the run computed the tensor. The plane is that of the first time.
+    pub times: usize,
+    pub plane: Option<Plane>,
+}
+
+/// The last two axes of a tensor, at one index of the others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plane {
+    pub ty: String,
+    pub shape: Vec<usize>,
+    /// The probe's, brought within the shape.
+    pub origin: Vec<usize>,
+    pub numbers: Vec<Vec<String>>,
+    /// Evenly spaced elements of the whole plane, from -1 to 1 by `largest`. `None` is not finite.
+    pub heat: Vec<Vec<Option<f32>>>,
+    /// The greatest finite magnitude in the tensor.
+    pub largest: f64,
+}
+
+impl Session {
+    /// `None` if no check was started, or the stage shows no tensor at all. It may cost a run of the stage.
+    pub fn inspect(&mut self, probe: &Probe, progress: &mut dyn FnMut(u64)) -> Option<Inspection> {
+        let (mut shown, mut start) = (Vec::new(), 0);
+        for (part, run) in self.runs.iter().enumerate() {
+            let Some((module, (lines, ops))) = run.module(probe.stage).zip(run.op_lines(probe.stage)) else { continue };
+            let ops = ops.into_iter().map(|(line, op)| (start + line, part, module.op(op)));
+            shown.extend(ops.filter(|&(.., op)| !tensors_of(op).1.is_empty()));
+            // An empty line and the marker stand between two parts.
+            start += lines + 2;
+        }
+        let position = shown.partition_point(|&(line, ..)| line <= probe.line).saturating_sub(1);
+        let &(line, part, op) = shown.get(position)?;
+        let (kind, values) = tensors_of(op);
+        let value = *values.get(probe.tensor).or(values.first())?;
+        let tensors = self.checks.get_mut(part)?.tensors(self.runs.get(part)?, probe.stage, value, progress);
+        let line_at = |position: usize| shown.get(position).map(|&(line, ..)| line);
+        Some(Inspection {
+            op: op.name().to_owned(),
+            kind: kind.to_owned(),
+            tensors: values.len(),
+            line,
+            previous: position.checked_sub(1).and_then(line_at),
+            next: line_at(position + 1),
+            times: tensors.len(),
+            plane: tensors.first().map(|tensor| plane(tensor, &probe.origin)),
+        })
+    }
+}
+
+fn tensors_of(op: OpView) -> (&'static str, Vec<Value>) {
+    let (kind, mut values) = match op.name() {
+        _ if op.ancestors().any(|outer| outer.id != op.id && outer.kind().dialect() == "linalg") => ("", Vec::new()),
+        "func.func" => ("argument", op.region_arguments()),
+        "func.return" => ("operand", op.operand_ids()),
+        _ => ("result", op.result_ids()),
+    };
+    values.retain(|&value| op.module.type_of(value).is_tensor());
+    (kind, values)
+}
+
+impl Check {
+    /// One trace serves a whole stage, unless the stage is too large for that: then it starts at the value.
+    fn tensors(&mut self, run: &Run, stage: usize, value: Value, progress: &mut dyn FnMut(u64)) -> &[Tensor] {
+        let (Some(module), Ok(feed)) = (run.module(stage), &self.feed) else { return &[] };
+        self.inspected.take_if(|(traced, _)| *traced != stage);
+        let (_, trace) = self.inspected.get_or_insert_with(|| (stage, Trace::of(module, feed, &|_| true, progress)));
+        if trace.tensors(value).is_empty() && trace.is_partial {
+            let started = Cell::new(false);
+            let from_value = |computed| {
+                started.set(started.get() || computed == value);
+                started.get()
+            };
+            *trace = Trace::default();
+            *trace = Trace::of(module, feed, &from_value, progress);
+        }
+        trace.tensors(value)
+    }
+}
+
+fn plane(tensor: &Tensor, origin: &[usize]) -> Plane {
+    let shape = tensor.shape.clone();
+    let within = |(axis, &size): (usize, &usize)| origin.get(axis).map_or(0, |&at| at.min(size.saturating_sub(1)));
+    let origin: Vec<_> = shape.iter().enumerate().map(within).collect();
+    let from_end = |list: &[usize], back: usize, absent| list.iter().nth_back(back).copied().unwrap_or(absent);
+    let (rows, columns) = (if tensor.is_empty() { 0 } else { from_end(&shape, 1, 1) }, from_end(&shape, 0, 1));
+    let leading = shape.iter().zip(&origin).take(shape.len().saturating_sub(2));
+    let first = leading.fold(0, |index, (size, at)| index * size + at) * rows * columns;
+    let index = |row: usize, column: usize| first + row * columns + column;
+
+    let is_unsigned = storage_type(&tensor.element).is_unsigned_int();
+    let number = |index: usize| match tensor.ints().get(index) {
+        Some(&int) if is_unsigned => int as u64 as f64,
+        Some(&int) => int as f64,
+        None => tensor.floats().get(index).copied().unwrap_or(0.0),
+    };
+    let largest = (0..tensor.len()).map(|index| number(index).abs()).filter(|it| it.is_finite()).fold(0.0, f64::max);
+    let heat = |index| Some(number(index)).filter(|it| it.is_finite()).map(|it| it / largest.max(f64::MIN_POSITIVE));
+    let window = |size, back| (from_end(&origin, back, 0)..size).take(VIEW_SIDE);
+    let spread = |size: usize| (0..size).step_by(size.div_ceil(VIEW_SIDE).max(1));
+    Plane {
+        ty: tensor.ty().to_string(),
+        numbers: window(rows, 1)
+            .map(|row| window(columns, 0).map(|column| compare::element_text(tensor, index(row, column))).collect())
+            .collect(),
+        heat: spread(rows)
+            .map(|row| spread(columns).map(|column| heat(index(row, column)).map(|it| it as f32)).collect())
+            .collect(),
+        largest,
+        origin,
+        shape,
+    }
+}

@@ -1,0 +1,99 @@
+//! The state of Check in the page. The settings that a link holds are in the workspace.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use stepdown_core::internal::{CheckReport, Given, Inputs, Probe, Values, Verdict};
+
+pub enum Action {
+    Start,
+    Cancel,
+    Close,
+    Set(Setting),
+    Inspect(Option<Probe>),
+}
+
+pub enum Setting {
+    Seed(String),
+    Values(Values),
+    DynamicSizes(String),
+    /// `None` has the argument seeded again.
+    Argument(usize, Option<Given>),
+}
+
+#[derive(Default)]
+pub struct Checking {
+    pub open: bool,
+    /// As far as the check has got. It is dropped when the module, the pipeline or a setting changes.
+    pub report: Option<Rc<CheckReport>>,
+    /// Of the stage that is being run.
+    pub steps: u64,
+    /// The arguments' types. They outlast the report, so that their fields stay while one types.
+    pub arguments: Vec<String>,
+    /// The fields as typed, which need not be valid.
+    pub seed: String,
+    pub dynamic_sizes: String,
+    /// Neither links nor drafts hold these.
+    pub files: BTreeMap<usize, Given>,
+    pub probe: Option<Probe>,
+}
+
+impl Checking {
+    pub fn of(inputs: &Inputs) -> Self {
+        Self {
+            open: *inputs != Inputs::default(),
+            seed: inputs.seed.to_string(),
+            dynamic_sizes: inputs.dynamic_sizes.iter().map(u32::to_string).collect::<Vec<_>>().join(", "),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.report.as_ref().is_some_and(|report| !report.finished)
+    }
+
+    pub fn verdict(&self, stage: usize) -> Option<&Verdict> {
+        self.report.as_ref()?.verdicts.get(stage)
+    }
+
+    pub fn forget(&mut self) {
+        (self.report, self.probe, self.steps) = (None, None, 0);
+    }
+
+    pub fn hear(&mut self, report: CheckReport) {
+        if self.report.is_some() {
+            self.arguments.clone_from(&report.arguments);
+            (self.report, self.steps) = (Some(Rc::new(report)), 0);
+        }
+    }
+
+    /// What to run on, or what is wrong with a field.
+    pub fn inputs(&self, saved: &Inputs) -> Result<Inputs, String> {
+        let mut inputs = saved.clone();
+        let read = inputs.set_seed(&self.seed).and(inputs.set_dynamic_sizes(&self.dynamic_sizes));
+        read.map_err(|reason| reason.message().to_owned())?;
+        inputs.given.extend(self.files.clone());
+        Ok(inputs)
+    }
+
+    /// A field that is not valid leaves `saved` as it was, and [`Self::inputs`] says why.
+    pub fn set(&mut self, setting: Setting, saved: &mut Inputs) {
+        match setting {
+            Setting::Seed(text) => {
+                _ = saved.set_seed(&text);
+                self.seed = text;
+            }
+            Setting::DynamicSizes(text) => {
+                _ = saved.set_dynamic_sizes(&text);
+                self.dynamic_sizes = text;
+            }
+            Setting::Values(values) => saved.values = values,
+            Setting::Argument(index, given) => {
+                saved.given.remove(&index);
+                self.files.remove(&index);
+                let home = if matches!(given, Some(Given::Npy { .. })) { &mut self.files } else { &mut saved.given };
+                home.extend(given.map(|given| (index, given)));
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Check: its panel, and the verdict in each column.
+
+mod settings;
+mod tensor;
+
+use stepdown_core::internal::{CheckReport, Probe, Verdict};
+use yew::prelude::*;
+
+use super::icon::{self, icon, icon_button, spinner};
+use super::{Services, diagnostics};
+use crate::checking::Action;
+use crate::page::{self, Page};
+
+fn on<E>(services: &Services, action: impl Fn() -> Action + 'static) -> Callback<E> {
+    services.on(move || page::Action::Check(action()))
+}
+
+pub fn button(services: &Services) -> Html {
+    html! {
+        <button class="button" title="Run every stage on the same inputs" onclick={on(services, || Action::Start)}>
+            { icon(icon::CHECK) }{ "Check" }
+        </button>
+    }
+}
+
+pub fn panel(page: &Page) -> Html {
+    let Page { checking, services, .. } = page;
+    if !checking.open {
+        return Html::default();
+    }
+    let report = checking.report.as_deref();
+    // The input has no column of its own.
+    let about_input = checking.verdict(0).and_then(Verdict::diagnostic);
+    let messages: Vec<_> = about_input.into_iter().chain(report.and_then(|it| it.remark.as_ref())).cloned().collect();
+    html! {
+        <section class="check" aria-label="Check">
+            <div class="check-summary">
+                <p role="status">{ outcome(page, report) }</p>
+                if checking.is_running() {
+                    { progress(page) }
+                    <button class="button" onclick={on(services, || Action::Cancel)}>{ "Cancel" }</button>
+                } else {
+                    <button class="button" onclick={on(services, || Action::Start)}>{ "Run on these inputs" }</button>
+                }
+                <p class="check-caveat">{ "This is a test on these inputs, and not a proof." }</p>
+                { icon_button(icon::CROSS, "Close the panel".into(), on(services, || Action::Close)) }
+            </div>
+            { settings::settings(page) }
+            { diagnostics::list(&messages, &[], services) }
+        </section>
+    }
+}
+
+fn progress(page: &Page) -> Html {
+    let done = page.checking.report.as_ref().map_or(0, |report| report.verdicts.len());
+    let stages = page.stages.as_ref().map_or(1, |stages| stages.report.stages.len());
+    html! {
+        <>
+            <progress aria-label="Stages checked" value={done.to_string()} max={stages.to_string()} />
+            <span class="check-steps">{ format!("{} million steps", page.checking.steps / 1_000_000) }</span>
+        </>
+    }
+}
+
+fn outcome(page: &Page, report: Option<&CheckReport>) -> Html {
+    let problem = |text: String| html! { <span class="bad">{ icon(icon::WARNING) }{ text }</span> };
+    let Some(CheckReport { verdicts, finished, .. }) = report else {
+        return match page.checking.inputs(&page.workspace.state.inputs) {
+            Ok(_) => html! { <span>{ "Not checked" }</span> },
+            Err(why) => problem(format!("Cannot check: {why}")),
+        };
+    };
+    let name = |number| page.stages.as_ref().and_then(|stages| stages.get(number)).map_or("", |stage| &stage.name);
+    match verdicts.iter().enumerate().find(|(_, verdict)| !matches!(verdict, Verdict::Reference | Verdict::Same)) {
+        _ if !finished && verdicts.is_empty() => html! { <span>{ spinner() }{ "Running the input" }</span> },
+        _ if !finished => html! { <span>{ spinner() }{ format!("Running stage {}", verdicts.len()) }</span> },
+        Some((0, _)) => problem("The input cannot run".into()),
+        Some((number, Verdict::Differs(_))) => problem(format!("Pass {number}, {}, changes the result", name(number))),
+        Some((number, _)) => problem(format!("Stage {number}, {}, cannot run", name(number))),
+        None if verdicts.len() == 1 => html! { <span>{ "The input ran, and there is no pass to compare" }</span> },
+        None => html! { <span class="good">{ icon(icon::CHECK) }{ "Every stage gives the same result" }</span> },
+    }
+}
+
+/// The row under a column's title.
+pub fn verdict(stage: usize, verdict: &Verdict, services: &Services) -> Html {
+    let (class, mark) = match verdict {
+        Verdict::Reference | Verdict::Same => ("good", icon::CHECK),
+        Verdict::NotRun => ("", icon::SKIPPED),
+        _ => ("bad", icon::WARNING),
+    };
+    let show = on(services, move || Action::Inspect(Some(Probe { stage, ..Probe::default() })));
+    html! {
+        <div class="verdict">
+            <span {class}>{ icon(mark) }{ verdict.summary() }</span>
+            <button title="Or click on an op’s line" onclick={show}>{ "Show values" }</button>
+        </div>
+    }
+}
+
+pub fn values(page: &Page) -> Html {
+    let Some(probe) = page.checking.probe.clone() else { return Html::default() };
+    html! { <tensor::TensorView {probe} services={page.services.clone()} /> }
+}

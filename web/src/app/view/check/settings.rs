@@ -1,0 +1,104 @@
+//! The fields that say what Check runs the program on.
+
+use std::collections::BTreeSet;
+
+use stepdown_core::internal::{DEFAULT_DYNAMIC_SIZE, Given, Values, limits};
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{File, HtmlInputElement};
+use yew::prelude::*;
+
+use super::on;
+use crate::checking::{Action, Setting};
+use crate::page::{self, Page};
+use crate::view::Services;
+use crate::view::icon::{self, icon_button};
+use crate::view::notices::Notice;
+use crate::view::switch::switch;
+
+const EDGE_VALUES: &str = "Zeros, extremes, infinities and NaN, in place of random values";
+
+pub fn settings(page: &Page) -> Html {
+    let (Page { checking, services, .. }, saved) = (page, &page.workspace.state.inputs);
+    let set_edge = services.act.reform(|on| set(Setting::Values(if on { Values::Edge } else { Values::Random })));
+    // Values for an argument that the function has lost must stay in reach, to be cleared.
+    let given = saved.given.keys().chain(checking.files.keys()).copied();
+    let arguments: BTreeSet<_> = (0..checking.arguments.len()).chain(given).collect();
+    html! {
+        <div class="check-settings">
+            <label>
+                { "Seed" }
+                <input size="6" inputmode="numeric" value={checking.seed.clone()} oninput={typing(services, Setting::Seed)} />
+            </label>
+            <label>
+                { "Dynamic sizes" }
+                <input
+                    size="6"
+                    placeholder={DEFAULT_DYNAMIC_SIZE.to_string()}
+                    value={checking.dynamic_sizes.clone()}
+                    oninput={typing(services, Setting::DynamicSizes)}
+                />
+            </label>
+            { switch("Edge values", EDGE_VALUES, saved.values == Values::Edge, set_edge) }
+            { for arguments.into_iter().map(|index| argument(page, index)) }
+            if !checking.files.is_empty() {
+                <p class="check-caveat">{ "A file stays in this tab: links and drafts do not hold it." }</p>
+            }
+        </div>
+    }
+}
+
+fn argument(page: &Page, index: usize) -> Html {
+    let Page { checking, services, .. } = page;
+    let label = html! { <>{ format!("Argument {index} ") }<code>{ checking.arguments.get(index).cloned() }</code></> };
+    let typed = match checking.files.get(&index).or(page.workspace.state.inputs.given.get(&index)) {
+        Some(Given::Npy { name, .. }) => {
+            let remove = on(services, move || Action::Set(Setting::Argument(index, None)));
+            return html! {
+                <div class="check-argument">
+                    <span>{ label }</span><b>{ name }</b>{ icon_button(icon::CROSS, format!("Remove {name}"), remove) }
+                </div>
+            };
+        }
+        Some(Given::Typed(text)) => text.clone(),
+        None => String::new(),
+    };
+    let oninput =
+        typing(services, move |text| Setting::Argument(index, (!text.is_empty()).then_some(Given::Typed(text))));
+    let act = services.act.clone();
+    let onchange = move |event: Event| {
+        let file = event.target_unchecked_into::<HtmlInputElement>().files().and_then(|files| files.get(0));
+        if let Some((file, act)) = file.zip(Some(act.clone())) {
+            spawn_local(async move { act.emit(read(index, file).await) });
+        }
+    };
+    html! {
+        <div class="check-argument">
+            <label>{ label }<input placeholder="seeded, or 1, 2, -inf" spellcheck="false" value={typed} {oninput} /></label>
+            <label class="button">
+                { ".npy" }
+                <input type="file" accept=".npy" aria-label={format!("File for argument {index}")} {onchange} />
+            </label>
+        </div>
+    }
+}
+
+async fn read(index: usize, file: File) -> page::Action {
+    let (name, problem) = (file.name(), |text| page::Action::Notify(Notice::Problem(text)));
+    if file.size() > limits::SOURCE_BYTES as f64 {
+        return problem(format!("{name} is larger than the limit of {} MiB.", limits::SOURCE_BYTES >> 20));
+    }
+    match JsFuture::from(file.array_buffer()).await.map(|buffer| js_sys::Uint8Array::new(&buffer).to_vec()) {
+        Ok(bytes) => set(Setting::Argument(index, Some(Given::Npy { name, bytes }))),
+        Err(_) => problem(format!("The browser could not read {name}.")),
+    }
+}
+
+fn set(setting: Setting) -> page::Action {
+    page::Action::Check(Action::Set(setting))
+}
+
+fn typing(services: &Services, setting: impl Fn(String) -> Setting + 'static) -> Callback<InputEvent> {
+    services
+        .act
+        .reform(move |event: InputEvent| set(setting(event.target_unchecked_into::<HtmlInputElement>().value())))
+}

@@ -1,0 +1,164 @@
+//! The selected op's tensor, as numbers and as a heat map.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use stepdown_core::internal::{Inspection, Plane, Probe, VIEW_SIDE};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::on;
+use crate::checking::Action;
+use crate::page;
+use crate::view::Services;
+use crate::view::icon::{self, icon_button, spinner};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub probe: Probe,
+    pub services: Services,
+}
+
+#[component]
+pub fn TensorView(props: &Props) -> Html {
+    let Props { probe, services } = props;
+    // An answer stays on screen, with the probe that it answers, until the next one comes.
+    let answer = use_state(|| None::<(Probe, Option<Inspection>)>);
+    let (setter, asker) = (answer.setter(), services.clone());
+    use_effect_with(probe.clone(), move |probe| {
+        let (probe, wanted) = (probe.clone(), Rc::new(Cell::new(true)));
+        let still_wanted = wanted.clone();
+        spawn_local(async move {
+            let inspection = asker.engine.inspect(probe.clone()).await;
+            if still_wanted.get() {
+                // The listing marks the probe's line, which is to be the op's first.
+                if let Some(line) = inspection.as_ref().map(|it| it.line).filter(|&line| line != probe.line) {
+                    asker.act.emit(inspect(Probe { line, ..probe.clone() }));
+                }
+                setter.set(Some((probe, inspection)));
+            }
+        });
+        move || wanted.set(false)
+    });
+
+    let inspection = answer.as_ref().and_then(|(_, inspection)| inspection.as_ref());
+    let waiting = answer.as_ref().is_none_or(|(answered, _)| answered != probe);
+    html! {
+        <section class="values" aria-label="Values" aria-busy={waiting.to_string()}>
+            <div class="values-title">
+                { for inspection.map(|inspection| title(props, inspection)) }
+                { for waiting.then(spinner) }
+                { icon_button(icon::CROSS, "Close the values".into(), on(services, || Action::Inspect(None))) }
+            </div>
+            if let Some(plane) = inspection.and_then(|inspection| inspection.plane.as_ref()) {
+                <div class="values-body">{ heat_map(plane) }{ numbers(plane) }</div>
+            } else if !waiting {
+                <p>{ if inspection.is_some() { "The run did not compute this value." } else { "This stage has no tensor." } }</p>
+            }
+        </section>
+    }
+}
+
+fn inspect(probe: Probe) -> page::Action {
+    page::Action::Check(Action::Inspect(Some(probe)))
+}
+
+fn title(Props { probe, services }: &Props, inspection: &Inspection) -> Html {
+    let Inspection { op, kind, tensors, line, times, plane, .. } = inspection;
+    let stage = probe.stage;
+    let go = |label: &str, line: Option<usize>| {
+        let onclick = line.map(|line| services.on(move || inspect(Probe { stage, line, ..Probe::default() })));
+        html! { <button class="button" disabled={line.is_none()} {onclick}>{ label }</button> }
+    };
+    let axis = |plane: &Plane, axis: usize, size: usize| {
+        let (probe, at) = (Probe { origin: plane.origin.clone(), ..probe.clone() }, *plane.origin.get(axis)?);
+        let is_leading = axis + 2 < plane.shape.len();
+        let label = if is_leading { format!("Axis {axis}") } else { format!("Axis {axis} from") };
+        (size > if is_leading { 1 } else { VIEW_SIDE }).then(|| {
+            stepper(label, at, size, services, move |at| {
+                let mut probe = probe.clone();
+                probe.origin.get_mut(axis).into_iter().for_each(|index| *index = at);
+                probe
+            })
+        })
+    };
+    let axes =
+        plane.iter().flat_map(|plane| plane.shape.iter().enumerate().map(move |(axis, &size)| (plane, axis, size)));
+    let line = *line;
+    html! {
+        <>
+            <h2>{ op }<small>{ format!(" stage {stage}, line {}", line + 1) }</small></h2>
+            <code>{ plane.as_ref().map(|plane| plane.ty.clone()) }</code>
+            if *times > 1 {
+                <span>{ "the first time that it is computed" }</span>
+            }
+            if *tensors > 1 {
+                { stepper(format!("Tensor {kind}"), probe.tensor, *tensors, services, move |tensor| Probe { stage, line, tensor, origin: Vec::new() }) }
+            }
+            { for axes.filter_map(|(plane, index, size)| axis(plane, index, size)) }
+            { go("Previous op", inspection.previous) }
+            { go("Next op", inspection.next) }
+        </>
+    }
+}
+
+fn stepper(
+    label: String,
+    at: usize,
+    count: usize,
+    services: &Services,
+    probe: impl Fn(usize) -> Probe + 'static,
+) -> Html {
+    let act = services.act.clone();
+    let oninput = move |event: InputEvent| {
+        if let Ok(at) = event.target_unchecked_into::<HtmlInputElement>().value().parse::<usize>() {
+            act.emit(inspect(probe(at.min(count - 1))));
+        }
+    };
+    html! {
+        <label>{ label }<input type="number" min="0" max={(count - 1).to_string()} value={at.to_string()} {oninput} /></label>
+    }
+}
+
+fn heat_map(Plane { heat, largest, .. }: &Plane) -> Html {
+    let cell = |y: usize, x: usize, heat: Option<f32>| {
+        let class = heat.map_or("not-finite", |heat| if heat < 0.0 { "below" } else { "above" });
+        let opacity = format!("{:.2}", heat.map_or(1.0, f32::abs));
+        html! { <rect x={x.to_string()} y={y.to_string()} width="1" height="1" {class} {opacity} /> }
+    };
+    let cells = heat.iter().enumerate().flat_map(|(y, row)| row.iter().enumerate().map(move |(x, &it)| cell(y, x, it)));
+    let size = format!("0 0 {} {}", heat.first().map_or(0, Vec::len), heat.len());
+    let largest = if (1e-2..1e5).contains(largest) { format!("{largest:.2}") } else { format!("{largest:.1e}") };
+    html! {
+        <figure class="heat">
+            <svg role="img" aria-label="Heat map" viewBox={size} preserveAspectRatio="none">{ for cells }</svg>
+            <figcaption>
+                <span class="below">{ format!("-{largest}") }</span>
+                <span class="above">{ largest }</span>
+                if heat.iter().flatten().any(Option::is_none) {
+                    <span class="not-finite">{ "inf, NaN" }</span>
+                }
+            </figcaption>
+        </figure>
+    }
+}
+
+fn numbers(Plane { numbers, origin, .. }: &Plane) -> Html {
+    let [left, top] = [0, 1].map(|back| origin.iter().nth_back(back).copied().unwrap_or(0));
+    html! {
+        <div class="numbers" tabindex="0" role="group" aria-label="Numbers">
+            <table>
+                <tr>
+                    <td />
+                    for column in 0..numbers.first().map_or(0, Vec::len) {
+                        <th scope="col">{ left + column }</th>
+                    }
+                </tr>
+                for (row, texts) in numbers.iter().enumerate() {
+                    <tr><th scope="row">{ top + row }</th>{ for texts.iter().map(|text| html! { <td>{ text }</td> }) }</tr>
+                }
+            </table>
+        </div>
+    }
+}
