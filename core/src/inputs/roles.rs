@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 pub enum Role {
     /// A zero point, or the shift of a product.
     Zero,
-    /// An index into an axis of this size, or a shift of an integer of this width.
+    /// From 0 up to this, such as an index into an axis or the amount of a shift.
     Below(i64),
     RescaleShift,
     RescaleMultiplier,
@@ -65,6 +65,8 @@ fn role_in(user: OpView, index: usize) -> Role {
         ("arithmetic_right_shift" | "logical_left_shift" | "logical_right_shift", 1) => {
             Role::Below(user.operand(0).element().width().unwrap_or(1).into())
         }
+        // A quantized softmax sums a row of its table's entries, and needs that sum positive and small.
+        ("table", 1) => Role::Below(32),
         ("intdiv", 1) | ("log" | "rsqrt" | "pow", 0) => Role::Positive,
         _ => Role::Free,
     }
