@@ -157,3 +157,22 @@ fn only_the_real_command_line_runs_a_program() -> Outcome {
     assert!(!trace.exists());
     Ok(())
 }
+
+#[test]
+fn a_wrong_result_keeps_its_op_and_its_pass() -> Outcome {
+    let module = r#"func.func @main(%x: tensor<16xf32>) -> tensor<16xf32> {
+      %zero = "tosa.const"() <{values = dense<0.0> : tensor<16xf32>}> : () -> tensor<16xf32>
+      %shift = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+      %0 = tosa.abs %x : (tensor<16xf32>) -> tensor<16xf32>
+      %1 = tosa.mul %0, %zero, %shift : (tensor<16xf32>, tensor<16xf32>, tensor<1xi8>) -> tensor<16xf32>
+      %2 = tosa.exp %1 : (tensor<16xf32>) -> tensor<16xf32>
+      return %2 : tensor<16xf32>
+    }"#;
+    let flags = ["--reduce", "--check", "--inputs=edge", "--cse", "--canonicalize", "--as-mlir-22"];
+    let small = run(&flags, module)?.stdout;
+    assert!(!["tosa.abs", "tosa.exp", "cse"].iter().any(|word| small.contains(word)), "{small}");
+    let again = run(&["--from-report", "-"], small)?;
+    assert!(again.stderr.contains("canonicalize changes the result of 'tosa.mul'"), "{again:?}");
+    assert!(run(&flags[..5], module)?.stderr.contains("nothing fails"));
+    Ok(())
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
-use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Report};
+use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report};
 
 use crate::lines::{Excerpt, Window};
 
@@ -38,6 +38,8 @@ pub enum Query {
     Text { stage: usize },
     /// The tensor behind a line of a checked stage.
     Tensor(Probe),
+    /// Some more trials of the reduction, or the first of a new one.
+    Reduce { afresh: bool },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -45,8 +47,16 @@ pub enum Answer {
     Lines(Excerpt),
     Text(String),
     Tensor(Inspection),
+    Reducing(Reducing),
     /// The stage has no IR.
     Nothing,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reducing {
+    UnderWay(ReductionProgress),
+    Finished(Reduced),
+    Refused(String),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

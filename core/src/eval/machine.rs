@@ -29,6 +29,7 @@ pub struct Machine<'m> {
     pub(super) point: Option<Vec<i64>>,
     plans: FxHashMap<Block, Rc<[Step<'m>]>>,
     steps: u64,
+    step_limit: u64,
     depth: usize,
     /// What existed before the run does not count against it.
     elements_before: usize,
@@ -47,6 +48,7 @@ impl<'m> Machine<'m> {
     pub(super) fn new(module: &'m Module, observer: &'m mut dyn Observer) -> Self {
         Self {
             module,
+            step_limit: observer.step_limit(),
             observer,
             printed: String::new(),
             frame: FxHashMap::default(),
@@ -74,7 +76,7 @@ impl<'m> Machine<'m> {
 
     /// Refuses at once work that could not be finished, without counting it.
     pub fn afford(&self, steps: u64) -> Result {
-        ensure!(steps <= limits::RUN_STEPS - self.steps, "the run would pass the limit of {} steps", limits::RUN_STEPS);
+        ensure!(steps <= self.step_limit - self.steps, "the run would pass the limit of {} steps", self.step_limit);
         Ok(())
     }
 

@@ -31,6 +31,11 @@ pub trait Observer {
     /// Called about every million steps, with the steps so far.
     fn progress(&mut self, _steps: u64) {}
 
+    /// How many steps the run may take.
+    fn step_limit(&self) -> u64 {
+        crate::limits::RUN_STEPS
+    }
+
     /// The elements of a constant whose resource has no data.
     fn elided(&mut self, op: OpView, ty: &Type) -> Result<Tensor>;
 }

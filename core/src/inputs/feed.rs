@@ -11,6 +11,7 @@ use crate::limits;
 use rustc_hash::FxHashMap;
 
 pub struct Feed {
+    pub step_limit: u64,
     seed: u32,
     arguments: Vec<Tensor>,
     /// Equal attributes share an entry, and so their values: `cse` and `canonicalize` merge such constants.
@@ -28,7 +29,13 @@ impl Feed {
     /// `module` is the program as it was read.
     pub fn new(module: &Module, inputs: &Inputs) -> Result<Self> {
         let arguments = arguments(module, inputs)?;
-        let mut feed = Self { seed: inputs.seed, arguments, elided: <_>::default(), elided_at: <_>::default() };
+        let mut feed = Self {
+            step_limit: limits::RUN_STEPS,
+            seed: inputs.seed,
+            arguments,
+            elided: <_>::default(),
+            elided_at: <_>::default(),
+        };
         for op in module.preorder(module.root).into_iter().map(|op| module.op(op)) {
             if let Some(attr) = elided_attr(op, module) {
                 let role = op.results().map(|result| role_of(module, result.id)).min().unwrap_or(Role::Free);
@@ -75,6 +82,10 @@ impl Observer for Feeding<'_> {
 
     fn progress(&mut self, steps: u64) {
         (self.progress)(steps);
+    }
+
+    fn step_limit(&self) -> u64 {
+        self.feed.step_limit
     }
 
     fn elided(&mut self, op: OpView, ty: &Type) -> Result<Tensor> {

@@ -19,6 +19,7 @@ pub use run::{Keep, Run};
 
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Lines, Result, Severity, reason};
+use crate::inputs::Inputs;
 use crate::pipeline::{Invocation, Schedule};
 use crate::rewrite::Event;
 use std::rc::Rc;
@@ -65,10 +66,10 @@ impl Session {
         self.runs.iter_mut().filter(|run| run.failure().is_some()).take(PARTS_WITH_FIXES).for_each(Run::find_fixes);
     }
 
-    /// Starts to shrink the source and the pipeline.
-    pub fn reduce(&self) -> Result<Reduction> {
+    /// Starts to shrink the source and the pipeline. With inputs to `check` on, a wrong result counts as a failure.
+    pub fn reduce(&self, check: Option<&Inputs>) -> Result<Reduction> {
         let run = self.runs.first().ok_or_else(|| reason!("there is no module to reduce"))?;
-        Reduction::of_failure(&run.source, run.invocation.clone(), run.schedule.clone())
+        Reduction::of_failure(&run.source, run.invocation.clone(), run.schedule.clone(), check)
     }
 
     pub fn report(&self) -> Report {

@@ -10,7 +10,7 @@ use gloo::timers::callback::Timeout;
 use stepdown_core::internal::Report;
 use stepdown_core::internal::{CheckReport, Inspection, Probe};
 use stepdown_web::lines::{Excerpt, Window};
-use stepdown_web::protocol::{Answer, BUILD, Job, Query, QueryId, Reply, Request, RunId};
+use stepdown_web::protocol::{Answer, BUILD, Job, Query, QueryId, Reducing, Reply, Request, RunId};
 use wasm_bindgen::JsCast;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
@@ -69,6 +69,8 @@ struct Connection {
 enum Phase {
     Loading,
     Running,
+    /// A trial takes as long as a run, so no answer is overdue meanwhile.
+    Reducing,
     Idle,
 }
 
@@ -132,6 +134,18 @@ impl Engine {
     pub async fn inspect(&self, probe: Probe) -> Option<Inspection> {
         match self.ask(Query::Tensor(probe))?.await {
             Ok(Answer::Tensor(inspection)) => Some(inspection),
+            _ => None,
+        }
+    }
+
+    /// Makes some more trials of the reduction, or the first of a new one.
+    pub async fn reduce(&self, afresh: bool) -> Option<Reducing> {
+        let answer = self.ask(Query::Reduce { afresh })?;
+        if let Some(connection) = self.0.borrow_mut().connection.as_mut().filter(|it| it.phase == Phase::Idle) {
+            (connection.phase, connection.deadline) = (Phase::Reducing, None);
+        }
+        match answer.await {
+            Ok(Answer::Reducing(reducing)) => Some(reducing),
             _ => None,
         }
     }
@@ -204,6 +218,9 @@ impl Engine {
                 return Some(Event::Progress { run, report, finished });
             }
             Reply::Answer { id, answer } => {
+                if connection.phase == Phase::Reducing && matches!(answer, Answer::Reducing(_)) {
+                    connection.phase = Phase::Idle;
+                }
                 // Whoever asked may have left the screen since.
                 let _ = connection.questions.remove(&id)?.send(answer);
                 self.await_answers(connection);

@@ -8,6 +8,7 @@ mod engine;
 mod gallery;
 mod page;
 mod preferences;
+mod reduce;
 mod stages;
 mod view;
 mod workspace;

@@ -16,6 +16,7 @@ use crate::checking::{self, Checking};
 use crate::editor::{self, Editor};
 use crate::engine::{self, Engine, Failure};
 use crate::gallery::Crash;
+use crate::reduce::{self, Reduce};
 use crate::stages::Stages;
 use crate::view::notices::Notice;
 use crate::view::{self, Services};
@@ -39,6 +40,7 @@ pub enum Action {
     SelectStage(usize),
     Reveal(Place),
     ApplyFix(Edit),
+    Reduce(reduce::Event),
     FetchUpgraded,
     UseUpgraded(String),
     FetchExample(&'static Example),
@@ -73,6 +75,7 @@ pub struct Page {
     /// The gallery's entry that is being looked at.
     pub crash: Option<&'static Crash>,
     pub checking: Checking,
+    pub reduce: Reduce,
     pub wrap: bool,
     /// Counts the requests to scroll to the selected stage.
     pub jumps: u32,
@@ -101,6 +104,7 @@ impl Component for Page {
             notice: None,
             crash: None,
             checking: Checking::default(),
+            reduce: Reduce::default(),
             wrap: preferences::wraps_lines(),
             jumps: 0,
             next_run: None,
@@ -143,6 +147,11 @@ impl Component for Page {
             }
             Action::Reveal(place) => self.editor.reveal(&place),
             Action::Editor(editor::Event::Report(report)) => self.take_report(&report),
+            Action::Reduce(event) => {
+                if let Some(notice) = self.reduce(event) {
+                    self.notify(Some(notice));
+                }
+            }
             Action::FetchUpgraded => context.link().send_future(fetch_upgraded(self.services.engine.clone())),
             Action::UseUpgraded(_) if self.activity == Activity::Running => {}
             Action::UseUpgraded(text) => self.editor.replace_all(&text, None),
@@ -234,6 +243,7 @@ impl Page {
         self.checking.forget();
         self.workspace.save();
         self.activity = Activity::Running;
+        self.reduce.under_way = false;
         self.next_run = Some(self.after(TYPING_PAUSE_MS, Action::Run));
     }
 
@@ -248,6 +258,7 @@ impl Page {
         let mut options = Options::default();
         options.as_mlir_22 = state.options.as_mlir_22;
         self.next_run = None;
+        self.reduce.under_way = false;
         self.activity = Activity::Running;
         self.services.engine.run(Job {
             source: state.source.clone(),

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use stepdown_core::internal::{Constants, Session};
+use stepdown_core::internal::{Constants, Inputs, Reduction, Session};
 use stepdown_web::lines::IndexedText;
-use stepdown_web::protocol::{Answer, Job, Query, Reply, RunId};
+use stepdown_web::protocol::{Answer, Job, Query, Reducing, Reply, RunId};
 
 /// Stages kept printed, so that scrolling does not print them again. A few screens hold fewer.
 const PRINTED_STAGES: usize = 32;
@@ -16,6 +16,8 @@ pub struct Run {
     session: Session,
     /// Whether there are stages left to check.
     pub checking: bool,
+    checked_on: Option<Inputs>,
+    reduction: Option<Reduction>,
     /// The latest first.
     printed: VecDeque<(usize, IndexedText)>,
 }
@@ -24,7 +26,14 @@ impl Run {
     pub fn open(id: RunId, job: &Job) -> Self {
         let mut session = Session::open(&job.source, &job.pipeline, &job.options);
         job.check.iter().for_each(|inputs| session.start_check(inputs));
-        Self { id, session, checking: job.check.is_some(), printed: VecDeque::new() }
+        Self {
+            id,
+            session,
+            checking: job.check.is_some(),
+            checked_on: job.check.clone(),
+            reduction: None,
+            printed: VecDeque::new(),
+        }
     }
 
     /// Checks the next stage.
@@ -56,7 +65,24 @@ impl Run {
             Query::Lines { stage, window } => Some(Answer::Lines(self.folded_text(stage)?.excerpt(&window))),
             Query::Text { stage } => self.session.text(stage, Constants::Full).map(Answer::Text),
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
+            Query::Reduce { afresh } => self.reduce(afresh).map(Answer::Reducing),
         }
+    }
+
+    fn reduce(&mut self, afresh: bool) -> Option<Reducing> {
+        if afresh {
+            match self.session.reduce(self.checked_on.as_ref()) {
+                Ok(reduction) => self.reduction = Some(reduction),
+                Err(reason) => return Some(Reducing::Refused(reason.message().to_owned())),
+            }
+        }
+        let (reduction, deadline) = (self.reduction.as_mut()?, js_sys::Date::now() + crate::SLICE_MS);
+        while reduction.step() {
+            if js_sys::Date::now() >= deadline {
+                return Some(Reducing::UnderWay(reduction.progress()));
+            }
+        }
+        Some(Reducing::Finished(self.reduction.take()?.result()))
     }
 
     fn folded_text(&mut self, stage: usize) -> Option<&mut IndexedText> {

@@ -18,7 +18,9 @@ pub fn reduce(source: &Source, invocation: Rc<Invocation>, schedule: Rc<Schedule
             Reduction::of_crash(source, invocation.clone(), crash(command)?)?
         }
         Some(_) => return Err(Reason::new("--test runs no passes of its own").help("write the passes in its command")),
-        None => Reduction::of_failure(source, invocation.clone(), schedule)?,
+        None => {
+            Reduction::of_failure(source, invocation.clone(), schedule, invocation.check.then_some(&invocation.run_on))?
+        }
     };
     while reduction.step() {}
     let reduced = reduction.result();

@@ -1,8 +1,8 @@
 //! Check: runs every stage on the same inputs, and compares what it gives with what the input gives.
 
-mod compare;
+pub(super) mod compare;
 mod inspect;
-mod trace;
+pub(super) mod trace;
 mod whole;
 
 pub use inspect::{Inspection, Plane, Probe, VIEW_SIDE};

@@ -6,11 +6,12 @@ use super::input::{Source, read};
 use crate::assist::shrink::{Case, Search};
 use crate::diagnostic::{Reason, Result, counted, reason};
 use crate::dialects::{self, GRAMMAR};
+use crate::inputs::Inputs;
 use crate::pipeline::{Invocation, Schedule, spell};
 use crate::text::{self, PrintOptions};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use symptom::Symptom;
+use symptom::{Examiner, Symptom};
 
 /// How far a reduction has got.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +38,7 @@ type Crashes = Box<dyn FnMut(&str) -> Result<bool>>;
 enum Goal {
     /// Trials run on the IR. Only if the result then fails to show the symptom once it is printed and read again, which
     /// the upgrade can cause, is the search made again with each success checked `through_text`.
-    Symptom { symptom: Symptom, through_text: bool },
+    Symptom { examiner: Examiner, symptom: Symptom, through_text: bool },
     /// A module that was valid stays so, since programs crash on invalid ones for reasons of their own.
     Crash { crashes: Crashes, was_valid: bool },
 }
@@ -52,11 +53,17 @@ pub struct Reduction {
 }
 
 impl Reduction {
-    /// Keeps the error of the first part of the source that has one.
-    pub fn of_failure(source: &Source, invocation: Rc<Invocation>, schedule: Rc<Schedule>) -> Result<Self> {
+    /// Keeps the error of the first part of the source that has one, or its wrong result on the inputs in `check`.
+    pub fn of_failure(
+        source: &Source,
+        invocation: Rc<Invocation>,
+        schedule: Rc<Schedule>,
+        check: Option<&Inputs>,
+    ) -> Result<Self> {
         let nothing = schedule.dead_end().unwrap_or_else(|| reason!("nothing fails, so there is nothing to reduce"));
         Self::start(source, invocation.clone(), schedule.clone(), nothing, |case| {
-            Ok(Symptom::of(case, &invocation, &schedule).map(|symptom| Goal::Symptom { symptom, through_text: false }))
+            let mut examiner = Examiner::new(invocation.clone(), schedule.clone(), check.cloned());
+            Ok(examiner.diagnose(case).map(|symptom| Goal::Symptom { examiner, symptom, through_text: false }))
         })
     }
 
@@ -100,20 +107,18 @@ impl Reduction {
 
     /// Makes one trial, and says whether there may be another.
     pub fn step(&mut self) -> bool {
-        let Self { invocation, schedule, goal, original, search, trials } = self;
-        let survives_printing = |case: &Case, symptom: &Symptom| {
+        let Self { invocation, goal, original, search, trials, .. } = self;
+        let survives_printing = |case: &Case, examiner: &Examiner, symptom: &Symptom| {
             let text = print(case, invocation);
             let reread = read(&text, 0..text.len(), invocation).ok();
             reread
-                .and_then(|input| {
-                    Symptom::of(&Case { module: input.module, passes: case.passes.clone() }, invocation, schedule)
-                })
+                .and_then(|input| examiner.symptom(&Case { module: input.module, passes: case.passes.clone() }))
                 .is_some_and(|found| found.message == symptom.message)
         };
         let tried = search.step(|case| match goal {
-            Goal::Symptom { symptom, through_text } => {
-                Symptom::of(case, invocation, schedule).as_ref() == Some(symptom)
-                    && (!*through_text || survives_printing(case, symptom))
+            Goal::Symptom { examiner, symptom, through_text } => {
+                examiner.symptom(case).as_ref() == Some(symptom)
+                    && (!*through_text || survives_printing(case, examiner, symptom))
             }
             Goal::Crash { crashes, was_valid } => {
                 (!*was_valid || is_valid(case)) && crashes(&print(case, invocation)).unwrap_or(false)
@@ -121,8 +126,8 @@ impl Reduction {
         });
         *trials += usize::from(tried);
         match goal {
-            Goal::Symptom { symptom, through_text }
-                if !tried && !*through_text && !survives_printing(&search.best, symptom) =>
+            Goal::Symptom { examiner, symptom, through_text }
+                if !tried && !*through_text && !survives_printing(&search.best, examiner, symptom) =>
             {
                 (*search, *through_text) = (Search::new(original.clone()), true);
                 true

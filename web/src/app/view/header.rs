@@ -2,15 +2,15 @@
 
 use yew::prelude::*;
 
-use super::Services;
 use super::icon::{self, icon, icon_button};
 use super::menu::{Choice, Menu};
 use crate::catalog::EXAMPLES;
 use crate::gallery::CRASHES;
-use crate::page::Action;
+use crate::page::{Action, Page};
 use crate::preferences;
 
-pub fn header(services: &Services) -> Html {
+pub fn header(page: &Page) -> Html {
+    let services = &page.services;
     let examples = EXAMPLES.iter().map(|example| Choice {
         title: example.title,
         summary: example.summary,
@@ -28,6 +28,7 @@ pub fn header(services: &Services) -> Html {
             <p class="tagline">{ "MLIR’s TOSA lowering, one pass at a time" }</p>
             <Menu label="Examples" choices={examples.collect::<Vec<_>>()} />
             <Menu label="Crashes" choices={crashes.collect::<Vec<_>>()} />
+            { super::reduce::button(page) }
             { icon_button(icon::THEME, "Switch between light and dark".into(), toggle_theme) }
             { super::check::button(services) }
             <button class="button primary" onclick={services.on(|| Action::Share)}>

@@ -15,6 +15,7 @@ mod observers;
 mod op_counts;
 mod output;
 mod pipeline;
+mod reduce;
 mod split;
 mod strip;
 mod switch;
@@ -43,9 +44,10 @@ impl Services {
 pub fn page(page: &Page) -> Html {
     html! {
         <div class="page">
-            { header::header(&page.services) }
+            { header::header(page) }
             <main>
                 { notices::banners(page) }
+                { reduce::banner(page) }
                 { pipeline::pipeline(page) }
                 { strip::strip(page) }
                 { check::panel(page) }

@@ -1,0 +1,41 @@
+//! The Reduce button, and the banner of a reduction that is under way.
+
+use stepdown_core::internal::{ReductionProgress, Verdict};
+use yew::prelude::*;
+
+use super::counted;
+use super::icon::{self, icon, spinner};
+use crate::page::{Action, Activity, Page};
+use crate::reduce::Event;
+
+pub fn button(page: &Page) -> Html {
+    let mut verdicts = page.checking.report.iter().filter(|report| report.finished).flat_map(|report| &report.verdicts);
+    let fails = page.stages.as_ref().is_some_and(|stages| stages.failed().is_some())
+        || verdicts.any(|verdict| matches!(verdict, Verdict::Differs(_)));
+    let title = match fails {
+        true => "Shrink the module and the pipeline while they fail in the same way",
+        false => "Reduce needs an error, or a difference that Check has found",
+    };
+    let disabled = !fails || page.activity != Activity::Finished || page.reduce.under_way;
+    html! {
+        <button class="button reduce" {title} {disabled} onclick={page.services.on(|| Action::Reduce(Event::Start))}>
+            { icon(icon::NARROW) }{ "Reduce" }
+        </button>
+    }
+}
+
+pub fn banner(page: &Page) -> Html {
+    let describe = |ReductionProgress { trials, ops, passes }| {
+        let (ops, passes) = (counted(ops, "op", "ops"), counted(passes, "pass", "passes"));
+        format!("Reducing: {ops} and {passes} left after {}", counted(trials, "trial", "trials"))
+    };
+    html! {
+        if page.reduce.under_way {
+            <div class="banner" role="group" aria-label="Reducing">
+                { spinner() }
+                <p>{ page.reduce.progress.map_or("Reducing".to_owned(), describe) }</p>
+                <button class="button" onclick={page.services.on(|| Action::Reduce(Event::Cancel))}>{ "Cancel" }</button>
+            </div>
+        }
+    }
+}
