@@ -64,9 +64,9 @@ fn every_pipeline_keeps_the_result() -> Outcome {
     holds(|seed, program, pipeline| {
         let inputs = if seed % 2 == 0 { "--inputs=random" } else { "--inputs=edge" };
         let checked = run(&[pipeline, "--check", inputs, &format!("--seed={seed}")], program)?;
-        // A program that overflows on these inputs has no result to keep.
+        // A program that overflows on these inputs, or casts NaN to an integer, has no result to keep.
         let is_undefined = checked.stderr.contains("stage 0, input: cannot run")
-            && ["overflows", "allows only values"].iter().any(|cause| checked.stderr.contains(cause));
+            && ["overflows", "allows only values", "casts NaN"].iter().any(|cause| checked.stderr.contains(cause));
         Ok((checked.code != Some(0) && !is_undefined).then(|| format!("{inputs}\n{}", checked.stderr)))
     })
 }
