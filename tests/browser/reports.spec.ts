@@ -40,7 +40,7 @@ test("undo takes back a pasted report, pipeline and all", async ({ app, page }) 
   await page.keyboard.press("ControlOrMeta+z");
   await app.expectModule("mine");
   await expect(app.pipeline).toHaveValue("tosa-to-arith");
-  await page.keyboard.press("ControlOrMeta+Shift+z");
+  await page.keyboard.press("ControlOrMeta+Shift+Z");
   await expect(app.pipeline).toHaveValue("builtin.module(func.func(tosa-to-linalg))");
 });
 
