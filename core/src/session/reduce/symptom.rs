@@ -10,6 +10,9 @@ use crate::rewrite::Event;
 use crate::session::check::{compare, trace};
 use std::rc::Rc;
 
+/// Looks for a symptom in a pass's name, module and log.
+type AfterPass<'a> = &'a mut dyn FnMut(&str, &Module, &[Event]) -> Option<Symptom>;
+
 /// Shrinking can make a loop endless, so a trial may take only this many steps more than twice those of the original.
 const SPARE_STEPS: u64 = 1 << 23;
 
@@ -59,12 +62,8 @@ impl Examiner {
         }
     }
 
-    /// Stops at the first symptom that `after_pass` finds in a pass's name, module and log.
-    fn run_passes(
-        &self,
-        case: &Case,
-        after_pass: &mut dyn FnMut(&str, &Module, &[Event]) -> Option<Symptom>,
-    ) -> Result<Option<Symptom>> {
+    /// Stops at the first symptom that `after_pass` finds.
+    fn run_passes(&self, case: &Case, after_pass: AfterPass) -> Result<Option<Symptom>> {
         dialects::verify(&case.module)?;
         let mut module = case.module.clone();
         for &position in &case.passes {
