@@ -78,6 +78,7 @@ fn verify_destinations(op: OpView, slots: &[&str]) -> Result {
 fn verify_conditional(op: OpView) -> Result {
     if let Ok(weights @ [_, ..]) = op.ints(WEIGHTS) {
         ensure!(weights.len() == 2, "it needs a weight for each of its 2 blocks, but has {}", weights.len());
+        ensure!(weights.iter().all(|&weight| i32::try_from(weight).is_ok()), "its weights must fit in i32");
         ensure!(weights != [0, 0], "its weights cannot both be zero");
     }
     verify_destinations(op, &ARMS)

@@ -72,6 +72,7 @@ fn with_short_or_long_body(p: &mut Printer, op: OpView, arrange: fn(&mut Vec<Val
     arrange(&mut arranged);
     if let [payload, end] = op.children().take(3).collect::<Vec<_>>()[..]
         && !arranged.is_empty()
+        && payload.kind().spec().is_some()
         && payload.operand_ids() == arranged
         && end.operands().len() == 1
         && end.operand(0).defining_op().is_some_and(|source| source.id == payload.id)

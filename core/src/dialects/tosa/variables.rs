@@ -104,6 +104,11 @@ fn print_read(p: &mut Printer, op: OpView) {
 }
 
 fn verify_declaration(op: OpView) -> Result {
+    // The custom form shows only the initial value's type, so it must be the variable's.
+    let declared = variable_type(op)?;
+    if let Some(initial) = op.attr("initial_value").and_then(Attr::ty) {
+        ensure!(may_be(&initial, &declared), "its initial value is {initial}, but it holds {declared}");
+    }
     let in_table = op.parent().is_none_or(|parent| parent.has(Traits::SYMBOL_TABLE) || parent.kind().spec().is_none());
     if in_table {
         Ok(())

@@ -10,6 +10,13 @@ type Names<'s> = FxHashMap<&'s str, AffineExpr>;
 const PRODUCTS: [(&str, AffineOp); 4] =
     [("*", AffineOp::Mul), ("floordiv", AffineOp::FloorDiv), ("ceildiv", AffineOp::CeilDiv), ("mod", AffineOp::Mod)];
 
+fn signed(term: AffineExpr, sign: i64) -> AffineExpr {
+    match term {
+        AffineExpr::Const(value) => AffineExpr::Const(value.wrapping_mul(sign)),
+        _ => term.times(sign),
+    }
+}
+
 impl<'s> Parser<'s> {
     pub(super) fn affine_map(&mut self) -> Result<AffineMap> {
         let (mut map, names) = self.affine_inputs()?;
@@ -60,7 +67,7 @@ impl<'s> Parser<'s> {
         let mut sum = self.affine_product(names)?;
         while let Some(sign) = [("+", 1), ("-", -1)].into_iter().find_map(|(mark, sign)| self.eat(mark).then_some(sign))
         {
-            sum = sum.plus(&self.affine_product(names)?.times(sign));
+            sum = sum.plus(&signed(self.affine_product(names)?, sign));
             self.reach_depth(sum.depth())?;
         }
         Ok(sum)
@@ -84,8 +91,10 @@ impl<'s> Parser<'s> {
     fn affine_factor(&mut self, names: &Names) -> Result<AffineExpr> {
         match self.peek() {
             b'(' => self.nested(|p| p.within("(", ")", |p| p.affine_sum(names))),
+            // The smallest integer is printed as the subtraction of a number that is one too large.
+            _ if self.eat("9223372036854775808") => Ok(AffineExpr::Const(i64::MIN)),
             b'0'..=b'9' => self.integer().map(AffineExpr::Const),
-            _ if self.eat("-") => Ok(self.nested(|p| p.affine_factor(names))?.times(-1)),
+            _ if self.eat("-") => Ok(signed(self.nested(|p| p.affine_factor(names))?, -1)),
             _ => {
                 let input = names.get(self.peek_word()).cloned();
                 let input = input.ok_or_else(|| self.unexpected("a declared dimension or symbol, a number or '('"))?;
