@@ -34,7 +34,7 @@ impl<'s> Parser<'s> {
             let relation = relation.filter(|_| p.eat("=")).ok_or_else(|| p.expected("'>=', '<=' or '=='"))?;
             let rhs = p.affine_sum(&names)?;
             let (greater, lesser) = if relation == "<" { (rhs, lhs) } else { (lhs, rhs) };
-            Ok((greater.plus(&lesser.times(-1)), relation == "="))
+            Ok((greater.plus(&signed(lesser, -1)), relation == "="))
         })?;
         if constraints.is_empty() {
             constraints.push((AffineExpr::Const(0), true));
