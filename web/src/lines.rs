@@ -4,6 +4,7 @@
 //! every line in it are known without drawing them.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +56,7 @@ pub struct Line {
 
 /// A text in which any line or row is quick to find.
 pub struct IndexedText {
-    text: String,
+    text: Rc<str>,
     lines: Vec<Range<usize>>,
     widest: usize,
     /// The width that `row_ends` holds for.
@@ -65,7 +66,7 @@ pub struct IndexedText {
 }
 
 impl IndexedText {
-    pub fn new(text: String) -> Self {
+    pub fn new(text: Rc<str>) -> Self {
         let mut lines = Vec::new();
         let mut start = 0;
         for line in text.trim_end().split('\n') {
@@ -185,13 +186,13 @@ mod tests {
 
     #[test]
     fn a_word_longer_than_a_row_breaks_between_characters() {
-        let mut text = IndexedText::new(format!("   {}", "é".repeat(12)));
+        let mut text = IndexedText::new(format!("   {}", "é".repeat(12)).into());
         assert_eq!(show(&mut text, Top::Row(0), 1, Some(0)), ["0@0    éééééé|éééé|éé"]);
     }
 
     #[test]
     fn a_very_long_line_is_cut_short() {
-        let mut text = IndexedText::new("é".repeat(SHOWN_BYTES));
+        let mut text = IndexedText::new("é".repeat(SHOWN_BYTES).into());
         assert_eq!(show(&mut text, Top::Row(0), 1, None), [format!("0@0 {}…", "é".repeat(SHOWN_BYTES / 2))]);
     }
 }

@@ -30,7 +30,7 @@ pub enum Request {
     Ask { id: QueryId, query: Query },
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
     /// Some lines of a stage, with long constants folded.
     Lines { stage: usize, window: Window },

@@ -42,7 +42,23 @@ pub struct Switches {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
+    #[serde(skip_serializing_if = "is_default")]
     pub stage: Option<StageName>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub layout: Layout,
+}
+
+/// What is shown beside the editor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layout {
+    Compare,
+    Graph,
+    Overview,
+    /// Also for a layout that a later Stepdown has added.
+    #[default]
+    #[serde(other)]
+    Stages,
 }
 
 /// Names a stage without its number, which changes when a named pipeline gains a pass.
@@ -123,7 +139,7 @@ mod tests {
             source: "// café \"🙂\"\r\nmodule {\n}".into(),
             pipeline: "--tosa-to-arith --tosa-to-arith".into(),
             options: Switches { as_mlir_22: true },
-            view: View { stage: Some(StageName { pass: "tosa-to-arith".into(), occurrence: 1 }) },
+            view: View { stage: Some(StageName { pass: "tosa-to-arith".into(), occurrence: 1 }), ..View::default() },
             inputs: Inputs::default(),
         }
     }

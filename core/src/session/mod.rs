@@ -4,6 +4,7 @@ mod check;
 mod fix;
 mod input;
 mod left_over;
+mod listing;
 mod reduce;
 mod report;
 mod run;
@@ -22,6 +23,9 @@ use crate::diagnostic::{Diagnostic, Lines, Result, Severity, reason};
 use crate::inputs::Inputs;
 use crate::pipeline::{Invocation, Schedule};
 use crate::rewrite::Event;
+use listing::{BETWEEN_PARTS, Listing};
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// Trial runs are made for this many failing parts.
@@ -33,6 +37,8 @@ pub struct Session {
     about_pipeline: Vec<Diagnostic>,
     /// One for each run, once a check has been started.
     checks: Vec<Check>,
+    /// By stage, the latest first.
+    listings: RefCell<VecDeque<(usize, Rc<Listing>)>>,
 }
 
 impl Session {
@@ -53,7 +59,8 @@ impl Session {
         let (invocation, schedule) = (Rc::new(invocation), Rc::new(schedule));
         let source = Rc::new(Source { name: "input.mlir".to_owned(), text: source.to_owned() });
         let start = |part| Run::start(source.clone(), part, invocation.clone(), schedule.clone(), Keep::EveryStage);
-        Self { runs: source.parts(&invocation).into_iter().map(start).collect(), about_pipeline, checks: Vec::new() }
+        let runs = source.parts(&invocation).into_iter().map(start).collect();
+        Self { runs, about_pipeline, checks: Vec::new(), listings: RefCell::default() }
     }
 
     /// Runs the next pass, and says whether there was one.
@@ -84,6 +91,6 @@ impl Session {
 
     /// The IR of a stage, where 0 is the input as read; `None` if no part got there.
     pub fn text(&self, stage: usize, constants: Constants) -> Option<String> {
-        self.runs.iter().filter_map(|run| run.text(stage, constants)).reduce(|text, next| text + "\n// -----\n" + &next)
+        self.runs.iter().filter_map(|run| run.text(stage, constants)).reduce(|text, next| text + BETWEEN_PARTS + &next)
     }
 }

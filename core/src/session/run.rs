@@ -117,6 +117,10 @@ impl Run {
         &self.report
     }
 
+    pub(super) fn module(&self, stage: usize) -> Option<&Rc<Module>> {
+        self.snapshots.get(stage)?.as_ref()
+    }
+
     /// What the pass of that stage did to which op.
     pub fn log(&self, stage: usize) -> &[Event] {
         self.logs.get(stage).map_or(&[], Vec::as_slice)
@@ -124,7 +128,7 @@ impl Run {
 
     /// The IR of a stage, where 0 is the input as read; `None` if the stage has none.
     pub fn text(&self, stage: usize, constants: Constants) -> Option<String> {
-        let module = self.snapshots.get(stage)?.as_ref()?;
+        let module = self.module(stage)?;
         Some(self.print(module, module.root, constants, self.invocation.local_scope))
     }
 
@@ -142,11 +146,10 @@ impl Run {
         self.print_mapped(module, op, constants, local_scope).0
     }
 
-    /// How many lines a stage has with its constants folded, and the line on which each op starts.
-    pub(super) fn op_lines(&self, stage: usize) -> Option<(usize, Vec<(usize, Op)>)> {
-        let module = self.snapshots.get(stage)?.as_ref()?;
-        let (text, ops) = self.print_mapped(module, module.root, Constants::Folded, self.invocation.local_scope);
-        Some((text.lines().count(), ops))
+    /// A stage with its constants folded, and the op that each line is part of.
+    pub(super) fn folded(&self, stage: usize) -> Option<(String, Vec<Option<Op>>)> {
+        let module = self.module(stage)?;
+        Some(self.print_mapped(module, module.root, Constants::Folded, self.invocation.local_scope))
     }
 
     fn print_mapped(
@@ -155,7 +158,7 @@ impl Run {
         op: Op,
         constants: Constants,
         local_scope: bool,
-    ) -> (String, Vec<(usize, Op)>) {
+    ) -> (String, Vec<Option<Op>>) {
         let (lines, invocation) = (Lines::new(&self.source.text), &self.invocation);
         let options = PrintOptions {
             generic: invocation.generic,

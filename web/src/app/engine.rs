@@ -114,28 +114,27 @@ impl Engine {
         self.fail(Failure::Stopped);
     }
 
+    /// `None` if the worker has nothing to say, or was replaced before it could.
+    pub async fn answer(&self, query: Query) -> Option<Answer> {
+        self.ask(query)?.await.ok().filter(|answer| !matches!(answer, Answer::Nothing))
+    }
+
     /// Some lines of a stage, with long constants folded.
     pub async fn lines(&self, stage: usize, window: Window) -> Option<Excerpt> {
-        match self.ask(Query::Lines { stage, window })?.await {
-            Ok(Answer::Lines(excerpt)) => Some(excerpt),
-            _ => None,
-        }
+        let Answer::Lines(excerpt) = self.answer(Query::Lines { stage, window }).await? else { return None };
+        Some(excerpt)
     }
 
     /// The whole of a stage, with its constants in full.
     pub async fn text(&self, stage: usize) -> Option<String> {
-        match self.ask(Query::Text { stage })?.await {
-            Ok(Answer::Text(text)) => Some(text),
-            _ => None,
-        }
+        let Answer::Text(text) = self.answer(Query::Text { stage }).await? else { return None };
+        Some(text)
     }
 
     /// The tensor behind a line of a checked stage.
     pub async fn inspect(&self, probe: Probe) -> Option<Inspection> {
-        match self.ask(Query::Tensor(probe))?.await {
-            Ok(Answer::Tensor(inspection)) => Some(inspection),
-            _ => None,
-        }
+        let Answer::Tensor(inspection) = self.answer(Query::Tensor(probe)).await? else { return None };
+        Some(inspection)
     }
 
     /// Makes some more trials of the reduction, or the first of a new one.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
-use stepdown_core::internal::permalink::State;
+use stepdown_core::internal::permalink::{Layout, State};
 use stepdown_core::internal::{Edit, Given, Inputs, Pasted};
 use stepdown_core::{Options, Place};
 use stepdown_web::protocol::Job;
@@ -38,6 +38,7 @@ pub enum Action {
     Stop,
     Engine(engine::Event),
     SelectStage(usize),
+    SetLayout(Layout),
     Reveal(Place),
     ApplyFix(Edit),
     Reduce(reduce::Event),
@@ -145,6 +146,7 @@ impl Component for Page {
                 self.workspace.state.view.stage = self.stages.as_ref().and_then(|stages| stages.name_of(number));
                 self.jumps = self.jumps.wrapping_add(1);
             }
+            Action::SetLayout(layout) => self.workspace.state.view.layout = layout,
             Action::Reveal(place) => self.editor.reveal(&place),
             Action::Editor(editor::Event::Report(report)) => self.take_report(&report),
             Action::Reduce(event) => {

@@ -87,7 +87,7 @@ impl Run {
 
     fn folded_text(&mut self, stage: usize) -> Option<&mut IndexedText> {
         if !self.printed.iter().any(|(printed, _)| *printed == stage) {
-            self.printed.push_front((stage, IndexedText::new(self.session.text(stage, Constants::Folded)?)));
+            self.printed.push_front((stage, IndexedText::new(self.session.folded_text(stage)?)));
             self.printed.truncate(PRINTED_STAGES);
         }
         self.printed.iter_mut().find(|(printed, _)| *printed == stage).map(|(_, text)| text)

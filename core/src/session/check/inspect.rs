@@ -4,6 +4,7 @@ use super::trace::Trace;
 use super::{Check, compare};
 use crate::eval::{Tensor, storage_type};
 use crate::ir::{OpView, Value};
+use crate::session::listing::PartOp;
 use crate::session::{Run, Session};
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
@@ -54,14 +55,9 @@ pub struct Plane {
 impl Session {
     /// `None` if no check was started, or the stage shows no tensor at all. It may cost a run of the stage.
     pub fn inspect(&mut self, probe: &Probe, progress: &mut dyn FnMut(u64)) -> Option<Inspection> {
-        let (mut shown, mut start) = (Vec::new(), 0);
-        for (part, run) in self.runs.iter().enumerate() {
-            let Some((module, (lines, ops))) = run.module(probe.stage).zip(run.op_lines(probe.stage)) else { continue };
-            let ops = ops.into_iter().map(|(line, op)| (start + line, part, module.op(op)));
-            shown.extend(ops.filter(|&(.., op)| !tensors_of(op).1.is_empty()));
-            // An empty line and the marker stand between two parts.
-            start += lines + 2;
-        }
+        let listing = self.listing(probe.stage)?;
+        let view = |(line, PartOp { part, op })| Some((line, part, self.runs.get(part)?.module(probe.stage)?.op(op)));
+        let shown: Vec<_> = listing.ops().filter_map(view).filter(|&(.., op)| !tensors_of(op).1.is_empty()).collect();
         let position = shown.partition_point(|&(line, ..)| line <= probe.line).saturating_sub(1);
         let &(line, part, op) = shown.get(position)?;
         let (kind, values) = tensors_of(op);

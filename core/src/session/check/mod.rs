@@ -12,7 +12,6 @@ use super::Run;
 use crate::diagnostic::{Diagnostic, Lines, Reason, Result, Severity, reason};
 use crate::eval::{self, Evaluation};
 use crate::inputs::{Feed, Inputs};
-use crate::ir::Module;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -132,10 +131,6 @@ impl Check {
 }
 
 impl Run {
-    fn module(&self, stage: usize) -> Option<&Rc<Module>> {
-        self.snapshots.get(stage)?.as_ref()
-    }
-
     pub(super) fn error(&self, reason: Reason) -> Diagnostic {
         reason.report(Severity::Error, &Lines::new(&self.source.text))
     }

@@ -38,26 +38,25 @@ pub fn print(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) 
     print_mapped(module, op, grammar, options).0
 }
 
-/// The text, and each op in it with the line, counted from 0, on which it starts.
-pub fn print_mapped(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> (String, Vec<(usize, Op)>) {
+/// The text, and for each line the op that it is part of. An alias's line has none, and the list ends with the last op.
+pub fn print_mapped(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> (String, Vec<Option<Op>>) {
     let print_with = |aliases| {
         let mut printer = Printer::new(module, op, grammar, Writer::new(options, aliases));
         printer.operation(module.op(op));
         printer.text("\n");
-        (std::mem::take(&mut printer.op_lines), printer.into_writer())
+        (printer.owners.drain(..).map(Some).collect::<Vec<_>>(), printer.into_writer())
     };
     if options.local_scope {
-        let (op_lines, writer) = print_with(None);
-        return (writer.out, op_lines);
+        let (owners, writer) = print_with(None);
+        return (writer.out, owners);
     }
-    let (mut op_lines, mut writer) = print_with(Some(Aliases::default()));
+    let (mut owners, mut writer) = print_with(Some(Aliases::default()));
     if writer.aliases.as_mut().is_some_and(Aliases::renumber) {
-        (op_lines, writer) = print_with(writer.aliases);
+        (owners, writer) = print_with(writer.aliases);
     }
     let header = writer.aside(|w| w.alias_definitions(false));
-    let header_lines = header.lines().count();
-    op_lines.iter_mut().for_each(|(line, _)| *line += header_lines);
+    owners.splice(..0, header.lines().map(|_| None));
     writer.out.insert_str(0, &header);
     writer.alias_definitions(true).resource_trailer(module);
-    (writer.out, op_lines)
+    (writer.out, owners)
 }

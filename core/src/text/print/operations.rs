@@ -18,15 +18,16 @@ pub struct Printer<'m> {
     names: Names,
     indent: usize,
     default_dialect: &'static str,
-    line: usize,
-    /// Each op so far, with the line on which it starts.
-    pub(super) op_lines: Vec<(usize, Op)>,
+    /// The innermost op that is being written.
+    current: Op,
+    /// For each line so far, the op that it is part of.
+    pub(super) owners: Vec<Op>,
 }
 
 impl<'m> Printer<'m> {
     pub(super) fn new(module: &'m Module, op: Op, grammar: &'m Grammar, writer: Writer<'m>) -> Self {
         let names = Names::of(module, op, grammar, writer.options.generic);
-        Self { module, grammar, writer, names, indent: 0, default_dialect: "builtin", line: 0, op_lines: Vec::new() }
+        Self { module, grammar, writer, names, indent: 0, default_dialect: "builtin", current: op, owners: vec![op] }
     }
 
     pub(super) fn into_writer(self) -> Writer<'m> {
@@ -77,7 +78,7 @@ impl<'m> Printer<'m> {
 
     /// Starts a line at the op's indentation.
     pub fn newline(&mut self) -> &mut Self {
-        self.line += 1;
+        self.owners.push(self.current);
         self.writer.out.push('\n');
         self.writer.out.extend(std::iter::repeat_n(' ', self.indent));
         self
@@ -204,7 +205,8 @@ impl<'m> Printer<'m> {
     }
 
     pub(super) fn operation(&mut self, op: OpView) -> &mut Self {
-        self.op_lines.push((self.line, op.id));
+        let around = std::mem::replace(&mut self.current, op.id);
+        self.owners.last_mut().into_iter().for_each(|owner| *owner = op.id);
         // Aliases are numbered as they are met, and MLIR meets an op's location first.
         let loc = self.loc_text(op.loc(), true);
         let groups: Vec<_> = op.results().filter(|result| self.names.values[result.id].position == 0).collect();
@@ -224,7 +226,7 @@ impl<'m> Printer<'m> {
             (_, Some(Ok(template)), Some(spec)) => template.print(self.text(name), op, spec),
             _ => self.generic_form(op),
         }
-        self.default_dialect = outer;
+        (self.default_dialect, self.current) = (outer, around);
         self.text(&loc)
     }
 

@@ -1,11 +1,13 @@
 //! How the page looks. Components here keep only what is theirs alone, such as a scroll position, and send every other
 //! change to the page as an action.
 
+mod answer;
 mod check;
 mod column;
 mod diagnostics;
 mod header;
 mod icon;
+mod layouts;
 mod left_over;
 mod line;
 mod listing;

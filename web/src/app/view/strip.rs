@@ -36,6 +36,7 @@ pub fn strip(page: &Page) -> Html {
                 </button>
             }
             <div class="outcome" role="status">{ outcome(page) }</div>
+            { super::layouts::layouts(page) }
             { switch("Wrap lines", "Wrap the long lines of the stages", page.wrap, set_wrap) }
         </div>
     }

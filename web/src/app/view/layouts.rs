@@ -1,0 +1,21 @@
+//! The choice of what is shown beside the editor.
+
+use stepdown_core::internal::permalink::Layout;
+use yew::prelude::*;
+
+use crate::page::{Action, Page};
+
+pub const LAYOUTS: &[(Layout, &str)] = &[(Layout::Stages, "Stages")];
+
+pub fn layouts(page: &Page) -> Html {
+    html! {
+        <div class="segments" role="group" aria-label="View">
+            for &(layout, name) in LAYOUTS {
+                <button
+                    aria-pressed={(page.workspace.state.view.layout == layout).to_string()}
+                    onclick={page.services.on(move || Action::SetLayout(layout))}
+                >{ name }</button>
+            }
+        </div>
+    }
+}
