@@ -72,7 +72,7 @@ export class Playground {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
-  /** Pastes `moduleNamed(name)`, and waits until it has been through the first pass. */
+  /** Pastes `moduleNamed(name)`, and waits until it has been through the passes. */
   async lower(name: string) {
     await this.paste(moduleNamed(name));
     await this.expectModule(name);
@@ -80,7 +80,7 @@ export class Playground {
 
   async expectModule(name: string) {
     await expect(this.editor).toContainText(`@${name}(`);
-    await expect(this.stage(1)).toContainText(`@${name}(`);
+    await expect(this.stages.filter({ hasText: `@${name}(` }).first()).toBeVisible();
   }
 
   async share() {

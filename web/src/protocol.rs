@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
-use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report};
+use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
 
 use crate::lines::{Excerpt, Window};
 
@@ -36,6 +36,10 @@ pub enum Query {
     Lines { stage: usize, window: Window },
     /// The whole of a stage, with its constants in full.
     Text { stage: usize },
+    /// What the rules of a stage's pass did.
+    Rules { stage: usize },
+    /// How long each of the first passes took.
+    Times { passes: usize },
     /// The tensor behind a line of a checked stage.
     Tensor(Probe),
     /// Some more trials of the reduction, or the first of a new one.
@@ -46,6 +50,9 @@ pub enum Query {
 pub enum Answer {
     Lines(Excerpt),
     Text(String),
+    Rules(RuleReport),
+    /// In milliseconds.
+    Times(Vec<u32>),
     Tensor(Inspection),
     Reducing(Reducing),
     /// The stage has no IR.

@@ -1,21 +1,25 @@
 //! One source taken through one pipeline, a pass at a time.
 
 mod check;
+mod diff;
 mod fix;
 mod input;
 mod left_over;
 mod listing;
 mod reduce;
 mod report;
+mod rules;
 mod run;
 mod running;
 
 pub use check::{Check, CheckReport, Difference, Inspection, Plane, Probe, VIEW_SIDE, Verdict};
+pub use diff::{DiffRow, Fate};
 pub use fix::{Edit, Fix};
 pub use input::Source;
 pub use left_over::LeftOver;
 pub use reduce::{Progress as ReductionProgress, Reduced, Reduction};
 pub use report::{Constants, Report, StageReport, Status};
+pub use rules::{RuleReport, RuleUse};
 pub use run::{Keep, Run};
 
 use crate::Options;

@@ -17,6 +17,8 @@ pub struct Run {
     /// Whether there are stages left to check.
     pub checking: bool,
     checked_on: Option<Inputs>,
+    /// In milliseconds, for each pass that has run.
+    times: Vec<u32>,
     reduction: Option<Reduction>,
     /// The latest first.
     printed: VecDeque<(usize, IndexedText)>,
@@ -31,6 +33,7 @@ impl Run {
             session,
             checking: job.check.is_some(),
             checked_on: job.check.clone(),
+            times: Vec::new(),
             reduction: None,
             printed: VecDeque::new(),
         }
@@ -47,7 +50,10 @@ impl Run {
 
     /// Runs the next pass; false when there was none left.
     pub fn step(&mut self) -> bool {
-        self.session.step()
+        let start = js_sys::Date::now();
+        let stepped = self.session.step();
+        self.times.extend(stepped.then(|| (js_sys::Date::now() - start) as u32));
+        stepped
     }
 
     /// Looks for fixes to the run's error, and says whether there are any.
@@ -64,6 +70,8 @@ impl Run {
         match query {
             Query::Lines { stage, window } => Some(Answer::Lines(self.folded_text(stage)?.excerpt(&window))),
             Query::Text { stage } => self.session.text(stage, Constants::Full).map(Answer::Text),
+            Query::Rules { stage } => self.session.rules(stage).map(Answer::Rules),
+            Query::Times { passes } => Some(Answer::Times(self.times.iter().take(passes).copied().collect())),
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
             Query::Reduce { afresh } => self.reduce(afresh).map(Answer::Reducing),
         }

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use stepdown_core::internal::permalink::Layout;
 use stepdown_core::internal::{Probe, StageReport, Status, Verdict};
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::icon::{self, icon, icon_button, spinner};
@@ -48,13 +49,28 @@ pub fn Column(props: &Props) -> Html {
         _ => (format!("Stage {number}: {}", stage.name), stage.name.as_str()),
     };
     let (status, _) = strip::status(&stage.status);
+    if is_idle(props, stage) && jump.is_none() {
+        let (number, column) = (*number, section.clone());
+        let onclick = services.on(move || {
+            // The button is about to go, and the keyboard's place would go with it.
+            let _ = column.cast::<HtmlElement>().map(|column| column.focus());
+            Action::SelectStage(number)
+        });
+        return html! {
+            <section ref={section} class="pane column collapsed" tabindex="-1" aria-label={label} data-status={status}>
+                <button aria-expanded="false" title="Show the IR" {onclick}>
+                    <span class="stage-number">{ number }</span><b>{ title }</b>{ " " }{ status }
+                </button>
+            </section>
+        };
+    }
     let (resize_icon, resize) = if *wide { (icon::NARROW, "Narrow") } else { (icon::WIDEN, "Widen") };
     let action = |path, verb: &str, onclick| icon_button(path, format!("{verb} stage {number}"), onclick);
     let found = props.verdict.as_ref().and_then(Verdict::diagnostic);
     let messages: Vec<_> = stage.diagnostics.iter().chain(found).cloned().collect();
     let class = classes!("pane", "column", wide.then_some("wide"), jump.map(|_| "selected"));
     html! {
-        <section ref={section} {class} aria-label={label} data-status={status}>
+        <section ref={section} {class} tabindex="-1" aria-label={label} data-status={status}>
             <div class="pane-title">
                 if *number > 0 {
                     <span class="stage-number">{ number }</span>
@@ -63,13 +79,16 @@ pub fn Column(props: &Props) -> Html {
                 if *number > 0 && matches!(stage.status, Status::Unchanged | Status::Failed | Status::PartlyFailed) {
                     <span class="badge">{ status }</span>
                 }
-                if has_ir(stage) {
-                    <div class="pane-actions">
+                <div class="pane-actions">
+                    if *number > 0 && !matches!(stage.status, Status::Pending | Status::NotRun) {
+                        { action(icon::RULES, "Rules of", show_rules(*number, services)) }
+                    }
+                    if has_ir(stage) {
                         { action(icon::COPY, "Copy", copy(*number, services)) }
                         { action(icon::DOWNLOAD, "Download", download(*number, stage, services)) }
                         { action(resize_icon, resize, Callback::from(move |_| wide.set(!*wide))) }
-                    </div>
-                }
+                    }
+                </div>
             </div>
             { op_counts(Some(stage)) }
             if let Some(verdict) = props.verdict.as_ref().filter(|_| has_ir(stage)) {
@@ -85,6 +104,12 @@ pub fn Column(props: &Props) -> Html {
             }
         </section>
     }
+}
+
+/// Whether the column has nothing of its own to tell. The last one always has: it is the result.
+fn is_idle(Props { number, stages, verdict, .. }: &Props, stage: &StageReport) -> bool {
+    let is_result = !stages.get(number + 1).is_some_and(|next| has_ir(next) || next.status == Status::Pending);
+    stage.status == Status::Unchanged && stage.diagnostics.is_empty() && verdict.is_none() && !is_result
 }
 
 fn body(Props { number, stages, wrap, verdict, probed, services, .. }: &Props, stage: &StageReport) -> Html {
@@ -116,6 +141,14 @@ fn scroll_to(section: &NodeRef) {
     if let Some(section) = section.cast::<Element>() {
         section.scroll_into_view_with_scroll_into_view_options(&options);
     }
+}
+
+fn show_rules(number: usize, services: &Services) -> Callback<MouseEvent> {
+    let act = services.act.clone();
+    Callback::from(move |_| {
+        act.emit(Action::SelectStage(number));
+        act.emit(Action::SetLayout(Layout::Overview));
+    })
 }
 
 fn copy(number: usize, services: &Services) -> Callback<MouseEvent> {

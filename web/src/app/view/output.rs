@@ -1,10 +1,12 @@
 //! Everything to the right of the editor: the columns, or the reason that there are none.
 
 use gloo::utils::window;
+use stepdown_core::internal::permalink::Layout;
 use yew::prelude::*;
 
 use super::column::Column;
 use super::icon::{self, icon, spinner};
+use super::overview::Overview;
 use super::upgrade::upgrade;
 use super::{Services, placeholder};
 use crate::engine::Failure;
@@ -20,6 +22,9 @@ pub fn output(page: &Page) -> Html {
         (_, None) => return placeholder(spinner(), "Running the passes", Html::default()),
         (_, Some(stages)) => stages,
     };
+    if page.workspace.state.view.layout == Layout::Overview {
+        return html! { <Overview stages={stages.clone()} selected={selected_stage(page)} services={page.services.clone()} /> };
+    }
     // With no passes there is still something to see: the input as it was read.
     let first = usize::from(stages.passes().next().is_some() || stages.shows_upgrade());
     let selected = selected_stage(page);

@@ -1,0 +1,92 @@
+//! The rules of one pass: those that fired, and those that declined and why.
+
+use std::rc::Rc;
+
+use stepdown_core::internal::{RuleUse, Status};
+use stepdown_web::protocol::{Answer, Query};
+use yew::prelude::*;
+
+use super::answer::use_answer;
+use super::icon::{self, icon, spinner};
+use super::{Services, counted, diagnostics, placeholder};
+use crate::page::Action;
+use crate::stages::Stages;
+
+/// Past this many, a list only counts the rest.
+const SHOWN: usize = 100;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub number: usize,
+    pub stages: Rc<Stages>,
+    pub services: Services,
+}
+
+#[component]
+pub fn Rules(Props { number, stages, services }: &Props) -> Html {
+    let Some(stage) = stages.get(*number) else {
+        return placeholder(icon(icon::SKIPPED), "No passes", html! { <p>{ "Add one to see its rules." }</p> });
+    };
+    html! {
+        <section class="pane rules" aria-label={format!("Rules of stage {number}")}>
+            <div class="pane-title">
+                <span class="stage-number">{ number }</span>
+                <h2>{ "Rules of " }{ &stage.name }</h2>
+            </div>
+            if stage.status == Status::Pending {
+                { placeholder(spinner(), "Waiting", Html::default()) }
+            } else if stage.status == Status::NotRun {
+                { placeholder(icon(icon::SKIPPED), "This pass did not run", Html::default()) }
+            } else {
+                <Lists number={*number} stages={stages.clone()} services={services.clone()} />
+            }
+            { diagnostics::list(&stage.diagnostics, &stages.report.fixes, services) }
+        </section>
+    }
+}
+
+#[component]
+fn Lists(Props { number, stages, services }: &Props) -> Html {
+    let answer = use_answer(&services.engine, stages.run, Query::Rules { stage: *number });
+    let Some(Answer::Rules(rules)) = answer.as_deref() else {
+        return placeholder(spinner(), "Reading the log", Html::default());
+    };
+    html! {
+        <div class="rule-lists" tabindex="0" role="group" aria-label="Rules">
+            { list("Fired", "No rule fired.", &rules.fired, services) }
+            { list("Declined", "No rule declined an op.", &rules.declined, services) }
+        </div>
+    }
+}
+
+fn list(title: &'static str, when_empty: &'static str, uses: &[RuleUse], services: &Services) -> Html {
+    let item = |used: &RuleUse| {
+        html! {
+            <li>
+                <div>
+                    <code>{ &used.rule }</code>
+                    <span class="badge">{ counted(used.count, "op", "ops") }</span>
+                    if let Some(place) = used.first {
+                        <button title="Show the first in the input" onclick={services.on(move || Action::Reveal(place))}>
+                            { format!("line {}:{}", place.line, place.column) }
+                        </button>
+                    }
+                </div>
+                <p>{ &used.sentence }</p>
+            </li>
+        }
+    };
+    html! {
+        <>
+            <h3>{ title }</h3>
+            if uses.is_empty() {
+                <p>{ when_empty }</p>
+            } else {
+                <ul aria-label={title}>{ for uses.iter().take(SHOWN).map(item) }</ul>
+            }
+            if uses.len() > SHOWN {
+                <p>{ format!("and {} more", uses.len() - SHOWN) }</p>
+            }
+        </>
+    }
+}
