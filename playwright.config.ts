@@ -19,6 +19,8 @@ export default defineConfig({
     // With neither, Playwright takes the browser that `npx playwright install chromium` downloads.
     launchOptions: { executablePath: process.env.CHROMIUM ?? onPath, args: ["--disable-quic"] },
     permissions: ["clipboard-read", "clipboard-write"],
+    // A service worker would answer the requests that tests intercept.
+    serviceWorkers: "block",
     viewport: { width: 1280, height: 800 },
   },
 });

@@ -90,6 +90,7 @@ pub mod internal {
     pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};
     pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::{Change, Event};
+    pub use crate::session::Export;
     pub use crate::session::{Check, Difference, Verdict};
     pub use crate::session::{CheckReport, Inspection, Plane, Probe, VIEW_SIDE};
     pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Run, Session, Source, StageReport, Status};

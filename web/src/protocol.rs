@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
 use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
+use stepdown_core::internal::Export;
 
 use crate::lines::{Excerpt, Window};
 
@@ -40,6 +41,8 @@ pub enum Query {
     Rules { stage: usize },
     /// How long each of the first passes took.
     Times { passes: usize },
+    /// The run, written for another tool or for a shorter link.
+    Export(Export),
     /// The tensor behind a line of a checked stage.
     Tensor(Probe),
     /// Some more trials of the reduction, or the first of a new one.
@@ -53,6 +56,8 @@ pub enum Answer {
     Rules(RuleReport),
     /// In milliseconds.
     Times(Vec<u32>),
+    /// The text, or why there is none.
+    Exported(Result<String, String>),
     Tensor(Inspection),
     Reducing(Reducing),
     /// The stage has no IR.

@@ -1,7 +1,8 @@
 //! Finds the flags in a command line as it stands in a bug report, where it may never have passed through a shell.
 
 /// Flags that name files, run programs or take the place of the run. A report's command must be able to do none of that.
-pub(super) const NOT_TAKEN: &[&str] = &["o", "h", "help", "version", "from-report", "reduce", "test"];
+pub(super) const NOT_TAKEN: &[&str] =
+    &["o", "h", "help", "version", "from-report", "from-link", "link", "reduce", "test"];
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 /// `mlir-opt`, `build/bin/mlir-opt-19`, `iree-opt.exe`.

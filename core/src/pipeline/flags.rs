@@ -40,10 +40,13 @@ pub struct Invocation {
     /// Each pass that was given as a flag, with its options.
     pub(super) pass_flags: Vec<(String, String)>,
     /// The other flags, as they would be typed.
-    own_flags: Vec<String>,
+    pub(super) own_flags: Vec<String>,
     /// The flags that were left out because they only serve a harness.
     pub(super) dropped: Vec<String>,
     pub from_report: Option<String>,
+    pub from_link: Option<String>,
+    /// The address of the page to print a link to.
+    pub link: Option<String>,
     pub reduce: bool,
     /// The outside command whose crash a reduction keeps.
     pub test: Option<String>,
@@ -133,6 +136,12 @@ pub static FLAGS: &[Flag] = &[
         "Take the module and the flags from a bug report, a test file or a crash reproducer.",
         |i, file| store(&mut i.from_report, file.into()),
     ),
+    valued("from-link", "URL", "Run the module and the pipeline in a permalink. Nothing is fetched.", |i, url| {
+        store(&mut i.from_link, url.into())
+    }),
+    valued("link", "BASE", "Print a permalink to the page at the address BASE, in place of running.", |i, base| {
+        store(&mut i.link, base.into())
+    }),
     switch("as-mlir-22", "Do just what mlir-opt 22 does, its refusals and known wrong results included.", |i, on| {
         i.as_mlir_22 = on
     }),
@@ -234,7 +243,12 @@ impl Flag {
 impl Invocation {
     /// Flags take one dash or two. A flag that is not ours is taken for a pass.
     pub fn from_words(words: impl IntoIterator<Item = String>) -> Result<Self> {
-        let (mut invocation, mut words) = (Self::default(), words.into_iter());
+        Self::default().with_words(words)
+    }
+
+    /// As if these words followed on the command line.
+    pub fn with_words(self, words: impl IntoIterator<Item = String>) -> Result<Self> {
+        let (mut invocation, mut words) = (self, words.into_iter());
         while let Some(word) = words.next() {
             let flag = word.trim_start_matches('-');
             if word == "--" {

@@ -11,6 +11,7 @@ mod report;
 mod rules;
 mod run;
 mod running;
+mod share;
 
 pub use check::{Check, CheckReport, Difference, Inspection, Plane, Probe, VIEW_SIDE, Verdict};
 pub use diff::{DiffRow, Fate};
@@ -21,6 +22,7 @@ pub use reduce::{Progress as ReductionProgress, Reduced, Reduction};
 pub use report::{Constants, Report, StageReport, Status};
 pub use rules::{RuleReport, RuleUse};
 pub use run::{Keep, Run};
+pub use share::Export;
 
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Lines, Result, Severity, reason};

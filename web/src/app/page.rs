@@ -17,6 +17,7 @@ use crate::editor::{self, Editor};
 use crate::engine::{self, Engine, Failure};
 use crate::gallery::Crash;
 use crate::reduce::{self, Reduce};
+use crate::sharing::{self, Sharing};
 use crate::stages::Stages;
 use crate::view::notices::Notice;
 use crate::view::{self, Services};
@@ -26,8 +27,6 @@ use crate::{browser, preferences};
 /// The pause in typing after which the pipeline runs.
 const TYPING_PAUSE_MS: u32 = 40;
 const NOTICE_MS: u32 = 4_000;
-/// Chat programs and issue trackers cut links that are much longer.
-const LONG_LINK_BYTES: usize = 8_000;
 
 pub enum Action {
     Editor(editor::Event),
@@ -54,6 +53,7 @@ pub enum Action {
     KeepAsDraft,
     Check(checking::Action),
     Share,
+    Sharing(sharing::Event),
     Notify(Notice),
     Dismiss,
 }
@@ -77,9 +77,11 @@ pub struct Page {
     pub crash: Option<&'static Crash>,
     pub checking: Checking,
     pub reduce: Reduce,
+    pub sharing: Sharing,
     pub wrap: bool,
     /// Counts the requests to scroll to the selected stage.
     pub jumps: u32,
+    has_finished_once: bool,
     next_run: Option<Timeout>,
     notice_expiry: Option<Timeout>,
     _navigation: EventListener,
@@ -106,8 +108,10 @@ impl Component for Page {
             crash: None,
             checking: Checking::default(),
             reduce: Reduce::default(),
+            sharing: Sharing::default(),
             wrap: preferences::wraps_lines(),
             jumps: 0,
+            has_finished_once: false,
             next_run: None,
             notice_expiry: None,
             _navigation: EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
@@ -179,10 +183,8 @@ impl Component for Page {
             }
             Action::KeepAsDraft => self.workspace.keep_as_draft(),
             Action::Check(action) => self.check(action),
-            Action::Share => match self.workspace.share() {
-                Ok(url) => context.link().send_future(copy_link(url)),
-                Err(reason) => self.notify(Some(Notice::Problem(reason))),
-            },
+            Action::Share => self.share_link(),
+            Action::Sharing(event) => self.share(event),
             Action::Notify(notice) => self.notify(Some(notice)),
             Action::Dismiss => self.notify(None),
         }
@@ -260,6 +262,7 @@ impl Page {
         let mut options = Options::default();
         options.as_mlir_22 = state.options.as_mlir_22;
         self.next_run = None;
+        self.sharing.offer = None;
         self.reduce.under_way = false;
         self.activity = Activity::Running;
         self.services.engine.run(Job {
@@ -279,6 +282,9 @@ impl Page {
                 self.editor.mark(stages.diagnostics());
                 self.stages = Some(Rc::new(stages));
                 self.activity = if finished { Activity::Finished } else { Activity::Running };
+                if finished && !std::mem::replace(&mut self.has_finished_once, true) {
+                    crate::offline::start(self.services.act.clone());
+                }
             }
             engine::Event::Checked(report) => self.checking.hear(report),
             engine::Event::Evaluating(steps) => self.checking.steps = steps,
@@ -319,13 +325,4 @@ async fn fetch_example(example: &'static Example, crash: Option<&'static Crash>)
         }
         None => Action::Notify(Notice::Problem(format!("“{}” could not be fetched. Are you offline?", example.title))),
     }
-}
-
-async fn copy_link(url: String) -> Action {
-    let outcome = if browser::copy(&url).await { "Link copied." } else { "The link is in the address bar." };
-    Action::Notify(Notice::Done(if url.len() > LONG_LINK_BYTES {
-        format!("{outcome} It is {} KiB long, and some sites will cut it short.", url.len() >> 10)
-    } else {
-        format!("{outcome} It holds the module itself: nothing was uploaded.")
-    }))
 }

@@ -2,7 +2,7 @@
 //!
 //! The draft lives in local storage. A link or an example opened beside it is a *visit*, which lives in its entry of
 //! the tab's history. So a visit and its edits survive a reload and come back with the Back button, and never touch the
-//! draft.
+//! draft. An embed has no draft, and keeps nothing.
 
 use gloo::utils::{history, window};
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,16 @@ const SAVED_SOURCE_BYTES: usize = 10 << 20;
 
 /// The longest address that Chromium opens.
 const URL_BYTES: usize = 2 << 20;
+
+/// In the query string of an embed. Other people's pages hold it, so it never changes.
+const EMBED: &str = "embed";
+
+/// Which view of the page a link opens.
+#[derive(Clone, Copy)]
+pub enum Address {
+    Page,
+    Embed,
+}
 
 /// Where a visit came from.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -82,6 +92,9 @@ impl Workspace {
 
     /// Stores the state, and takes any link, now out of date, from the address bar.
     pub fn save(&mut self) {
+        if is_embedded() {
+            return;
+        }
         // Another tab may have started one.
         self.has_draft = self.has_draft || stored_draft().is_some_and(|draft| is_worth_keeping(&draft));
         self.visit = self.away_from_draft();
@@ -99,11 +112,8 @@ impl Workspace {
 
     /// Puts the permalink in the address bar and returns it, or says why there is none.
     pub fn share(&self) -> Result<String, String> {
-        let fragment = permalink::encode(&self.state).map_err(|error| error.to_string())?;
-        let url = format!("{}#{fragment}", address_without_link());
-        if url.len() > URL_BYTES || set_address(&url).is_none() {
-            return Err(format!("The link would be {} KiB long, which is more than browsers open.", url.len() >> 10));
-        }
+        let url = link_to(&self.state, Address::Page)?;
+        set_address(&url).ok_or_else(|| too_long(&url))?;
         Ok(url)
     }
 
@@ -120,6 +130,31 @@ impl Workspace {
     }
 }
 
+pub fn is_embedded() -> bool {
+    let query = window().location().search().unwrap_or_default();
+    query.split(['?', '&']).any(|parameter| parameter.split('=').next() == Some(EMBED))
+}
+
+/// The permalink, or why there is none.
+pub fn link_to(state: &State, address: Address) -> Result<String, String> {
+    let fragment = permalink::encode(state).map_err(|error| error.to_string())?;
+    let here = address_without_link();
+    let page = here.split('?').next().unwrap_or_default();
+    let url = match address {
+        Address::Page => format!("{page}#{fragment}"),
+        Address::Embed => format!("{page}?{EMBED}#{fragment}"),
+    };
+    if url.len() > URL_BYTES { Err(too_long(&url)) } else { Ok(url) }
+}
+
+fn too_long(url: &str) -> String {
+    format!("The link would be {} KiB long, which is more than browsers open.", url.len() >> 10)
+}
+
+fn draft_storage() -> Option<web_sys::Storage> {
+    browser::storage().filter(|_| !is_embedded())
+}
+
 fn is_worth_keeping(draft: &State) -> bool {
     !draft.source.trim_start().is_empty()
 }
@@ -130,11 +165,11 @@ fn push_entry() {
 }
 
 fn stored_draft() -> Option<State> {
-    serde_json::from_str(&browser::storage()?.get_item(DRAFT_KEY).ok()??).ok()
+    serde_json::from_str(&draft_storage()?.get_item(DRAFT_KEY).ok()??).ok()
 }
 
 fn store_draft(state: &State) -> Option<()> {
-    browser::storage()?.set_item(DRAFT_KEY, &serde_json::to_string(state).ok()?).ok()
+    draft_storage()?.set_item(DRAFT_KEY, &serde_json::to_string(state).ok()?).ok()
 }
 
 fn stored_visit() -> Option<(Origin, State)> {

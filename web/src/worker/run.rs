@@ -72,6 +72,9 @@ impl Run {
             Query::Text { stage } => self.session.text(stage, Constants::Full).map(Answer::Text),
             Query::Rules { stage } => self.session.rules(stage).map(Answer::Rules),
             Query::Times { passes } => Some(Answer::Times(self.times.iter().take(passes).copied().collect())),
+            Query::Export(export) => {
+                Some(Answer::Exported(self.session.export(&export).map_err(|reason| reason.message().to_owned())))
+            }
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
             Query::Reduce { afresh } => self.reduce(afresh).map(Answer::Reducing),
         }

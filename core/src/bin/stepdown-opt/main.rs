@@ -3,6 +3,7 @@
 mod check;
 mod help;
 mod input;
+mod link;
 mod reduce;
 mod terminal;
 mod timing;
@@ -38,8 +39,19 @@ fn run_all() -> Result<bool, Reason> {
     if invocation.test.is_some() && !invocation.reduce {
         return Err(Reason::new("--test only says what --reduce is to keep").help("add --reduce"));
     }
+    if invocation.link.is_some() && invocation.reduce {
+        return Err(Reason::new("--link runs nothing, so it cannot reduce")
+            .help("pipe the output of --reduce into 'stepdown-opt --from-report - --link BASE'"));
+    }
     let mut reported = None;
-    if let Some(file) = invocation.from_report.take() {
+    if let Some(url) = invocation.from_link.take() {
+        if invocation.from_report.is_some() || !invocation.inputs.is_empty() {
+            return Err(Reason::new("there is one input, but both a link and a file are given"));
+        }
+        let (source, linked) = link::open(&url)?;
+        invocation = linked.with_words(words)?;
+        reported = Some(source);
+    } else if let Some(file) = invocation.from_report.take() {
         let (source, flags) = input::read_report(&[&[file], &invocation.inputs[..]].concat())?;
         invocation = Invocation::from_words(flags.into_iter().chain(words))?;
         reported = Some(source);
@@ -54,6 +66,9 @@ fn run_all() -> Result<bool, Reason> {
     let mut timing = Timing::start();
     let source = Rc::new(reported.map_or_else(|| input::read(&invocation.inputs), Ok)?);
     let file = invocation.output.as_deref().filter(|file| *file != "-");
+    if let Some(base) = &invocation.link {
+        return write_output(file, &link::link(base, &source, &invocation)?).map(|()| true);
+    }
     if invocation.reduce {
         return match reduce::reduce(&source, invocation.clone(), schedule) {
             Ok(text) => write_output(file, &text).map(|()| true),

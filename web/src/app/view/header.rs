@@ -2,14 +2,18 @@
 
 use yew::prelude::*;
 
-use super::icon::{self, icon, icon_button};
+use super::icon::{self, icon_button};
 use super::menu::{Choice, Menu};
 use crate::catalog::EXAMPLES;
 use crate::gallery::CRASHES;
 use crate::page::{Action, Page};
 use crate::preferences;
+use crate::workspace::{self, Address};
 
 pub fn header(page: &Page) -> Html {
+    if workspace::is_embedded() {
+        return embedded(page);
+    }
     let services = &page.services;
     let examples = EXAMPLES.iter().map(|example| Choice {
         title: example.title,
@@ -24,16 +28,35 @@ pub fn header(page: &Page) -> Html {
     let toggle_theme = Callback::from(|_| preferences::toggle_theme());
     html! {
         <header class="header">
-            <h1><img src="icon.svg" alt="" width="24" height="24" />{ "Stepdown" }</h1>
+            { name() }
             <p class="tagline">{ "MLIR’s TOSA lowering, one pass at a time" }</p>
-            <Menu label="Examples" choices={examples.collect::<Vec<_>>()} />
-            <Menu label="Crashes" choices={crashes.collect::<Vec<_>>()} />
-            { super::reduce::button(page) }
-            { icon_button(icon::THEME, "Switch between light and dark".into(), toggle_theme) }
-            { super::check::button(services) }
-            <button class="button primary" onclick={services.on(|| Action::Share)}>
-                { icon(icon::LINK) }{ "Share" }
-            </button>
+            <div class="header-group opening">
+                <Menu label="Examples" choices={examples.collect::<Vec<_>>()} />
+                <Menu label="Crashes" choices={crashes.collect::<Vec<_>>()} />
+            </div>
+            <div class="header-group examining">
+                { super::check::button(services) }
+                { super::reduce::button(page) }
+            </div>
+            { super::sharing::buttons(services) }
+            <div class="header-group aids">
+                { icon_button(icon::THEME, "Switch between light and dark".into(), toggle_theme) }
+            </div>
         </header>
     }
+}
+
+fn embedded(page: &Page) -> Html {
+    html! {
+        <header class="header embed">
+            { name() }
+            if let Ok(href) = workspace::link_to(&page.workspace.state, Address::Page) {
+                <a class="button" {href} target="_blank">{ "Open in Stepdown" }</a>
+            }
+        </header>
+    }
+}
+
+fn name() -> Html {
+    html! { <h1><img src="icon.svg" alt="" width="24" height="24" />{ "Stepdown" }</h1> }
 }

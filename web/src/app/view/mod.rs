@@ -20,6 +20,7 @@ mod overview;
 mod pipeline;
 mod reduce;
 mod rules;
+mod sharing;
 mod split;
 mod strip;
 mod switch;
@@ -52,6 +53,7 @@ pub fn page(page: &Page) -> Html {
             <main>
                 { notices::banners(page) }
                 { reduce::banner(page) }
+                { sharing::banner(page) }
                 { pipeline::pipeline(page) }
                 { strip::strip(page) }
                 { check::panel(page) }

@@ -1,0 +1,41 @@
+//! `--link` and `--from-link`. A link holds all that it stands for, so neither uses the network.
+
+use stepdown_core::internal::permalink::{self, State, Switches};
+use stepdown_core::internal::{Given, Inputs, Invocation, Reason, Source};
+
+/// The address of the page at `base`, with this source and invocation.
+pub fn link(base: &str, source: &Source, invocation: &Invocation) -> Result<String, Reason> {
+    if names_file(&invocation.run_on) {
+        return Err(Reason::new("a link cannot hold a .npy file").help("give the values as --input=INDEX=VALUES"));
+    }
+    let state = State {
+        source: source.text.clone(),
+        pipeline: invocation.for_link(),
+        options: Switches { as_mlir_22: invocation.as_mlir_22 },
+        inputs: invocation.run_on.clone(),
+        ..State::default()
+    };
+    let fragment = permalink::encode(&state).map_err(|error| Reason::new(error.to_string()))?;
+    Ok(format!("{}#{fragment}\n", base.split('#').next().unwrap_or_default()))
+}
+
+/// The module and the flags in a link, or in the link on standard input for `-`.
+pub fn open(link: &str) -> Result<(Source, Invocation), Reason> {
+    let link = if link == "-" { crate::input::read(&[])?.text } else { link.to_owned() };
+    let fragment = link.split_once('#').map_or(link.as_str(), |(_, fragment)| fragment);
+    let state = permalink::decode(fragment.trim()).map_err(|error| Reason::new(error.to_string()))?;
+    let mut invocation = Invocation::from_text(&state.pipeline).map_err(|error| error.after("in the link, "))?;
+    let Invocation { output, from_report, from_link, link, help, version, .. } = &invocation;
+    let leaves_the_run = [output, from_report, from_link, link].iter().any(|flag| flag.is_some()) || *help || *version;
+    if leaves_the_run || names_file(&invocation.run_on) || names_file(&state.inputs) {
+        return Err(Reason::new("the link names a file or does something other than run passes, which no link may")
+            .help("open it in the page to see its pipeline"));
+    }
+    invocation.as_mlir_22 |= state.options.as_mlir_22;
+    invocation.run_on = state.inputs;
+    Ok((Source { name: "<link>".to_owned(), text: state.source }, invocation))
+}
+
+fn names_file(inputs: &Inputs) -> bool {
+    inputs.given.values().any(|given| matches!(given, Given::Npy { .. }))
+}
