@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
 use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
 use stepdown_core::internal::Export;
+use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
 
 use crate::lines::{Excerpt, Window};
 
@@ -47,6 +48,10 @@ pub enum Query {
     Tensor(Probe),
     /// Some more trials of the reduction, or the first of a new one.
     Reduce { afresh: bool },
+    /// What an op came from, and what it became.
+    Trace(Target),
+    /// The value that has this name on a line.
+    Value { on: Pick, name: String },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -60,6 +65,8 @@ pub enum Answer {
     Exported(Result<String, String>),
     Tensor(Inspection),
     Reducing(Reducing),
+    Trace(Box<Trace>),
+    Value(ValueFacts),
     /// The stage has no IR.
     Nothing,
 }

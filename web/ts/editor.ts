@@ -16,6 +16,7 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
+import { type Extent, light, origins } from "./origins";
 
 interface Place {
   line: number;
@@ -53,6 +54,7 @@ export class Editor {
     onPipeline: (pipeline: string) => void,
     onPaste: (text: string) => boolean,
     tokenize: Tokenize,
+    onClick: (line: number) => void,
   ) {
     this.extensions = [
       lintGutter(),
@@ -62,6 +64,7 @@ export class Editor {
       highlightSpecialChars(),
       drawSelection(),
       history(),
+      origins(onClick),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       placeholder("Paste a TOSA module here."),
       EditorView.contentAttributes.of({ "aria-label": "Input module", tabindex: "0" }),
@@ -112,6 +115,10 @@ export class Editor {
     const changes = places.map((place) => ({ ...span(this.view.state.doc, place), insert: text }));
     this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
     this.view.focus();
+  }
+
+  light(extents: Extent[], picked: boolean): void {
+    light(this.view, extents, picked);
   }
 
   reveal(place: Place): void {

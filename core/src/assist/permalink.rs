@@ -46,6 +46,11 @@ pub struct View {
     pub stage: Option<StageName>,
     #[serde(skip_serializing_if = "is_default")]
     pub layout: Layout,
+    #[serde(skip_serializing_if = "is_default")]
+    pub op: Option<OpName>,
+    /// The stage that `op` is in. `None` is the input.
+    #[serde(skip_serializing_if = "is_default")]
+    pub op_stage: Option<StageName>,
 }
 
 /// What is shown beside the editor.
@@ -66,6 +71,17 @@ pub enum Layout {
 pub struct StageName {
     pub pass: String,
     /// How many times the same pass comes earlier in the pipeline.
+    pub occurrence: usize,
+}
+
+/// Names an op of a stage without its id or its line there, which change whenever a rule does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OpName {
+    /// The line of the source that it goes back to, from 1.
+    pub line: u32,
+    pub name: String,
+    /// How many ops above it have the same name and line.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub occurrence: usize,
 }
 

@@ -12,6 +12,7 @@ mod rules;
 mod run;
 mod running;
 mod share;
+mod trace;
 
 pub use check::{Check, CheckReport, Difference, Inspection, Plane, Probe, VIEW_SIDE, Verdict};
 pub use diff::{DiffRow, Fate};
@@ -23,6 +24,7 @@ pub use report::{Constants, Report, StageReport, Status};
 pub use rules::{RuleReport, RuleUse};
 pub use run::{Keep, Run};
 pub use share::Export;
+pub use trace::{Deed, Mention, Pick, Relatives, Tally, Target, Trace, ValueFacts, describe_rule};
 
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Lines, Result, Severity, reason};

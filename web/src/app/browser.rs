@@ -37,3 +37,8 @@ pub fn download(file_name: &str, text: &str) -> Result<(), JsValue> {
     Timeout::new(DOWNLOAD_GRACE_MS, move || drop(Url::revoke_object_url(&url))).forget();
     Ok(())
 }
+
+/// Whether the user has dragged over some text, which then is no click on it.
+pub fn has_selected_text() -> bool {
+    window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
+}

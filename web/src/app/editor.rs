@@ -13,7 +13,13 @@ extern "C" {
     type CodeMirror;
 
     #[wasm_bindgen(constructor, js_class = Editor)]
-    fn new(on_change: JsValue, on_pipeline: JsValue, on_paste: JsValue, tokenize: JsValue) -> CodeMirror;
+    fn new(
+        on_change: JsValue,
+        on_pipeline: JsValue,
+        on_paste: JsValue,
+        tokenize: JsValue,
+        on_click: JsValue,
+    ) -> CodeMirror;
     #[wasm_bindgen(method)]
     fn element(this: &CodeMirror) -> web_sys::Node;
     #[wasm_bindgen(method)]
@@ -26,6 +32,8 @@ extern "C" {
     fn replace(this: &CodeMirror, places: JsValue, text: &str);
     #[wasm_bindgen(method, js_name = replaceAll)]
     fn replace_all(this: &CodeMirror, replacement: JsValue);
+    #[wasm_bindgen(method)]
+    fn light(this: &CodeMirror, extents: JsValue, picked: bool);
     #[wasm_bindgen(method)]
     fn reveal(this: &CodeMirror, place: JsValue);
 }
@@ -45,6 +53,8 @@ struct Replacement<'a> {
 
 pub enum Event {
     Edited,
+    /// A line was clicked, counted from 1.
+    Clicked(u32),
     /// A replacement, or undoing or redoing one, gives the pipeline this text.
     Pipeline(String),
     /// What was pasted is more than a module. The editor has not taken it.
@@ -61,6 +71,8 @@ impl Editor {
             wasm_bindgen_futures::spawn_local(async move { listener.emit(event) });
         };
         let (tell_change, tell_pipeline) = (tell.clone(), tell.clone());
+        let tell_click = tell.clone();
+        let on_click = Closure::<dyn Fn(u32)>::new(move |line| tell_click(Event::Clicked(line)));
         let on_change = Closure::<dyn Fn()>::new(move || tell_change(Event::Edited));
         let on_pipeline = Closure::<dyn Fn(String)>::new(move |pipeline| tell_pipeline(Event::Pipeline(pipeline)));
         let on_paste = Closure::<dyn Fn(String) -> bool>::new(move |text: String| {
@@ -75,6 +87,7 @@ impl Editor {
             on_pipeline.into_js_value(),
             on_paste.into_js_value(),
             tokenize.into_js_value(),
+            on_click.into_js_value(),
         ))
     }
 
@@ -112,6 +125,11 @@ impl Editor {
     /// Replaces the whole text, and perhaps the first pipeline by the second, as one step that can be undone.
     pub fn replace_all(&self, module: &str, pipeline: Option<[&str; 2]>) {
         self.0.replace_all(to_js(&Replacement { module, pipeline }));
+    }
+
+    /// Lights up these stretches of lines, and no others. With `picked`, the first is the selected op itself.
+    pub fn light(&self, extents: &[(u32, u32)], picked: bool) {
+        self.0.light(to_js(&extents), picked);
     }
 
     /// Scrolls to a place, and puts the cursor there.

@@ -11,6 +11,8 @@ mod page;
 mod preferences;
 mod reduce;
 mod sharing;
+mod selection;
+mod shortcuts;
 mod stages;
 mod view;
 mod workspace;

@@ -18,6 +18,8 @@ use crate::engine::{self, Engine, Failure};
 use crate::gallery::Crash;
 use crate::reduce::{self, Reduce};
 use crate::sharing::{self, Sharing};
+use crate::selection::{self, Selection};
+use crate::shortcuts::Shortcut;
 use crate::stages::Stages;
 use crate::view::notices::Notice;
 use crate::view::{self, Services};
@@ -38,6 +40,9 @@ pub enum Action {
     Engine(engine::Event),
     SelectStage(usize),
     SetLayout(Layout),
+    Select(selection::Action),
+    Shortcut(&'static Shortcut),
+    ShowShortcuts(bool),
     Reveal(Place),
     ApplyFix(Edit),
     Reduce(reduce::Event),
@@ -78,6 +83,8 @@ pub struct Page {
     pub checking: Checking,
     pub reduce: Reduce,
     pub sharing: Sharing,
+    pub selection: Selection,
+    pub shows_shortcuts: bool,
     pub wrap: bool,
     /// Counts the requests to scroll to the selected stage.
     pub jumps: u32,
@@ -109,6 +116,8 @@ impl Component for Page {
             checking: Checking::default(),
             reduce: Reduce::default(),
             sharing: Sharing::default(),
+            selection: Selection::default(),
+            shows_shortcuts: false,
             wrap: preferences::wraps_lines(),
             jumps: 0,
             has_finished_once: false,
@@ -124,6 +133,7 @@ impl Component for Page {
         match action {
             Action::Editor(editor::Event::Edited) => {
                 self.workspace.state.source = self.editor.text();
+                self.select(selection::Action::Clear);
                 self.edited();
             }
             // The fix was found for a text that has changed since.
@@ -151,6 +161,12 @@ impl Component for Page {
                 self.jumps = self.jumps.wrapping_add(1);
             }
             Action::SetLayout(layout) => self.workspace.state.view.layout = layout,
+            Action::Select(action) => self.select(action),
+            Action::Shortcut(shortcut) => {
+                return shortcut.take(self).is_some_and(|action| Component::update(self, context, action));
+            }
+            Action::ShowShortcuts(shown) => self.shows_shortcuts = shown,
+            Action::Editor(editor::Event::Clicked(line)) => self.select(selection::Action::PickSource(line)),
             Action::Reveal(place) => self.editor.reveal(&place),
             Action::Editor(editor::Event::Report(report)) => self.take_report(&report),
             Action::Reduce(event) => {
@@ -257,6 +273,7 @@ impl Page {
 
     fn run_and_check(&mut self, check: Option<Inputs>) {
         self.checking.forget();
+        self.forget_trace();
         self.checking.report = check.as_ref().map(|_| Rc::default());
         let state = &self.workspace.state;
         let mut options = Options::default();
@@ -284,6 +301,8 @@ impl Page {
                 self.activity = if finished { Activity::Finished } else { Activity::Running };
                 if finished && !std::mem::replace(&mut self.has_finished_once, true) {
                     crate::offline::start(self.services.act.clone());
+                if finished && self.selection.trace.is_none() {
+                    self.select_again();
                 }
             }
             engine::Event::Checked(report) => self.checking.hear(report),
@@ -291,6 +310,7 @@ impl Page {
             engine::Event::Failed(failure) => {
                 self.checking.forget();
                 self.editor.mark(std::iter::empty());
+                self.forget_trace();
                 self.stages = None;
                 self.activity = Activity::Failed(failure);
             }

@@ -76,6 +76,8 @@ impl Run {
                 Some(Answer::Exported(self.session.export(&export).map_err(|reason| reason.message().to_owned())))
             }
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
+            Query::Trace(target) => self.session.trace(&target).map(Box::new).map(Answer::Trace),
+            Query::Value { on, name } => self.session.value(on.stage, on.line, &name).map(Answer::Value),
             Query::Reduce { afresh } => self.reduce(afresh).map(Answer::Reducing),
         }
     }

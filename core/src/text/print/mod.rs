@@ -15,7 +15,7 @@ use writer::Writer;
 
 use super::Grammar;
 use crate::diagnostic::Lines;
-use crate::ir::{Module, Op};
+use crate::ir::{Module, Op, Value};
 use aliases::Aliases;
 
 #[derive(Clone, Copy, Default)]
@@ -36,6 +36,13 @@ pub struct PrintOptions<'a> {
 /// The text of `op`, which must verify, ending in a newline.
 pub fn print(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> String {
     print_mapped(module, op, grammar, options).0
+}
+
+/// What these values are called when the whole module is printed.
+pub fn value_names(module: &Module, grammar: &Grammar, generic: bool, values: &[Value]) -> Vec<String> {
+    let writer = Writer::new(PrintOptions { generic, ..PrintOptions::default() }, None);
+    let mut printer = Printer::new(module, module.root, grammar, writer);
+    values.iter().map(|&value| printer.aside(|p| p.value(value))).collect()
 }
 
 /// The text, and for each line the op that it is part of. An alias's line has none, and the list ends with the last op.

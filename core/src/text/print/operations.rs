@@ -265,7 +265,7 @@ impl<'m> Printer<'m> {
         self.dictionary_between(" ", attrs.iter().filter(|(name, _)| !is_inherent(name)), "").text(&signature);
     }
 
-    fn aside(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> String {
+    pub(super) fn aside(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> String {
         let start = self.writer.out.len();
         write(self).writer.out.split_off(start)
     }

@@ -14,6 +14,7 @@ use super::notices::Notice;
 use super::op_counts::op_counts;
 use super::{Services, check, diagnostics, left_over, placeholder, strip};
 use crate::page::Action;
+use crate::selection::Marks;
 use crate::stages::{Stages, has_ir};
 use crate::{browser, checking};
 
@@ -24,6 +25,7 @@ pub struct Props {
     /// Set on the selected stage. Each new value scrolls it into view.
     pub jump: Option<u32>,
     pub wrap: bool,
+    pub marks: Marks,
     #[prop_or_default]
     pub verdict: Option<Verdict>,
     /// The line whose values are shown.
@@ -112,13 +114,13 @@ fn is_idle(Props { number, stages, verdict, .. }: &Props, stage: &StageReport) -
     stage.status == Status::Unchanged && stage.diagnostics.is_empty() && verdict.is_none() && !is_result
 }
 
-fn body(Props { number, stages, wrap, verdict, probed, services, .. }: &Props, stage: &StageReport) -> Html {
+fn body(Props { number, stages, wrap, marks, verdict, probed, services, .. }: &Props, stage: &StageReport) -> Html {
     match stage.status {
         _ if has_ir(stage) => {
-            let (stage, engine) = (*number, services.engine.clone());
+            let (stage, marks, services) = (*number, marks.clone(), services.clone());
             let probe = move |line| checking::Action::Inspect(Some(Probe { stage, line, ..Probe::default() }));
             let on_probe = verdict.as_ref().map(|_| services.act.reform(move |line| Action::Check(probe(line))));
-            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {engine} /> }
+            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {marks} {services} /> }
         }
         Status::Pending => placeholder(spinner(), "Waiting", Html::default()),
         Status::Failed if *number > 0 => Html::default(),

@@ -6,12 +6,13 @@ use yew::prelude::*;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub line: lines::Line,
-    pub probed: bool,
+    /// The class of a line that lights up.
+    pub mark: Option<&'static str>,
 }
 
 /// A component, so that the lines that stay on screen are not coloured again.
 #[component]
-pub fn Line(Props { line, probed }: &Props) -> Html {
+pub fn Line(Props { line, mark }: &Props) -> Html {
     let mut breaks = line.breaks.iter().copied().peekable();
     let mut offset = 0;
     let mut pieces = Vec::new();
@@ -26,7 +27,7 @@ pub fn Line(Props { line, probed }: &Props) -> Html {
         offset += text.len();
     }
     let style = format!("--rows: {}; --indent: {}", line.breaks.len() + 1, line.indent);
-    let class = classes!("line", probed.then_some("probed"));
+    let class = classes!("line", *mark);
     html! { <div {class} data-number={(line.index + 1).to_string()} {style}>{ for pieces }</div> }
 }
 

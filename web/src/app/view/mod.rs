@@ -7,6 +7,7 @@ mod column;
 mod diagnostics;
 mod header;
 mod icon;
+mod inspector;
 mod layouts;
 mod left_over;
 mod line;
@@ -15,16 +16,18 @@ mod menu;
 pub mod notices;
 mod observers;
 mod op_counts;
-mod output;
+pub mod output;
 mod overview;
 mod pipeline;
 mod reduce;
 mod rules;
 mod sharing;
+mod shortcuts;
 mod split;
 mod strip;
 mod switch;
 mod upgrade;
+mod value_card;
 
 use stepdown_core::Severity;
 use yew::prelude::*;
@@ -59,7 +62,10 @@ pub fn page(page: &Page) -> Html {
                 { check::panel(page) }
                 <split::Split left={input(page)} right={output::output(page)} />
                 { check::values(page) }
+                { inspector::inspector(page) }
+                <value_card::ValueCard engine={page.services.engine.clone()} />
                 { notices::toast(page) }
+                <shortcuts::Shortcuts open={page.shows_shortcuts} services={page.services.clone()} />
             </main>
         </div>
     }

@@ -38,6 +38,7 @@ pub fn output(page: &Page) -> Html {
                     stages={stages.clone()}
                     jump={(selected == Some(number)).then_some(page.jumps)}
                     wrap={page.wrap}
+                    marks={page.selection.marks(number)}
                     verdict={page.checking.verdict(number).cloned()}
                     probed={page.checking.probe.as_ref().filter(|probe| probe.stage == number).map(|probe| probe.line)}
                     services={page.services.clone()}

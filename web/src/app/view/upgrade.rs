@@ -21,7 +21,7 @@ pub fn upgrade(page: &Page, stages: &Stages) -> Html {
                 </div>
             </div>
             { op_counts::op_counts(Some(input)) }
-            <Listing run={stages.run} stage={0} wrap={page.wrap} engine={page.services.engine.clone()} />
+            <Listing run={stages.run} stage={0} wrap={page.wrap} marks={page.selection.marks(0)} services={page.services.clone()} />
             { diagnostics::list(&changes, &[], &page.services) }
         </section>
     }

@@ -1,0 +1,123 @@
+//! Following an op through the stages, and asking about a value.
+
+use stepdown_core::Options;
+use stepdown_core::internal::{Pick, Session, Target, Trace};
+
+const MODULE: &str = r#"func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %a = tosa.exp %x
+    : (tensor<4xf32>) -> tensor<4xf32>
+
+  // The same again.
+  %b = tosa.exp %x : (tensor<4xf32>) -> tensor<4xf32>
+  %c = tosa.add %a, %b : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  %d = tosa.identity %c : (tensor<4xf32>) -> tensor<4xf32>
+  return %d : tensor<4xf32>
+}"#;
+
+fn finished(source: &str, pipeline: &str) -> Session {
+    let mut session = Session::open(source, pipeline, &Options::default());
+    while session.step() {}
+    session
+}
+
+fn line_with(session: &Session, stage: usize, text: &str) -> Pick {
+    let line = session.folded_text(stage).and_then(|ir| ir.lines().position(|line| line.contains(text)));
+    Pick { stage, line: line.unwrap_or(usize::MAX) }
+}
+
+/// The outermost ops of each stage.
+fn journey(trace: &Trace) -> Vec<String> {
+    let names = |found: &stepdown_core::internal::Relatives| {
+        found.ops.iter().map(|tally| format!("{} {}", tally.count, tally.first.op)).collect::<Vec<_>>().join(", ")
+    };
+    trace.relatives.iter().map(names).collect()
+}
+
+#[test]
+fn an_op_leads_to_what_it_became_and_to_nothing_else() {
+    let session = finished(MODULE, "tosa-to-linalg");
+    let trace = session.trace(&Target::Source(7)).unwrap();
+    assert_eq!(journey(&trace), ["1 tosa.add", "1 tensor.empty, 1 linalg.generic"]);
+    let ir = session.folded_text(1).unwrap();
+    let lit: Vec<_> = trace.relatives[1].lines.iter().map(|&line| ir.lines().nth(line).unwrap()).collect();
+    assert_eq!(lit.len(), 6);
+    assert!(lit[3].contains("arith.addf") && lit[5].contains("} -> tensor<4xf32>"), "{lit:?}");
+    assert_eq!(trace.history[0].what, "Replaced by linalg.generic");
+}
+
+#[test]
+fn merged_ops_lead_back_to_both_origins() {
+    let session = finished(MODULE, "tosa-to-linalg,cse");
+    let trace = session.trace(&Target::Line(line_with(&session, 2, "math.exp"))).unwrap();
+    assert_eq!(trace.history[0].what, "Made from tosa.exp");
+    assert!(!trace.is_in_input && !trace.history[0].sentence.is_empty());
+    let generic = session.trace(&Target::Line(line_with(&session, 2, "linalg.generic"))).unwrap();
+    assert_eq!(generic.source_lines, [(2, 3), (6, 6)]);
+    assert_eq!(journey(&session.trace(&Target::Source(6)).unwrap())[2], "1 tensor.empty, 1 linalg.generic");
+}
+
+#[test]
+fn an_op_that_gives_way_to_its_operand_ends_there() {
+    let trace = finished(MODULE, "tosa-to-linalg").trace(&Target::Source(8)).unwrap();
+    assert_eq!(journey(&trace), ["1 tosa.identity", ""]);
+}
+
+#[test]
+fn comments_and_blank_lines_are_no_op() {
+    let session = finished(MODULE, "");
+    let names = [3, 4, 5, 10].map(|line| session.trace(&Target::Source(line)).map(|trace| trace.name.name));
+    assert_eq!(names, [Some("tosa.exp".to_owned()), None, None, None]);
+}
+
+#[test]
+fn every_op_is_found_again_by_its_name() {
+    let source = format!("{MODULE}\n// -----\n{MODULE}");
+    let session = finished(&source, "--split-input-file --tosa-to-linalg-pipeline");
+    let stage = session.report().stages.len() - 2;
+    let lines = session.folded_text(stage).unwrap().lines().count();
+    let traces: Vec<_> = (0..lines).filter_map(|line| session.trace(&Target::Line(Pick { stage, line }))).collect();
+    assert!(traces.iter().any(|trace| trace.name.line > 11));
+    for trace in traces {
+        assert_eq!(session.trace(&Target::Named(stage, trace.name.clone())).map(|it| it.pick), Some(trace.pick));
+    }
+}
+
+#[test]
+fn a_failing_pass_says_why_it_left_the_op() {
+    let source = "func.func @f(%x: tensor<*xf32>) -> tensor<*xf32> {
+      %0 = tosa.reduce_sum %x {axis = 0 : i32} : (tensor<*xf32>) -> tensor<*xf32>
+      return %0 : tensor<*xf32>
+    }";
+    let trace = finished(source, "tosa-to-linalg").trace(&Target::Source(2)).unwrap();
+    assert_eq!((trace.relatives.len(), trace.history[0].what.as_str()), (1, "Not lowered"));
+    assert!(trace.history[0].sentence.contains("unranked"));
+}
+
+#[test]
+fn a_value_has_a_type_a_definition_and_uses() {
+    let session = finished(MODULE, "");
+    let Pick { stage, line } = line_with(&session, 0, "tosa.exp");
+    let argument = session.value(stage, line, "%arg0").unwrap();
+    assert_eq!((argument.ty.as_str(), argument.is_argument, argument.use_count), ("tensor<4xf32>", true, 2));
+    let result = session.value(stage, line, "%0").unwrap();
+    assert_eq!((result.definition.unwrap().line, result.uses[0].op.as_str()), (line, "tosa.add"));
+    assert_eq!(session.value(stage, line, "%2"), None);
+}
+
+#[test]
+fn sibling_regions_that_reuse_a_name_keep_their_values_apart() {
+    let source = "func.func @f(%x: i32, %go: i1) {
+      %0 = scf.while (%a = %x) : (i32) -> f32 {
+        %f = arith.sitofp %a : i32 to f32
+        scf.condition(%go) %f : f32
+      } do {
+      ^bb0(%b: f32):
+        %i = arith.fptosi %b : f32 to i32
+        scf.yield %i : i32
+      }
+      return
+    }";
+    let session = finished(source, "");
+    let ty = |text| session.value(0, line_with(&session, 0, text).line, "%arg2").unwrap().ty;
+    assert_eq!([ty("scf.while"), ty("^bb0")], ["i32", "f32"]);
+}

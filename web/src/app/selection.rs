@@ -1,0 +1,148 @@
+//! The selected op. The workspace holds its name, which outlasts a run; the trace here is that of the latest run.
+
+use std::rc::Rc;
+
+use stepdown_core::internal::{Pick, Target, Trace};
+use stepdown_web::protocol::{Answer, Query};
+
+use crate::page::{self, Page};
+
+pub enum Action {
+    Pick(Pick),
+    /// A line of the editor, from 1.
+    PickSource(u32),
+    Move(Direction),
+    Clear,
+    /// The answer to the question with that number.
+    Heard(u32, Option<Box<Trace>>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Up,
+    Down,
+    /// To what the op came from.
+    Back,
+    /// To what it became.
+    On,
+}
+
+#[derive(Default)]
+pub struct Selection {
+    pub trace: Option<Rc<Trace>>,
+    /// Counts the questions, so that only the latest is heeded.
+    asked: u32,
+}
+
+/// What lights up in one stage. Lines count from 0.
+#[derive(Clone, Default)]
+pub struct Marks {
+    trace: Option<Rc<Trace>>,
+    stage: usize,
+}
+
+impl PartialEq for Marks {
+    fn eq(&self, other: &Self) -> bool {
+        self.stage == other.stage && self.trace.as_ref().map(Rc::as_ptr) == other.trace.as_ref().map(Rc::as_ptr)
+    }
+}
+
+impl Marks {
+    /// The first line of the selected op, if that is in this stage.
+    pub fn picked(&self) -> Option<usize> {
+        self.trace.as_ref().filter(|trace| trace.pick.stage == self.stage).map(|trace| trace.pick.line)
+    }
+
+    /// The lines of the op, or of what it came from or became, in order.
+    pub fn related(&self) -> &[usize] {
+        self.trace.as_ref().and_then(|trace| trace.relatives.get(self.stage)).map_or(&[], |found| &found.lines)
+    }
+
+    /// The line to bring into view.
+    pub fn anchor(&self) -> Option<usize> {
+        self.picked().or(self.trace.as_ref()?.relatives.get(self.stage)?.anchor)
+    }
+
+    /// The line's CSS class.
+    pub fn class(&self, line: usize) -> Option<&'static str> {
+        match self.picked() == Some(line) {
+            true => Some("picked"),
+            false => self.related().binary_search(&line).is_ok().then_some("related"),
+        }
+    }
+}
+
+impl Selection {
+    pub fn marks(&self, stage: usize) -> Marks {
+        Marks { trace: self.trace.clone(), stage }
+    }
+}
+
+impl Page {
+    pub fn select(&mut self, action: Action) {
+        match action {
+            Action::Pick(pick) => self.trace(Target::Line(pick)),
+            Action::PickSource(line) => self.trace(Target::Source(line)),
+            Action::Move(direction) => self.neighbour(direction).into_iter().for_each(|target| self.trace(target)),
+            Action::Clear => self.show_trace(None),
+            Action::Heard(asked, trace) if asked == self.selection.asked => self.show_trace(trace.map(Rc::from)),
+            Action::Heard(..) => {}
+        }
+    }
+
+    /// Looks for the selected op in a run that has just finished.
+    pub fn select_again(&mut self) {
+        let view = &self.workspace.state.view;
+        let Some((name, stages)) = view.op.clone().zip(self.stages.as_ref()) else { return };
+        match view.op_stage.as_ref().map_or(Some(0), |stage| stages.number_of(stage)) {
+            Some(stage) => self.trace(Target::Named(stage, name)),
+            None => self.show_trace(None),
+        }
+    }
+
+    /// Drops the trace, whose lines are those of a run that is gone.
+    pub fn forget_trace(&mut self) {
+        self.selection = Selection { trace: None, asked: self.selection.asked.wrapping_add(1) };
+        self.editor.light(&[], false);
+    }
+
+    fn neighbour(&self, direction: Direction) -> Option<Target> {
+        let Some(trace) = &self.selection.trace else {
+            let selected = self.stages.as_ref().zip(self.workspace.state.view.stage.as_ref());
+            return Some(Target::First(selected.and_then(|(stages, name)| stages.number_of(name)).unwrap_or(0)));
+        };
+        let stage = trace.pick.stage;
+        let mut anchors =
+            trace.relatives.iter().enumerate().filter_map(|(stage, found)| Some(Pick { stage, line: found.anchor? }));
+        Some(Target::Line(match direction {
+            Direction::Up => Pick { stage, line: trace.previous? },
+            Direction::Down => Pick { stage, line: trace.next? },
+            Direction::Back => anchors.rfind(|pick| pick.stage < stage)?,
+            Direction::On => anchors.find(|pick| pick.stage > stage)?,
+        }))
+    }
+
+    fn trace(&mut self, target: Target) {
+        self.selection.asked = self.selection.asked.wrapping_add(1);
+        let (services, asked) = (self.services.clone(), self.selection.asked);
+        wasm_bindgen_futures::spawn_local(async move {
+            let trace = match services.engine.answer(Query::Trace(target)).await {
+                Some(Answer::Trace(trace)) => Some(trace),
+                _ => None,
+            };
+            services.act.emit(page::Action::Select(Action::Heard(asked, trace)));
+        });
+    }
+
+    fn show_trace(&mut self, trace: Option<Rc<Trace>>) {
+        self.forget_trace();
+        let view = &mut self.workspace.state.view;
+        view.op = trace.as_ref().map(|trace| trace.name.clone());
+        let stage = trace.as_ref().map(|trace| trace.pick.stage).filter(|&stage| stage > 0);
+        view.op_stage = stage.and_then(|stage| self.stages.as_ref()?.name_of(stage));
+        if let Some(trace) = &trace {
+            self.editor.light(&trace.source_lines, trace.pick.stage == 0);
+        }
+        self.selection.trace = trace;
+    }
+}

@@ -1,0 +1,96 @@
+//! The keys that work anywhere outside a text field.
+
+use gloo::utils::document;
+use stepdown_core::internal::permalink::Layout;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+
+use crate::page::{Action, Page};
+use crate::selection::Direction;
+use crate::view::output::selected_stage;
+use crate::{checking, selection};
+
+pub struct Shortcut {
+    /// As a keyboard event names it.
+    pub key: &'static str,
+    pub does: &'static str,
+    action: fn(&Page) -> Option<Action>,
+}
+
+const fn key(key: &'static str, does: &'static str, action: fn(&Page) -> Option<Action>) -> Shortcut {
+    Shortcut { key, does, action }
+}
+
+pub const SHORTCUTS: &[(&str, &[Shortcut])] = &[
+    (
+        "Follow an op",
+        &[
+            key("j", "Select the next op", |_| go(Direction::Down)),
+            key("k", "Select the op before", |_| go(Direction::Up)),
+            key("l", "Go on to what it became", |_| go(Direction::On)),
+            key("h", "Go back to what it came from", |_| go(Direction::Back)),
+            key("Escape", "Leave the text field, or clear the selection", |_| {
+                Some(Action::Select(selection::Action::Clear))
+            }),
+        ],
+    ),
+    (
+        "Look",
+        &[
+            key("]", "Next stage", |page| stage(page, selected_stage(page).unwrap_or(0) + 1)),
+            key("[", "Stage before", |page| stage(page, selected_stage(page)?.checked_sub(1)?)),
+            key("1", "Stages", |_| Some(Action::SetLayout(Layout::Stages))),
+            key("2", "Compare", |_| Some(Action::SetLayout(Layout::Compare))),
+            key("3", "Graph", |_| Some(Action::SetLayout(Layout::Graph))),
+            key("4", "Overview", |_| Some(Action::SetLayout(Layout::Overview))),
+            key("w", "Wrap lines", |page| Some(Action::SetWrap(!page.wrap))),
+        ],
+    ),
+    (
+        "Do",
+        &[
+            key("e", "Go to the editor", |_| focus(".cm-content")),
+            key("p", "Go to the pipeline", |_| focus("#pipeline")),
+            key("c", "Check", |_| Some(Action::Check(checking::Action::Start))),
+            key("s", "Share", |_| Some(Action::Share)),
+            key("?", "This list", |_| Some(Action::ShowShortcuts(true))),
+        ],
+    ),
+];
+
+/// The shortcut that a key press stands for. In a field keys are text, so there Escape only leaves the field.
+pub fn pressed(event: &KeyboardEvent) -> Option<&'static Shortcut> {
+    // AltGr, which some layouts need for brackets, can come as Control and Alt.
+    let is_chord = event.meta_key() || event.ctrl_key() != event.alt_key();
+    let target = event.target()?.dyn_into::<HtmlElement>().ok()?;
+    let is_within = |selector| target.closest(selector).is_ok_and(|found| found.is_some());
+    if is_chord || event.default_prevented() || is_within("dialog, .menu:has(.menu-list)") {
+        return None;
+    }
+    if is_within("textarea, select, input:not([type=checkbox], [type=radio]), [contenteditable]") {
+        if event.key() == "Escape" {
+            _ = target.blur();
+        }
+        return None;
+    }
+    SHORTCUTS.iter().flat_map(|(_, shortcuts)| *shortcuts).find(|shortcut| shortcut.key == event.key())
+}
+
+impl Shortcut {
+    pub fn take(&self, page: &Page) -> Option<Action> {
+        (self.action)(page)
+    }
+}
+
+fn go(direction: Direction) -> Option<Action> {
+    Some(Action::Select(selection::Action::Move(direction)))
+}
+
+fn stage(page: &Page, number: usize) -> Option<Action> {
+    page.stages.as_ref()?.get(number).map(|_| Action::SelectStage(number))
+}
+
+fn focus(selector: &str) -> Option<Action> {
+    _ = document().query_selector(selector).ok()??.unchecked_into::<HtmlElement>().focus();
+    None
+}

@@ -1,0 +1,145 @@
+//! The selected op: what it means, what the passes did to it, its values, and what it is in each stage.
+
+use stepdown_core::internal::{Deed, Mention, Pick, Relatives, Tally, Trace, ValueFacts};
+use stepdown_web::highlight::dialect_class;
+use yew::prelude::*;
+
+use super::icon::{self, icon_button};
+use super::{Services, counted};
+use crate::page::{Action, Page};
+use crate::selection;
+use crate::stages::Stages;
+
+/// Kinds of op that one stage's card names.
+const LISTED_KINDS: usize = 8;
+
+pub fn inspector(page: &Page) -> Html {
+    // Check's values take its place.
+    if page.checking.probe.is_some() {
+        return Html::default();
+    }
+    let Some((trace, stages)) = page.selection.trace.as_ref().zip(page.stages.as_ref()) else {
+        return hint(&page.services);
+    };
+    let services = &page.services;
+    let Pick { stage, line } = trace.pick;
+    html! {
+        <section class="inspector" aria-label="Inspector">
+            <div class="inspector-title">
+                <h2 aria-live="polite">
+                    { op_name(&trace.name.name) }
+                    <small>{ if stage == 0 { " in the input".to_owned() } else { format!(" in stage {stage}, line {}", line + 1) } }</small>
+                </h2>
+                <p>{ &trace.meaning }</p>
+                { icon_button(icon::CROSS, "Clear the selection".into(), services.on(|| Action::Select(selection::Action::Clear))) }
+            </div>
+            <div class="inspector-body">
+                { history(trace, stages, services) }
+                { values(trace, services) }
+            </div>
+            { journey(trace, stages, services) }
+        </section>
+    }
+}
+
+fn hint(services: &Services) -> Html {
+    html! {
+        <div class="inspector-hint">
+            <p>{ "Click any op to follow it through the passes." }</p>
+            <button onclick={services.on(|| Action::ShowShortcuts(true))}><kbd>{ "?" }</kbd>{ " Keyboard shortcuts" }</button>
+        </div>
+    }
+}
+
+pub fn op_name(name: &str) -> Html {
+    html! { <code class={dialect_class(name.split('.').next().unwrap_or_default())}>{ name }</code> }
+}
+
+fn stage_name(stages: &Stages, number: usize) -> String {
+    stages.get(number).filter(|_| number > 0).map_or("Input".to_owned(), |stage| format!("{number} {}", stage.name))
+}
+
+fn pick(services: &Services, stage: usize, line: usize) -> Callback<MouseEvent> {
+    services.on(move || Action::Select(selection::Action::Pick(Pick { stage, line })))
+}
+
+fn history(trace: &Trace, stages: &Stages, services: &Services) -> Html {
+    let deed = |Deed { stage, what, rule, sentence }: &Deed| {
+        html! {
+            <li>
+                <strong>{ what }</strong>{ format!(" in {}, by the rule ", stage_name(stages, *stage)) }<code>{ rule }</code>{ ". " }
+                <span>{ sentence }</span>
+            </li>
+        }
+    };
+    html! {
+        <ul class="history" aria-label="History">
+            if let Some(place) = trace.place {
+                <li>
+                    <strong>{ if trace.is_in_input { "Written" } else { "Goes back to what is written" } }</strong>{ " on " }
+                    <button class="link" onclick={services.on(move || Action::Reveal(place))}>{ format!("line {}", place.line) }</button>
+                    { " of the input." }
+                </li>
+            }
+            { for trace.history.iter().map(deed) }
+        </ul>
+    }
+}
+
+fn values(trace: &Trace, services: &Services) -> Html {
+    let link = |Mention { line, op }: &Mention| {
+        html! { <>{ " " }<button class="link" onclick={pick(services, trace.pick.stage, *line)}>{ op }</button></> }
+    };
+    let row = |role: &str, value: &ValueFacts, ties: Html| {
+        html! {
+            <li><span class="role">{ role }</span><code>{ &value.name }{ " : " }<span class="token-type">{ &value.ty }</span></code>{ ties }</li>
+        }
+    };
+    let operand = |value: &ValueFacts| {
+        let lead = if value.is_argument { " an argument of" } else { " from" };
+        row("takes", value, html! { <span>{ lead }{ for value.definition.iter().map(link) }</span> })
+    };
+    let result = |value: &ValueFacts| {
+        let lead = if value.uses.is_empty() { " unused" } else { " for" };
+        row("gives", value, html! { <span>{ lead }{ for value.uses.iter().map(link) }{ more_uses(value) }</span> })
+    };
+    html! {
+        <ul class="op-values" aria-label="Operands and results">
+            { for trace.operands.iter().map(operand) }
+            { for trace.results.iter().map(result) }
+        </ul>
+    }
+}
+
+pub fn more_uses(value: &ValueFacts) -> Option<String> {
+    let more = value.use_count - value.uses.len();
+    (more > 0).then(|| format!(" and {}", counted(more, "other op", "other ops")))
+}
+
+/// A card for each stage in which the op's relatives differ from those of the stage before.
+fn journey(trace: &Trace, stages: &Stages, services: &Services) -> Html {
+    let kinds = |found: &Relatives| found.ops.iter().map(|it| (it.first.op.clone(), it.count)).collect::<Vec<_>>();
+    let mut shown: Vec<_> = trace.relatives.iter().enumerate().collect();
+    shown.dedup_by(|(number, later), (_, earlier)| *number != trace.pick.stage && kinds(later) == kinds(earlier));
+    let card = |(stage, found): (usize, &Relatives)| {
+        let tally = |Tally { first, count }: &Tally| {
+            html! {
+                <button onclick={pick(services, stage, first.line)}>
+                    { op_name(&first.op) }{ (*count > 1).then(|| format!(" ×{count}")) }
+                </button>
+            }
+        };
+        html! {
+            <li aria-current={(stage == trace.pick.stage).then_some("step")}>
+                <h3>{ stage_name(stages, stage) }</h3>
+                { for found.ops.iter().take(LISTED_KINDS).map(tally) }
+                if found.ops.is_empty() {
+                    <span>{ "nothing" }</span>
+                } else if found.ops.len() > LISTED_KINDS {
+                    <span>{ "and more" }</span>
+                }
+            </li>
+        }
+    };
+    html! { <ol class="journey" aria-label="Through the passes">{ for shown.into_iter().map(card) }</ol> }
+}

@@ -1,0 +1,74 @@
+//! Listens for the keyboard's shortcuts, and lists them.
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::window;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlDialogElement;
+use yew::prelude::*;
+
+use super::Services;
+use super::icon::{self, icon_button};
+use crate::page::Action;
+use crate::shortcuts::{SHORTCUTS, pressed};
+
+/// The editor binds these itself.
+const IN_THE_EDITOR: &[(&str, &str)] =
+    &[("Ctrl Enter", "Select the op at the cursor"), ("Ctrl Z", "Undo, also a paste, a fix or a reduction")];
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub open: bool,
+    pub services: Services,
+}
+
+#[component]
+pub fn Shortcuts(Props { open, services }: &Props) -> Html {
+    use_effect_with(services.act.clone(), |act| {
+        let (act, options) = (act.clone(), EventListenerOptions::enable_prevent_default());
+        let listener = EventListener::new_with_options(&window(), "keydown", options, move |event| {
+            if let Some(shortcut) = pressed(event.unchecked_ref()) {
+                event.prevent_default();
+                act.emit(Action::Shortcut(shortcut));
+            }
+        });
+        move || drop(listener)
+    });
+    let dialog = use_node_ref();
+    use_effect_with((dialog.clone(), *open), |(dialog, open)| match dialog.cast::<HtmlDialogElement>() {
+        Some(dialog) if *open => _ = dialog.show_modal(),
+        Some(dialog) => dialog.close(),
+        None => {}
+    });
+
+    let hide = || Action::ShowShortcuts(false);
+    html! {
+        <dialog ref={dialog} class="shortcuts" aria-label="Keyboard shortcuts" closedby="any" onclose={services.on(hide)}>
+            if *open {
+                <div class="shortcuts-title">
+                    <h2>{ "Keyboard shortcuts" }</h2>
+                    { icon_button(icon::CROSS, "Close the list".into(), services.on(hide)) }
+                </div>
+                <div class="shortcuts-groups">
+                    for (title, shortcuts) in SHORTCUTS {
+                        { group(title, &shortcuts.iter().map(|shortcut| (shortcut.key, shortcut.does)).collect::<Vec<_>>()) }
+                    }
+                    { group("In the editor (⌘ for Ctrl on a Mac)", IN_THE_EDITOR) }
+                </div>
+            }
+        </dialog>
+    }
+}
+
+fn group(title: &str, rows: &[(&str, &str)]) -> Html {
+    html! {
+        <div>
+            <h3>{ title }</h3>
+            <dl>
+                for &(keys, does) in rows {
+                    <dt>{ for keys.split(' ').map(|key| html! { <kbd>{ key }</kbd> }) }</dt>
+                    <dd>{ does }</dd>
+                }
+            </dl>
+        </div>
+    }
+}

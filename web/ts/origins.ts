@@ -1,0 +1,43 @@
+// Lights up the lines of the selected op, or of the ops that it came from, and reports the lines that are clicked.
+
+import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
+
+/** The first and the last line of an op, from 1. */
+export type Extent = [number, number];
+
+const setLit = StateEffect.define<DecorationSet>();
+
+const lit = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (lines, { changes, effects }) => effects.find((effect) => effect.is(setLit))?.value ?? lines.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export function origins(onClick: (line: number) => void): Extension {
+  const pick = ({ state }: EditorView): boolean => {
+    if (state.selection.main.empty) onClick(state.doc.lineAt(state.selection.main.head).number);
+    return true;
+  };
+  const clicks = EditorView.domEventObservers({ click: (_, view) => void pick(view) });
+  return [lit, clicks, keymap.of([{ key: "Mod-Enter", run: pick }])];
+}
+
+/** With `picked`, the first extent is the selected op itself. */
+export function light(view: EditorView, extents: Extent[], picked: boolean): void {
+  const { doc } = view.state;
+  if (extents.length === 0 && view.state.field(lit).size === 0) return;
+  const numbers = new Set(extents.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)));
+  const starts = [...numbers].filter((number) => number <= doc.lines).map((number) => doc.line(number).from);
+  const mark = (from: number, index: number) => Decoration.line({ class: picked && index === 0 ? "picked" : "related" }).range(from);
+  const effects: StateEffect<unknown>[] = [setLit.of(Decoration.set(starts.map(mark), true))];
+  const [first] = starts;
+  if (first !== undefined && !isInSight(view, first)) effects.push(EditorView.scrollIntoView(first, { y: "center" }));
+  view.dispatch({ effects });
+}
+
+function isInSight(view: EditorView, position: number): boolean {
+  const { top, bottom } = view.lineBlockAt(position);
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  return top >= scrollTop && bottom <= scrollTop + clientHeight;
+}
