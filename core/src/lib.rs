@@ -94,8 +94,8 @@ pub mod internal {
     pub use crate::session::{Check, Difference, Verdict};
     pub use crate::session::{CheckReport, Inspection, Plane, Probe, VIEW_SIDE};
     pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Run, Session, Source, StageReport, Status};
-    pub use crate::session::{DiffRow, Fate, RuleReport, RuleUse};
     pub use crate::session::{Deed, Mention, Pick, Relatives, Tally, Target, Trace, ValueFacts, describe_rule};
+    pub use crate::session::{DiffRow, Fate, RuleReport, RuleUse};
     pub use crate::session::{Reduced, Reduction, ReductionProgress};
 
     pub mod limits {

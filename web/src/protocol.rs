@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
-use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
 use stepdown_core::internal::Export;
+use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
 use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
 
 use crate::lines::{Excerpt, Window};

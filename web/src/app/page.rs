@@ -17,8 +17,8 @@ use crate::editor::{self, Editor};
 use crate::engine::{self, Engine, Failure};
 use crate::gallery::Crash;
 use crate::reduce::{self, Reduce};
-use crate::sharing::{self, Sharing};
 use crate::selection::{self, Selection};
+use crate::sharing::{self, Sharing};
 use crate::shortcuts::Shortcut;
 use crate::stages::Stages;
 use crate::view::notices::Notice;
@@ -301,6 +301,7 @@ impl Page {
                 self.activity = if finished { Activity::Finished } else { Activity::Running };
                 if finished && !std::mem::replace(&mut self.has_finished_once, true) {
                     crate::offline::start(self.services.act.clone());
+                }
                 if finished && self.selection.trace.is_none() {
                     self.select_again();
                 }

@@ -41,7 +41,14 @@ pub fn Column(props: &Props) -> Html {
     let wide = use_state(|| false);
     use_effect_with((section.clone(), *jump, *wide), |(section, jump, wide)| {
         if jump.is_some() || *wide {
-            scroll_to(section);
+            scroll_to(section, ScrollLogicalPosition::Start);
+        }
+    });
+
+    let picked = props.marks.picked();
+    use_effect_with((section.clone(), picked), |(section, picked)| {
+        if picked.is_some() {
+            scroll_to(section, ScrollLogicalPosition::Nearest);
         }
     });
 
@@ -51,7 +58,7 @@ pub fn Column(props: &Props) -> Html {
         _ => (format!("Stage {number}: {}", stage.name), stage.name.as_str()),
     };
     let (status, _) = strip::status(&stage.status);
-    if is_idle(props, stage) && jump.is_none() {
+    if is_idle(props, stage) && jump.is_none() && picked.is_none() {
         let (number, column) = (*number, section.clone());
         let onclick = services.on(move || {
             // The button is about to go, and the keyboard's place would go with it.
@@ -136,10 +143,10 @@ fn body(Props { number, stages, wrap, marks, verdict, probed, services, .. }: &P
     }
 }
 
-fn scroll_to(section: &NodeRef) {
+fn scroll_to(section: &NodeRef, across: ScrollLogicalPosition) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
-    options.set_inline(ScrollLogicalPosition::Start);
+    options.set_inline(across);
     if let Some(section) = section.cast::<Element>() {
         section.scroll_into_view_with_scroll_into_view_options(&options);
     }
