@@ -87,6 +87,7 @@ pub mod internal {
     pub use crate::diagnostic::{Lines, Reason};
     pub use crate::inputs::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values};
     pub use crate::passes::PASSES;
+    pub use crate::pipeline::outline;
     pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};
     pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::{Change, Event};

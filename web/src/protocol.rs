@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
 use stepdown_core::internal::Export;
+use stepdown_core::internal::outline::{Entry, Field, Outline, PassInfo};
 use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
 use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
 
@@ -44,6 +45,10 @@ pub enum Query {
     Times { passes: usize },
     /// The run, written for another tool or for a shorter link.
     Export(Export),
+    /// The passes that a pipeline can have.
+    Passes,
+    /// A pipeline as a list of passes; with `entries`, once those have been written in place of its own.
+    Outline { field: Field, entries: Option<Vec<Entry>>, as_mlir_22: bool },
     /// The tensor behind a line of a checked stage.
     Tensor(Probe),
     /// Some more trials of the reduction, or the first of a new one.
@@ -63,6 +68,8 @@ pub enum Answer {
     Times(Vec<u32>),
     /// The text, or why there is none.
     Exported(Result<String, String>),
+    Passes(Vec<PassInfo>),
+    Outline(Result<Outline, String>),
     Tensor(Inspection),
     Reducing(Reducing),
     Trace(Box<Trace>),

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::inputs::Inputs;
 use crate::limits::LINK_BYTES;
+use crate::pipeline::outline::SwitchedOff;
 
 const VERSION: u32 = 1;
 const COMPRESSION_LEVEL: u8 = 9;
@@ -22,6 +23,9 @@ const COMPRESSION_LEVEL: u8 = 9;
 pub struct State {
     pub source: String,
     pub pipeline: String,
+    /// The passes that the builder keeps out of `pipeline`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub switched_off: Vec<SwitchedOff>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub options: Switches,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -154,6 +158,7 @@ mod tests {
         State {
             source: "// café \"🙂\"\r\nmodule {\n}".into(),
             pipeline: "--tosa-to-arith --tosa-to-arith".into(),
+            switched_off: Vec::new(),
             options: Switches { as_mlir_22: true },
             view: View { stage: Some(StageName { pass: "tosa-to-arith".into(), occurrence: 1 }), ..View::default() },
             inputs: Inputs::default(),

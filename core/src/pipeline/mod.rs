@@ -4,6 +4,7 @@ mod command;
 mod flags;
 mod older_options;
 mod options;
+pub mod outline;
 mod portable;
 mod run;
 mod schedule;

@@ -4,12 +4,12 @@ use super::schedule::{FUNCTION, MODULE};
 use crate::passes::{Pass, Scope};
 
 #[derive(Clone)]
-pub struct Step {
+pub struct Step<Anchor = &'static str> {
     pub name: String,
     /// As `name=value name=value`.
     pub options: String,
     /// The names of the ops to go down through from the top module.
-    pub path: Vec<&'static str>,
+    pub path: Vec<Anchor>,
 }
 
 impl Step {
@@ -25,30 +25,60 @@ impl Step {
     }
 }
 
+/// What follows a comma.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spacing {
+    Tight,
+    Spaced,
+    Lines,
+}
+
 /// `builtin.module(...)` on one line, as `mlir-opt` takes it.
 pub fn spell(steps: &[Step]) -> String {
-    nest(steps, MODULE, 0, false).1
+    in_module(steps, Spacing::Tight)
 }
 
 /// The pipeline with one pass to a line, as `--dump-pass-pipeline` prints it.
 pub(super) fn listing(steps: &[Step]) -> String {
-    let (count, text) = nest(steps, MODULE, 0, true);
-    format!("Pass Manager with {count} passes:\n{text}\n")
+    let count = entries(steps, 0, 1, Spacing::Lines).len();
+    format!("Pass Manager with {count} passes:\n{}\n", in_module(steps, Spacing::Lines))
 }
 
-/// How many entries `anchor(...)` has, and its text.
-fn nest(steps: &[Step], anchor: &str, depth: usize, on_lines: bool) -> (usize, String) {
-    let new_line = |depth| if on_lines { format!("\n{}", "  ".repeat(depth)) } else { String::new() };
+pub(super) fn in_module(steps: &[Step<&str>], spacing: Spacing) -> String {
+    nest(MODULE, &entries(steps, 0, 1, spacing), 0, spacing)
+}
+
+/// The passes without `builtin.module(...)` around them.
+pub(super) fn bare(steps: &[Step<&str>], spacing: Spacing) -> String {
+    entries(steps, 0, 0, spacing).join(&format!(",{}", spacing.after_comma(0)))
+}
+
+impl Spacing {
+    fn after_comma(self, indent: usize) -> String {
+        if self == Self::Spaced { " ".into() } else { self.line_break(indent) }
+    }
+
+    fn line_break(self, indent: usize) -> String {
+        if self == Self::Lines { format!("\n{}", "  ".repeat(indent)) } else { String::new() }
+    }
+}
+
+/// The text of each pass and each nest that stands `depth` ops down.
+fn entries(steps: &[Step<&str>], depth: usize, indent: usize, spacing: Spacing) -> Vec<String> {
     let groups = steps.chunk_by(|a, b| a.path.get(depth).is_some() && a.path.get(depth) == b.path.get(depth));
-    let entry = |group: &[Step]| {
+    let entry = |group: &[Step<&str>]| {
         let Step { name, options, path } = &group[0];
-        new_line(depth + 1)
-            + &match path.get(depth) {
-                Some(inner) => nest(group, inner, depth + 1, on_lines).1,
-                None if options.is_empty() => name.clone(),
-                None => format!("{name}{{{options}}}"),
-            }
+        match path.get(depth) {
+            Some(anchor) => nest(anchor, &entries(group, depth + 1, indent + 1, spacing), indent, spacing),
+            None if options.is_empty() => name.clone(),
+            None => format!("{name}{{{options}}}"),
+        }
     };
-    let entries: Vec<_> = groups.map(entry).collect();
-    (entries.len(), format!("{anchor}({}{})", entries.join(","), new_line(depth)))
+    groups.map(entry).collect()
+}
+
+fn nest(anchor: &str, entries: &[String], indent: usize, spacing: Spacing) -> String {
+    let opening = if entries.is_empty() { String::new() } else { spacing.line_break(indent + 1) };
+    let inner = entries.join(&format!(",{}", spacing.after_comma(indent + 1)));
+    format!("{anchor}({opening}{inner}{})", spacing.line_break(indent))
 }

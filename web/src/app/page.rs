@@ -5,6 +5,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
+use stepdown_core::internal::outline::Field;
 use stepdown_core::internal::permalink::{Layout, State};
 use stepdown_core::internal::{Edit, Given, Inputs, Pasted};
 use stepdown_core::{Options, Place};
@@ -33,6 +34,8 @@ const NOTICE_MS: u32 = 4_000;
 pub enum Action {
     Editor(editor::Event),
     SetPipeline(String),
+    /// Sets the passes that are switched off as well as the text.
+    SetPasses(Field),
     SetAsMlir22(bool),
     SetWrap(bool),
     Run,
@@ -143,6 +146,11 @@ impl Component for Page {
             | Action::ApplyFix(Edit::Pipeline(pipeline))
             | Action::Editor(editor::Event::Pipeline(pipeline)) => {
                 self.workspace.state.pipeline = pipeline;
+                self.edited();
+            }
+            Action::SetPasses(Field { text, switched_off }) => {
+                self.workspace.state.pipeline = text;
+                self.workspace.state.switched_off = switched_off;
                 self.edited();
             }
             Action::SetAsMlir22(on) => {

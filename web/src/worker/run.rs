@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use stepdown_core::internal::outline;
 use stepdown_core::internal::{Constants, Inputs, Reduction, Session};
 use stepdown_web::lines::IndexedText;
 use stepdown_web::protocol::{Answer, Job, Query, Reducing, Reply, RunId};
@@ -74,6 +75,14 @@ impl Run {
             Query::Times { passes } => Some(Answer::Times(self.times.iter().take(passes).copied().collect())),
             Query::Export(export) => {
                 Some(Answer::Exported(self.session.export(&export).map_err(|reason| reason.message().to_owned())))
+            }
+            Query::Passes => Some(Answer::Passes(outline::catalog())),
+            Query::Outline { field, entries, as_mlir_22 } => {
+                let outline = match entries {
+                    Some(entries) => outline::write(&field, entries, as_mlir_22),
+                    None => outline::read(field, as_mlir_22),
+                };
+                Some(Answer::Outline(outline.map_err(|reason| reason.message().to_owned())))
             }
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
             Query::Trace(target) => self.session.trace(&target).map(Box::new).map(Answer::Trace),

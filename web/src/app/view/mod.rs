@@ -2,6 +2,7 @@
 //! change to the page as an action.
 
 mod answer;
+mod builder;
 mod check;
 mod column;
 mod diagnostics;

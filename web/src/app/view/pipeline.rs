@@ -1,13 +1,15 @@
-//! The pipeline field, with its presets and options.
+//! The pipeline field, with its builder, presets and options.
 
+use stepdown_core::internal::outline::Field;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
+use super::builder::Builder;
 use super::diagnostics;
 use super::menu::{Choice, Menu};
 use super::switch::switch;
 use crate::catalog::PRESETS;
-use crate::page::{Action, Page};
+use crate::page::{Action, Activity, Page};
 
 const AS_MLIR_22: &str = "Behave exactly as mlir-opt 22: read only its syntax, and reproduce its known wrong results";
 
@@ -16,12 +18,13 @@ pub fn pipeline(page: &Page) -> Html {
     let presets = PRESETS.iter().map(|preset| Choice {
         title: preset.title,
         summary: preset.summary,
-        choose: services.on(|| Action::SetPipeline(preset.pipeline.into())),
+        choose: services.on(|| Action::SetPasses(Field { text: preset.pipeline.into(), switched_off: Vec::new() })),
     });
     let oninput = services
         .act
         .reform(|event: InputEvent| Action::SetPipeline(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
     let set_as_mlir_22 = services.act.reform(Action::SetAsMlir22);
+    let field = Field { text: workspace.state.pipeline.clone(), switched_off: workspace.state.switched_off.clone() };
     html! {
         <div class="pipeline">
             <div class="pipeline-controls">
@@ -36,6 +39,12 @@ pub fn pipeline(page: &Page) -> Html {
                     aria-invalid={stages.as_ref().is_some_and(|stages| stages.pipeline_is_wrong()).to_string()}
                     value={workspace.state.pipeline.clone()}
                     {oninput}
+                />
+                <Builder
+                    services={services.clone()}
+                    {field}
+                    as_mlir_22={workspace.state.options.as_mlir_22}
+                    has_worker={!matches!(page.activity, Activity::Failed(_))}
                 />
                 <Menu label="Presets" choices={presets.collect::<Vec<_>>()} />
                 { switch("As MLIR 22", AS_MLIR_22, workspace.state.options.as_mlir_22, set_as_mlir_22) }

@@ -1,0 +1,71 @@
+//! From the field's text to its outline.
+
+use super::{Entry, Field, Outline, Setting, Style, switched_off};
+use crate::diagnostic::{Result, ensure};
+use crate::limits;
+use crate::passes::{OptionKind, PASSES};
+use crate::pipeline::options::{boolean, next_option};
+use crate::pipeline::schedule::{ANY, MODULE};
+use crate::pipeline::syntax::{self, Element};
+use crate::pipeline::{Invocation, Schedule};
+
+/// Fails only if the passes cannot be told apart.
+pub fn read(field: Field, as_mlir_22: bool) -> Result<Outline> {
+    let mut typed = Typed::of(&field.text)?;
+    typed.invocation.as_mlir_22 |= as_mlir_22;
+    let error = Schedule::of(&typed.invocation).err().map(|reason| reason.message().to_owned());
+    Ok(Outline { entries: switched_off::merge(typed.entries, &field.switched_off), field, error })
+}
+
+/// What a text says.
+pub(super) struct Typed {
+    pub invocation: Invocation,
+    pub entries: Vec<Entry>,
+    /// `None` if the text has no sign of one.
+    pub style: Option<Style>,
+}
+
+impl Typed {
+    pub fn of(text: &str) -> Result<Self> {
+        let invocation = Invocation::from_text(text)?;
+        let mut entries: Vec<_> =
+            invocation.pass_flags.iter().map(|(name, options)| entry(name, options, &[])).collect();
+        let elements = syntax::parse(invocation.pipeline.as_deref().unwrap_or(""))?;
+        ensure!(
+            entries.is_empty() || invocation.pipeline.is_none(),
+            "passes are given both by --pass-pipeline and by flags of their own"
+        );
+        let (style, elements) = match &elements[..] {
+            [] => ((!entries.is_empty()).then_some(Style::Flags), &[][..]),
+            [Element::Nest(MODULE | ANY, inner)] => (Some(Style::Nested), &inner[..]),
+            elements => (Some(Style::Names), elements),
+        };
+        flatten(elements, &[], &mut entries);
+        ensure!(entries.len() <= limits::PASSES, "the pipeline has more than the limit of {} passes", limits::PASSES);
+        Ok(Self { invocation, entries, style })
+    }
+}
+
+fn flatten(elements: &[Element], nest: &[&str], entries: &mut Vec<Entry>) {
+    for element in elements {
+        match element {
+            Element::Pass(name, options) => entries.push(entry(name, options, nest)),
+            Element::Nest(anchor, inner) => flatten(inner, &[nest, &[anchor]].concat(), entries),
+        }
+    }
+}
+
+fn entry(pass: &str, mut options: &str, nest: &[&str]) -> Entry {
+    let known = PASSES.iter().find(|known| known.name == pass).map_or(&[][..], |known| known.options);
+    let mut entry = Entry { nest: Some(nest.iter().map(|&anchor| anchor.into()).collect()), ..Entry::new(pass) };
+    loop {
+        let before = options;
+        let Some((name, value)) = next_option(&mut options) else { return entry };
+        let is_switch = known.iter().any(|option| option.name == name && matches!(option.kind, OptionKind::Flag));
+        entry.settings.push(Setting {
+            name: name.to_owned(),
+            value: boolean(value).filter(|_| is_switch).map_or(value.to_owned(), |on| on.to_string()),
+            typed: before.strip_suffix(options).map(|typed| typed.trim().to_owned()),
+        });
+    }
+}
