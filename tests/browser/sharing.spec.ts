@@ -81,7 +81,7 @@ test("an embed leaves the draft alone, and opens in the full page", async ({ app
   await page.route(`${site()}blog`, (route) => route.fulfill({ contentType: "text/html", body: iframe }));
   await page.goto(`${site()}blog`);
   const frame = page.frameLocator("iframe");
-  await expect(frame.getByRole("region", { name: "Stage 1: " })).toContainText("@embedded");
+  await expect(frame.getByRole("region", { name: "Stage 2: " })).toContainText("@embedded");
   await expect(frame.getByRole("button", { name: /Share|draft/ })).toHaveCount(0);
   await frame.getByRole("textbox", { name: "Pass pipeline" }).fill("cse");
   await expect(frame.getByRole("region", { name: "Stage 1: cse" })).toBeVisible();
