@@ -5,7 +5,7 @@ mod common;
 use common::{Outcome, run, run_tool};
 use std::path::Path;
 use stepdown_core::Options;
-use stepdown_core::internal::permalink::{State, decode, encode};
+use stepdown_core::internal::permalink::{OpName, StageName, State, View, decode, encode};
 use stepdown_core::internal::{Constants, Export, Given, Inputs, Pasted, Reduced, Session};
 
 const LLVM: &str = "/usr/lib/llvm-22";
@@ -163,6 +163,24 @@ fn a_link_cannot_name_a_file() -> Outcome {
         let refused = run(&["--from-link", &encode(&state)?], "")?;
         assert!(refused.code == Some(1) && refused.stderr.contains("the link"), "{refused:?}");
         assert!(!Path::new(&file).exists());
+    }
+    Ok(())
+}
+
+#[test]
+fn a_reported_crash_fits_in_700_characters_with_a_selection() -> Outcome {
+    let pass = "tosa-optional-decompositions";
+    let stage = Some(StageName { pass: pass.into(), occurrence: 0 });
+    let op = Some(OpName { line: 12, name: "tosa.conv2d".into(), occurrence: 1 });
+    let view = View { stage: stage.clone(), op, op_stage: stage, ..View::default() };
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let reports = root.join("../shared/conformance/reports").read_dir().into_iter().flatten();
+    for file in root.join("static/examples/crashes").read_dir()?.chain(reports) {
+        let source = std::fs::read_to_string(file?.path())?;
+        let state = State { source, pipeline: format!("--{pass}"), view: view.clone(), ..State::default() };
+        let fragment = encode(&state)?;
+        assert!("#".len() + fragment.len() <= 700 - 40, "{}: {}", fragment.len(), state.source);
+        assert_eq!(decode(&fragment)?, state);
     }
     Ok(())
 }

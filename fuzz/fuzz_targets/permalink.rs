@@ -9,7 +9,8 @@ use stepdown_core::internal::permalink::{decode, encode};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The bytes stand for each layer in turn, since a random change seldom gets past the checksum.
     let link = |compressed: &[u8]| format!("v1.{}", URL_SAFE_NO_PAD.encode(compressed));
-    for fragment in [String::from_utf8_lossy(bytes).into_owned(), link(bytes), link(&compress_to_vec_zlib(bytes, 1))] {
+    let (text, v2) = (String::from_utf8_lossy(bytes).into_owned(), link(bytes).replacen("v1", "v2", 1));
+    for fragment in [text, v2, link(bytes), link(&compress_to_vec_zlib(bytes, 1))] {
         if let Ok(state) = decode(&fragment) {
             assert_eq!(encode(&state).and_then(|again| decode(&again)), Ok(state));
         }

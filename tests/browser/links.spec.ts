@@ -99,7 +99,7 @@ test("a link restores the selected stage", async ({ app, page }) => {
 
 const BAD_LINKS = [
   { kind: "damaged", link: () => theirs().slice(0, -9), message: "damaged" },
-  { kind: "newer", link: () => theirs().replace("#v1.", "#v2."), message: "newer Stepdown" },
+  { kind: "newer", link: () => theirs().replace("#v1.", "#v3."), message: "newer Stepdown" },
   { kind: "huge", link: () => linkTo({ source: " ".repeat(33 << 20), pipeline: "" }), message: "32 MiB" },
 ];
 

@@ -85,7 +85,7 @@ export class Playground {
 
   async share() {
     await this.button("Share").click();
-    await expect(this.page).toHaveURL(/#v1\./);
+    await expect(this.page).toHaveURL(/#v[12]\./);
     return this.page.url();
   }
 }

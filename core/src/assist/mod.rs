@@ -1,5 +1,6 @@
 //! Help around a run that is not compiling.
 
+mod dictionary;
 pub mod export;
 pub mod permalink;
 pub mod report;

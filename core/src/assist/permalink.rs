@@ -1,4 +1,4 @@
-//! Permalinks: `v1.`, then unpadded base64url of the state as zlib-compressed JSON.
+//! Permalinks: `v1.`, then unpadded base64url of the state as zlib-compressed JSON. `v2.` adds a preset dictionary.
 //!
 //! A link opens for ever, so no field here may be renamed or change its meaning. A new field needs a default; readers
 //! skip the fields they do not know.
@@ -11,11 +11,14 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
+use super::dictionary;
 use crate::inputs::Inputs;
 use crate::limits::LINK_BYTES;
 use crate::pipeline::outline::SwitchedOff;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// A bug report's link is to fit in 700 characters, of which the page's address takes about 40.
+const SHORT_FRAGMENT_BYTES: usize = 655;
 const COMPRESSION_LEVEL: u8 = 9;
 
 /// Everything that a link restores.
@@ -106,7 +109,10 @@ impl fmt::Display for LinkError {
         match self {
             Self::Damaged => write!(f, "This link is damaged. It may have been cut short when it was copied."),
             Self::NewerVersion(version) => {
-                write!(f, "This link was made by a newer Stepdown: it is v{version}, and this one reads v{VERSION}.")
+                write!(
+                    f,
+                    "This link was made by a newer Stepdown: it is v{version}, and this one reads up to v{VERSION}."
+                )
             }
             Self::TooLarge => write!(f, "The module is too large for a link: the limit is {} MiB.", LINK_BYTES >> 20),
         }
@@ -121,7 +127,13 @@ pub fn encode(state: &State) -> Result<String, LinkError> {
     if json.len() > LINK_BYTES {
         return Err(LinkError::TooLarge);
     }
-    Ok(format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, COMPRESSION_LEVEL))))
+    let plain = format!("v1.{}", URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, COMPRESSION_LEVEL)));
+    // Any zlib reads v1, so v2 is only for a link that a selection has pushed just past the mark.
+    if is_default(&state.view) || !(SHORT_FRAGMENT_BYTES + 1..2 * SHORT_FRAGMENT_BYTES).contains(&plain.len()) {
+        return Ok(plain);
+    }
+    let compact = format!("v2.{}", URL_SAFE_NO_PAD.encode(dictionary::compress(&json, COMPRESSION_LEVEL)));
+    Ok(if compact.len() <= SHORT_FRAGMENT_BYTES { compact } else { plain })
 }
 
 /// The state in a URL fragment, given without the `#`.
@@ -133,11 +145,16 @@ pub fn decode(fragment: &str) -> Result<State, LinkError> {
     // A link copied out of a sentence often brings the punctuation after it.
     let payload = payload.trim_end_matches(['.', ',', ';', ')', '=']);
     let compressed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| LinkError::Damaged)?;
-    let json = decompress_to_vec_zlib_with_limit(&compressed, LINK_BYTES).map_err(|error| match error.status {
-        TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-        _ => LinkError::Damaged,
-    })?;
-    serde_json::from_slice(&json).map_err(|_| LinkError::Damaged)
+    let (stream, preset) = match version {
+        1 => (compressed, 0),
+        _ => (dictionary::stream(&compressed), dictionary::LENGTH),
+    };
+    let inflated =
+        decompress_to_vec_zlib_with_limit(&stream, preset + LINK_BYTES).map_err(|error| match error.status {
+            TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+            _ => LinkError::Damaged,
+        })?;
+    serde_json::from_slice(inflated.get(preset..).unwrap_or_default()).map_err(|_| LinkError::Damaged)
 }
 
 fn split_version(fragment: &str) -> Option<(u32, &str)> {
@@ -153,6 +170,7 @@ mod tests {
     const FROZEN_PLAIN: &str = "v1.eNqrVirOLy1KTlWyUsrNTynNSVWojsmrjclT0lEqyCxIzcnMA0mV5Bcn6pbk6wK5iTnpSrUAD28TLQ";
     const FROZEN_FULL: &str = "v1.eNpljjEOAiEURK9Cfr1k45achWTzg1_9CQvkA1psaLyFlbXn8EIeQWi1mcxkXiazQ45VHIGBeVYOT\
         --XsvB5Pu4WrNiwxWP1pHYbGkyQOJHnMGitS8zYRaNwuaif3OGYCseQweyAed08y7osYIpUahNcmW6jygXPNEzC3Fn4W3GuilAYFw-ttS_nET5c";
+    const FROZEN_V2: &str = "v2.Q2ICE2JyYtrhlcBI_zB_ZhMwbRYhJ79avN5WoHYwwE1Bcrsh0O0AjK8qBw";
 
     fn full_state() -> State {
         State {
@@ -174,6 +192,7 @@ mod tests {
         let plain = State { source: "module {\n}\n".into(), pipeline: "tosa-to-linalg".into(), ..State::default() };
         assert_eq!(decode(FROZEN_PLAIN), Ok(plain));
         assert_eq!(decode(FROZEN_FULL), Ok(full_state()));
+        assert_eq!(decode(FROZEN_V2), Ok(full_state()));
     }
 
     #[test]
@@ -206,8 +225,10 @@ mod tests {
 
     #[test]
     fn a_link_cut_short_anywhere_is_damaged() {
-        for end in 0..FROZEN_FULL.len() {
-            assert_eq!(decode(&FROZEN_FULL[..end]), Err(LinkError::Damaged), "cut at {end}");
+        for link in [FROZEN_FULL, FROZEN_V2] {
+            for end in 0..link.len() {
+                assert_eq!(decode(&link[..end]), Err(LinkError::Damaged), "cut at {end}");
+            }
         }
     }
 
@@ -230,7 +251,7 @@ mod tests {
 
     #[test]
     fn a_newer_version_is_named() {
-        assert_eq!(decode("v2.anything"), Err(LinkError::NewerVersion(2)));
+        assert_eq!(decode("v3.anything"), Err(LinkError::NewerVersion(3)));
     }
 
     #[test]
