@@ -74,8 +74,8 @@ fn the_command_prints_the_last_stage_on_mlir_opt() -> Outcome {
 
 #[test]
 fn the_lit_test_passes_under_lit_and_fails_once_it_is_wrong() -> Outcome {
-    let lit = format!("{LLVM}/build/utils/lit/lit.py");
-    if !Path::new(&lit).exists() || !Path::new(LLVM).join("bin/mlir-opt").exists() {
+    if !["bin/lit", "bin/mlir-opt"].iter().all(|tool| Path::new(LLVM).join(tool).exists()) {
+        eprintln!("skipped: it needs llvm-22-tools and mlir-22-tools");
         return Ok(());
     }
     let folder = tempfile::tempdir()?;
@@ -85,7 +85,7 @@ fn the_lit_test_passes_under_lit_and_fails_once_it_is_wrong() -> Outcome {
     for (index, (source, pipeline)) in succeeding().into_iter().chain(failing).enumerate() {
         std::fs::write(folder.path().join(format!("{index}.mlir")), export(&source, pipeline, Export::LitTest)?)?;
     }
-    let command = format!("python3 {lit} -v -j2 '{}'", folder.path().display());
+    let command = format!("lit -v -j2 '{}'", folder.path().display());
     let passed = with_llvm(&command)?;
     assert_eq!(passed.code, Some(0), "{}{}", passed.stdout, passed.stderr);
 
