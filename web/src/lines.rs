@@ -7,6 +7,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use stepdown_core::internal::Pick;
+
+use crate::changes::Note;
 
 /// Bytes of a line that are shown. Browsers lay out much longer lines slowly.
 const SHOWN_BYTES: usize = 4_000;
@@ -25,11 +28,13 @@ pub struct Window {
     pub columns: Option<usize>,
 }
 
-/// Both count from 0.
+/// All count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Top {
     Row(usize),
     Line(usize),
+    /// A line of a stage, wherever a diff has put it.
+    Op(Pick),
 }
 
 /// The lines that cover a window, and the size of the whole text.
@@ -52,6 +57,15 @@ pub struct Line {
     pub breaks: Vec<usize>,
     /// The indent of those rows.
     pub indent: usize,
+    /// Set in a diff.
+    pub note: Option<Note>,
+}
+
+impl Line {
+    /// The line of a stage that this is, in a listing of `stage` or a diff that ends in it.
+    pub fn of(&self, stage: usize) -> Option<Pick> {
+        self.note.map_or(Some(Pick { stage, line: self.index }), |note| note.of)
+    }
 }
 
 /// A text in which any line or row is quick to find.
@@ -59,14 +73,20 @@ pub struct IndexedText {
     text: Rc<str>,
     lines: Vec<Range<usize>>,
     widest: usize,
+    /// How many lines in turn stand side by side, and share their rows.
+    abreast: usize,
     /// The width that `row_ends` holds for.
     columns: Option<usize>,
-    /// For each line, the rows up to and including its own.
+    /// For each line, or lines abreast, the rows up to and including its own.
     row_ends: Vec<usize>,
 }
 
 impl IndexedText {
     pub fn new(text: Rc<str>) -> Self {
+        Self::abreast(text, 1)
+    }
+
+    pub fn abreast(text: Rc<str>, abreast: usize) -> Self {
         let mut lines = Vec::new();
         let mut start = 0;
         for line in text.trim_end().split('\n') {
@@ -74,7 +94,8 @@ impl IndexedText {
             start += line.len() + 1;
         }
         let widest = lines.iter().map(Range::len).max().unwrap_or(0).min(SHOWN_BYTES + 1);
-        Self { text, widest, columns: None, row_ends: (1..=lines.len()).collect(), lines }
+        lines.resize(lines.len().next_multiple_of(abreast), 0..0);
+        Self { text, widest, abreast, columns: None, row_ends: (1..=lines.len() / abreast).collect(), lines }
     }
 
     /// A window that runs past the end is moved back, since the text may have shrunk under its reader.
@@ -83,11 +104,12 @@ impl IndexedText {
         let total_rows = self.first_row(self.lines.len());
         let top = match window.top {
             Top::Row(row) => row,
-            Top::Line(index) => self.first_row(index.min(self.lines.len())),
+            Top::Line(index) | Top::Op(Pick { line: index, .. }) => self.first_row(index.min(self.lines.len())),
         };
         let top = top.min(total_rows.saturating_sub(window.below));
-        let line_at = |row: usize| self.row_ends.partition_point(|&end| end <= row);
-        let indices = line_at(top.saturating_sub(window.above))..=line_at(top + window.below.saturating_sub(1));
+        let line_at = |row: usize| self.row_ends.partition_point(|&end| end <= row) * self.abreast;
+        let indices =
+            line_at(top.saturating_sub(window.above))..line_at(top + window.below.saturating_sub(1)) + self.abreast;
         let lines = indices.filter_map(|index| self.line(index)).collect();
         Excerpt { lines, total_lines: self.lines.len(), total_rows, total_columns: self.widest }
     }
@@ -96,8 +118,9 @@ impl IndexedText {
         if self.columns != columns {
             self.columns = columns;
             let mut rows = 0;
-            let ends = (0..self.lines.len()).filter_map(|index| {
-                rows += breaks(self.shown(index)?.0, columns).1.count() + 1;
+            let ends = (0..self.lines.len()).step_by(self.abreast).filter_map(|first| {
+                let height = |index| Some(breaks(self.shown(index)?.0, columns).1.count() + 1);
+                rows += (first..first + self.abreast).filter_map(height).max()?;
                 Some(rows)
             });
             self.row_ends = ends.collect();
@@ -105,7 +128,7 @@ impl IndexedText {
     }
 
     fn first_row(&self, index: usize) -> usize {
-        index.checked_sub(1).and_then(|previous| self.row_ends.get(previous)).copied().unwrap_or(0)
+        (index / self.abreast).checked_sub(1).and_then(|previous| self.row_ends.get(previous)).copied().unwrap_or(0)
     }
 
     /// As much of a line as is shown, and the mark to put after it.
@@ -124,6 +147,7 @@ impl IndexedText {
             text: format!("{text}{mark}"),
             breaks: breaks.collect(),
             indent,
+            note: None,
         })
     }
 }

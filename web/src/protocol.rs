@@ -7,6 +7,7 @@ use stepdown_core::internal::outline::{Entry, Field, Outline, PassInfo};
 use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
 use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
 
+use crate::changes::Comparison;
 use crate::lines::{Excerpt, Window};
 
 /// Differs between any two builds from different sources.
@@ -39,6 +40,8 @@ pub enum Query {
     Lines { stage: usize, window: Window },
     /// The whole of a stage, with its constants in full.
     Text { stage: usize },
+    /// Some lines of a diff, in which the runs that hold the `opened` lines are not folded.
+    Diff { comparison: Comparison, opened: Vec<Pick>, window: Window },
     /// What the rules of a stage's pass did.
     Rules { stage: usize },
     /// How long each of the first passes took.

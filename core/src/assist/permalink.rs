@@ -53,11 +53,26 @@ pub struct View {
     pub stage: Option<StageName>,
     #[serde(skip_serializing_if = "is_default")]
     pub layout: Layout,
+    /// Whether each column is a diff against the stage before.
+    #[serde(skip_serializing_if = "is_default")]
+    pub changes: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub compare: Compared,
     #[serde(skip_serializing_if = "is_default")]
     pub op: Option<OpName>,
     /// The stage that `op` is in. `None` is the input.
     #[serde(skip_serializing_if = "is_default")]
     pub op_stage: Option<StageName>,
+}
+
+/// The two sides of Compare. Without a name, they are the input and the last stage.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Compared {
+    #[serde(skip_serializing_if = "is_default")]
+    pub left: Option<StageName>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub right: Option<StageName>,
 }
 
 /// What is shown beside the editor.

@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::listing::PartOp;
+use super::trace::describe_rule;
 use crate::diagnostic::{Lines, Place, Reason};
 use crate::ir::OpView;
 use crate::rewrite::Change;
@@ -82,7 +83,7 @@ impl Session {
             RuleUse { rule: rule.to_owned(), sentence, count, first: place(first) }
         });
         let fired = fired.iter().filter_map(|(&rule, touched)| {
-            let (ops, sentence) = (touched.rewritten()?, format!("A rule of {pass}."));
+            let (ops, sentence) = (touched.rewritten()?, describe_rule(pass, rule).to_owned());
             Some(RuleUse { rule: rule.to_owned(), sentence, count: ops.len(), first: place(*ops.first()?) })
         });
         Some(RuleReport { fired: by_count(fired), declined: by_count(declined) })

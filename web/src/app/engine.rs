@@ -9,7 +9,6 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use stepdown_core::internal::Report;
 use stepdown_core::internal::{CheckReport, Inspection, Probe};
-use stepdown_web::lines::{Excerpt, Window};
 use stepdown_web::protocol::{Answer, BUILD, Job, Query, QueryId, Reducing, Reply, Request, RunId};
 use wasm_bindgen::JsCast;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
@@ -117,12 +116,6 @@ impl Engine {
     /// `None` if the worker has nothing to say, or was replaced before it could.
     pub async fn answer(&self, query: Query) -> Option<Answer> {
         self.ask(query)?.await.ok().filter(|answer| !matches!(answer, Answer::Nothing))
-    }
-
-    /// Some lines of a stage, with long constants folded.
-    pub async fn lines(&self, stage: usize, window: Window) -> Option<Excerpt> {
-        let Answer::Lines(excerpt) = self.answer(Query::Lines { stage, window }).await? else { return None };
-        Some(excerpt)
     }
 
     /// The whole of a stage, with its constants in full.

@@ -6,7 +6,7 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use stepdown_core::internal::outline::Field;
-use stepdown_core::internal::permalink::{Layout, State};
+use stepdown_core::internal::permalink::{Compared, Layout, State};
 use stepdown_core::internal::{Edit, Given, Inputs, Pasted};
 use stepdown_core::{Options, Place};
 use stepdown_web::protocol::Job;
@@ -43,6 +43,8 @@ pub enum Action {
     Engine(engine::Event),
     SelectStage(usize),
     SetLayout(Layout),
+    SetChanges(bool),
+    SetCompared(Compared),
     Select(selection::Action),
     Shortcut(&'static Shortcut),
     ShowShortcuts(bool),
@@ -175,6 +177,8 @@ impl Component for Page {
             }
             Action::ShowShortcuts(shown) => self.shows_shortcuts = shown,
             Action::Editor(editor::Event::Clicked(line)) => self.select(selection::Action::PickSource(line)),
+            Action::SetChanges(on) => self.workspace.state.view.changes = on,
+            Action::SetCompared(compared) => self.workspace.state.view.compare = compared,
             Action::Reveal(place) => self.editor.reveal(&place),
             Action::Editor(editor::Event::Report(report)) => self.take_report(&report),
             Action::Reduce(event) => {

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use stepdown_core::internal::outline;
 use stepdown_core::internal::{Constants, Inputs, Reduction, Session};
+use stepdown_web::changes::{Comparison, Diff};
 use stepdown_web::lines::IndexedText;
 use stepdown_web::protocol::{Answer, Job, Query, Reducing, Reply, RunId};
 
@@ -23,6 +24,7 @@ pub struct Run {
     reduction: Option<Reduction>,
     /// The latest first.
     printed: VecDeque<(usize, IndexedText)>,
+    diffs: VecDeque<Diff>,
 }
 
 impl Run {
@@ -37,6 +39,7 @@ impl Run {
             times: Vec::new(),
             reduction: None,
             printed: VecDeque::new(),
+            diffs: VecDeque::new(),
         }
     }
 
@@ -71,6 +74,9 @@ impl Run {
         match query {
             Query::Lines { stage, window } => Some(Answer::Lines(self.folded_text(stage)?.excerpt(&window))),
             Query::Text { stage } => self.session.text(stage, Constants::Full).map(Answer::Text),
+            Query::Diff { comparison, opened, window } => {
+                Some(Answer::Lines(self.diff(comparison)?.excerpt(opened, window)))
+            }
             Query::Rules { stage } => self.session.rules(stage).map(Answer::Rules),
             Query::Times { passes } => Some(Answer::Times(self.times.iter().take(passes).copied().collect())),
             Query::Export(export) => {
@@ -105,6 +111,16 @@ impl Run {
             }
         }
         Some(Reducing::Finished(self.reduction.take()?.result()))
+    }
+
+    fn diff(&mut self, comparison: Comparison) -> Option<&mut Diff> {
+        if !self.diffs.iter().any(|diff| diff.comparison == comparison) {
+            let Comparison { before, after, .. } = comparison;
+            let texts = [self.session.folded_text(before)?, self.session.folded_text(after)?];
+            self.diffs.push_front(Diff::new(comparison, self.session.diff(before, after)?, texts));
+            self.diffs.truncate(PRINTED_STAGES);
+        }
+        self.diffs.iter_mut().find(|diff| diff.comparison == comparison)
     }
 
     fn folded_text(&mut self, stage: usize) -> Option<&mut IndexedText> {

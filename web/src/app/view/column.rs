@@ -9,7 +9,7 @@ use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition
 use yew::prelude::*;
 
 use super::icon::{self, icon, icon_button, spinner};
-use super::listing::Listing;
+use super::listing::{Against, Listing};
 use super::notices::Notice;
 use super::op_counts::op_counts;
 use super::{Services, check, diagnostics, left_over, placeholder, strip};
@@ -26,6 +26,8 @@ pub struct Props {
     pub jump: Option<u32>,
     pub wrap: bool,
     pub marks: Marks,
+    /// Set to show what the pass changed.
+    pub against: Option<Against>,
     #[prop_or_default]
     pub verdict: Option<Verdict>,
     /// The line whose values are shown.
@@ -121,13 +123,16 @@ fn is_idle(Props { number, stages, verdict, .. }: &Props, stage: &StageReport) -
     stage.status == Status::Unchanged && stage.diagnostics.is_empty() && verdict.is_none() && !is_result
 }
 
-fn body(Props { number, stages, wrap, marks, verdict, probed, services, .. }: &Props, stage: &StageReport) -> Html {
+fn body(
+    Props { number, stages, wrap, marks, against, verdict, probed, services, .. }: &Props,
+    stage: &StageReport,
+) -> Html {
     match stage.status {
         _ if has_ir(stage) => {
             let (stage, marks, services) = (*number, marks.clone(), services.clone());
             let probe = move |line| checking::Action::Inspect(Some(Probe { stage, line, ..Probe::default() }));
             let on_probe = verdict.as_ref().map(|_| services.act.reform(move |line| Action::Check(probe(line))));
-            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {marks} {services} /> }
+            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {marks} against={against.clone()} {services} /> }
         }
         Status::Pending => placeholder(spinner(), "Waiting", Html::default()),
         Status::Failed if *number > 0 => Html::default(),

@@ -5,7 +5,8 @@ use yew::prelude::*;
 
 use crate::page::{Action, Page};
 
-pub const LAYOUTS: &[(Layout, &str)] = &[(Layout::Stages, "Stages"), (Layout::Overview, "Overview")];
+pub const LAYOUTS: &[(Layout, &str)] =
+    &[(Layout::Stages, "Stages"), (Layout::Compare, "Compare"), (Layout::Overview, "Overview")];
 
 pub fn layouts(page: &Page) -> Html {
     html! {

@@ -1,7 +1,10 @@
 //! One coloured line of a stage.
 
+use stepdown_web::changes::Kind;
 use stepdown_web::{highlight, lines};
 use yew::prelude::*;
+
+use super::icon::{self, icon};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -28,7 +31,29 @@ pub fn Line(Props { line, mark }: &Props) -> Html {
     }
     let style = format!("--rows: {}; --indent: {}", line.breaks.len() + 1, line.indent);
     let class = classes!("line", *mark);
-    html! { <div {class} data-number={(line.index + 1).to_string()} {style}>{ for pieces }</div> }
+    let Some(note) = line.note else {
+        return html! { <div {class} data-number={(line.index + 1).to_string()} {style}>{ for pieces }</div> };
+    };
+    let (stage, number) = note.of.map(|of| (of.stage.to_string(), (of.line + 1).to_string())).unzip();
+    let (change, sign) = match note.kind {
+        Kind::Same => ("", " "),
+        Kind::Added => ("added", "+"),
+        Kind::Removed => ("removed", "−"),
+        Kind::Changed => ("changed", "~"),
+        Kind::Was => ("was", "~"),
+        Kind::Moved => ("moved", "↕"),
+        Kind::Blank => return html! { <div class="blank" /> },
+        Kind::Fold => {
+            return html! {
+                <button class="fold" data-stage={stage} data-number={number} aria-expanded="false" {style}>
+                    <span>{ icon(icon::CHEVRON) }{ &line.text }</span>
+                </button>
+            };
+        }
+    };
+    html! {
+        <div {class} data-stage={stage} data-number={number} data-change={change} data-sign={sign} {style}>{ for pieces }</div>
+    }
 }
 
 fn piece(class: &'static str, text: &str) -> Html {

@@ -1,9 +1,11 @@
-//! A stage's IR. Only the lines near the screen are fetched and drawn, so a long stage costs no more than a short one.
+//! A stage's IR, or a diff. Only the lines near the screen are fetched and drawn, so a long stage costs no more than a
+//! short one.
 
 use stepdown_core::internal::Pick;
-use stepdown_web::lines::{Excerpt, Top, Window};
-use stepdown_web::protocol::RunId;
-use web_sys::Element;
+use stepdown_web::changes::{Comparison, Kind};
+use stepdown_web::lines::{self, Excerpt, Top, Window};
+use stepdown_web::protocol::{Answer, Query, RunId};
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::Services;
@@ -34,6 +36,9 @@ pub struct Props {
     pub stage: usize,
     pub wrap: bool,
     pub marks: Marks,
+    /// Set to show a diff that ends in the stage.
+    #[prop_or_default]
+    pub against: Option<Against>,
     /// The line whose values are shown.
     #[prop_or_default]
     pub probed: Option<usize>,
@@ -43,7 +48,41 @@ pub struct Props {
     pub services: Services,
 }
 
+/// The other stage of a diff.
+#[derive(Clone, PartialEq)]
+pub struct Against {
+    pub comparison: Comparison,
+    pub marks: Marks,
+}
+
+impl Props {
+    fn comparison(&self) -> Option<Comparison> {
+        self.against.as_ref().map(|against| against.comparison)
+    }
+
+    fn side_by_side(&self) -> bool {
+        self.comparison().is_some_and(|comparison| comparison.side_by_side)
+    }
+
+    /// The line to bring into view. One column has the other stage's line only if its op is gone.
+    fn anchor(&self) -> Option<Pick> {
+        let own = self.marks.anchor().map(|line| Pick { stage: self.stage, line });
+        let Some(Against { comparison, marks }) = &self.against else { return own };
+        let other = marks.anchor().map(|line| Pick { stage: comparison.before, line });
+        if comparison.side_by_side && marks.picked().is_some() { other } else { own.or(other) }
+    }
+
+    fn class(&self, line: &lines::Line) -> Option<&'static str> {
+        match line.of(self.stage)? {
+            Pick { stage, line } if stage != self.stage => self.against.as_ref()?.marks.class(line),
+            Pick { line, .. } if self.probed == Some(line) => Some("picked"),
+            Pick { line, .. } => self.marks.class(line),
+        }
+    }
+}
+
 pub enum Message {
+    Unfold(Pick),
     Moved,
     Near(bool),
     Fetched(Option<Excerpt>),
@@ -57,12 +96,14 @@ pub struct Listing {
     excerpt: Excerpt,
     near: bool,
     requested: Option<(RunId, Window)>,
+    /// Lines of a diff that no fold may hide.
+    opened: Vec<Pick>,
     /// Until the answer to `requested` is drawn. One question at a time keeps fast scrolling from queueing many.
     busy: bool,
     /// Whether `excerpt` has come since the last drawing.
     undrawn: bool,
     /// The line to scroll to, until that is done.
-    sought: Option<usize>,
+    sought: Option<Pick>,
     observers: Option<(Nearness, Resizes)>,
 }
 
@@ -71,11 +112,18 @@ impl Component for Listing {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        Self { sought: context.props().marks.anchor(), ..Self::default() }
+        let sought = context.props().anchor();
+        Self { sought, opened: Vec::from_iter(sought), ..Self::default() }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
+            Message::Unfold(line) => {
+                self.opened.push(line);
+                self.requested = None;
+                // The button is about to go, and the keyboard's place would go with it.
+                let _ = self.scroller.cast::<HtmlElement>().map(|scroller| scroller.focus());
+            }
             Message::Moved => {}
             Message::Near(near) => self.near = near,
             Message::Fetched(Some(excerpt)) => {
@@ -90,12 +138,19 @@ impl Component for Listing {
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         let new = context.props();
-        if old.marks != new.marks {
-            let rows = if new.marks.picked().is_some() { 1 } else { ROWS_OF_A_RELATIVE };
-            self.sought = new.marks.anchor().filter(|&line| !self.is_in_sight(line, rows));
+        let shows_other_lines = (old.stage, old.comparison()) != (new.stage, new.comparison());
+        if shows_other_lines {
+            (self.requested, self.opened) = (None, Vec::new());
+        }
+        if shows_other_lines || (&old.marks, &old.against) != (&new.marks, &new.against) {
+            let picked = new.marks.picked().or_else(|| new.against.as_ref()?.marks.picked());
+            let rows = if picked.is_some() { 1 } else { ROWS_OF_A_RELATIVE };
+            self.sought = new.anchor().filter(|&line| shows_other_lines || !self.is_in_sight(new.stage, line, rows));
+            self.opened.extend(self.sought);
         }
         self.fetch(context);
-        (old.probed, &old.marks, old.on_probe.is_some()) != (new.probed, &new.marks, new.on_probe.is_some())
+        (old.probed, &old.marks, &old.against, old.on_probe.is_some())
+            != (new.probed, &new.marks, &new.against, new.on_probe.is_some())
     }
 
     fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
@@ -103,7 +158,7 @@ impl Component for Listing {
             self.observers = self.observe(context);
         }
         if std::mem::take(&mut self.undrawn) {
-            self.scroll_to_requested_line();
+            self.scroll_to_requested_line(context.props().stage);
             self.busy = false;
         }
         self.fetch(context);
@@ -115,20 +170,23 @@ impl Component for Listing {
         let columns = if context.props().wrap { 0 } else { *total_columns };
         let size = format!("--first: {first}; --rows: {total_rows}; --columns: {columns}; --digits: {}", self.digits());
         let onscroll = context.link().callback(|_| Message::Moved);
-        let Props { stage, marks, probed, on_probe, services, .. } = context.props();
+        let Props { stage, on_probe, services, .. } = context.props();
         let (stage, act, on_probe) = (*stage, services.act.clone(), on_probe.clone());
+        let link = context.link().clone();
         let onclick = move |event: MouseEvent| {
-            let Some(line) = line_under(&event).filter(|_| !browser::has_selected_text()) else { return };
-            act.emit(Action::Select(selection::Action::Pick(Pick { stage, line })));
-            on_probe.iter().for_each(|on_probe| on_probe.emit(line));
+            if let Some(line) = pick_under(&event, ".fold") {
+                link.send_message(Message::Unfold(line));
+            } else if let Some(pick) = pick_under(&event, ".line").filter(|_| !browser::has_selected_text()) {
+                act.emit(Action::Select(selection::Action::Pick(pick)));
+                on_probe.iter().filter(|_| pick.stage == stage).for_each(|on_probe| on_probe.emit(pick.line));
+            }
         };
-        let mark = |line| if *probed == Some(line) { Some("picked") } else { marks.class(line) };
         html! {
             <div ref={&self.scroller} class="listing" data-stage={stage.to_string()} tabindex="0" role="group" aria-label="IR" {onscroll} {onclick}>
                 <div ref={&self.ruler} class="ruler" />
                 <div class="lines" style={size}>
                     for line in lines {
-                        <Line key={line.index} line={line.clone()} mark={mark(line.index)} />
+                        <Line key={line.index} line={line.clone()} mark={context.props().class(line)} />
                     }
                 </div>
             </div>
@@ -149,27 +207,35 @@ impl Listing {
         if !self.near || self.busy {
             return;
         }
-        let Props { run, stage, wrap, services, .. } = context.props();
-        let Some(window) = self.window(*wrap) else { return };
+        let Props { run, stage, services, .. } = context.props();
+        let Some(window) = self.window(context.props()) else { return };
         let wanted = Some((*run, window.clone()));
         if self.requested != wanted || self.sought.is_some() {
             (self.requested, self.busy) = (wanted, true);
             let (engine, stage) = (services.engine.clone(), *stage);
-            context.link().send_future(async move { Message::Fetched(engine.lines(stage, window).await) });
+            let query = match context.props().comparison() {
+                Some(comparison) => Query::Diff { comparison, opened: self.opened.clone(), window },
+                None => Query::Lines { stage, window },
+            };
+            context.link().send_future(async move {
+                let Some(Answer::Lines(excerpt)) = engine.answer(query).await else { return Message::Fetched(None) };
+                Message::Fetched(Some(excerpt))
+            });
         }
     }
 
-    fn window(&self, wrap: bool) -> Option<Window> {
+    fn window(&self, props: &Props) -> Option<Window> {
         let scroller = self.scroller.cast::<Element>()?;
         let ruler = pixels(self.ruler.cast::<Element>()?.client_width());
         let across = (pixels(scroller.client_width()) * RULER_COLUMNS).checked_div(ruler)?;
-        let columns = wrap.then(|| across.saturating_sub(self.digits() + PADDING_COLUMNS));
+        let across = if props.side_by_side() { across / 2 } else { across };
+        let columns = props.wrap.then(|| across.saturating_sub(self.digits() + PADDING_COLUMNS));
         let row = pixels(scroller.scroll_top()) / ROW_PIXELS;
 
         // Another width gives every line another row, so the reader's place is kept by line.
         let rewraps = self.requested.as_ref().is_some_and(|(_, shown)| shown.columns != columns);
         let top = match (self.sought, self.excerpt.lines.iter().rfind(|line| line.row <= row)) {
-            (Some(sought), _) => Top::Line(sought),
+            (Some(sought), _) => Top::Op(sought),
             (_, Some(line)) if rewraps && row > 0 => Top::Line(line.index),
             _ => Top::Row(row - row % BLOCK_ROWS),
         };
@@ -177,24 +243,32 @@ impl Listing {
         Some(Window { top, above: BLOCK_ROWS, below, columns })
     }
 
-    fn scroll_to_requested_line(&mut self) {
-        let Some((_, Window { top: Top::Line(index), .. })) = self.requested else { return };
-        let above = self.sought.take_if(|sought| *sought == index).map_or(0, |_| ROWS_ABOVE_ANCHOR);
-        if let Some((row, scroller)) = self.row_of(index).zip(self.scroller.cast::<Element>()) {
-            let top = row.saturating_sub(above).saturating_mul(ROW_PIXELS);
+    fn scroll_to_requested_line(&mut self, stage: usize) {
+        let row = match self.requested.as_ref().map(|(_, window)| window.top) {
+            Some(Top::Line(index)) => self.excerpt.lines.iter().find(|line| line.index == index).map(|line| line.row),
+            Some(Top::Op(pick)) => {
+                self.sought.take_if(|sought| *sought == pick);
+                self.row_of(stage, pick).map(|row| row.saturating_sub(ROWS_ABOVE_ANCHOR))
+            }
+            _ => None,
+        };
+        if let Some((row, scroller)) = row.zip(self.scroller.cast::<Element>()) {
+            let top = row.saturating_mul(ROW_PIXELS);
             scroller.set_scroll_top(top.try_into().unwrap_or(i32::MAX));
         }
     }
 
     /// Whether that many rows show, from the line's first on.
-    fn is_in_sight(&self, index: usize, rows: usize) -> bool {
-        let Some((row, scroller)) = self.row_of(index).zip(self.scroller.cast::<Element>()) else { return false };
+    fn is_in_sight(&self, stage: usize, pick: Pick, rows: usize) -> bool {
+        let Some((row, scroller)) = self.row_of(stage, pick).zip(self.scroller.cast::<Element>()) else { return false };
         let top = pixels(scroller.scroll_top());
         row >= top / ROW_PIXELS && row + rows <= (top + pixels(scroller.client_height())) / ROW_PIXELS
     }
 
-    fn row_of(&self, index: usize) -> Option<usize> {
-        self.excerpt.lines.iter().find(|line| line.index == index).map(|line| line.row)
+    fn row_of(&self, stage: usize, pick: Pick) -> Option<usize> {
+        let mut unfolded =
+            self.excerpt.lines.iter().filter(|line| line.note.is_none_or(|note| note.kind != Kind::Fold));
+        unfolded.find(|line| line.of(stage) == Some(pick)).map(|line| line.row)
     }
 
     fn digits(&self) -> usize {
@@ -202,9 +276,11 @@ impl Listing {
     }
 }
 
-pub fn line_under(event: &MouseEvent) -> Option<usize> {
-    let line = event.target_dyn_into::<Element>()?.closest(".line").ok()??;
-    line.get_attribute("data-number")?.parse::<usize>().ok()?.checked_sub(1)
+/// The line of a stage that the nearest match of `selector` stands for.
+pub fn pick_under(event: &MouseEvent, selector: &str) -> Option<Pick> {
+    let element = event.target_dyn_into::<Element>()?.closest(selector).ok()??;
+    let stage = element.closest("[data-stage]").ok()??.get_attribute("data-stage")?.parse().ok()?;
+    Some(Pick { stage, line: element.get_attribute("data-number")?.parse::<usize>().ok()?.checked_sub(1)? })
 }
 
 fn pixels(length: i32) -> usize {

@@ -5,6 +5,7 @@ mod answer;
 mod builder;
 mod check;
 mod column;
+mod compare;
 mod diagnostics;
 mod header;
 mod icon;

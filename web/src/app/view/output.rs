@@ -2,10 +2,13 @@
 
 use gloo::utils::window;
 use stepdown_core::internal::permalink::Layout;
+use stepdown_web::changes::Comparison;
 use yew::prelude::*;
 
 use super::column::Column;
+use super::compare::compare;
 use super::icon::{self, icon, spinner};
+use super::listing::Against;
 use super::overview::Overview;
 use super::upgrade::upgrade;
 use super::{Services, placeholder};
@@ -22,6 +25,9 @@ pub fn output(page: &Page) -> Html {
         (_, None) => return placeholder(spinner(), "Running the passes", Html::default()),
         (_, Some(stages)) => stages,
     };
+    if page.workspace.state.view.layout == Layout::Compare {
+        return compare(page, stages);
+    }
     if page.workspace.state.view.layout == Layout::Overview {
         return html! { <Overview stages={stages.clone()} selected={selected_stage(page)} services={page.services.clone()} /> };
     }
@@ -39,6 +45,7 @@ pub fn output(page: &Page) -> Html {
                     jump={(selected == Some(number)).then_some(page.jumps)}
                     wrap={page.wrap}
                     marks={page.selection.marks(number)}
+                    against={against_previous(page, number)}
                     verdict={page.checking.verdict(number).cloned()}
                     probed={page.checking.probe.as_ref().filter(|probe| probe.stage == number).map(|probe| probe.line)}
                     services={page.services.clone()}
@@ -46,6 +53,11 @@ pub fn output(page: &Page) -> Html {
             }
         </div>
     }
+}
+
+fn against_previous(page: &Page, after: usize) -> Option<Against> {
+    let before = after.checked_sub(1).filter(|_| page.workspace.state.view.changes)?;
+    Some(Against { comparison: Comparison { before, after, side_by_side: false }, marks: page.selection.marks(before) })
 }
 
 pub fn selected_stage(page: &Page) -> Option<usize> {

@@ -1,5 +1,6 @@
 //! The whole run at a glance: a chip for each pass, which leads to its column, and the outcome.
 
+use stepdown_core::internal::permalink::Layout;
 use stepdown_core::internal::{StageReport, Status};
 use yew::prelude::*;
 
@@ -9,8 +10,11 @@ use super::switch::switch;
 use super::{counted, left_over};
 use crate::page::{Action, Activity, Page};
 
+const CHANGES: &str = "Show each stage against the one before: + added, − removed, ~ changed, ↕ moved";
+
 pub fn strip(page: &Page) -> Html {
     let selected = selected_stage(page);
+    let view = &page.workspace.state.view;
     let set_wrap = page.services.act.reform(Action::SetWrap);
     let chip = |(number, stage): (usize, &StageReport)| {
         let (word, mark) = status(&stage.status);
@@ -36,8 +40,11 @@ pub fn strip(page: &Page) -> Html {
                 </button>
             }
             <div class="outcome" role="status">{ outcome(page) }</div>
+            if view.layout == Layout::Stages {
+                { switch("Changes", CHANGES, view.changes, page.services.act.reform(Action::SetChanges)) }
+                { switch("Wrap lines", "Wrap the long lines of the stages", page.wrap, set_wrap) }
+            }
             { super::layouts::layouts(page) }
-            { switch("Wrap lines", "Wrap the long lines of the stages", page.wrap, set_wrap) }
         </div>
     }
 }

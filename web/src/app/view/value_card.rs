@@ -3,14 +3,14 @@
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document};
-use stepdown_core::internal::{Mention, Pick, ValueFacts};
+use stepdown_core::internal::{Mention, ValueFacts};
 use stepdown_web::protocol::{Answer, Query};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::inspector::{more_uses, op_name};
-use super::listing::line_under;
+use super::listing::pick_under;
 use crate::engine::Engine;
 
 const REST_MS: u32 = 250;
@@ -93,9 +93,8 @@ impl Component for ValueCard {
 }
 
 fn value_under(event: &MouseEvent) -> Option<(Element, Query)> {
-    let token = event.target_dyn_into::<Element>().filter(|element| element.class_name() == "token-value")?;
-    let stage = token.closest("[data-stage]").ok()??.get_attribute("data-stage")?.parse().ok()?;
-    let query = Query::Value { on: Pick { stage, line: line_under(event)? }, name: token.text_content()? };
+    let token = event.target_dyn_into::<Element>()?.closest(".token-value").ok()??;
+    let query = Query::Value { on: pick_under(event, ".line")?, name: token.text_content()? };
     Some((token, query))
 }
 

@@ -1,0 +1,95 @@
+//! Any two stages side by side, in one listing, so that they stay aligned and scroll together.
+
+use stepdown_core::internal::permalink::{Compared, StageName};
+use stepdown_web::changes::Comparison;
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::icon::{self, icon, spinner};
+use super::listing::{Against, Listing};
+use super::op_counts::op_counts;
+use super::{placeholder, strip};
+use crate::page::{Action, Activity, Page};
+use crate::stages::{Stages, has_ir};
+
+pub fn compare(page: &Page, stages: &Stages) -> Html {
+    let chosen = &page.workspace.state.view.compare;
+    let number = |name: &Option<StageName>| {
+        let name = name.as_ref()?;
+        stages.number_of(name).or((stages.name_of(0).as_ref() == Some(name)).then_some(0))
+    };
+    let before = number(&chosen.left).unwrap_or(0);
+    let after = number(&chosen.right).or(stages.report.stages.iter().rposition(has_ir)).unwrap_or(0);
+    let running = page.activity == Activity::Running;
+    let without_ir = [before, after].into_iter().find(|&number| !stages.get(number).is_some_and(has_ir));
+    let against =
+        Against { comparison: Comparison { before, after, side_by_side: true }, marks: page.selection.marks(before) };
+    html! {
+        <div class="columns" aria-busy={running.to_string()}>
+            <section class="pane compare" aria-label="Compare">
+                <div class="sides">
+                    { side(page, stages, "Left stage", before, |compared| &mut compared.left) }
+                    { side(page, stages, "Right stage", after, |compared| &mut compared.right) }
+                </div>
+                if without_ir.is_some() && running {
+                    { placeholder(spinner(), "Waiting", Html::default()) }
+                } else if let Some(number) = without_ir {
+                    { nothing_to_compare(number) }
+                } else {
+                    <Listing
+                        run={stages.run}
+                        stage={after}
+                        wrap=true
+                        marks={page.selection.marks(after)}
+                        {against}
+                        services={page.services.clone()}
+                    />
+                }
+            </section>
+        </div>
+    }
+}
+
+fn side(
+    page: &Page,
+    stages: &Stages,
+    label: &'static str,
+    shown: usize,
+    field: fn(&mut Compared) -> &mut Option<StageName>,
+) -> Html {
+    let names: Vec<_> = (0..stages.report.stages.len()).map(|number| stages.name_of(number)).collect();
+    let compared = page.workspace.state.view.compare.clone();
+    let onchange = page.services.act.reform(move |event: Event| {
+        let index = usize::try_from(event.target_unchecked_into::<HtmlSelectElement>().selected_index());
+        let mut compared = compared.clone();
+        *field(&mut compared) = index.ok().and_then(|index| names.get(index)?.clone());
+        Action::SetCompared(compared)
+    });
+    html! {
+        <div>
+            <div class="pane-title">
+                <select aria-label={label} {onchange}>
+                    // An option that was once chosen by hand ignores `selected`, so the key replaces it.
+                    for (number, stage) in stages.report.stages.iter().enumerate() {
+                        <option key={format!("{number} {shown}")} selected={shown == number}>
+                            if number == 0 {
+                                { "Input" }
+                            } else {
+                                { format!("{number} {} ({})", stage.name, strip::status(&stage.status).0) }
+                            }
+                        </option>
+                    }
+                </select>
+            </div>
+            { op_counts(stages.get(shown)) }
+        </div>
+    }
+}
+
+fn nothing_to_compare(number: usize) -> Html {
+    let reason = match number {
+        0 => "The input has an error.".to_owned(),
+        _ => format!("Stage {number} has no IR. Choose an earlier one."),
+    };
+    placeholder(icon(icon::SKIPPED), "Nothing to compare", html! { <p>{ reason }</p> })
+}
