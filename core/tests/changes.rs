@@ -139,7 +139,7 @@ fn rules_are_counted_by_op_however_often_they_are_tried() {
     let session = finished(&source, "canonicalize,tosa-to-linalg");
     let (tidied, lowered) = (session.rules(1).unwrap(), session.rules(2).unwrap());
     expect![[r#"
-        erase_unused x1 from line 5: A rule of canonicalize.
+        erase_unused x1 from line 5: Erases an op that has no effect and whose results nothing uses.
     "#]]
     .assert_eq(&listed(&tidied.fired));
     expect![[r#"
@@ -148,7 +148,7 @@ fn rules_are_counted_by_op_however_often_they_are_tried() {
     "#]]
     .assert_eq(&listed(&tidied.declined));
     expect![[r#"
-        lower_elementwise x3 from line 2: A rule of tosa-to-linalg.
+        lower_elementwise x3 from line 2: Computes each element in the body of a linalg.generic, whose indexing maps do the broadcasting.
     "#]]
     .assert_eq(&listed(&lowered.fired));
     assert_eq!((session.rules(0), session.rules(3)), (None, None));
