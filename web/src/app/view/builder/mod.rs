@@ -76,9 +76,9 @@ impl Component for Builder {
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         let props = context.props();
-        if props.field != old.field && self.written.take().as_ref() != Some(&props.field) {
-            self.phase = Phase::Reading;
-        } else if props.as_mlir_22 != old.as_mlir_22 && self.phase != Phase::Writing {
+        let edited_by_hand = props.field != old.field && self.written.take().as_ref() != Some(&props.field);
+        let judged_anew = props.as_mlir_22 != old.as_mlir_22 && self.phase != Phase::Writing;
+        if edited_by_hand || judged_anew {
             self.phase = Phase::Reading;
         } else if props.has_worker == old.has_worker {
             return true;
