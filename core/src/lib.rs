@@ -97,6 +97,7 @@ pub mod internal {
     pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Run, Session, Source, StageReport, Status};
     pub use crate::session::{Deed, Mention, Pick, Relatives, Tally, Target, Trace, ValueFacts, describe_rule};
     pub use crate::session::{DiffRow, Fate, RuleReport, RuleUse};
+    pub use crate::session::{Graph, GraphOutline, GraphRequest};
     pub use crate::session::{Reduced, Reduction, ReductionProgress};
 
     pub mod limits {

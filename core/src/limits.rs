@@ -44,3 +44,9 @@ pub const RUN_DEPTH: usize = 128;
 
 /// Elements that Check keeps of one run, to find the op at which a value first differs or to show an op's tensor.
 pub const TRACED_ELEMENTS: usize = 1 << 25;
+
+/// Nodes of a function that the page's graph draws whole.
+pub const GRAPH_NODES: usize = 4_000;
+
+/// Nodes that it draws of a larger function, around the selected op.
+pub const GRAPH_NEIGHBOURS: usize = 200;

@@ -5,6 +5,7 @@ use stepdown_core::Options;
 use stepdown_core::internal::Export;
 use stepdown_core::internal::outline::{Entry, Field, Outline, PassInfo};
 use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
+use stepdown_core::internal::{GraphOutline, GraphRequest};
 use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
 
 use crate::changes::Comparison;
@@ -54,6 +55,8 @@ pub enum Query {
     Outline { field: Field, entries: Option<Vec<Entry>>, as_mlir_22: bool },
     /// The tensor behind a line of a checked stage.
     Tensor(Probe),
+    /// The data flow of one function of a stage.
+    Graph(GraphRequest),
     /// Some more trials of the reduction, or the first of a new one.
     Reduce { afresh: bool },
     /// What an op came from, and what it became.
@@ -74,6 +77,8 @@ pub enum Answer {
     Passes(Vec<PassInfo>),
     Outline(Result<Outline, String>),
     Tensor(Inspection),
+    /// `None` if there is no function to draw.
+    Graph(Option<Drawing>),
     Reducing(Reducing),
     Trace(Box<Trace>),
     Value(ValueFacts),
@@ -86,6 +91,14 @@ pub enum Reducing {
     UnderWay(ReductionProgress),
     Finished(Reduced),
     Refused(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Drawing {
+    pub stage: usize,
+    pub outline: GraphOutline,
+    /// The nodes and edges, which only the graph's script reads.
+    pub json: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

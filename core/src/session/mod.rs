@@ -3,6 +3,7 @@
 mod check;
 mod diff;
 mod fix;
+mod graph;
 mod input;
 mod left_over;
 mod listing;
@@ -17,6 +18,7 @@ mod trace;
 pub use check::{Check, CheckReport, Difference, Inspection, Plane, Probe, VIEW_SIDE, Verdict};
 pub use diff::{DiffRow, Fate};
 pub use fix::{Edit, Fix};
+pub use graph::{Graph, GraphOutline, GraphRequest};
 pub use input::Source;
 pub use left_over::LeftOver;
 pub use reduce::{Progress as ReductionProgress, Reduced, Reduction};

@@ -1,5 +1,6 @@
 //! The Web Worker that owns the session. All compiler code in the site is linked here, and none into the page.
 
+mod graph;
 mod run;
 
 use std::cell::RefCell;

@@ -93,6 +93,7 @@ impl Run {
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
             Query::Trace(target) => self.session.trace(&target).map(Box::new).map(Answer::Trace),
             Query::Value { on, name } => self.session.value(on.stage, on.line, &name).map(Answer::Value),
+            Query::Graph(request) => Some(Answer::Graph(crate::graph::drawing(&self.session, &request))),
             Query::Reduce { afresh } => self.reduce(afresh).map(Answer::Reducing),
         }
     }

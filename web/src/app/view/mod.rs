@@ -7,6 +7,7 @@ mod check;
 mod column;
 mod compare;
 mod diagnostics;
+mod graph;
 mod header;
 mod icon;
 mod inspector;

@@ -28,6 +28,9 @@ pub fn output(page: &Page) -> Html {
     if page.workspace.state.view.layout == Layout::Compare {
         return compare(page, stages);
     }
+    if page.workspace.state.view.layout == Layout::Graph {
+        return super::graph::graph(page, stages);
+    }
     if page.workspace.state.view.layout == Layout::Overview {
         return html! { <Overview stages={stages.clone()} selected={selected_stage(page)} services={page.services.clone()} /> };
     }

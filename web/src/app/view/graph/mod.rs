@@ -1,0 +1,131 @@
+//! The data flow of the selected stage, with the choice of stage and of function.
+
+mod canvas;
+
+use std::rc::Rc;
+
+use stepdown_core::internal::{GraphOutline, GraphRequest, Pick, Status};
+use stepdown_web::protocol::{Answer, Query};
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::answer::use_answer;
+use super::icon::{self, icon, spinner};
+use super::output::selected_stage;
+use super::switch::switch;
+use super::{Services, counted, diagnostics, placeholder};
+use crate::page::{Action, Page};
+use crate::selection::{self, Marks};
+use crate::stages::{Stages, has_ir};
+use canvas::Canvas;
+
+pub fn graph(page: &Page, stages: &Rc<Stages>) -> Html {
+    let stage = selected_stage(page).unwrap_or(0);
+    html! { <Graph {stage} stages={stages.clone()} marks={page.selection.marks(stage)} services={page.services.clone()} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    stage: usize,
+    stages: Rc<Stages>,
+    marks: Marks,
+    services: Services,
+}
+
+#[component]
+fn Graph(props: &Props) -> Html {
+    let Props { stage, stages, marks, services } = props;
+    let constants = use_state(|| false);
+    let focus = marks.anchor();
+    // A choice of function holds until another op is selected.
+    let choice = use_state(|| None::<(usize, Option<usize>)>);
+    let function = choice.filter(|&(_, chosen_at)| focus.is_none() || focus == chosen_at).map(|(function, _)| function);
+
+    let report = stages.get(*stage);
+    let is_ready = report.is_some_and(has_ir);
+    // A stage that is still to come is asked for once it is there.
+    let request = GraphRequest { stage: if is_ready { *stage } else { 0 }, function, focus, constants: *constants };
+    let answer = use_answer(&services.engine, stages.run, Query::Graph(request));
+    let drawing = match answer.as_deref() {
+        Some(Answer::Graph(drawing)) => Some(drawing.as_ref()),
+        _ => None,
+    };
+    let outline = drawing.flatten().filter(|_| is_ready).map(|drawing| &drawing.outline);
+
+    let body = match (report, drawing) {
+        (Some(report), _) if !is_ready && report.status != Status::Pending => {
+            let detail = match report.status {
+                Status::NotRun => "This pass did not run. Choose an earlier stage.",
+                _ if *stage == 0 => "The input has an error.",
+                _ => "This pass failed. Choose an earlier stage.",
+            };
+            let messages = if *stage == 0 { &[][..] } else { &report.diagnostics };
+            html! {
+                <>
+                    { diagnostics::list(messages, &stages.report.fixes, services) }
+                    { placeholder(icon(icon::SKIPPED), "No graph of this stage", html! { <p>{ detail }</p> }) }
+                </>
+            }
+        }
+        (_, Some(Some(drawing))) if is_ready => {
+            // The last stage's drawing stays until this one's comes.
+            let drawn = drawing.stage;
+            let marks = if drawn == *stage { marks.clone() } else { Marks::default() };
+            let pick =
+                services.act.reform(move |line| Action::Select(selection::Action::Pick(Pick { stage: drawn, line })));
+            html! { <Canvas drawing={Rc::<str>::from(drawing.json.as_str())} {marks} {pick} /> }
+        }
+        (_, Some(None)) if is_ready => {
+            placeholder(icon(icon::FILE), "Nothing to draw", html! { <p>{ "No function here has a body." }</p> })
+        }
+        _ => placeholder(spinner(), "Waiting for the stage", Html::default()),
+    };
+
+    let stage_names = stages.passes().map(|(number, stage)| format!("{number} {}", stage.name));
+    let stage_names: Vec<_> = std::iter::once("Input".to_owned()).chain(stage_names).collect();
+    let choose_function = Callback::from(move |function| choice.set(Some((function, focus))));
+    let set_constants = Callback::from({
+        let constants = constants.setter();
+        move |shown| constants.set(shown)
+    });
+    html! {
+        <section class="pane graph" aria-label="Graph">
+            <div class="graph-bar">
+                { chooser("Stage", &stage_names, *stage, services.act.reform(Action::SelectStage)) }
+                if let Some(outline) = outline {
+                    { chooser("Function", &outline.functions, outline.function, choose_function) }
+                }
+                { switch("Constants", "Draw constants and empty tensors as nodes of their own", *constants, set_constants) }
+                <p role="status">{ outline.map(|outline| extent(outline, focus.is_some())).unwrap_or_default() }</p>
+            </div>
+            { body }
+        </section>
+    }
+}
+
+fn extent(outline: &GraphOutline, has_focus: bool) -> String {
+    let GraphOutline { nodes, drawn, .. } = *outline;
+    let centre = if has_focus { "the selected op" } else { "the first op" };
+    match drawn < nodes {
+        true => {
+            format!("Too large to draw whole: {drawn} of {nodes} nodes, around {centre}. Select a node to move on.")
+        }
+        false => counted(nodes, "node", "nodes"),
+    }
+}
+
+fn chooser(label: &'static str, names: &[String], chosen: usize, choose: Callback<usize>) -> Html {
+    let index = |event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index();
+    let onchange = choose.reform(move |event| usize::try_from(index(event)).unwrap_or(0));
+    html! {
+        <label>
+            <span>{ label }</span>
+            <select aria-label={label} {onchange}>
+                for (index, name) in names.iter().enumerate() {
+                    // An option that the user has once chosen ignores its attribute, so a change makes a new one.
+                    <option key={2 * index + usize::from(index == chosen)} selected={index == chosen}>{ name }</option>
+                }
+            </select>
+        </label>
+    }
+}
