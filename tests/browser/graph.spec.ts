@@ -51,7 +51,7 @@ test("keys walk along the edges, and the drawing pans and zooms", async ({ app, 
     await page.keyboard.press(key);
     await expect(node(page, name)).toBeFocused();
   }
-  const box = async () => (await node(page, "tosa.clamp").boundingBox()) ?? { x: NaN, y: NaN, width: NaN };
+  const box = async () => (await node(page, "tosa.clamp").locator(".box").boundingBox()) ?? { x: NaN, y: NaN, width: NaN };
   const fitted = await box();
   await page.keyboard.press("+");
   expect((await box()).width).toBeGreaterThan(fitted.width * 1.2);

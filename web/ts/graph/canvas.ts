@@ -50,6 +50,10 @@ export class Canvas {
     host.addEventListener("focusin", ({ target }) => {
       if ((target as Element).matches(":focus-visible")) this.reveal([this.current]);
     });
+    // Selecting an op opens the inspector, which may take the room that the node was in.
+    new ResizeObserver(() => {
+      if (host.isConnected && !this.pending) this.showMarks();
+    }).observe(host);
   }
 
   /** The last picture stays until the new one is laid out. */

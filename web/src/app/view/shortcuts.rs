@@ -53,6 +53,7 @@ pub fn Shortcuts(Props { open, services }: &Props) -> Html {
                         { group(title, &shortcuts.iter().map(|shortcut| (shortcut.key, shortcut.does)).collect::<Vec<_>>()) }
                     }
                     { group("In the editor (⌘ for Ctrl on a Mac)", IN_THE_EDITOR) }
+                    { group("In the graph", super::graph::KEYS) }
                 </div>
             }
         </dialog>

@@ -13,7 +13,7 @@ use crate::view::placeholder;
 const ZOOM_IN: &str = "M3 8h10M8 3v10";
 const ZOOM_OUT: &str = "M3 8h10";
 const FIT: &str = "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10";
-const KEYS: &str = "↑ ↓ follow edges, ← → change branch, Enter selects, Shift with an arrow pans, + − zoom, 0 fits";
+const HINT: &str = "Arrow keys follow edges. Enter selects. ? lists more keys.";
 
 #[wasm_bindgen(js_namespace = StepdownGraph)]
 extern "C" {
@@ -139,7 +139,7 @@ impl Component for Canvas {
         html! {
             <div class="graph-canvas" aria-busy={(self.phase == Phase::Busy).to_string()}>
                 <div class="graph-host" ref={&self.host} />
-                <p id="graph-keys">{ KEYS }</p>
+                <p id="graph-keys">{ HINT }</p>
                 <div class="graph-zoom">
                     { icon_button(ZOOM_IN, "Zoom in".into(), link.callback(|_| Message::Zoom(1))) }
                     { icon_button(ZOOM_OUT, "Zoom out".into(), link.callback(|_| Message::Zoom(-1))) }

@@ -19,6 +19,14 @@ use crate::selection::{self, Marks};
 use crate::stages::{Stages, has_ir};
 use canvas::Canvas;
 
+pub const KEYS: &[(&str, &str)] = &[
+    ("↑ ↓", "Follow an edge"),
+    ("← →", "Take another branch"),
+    ("Enter", "Select the op"),
+    ("Shift Arrow", "Pan"),
+    ("+ - 0", "Zoom in, zoom out, fit"),
+];
+
 pub fn graph(page: &Page, stages: &Rc<Stages>) -> Html {
     let stage = selected_stage(page).unwrap_or(0);
     html! { <Graph {stage} stages={stages.clone()} marks={page.selection.marks(stage)} services={page.services.clone()} /> }
