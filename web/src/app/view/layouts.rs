@@ -5,8 +5,12 @@ use yew::prelude::*;
 
 use crate::page::{Action, Page};
 
-pub const LAYOUTS: &[(Layout, &str)] =
-    &[(Layout::Stages, "Stages"), (Layout::Compare, "Compare"), (Layout::Graph, "Graph"), (Layout::Overview, "Overview")];
+pub const LAYOUTS: &[(Layout, &str)] = &[
+    (Layout::Stages, "Stages"),
+    (Layout::Compare, "Compare"),
+    (Layout::Graph, "Graph"),
+    (Layout::Overview, "Overview"),
+];
 
 pub fn layouts(page: &Page) -> Html {
     html! {
