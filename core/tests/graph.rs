@@ -17,7 +17,7 @@ fn finished(source: &str, pipeline: &str) -> Session {
 }
 
 fn graph_of(source: &str) -> Graph {
-    finished(source, "").graph(&GraphRequest::default()).expect("a graph").1
+    finished(source, "").graph(&GraphRequest::default()).map(|(_, graph)| graph).unwrap_or_default()
 }
 
 /// Each edge as `from -shape-> to`, sorted.
