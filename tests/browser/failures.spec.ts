@@ -80,7 +80,7 @@ test("markup in a string attribute stays text", async ({ app, page }) => {
   const source = `func.func @f() attributes {note = "${SCRIPT}"} {\n  return\n}`;
   await app.open();
   await app.paste(source);
-  await expect(app.stage(1)).toContainText(SCRIPT);
+  await expect(app.stages.last()).toContainText(SCRIPT);
   await expect(page.locator("main script, main img[src=x]")).toHaveCount(0);
   expect(await app.source()).toBe(source);
 });

@@ -120,7 +120,7 @@ test("a draft that cannot be stored says so", async ({ app, page }) => {
   await app.open();
   await app.paste(`${moduleNamed("large")}\n${`// ${"x".repeat(997)}\n`.repeat(6000)}`);
   await expect(page.getByRole("alert")).toContainText("not saved");
-  await expect(app.stage(1)).toContainText("@large");
+  await expect(app.stage(2)).toContainText("@large");
   await app.lower("small");
   await expect(page.getByRole("alert")).toBeHidden();
 });

@@ -131,6 +131,7 @@ test("a long stage draws only the lines near the screen", async ({ app }) => {
 test("long lines wrap without changing the text, and the reader's place is kept", async ({ app, page }) => {
   const source = Array.from({ length: 200 }, (_, index) => moduleNamed(`f${index}`)).join("\n");
   await app.open(linkTo({ source, pipeline: "tosa-to-arith,tosa-to-tensor" }));
+  await app.button("Go to 1").click();
   const listing = app.stage(1).getByRole("group", { name: "IR" });
   const overflows = () => listing.evaluate((element) => element.scrollWidth > element.clientWidth);
   await page.setViewportSize({ width: 800, height: 800 });
