@@ -84,6 +84,7 @@ pub fn run(source: &str, pipeline: &str, options: &Options) -> Outcome {
 pub mod internal {
     pub use crate::assist::permalink;
     pub use crate::assist::report::Pasted;
+    pub use crate::assist::vocabulary::vocabulary;
     pub use crate::diagnostic::{Lines, Reason};
     pub use crate::inputs::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values};
     pub use crate::passes::PASSES;
@@ -92,6 +93,7 @@ pub mod internal {
     pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::{Change, Event};
     pub use crate::session::Export;
+    pub use crate::session::Reprint;
     pub use crate::session::{Check, Difference, Verdict};
     pub use crate::session::{CheckReport, Inspection, Plane, Probe, VIEW_SIDE};
     pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Run, Session, Source, StageReport, Status};

@@ -4,3 +4,4 @@ pub mod changes;
 pub mod highlight;
 pub mod lines;
 pub mod protocol;
+pub mod splice;

@@ -1,5 +1,6 @@
 //! The messages between the page and the worker.
 
+use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
 use stepdown_core::internal::Export;
@@ -7,6 +8,7 @@ use stepdown_core::internal::outline::{Entry, Field, Outline, PassInfo};
 use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
 use stepdown_core::internal::{GraphOutline, GraphRequest};
 use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
+use stepdown_core::internal::Reprint;
 
 use crate::changes::Comparison;
 use crate::lines::{Excerpt, Window};
@@ -17,10 +19,9 @@ pub const BUILD: &str = env!("STEPDOWN_BUILD");
 pub type RunId = u32;
 pub type QueryId = u32;
 
-/// All that a worker needs to build a session, so that a new worker can take over at any time.
+/// All that a worker needs beside the source to build a session, so that a new worker can take over at any time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
-    pub source: String,
     pub pipeline: String,
     pub options: Options,
     /// What to check the stages on, once the passes have run.
@@ -30,7 +31,13 @@ pub struct Job {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Drops the session, finished or not, and starts another.
-    Run { run: RunId, job: Job },
+    Run {
+        run: RunId,
+        job: Job,
+        /// UTF-8, in a buffer that is handed over and not copied.
+        #[serde(with = "serde_wasm_bindgen::preserve")]
+        source: Uint8Array,
+    },
     /// Asks about the latest run.
     Ask { id: QueryId, query: Query },
 }
@@ -53,6 +60,12 @@ pub enum Query {
     Passes,
     /// A pipeline as a list of passes; with `entries`, once those have been written in place of its own.
     Outline { field: Field, entries: Option<Vec<Entry>>, as_mlir_22: bool },
+    /// The op rows, as a text of JSON that only the editor's script reads.
+    Vocabulary,
+    /// The input, formatted.
+    Format,
+    /// A stage as a new input, and the passes after it.
+    ContinueFrom { stage: usize },
     /// The tensor behind a line of a checked stage.
     Tensor(Probe),
     /// The data flow of one function of a stage.
@@ -76,6 +89,7 @@ pub enum Answer {
     Exported(Result<String, String>),
     Passes(Vec<PassInfo>),
     Outline(Result<Outline, String>),
+    Reprint(Reprint),
     Tensor(Inspection),
     /// `None` if there is no function to draw.
     Graph(Option<Drawing>),

@@ -3,11 +3,10 @@
 
 import { defaultKeymap, history, historyKeymap, invertedEffects, isolateHistory } from "@codemirror/commands";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension, RangeSetBuilder, StateEffect, type Text, type Transaction } from "@codemirror/state";
+import { EditorState, type Extension, StateEffect, type Text, type Transaction } from "@codemirror/state";
 import {
-  Decoration,
-  type DecorationSet,
   EditorView,
+  type ViewUpdate,
   drawSelection,
   highlightActiveLine,
   highlightActiveLineGutter,
@@ -17,6 +16,10 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { type Extent, light, origins } from "./origins";
+import { type Tokenize, colours } from "./editor/colours";
+import { acceptDrops, readText } from "./editor/files";
+import { folds } from "./editor/folds";
+import type { AskVocabulary } from "./editor/vocabulary";
 
 interface Place {
   line: number;
@@ -30,30 +33,27 @@ interface Mark {
   message: string;
 }
 
-/** Cuts a line into tokens, each a CSS class (empty for plain text) and a length in UTF-16 units. */
-type Tokenize = (line: string) => [string, number][];
-
-/** A new text. `pipeline` is the field's text before and after, where that changes too. */
-interface Replacement {
-  module: string;
-  pipeline?: [string, string];
-}
-
 /** Carries a change of the pipeline through the editor's history, so that one undo takes back a whole paste. */
 const changePipeline = StateEffect.define<[string, string]>();
 
-/** Only this much of a line is coloured: a line of weights can be megabytes long. */
-const COLOURED_UNITS = 20_000;
+/** `text` has replaced `from` to `to`, in a document that was `units` long. */
+type OnChange = (from: number, to: number, text: string, units: number) => void;
 
-export class Editor {
+type Tools = typeof import("./editor/tools");
+
+class Editor {
   private readonly view: EditorView;
-  private readonly extensions: Extension;
+  private readonly extensions: Extension[];
+  private readonly picker = document.createElement("input");
+  private tools?: Tools;
 
   constructor(
-    onChange: () => void,
+    onChange: OnChange,
     onPipeline: (pipeline: string) => void,
     onPaste: (text: string) => boolean,
+    onFiles: (files: File[]) => void,
     tokenize: Tokenize,
+    private readonly vocabulary: AskVocabulary,
     onClick: (line: number) => void,
   ) {
     this.extensions = [
@@ -65,26 +65,49 @@ export class Editor {
       drawSelection(),
       history(),
       origins(onClick),
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      keymap.of([{ key: "Mod-f", run: () => (this.find(), true) }, ...defaultKeymap, ...historyKeymap]),
       placeholder("Paste a TOSA module here."),
       EditorView.contentAttributes.of({ "aria-label": "Input module", tabindex: "0" }),
-      EditorView.decorations.of((view) => colour(view, tokenize)),
+      folds,
+      colours(tokenize),
       invertedEffects.of((done) => pipelineChanges(done).map(([before, after]) => changePipeline.of([after, before]))),
       EditorView.domEventHandlers({ paste: (event) => onPaste(event.clipboardData?.getData("text/plain") ?? "") }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) onChange();
+        if (update.docChanged) reportChange(update, onChange);
         for (const [, after] of update.transactions.flatMap(pipelineChanges)) onPipeline(after);
       }),
     ];
     this.view = new EditorView({ extensions: this.extensions });
+    for (const use of ["focusin", "pointerenter"]) this.view.dom.addEventListener(use, () => void this.loadTools());
+    this.picker.type = "file";
+    this.picker.onchange = () => onFiles(Array.from(this.picker.files ?? []));
+    acceptDrops(onFiles);
   }
 
   element(): HTMLElement {
     return this.view.dom;
   }
 
-  text(): string {
-    return this.view.state.doc.toString();
+  find(onMissing?: () => void): void {
+    void this.loadTools().then((tools) => (tools ? tools.find(this.view) : onMissing?.()));
+  }
+
+  chooseFile(): void {
+    // Or choosing the same file again would be no change.
+    this.picker.value = "";
+    this.picker.click();
+  }
+
+  /** Gives nothing if they cannot be fetched: the editor works without them. */
+  private async loadTools(): Promise<Tools | undefined> {
+    const loaded = await import("./editor/tools").catch(() => undefined);
+    if (loaded && !this.tools) {
+      this.tools = loaded;
+      const extension = loaded.tools(this.vocabulary);
+      this.extensions.push(extension);
+      this.view.dispatch({ effects: StateEffect.appendConfig.of(extension) });
+    }
+    return this.tools;
   }
 
   /** Shows another text, with an undo history of its own. This is not reported as a change. */
@@ -100,7 +123,7 @@ export class Editor {
   }
 
   /** Replaces the whole text, and perhaps the pipeline, as one step that can be undone. */
-  replaceAll({ module, pipeline }: Replacement): void {
+  replaceAll(module: string, pipeline?: [string, string]): void {
     this.view.dispatch({
       changes: { from: 0, to: this.view.state.doc.length, insert: module },
       selection: { anchor: 0 },
@@ -144,16 +167,14 @@ function span(doc: Text, place: Place): { from: number; to: number } {
   return { from: offset(place.column), to: offset(Math.max(place.column, place.end_column)) };
 }
 
-function colour(view: EditorView, tokenize: Tokenize): DecorationSet {
-  const { doc } = view.state;
-  const builder = new RangeSetBuilder<Decoration>();
-  for (let number = doc.lineAt(view.viewport.from).number; number <= doc.lineAt(view.viewport.to).number; number++) {
-    const line = doc.line(number);
-    let from = line.from;
-    for (const [name, length] of tokenize(line.text.slice(0, COLOURED_UNITS))) {
-      if (name) builder.add(from, from + length, Decoration.mark({ class: name }));
-      from += length;
-    }
-  }
-  return builder.finish();
+/** One splice that covers all of an update's changes. */
+function reportChange({ changes, startState, state }: ViewUpdate, onChange: OnChange): void {
+  let [from, to, end] = [Infinity, 0, 0];
+  changes.iterChangedRanges((fromBefore, toBefore, _from, toAfter) => {
+    [from, to, end] = [Math.min(from, fromBefore), toBefore, toAfter];
+  });
+  onChange(from, to, state.sliceDoc(from, end), startState.doc.length);
 }
+
+// A module has no global name of its own.
+Object.assign(globalThis, { StepdownEditor: { Editor, readText } });

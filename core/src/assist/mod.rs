@@ -6,3 +6,5 @@ pub mod permalink;
 pub mod report;
 pub mod retype;
 pub mod shrink;
+pub mod trivia;
+pub mod vocabulary;

@@ -1,15 +1,26 @@
 //! The editor: the Rust side of ts/editor.ts.
 
+use js_sys::{JsString, Promise};
 use serde::Serialize;
-use stepdown_core::internal::Pasted;
+use stepdown_core::internal::{Pasted, limits};
 use stepdown_core::{Diagnostic, Place, Severity};
 use stepdown_web::highlight;
+use stepdown_web::protocol::{Answer, Query};
+use stepdown_web::splice::Splice;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::File;
 use yew::{Callback, Html};
+
+use crate::engine::Engine;
+
+/// A longer text is a model, not a bug report, and searching it for a command would hold up the page.
+const REPORT_UNITS: u32 = 8 << 20;
 
 #[wasm_bindgen(js_namespace = StepdownEditor)]
 extern "C" {
     #[wasm_bindgen(js_name = Editor)]
+    #[derive(Clone)]
     type CodeMirror;
 
     #[wasm_bindgen(constructor, js_class = Editor)]
@@ -17,13 +28,17 @@ extern "C" {
         on_change: JsValue,
         on_pipeline: JsValue,
         on_paste: JsValue,
+        on_files: JsValue,
         tokenize: JsValue,
+        vocabulary: JsValue,
         on_click: JsValue,
     ) -> CodeMirror;
     #[wasm_bindgen(method)]
     fn element(this: &CodeMirror) -> web_sys::Node;
     #[wasm_bindgen(method)]
-    fn text(this: &CodeMirror) -> String;
+    fn find(this: &CodeMirror, on_missing: JsValue);
+    #[wasm_bindgen(method, js_name = chooseFile)]
+    fn choose_file(this: &CodeMirror);
     #[wasm_bindgen(method)]
     fn open(this: &CodeMirror, text: &str);
     #[wasm_bindgen(method)]
@@ -31,11 +46,14 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn replace(this: &CodeMirror, places: JsValue, text: &str);
     #[wasm_bindgen(method, js_name = replaceAll)]
-    fn replace_all(this: &CodeMirror, replacement: JsValue);
+    fn replace_all(this: &CodeMirror, module: &JsString, pipeline: JsValue);
     #[wasm_bindgen(method)]
     fn light(this: &CodeMirror, extents: JsValue, picked: bool);
     #[wasm_bindgen(method)]
     fn reveal(this: &CodeMirror, place: JsValue);
+
+    #[wasm_bindgen(catch, js_name = readText)]
+    async fn read_file(file: &File, limit: usize, on_progress: &Closure<dyn Fn(f64)>) -> Result<JsValue, JsValue>;
 }
 
 #[derive(Serialize)]
@@ -45,14 +63,12 @@ struct Mark<'a> {
     message: &'a str,
 }
 
-#[derive(Serialize)]
-struct Replacement<'a> {
-    module: &'a str,
-    pipeline: Option<[&'a str; 2]>,
-}
-
 pub enum Event {
-    Edited,
+    Edited(Splice),
+    /// These were chosen or dropped.
+    Files(Vec<File>),
+    /// The script for search could not be fetched.
+    ToolsMissing,
     /// A line was clicked, counted from 1.
     Clicked(u32),
     /// A replacement, or undoing or redoing one, gives the pipeline this text.
@@ -61,46 +77,65 @@ pub enum Event {
     Report(Pasted),
 }
 
-pub struct Editor(CodeMirror);
+#[derive(Clone)]
+pub struct Editor(CodeMirror, Callback<Event>);
 
 impl Editor {
-    pub fn new(listener: Callback<Event>) -> Self {
+    pub fn new(listener: Callback<Event>, engine: Engine) -> Self {
+        let kept = listener.clone();
         // CodeMirror must not be called from within its own update, so the news waits until that is over.
         let tell = move |event| {
             let listener = listener.clone();
             wasm_bindgen_futures::spawn_local(async move { listener.emit(event) });
         };
-        let (tell_change, tell_pipeline) = (tell.clone(), tell.clone());
+        let (tell_change, tell_pipeline, tell_files) = (tell.clone(), tell.clone(), tell.clone());
+        let on_change = Closure::<dyn Fn(usize, usize, String, usize)>::new(move |from, to, text, units| {
+            tell_change(Event::Edited(Splice { from, to, text, units }));
+        });
+        let on_files = Closure::<dyn Fn(Vec<File>)>::new(move |files| tell_files(Event::Files(files)));
         let tell_click = tell.clone();
         let on_click = Closure::<dyn Fn(u32)>::new(move |line| tell_click(Event::Clicked(line)));
-        let on_change = Closure::<dyn Fn()>::new(move || tell_change(Event::Edited));
         let on_pipeline = Closure::<dyn Fn(String)>::new(move |pipeline| tell_pipeline(Event::Pipeline(pipeline)));
-        let on_paste = Closure::<dyn Fn(String) -> bool>::new(move |text: String| {
-            Pasted::read(&text).map(|report| tell(Event::Report(report))).is_some()
+        let on_paste = Closure::<dyn Fn(JsString) -> bool>::new(move |text: JsString| {
+            report_in(&text).map(|report| tell(Event::Report(report))).is_some()
         });
         let tokenize = Closure::<dyn Fn(String) -> JsValue>::new(|line: String| {
             let tokens = highlight::tokens(&line).into_iter();
             to_js(&tokens.map(|(class, text)| (class, text.encode_utf16().count())).collect::<Vec<_>>())
         });
-        Self(CodeMirror::new(
+        let vocabulary = Closure::<dyn Fn() -> Promise>::new(move || future_to_promise(vocabulary(engine.clone())));
+        let code_mirror = CodeMirror::new(
             on_change.into_js_value(),
             on_pipeline.into_js_value(),
             on_paste.into_js_value(),
+            on_files.into_js_value(),
             tokenize.into_js_value(),
+            vocabulary.into_js_value(),
             on_click.into_js_value(),
-        ))
+        );
+        Self(code_mirror, kept)
     }
 
     pub fn view(&self) -> Html {
         Html::VRef(self.0.element())
     }
 
-    pub fn text(&self) -> String {
-        self.0.text()
+    /// Opens the panel for search and replace.
+    pub fn find(&self) {
+        let listener = self.1.clone();
+        self.0.find(Closure::once_into_js(move || listener.emit(Event::ToolsMissing)));
     }
 
-    /// Shows another text, with an undo history of its own.
-    pub fn open(&self, text: &str) {
+    /// Shows the browser's file picker.
+    pub fn choose_file(&self) {
+        self.0.choose_file();
+    }
+
+    /// Shows another text, with an undo history of its own. Its line ends become the editor's, for splices to fit.
+    pub fn open(&self, text: &mut String) {
+        if text.contains('\r') {
+            *text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
         self.0.open(text);
     }
 
@@ -124,7 +159,12 @@ impl Editor {
 
     /// Replaces the whole text, and perhaps the first pipeline by the second, as one step that can be undone.
     pub fn replace_all(&self, module: &str, pipeline: Option<[&str; 2]>) {
-        self.0.replace_all(to_js(&Replacement { module, pipeline }));
+        self.replace_all_with(&module.into(), pipeline);
+    }
+
+    /// The same, for a text that need not pass through the page's memory.
+    pub fn replace_all_with(&self, module: &JsString, pipeline: Option<[&str; 2]>) {
+        self.0.replace_all(module, to_js(&pipeline));
     }
 
     /// Lights up these stretches of lines, and no others. With `picked`, the first is the selected op itself.
@@ -136,6 +176,24 @@ impl Editor {
     pub fn reveal(&self, place: &Place) {
         self.0.reveal(to_js(place));
     }
+}
+
+/// The file's text, or the rest of a sentence that starts with its name and says why not.
+pub async fn read_text(file: &File, on_progress: Callback<f64>) -> Result<JsString, String> {
+    let on_progress = Closure::new(move |share| on_progress.emit(share));
+    let text = read_file(file, limits::SOURCE_BYTES, &on_progress).await;
+    text.map(JsCast::unchecked_into).map_err(|reason| reason.as_string().unwrap_or("could not be read.".into()))
+}
+
+pub fn report_in(text: &JsString) -> Option<Pasted> {
+    (text.length() <= REPORT_UNITS).then(|| Pasted::read(&String::from(text)))?
+}
+
+async fn vocabulary(engine: Engine) -> Result<JsValue, JsValue> {
+    Ok(match engine.answer(Query::Vocabulary).await {
+        Some(Answer::Text(json)) => json.into(),
+        _ => JsValue::UNDEFINED,
+    })
 }
 
 fn to_js(value: &impl Serialize) -> JsValue {

@@ -7,6 +7,7 @@ use std::rc::{Rc, Weak};
 use futures_channel::oneshot;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use js_sys::{Array, Uint8Array};
 use stepdown_core::internal::Report;
 use stepdown_core::internal::{CheckReport, Inspection, Probe};
 use stepdown_web::protocol::{Answer, BUILD, Job, Query, QueryId, Reducing, Reply, Request, RunId};
@@ -22,6 +23,8 @@ const TAKE_OVER_MS: u32 = 1_000;
 const ANSWER_MS: u32 = 20_000;
 
 pub enum Event {
+    /// A new worker waits for [`Engine::supply`]. The engine keeps no copy of the source, which can be very large.
+    NeedsSource,
     Progress {
         run: RunId,
         report: Report,
@@ -91,11 +94,11 @@ impl Engine {
     }
 
     /// Supersedes any earlier run.
-    pub fn run(&self, job: Job) {
+    pub fn run(&self, job: Job, source: &str) {
         let mut shared = self.0.borrow_mut();
         shared.run = shared.run.wrapping_add(1);
         shared.job = Some(job);
-        shared.send_job();
+        shared.send_job(source);
         match &mut shared.connection {
             Some(connection) if connection.phase == Phase::Loading => {}
             Some(connection) => {
@@ -107,6 +110,10 @@ impl Engine {
                 self.connect();
             }
         }
+    }
+
+    pub fn supply(&self, source: &str) {
+        self.0.borrow().send_job(source);
     }
 
     pub fn stop(&self) {
@@ -148,7 +155,7 @@ impl Engine {
         *last_query = last_query.wrapping_add(1);
         let (sender, receiver) = oneshot::channel();
         connection.questions.insert(*last_query, sender);
-        connection.send(&Request::Ask { id: *last_query, query });
+        connection.send(&Request::Ask { id: *last_query, query }, &Array::new());
         if connection.deadline.is_none() {
             self.await_answers(connection);
         }
@@ -191,7 +198,7 @@ impl Engine {
             Reply::Panicked { message } => return Some(Event::Failed(Failure::Crashed(message))),
             Reply::Ready { .. } => {
                 (connection.phase, connection.deadline) = (Phase::Running, None);
-                shared.send_job();
+                return Some(Event::NeedsSource);
             }
             Reply::Started { run } | Reply::Progress { run, .. } if run != shared.run => {}
             Reply::Checked { run, .. } | Reply::Evaluating { run, .. } if run != shared.run => {}
@@ -266,20 +273,22 @@ impl Engine {
 }
 
 impl Shared {
-    fn send_job(&self) {
+    fn send_job(&self, source: &str) {
         if let (Some(connection), Some(job)) = (&self.connection, &self.job)
             && connection.phase != Phase::Loading
         {
-            connection.send(&Request::Run { run: self.run, job: job.clone() });
+            let source = Uint8Array::from(source.as_bytes());
+            let handed_over = Array::of1(&source.buffer());
+            connection.send(&Request::Run { run: self.run, job: job.clone(), source }, &handed_over);
         }
     }
 }
 
 impl Connection {
     /// A request that cannot be sent goes unanswered, and its deadline deals with it.
-    fn send(&self, request: &Request) {
+    fn send(&self, request: &Request, handed_over: &Array) {
         if let Ok(message) = serde_wasm_bindgen::to_value(request) {
-            let _ = self.worker.post_message(&message);
+            let _ = self.worker.post_message_with_transfer(&message, handed_over);
         }
     }
 }

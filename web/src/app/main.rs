@@ -7,6 +7,7 @@ mod editor;
 mod engine;
 mod gallery;
 mod offline;
+mod input;
 mod page;
 mod preferences;
 mod reduce;

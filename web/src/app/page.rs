@@ -17,6 +17,7 @@ use crate::checking::{self, Checking};
 use crate::editor::{self, Editor};
 use crate::engine::{self, Engine, Failure};
 use crate::gallery::Crash;
+use crate::input::{self, Input};
 use crate::reduce::{self, Reduce};
 use crate::selection::{self, Selection};
 use crate::sharing::{self, Sharing};
@@ -29,10 +30,17 @@ use crate::{browser, preferences};
 
 /// The pause in typing after which the pipeline runs.
 const TYPING_PAUSE_MS: u32 = 40;
+/// A large source is slow to hand over and to read, so the pause is a millisecond longer for each this many bytes.
+const BYTES_PER_PAUSE_MS: usize = 150_000;
+/// A longer source is saved in a pause, not at each keystroke.
+const SAVED_AT_ONCE_BYTES: usize = 512 << 10;
+const SAVING_PAUSE_MS: u32 = 300;
 const NOTICE_MS: u32 = 4_000;
 
 pub enum Action {
     Editor(editor::Event),
+    Input(input::Event),
+    Save,
     SetPipeline(String),
     /// Sets the passes that are switched off as well as the text.
     SetPasses(Field),
@@ -78,6 +86,7 @@ pub enum Activity {
 pub struct Page {
     pub workspace: Workspace,
     pub editor: Editor,
+    pub input: Input,
     pub services: Services,
     pub activity: Activity,
     /// The latest results. They stay on screen while the next run starts.
@@ -95,6 +104,7 @@ pub struct Page {
     pub jumps: u32,
     has_finished_once: bool,
     next_run: Option<Timeout>,
+    next_save: Option<Timeout>,
     notice_expiry: Option<Timeout>,
     _navigation: EventListener,
 }
@@ -107,13 +117,12 @@ impl Component for Page {
         let link = context.link();
         let (workspace, link_error) = Workspace::load();
         let navigated = link.callback(|()| Action::Navigated);
+        let engine = Engine::new(link.callback(Action::Engine));
         let mut page = Self {
             workspace,
-            editor: Editor::new(link.callback(Action::Editor)),
-            services: Services {
-                engine: Engine::new(link.callback(Action::Engine)),
-                act: link.callback(|action| action),
-            },
+            editor: Editor::new(link.callback(Action::Editor), engine.clone()),
+            input: Input::default(),
+            services: Services { engine, act: link.callback(|action| action) },
             activity: Activity::Running,
             stages: None,
             notice: None,
@@ -127,6 +136,7 @@ impl Component for Page {
             jumps: 0,
             has_finished_once: false,
             next_run: None,
+            next_save: None,
             notice_expiry: None,
             _navigation: EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
         };
@@ -136,11 +146,23 @@ impl Component for Page {
 
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
         match action {
-            Action::Editor(editor::Event::Edited) => {
-                self.workspace.state.source = self.editor.text();
+            Action::Editor(editor::Event::Edited(splice)) => {
+                splice.apply(&mut self.workspace.state.source);
                 self.select(selection::Action::Clear);
                 self.edited();
             }
+            Action::Editor(editor::Event::Files(files)) => {
+                context.link().send_message(Action::Input(input::Event::Open(files)))
+            }
+            Action::Editor(editor::Event::ToolsMissing) => {
+                self.notify(Some(Notice::Problem("Find and replace could not be fetched. Are you offline?".into())));
+            }
+            Action::Input(event) => {
+                if let Some(notice) = self.input(event) {
+                    self.notify(Some(notice));
+                }
+            }
+            Action::Save => self.workspace.save(),
             // The fix was found for a text that has changed since.
             Action::ApplyFix(_) if self.activity == Activity::Running => {}
             Action::ApplyFix(Edit::Source(places, text)) => self.editor.replace(&places, &text),
@@ -227,7 +249,9 @@ impl Component for Page {
 impl Page {
     /// Drops all that belonged to the text shown before.
     fn show_workspace(&mut self, notice: Option<Notice>) {
-        self.editor.open(&self.workspace.state.source);
+        self.editor.open(&mut self.workspace.state.source);
+        self.input.forget();
+        self.next_save = None;
         self.stages = None;
         self.crash = None;
         self.checking = Checking::of(&self.workspace.state.inputs);
@@ -273,10 +297,14 @@ impl Page {
 
     fn edited(&mut self) {
         self.checking.forget();
-        self.workspace.save();
+        let bytes = self.workspace.state.source.len();
+        self.next_save = (bytes > SAVED_AT_ONCE_BYTES).then(|| self.after(SAVING_PAUSE_MS, Action::Save));
+        if self.next_save.is_none() {
+            self.workspace.save();
+        }
         self.activity = Activity::Running;
         self.reduce.under_way = false;
-        self.next_run = Some(self.after(TYPING_PAUSE_MS, Action::Run));
+        self.next_run = Some(self.after(TYPING_PAUSE_MS + (bytes / BYTES_PER_PAUSE_MS) as u32, Action::Run));
     }
 
     fn run(&mut self) {
@@ -294,16 +322,12 @@ impl Page {
         self.sharing.offer = None;
         self.reduce.under_way = false;
         self.activity = Activity::Running;
-        self.services.engine.run(Job {
-            source: state.source.clone(),
-            pipeline: state.pipeline.clone(),
-            options,
-            check,
-        });
+        self.services.engine.run(Job { pipeline: state.pipeline.clone(), options, check }, &state.source);
     }
 
     fn hear(&mut self, event: engine::Event) {
         match event {
+            engine::Event::NeedsSource => self.services.engine.supply(&self.workspace.state.source),
             // Its places are in a text that has changed since.
             engine::Event::Progress { .. } if self.next_run.is_some() => {}
             engine::Event::Progress { run, report, finished } => {
@@ -317,6 +341,7 @@ impl Page {
                 if finished && self.selection.trace.is_none() {
                     self.select_again();
                 }
+                self.input_was_read();
             }
             engine::Event::Checked(report) => self.checking.hear(report),
             engine::Event::Evaluating(steps) => self.checking.steps = steps,
@@ -326,6 +351,7 @@ impl Page {
                 self.forget_trace();
                 self.stages = None;
                 self.activity = Activity::Failed(failure);
+                self.input_was_read();
             }
         }
     }

@@ -35,6 +35,7 @@ pub enum Address {
 pub enum Origin {
     Link,
     Example,
+    File,
     ReplacedDraft,
 }
 
@@ -71,6 +72,13 @@ impl Workspace {
         push_entry();
         store_visit(Origin::Example, &state);
         *self = Self::beside_draft(state, Origin::Example);
+    }
+
+    /// Makes what is edited next a visit, so that a file's text does not replace the draft.
+    pub fn visit_file(&mut self) {
+        push_entry();
+        self.has_draft = stored_draft().is_some_and(|draft| is_worth_keeping(&draft));
+        self.visit = Some(Origin::File);
     }
 
     pub fn back_to_draft(&mut self) {

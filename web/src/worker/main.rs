@@ -41,11 +41,13 @@ fn main() {
 
 fn handle(state: &Rc<RefCell<State>>, request: Request) {
     match request {
-        Request::Run { run, job } => {
+        Request::Run { run, job, source } => {
             post(&Reply::Started { run });
             // Free the old session first: a wasm memory never shrinks.
             state.take();
-            state.borrow_mut().run = Some(Run::open(run, &job));
+            let source = String::from_utf8(source.to_vec()).unwrap_or_default();
+            state.borrow_mut().run = Some(Run::open(run, &job, &source));
+            drop(source);
             run_slice(state);
         }
         Request::Ask { id, query } => {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use stepdown_core::internal::outline;
+use stepdown_core::internal::vocabulary;
 use stepdown_core::internal::{Constants, Inputs, Reduction, Session};
 use stepdown_web::changes::{Comparison, Diff};
 use stepdown_web::lines::IndexedText;
@@ -28,8 +29,8 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn open(id: RunId, job: &Job) -> Self {
-        let mut session = Session::open(&job.source, &job.pipeline, &job.options);
+    pub fn open(id: RunId, job: &Job, source: &str) -> Self {
+        let mut session = Session::open(source, &job.pipeline, &job.options);
         job.check.iter().for_each(|inputs| session.start_check(inputs));
         Self {
             id,
@@ -90,6 +91,9 @@ impl Run {
                 };
                 Some(Answer::Outline(outline.map_err(|reason| reason.message().to_owned())))
             }
+            Query::Vocabulary => serde_json::to_string(&vocabulary()).ok().map(Answer::Text),
+            Query::Format => self.session.formatted().map(Answer::Reprint),
+            Query::ContinueFrom { stage } => self.session.continued_from(stage).map(Answer::Reprint),
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
             Query::Trace(target) => self.session.trace(&target).map(Box::new).map(Answer::Trace),
             Query::Value { on, name } => self.session.value(on.stage, on.line, &name).map(Answer::Value),

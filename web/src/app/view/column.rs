@@ -95,6 +95,9 @@ pub fn Column(props: &Props) -> Html {
                         { action(icon::RULES, "Rules of", show_rules(*number, services)) }
                     }
                     if has_ir(stage) {
+                        if *number > 0 {
+                            { super::input::continue_button(*number, services) }
+                        }
                         { action(icon::COPY, "Copy", copy(*number, services)) }
                         { action(icon::DOWNLOAD, "Download", download(*number, stage, services)) }
                         { action(resize_icon, resize, Callback::from(move |_| wide.set(!*wide))) }

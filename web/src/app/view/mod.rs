@@ -11,6 +11,7 @@ mod graph;
 mod header;
 mod icon;
 mod inspector;
+mod input;
 mod layouts;
 mod left_over;
 mod line;
@@ -32,7 +33,6 @@ mod switch;
 mod upgrade;
 mod value_card;
 
-use stepdown_core::Severity;
 use yew::prelude::*;
 
 use crate::engine::Engine;
@@ -63,7 +63,7 @@ pub fn page(page: &Page) -> Html {
                 { pipeline::pipeline(page) }
                 { strip::strip(page) }
                 { check::panel(page) }
-                <split::Split left={input(page)} right={output::output(page)} />
+                <split::Split left={input::input(page)} right={output::output(page)} />
                 { check::values(page) }
                 { inspector::inspector(page) }
                 <value_card::ValueCard engine={page.services.engine.clone()} />
@@ -71,24 +71,6 @@ pub fn page(page: &Page) -> Html {
                 <shortcuts::Shortcuts open={page.shows_shortcuts} services={page.services.clone()} />
             </main>
         </div>
-    }
-}
-
-fn input(page: &Page) -> Html {
-    let stage = page.stages.as_ref().and_then(|stages| stages.get(0));
-    // What the upgrade changed is told in its own column, if the input got as far as having one.
-    let has_upgrade = page.stages.as_ref().is_some_and(|stages| stages.shows_upgrade());
-    let messages = stage.into_iter().flat_map(|stage| &stage.diagnostics);
-    let messages: Vec<_> =
-        messages.filter(|found| !has_upgrade || found.severity != Severity::Remark).cloned().collect();
-    let fixes = page.stages.as_ref().map_or(&[][..], |stages| &stages.report.fixes);
-    html! {
-        <section class="pane input" aria-label="Input">
-            <div class="pane-title"><h2>{ "Input" }</h2></div>
-            { op_counts::op_counts(stage) }
-            <div class="editor">{ page.editor.view() }</div>
-            { diagnostics::list(&messages, fixes, &page.services) }
-        </section>
     }
 }
 

@@ -1,0 +1,144 @@
+//! What puts a new text in the editor: a file, Format, and Continue from here. Each is one step that can be undone.
+
+use js_sys::JsString;
+use stepdown_core::internal::Reprint;
+use stepdown_web::protocol::{Answer, Query};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::File;
+
+use crate::editor;
+use crate::page::{Action, Activity, Page};
+use crate::view::notices::Notice;
+
+const UNDO: &str = "Undo brings back what was here.";
+
+pub enum Event {
+    Open(Vec<File>),
+    /// The share of one attempt's file that has been read.
+    Reading(u32, f64),
+    /// Its text, or why there is none.
+    Read(u32, Result<JsString, String>),
+    Find,
+    Ask(Wish),
+    Heard(Wish, Option<Reprint>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Wish {
+    Format,
+    ContinueFrom(usize),
+}
+
+#[derive(Default)]
+pub struct Input {
+    /// Tells a file from one that was chosen after it.
+    attempt: u32,
+    pub opening: Option<Opening>,
+    /// Waits for the run to end, so that it is about the latest text.
+    wish: Option<Wish>,
+}
+
+pub struct Opening {
+    pub name: String,
+    /// `None` once the file is read, while the worker parses it.
+    pub read: Option<f64>,
+}
+
+impl Input {
+    /// Drops whatever is under way.
+    pub fn forget(&mut self) {
+        *self = Self { attempt: self.attempt.wrapping_add(1), ..Self::default() };
+    }
+}
+
+impl Page {
+    /// Gives the notice to show, if there is one.
+    pub fn input(&mut self, event: Event) -> Option<Notice> {
+        match event {
+            Event::Open(files) if files.len() > 1 => return Some(Notice::Problem("Open one file at a time.".into())),
+            Event::Open(files) => self.read_file(files.into_iter().next()?),
+            Event::Reading(attempt, _) | Event::Read(attempt, _) if attempt != self.input.attempt => {}
+            Event::Reading(_, share) => self.input.opening.as_mut()?.read = Some(share),
+            Event::Read(_, Ok(text)) => self.take_file(&text),
+            Event::Read(_, Err(reason)) => {
+                let name = self.input.opening.take()?.name;
+                return Some(Notice::Problem(format!("{name} {reason} Your text is unchanged.")));
+            }
+            Event::Find => self.editor.find(),
+            Event::Ask(wish) => {
+                self.input.wish = Some(wish);
+                self.ask_for_reprint();
+            }
+            Event::Heard(..) if self.activity == Activity::Running => {
+                return Some(Notice::Problem("The text or the pipeline changed meanwhile. Try again.".into()));
+            }
+            Event::Heard(wish, reprint) => return Some(self.take_reprint(wish, reprint)),
+        }
+        None
+    }
+
+    /// The worker has reported on the latest text, or has failed.
+    pub fn input_was_read(&mut self) {
+        self.input.opening.take_if(|opening| opening.read.is_none());
+        self.ask_for_reprint();
+    }
+
+    fn read_file(&mut self, file: File) {
+        self.input.forget();
+        self.input.opening = Some(Opening { name: file.name(), read: Some(0.0) });
+        let (tell, attempt) = (self.services.act.reform(Action::Input), self.input.attempt);
+        spawn_local(async move {
+            let text = editor::read_text(&file, tell.reform(move |share| Event::Reading(attempt, share))).await;
+            tell.emit(Event::Read(attempt, text));
+        });
+    }
+
+    fn take_file(&mut self, text: &JsString) {
+        self.input.opening.iter_mut().for_each(|opening| opening.read = None);
+        self.workspace.visit_file();
+        (self.stages, self.crash, self.notice) = (None, None, None);
+        let pipeline = editor::report_in(text).and_then(|report| report.pipeline());
+        self.editor.replace_all_with(text, pipeline.as_deref().map(|new| [&self.workspace.state.pipeline, new]));
+    }
+
+    fn ask_for_reprint(&mut self) {
+        let Some(wish) = self.input.wish.take_if(|_| self.activity != Activity::Running) else { return };
+        let services = self.services.clone();
+        spawn_local(async move {
+            let query = match wish {
+                Wish::Format => Query::Format,
+                Wish::ContinueFrom(stage) => Query::ContinueFrom { stage },
+            };
+            let reprint = match services.engine.answer(query).await {
+                Some(Answer::Reprint(reprint)) => Some(reprint),
+                _ => None,
+            };
+            services.act.emit(Action::Input(Event::Heard(wish, reprint)));
+        });
+    }
+
+    fn take_reprint(&mut self, wish: Wish, reprint: Option<Reprint>) -> Notice {
+        let Some(Reprint { module, pipeline, changes }) = reprint else {
+            return Notice::Problem(match wish {
+                _ if self.activity != Activity::Finished => "The compiler is not running. Run again first.".into(),
+                Wish::Format => "Format changed nothing: the input has an error.".into(),
+                Wish::ContinueFrom(stage) => format!("Not all of the input got to stage {stage}."),
+            });
+        };
+        let state = &mut self.workspace.state;
+        if pipeline.is_none() && module == state.source {
+            return Notice::Done("The input is formatted already.".into());
+        }
+        self.editor.replace_all(&module, pipeline.as_deref().map(|new| [&state.pipeline, new]));
+        match wish {
+            Wish::ContinueFrom(stage) => {
+                state.view.stage = None;
+                Notice::Done(format!(
+                    "Stage {stage} is now the input, and the passes after it are the pipeline. {UNDO}"
+                ))
+            }
+            Wish::Format if changes.is_empty() => Notice::Done(format!("Formatted. {UNDO}")),
+            Wish::Format => Notice::Problem(format!("Format also {}. {UNDO}", changes.join(", "))),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+// Search, completion and hover text. This is fetched when the editor is first used, not with the page.
+
+import { autocompletion } from "@codemirror/autocomplete";
+import { SearchQuery, getSearchQuery, openSearchPanel, search, searchKeymap, setSearchQuery } from "@codemirror/search";
+import type { Extension } from "@codemirror/state";
+import { type EditorView, activateHover, hoverTooltip, keymap } from "@codemirror/view";
+import { complete } from "./completion";
+import { explain } from "./documentation";
+import { type AskVocabulary, vocabulary } from "./vocabulary";
+
+/** CodeMirror's plain search goes a character at a time. In a longer text, only its regular expressions are quick. */
+const PLAIN_SEARCH_UNITS = 4 << 20;
+
+export function tools(ask: AskVocabulary): Extension {
+  const ops = vocabulary(ask);
+  return [
+    search({ top: true, literal: true }),
+    autocompletion({ icons: false, override: [async (context) => complete(await ops(), context)] }),
+    hoverTooltip(async (view, position) => explain(await ops(), view.state, position), { hideOnChange: true }),
+    keymap.of([...searchKeymap, { key: "F1", run: explainAtCursor }]),
+  ];
+}
+
+export function find(view: EditorView): void {
+  openSearchPanel(view);
+  if (view.state.doc.length > PLAIN_SEARCH_UNITS) {
+    view.dispatch({ effects: setSearchQuery.of(new SearchQuery({ ...getSearchQuery(view.state), regexp: true })) });
+  }
+}
+
+function explainAtCursor(view: EditorView): boolean {
+  activateHover(view, view.state.selection.main.head, 1, { until: (next) => next.docChanged || next.selection !== undefined });
+  return true;
+}
