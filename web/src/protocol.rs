@@ -4,11 +4,11 @@ use js_sys::Uint8Array;
 use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
 use stepdown_core::internal::Export;
+use stepdown_core::internal::Reprint;
 use stepdown_core::internal::outline::{Entry, Field, Outline, PassInfo};
 use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
 use stepdown_core::internal::{GraphOutline, GraphRequest};
 use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
-use stepdown_core::internal::Reprint;
 
 use crate::changes::Comparison;
 use crate::lines::{Excerpt, Window};
