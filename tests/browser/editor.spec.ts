@@ -2,8 +2,9 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { expect, linkTo, moduleNamed, test } from "./playground";
 
 test("ops, attributes and enums are completed, and explained on hover", async ({ app, page }) => {
-  await app.open();
-  await app.lower("f");
+  await app.open(linkTo({ source: moduleNamed("f"), pipeline: "tosa-infer-shapes" }));
+  await app.expectModule("f");
+  await app.editor.focus();
   await app.editor.getByText("tosa.exp").hover();
   await expect(page.getByRole("tooltip")).toContainText(/Operands.*input1.*Lowered by.*tosa-to-linalg/);
 

@@ -49,7 +49,7 @@ pub fn continue_button(stage: usize, services: &Services) -> Html {
 fn progress(Opening { name, read }: &Opening) -> Html {
     // Keyed, since a bar that has had a value does not go back to having none.
     html! {
-        <label class="opening" key={read.is_some().to_string()}>
+        <label class="file-progress" key={read.is_some().to_string()}>
             <span>{ if read.is_some() { "Opening " } else { "Parsing " } }{ name }</span>
             <progress max="100" value={read.map(|share| ((share * 100.0) as u32).to_string())} />
         </label>
