@@ -1,5 +1,7 @@
 //! What changed between two stages, and which rules did it.
 
+#![allow(clippy::unwrap_used, reason = "a test's helpers may fail loudly")]
+
 use expect_test::expect;
 use stepdown_core::Options;
 use stepdown_core::internal::{Fate, RuleUse, Session};
