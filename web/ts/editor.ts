@@ -56,6 +56,10 @@ class Editor {
     private readonly vocabulary: AskVocabulary,
     onClick: (line: number) => void,
   ) {
+    const find = (): boolean => {
+      this.find();
+      return true;
+    };
     this.extensions = [
       lintGutter(),
       lineNumbers(),
@@ -65,7 +69,7 @@ class Editor {
       drawSelection(),
       history(),
       origins(onClick),
-      keymap.of([{ key: "Mod-f", run: () => (this.find(), true) }, ...defaultKeymap, ...historyKeymap]),
+      keymap.of([{ key: "Mod-f", run: find }, ...defaultKeymap, ...historyKeymap]),
       placeholder("Paste a TOSA module here."),
       EditorView.contentAttributes.of({ "aria-label": "Input module", tabindex: "0" }),
       folds,
@@ -80,7 +84,9 @@ class Editor {
     this.view = new EditorView({ extensions: this.extensions });
     for (const use of ["focusin", "pointerenter"]) this.view.dom.addEventListener(use, () => void this.loadTools());
     this.picker.type = "file";
-    this.picker.onchange = () => onFiles(Array.from(this.picker.files ?? []));
+    this.picker.onchange = (): void => {
+      onFiles(Array.from(this.picker.files ?? []));
+    };
     acceptDrops(onFiles);
   }
 
@@ -89,7 +95,10 @@ class Editor {
   }
 
   find(onMissing?: () => void): void {
-    void this.loadTools().then((tools) => (tools ? tools.find(this.view) : onMissing?.()));
+    void this.loadTools().then((tools) => {
+      if (tools) tools.find(this.view);
+      else onMissing?.();
+    });
   }
 
   chooseFile(): void {

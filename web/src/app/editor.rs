@@ -182,7 +182,7 @@ impl Editor {
 pub async fn read_text(file: &File, on_progress: Callback<f64>) -> Result<JsString, String> {
     let on_progress = Closure::new(move |share| on_progress.emit(share));
     let text = read_file(file, limits::SOURCE_BYTES, &on_progress).await;
-    text.map(JsCast::unchecked_into).map_err(|reason| reason.as_string().unwrap_or("could not be read.".into()))
+    text.map(JsCast::unchecked_into).map_err(|error| error.unchecked_into::<js_sys::Error>().message().into())
 }
 
 pub fn report_in(text: &JsString) -> Option<Pasted> {

@@ -19,7 +19,7 @@ class Size extends WidgetType {
     element.className = "token-folded";
     element.textContent = `…${this.label}…`;
     element.title = "Click to show, or press Enter beside it";
-    element.onclick = () => {
+    element.onclick = (): void => {
       view.dispatch({ selection: { anchor: view.posAtDOM(element) + 1 } });
       view.focus();
     };
@@ -78,7 +78,8 @@ function* constantsIn({ text, from }: Line): Generator<Range<Decoration>> {
     if (end < 0) return;
     opening.lastIndex = end + 1;
     if (end - start <= MOST_UNFOLDED_UNITS) continue;
-    const label = isHex ? `${(end - start - "0x".length) >> 1} bytes` : `${countValues(text.slice(start, end))} values`;
+    const count = isHex ? (end - start - "0x".length) >> 1 : countValues(text.slice(start, end));
+    const label = `${String(count)} ${isHex ? "bytes" : "values"}`;
     yield Decoration.replace({ widget: new Size(label) }).range(from + start, from + end);
   }
 }

@@ -1,6 +1,6 @@
 // Search, completion and hover text. This is fetched when the editor is first used, not with the page.
 
-import { autocompletion } from "@codemirror/autocomplete";
+import { type CompletionSource, autocompletion } from "@codemirror/autocomplete";
 import { SearchQuery, getSearchQuery, openSearchPanel, search, searchKeymap, setSearchQuery } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
 import { type EditorView, activateHover, hoverTooltip, keymap } from "@codemirror/view";
@@ -13,9 +13,10 @@ const PLAIN_SEARCH_UNITS = 4 << 20;
 
 export function tools(ask: AskVocabulary): Extension {
   const ops = vocabulary(ask);
+  const source: CompletionSource = async (context) => complete(await ops(), context);
   return [
     search({ top: true, literal: true }),
-    autocompletion({ icons: false, override: [async (context) => complete(await ops(), context)] }),
+    autocompletion({ icons: false, override: [source] }),
     hoverTooltip(async (view, position) => explain(await ops(), view.state, position), { hideOnChange: true }),
     keymap.of([...searchKeymap, { key: "F1", run: explainAtCursor }]),
   ];
@@ -24,7 +25,7 @@ export function tools(ask: AskVocabulary): Extension {
 export function find(view: EditorView): void {
   openSearchPanel(view);
   if (view.state.doc.length > PLAIN_SEARCH_UNITS) {
-    view.dispatch({ effects: setSearchQuery.of(new SearchQuery({ ...getSearchQuery(view.state), regexp: true })) });
+    view.dispatch({ effects: setSearchQuery.of(new SearchQuery({ search: getSearchQuery(view.state).search, regexp: true })) });
   }
 }
 
