@@ -121,3 +121,16 @@ fn sibling_regions_that_reuse_a_name_keep_their_values_apart() {
     let ty = |text| session.value(0, line_with(&session, 0, text).line, "%arg2").unwrap().ty;
     assert_eq!([ty("scf.while"), ty("^bb0")], ["i32", "f32"]);
 }
+
+#[test]
+fn a_value_is_found_by_the_name_that_the_user_gave_it() {
+    let session = finished(MODULE, "");
+    let lines = |line, name| {
+        let facts = session.written_value(line, name)?;
+        Some((facts.definition?.line + 1, facts.uses.iter().map(|used| used.line + 1).collect::<Vec<_>>()))
+    };
+    assert_eq!(lines(7, "%b"), Some((6, vec![7])));
+    assert_eq!(lines(7, "%c"), Some((7, vec![8])));
+    assert_eq!(lines(6, "%x"), Some((1, vec![2, 6])));
+    assert_eq!(lines(6, "%nothing"), None);
+}

@@ -34,6 +34,8 @@ test("a value tells its type, definition and uses", async ({ app, page }) => {
   await app.open(linkTo(state));
   await app.stage(1).getByText("%1", { exact: true }).first().hover();
   await expect(page.getByRole("tooltip")).toHaveText(/%1 : tensor<4xf32>Result oflinalg.generic, line 5Used bylinalg.generic, line 11/);
+  await app.editor.getByText("%2", { exact: true }).first().hover();
+  await expect(page.getByRole("tooltip")).toHaveText(/%2 : tensor<4xf32>Result oftosa.exp, line 3Used bytosa.exp, line 4/);
 });
 
 test("the keyboard follows an op, and ? lists the keys", async ({ app, page }) => {

@@ -76,6 +76,8 @@ pub enum Query {
     Trace(Target),
     /// The value that has this name on a line.
     Value { on: Pick, name: String },
+    /// The same for a line of the editor, from 1.
+    WrittenValue { line: u32, name: String },
 }
 
 #[derive(Debug, Serialize, Deserialize)]

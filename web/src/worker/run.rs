@@ -96,6 +96,7 @@ impl Run {
             Query::ContinueFrom { stage } => self.session.continued_from(stage).map(Answer::Reprint),
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
             Query::Trace(target) => self.session.trace(&target).map(Box::new).map(Answer::Trace),
+            Query::WrittenValue { line, name } => self.session.written_value(line, &name).map(Answer::Value),
             Query::Value { on, name } => self.session.value(on.stage, on.line, &name).map(Answer::Value),
             Query::Graph(request) => Some(Answer::Graph(crate::graph::drawing(&self.session, &request))),
             Query::Reduce { afresh } => self.reduce(afresh).map(Answer::Reducing),

@@ -25,7 +25,9 @@ export function colours(tokenize: Tokenize): Extension {
       drawn.set(text, tokens);
       let offset = 0;
       for (const [name, length] of tokens) {
-        if (name) builder.add(position(offset), position(offset + length), Decoration.mark({ class: name }));
+        // The card of a value asks the worker by line.
+        const attributes = name === "token-value" ? { "data-source-line": String(number) } : undefined;
+        if (name) builder.add(position(offset), position(offset + length), Decoration.mark({ class: name, attributes }));
         offset += length;
       }
     }

@@ -1,4 +1,4 @@
-//! The card that shows a value's type, definition and uses, while the pointer rests on its name in a stage.
+//! The card that shows a value's type, definition and uses, while the pointer rests on its name.
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
@@ -94,7 +94,11 @@ impl Component for ValueCard {
 
 fn value_under(event: &MouseEvent) -> Option<(Element, Query)> {
     let token = event.target_dyn_into::<Element>()?.closest(".token-value").ok()??;
-    let query = Query::Value { on: pick_under(event, ".line")?, name: token.text_content()? };
+    let name = token.text_content()?;
+    let query = match token.get_attribute("data-source-line") {
+        Some(line) => Query::WrittenValue { line: line.parse().ok()?, name },
+        None => Query::Value { on: pick_under(event, ".line")?, name },
+    };
     Some((token, query))
 }
 
