@@ -19,7 +19,8 @@ export function origins(onClick: (line: number) => void): Extension {
     if (state.selection.main.empty) onClick(state.doc.lineAt(state.selection.main.head).number);
     return true;
   };
-  const clicks = EditorView.domEventObservers({ click: (_, view) => void pick(view) });
+  // Not `click`, which is lost when pressing redraws the line. The editor places its cursor after this handler.
+  const clicks = EditorView.domEventObservers({ mouseup: ({ button }, view) => void (button === 0 && setTimeout(pick, 0, view)) });
   return [lit, clicks, keymap.of([{ key: "Mod-Enter", run: pick }])];
 }
 

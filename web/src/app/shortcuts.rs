@@ -43,6 +43,7 @@ pub const SHORTCUTS: &[(&str, &[Shortcut])] = &[
             key("2", "Compare", |_| Some(Action::SetLayout(Layout::Compare))),
             key("3", "Graph", |_| Some(Action::SetLayout(Layout::Graph))),
             key("4", "Overview", |_| Some(Action::SetLayout(Layout::Overview))),
+            key("d", "Changes", |page| Some(Action::SetChanges(!page.workspace.state.view.changes))),
             key("w", "Wrap lines", |page| Some(Action::SetWrap(!page.wrap))),
         ],
     ),

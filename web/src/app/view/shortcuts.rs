@@ -12,8 +12,13 @@ use crate::page::Action;
 use crate::shortcuts::{SHORTCUTS, pressed};
 
 /// The editor binds these itself.
-const IN_THE_EDITOR: &[(&str, &str)] =
-    &[("Ctrl Enter", "Select the op at the cursor"), ("Ctrl Z", "Undo, also a paste, a fix or a reduction")];
+const IN_THE_EDITOR: &[(&str, &str)] = &[
+    ("Ctrl Enter", "Select the op at the cursor"),
+    ("Ctrl Space", "Complete"),
+    ("F1", "Explain the name at the cursor"),
+    ("Ctrl F", "Search and replace"),
+    ("Ctrl Z", "Undo, also a paste, a fix or a reduction"),
+];
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
