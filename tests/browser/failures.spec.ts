@@ -17,7 +17,7 @@ test("a killed worker is noticed when it does not answer", async ({ app, page })
   await app.lower("mine");
   const [worker] = page.workers();
   await Promise.all([worker.waitForEvent("close"), worker.evaluate("setTimeout(close); 0")]);
-  await app.button("Copy stage 1").click();
+  await app.button("Copy stage 2").click();
   await page.clock.fastForward("01:00");
   await expect(page.getByText("stopped answering")).toBeVisible();
   await app.button("Run again").click();

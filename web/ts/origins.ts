@@ -31,10 +31,12 @@ export function light(view: EditorView, extents: Extent[], picked: boolean): voi
   const numbers = new Set(extents.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)));
   const starts = [...numbers].filter((number) => number <= doc.lines).map((number) => doc.line(number).from);
   const mark = (from: number, index: number) => Decoration.line({ class: picked && index === 0 ? "picked" : "related" }).range(from);
-  const effects: StateEffect<unknown>[] = [setLit.of(Decoration.set(starts.map(mark), true))];
-  const [first] = starts;
-  if (first !== undefined && !isInSight(view, first)) effects.push(EditorView.scrollIntoView(first, { y: "center" }));
-  view.dispatch({ effects });
+  view.dispatch({ effects: setLit.of(Decoration.set(starts.map(mark), true)) });
+  // By then the inspector has taken its room.
+  requestAnimationFrame(() => {
+    const { value, from } = view.state.field(lit).iter();
+    if (value && !isInSight(view, from)) view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "center" }) });
+  });
 }
 
 function isInSight(view: EditorView, position: number): boolean {

@@ -21,7 +21,6 @@ use crate::input::{self, Input};
 use crate::reduce::{self, Reduce};
 use crate::selection::{self, Selection};
 use crate::sharing::{self, Sharing};
-use crate::shortcuts::Shortcut;
 use crate::stages::Stages;
 use crate::view::notices::Notice;
 use crate::view::{self, Services};
@@ -54,7 +53,7 @@ pub enum Action {
     SetChanges(bool),
     SetCompared(Compared),
     Select(selection::Action),
-    Shortcut(&'static Shortcut),
+    Shortcut(fn(&Page) -> Option<Action>),
     ShowShortcuts(bool),
     Reveal(Place),
     ApplyFix(Edit),
@@ -195,7 +194,7 @@ impl Component for Page {
             Action::SetLayout(layout) => self.workspace.state.view.layout = layout,
             Action::Select(action) => self.select(action),
             Action::Shortcut(shortcut) => {
-                return shortcut.take(self).is_some_and(|action| Component::update(self, context, action));
+                return shortcut(self).is_some_and(|action| Component::update(self, context, action));
             }
             Action::ShowShortcuts(shown) => self.shows_shortcuts = shown,
             Action::Editor(editor::Event::Clicked(line)) => self.select(selection::Action::PickSource(line)),

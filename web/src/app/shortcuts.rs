@@ -14,11 +14,17 @@ pub struct Shortcut {
     /// As a keyboard event names it.
     pub key: &'static str,
     pub does: &'static str,
-    action: fn(&Page) -> Option<Action>,
+    effect: Effect,
+}
+
+enum Effect {
+    Act(fn(&Page) -> Option<Action>),
+    /// Done at once, since the next key must already go to the element with this selector.
+    Focus(&'static str),
 }
 
 const fn key(key: &'static str, does: &'static str, action: fn(&Page) -> Option<Action>) -> Shortcut {
-    Shortcut { key, does, action }
+    Shortcut { key, does, effect: Effect::Act(action) }
 }
 
 pub const SHORTCUTS: &[(&str, &[Shortcut])] = &[
@@ -50,8 +56,8 @@ pub const SHORTCUTS: &[(&str, &[Shortcut])] = &[
     (
         "Do",
         &[
-            key("e", "Go to the editor", |_| focus(".cm-content")),
-            key("p", "Go to the pipeline", |_| focus("#pipeline")),
+            Shortcut { key: "e", does: "Go to the editor", effect: Effect::Focus(".cm-content") },
+            Shortcut { key: "p", does: "Go to the pipeline", effect: Effect::Focus("#pipeline") },
             key("c", "Check", |_| Some(Action::Check(checking::Action::Start))),
             key("s", "Share", |_| Some(Action::Share)),
             key("?", "This list", |_| Some(Action::ShowShortcuts(true))),
@@ -78,8 +84,15 @@ pub fn pressed(event: &KeyboardEvent) -> Option<&'static Shortcut> {
 }
 
 impl Shortcut {
-    pub fn take(&self, page: &Page) -> Option<Action> {
-        (self.action)(page)
+    /// Does what needs no state of the page, or gives the action that does the rest.
+    pub fn take(&self) -> Option<Action> {
+        match self.effect {
+            Effect::Act(action) => Some(Action::Shortcut(action)),
+            Effect::Focus(selector) => {
+                _ = document().query_selector(selector).ok()??.unchecked_into::<HtmlElement>().focus();
+                None
+            }
+        }
     }
 }
 
@@ -89,9 +102,4 @@ fn go(direction: Direction) -> Option<Action> {
 
 fn stage(page: &Page, number: usize) -> Option<Action> {
     page.stages.as_ref()?.get(number).map(|_| Action::SelectStage(number))
-}
-
-fn focus(selector: &str) -> Option<Action> {
-    _ = document().query_selector(selector).ok()??.unchecked_into::<HtmlElement>().focus();
-    None
 }

@@ -84,6 +84,7 @@ impl Props {
 pub enum Message {
     Unfold(Pick),
     Moved,
+    Resized,
     Near(bool),
     Fetched(Option<Excerpt>),
 }
@@ -125,6 +126,10 @@ impl Component for Listing {
                 let _ = self.scroller.cast::<HtmlElement>().map(|scroller| scroller.focus());
             }
             Message::Moved => {}
+            // The inspector may have opened over the op that was clicked.
+            Message::Resized => {
+                self.sought = self.sought.or(context.props().marks.picked().filter(|&line| !self.is_in_sight(line, 1)));
+            }
             Message::Near(near) => self.near = near,
             Message::Fetched(Some(excerpt)) => {
                 (self.excerpt, self.undrawn) = (excerpt, true);
@@ -199,7 +204,7 @@ impl Listing {
         let scroller = self.scroller.cast::<Element>()?;
         let columns = scroller.closest(".columns").ok()??;
         let nearness = Nearness::watch(&scroller, &columns, NEAR_MARGIN, context.link().callback(Message::Near))?;
-        Some((nearness, Resizes::watch(&scroller, context.link().callback(|()| Message::Moved))?))
+        Some((nearness, Resizes::watch(&scroller, context.link().callback(|()| Message::Resized))?))
     }
 
     /// Asks for the lines in view, unless it has them.

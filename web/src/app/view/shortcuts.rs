@@ -33,7 +33,7 @@ pub fn Shortcuts(Props { open, services }: &Props) -> Html {
         let listener = EventListener::new_with_options(&window(), "keydown", options, move |event| {
             if let Some(shortcut) = pressed(event.unchecked_ref()) {
                 event.prevent_default();
-                act.emit(Action::Shortcut(shortcut));
+                shortcut.take().into_iter().for_each(|action| act.emit(action));
             }
         });
         move || drop(listener)
