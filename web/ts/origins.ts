@@ -20,7 +20,11 @@ export function origins(onClick: (line: number) => void): Extension {
     return true;
   };
   // Not `click`, which is lost when pressing redraws the line. The editor places its cursor after this handler.
-  const clicks = EditorView.domEventObservers({ mouseup: ({ button }, view) => void (button === 0 && setTimeout(pick, 0, view)) });
+  const clicks = EditorView.domEventObservers({
+    mouseup({ button }, view) {
+      if (button === 0) setTimeout(pick, 0, view);
+    },
+  });
   return [lit, clicks, keymap.of([{ key: "Mod-Enter", run: pick }])];
 }
 
@@ -30,8 +34,8 @@ export function light(view: EditorView, extents: Extent[], picked: boolean): voi
   if (extents.length === 0 && view.state.field(lit).size === 0) return;
   const numbers = new Set(extents.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)));
   const starts = [...numbers].filter((number) => number <= doc.lines).map((number) => doc.line(number).from);
-  const mark = (from: number, index: number) => Decoration.line({ class: picked && index === 0 ? "picked" : "related" }).range(from);
-  view.dispatch({ effects: setLit.of(Decoration.set(starts.map(mark), true)) });
+  const marks = starts.map((from, n) => Decoration.line({ class: picked && n === 0 ? "picked" : "related" }).range(from));
+  view.dispatch({ effects: setLit.of(Decoration.set(marks, true)) });
   // By then the inspector has taken its room.
   requestAnimationFrame(() => {
     const { value, from } = view.state.field(lit).iter();

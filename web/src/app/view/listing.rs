@@ -128,7 +128,9 @@ impl Component for Listing {
             Message::Moved => {}
             // The inspector may have opened over the op that was clicked.
             Message::Resized => {
-                self.sought = self.sought.or(context.props().marks.picked().filter(|&line| !self.is_in_sight(line, 1)));
+                let props = context.props();
+                let picked = props.marks.picked().and(props.anchor());
+                self.sought = self.sought.or(picked.filter(|&pick| !self.is_in_sight(props.stage, pick, 1)));
             }
             Message::Near(near) => self.near = near,
             Message::Fetched(Some(excerpt)) => {
