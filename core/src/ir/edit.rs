@@ -87,6 +87,15 @@ impl Module {
         self.regions[region].blocks.push(block);
     }
 
+    /// Puts `blocks` right after `block`, in its region.
+    pub fn insert_blocks_after(&mut self, block: Block, blocks: &[Block]) {
+        let Some(region) = self.region_of(block) else { return };
+        blocks.iter().for_each(|&new| self.blocks[new].region = region.into());
+        let all = &mut self.regions[region].blocks;
+        let at = all.iter().position(|&other| other == block).map_or(all.len(), |found| found + 1);
+        all.splice(at..at, blocks.iter().copied());
+    }
+
     /// Takes every block out of a region.
     pub fn take_blocks(&mut self, region: Region) -> Vec<Block> {
         let blocks = std::mem::take(&mut self.regions[region].blocks);

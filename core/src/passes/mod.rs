@@ -9,12 +9,14 @@ mod decompositions;
 mod detensorize;
 mod generalize;
 mod infer_shapes;
+mod linalg_to_loops;
 mod make_broadcastable;
 mod narrow;
 mod pass;
 mod permutation;
 mod reconcile_casts;
 mod reduce_transposes;
+mod scf_to_cf;
 mod signless;
 mod symbols;
 mod tosa_to_arith;
@@ -34,6 +36,8 @@ use crate::rewrite::{Legality, Rewriter, Rules, convert};
 
 pub static PASSES: &[&Pass] = &[
     &canonicalize::PASS,
+    &linalg_to_loops::PASS,
+    &scf_to_cf::PASS,
     &cse::PASS,
     &symbols::inline::PASS,
     &reconcile_casts::PASS,

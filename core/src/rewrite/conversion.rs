@@ -33,6 +33,21 @@ pub fn convert(rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpV
     Ok(())
 }
 
+/// Rewrites each op that has a rule, from the last to the first and from the inside out.
+///
+/// For rules that split blocks: in this order an op moves once for each op around it, not for each op before it.
+pub fn convert_last_first(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+    let conversion = Conversion { rules, legality: &|_| Legality::Illegal };
+    for op in rw.module().preorder(root).into_iter().rev() {
+        if !rules.for_op(rw.view(op)).is_empty()
+            && let Err(Some(reason)) = conversion.rewrite(rw, op)
+        {
+            return Err(reason.at(rw.view(op).span()));
+        }
+    }
+    Ok(())
+}
+
 /// Definitions before their uses, and then the blocks that control never reaches.
 pub fn in_dominance_order(op: OpView, ops: &mut Vec<Op>) {
     ops.push(op.id);

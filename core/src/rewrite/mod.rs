@@ -13,7 +13,7 @@ mod simplify;
 mod split;
 
 pub use builder::OpBuilder;
-pub use conversion::{Legality, convert, in_dominance_order};
+pub use conversion::{Legality, convert, convert_last_first, in_dominance_order};
 pub use greedy::{Greedy, rewrite_greedily};
 pub use rewriter::{Change, Event, Finished, Point, Rewriter};
 pub(crate) use rule::rule;

@@ -32,11 +32,8 @@ impl Rewriter {
 
     /// Moves the blocks of `from` to stand right after `block`.
     pub fn move_blocks_after(&mut self, from: Region, block: Block) {
-        let Some(region) = self.module.region_of(block) else { return };
-        for old in self.module.take_blocks(region) {
-            let moved = if old == block { self.module.take_blocks(from) } else { Vec::new() };
-            std::iter::once(old).chain(moved).for_each(|block| self.module.append_block(region, block));
-        }
+        let moved = self.module.take_blocks(from);
+        self.module.insert_blocks_after(block, &moved);
     }
 
     /// Erases a block to which nothing branches.
@@ -65,6 +62,13 @@ impl Rewriter {
     pub fn jump(&mut self, to: Block, arguments: &[Value]) -> Op {
         let branch = self.op("cf.br").operands(arguments).build();
         self.module.set_successors(branch, &[to]);
+        branch
+    }
+
+    /// Builds a `cf.cond_br` that passes `arguments` to `then`, and nothing to `otherwise`.
+    pub fn branch(&mut self, condition: Value, then: Block, arguments: &[Value], otherwise: Block) -> Op {
+        let branch = self.op("cf.cond_br").segments(&[&[condition], arguments, &[]]).build();
+        self.module.set_successors(branch, &[then, otherwise]);
         branch
     }
 }

@@ -2,22 +2,21 @@
 
 use super::{Edge, Incoming, Point, Rewriter};
 use crate::diagnostic::{Result, reason};
-use crate::ir::{Block, Region};
+use crate::ir::{Block, Op, Region};
 
 impl Rewriter {
     /// Moves all the ops of a block to a new one after it, and leaves a branch to that.
-    pub fn split_block(&mut self, block: Block) -> Result {
-        let (region, rest) = (self.region_around(block)?, self.module.create_block());
-        for other in self.module.take_blocks(region) {
-            self.module.append_block(region, other);
-            if other == block {
-                self.module.append_block(region, rest);
-            }
-        }
-        self.shift_ops(block, rest);
-        let branch = self.at(Point { block, before: None }, |rw| rw.op("cf.br").build());
-        self.module.set_successors(branch, &[rest]);
-        Ok(())
+    pub fn split_block(&mut self, block: Block) {
+        let rest = self.split_off(block, self.point_at_start(block).before);
+        self.at(Point { block, before: None }, |rw| rw.jump(rest, &[]));
+    }
+
+    /// Moves the ops of a block, from `first` on, to a new block after it. The old one is left without a terminator.
+    pub fn split_off(&mut self, block: Block, first: Option<Op>) -> Block {
+        let rest = self.module.create_block();
+        self.module.insert_blocks_after(block, &[rest]);
+        self.shift_ops(first, rest);
+        rest
     }
 
     /// If a block always goes on to one that nothing else leads to, it takes over that one's ops.
@@ -34,7 +33,7 @@ impl Rewriter {
             self.replace_all_uses(argument, value);
         }
         self.erase(edge.branch);
-        self.shift_ops(next, block);
+        self.shift_ops(self.point_at_start(next).before, block);
         self.erase_block(next);
         Ok(())
     }
@@ -43,9 +42,10 @@ impl Rewriter {
         self.module.region_of(block).ok_or_else(|| reason!("its block is in no region"))
     }
 
-    /// The ops run as they did, so none is logged as changed.
-    fn shift_ops(&mut self, from: Block, to: Block) {
-        for op in self.module.ops_in(from).map(|op| op.id).collect::<Vec<_>>() {
+    /// Moves `first` and the ops after it. They run as they did, so none is logged as changed.
+    fn shift_ops(&mut self, first: Option<Op>, to: Block) {
+        let ops = std::iter::successors(first, |&op| self.view(op).next().map(|next| next.id));
+        for op in ops.collect::<Vec<_>>() {
             self.module.detach(op);
             self.module.insert(op, to, None);
         }

@@ -142,3 +142,11 @@ pub fn sum(rw: &mut Rewriter, terms: &[Extent]) -> Extent {
 pub fn sums(rw: &mut Rewriter, lhs: &[Extent], rhs: &[Extent]) -> Vec<Extent> {
     lhs.iter().zip(rhs).map(|(&lhs, &rhs)| sum(rw, &[lhs, rhs])).collect()
 }
+
+/// The value of an expression over `dims`: one of those, a constant, or an `affine.apply` of the ones that it needs.
+pub fn apply(rw: &mut Rewriter, expr: &AffineExpr, dims: &[Value]) -> Value {
+    match expr.as_dim().and_then(|position| dims.get(position)) {
+        Some(&value) => value,
+        None => Applied { expr: expr.clone(), dims: dims.to_vec(), symbols: Vec::new() }.tidied(rw).build(rw),
+    }
+}

@@ -1,6 +1,6 @@
 //! `canonicalize`: every folder, and the rules that bring ops into their simplest form.
 
-mod affine;
+pub(super) mod affine;
 mod arith;
 mod cf;
 mod compare;
@@ -10,6 +10,7 @@ mod tensor;
 pub(super) mod tosa;
 
 pub(super) use tensor::elements::EXTRACT_OF_INDEX_CAST;
+pub(super) use tensor::sizes::DIMS as TENSOR_DIMS;
 
 use super::{OptionKind, Pass, PassOption, Scope};
 use crate::diagnostic::{Result, reason};
@@ -66,6 +67,7 @@ pub static PASS: Pass = Pass {
         tensor::elements::RULES,
         tensor::pad::RULES,
         tensor::reshapes::RULES,
+        tensor::sizes::DIMS,
         tensor::sizes::RULES,
         tensor::slices::RULES,
         tosa::CLAMPS,

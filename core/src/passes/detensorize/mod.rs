@@ -29,7 +29,10 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
     ensure_known_terminators(view)?;
 
     // As in MLIR, the arguments get a block to themselves. That decides what is chosen, and the order of constants.
-    rw.working_on(function, "split_entry_block", |rw| rw.split_block(entry))?;
+    rw.working_on(function, "split_entry_block", |rw| {
+        rw.split_block(entry);
+        Ok(())
+    })?;
     let view = rw.view(function);
     let choice =
         if rw.settings.flag("aggressive-mode") { Choice::everything(view) } else { Choice::around_branches(view) };

@@ -8,10 +8,14 @@ use crate::passes::build::{Extent, arith, tensor};
 use crate::passes::canonicalize::linalg::shapes::destination;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
-pub const RULES: &[Rule] = &[
+/// The rules that look for a size one op further up.
+pub const DIMS: &[Rule] = &[
     rule!(dim_of_cast, ["tensor.dim"], "Reads the size from the tensor before the cast."),
     rule!(dim_of_destination, ["tensor.dim"], "Reads the size of a result from the tensor that it starts from."),
     rule!(dim_of_reshape, ["tensor.dim"], "Reads the size from the shape that the reshape was given."),
+];
+
+pub const RULES: &[Rule] = &[
     rule!(dim_of_empty, ["tensor.dim"], "Takes the size that the empty tensor was given."),
     rule!(cast_of_empty, ["tensor.cast"], "Makes the empty tensor with the sizes that the cast adds."),
     rule!(constant_sizes, ["tensor.empty", "tensor.generate"], "Moves sizes that are constants into the type."),
