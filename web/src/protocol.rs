@@ -8,6 +8,7 @@ use stepdown_core::internal::Reprint;
 use stepdown_core::internal::outline::{Entry, Field, Outline, PassInfo};
 use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
 use stepdown_core::internal::{GraphOutline, GraphRequest};
+use stepdown_core::internal::{Indexing, OpReference};
 use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
 
 use crate::changes::Comparison;
@@ -74,6 +75,10 @@ pub enum Query {
     Reduce { afresh: bool },
     /// What an op came from, and what it became.
     Trace(Target),
+    /// What a linalg op reads and writes at one point of its loops.
+    Indexing { of: Pick, point: Vec<i64> },
+    /// The entries for the text of ops.mlir.
+    OpReference(String),
     /// The value that has this name on a line.
     Value { on: Pick, name: String },
     /// The same for a line of the editor, from 1.
@@ -98,6 +103,8 @@ pub enum Answer {
     Reducing(Reducing),
     Trace(Box<Trace>),
     Value(ValueFacts),
+    Indexing(Indexing),
+    OpReference(Vec<OpReference>),
     /// The stage has no IR.
     Nothing,
 }

@@ -55,6 +55,7 @@ pub enum Action {
     Select(selection::Action),
     Shortcut(fn(&Page) -> Option<Action>),
     ShowShortcuts(bool),
+    ShowReference(Option<String>),
     Reveal(Place),
     ApplyFix(Edit),
     Reduce(reduce::Event),
@@ -98,6 +99,8 @@ pub struct Page {
     pub sharing: Sharing,
     pub selection: Selection,
     pub shows_shortcuts: bool,
+    /// While the op reference is open, the op that it shows, or nothing for the first.
+    pub reference: Option<String>,
     pub wrap: bool,
     /// Counts the requests to scroll to the selected stage.
     pub jumps: u32,
@@ -131,6 +134,7 @@ impl Component for Page {
             sharing: Sharing::default(),
             selection: Selection::default(),
             shows_shortcuts: false,
+            reference: None,
             wrap: preferences::wraps_lines(),
             jumps: 0,
             has_finished_once: false,
@@ -196,6 +200,10 @@ impl Component for Page {
             Action::Shortcut(shortcut) => {
                 return shortcut(self).is_some_and(|action| Component::update(self, context, action));
             }
+            Action::ShowReference(op) => {
+                self.workspace.point_at_reference(op.as_deref());
+                self.reference = op;
+            }
             Action::ShowShortcuts(shown) => self.shows_shortcuts = shown,
             Action::Editor(editor::Event::Clicked(line)) => self.select(selection::Action::PickSource(line)),
             Action::SetChanges(on) => self.workspace.state.view.changes = on,
@@ -252,6 +260,7 @@ impl Page {
         self.input.forget();
         self.next_save = None;
         self.stages = None;
+        self.reference = Workspace::reference();
         self.crash = None;
         self.checking = Checking::of(&self.workspace.state.inputs);
         self.notify(notice);

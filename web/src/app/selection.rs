@@ -13,6 +13,7 @@ pub enum Action {
     PickSource(u32),
     Move(Direction),
     Clear,
+    Explore(bool),
     /// The answer to the question with that number.
     Heard(u32, Option<Box<Trace>>),
 }
@@ -30,6 +31,8 @@ pub enum Direction {
 #[derive(Default)]
 pub struct Selection {
     pub trace: Option<Rc<Trace>>,
+    /// Whether the inspector shows the indexing of a linalg op.
+    pub explores: bool,
     /// Counts the questions, so that only the latest is heeded.
     asked: u32,
 }
@@ -84,6 +87,7 @@ impl Page {
             Action::Pick(pick) => self.trace(Target::Line(pick)),
             Action::PickSource(line) => self.trace(Target::Source(line)),
             Action::Move(direction) => self.neighbour(direction).into_iter().for_each(|target| self.trace(target)),
+            Action::Explore(on) => self.selection.explores = on,
             Action::Clear => self.show_trace(None),
             Action::Heard(asked, trace) if asked == self.selection.asked => self.show_trace(trace.map(Rc::from)),
             Action::Heard(..) => {}
@@ -102,7 +106,8 @@ impl Page {
 
     /// Drops the trace, whose lines are those of a run that is gone.
     pub fn forget_trace(&mut self) {
-        self.selection = Selection { trace: None, asked: self.selection.asked.wrapping_add(1) };
+        self.selection.trace = None;
+        self.selection.asked = self.selection.asked.wrapping_add(1);
         self.editor.light(&[], false);
     }
 

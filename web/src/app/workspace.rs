@@ -56,11 +56,27 @@ impl Workspace {
             return (Self::beside_draft(state, origin), None);
         }
         let hash = window().location().hash().unwrap_or_default();
-        match hash.strip_prefix('#').map(permalink::decode) {
+        match hash.strip_prefix('#').filter(|_| Self::reference().is_none()).map(permalink::decode) {
             Some(Ok(state)) => (Self::beside_draft(state, Origin::Link), None),
             Some(Err(error)) => (Self::draft(), Some(error)),
             None => (Self::draft(), None),
         }
+    }
+
+    /// The op that the address names in the op reference; empty for `#ops` alone.
+    pub fn reference() -> Option<String> {
+        let hash = window().location().hash().ok()?;
+        let rest = hash.strip_prefix("#ops")?;
+        rest.strip_prefix('/').or(rest.is_empty().then_some("")).map(str::to_owned)
+    }
+
+    /// Puts the op reference in the address bar, or takes it out. The text on screen is stored first, since its link goes.
+    pub fn point_at_reference(&mut self, op: Option<&str>) {
+        if let Some(origin) = self.visit {
+            store_visit(origin, &self.state);
+        }
+        let fragment = op.map_or(String::new(), |op| format!("#ops{}{op}", if op.is_empty() { "" } else { "/" }));
+        set_address(&(address_without_link() + &fragment));
     }
 
     /// Where the text came from, if there is a draft to go back to.

@@ -97,6 +97,8 @@ impl Run {
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),
             Query::Trace(target) => self.session.trace(&target).map(Box::new).map(Answer::Trace),
             Query::WrittenValue { line, name } => self.session.written_value(line, &name).map(Answer::Value),
+            Query::Indexing { of, point } => self.session.indexing(of, &point).map(Answer::Indexing),
+            Query::OpReference(examples) => Some(Answer::OpReference(stepdown_core::internal::op_reference(&examples))),
             Query::Value { on, name } => self.session.value(on.stage, on.line, &name).map(Answer::Value),
             Query::Graph(request) => Some(Answer::Graph(crate::graph::drawing(&self.session, &request))),
             Query::Reduce { afresh } => self.reduce(afresh).map(Answer::Reducing),

@@ -48,6 +48,8 @@ pub struct Trace {
     pub place: Option<Place>,
     /// False if a pass made it.
     pub is_in_input: bool,
+    /// Whether it is a linalg op, or is within one.
+    pub has_indexing: bool,
     pub history: Vec<Deed>,
     pub operands: Vec<ValueFacts>,
     pub results: Vec<ValueFacts>,
@@ -109,6 +111,7 @@ impl Session {
             meaning: op.kind().spec().map_or(UNKNOWN, |spec| spec.doc).to_owned(),
             place: (op.span().end > 0).then(|| lines.place(op.span())),
             is_in_input: self.listing(0)?.line_of(picked).is_some(),
+            has_indexing: super::indexing::structured_at(op).is_some(),
             history: history::history(run, op.id),
             operands,
             results,

@@ -71,7 +71,7 @@ impl Session {
         })
     }
 
-    fn names(&self, part: usize, op: OpView, values: &[Value]) -> Vec<String> {
+    pub(in crate::session) fn names(&self, part: usize, op: OpView, values: &[Value]) -> Vec<String> {
         value_names(op.module, &GRAMMAR, self.runs.get(part).is_some_and(|run| run.invocation.generic), values)
     }
 }

@@ -33,6 +33,7 @@ pub fn header(page: &Page) -> Html {
             <div class="header-group opening">
                 <Menu label="Examples" choices={examples.collect::<Vec<_>>()} />
                 <Menu label="Crashes" choices={crashes.collect::<Vec<_>>()} />
+                <button class="button" onclick={services.on(|| Action::ShowReference(Some(String::new())))}>{ "Ops" }</button>
             </div>
             <div class="header-group examining">
                 { super::check::button(services) }

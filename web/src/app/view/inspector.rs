@@ -4,6 +4,7 @@ use stepdown_core::internal::{Deed, Mention, Pick, Relatives, Tally, Trace, Valu
 use stepdown_web::highlight::dialect_class;
 use yew::prelude::*;
 
+use super::explorer::Explorer;
 use super::icon::{self, icon_button};
 use super::{Services, counted};
 use crate::page::{Action, Page};
@@ -23,21 +24,30 @@ pub fn inspector(page: &Page) -> Html {
     };
     let services = &page.services;
     let Pick { stage, line } = trace.pick;
+    let explores = page.selection.explores && trace.has_indexing;
+    let explore = services.on(move || Action::Select(selection::Action::Explore(!explores)));
     html! {
-        <section class="inspector" aria-label="Inspector">
+        <section class={classes!("inspector", explores.then_some("exploring"))} aria-label="Inspector">
             <div class="inspector-title">
                 <h2 aria-live="polite">
                     { op_name(&trace.name.name) }
                     <small>{ if stage == 0 { " in the input".to_owned() } else { format!(" in stage {stage}, line {}", line + 1) } }</small>
                 </h2>
                 <p>{ &trace.meaning }</p>
+                if trace.has_indexing {
+                    <button class="button" aria-pressed={explores.to_string()} onclick={explore}>{ "Explore indexing" }</button>
+                }
                 { icon_button(icon::CROSS, "Clear the selection".into(), services.on(|| Action::Select(selection::Action::Clear))) }
             </div>
-            <div class="inspector-body">
-                { history(trace, stages, services) }
-                { values(trace, services) }
-            </div>
-            { journey(trace, stages, services) }
+            if explores {
+                <Explorer key={format!("{stage} {line}")} run={stages.run} of={trace.pick} engine={services.engine.clone()} />
+            } else {
+                <div class="inspector-body">
+                    { history(trace, stages, services) }
+                    { values(trace, services) }
+                </div>
+                { journey(trace, stages, services) }
+            }
         </section>
     }
 }

@@ -56,7 +56,7 @@ pub fn Line(Props { line, mark }: &Props) -> Html {
     }
 }
 
-fn piece(class: &'static str, text: &str) -> Html {
+pub fn piece(class: &'static str, text: &str) -> Html {
     match (class, text) {
         (_, "") => Html::default(),
         ("", _) => html! { { text } },

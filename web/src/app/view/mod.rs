@@ -7,6 +7,8 @@ mod check;
 mod column;
 mod compare;
 mod diagnostics;
+mod dialog;
+mod explorer;
 mod graph;
 mod header;
 mod icon;
@@ -20,6 +22,7 @@ mod menu;
 pub mod notices;
 mod observers;
 mod op_counts;
+mod op_reference;
 pub mod output;
 mod overview;
 mod pipeline;
@@ -68,6 +71,7 @@ pub fn page(page: &Page) -> Html {
                 { inspector::inspector(page) }
                 <value_card::ValueCard engine={page.services.engine.clone()} />
                 { notices::toast(page) }
+                { op_reference::op_reference(page) }
                 <shortcuts::Shortcuts open={page.shows_shortcuts} services={page.services.clone()} />
             </main>
         </div>

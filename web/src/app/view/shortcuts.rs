@@ -3,11 +3,10 @@
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::Services;
-use super::icon::{self, icon_button};
+use super::dialog::Dialog;
 use crate::page::Action;
 use crate::shortcuts::{SHORTCUTS, pressed};
 
@@ -38,21 +37,9 @@ pub fn Shortcuts(Props { open, services }: &Props) -> Html {
         });
         move || drop(listener)
     });
-    let dialog = use_node_ref();
-    use_effect_with((dialog.clone(), *open), |(dialog, open)| match dialog.cast::<HtmlDialogElement>() {
-        Some(dialog) if *open => _ = dialog.show_modal(),
-        Some(dialog) => dialog.close(),
-        None => {}
-    });
-
-    let hide = || Action::ShowShortcuts(false);
     html! {
-        <dialog ref={dialog} class="shortcuts" aria-label="Keyboard shortcuts" closedby="any" onclose={services.on(hide)}>
-            if *open {
-                <div class="shortcuts-title">
-                    <h2>{ "Keyboard shortcuts" }</h2>
-                    { icon_button(icon::CROSS, "Close the list".into(), services.on(hide)) }
-                </div>
+        if *open {
+            <Dialog title="Keyboard shortcuts" class="shortcuts" on_close={services.on(|| Action::ShowShortcuts(false))}>
                 <div class="shortcuts-groups">
                     for (title, shortcuts) in SHORTCUTS {
                         { group(title, &shortcuts.iter().map(|shortcut| (shortcut.key, shortcut.does)).collect::<Vec<_>>()) }
@@ -60,8 +47,8 @@ pub fn Shortcuts(Props { open, services }: &Props) -> Html {
                     { group("In the editor (⌘ for Ctrl on a Mac)", IN_THE_EDITOR) }
                     { group("In the graph", super::graph::KEYS) }
                 </div>
-            }
-        </dialog>
+            </Dialog>
+        }
     }
 }
 

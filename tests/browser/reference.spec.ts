@@ -1,0 +1,37 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, site, test } from "./playground";
+
+test("the op reference has an address for each op, and opens its example beside the draft", async ({ app, page }) => {
+  await app.open();
+  await app.lower("mine");
+  await page.goto(`${site()}#ops/tosa.gather`);
+  const reference = page.getByRole("dialog", { name: "TOSA ops" });
+  await expect(reference.getByRole("article")).toContainText("@gather");
+  await expect(reference.getByRole("listitem")).toHaveCount(94);
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  await reference.getByRole("searchbox").fill("Pool");
+  await reference.getByRole("button", { name: "tosa.max_pool2d" }).click();
+  await expect(page).toHaveURL(/#ops\/tosa.max_pool2d$/);
+  await expect(reference).toContainText("Lowered by tosa-to-linalg-named");
+  await app.button("Open in the playground").click();
+  await expect(app.stage(1)).toContainText("linalg.pooling_nhwc_max");
+  await app.button("Back to my draft").click();
+  await app.expectModule("mine");
+});
+
+test("the explorer steps through a linalg op's loops", async ({ app, page }) => {
+  await app.open(`${site()}#ops/tosa.reduce_sum`);
+  await app.button("Open in the playground").click();
+  await app.stage(1).getByText("linalg.reduce").click();
+  await app.button("Explore indexing").click();
+  const inspector = page.getByRole("region", { name: "Inspector" });
+  for (let steps = 0; steps < 4; steps++) {
+    await expect(inspector).toContainText(`Point ${steps + 1} of 6`);
+    await inspector.getByRole("button", { name: "Next" }).click();
+  }
+  await expect(inspector.locator("figcaption strong")).toHaveText(["Reads %arg0[1, 1]", "Updates %1[1]"]);
+  await inspector.getByRole("slider", { name: "d0" }).press("Home");
+  await expect(inspector).toContainText("Reads %arg0[0, 1]");
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+});

@@ -1,0 +1,109 @@
+//! Steps through a linalg op's iteration space, and draws the element of each operand that is used there.
+
+use stepdown_core::internal::{Access, Cell, Indexing, Loop, Pick};
+use stepdown_web::protocol::{Answer, Query, RunId};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::answer::use_answer;
+use crate::engine::Engine;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub run: RunId,
+    pub of: Pick,
+    pub engine: Engine,
+}
+
+#[component]
+pub fn Explorer(Props { run, of, engine }: &Props) -> Html {
+    let point = use_state(Vec::new);
+    let answer = use_answer(engine, *run, Query::Indexing { of: *of, point: (*point).clone() });
+    let Some(Answer::Indexing(Indexing { loops, operands, .. })) = answer.as_deref() else { return Html::default() };
+    if loops.iter().any(|it| it.range == 0) {
+        return html! { <p>{ "One of its loops has no turns, so nothing is read or written." }</p> };
+    }
+    // Ahead of the answer, so that quick steps all count.
+    let here: Vec<_> = (0..loops.len()).map(|position| point.get(position).copied().unwrap_or(0)).collect();
+    let step = |label: &str, by| {
+        let (point, next) = (point.setter(), stepped(&here, loops, by));
+        html! { <button class="button" onclick={move |_| point.set(next.clone())}>{ label }</button> }
+    };
+    let slider = |(position, (turning, at)): (usize, (&Loop, &i64))| {
+        let (point, here) = (point.setter(), here.clone());
+        let oninput = move |event: InputEvent| {
+            let to = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as i64;
+            point.set(here.iter().enumerate().map(|(other, &at)| if other == position { to } else { at }).collect());
+        };
+        let assumed = if turning.is_assumed { ", assumed" } else { "" };
+        html! {
+            <label>
+                <code>{ format!("d{position} = {at}") }</code>
+                <input type="range" max={(turning.range - 1).to_string()} value={at.to_string()} disabled={turning.range == 1} {oninput} />
+                <span>{ format!("of {}{assumed}, {}", turning.range, if turning.is_reduction { "reduction" } else { "parallel" }) }</span>
+            </label>
+        }
+    };
+    let turn = loops
+        .iter()
+        .zip(&here)
+        .fold(0_u64, |turn, (it, &at)| turn.saturating_mul(it.range as u64).saturating_add(at as u64));
+    let turns = loops.iter().fold(1_u64, |turns, it| turns.saturating_mul(it.range as u64));
+    html! {
+        <div class="explorer">
+            <div class="explorer-loops">
+                <p>{ step("Previous", -1) }{ step("Next", 1) }<span role="status">{ format!("Point {} of {turns}", turn.saturating_add(1)) }</span></p>
+                { for loops.iter().zip(&here).enumerate().map(slider) }
+            </div>
+            <div class="explorer-operands" tabindex="0" role="group" aria-label="Elements">
+                { for operands.iter().map(operand) }
+                if loops.iter().any(|it| it.is_reduction) {
+                    <p>{ "A dot marks the other elements that go into the same output element." }</p>
+                }
+            </div>
+        </div>
+    }
+}
+
+/// The innermost loop turns fastest, and the last point is followed by the first.
+fn stepped(point: &[i64], loops: &[Loop], by: i64) -> Vec<i64> {
+    let mut point = point.to_vec();
+    for (at, turning) in point.iter_mut().zip(loops).rev() {
+        let moved = *at + by;
+        *at = moved.rem_euclid(turning.range);
+        if *at == moved {
+            break;
+        }
+    }
+    point
+}
+
+fn operand(Access { name, ty, is_read, is_written, expressions, element, slice, cells }: &Access) -> Html {
+    let verb = match (is_read, is_written) {
+        (true, true) => "Updates ",
+        (false, true) => "Writes ",
+        (true, false) => "Reads ",
+        (false, false) => "Ignores ",
+    };
+    let element = element.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
+    let cell = |cell: &Cell| match cell {
+        Cell::Other => html! { <i /> },
+        Cell::Reduced => html! { <i class="reduced" /> },
+        Cell::Current => html! { <i class="current" /> },
+    };
+    html! {
+        <figure class={is_written.then_some("written")}>
+            <figcaption>
+                <strong>{ verb }<code>{ format!("{name}[{element}]") }</code></strong>
+                <code>{ format!("({})", expressions.join(", ")) }</code>
+                <code class="token-type">{ ty }</code>
+            </figcaption>
+            <div class="cells" aria-hidden="true" style={format!("--columns: {}", cells.first().map_or(1, Vec::len))}>
+                { for cells.iter().flatten().map(cell) }
+            </div>
+            if !slice.is_empty() {
+                <small>{ format!("showing [{slice}]") }</small>
+            }
+        </figure>
+    }
+}

@@ -1,0 +1,104 @@
+//! The reference of TOSA ops, at `#ops`, and at `#ops/NAME` for one op.
+
+use stepdown_core::internal::OpReference;
+use stepdown_core::internal::permalink::State;
+use stepdown_web::highlight;
+use stepdown_web::protocol::{Answer, Query, RunId};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::answer::use_answer;
+use super::dialog::Dialog;
+use super::icon::{self, icon, spinner};
+use super::{Services, line, placeholder};
+use crate::browser;
+use crate::page::{Action, Page};
+
+pub fn op_reference(page: &Page) -> Html {
+    let Some(op) = page.reference.clone() else { return Html::default() };
+    // The worker takes questions once it has reported on a run.
+    let run = page.stages.as_ref().map(|stages| stages.run);
+    html! {
+        <Dialog title="TOSA ops" class="reference" on_close={page.services.on(|| Action::ShowReference(None))}>
+            <Entries {op} {run} services={page.services.clone()} />
+        </Dialog>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    op: String,
+    run: Option<RunId>,
+    services: Services,
+}
+
+#[component]
+fn Entries(Props { op, run, services }: &Props) -> Html {
+    let (examples, search) = (use_state(|| Some(String::new())), use_state(String::new));
+    let fetched = examples.setter();
+    use_effect_with((), |()| spawn_local(async move { fetched.set(browser::fetch_text("examples/ops.mlir").await) }));
+    let query = Query::OpReference((*examples).clone().unwrap_or_default());
+    let answer = use_answer(&services.engine, run.unwrap_or_default(), query);
+    let entries = match answer.as_deref() {
+        Some(Answer::OpReference(entries)) if !entries.is_empty() => entries,
+        _ if examples.is_none() => {
+            return placeholder(
+                icon(icon::WARNING),
+                "The reference could not be fetched",
+                html! { <p>{ "Are you offline?" }</p> },
+            );
+        }
+        _ => return placeholder(spinner(), "Waiting for the compiler", Html::default()),
+    };
+
+    let words = search.to_ascii_lowercase();
+    let fits = |entry: &&OpReference| {
+        let text = format!("{} {}", entry.name, entry.meaning).to_ascii_lowercase();
+        words.split_whitespace().all(|word| text.contains(word))
+    };
+    let found: Vec<_> = entries.iter().filter(fits).collect();
+    let shown = found.iter().find(|entry| entry.name == *op).or(found.first()).copied();
+    let choice = |entry: &&OpReference| {
+        let name = entry.name.clone();
+        let onclick = services.on(move || Action::ShowReference(Some(name.clone())));
+        html! { <li><button aria-current={(shown == Some(entry)).to_string()} {onclick}>{ &entry.name }</button></li> }
+    };
+    let typed = search.setter();
+    let oninput = move |event: InputEvent| typed.set(event.target_unchecked_into::<HtmlInputElement>().value());
+    html! {
+        <div class="reference-body">
+            <input type="search" aria-label="Search ops" placeholder="Search names and meanings" {oninput} />
+            <ul aria-label="Ops">{ for found.iter().map(choice) }</ul>
+            <article>
+                if !op.is_empty() && entries.iter().all(|entry| entry.name != *op) {
+                    <p role="alert">{ format!("MLIR 22 has no TOSA op called {op}.") }</p>
+                }
+                { shown.map_or_else(|| html! { <p>{ "No op fits that." }</p> }, |entry| details(entry, services)) }
+            </article>
+        </div>
+    }
+}
+
+fn details(OpReference { name, meaning, lowered_by, source, pipeline }: &OpReference, services: &Services) -> Html {
+    let state = State { source: source.clone(), pipeline: pipeline.clone(), ..State::default() };
+    html! {
+        <>
+            <h3 class="dialect-tosa">{ name }</h3>
+            <p>{ meaning }</p>
+            if let Some(pass) = lowered_by {
+                <p>{ "Lowered by " }<code>{ pass }</code>{ "." }</p>
+            } else {
+                <p>{ "No pass of MLIR 22 lowers it." }</p>
+            }
+            <pre tabindex="0">
+                for text in source.split_inclusive('\n') {
+                    { for highlight::tokens(text).into_iter().map(|(class, text)| line::piece(class, text)) }
+                }
+            </pre>
+            <button class="button primary" onclick={services.on(move || Action::OpenExample(state.clone(), None))}>
+                { "Open in the playground" }
+            </button>
+        </>
+    }
+}
