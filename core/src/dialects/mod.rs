@@ -8,7 +8,7 @@ mod cf;
 pub mod func;
 mod index;
 pub mod linalg;
-mod math;
+pub mod math;
 mod memref;
 mod ml_program;
 pub mod quant;

@@ -110,6 +110,15 @@ impl Module {
         argument
     }
 
+    /// Makes these the arguments of the block, whichever blocks had them.
+    pub fn set_arguments(&mut self, block: Block, arguments: &[Value]) {
+        let located = arguments.iter().filter_map(|&argument| Some((argument, self.value(argument).loc()?.clone())));
+        (self.blocks[block].arguments, self.blocks[block].argument_locs) = located.unzip();
+        for (index, &argument) in arguments.iter().enumerate() {
+            self.values[argument].def = Def::Argument(block, index as u32);
+        }
+    }
+
     /// Removes the arguments for which `remove` holds. They must be unused.
     pub fn remove_arguments(&mut self, block: Block, remove: impl Fn(Value) -> bool) {
         let data = &mut self.blocks[block];

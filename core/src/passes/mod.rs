@@ -7,6 +7,8 @@ mod constant_fold;
 mod cse;
 mod decompositions;
 mod detensorize;
+mod elementwise_to_linalg;
+mod fuse;
 mod generalize;
 mod infer_shapes;
 mod linalg_to_loops;
@@ -43,6 +45,8 @@ pub static PASSES: &[&Pass] = &[
     &reconcile_casts::PASS,
     &symbols::dce::PASS,
     &detensorize::PASS,
+    &elementwise_to_linalg::PASS,
+    &fuse::PASS,
     &generalize::PASS,
     &decompositions::PASS,
     &validate::ATTACH_TARGET,

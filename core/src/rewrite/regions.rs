@@ -54,6 +54,12 @@ impl Rewriter {
         self.module.remove_arguments(block, remove);
     }
 
+    /// Makes these the arguments of the block. One that is taken from another block leaves that block unfit for use.
+    pub fn set_arguments(&mut self, block: Block, arguments: &[Value]) {
+        self.block_changed(block);
+        self.module.set_arguments(block, arguments);
+    }
+
     fn block_changed(&mut self, block: Block) {
         self.module.block_owner(block).into_iter().for_each(|owner| self.record(owner, Change::Modified));
     }

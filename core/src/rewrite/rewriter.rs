@@ -21,6 +21,8 @@ pub enum Change {
     /// Made while rewriting that op.
     CreatedFrom(Op),
     ReplacedBy(Vec<Value>),
+    /// Erased, since that op now does its work among other work.
+    FusedInto(Op),
     Modified,
     Erased,
     Declined(Reason),
@@ -252,6 +254,12 @@ impl Rewriter {
             Some(deferred) => deferred.replace(op, &[], &[]),
             None => self.remove(op),
         }
+    }
+
+    /// Erases an op whose results are unused because `heir` has taken over its work.
+    pub fn erase_fused(&mut self, op: Op, heir: Op) {
+        self.record(op, Change::FusedInto(heir));
+        self.remove(op);
     }
 
     fn remove(&mut self, op: Op) {

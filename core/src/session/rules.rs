@@ -65,7 +65,7 @@ impl Session {
                         _ = fired.entry(rule).or_default().built_from.insert(PartOp { part, op: *op })
                     }
                     Change::Modified => _ = fired.entry(rule).or_default().modified.insert(op),
-                    Change::ReplacedBy(_) | Change::Erased => {
+                    Change::ReplacedBy(_) | Change::FusedInto(_) | Change::Erased => {
                         fired.entry(rule).or_default().removed.insert(op);
                         refusals.entry((rule, op)).and_modify(|reason| *reason = None);
                     }

@@ -10,6 +10,8 @@ pub const RULES: &[Rule] =
 
 /// Composing can double an expression at each step, so it stops at this depth.
 const DEEPEST: usize = 10;
+/// A value that is computed from more values than this stays a dimension.
+const MOST_SOURCES: usize = 64;
 
 /// An expression, with the values of its dimensions and of its symbols.
 #[derive(PartialEq)]
@@ -19,10 +21,18 @@ struct Applied {
     symbols: Vec<Value>,
 }
 
-/// Whether the value is fixed throughout its function, as a symbol must be.
+/// Whether the value may be a symbol: it is defined at the top of its function, or by a pure op on symbols alone.
 fn is_symbol(value: ValueView) -> bool {
-    let owner = value.block().and_then(|block| value.module.block_owner(block));
-    value.constant().is_some() || owner.is_some_and(|owner| value.module.op(owner).has(Traits::ISOLATED))
+    let mut waiting = vec![value];
+    for _ in 0..MOST_SOURCES {
+        let Some(value) = waiting.pop() else { return true };
+        let owner = value.block().and_then(|block| value.module.block_owner(block));
+        if !owner.is_some_and(|owner| value.module.op(owner).has(Traits::ISOLATED)) {
+            let Some(op) = value.defining_op().filter(|op| op.is_pure()) else { return false };
+            waiting.extend(op.operands());
+        }
+    }
+    false
 }
 
 /// The position of `value` in the list, which gains it if need be.
@@ -149,4 +159,9 @@ pub fn apply(rw: &mut Rewriter, expr: &AffineExpr, dims: &[Value]) -> Value {
         Some(&value) => value,
         None => Applied { expr: expr.clone(), dims: dims.to_vec(), symbols: Vec::new() }.tidied(rw).build(rw),
     }
+}
+
+/// As [`apply`], with symbols, and with the maps that give the operands taken in.
+pub fn apply_composed(rw: &mut Rewriter, expr: &AffineExpr, dims: &[Value], symbols: &[Value]) -> Value {
+    Applied { expr: expr.clone(), dims: dims.to_vec(), symbols: symbols.to_vec() }.composed(rw).tidied(rw).build(rw)
 }

@@ -4,9 +4,9 @@ pub(super) mod affine;
 mod arith;
 mod cf;
 mod compare;
-mod linalg;
+pub(super) mod linalg;
 mod scf;
-mod tensor;
+pub(super) mod tensor;
 pub(super) mod tosa;
 
 pub(super) use tensor::elements::EXTRACT_OF_INDEX_CAST;

@@ -24,7 +24,7 @@ pub(super) fn history(run: &Run, op: Op) -> Vec<Deed> {
         let events: Vec<_> = run.log(stage).iter().filter(|event| event.op == op).collect();
         let find = |wanted: fn(&Change) -> bool| events.iter().copied().find(|event| wanted(&event.change));
         let made = find(|change| matches!(change, Change::CreatedFrom(_)));
-        let ended = find(|change| matches!(change, Change::ReplacedBy(_) | Change::Erased));
+        let ended = find(|change| matches!(change, Change::ReplacedBy(_) | Change::FusedInto(_) | Change::Erased));
         let declined = find(|change| matches!(change, Change::Declined(_))).filter(|_| scheduled.pass.lowers);
         let told = made.into_iter().chain(ended.or(declined));
         deeds.extend(told.map(|event| deed(run, stage, scheduled.pass.name, event)));
@@ -42,6 +42,7 @@ fn deed(run: &Run, stage: usize, pass: &str, Event { rule, change, .. }: &Event)
             let heir = module.zip(values.first()).and_then(|(module, &value)| module.value(value).defining_op());
             heir.map_or("Replaced".to_owned(), |heir| format!("Replaced by {}", heir.name()))
         }
+        Change::FusedInto(_) => "Fused into its user".to_owned(),
         Change::Modified => "Changed".to_owned(),
         Change::Erased => "Erased".to_owned(),
         Change::Declined(_) => "Not lowered".to_owned(),

@@ -38,6 +38,7 @@ fn handovers(run: &Run, pass: usize) -> impl DoubleEndedIterator<Item = (Op, Op)
 fn handover(module: &Module, event: &Event) -> Option<(Op, Op)> {
     match &event.change {
         Change::CreatedFrom(origin) => Some((*origin, event.op)),
+        Change::FusedInto(heir) => Some((event.op, *heir)),
         // An op that gives way to its like lives on in it. One that folds to its operand just ends.
         Change::ReplacedBy(values) => {
             let heir = module.value(*values.first()?).defining_op()?;

@@ -22,6 +22,7 @@ const STEPS: &[(&str, &str)] = &[
     ("detensorize_arguments", "Turns the rank-0 tensors that blocks take into scalars."),
     ("detensorize_branch", "Passes scalars where a branch passed rank-0 tensors."),
     ("inline_generic", "Replaces a linalg.generic on rank-0 tensors by its scalar body."),
+    ("renumber_index", "Computes the position in a loop that was split from the positions in its parts."),
     ("place_tensor", "Wraps a scalar in a tensor right after its definition."),
     ("split_entry_block", "Moves a function's body to a second block, so that the signature stays as it is."),
     ("join_entry_block", "Joins a function's body to its first block again."),

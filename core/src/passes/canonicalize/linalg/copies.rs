@@ -10,12 +10,11 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 const BROADCAST: &str = "linalg.broadcast";
 const TRANSPOSE: &str = "linalg.transpose";
 
+pub const ERASE_IDENTITY_GENERIC: Rule =
+    rule!(erase_identity, ["linalg.generic"], "Replaces an op that yields its operands as they are by them.");
+
 pub const RULES: &[Rule] = &[
-    rule!(
-        erase_identity,
-        ["linalg.generic", BROADCAST],
-        "Replaces an op that yields its operands as they are by them."
-    ),
+    Rule { ops: &["linalg.generic", BROADCAST], ..ERASE_IDENTITY_GENERIC },
     rule!(erase_self_copy, ["linalg.copy"], "Erases a copy of something onto itself."),
     rule!(merge_broadcasts, [BROADCAST], "Makes one broadcast of two."),
     rule!(merge_transposes, [TRANSPOSE], "Makes one transpose of two."),

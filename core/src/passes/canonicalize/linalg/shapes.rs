@@ -10,12 +10,19 @@ use crate::passes::canonicalize::tensor::{before_cast, like, nothing_to_learn, r
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(erase_empty_loops, STRUCTURED_OPS, "Erases an op on a memref that has no elements."),
-    rule!(cast_of_structured, ["tensor.cast"], "Moves a cast that adds sizes from a linalg op's result to its init."),
+    ERASE_EMPTY_LOOPS,
+    CAST_OF_STRUCTURED,
     rule!(absorb_operand_casts, STRUCTURED_OPS, "Works on the operands as they were before a cast forgot their sizes."),
     rule!(insert_before_cast, ["tensor.insert"], "Inserts into the tensor as it was before a cast forgot its sizes."),
-    rule!(spread_static_sizes, STRUCTURED_OPS, "Casts each operand to the sizes that others state for the same loops."),
+    SPREAD_STATIC_SIZES,
 ];
+
+pub const ERASE_EMPTY_LOOPS: Rule =
+    rule!(erase_empty_loops, STRUCTURED_OPS, "Erases an op on a memref that has no elements.");
+pub const CAST_OF_STRUCTURED: Rule =
+    rule!(cast_of_structured, ["tensor.cast"], "Moves a cast that adds sizes from a linalg op's result to its init.");
+pub const SPREAD_STATIC_SIZES: Rule =
+    rule!(spread_static_sizes, STRUCTURED_OPS, "Casts each operand to the sizes that others state for the same loops.");
 
 /// The ops that are only valid if their operands state the same sizes.
 const STRICT: [&str; 4] = ["linalg.map", "linalg.reduce", "linalg.transpose", "linalg.broadcast"];

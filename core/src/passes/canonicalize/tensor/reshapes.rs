@@ -11,8 +11,8 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use std::cmp::Ordering;
 use std::ops::Range;
 
-const COLLAPSE: &str = "tensor.collapse_shape";
-const EXPAND: &str = "tensor.expand_shape";
+pub const COLLAPSE: &str = "tensor.collapse_shape";
+pub const EXPAND: &str = "tensor.expand_shape";
 
 pub const RULES: &[Rule] = &[
     rule!(merge_reshapes, [COLLAPSE, EXPAND], "Makes one op of two that both collapse, or both expand."),
@@ -26,7 +26,7 @@ pub const RULES: &[Rule] = &[
 type Groups = [Range<usize>];
 
 /// The sizes that an `expand_shape` is given; none for a `collapse_shape`.
-fn output_shape(op: OpView) -> Vec<Extent> {
+pub fn output_shape(op: OpView) -> Vec<Extent> {
     Extent::join(op.ints("static_output_shape").unwrap_or(&[]), op.operands().skip(1))
 }
 
@@ -36,7 +36,7 @@ fn collapsed(shape: &[i64], groups: &Groups) -> Vec<i64> {
 }
 
 /// Collapses `source` to `ty`, or expands it to `ty` with these sizes, as their ranks require.
-fn reshape(rw: &mut Rewriter, source: Value, groups: &Groups, sizes: &[Extent], ty: &Type) -> Value {
+pub fn reshape(rw: &mut Rewriter, source: Value, groups: &Groups, sizes: &[Extent], ty: &Type) -> Value {
     let groups: Vec<Vec<_>> = groups.iter().map(|group| group.clone().collect()).collect();
     if rw.value(source).ty().rank() > ty.rank() {
         return tensor::collapse_shape(rw, source, &groups, ty);

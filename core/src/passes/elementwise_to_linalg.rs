@@ -1,0 +1,98 @@
+//! `convert-elementwise-to-linalg`: gives loops to the arith and math ops that work on whole tensors.
+
+use super::build::{linalg, tensor};
+use super::{Pass, Scope, lower};
+use crate::diagnostic::reason;
+use crate::dialects::{arith, math};
+use crate::ir::{AffineMap, Op, OpView, Ranked, Type};
+use crate::rewrite::{Legality, Rewriter, Rewritten, rule};
+
+pub static PASS: Pass = Pass {
+    name: "convert-elementwise-to-linalg",
+    title: "ConvertElementwiseToLinalgPass",
+    doc: "Turns arith and math ops on ranked tensors into linalg.generic.",
+    scope: Scope::Any,
+    options: &[],
+    lowers: false,
+    rules: &[&[rule!(map_over_elements, OPS, "Becomes a linalg.generic whose body is the same op on scalars.")]],
+    run: |rw, root, rules| {
+        let must_go = |op: OpView| !rules.for_op(op).is_empty() && op.operand_types().any(is_ranked_tensor);
+        lower(&PASS, rw, root, rules, &|op| if must_go(op) { Legality::Illegal } else { Legality::Legal })
+    },
+};
+
+/// The name of the arith or math op at `position`, among those that have operands.
+const fn name_at(mut position: usize) -> Option<&'static str> {
+    let mut dialects: &[_] = &[arith::DIALECT.families, math::DIALECT.families];
+    while let [first, rest @ ..] = dialects {
+        let mut families = *first;
+        while let [first, rest @ ..] = families {
+            let mut rows = *first;
+            while let [row, rest @ ..] = rows {
+                match position {
+                    _ if row.spec.operands.is_empty() => {}
+                    0 => return Some(row.spec.name),
+                    _ => position -= 1,
+                }
+                rows = rest;
+            }
+            families = rest;
+        }
+        dialects = rest;
+    }
+    None
+}
+
+const COUNT: usize = {
+    let mut count = 0;
+    while name_at(count).is_some() {
+        count += 1;
+    }
+    count
+};
+
+const OPS: [&str; COUNT] = {
+    let (mut names, mut position) = ([""; COUNT], 0);
+    while let Some(name) = name_at(position) {
+        names[position] = name;
+        position += 1;
+    }
+    names
+};
+
+fn is_ranked_tensor(ty: &Type) -> bool {
+    ty.is_tensor() && ty.rank().is_some()
+}
+
+fn map_over_elements(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (name, attrs) = (view.name().to_owned(), view.attrs().clone());
+    let inputs: Vec<_> = view.operands().map(|operand| rw.latest(operand.id)).collect();
+    let results = view.results().map(|result| result.ranked()).collect::<Result<Vec<_>, _>>()?;
+    let rank = view.result(0).ranked()?.rank();
+    let map = |ty: &Type| match ty.shaped() {
+        None => Ok(AffineMap::picking(rank, [])),
+        Some(_) if is_ranked_tensor(ty) => Ok(AffineMap::identity(rank)),
+        Some(_) => Err(reason!("it takes a {ty}, which is neither a ranked tensor nor a scalar")),
+    };
+    let maps = view.operand_types().chain(view.result_types()).map(map).collect::<Result<_, _>>()?;
+
+    // An operand of the right type serves as the init, whose elements are never read.
+    let mut inits = Vec::new();
+    for result in &results {
+        let alike = inputs.iter().copied().find(|&input| *rw.value(input).ty() == result.ty);
+        inits.push(alike.unwrap_or_else(|| {
+            let sizes = tensor::sizes(rw, inputs[0]);
+            tensor::empty_sized(rw, &sizes, &result.element)
+        }));
+    }
+    let elements: Vec<_> = results.iter().map(|result| result.element.clone()).collect();
+    let values = linalg::generic(rw, linalg::Operands { inputs: &inputs, inits: &inits }, maps, &[], |rw, scalars| {
+        Ok(rw.op(&name).operands(&scalars[..inputs.len()]).attrs(&attrs).results(&elements).values())
+    })?;
+    let conform = |(value, result): (_, &Ranked)| {
+        linalg::checked(rw, value).and_then(|value| tensor::conform(rw, value, &result.ty))
+    };
+    let values = values.into_iter().zip(&results).map(conform).collect::<Result<Vec<_>, _>>()?;
+    rw.replace(op, &values)
+}

@@ -1,0 +1,67 @@
+// RUN: stepdown-opt --split-input-file --linalg-fuse-elementwise-ops
+
+func.func @splat_and_fill(%a: tensor<6xf32>, %h: f32) -> (tensor<6xf32>) {
+  %two = arith.constant dense<2.0> : tensor<6xf32>
+  %filled = linalg.fill ins(%h : f32) outs(%a : tensor<6xf32>) -> tensor<6xf32>
+  %0 = linalg.generic {
+      indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]}
+      ins(%two, %filled : tensor<6xf32>, tensor<6xf32>) outs(%a : tensor<6xf32>) {
+  ^bb0(%x: f32, %y: f32, %z: f32):
+    %r = arith.mulf %x, %y : f32
+    linalg.yield %r : f32
+  } -> tensor<6xf32>
+  return %0 : tensor<6xf32>
+}
+
+// -----
+
+func.func @repeated_and_unread_inputs(%a: tensor<6xf32>, %b: tensor<6xf32>) -> (tensor<6xf32>) {
+  %0 = linalg.generic {
+      indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]}
+      ins(%a, %a, %b : tensor<6xf32>, tensor<6xf32>, tensor<6xf32>) outs(%a : tensor<6xf32>) {
+  ^bb0(%x: f32, %y: f32, %z: f32, %w: f32):
+    %r = arith.mulf %x, %y : f32
+    linalg.yield %r : f32
+  } -> tensor<6xf32>
+  return %0 : tensor<6xf32>
+}
+
+// -----
+
+func.func @unused_accumulation(%a: tensor<2x3xf32>, %s: tensor<2xf32>) -> (tensor<2xf32>) {
+  %0:2 = linalg.generic {
+      indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>, affine_map<(i, j) -> (i)>],
+      iterator_types = ["parallel", "reduction"]}
+      ins(%a : tensor<2x3xf32>) outs(%s, %s : tensor<2xf32>, tensor<2xf32>) {
+  ^bb0(%x: f32, %y: f32, %z: f32):
+    %sum = arith.addf %x, %y : f32
+    %most = arith.maximumf %x, %z : f32
+    linalg.yield %sum, %most : f32, f32
+  } -> (tensor<2xf32>, tensor<2xf32>)
+  return %0#1 : tensor<2xf32>
+}
+
+// -----
+
+func.func @equal_results(%a: tensor<6xf32>) -> (tensor<6xf32>, tensor<6xf32>) {
+  %e = tensor.empty() : tensor<6xf32>
+  %0:2 = linalg.generic {
+      indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]}
+      ins(%a : tensor<6xf32>) outs(%e, %e : tensor<6xf32>, tensor<6xf32>) {
+  ^bb0(%x: f32, %y: f32, %z: f32):
+    %r = math.exp %x : f32
+    linalg.yield %r, %r : f32, f32
+  } -> (tensor<6xf32>, tensor<6xf32>)
+  return %0#0, %0#1 : tensor<6xf32>, tensor<6xf32>
+}
+
+// -----
+
+func.func @transposed_constant(%b: tensor<3x2xf32>) -> (tensor<3x2xf32>) {
+  %c = arith.constant dense<[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]> : tensor<2x3xf32>
+  %0 = linalg.transpose ins(%c : tensor<2x3xf32>) outs(%b : tensor<3x2xf32>) permutation = [1, 0]
+  return %0 : tensor<3x2xf32>
+}
