@@ -33,6 +33,12 @@ pub const TEST_SECONDS: u64 = 20;
 /// Steps of one run of the interpreter. A step is about one scalar operation.
 pub const RUN_STEPS: u64 = 20_000_000_000;
 
+/// Turns of a loop without a known count, such as `scf.while`, that only [`RUN_STEPS`] bounds.
+pub const OPEN_LOOP_TURNS: u64 = 1_000;
+
+/// Steps that such a loop may take after those turns.
+pub const OPEN_LOOP_STEPS: u64 = 1_000_000_000;
+
 /// Elements that the tensors and buffers of one run may hold at once. Each takes eight bytes.
 pub const RUN_ELEMENTS: usize = 1 << 27;
 

@@ -1,5 +1,6 @@
 //! A strided view of elements. It is what a memref holds, and how the ops that move a tensor's elements reach them.
 
+use super::frame::Slot;
 use super::word::Word;
 use super::{Machine, Tensor};
 use crate::diagnostic::{Result, ensure, reason};
@@ -102,6 +103,42 @@ impl Buffer {
         let position = self.position(indices)?;
         self.write(machine)?.set(position, word);
         Ok(())
+    }
+
+    /// As [`Self::position`], for the indices in these slots; `None` if they are poison or out of bounds.
+    #[inline(always)]
+    fn position_of(&self, indices: &[Slot], words: &[Word]) -> Option<usize> {
+        let (sizes, strides) = (self.sizes.as_slice(), self.strides.as_slice());
+        let (mut position, mut axis) = (self.offset, 0);
+        // Indexing, since iterators are many times slower in the debug builds that tests use.
+        while axis < indices.len() {
+            let Word { bits: index, poison: None } = words[indices[axis]] else { return None };
+            if index >= sizes[axis] as u64 {
+                return None;
+            }
+            position = position.wrapping_add(strides[axis].wrapping_mul(index as i64));
+            axis += 1;
+        }
+        Some(position as usize)
+    }
+
+    /// The element at the indices in these slots, unless it is poison or [`Self::load`] would refuse.
+    #[inline]
+    pub fn peek(&self, indices: &[Slot], words: &[Word]) -> Option<u64> {
+        match (&*self.memory.elements.borrow(), self.position_of(indices, words)) {
+            (Some(tensor), Some(position)) => tensor.peek(position),
+            _ => None,
+        }
+    }
+
+    /// Stores the word in the slot `stored`, unless [`Self::store`] would refuse or copy, and says whether it did.
+    #[inline]
+    pub fn poke(&self, indices: &[Slot], words: &[Word], stored: Slot) -> bool {
+        let Memory { elements, is_constant } = &*self.memory;
+        match (&mut *elements.borrow_mut(), self.position_of(indices, words), words[stored].plain()) {
+            (Some(tensor), Some(position), Some(bits)) => !is_constant.get() && tensor.poke(position, bits),
+            _ => false,
+        }
     }
 
     /// The part that starts at `offsets` and has these sizes, with these steps between its elements.

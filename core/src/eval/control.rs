@@ -1,11 +1,12 @@
 //! Calls, branches, loops and globals.
 
 use super::held::{Held, Operands};
+use super::turns::Turns;
 use super::word::Word;
 use super::{Machine, Tensor, print};
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::find_symbol;
-use crate::ir::{Attr, Block, OpView};
+use crate::ir::{Attr, OpView};
 use crate::numeric::{wrap_signed, wrap_unsigned};
 
 /// The op that the attribute of that name refers to, and its name.
@@ -21,15 +22,15 @@ pub fn call<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<He
     }
 }
 
-/// The block that a terminator jumps to, and its arguments.
-pub fn jump(mut given: Operands) -> Result<(Block, Vec<Held>)> {
+/// Which of its successors a terminator jumps to, and the arguments that it passes.
+pub fn jump(mut given: Operands) -> Result<(usize, Vec<Held>)> {
     let (successor, slot) = match given.op.name() {
         "cf.br" => (0, "destOperands"),
         "cf.cond_br" if given.number(0)? != 0 => (0, "trueDestOperands"),
         "cf.cond_br" => (1, "falseDestOperands"),
         _ => return Err(super::machine::unknown_op()),
     };
-    Ok((given.op.successors()[successor], given.op.slot_range(slot).map(|index| given.take(index)).collect()))
+    Ok((successor, given.op.slot_range(slot).map(|index| given.take(index)).collect()))
 }
 
 pub fn assert(given: &Operands) -> Result {
@@ -54,7 +55,7 @@ pub fn repeat_for<'m>(machine: &mut Machine<'m>, mut given: Operands) -> Result<
     };
     let (mut position, end, step) = (bound(0)?, bound(1)?, bound(2)?);
     ensure!(step > 0, "its step is {step}, but must be positive");
-    machine.afford(u64::try_from((end - position) / step).unwrap_or(0))?;
+    afford_turns(machine, position, end, step)?;
     let mut carried = given.values.split_off(3);
     while position < end {
         carried.insert(0, Held::int(ty.wrap(position) as i64));
@@ -64,8 +65,13 @@ pub fn repeat_for<'m>(machine: &mut Machine<'m>, mut given: Operands) -> Result<
     Ok(carried)
 }
 
+pub fn afford_turns(machine: &Machine, start: i128, end: i128, step: i128) -> Result {
+    let turns = u64::try_from(end - start).unwrap_or(0) / step as u64;
+    machine.afford(turns.saturating_mul(super::machine::STEPS_PER_SHORTCUT))
+}
+
 pub fn repeat_while<'m>(machine: &mut Machine<'m>, given: Operands) -> Result<Vec<Held>> {
-    let (regions, mut carried) = (given.op.regions(), given.values);
+    let (regions, mut carried, mut turns) = (given.op.regions(), given.values, Turns::default());
     loop {
         let mut condition = machine.enter(regions[0], carried)?;
         let (goes_on, passed) = (condition.number(0)? != 0, condition.values.split_off(1));
@@ -73,6 +79,7 @@ pub fn repeat_while<'m>(machine: &mut Machine<'m>, given: Operands) -> Result<Ve
             return Ok(passed);
         }
         carried = machine.enter(regions[1], passed)?.values;
+        turns.count(machine)?;
     }
 }
 

@@ -1,33 +1,40 @@
 //! The state of a run: the values of the current call, the globals, and what has been spent.
 
 use super::constants::ensure_computable;
+use super::frame::Frame;
 use super::held::{Held, Operands};
-use super::plan::{Step, plan};
+use super::plan::{Plan, Step, plan};
 use super::register::elementwise;
+use super::shortcut::Shortcut;
 use super::tensor::{live_elements, too_large};
+use super::turns::Cycles;
 use super::word::Word;
-use super::{Observer, Tensor, control, linalg, print, shaped, tosa};
+use super::{Observer, Site, Tensor, control, linalg, print, shaped, tosa};
 use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
 use crate::dialects::func::signature;
 use crate::dialects::linalg::Structured;
-use crate::ir::{Attr, Block, Module, OpView, Region, Traits, Type, Value, ValueView};
+use crate::ir::{Attr, Module, Op, OpView, Region, Traits, Type, Value, ValueView};
 use crate::limits;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const STEPS_BETWEEN_REPORTS: u64 = 1 << 20;
-/// Finding an op's operands and its meaning takes far longer than one scalar operation of a compiled loop.
+/// An op with a [`Shortcut`] takes longer than one scalar operation of a linalg body.
+pub(super) const STEPS_PER_SHORTCUT: u64 = 4;
+/// Finding an op's operands and its meaning takes far longer still.
 const STEPS_PER_OP: u64 = 100;
 
 pub struct Machine<'m> {
     pub module: &'m Module,
     pub(super) observer: &'m mut dyn Observer,
     pub(super) printed: String,
-    frame: FxHashMap<Value, Held>,
+    pub(super) frame: Frame,
+    /// The values of each function that has been called.
+    locals: FxHashMap<Op, Rc<[Value]>>,
     pub(super) globals: FxHashMap<String, Held>,
     /// The position in the loops of the linalg op whose body is being interpreted.
     pub(super) point: Option<Vec<i64>>,
-    plans: FxHashMap<Block, Rc<[Step<'m>]>>,
+    plans: FxHashMap<Region, Rc<[Plan<'m>]>>,
     steps: u64,
     step_limit: u64,
     depth: usize,
@@ -51,7 +58,8 @@ impl<'m> Machine<'m> {
             step_limit: observer.step_limit(),
             observer,
             printed: String::new(),
-            frame: FxHashMap::default(),
+            frame: Frame::new(module),
+            locals: FxHashMap::default(),
             globals: FxHashMap::default(),
             point: None,
             plans: FxHashMap::default(),
@@ -62,6 +70,7 @@ impl<'m> Machine<'m> {
     }
 
     /// Counts work against the limit. A step is about one scalar operation.
+    #[inline]
     pub fn spend(&mut self, steps: u64) -> Result {
         self.afford(steps)?;
         let before = self.steps;
@@ -72,6 +81,10 @@ impl<'m> Machine<'m> {
             self.reserve(&[])?;
         }
         Ok(())
+    }
+
+    pub(super) fn steps(&self) -> u64 {
+        self.steps
     }
 
     /// Refuses at once work that could not be finished, without counting it.
@@ -116,10 +129,6 @@ impl<'m> Machine<'m> {
         self.globals.insert(name.to_owned(), Held::Tensor(tensor));
     }
 
-    pub(super) fn held(&self, value: Value) -> Option<&Held> {
-        self.frame.get(&value)
-    }
-
     /// Runs a region on these arguments, and gives the operands of the terminator that leaves it.
     pub fn run_region(&mut self, region: Region, arguments: &[Tensor]) -> Result<Vec<Tensor>> {
         self.enter(region, arguments.iter().cloned().map(Held::Tensor).collect())?.into_defined(self)
@@ -140,60 +149,131 @@ impl<'m> Machine<'m> {
     }
 
     pub(super) fn call(&mut self, function: OpView<'m>, arguments: Vec<Held>) -> Result<Operands<'m>> {
-        let caller = std::mem::take(&mut self.frame);
-        let results = self.enter(function.regions()[0], arguments);
-        self.frame = caller;
-        results
+        let locals = self.locals.entry(function.id).or_insert_with(|| values_within(function).into()).clone();
+        self.spend(locals.len() as u64 * STEPS_PER_SHORTCUT)?;
+        // The function may be running already.
+        let outer: Vec<_> = locals.iter().map(|&value| self.frame.take(value)).collect();
+        let results = self.enter(function.regions()[0], arguments)?;
+        for (&value, held) in locals.iter().zip(outer) {
+            self.forget(value);
+            self.frame.set(value, held);
+        }
+        Ok(results)
+    }
+
+    /// The plans of a region's blocks, of which there is at least one. [`Self::ascend`] leaves the region.
+    pub(super) fn descend(&mut self, region: Region) -> Result<Rc<[Plan<'m>]>> {
+        ensure!(self.depth < limits::RUN_DEPTH, "calls and regions pass the limit of {} levels", limits::RUN_DEPTH);
+        self.depth += 1;
+        let planned = || plan(self.module, region, self.observer.is_watching()).into();
+        let plans = self.plans.entry(region).or_insert_with(planned);
+        ensure!(!plans.is_empty(), "it has no body");
+        Ok(plans.clone())
+    }
+
+    pub(super) fn ascend(&mut self) {
+        self.depth -= 1;
     }
 
     /// Runs a region, and gives the terminator that leaves it.
-    pub(super) fn enter(&mut self, region: Region, mut arguments: Vec<Held>) -> Result<Operands<'m>> {
-        let Some(mut block) = self.module.blocks(region).first().copied() else { refuse!("it has no body") };
-        ensure!(self.depth < limits::RUN_DEPTH, "calls and regions pass the limit of {} levels", limits::RUN_DEPTH);
-        self.depth += 1;
+    pub(super) fn enter(&mut self, region: Region, arguments: Vec<Held>) -> Result<Operands<'m>> {
+        let (plans, mut position, mut cycles) = (self.descend(region)?, 0, Cycles::default());
+        self.pass(&plans[0], arguments)?;
         loop {
-            let end = self.run_block(block, arguments)?;
-            let op = end.op;
-            if op.successors().is_empty() {
-                self.depth -= 1;
-                return Ok(end);
+            let plan = &plans[position];
+            let end = self.run_block(plan)?;
+            if plan.successors.is_empty() {
+                self.ascend();
+                return self.terminate(end);
             }
-            (block, arguments) = control::jump(end).map_err(|reason| blame(op, reason))?;
+            let next = match end.shortcut.as_ref().and_then(|shortcut| shortcut.jump(self)) {
+                Some(successor) => plan.successors[successor],
+                None => self.jump(end, plan, &plans).map_err(|reason| blame(end.op, reason))?,
+            };
+            if next <= position {
+                cycles.turn(next, &plans[next], self).map_err(|reason| blame(end.op, reason))?;
+            }
+            position = next;
         }
     }
 
-    fn run_block(&mut self, block: Block, arguments: Vec<Held>) -> Result<Operands<'m>> {
+    /// Takes a branch, and says where in the region it leads.
+    fn jump(&mut self, branch: &Step<'m>, from: &Plan, plans: &[Plan]) -> Result<usize> {
+        let (successor, arguments) = control::jump(self.terminate(branch)?)?;
+        let next = from.successors[successor];
+        self.pass(&plans[next], arguments).map(|()| next)
+    }
+
+    fn pass(&mut self, to: &Plan, arguments: Vec<Held>) -> Result {
         let module = self.module;
-        for (&argument, held) in module.arguments(block).iter().zip(arguments) {
-            self.define(module.value(argument), held)?;
+        to.arguments.iter().zip(arguments).try_for_each(|(&argument, held)| self.define(module.value(argument), held))
+    }
+
+    /// Runs a block up to its terminator, and gives that.
+    pub(super) fn run_block<'p>(&mut self, plan: &'p Plan<'m>) -> Result<&'p Step<'m>> {
+        let [steps @ .., end] = &*plan.steps else { refuse!("its body is empty") };
+        if let Err(reason) = self.spend(plan.steps.len() as u64 * STEPS_PER_SHORTCUT) {
+            return Err(blame(end.op, reason));
         }
-        let steps = self.plans.entry(block).or_insert_with(|| plan(module, block).into()).clone();
-        for step in steps.iter() {
-            let operands = self.operands(step).map_err(|reason| blame(step.op, reason))?;
-            if step.op.has(Traits::TERMINATOR) {
-                self.forget(step);
-                return Ok(operands);
+        let mut rest = steps;
+        while let [step, later @ ..] = rest {
+            if !matches!(&step.shortcut, Some(shortcut) if shortcut.run(&mut self.frame)) {
+                self.run_step(step).map_err(|reason| blame(step.op, reason))?;
             }
-            self.run_step(step, operands).map_err(|reason| blame(step.op, reason))?;
-            self.forget(step);
+            if step.needs_finishing {
+                self.finish(step);
+            }
+            rest = later;
         }
-        refuse!("its body ends in an op that the interpreter does not know")
+        Ok(end)
+    }
+
+    fn terminate(&mut self, end: &Step<'m>) -> Result<Operands<'m>> {
+        if !end.op.has(Traits::TERMINATOR) {
+            return Err(blame(end.op, unknown_op()));
+        }
+        let operands = self.operands(end).map_err(|reason| blame(end.op, reason))?;
+        self.finish(end);
+        Ok(operands)
     }
 
     fn operands(&mut self, step: &Step<'m>) -> Result<Operands<'m>> {
-        self.spend(STEPS_PER_OP)?;
-        let fetch = |&(value, is_last): &(Value, bool)| {
-            let held = if is_last { self.frame.remove(&value) } else { self.frame.get(&value).cloned() };
-            held.ok_or_else(|| reason!("it uses a value that has not been computed"))
-        };
-        Ok(Operands { op: step.op, values: step.operands.iter().map(fetch).collect::<Result<_>>()? })
+        self.spend(STEPS_PER_OP - STEPS_PER_SHORTCUT)?;
+        let fetch = |&(value, is_last): &_| if is_last { self.frame.take(value) } else { self.frame.get(value) };
+        Ok(Operands { op: step.op, values: step.operands.iter().map(fetch).collect() })
     }
 
-    fn forget(&mut self, step: &Step) {
-        step.dying.iter().for_each(|value| drop(self.frame.remove(value)));
+    fn finish(&mut self, step: &Step) {
+        for &buffer in &step.shown {
+            self.show(Site::Buffer(step.op.id, buffer), &self.frame.get(buffer));
+        }
+        step.dying.iter().for_each(|&value| self.forget(value));
     }
 
-    fn run_step(&mut self, step: &Step<'m>, given: Operands<'m>) -> Result {
+    fn forget(&mut self, value: Value) {
+        let held = self.frame.take(value);
+        if matches!(held, Held::Buffer(_)) && self.module.value(value).defining_op().is_some() {
+            self.show(Site::Value(value), &held);
+        }
+    }
+
+    /// A buffer that has been freed, or that there is no room to copy, is not shown.
+    fn show(&mut self, site: Site, held: &Held) {
+        match held {
+            _ if self.point.is_some() || !self.observer.is_watching() => {}
+            Held::Tensor(tensor) => self.observer.show(site, tensor),
+            Held::Buffer(buffer) => buffer.contents(self).iter().for_each(|tensor| self.observer.show(site, tensor)),
+            Held::Scalar(_) => {}
+        }
+    }
+
+    fn run_step(&mut self, step: &Step<'m>) -> Result {
+        if let Some(Shortcut::For(counted)) = &step.shortcut
+            && counted.run(self)?
+        {
+            return Ok(());
+        }
+        let given = self.operands(step)?;
         let results = match step.operations.as_deref().map_err(Reason::clone)? {
             [] => self.execute(given)?,
             operations => {
@@ -236,12 +316,19 @@ impl<'m> Machine<'m> {
 
     fn define(&mut self, value: ValueView, held: Held) -> Result {
         held.ensure_fits(value)?;
-        if let (Held::Tensor(tensor), true, None) = (&held, value.ty().is_tensor(), &self.point) {
-            self.observer.value(value.id, tensor);
+        if value.ty().is_tensor() || (value.ty().is_memref() && value.defining_op().is_none()) {
+            self.show(Site::Value(value.id), &held);
         }
-        self.frame.insert(value.id, held);
+        self.frame.set(value.id, held);
         Ok(())
     }
+}
+
+fn values_within(function: OpView) -> Vec<Value> {
+    let module = function.module;
+    let ops = module.preorder(function.id).into_iter().map(|op| module.op(op));
+    let blocks = ops.clone().flat_map(OpView::regions).flat_map(|&region| module.blocks(region));
+    blocks.flat_map(|&block| module.arguments(block)).copied().chain(ops.flat_map(OpView::result_ids)).collect()
 }
 
 fn apply_map(given: &Operands) -> Result<Word> {

@@ -3,6 +3,7 @@
 mod buffer;
 mod constants;
 mod control;
+mod frame;
 mod held;
 mod linalg;
 mod machine;
@@ -11,22 +12,29 @@ mod print;
 mod register;
 mod scalar;
 mod shaped;
+mod shortcut;
+mod site;
 mod tensor;
 mod tosa;
+mod turns;
 mod word;
 
 pub use machine::Machine;
+pub use site::{Site, changed_buffers};
 pub use tensor::{Tensor, storage_type};
 
 use crate::diagnostic::{Result, counted, reason};
 use crate::dialects::func::signature;
-use crate::ir::{Attr, Module, Op, OpView, Type, Value};
+use crate::ir::{Attr, Module, Op, OpView, Type};
 use std::fmt;
 
 /// Watches a run, and supplies what the program leaves out.
 pub trait Observer {
-    /// Each tensor-typed result or argument outside the bodies of linalg ops, whenever it is computed.
-    fn value(&mut self, _value: Value, _tensor: &Tensor) {}
+    /// Whether to call [`Self::show`], which costs copies of buffers.
+    fn is_watching(&self) -> bool;
+
+    /// The elements at a site outside the bodies of linalg ops, whenever the run passes it.
+    fn show(&mut self, site: Site, tensor: &Tensor);
 
     /// Called about every million steps, with the steps so far.
     fn progress(&mut self, _steps: u64) {}

@@ -67,7 +67,7 @@ impl Register {
 
     pub fn compute(&mut self, operation: &Operation, [a, b, c]: [&Self; 3], lanes: usize) -> Result {
         let is_clean = a.poison.is_empty() && b.poison.is_empty() && c.poison.is_empty();
-        if is_clean && (operation.kernel)([&a.bits, &b.bits, &c.bits], &mut self.bits[..lanes]) {
+        if is_clean && (operation.kernel.rows)([&a.bits, &b.bits, &c.bits], &mut self.bits[..lanes]) {
             self.poison.clear();
             return Ok(());
         }

@@ -9,9 +9,18 @@ use crate::ir::{OpView, Type};
 use crate::numeric::{self, Float, FloatKind, Int};
 use std::rc::Rc;
 
+/// The same computation in two forms.
+pub struct Kernel {
+    pub rows: Rows,
+    pub single: Single,
+}
+
 /// Computes a row of results from rows of operands, and says whether all are defined. Working on rows spreads the cost
 /// of choosing the op over many elements.
-type Kernel = Box<dyn Fn([&[u64]; 3], &mut [u64]) -> bool>;
+type Rows = Box<dyn Fn([&[u64]; 3], &mut [u64]) -> bool>;
+
+/// Computes one result, if it is defined.
+pub type Single = Box<dyn Fn(u64, u64, u64) -> Option<u64>>;
 
 /// How to compute one result of an op.
 pub struct Operation<'m> {
@@ -52,14 +61,14 @@ impl<'m> Operation<'m> {
 
     /// Operands that the op does not have may be any of those that it has.
     pub fn apply(&self, operands: [&Word; 3]) -> Result<Word> {
-        let ([a, b, c], module, mut result) = (operands, self.op.module, [0]);
+        let ([a, b, c], module) = (operands, self.op.module);
         let poison = match self.kind {
             Kind::Select => a.poison.as_ref().or(if a.bits != 0 { b } else { c }.poison.as_ref()),
             Kind::Division => b.defined(module).map(|_| a.poison.as_ref())?,
             Kind::Plain => operands.iter().find_map(|word| word.poison.as_ref()),
         };
-        if (self.kernel)([&[a.bits], &[b.bits], &[c.bits]], &mut result) {
-            return Ok(Word { bits: result[0], poison: poison.cloned() });
+        if let Some(bits) = (self.kernel.single)(a.bits, b.bits, c.bits) {
+            return Ok(Word { bits, poison: poison.cloned() });
         }
         let cause = Cause::new(self.op.id, operands.map(|word| word.bits));
         match self.kind {
@@ -76,7 +85,7 @@ pub fn element_of(ty: &Type) -> &Type {
 }
 
 #[inline(always)]
-fn rows(compute: impl Fn(u64, u64, u64) -> Option<u64> + 'static) -> Kernel {
+fn on_rows(compute: impl Fn(u64, u64, u64) -> Option<u64> + 'static) -> Rows {
     Box::new(move |[a, b, c], results| {
         let length = results.len();
         let (a, b, c) = (&a[..length], &b[..length], &c[..length]);
@@ -91,9 +100,14 @@ fn rows(compute: impl Fn(u64, u64, u64) -> Option<u64> + 'static) -> Kernel {
     })
 }
 
+/// A loop of its own, for the ops that networks spend their time in.
+fn rows(compute: impl Fn(u64, u64, u64) -> Option<u64> + Clone + 'static) -> Kernel {
+    Kernel { rows: on_rows(compute.clone()), single: Box::new(compute) }
+}
+
 /// One copy of the loop, for the ops whose speed matters less than the size of the code.
-fn any(compute: impl Fn(u64, u64, u64) -> Option<u64> + 'static) -> Kernel {
-    rows(Box::new(compute) as Box<dyn Fn(u64, u64, u64) -> Option<u64>>)
+fn any(compute: impl Fn(u64, u64, u64) -> Option<u64> + Clone + 'static) -> Kernel {
+    Kernel { rows: on_rows(Box::new(compute.clone()) as Single), single: Box::new(compute) }
 }
 
 fn kernel(op: OpView, result: usize) -> Result<Kernel> {

@@ -21,9 +21,9 @@ pub struct Tensor {
 #[derive(Clone, Debug)]
 struct Data {
     /// As [`Type::wrap`] gives them for the [`storage_type`]. Empty for floats.
-    ints: Vec<i64>,
+    ints: Box<[i64]>,
     /// Already rounded to the element type. Empty for integers.
-    floats: Vec<f64>,
+    floats: Box<[f64]>,
     /// Empty, or an entry for each element.
     poison: Vec<Poison>,
     charge: Charge,
@@ -63,7 +63,12 @@ impl Drop for Charge {
 
 impl Data {
     fn new(ints: Vec<i64>, floats: Vec<f64>) -> Self {
-        Self { charge: Charge::new(ints.len() + floats.len()), ints, floats, poison: Vec::new() }
+        Self {
+            charge: Charge::new(ints.len() + floats.len()),
+            ints: ints.into(),
+            floats: floats.into(),
+            poison: Vec::new(),
+        }
     }
 }
 
@@ -165,6 +170,31 @@ impl Tensor {
         if let Some(mark) = poison.get_mut(index) {
             mark.clone_from(&word.poison);
         }
+    }
+
+    /// The bits of an element, unless it is poison.
+    #[inline(always)]
+    pub(super) fn peek(&self, index: usize) -> Option<u64> {
+        let Data { ints, floats, poison, .. } = &*self.data;
+        match (&**ints, &**floats) {
+            _ if !poison.is_empty() => self.word(index).plain(),
+            (ints, []) => Some(ints[index] as u64),
+            (_, floats) => Some(floats[index].to_bits()),
+        }
+    }
+
+    /// Changes an element, unless that would copy them all, and says whether it did.
+    #[inline(always)]
+    pub(super) fn poke(&mut self, index: usize, bits: u64) -> bool {
+        let Some(Data { ints, floats, poison, .. }) = Rc::get_mut(&mut self.data) else { return false };
+        match (&mut **ints, &mut **floats) {
+            (ints, []) => ints[index] = bits as i64,
+            (_, floats) => floats[index] = f64::from_bits(bits),
+        }
+        if !poison.is_empty() {
+            poison[index] = None;
+        }
+        true
     }
 
     /// The integers and the floats, of which one list is empty.

@@ -51,6 +51,15 @@ impl Word {
         Self { bits: value as u64, poison: None }
     }
 
+    /// The bits, unless they are poison.
+    #[inline(always)]
+    pub fn plain(&self) -> Option<u64> {
+        match self.poison {
+            None => Some(self.bits),
+            Some(_) => None,
+        }
+    }
+
     /// The integer, where poison is an error.
     pub fn defined(&self, module: &Module) -> Result<i64> {
         self.poison.as_ref().map_or(Ok(self.bits as i64), |cause| Err(cause.used(module)))

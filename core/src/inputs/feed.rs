@@ -5,7 +5,7 @@ use super::seeded::{self, Purpose, Stream, affordable, rounded};
 use super::{DEFAULT_DYNAMIC_SIZE, Inputs, given};
 use crate::diagnostic::{Reason, Result, Span, counted, ensure, reason, refuse};
 use crate::dialects::tosa::shape_rank;
-use crate::eval::{self, Evaluation, Observer, Tensor, storage_type};
+use crate::eval::{self, Evaluation, Observer, Site, Tensor, storage_type};
 use crate::ir::{Attr, DYNAMIC, Module, OpView, Type, Value};
 use crate::limits;
 use rustc_hash::FxHashMap;
@@ -53,31 +53,37 @@ impl Feed {
             .then(|| reason!("seeded values stand in for {constants}, so the results are not the real model's"))
     }
 
-    /// Runs any stage of the program. `value` and `progress` are called as an [`Observer`]'s are.
-    pub fn run(
-        &self,
-        module: &Module,
-        value: &mut dyn FnMut(Value, &Tensor),
-        progress: &mut dyn FnMut(u64),
+    /// Runs any stage of the program. `show` and `progress` are called as an [`Observer`]'s are.
+    pub fn run<'a>(
+        &'a self,
+        module: &'a Module,
+        show: Option<Show<'a>>,
+        progress: &'a mut dyn FnMut(u64),
     ) -> Result<Evaluation> {
         let entry = eval::entry(module)?;
         let types = module.argument_types(module.op(entry).body(0)?);
         let arguments: Vec<_> =
             self.arguments.iter().zip(types).map(|(tensor, ty)| converted(tensor.clone(), element_of(ty))).collect();
-        eval::evaluate(module, entry, &arguments, &mut Feeding { feed: self, module, value, progress })
+        eval::evaluate(module, entry, &arguments, &mut Feeding { feed: self, module, show, progress })
     }
 }
+
+type Show<'a> = &'a mut dyn FnMut(Site, &Tensor);
 
 struct Feeding<'a> {
     feed: &'a Feed,
     module: &'a Module,
-    value: &'a mut dyn FnMut(Value, &Tensor),
+    show: Option<Show<'a>>,
     progress: &'a mut dyn FnMut(u64),
 }
 
 impl Observer for Feeding<'_> {
-    fn value(&mut self, value: Value, tensor: &Tensor) {
-        (self.value)(value, tensor);
+    fn is_watching(&self) -> bool {
+        self.show.is_some()
+    }
+
+    fn show(&mut self, site: Site, tensor: &Tensor) {
+        self.show.iter_mut().for_each(|show| show(site, tensor));
     }
 
     fn progress(&mut self, steps: u64) {

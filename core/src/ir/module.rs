@@ -132,6 +132,11 @@ impl Module {
         self.ops.len()
     }
 
+    /// One more than the greatest index of a value.
+    pub fn values_created(&self) -> usize {
+        self.values.len()
+    }
+
     pub fn type_of(&self, value: Value) -> &Type {
         &self.values[value].ty
     }

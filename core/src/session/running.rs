@@ -11,7 +11,7 @@ impl Run {
         let (input, module) = (self.snapshots.first()?.as_ref()?, self.snapshots.last()?.as_ref()?);
         let evaluation = Feed::new(input, inputs).and_then(|feed| {
             feed.remark().into_iter().for_each(|remark| tell(remark.report(Severity::Remark, &Lines::new(""))));
-            feed.run(module, &mut |_, _| {}, &mut |_| {})
+            feed.run(module, None, &mut |_| {})
         });
         evaluation.map(|evaluation| evaluation.to_string()).map_err(|reason| tell(self.error(reason))).ok()
     }

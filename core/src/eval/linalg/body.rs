@@ -51,7 +51,7 @@ impl<'m> Body<'m> {
     fn registers_of(&mut self, machine: &Machine, values: impl Iterator<Item = ValueView<'m>>) -> Option<Vec<usize>> {
         let register = |value: ValueView| match self.places.get(&value.id) {
             Some(&register) => Some(register),
-            None => Some(self.place(value.id, machine.held(value.id)?.word().ok()?)),
+            None => Some(self.place(value.id, machine.frame.get(value.id).word().ok()?)),
         };
         values.map(register).collect()
     }
@@ -72,7 +72,7 @@ impl<'m> Body<'m> {
             ("linalg.yield", _) => self.yielded = self.registers_of(machine, op.operands())?,
             ("linalg.index", _) => self.emit(Instruction::Index(op.int("dim").ok()? as usize), result),
             ("tensor.extract", _) => {
-                let source = machine.held(op.operand(0).id)?.clone().into_buffer(op.operand(0).ty());
+                let source = machine.frame.get(op.operand(0).id).into_buffer(op.operand(0).ty());
                 let indices = self.registers_of(machine, op.slot("indices"))?;
                 self.emit(Instruction::Extract(op, source, indices), result);
             }

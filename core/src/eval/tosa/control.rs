@@ -4,6 +4,7 @@ use super::{Call, Number, Tensor};
 use crate::diagnostic::{Result, reason, refuse};
 use crate::dialects::find_symbol;
 use crate::dialects::tosa::variable_type;
+use crate::eval::turns::Turns;
 use crate::ir::Attr;
 
 fn is_true(condition: Option<&Tensor>) -> Result<bool> {
@@ -24,9 +25,10 @@ pub fn choose(call: &mut Call) -> Result<Vec<Tensor>> {
 }
 
 pub fn repeat(call: &mut Call) -> Result<Vec<Tensor>> {
-    let mut carried = call.operands.to_vec();
+    let (mut carried, mut turns) = (call.operands.to_vec(), Turns::default());
     while is_true(run(call, 0, &carried)?.first())? {
         carried = run(call, 1, &carried)?;
+        turns.count(call.machine)?;
     }
     Ok(carried)
 }

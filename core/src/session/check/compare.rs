@@ -60,9 +60,21 @@ pub fn tensors(before: &Tensor, after: &Tensor) -> Option<String> {
     Some(format!("{at}was {}, and is now {}{others}", element_text(before, first), element_text(after, first)))
 }
 
+/// A printed line without a memref's offset and strides, which bufferization is free to choose.
+fn without_layout(line: &str) -> [&str; 2] {
+    let header = || {
+        let (rank, rest) = line.split_once(" offset = ")?;
+        Some([rank, rest.get(rest.find("sizes = ")?..rest.find(" strides = ")?)?])
+    };
+    header().unwrap_or([line, ""])
+}
+
 fn printed(before: &str, after: &str) -> Option<String> {
     fn words(text: &str) -> impl Iterator<Item = &str> {
-        text.split(|c: char| c.is_whitespace() || ",[]()".contains(c)).filter(|word| !word.is_empty())
+        let parts = text.lines().flat_map(without_layout);
+        parts
+            .flat_map(|part| part.split(|c: char| c.is_whitespace() || ",[]()".contains(c)))
+            .filter(|it| !it.is_empty())
     }
     let agree = |a: &str, b: &str| {
         let are_integers = a.parse::<i128>().is_ok() && b.parse::<i128>().is_ok();

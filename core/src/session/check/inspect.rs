@@ -2,8 +2,8 @@
 
 use super::trace::Trace;
 use super::{Check, compare};
-use crate::eval::{Tensor, storage_type};
-use crate::ir::{OpView, Value};
+use crate::eval::{Site, Tensor, changed_buffers, storage_type};
+use crate::ir::OpView;
 use crate::session::listing::PartOp;
 use crate::session::{Run, Session};
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub struct Probe {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
     pub op: String,
-    /// `result`, or `argument` or `operand` for an op that gives no tensor.
+    /// `result`, or `argument`, `operand` or `buffer` for an op that gives no tensor.
     pub kind: String,
     pub tensors: usize,
     /// The line on which the op starts, and those of the nearest ops that have a tensor to show.
@@ -60,14 +60,14 @@ impl Session {
         let shown: Vec<_> = listing.ops().filter_map(view).filter(|&(.., op)| !tensors_of(op).1.is_empty()).collect();
         let position = shown.partition_point(|&(line, ..)| line <= probe.line).saturating_sub(1);
         let &(line, part, op) = shown.get(position)?;
-        let (kind, values) = tensors_of(op);
-        let value = *values.get(probe.tensor).or(values.first())?;
-        let tensors = self.checks.get_mut(part)?.tensors(self.runs.get(part)?, probe.stage, value, progress);
+        let (kind, sites) = tensors_of(op);
+        let site = *sites.get(probe.tensor).or(sites.first())?;
+        let tensors = self.checks.get_mut(part)?.tensors(self.runs.get(part)?, probe.stage, site, progress);
         let line_at = |position: usize| shown.get(position).map(|&(line, ..)| line);
         Some(Inspection {
             op: op.name().to_owned(),
             kind: kind.to_owned(),
-            tensors: values.len(),
+            tensors: sites.len(),
             line,
             previous: position.checked_sub(1).and_then(line_at),
             next: line_at(position + 1),
@@ -77,33 +77,38 @@ impl Session {
     }
 }
 
-fn tensors_of(op: OpView) -> (&'static str, Vec<Value>) {
-    let (kind, mut values) = match op.name() {
+fn tensors_of(op: OpView) -> (&'static str, Vec<Site>) {
+    let buffers = changed_buffers(op);
+    let (kind, values) = match op.name() {
         _ if op.ancestors().any(|outer| outer.id != op.id && outer.kind().dialect() == "linalg") => ("", Vec::new()),
         "func.func" => ("argument", op.region_arguments()),
         "func.return" => ("operand", op.operand_ids()),
+        _ if !buffers.is_empty() => ("buffer", buffers.clone()),
         _ => ("result", op.result_ids()),
     };
-    values.retain(|&value| op.module.type_of(value).is_tensor());
-    (kind, values)
+    let site = |value| match op.module.type_of(value) {
+        _ if buffers.contains(&value) => Some(Site::Buffer(op.id, value)),
+        ty => (ty.is_tensor() || ty.is_memref()).then_some(Site::Value(value)),
+    };
+    (kind, values.into_iter().filter_map(site).collect())
 }
 
 impl Check {
-    /// One trace serves a whole stage, unless the stage is too large for that: then it starts at the value.
-    fn tensors(&mut self, run: &Run, stage: usize, value: Value, progress: &mut dyn FnMut(u64)) -> &[Tensor] {
+    /// One trace serves a whole stage, unless the stage is too large for that: then it starts at the site.
+    fn tensors(&mut self, run: &Run, stage: usize, site: Site, progress: &mut dyn FnMut(u64)) -> &[Tensor] {
         let (Some(module), Ok(feed)) = (run.module(stage), &self.feed) else { return &[] };
         self.inspected.take_if(|(traced, _)| *traced != stage);
         let (_, trace) = self.inspected.get_or_insert_with(|| (stage, Trace::of(module, feed, &|_| true, progress)));
-        if trace.tensors(value).is_empty() && trace.is_partial {
+        if trace.tensors(site).is_empty() && trace.is_partial {
             let started = Cell::new(false);
-            let from_value = |computed| {
-                started.set(started.get() || computed == value);
+            let from_site = |computed| {
+                started.set(started.get() || computed == site);
                 started.get()
             };
             *trace = Trace::default();
-            *trace = Trace::of(module, feed, &from_value, progress);
+            *trace = Trace::of(module, feed, &from_site, progress);
         }
-        trace.tensors(value)
+        trace.tensors(site)
     }
 }
 

@@ -98,7 +98,7 @@ impl Check {
         let feed = self.feed.as_ref().map_err(Reason::clone)?;
         let (Some(expected), Some(before)) = (&self.expected, stage.checked_sub(1).and_then(|it| run.module(it)))
         else {
-            self.expected = Some(feed.run(module, &mut |_, _| {}, progress)?);
+            self.expected = Some(feed.run(module, None, progress)?);
             return Ok(Verdict::Reference);
         };
         let standing = match self.verdicts.last() {
@@ -110,7 +110,7 @@ impl Check {
         if Rc::ptr_eq(before, module) {
             return Ok(standing);
         }
-        let Some(outcome) = compare::evaluations(expected, &feed.run(module, &mut |_, _| {}, progress)?) else {
+        let Some(outcome) = compare::evaluations(expected, &feed.run(module, None, progress)?) else {
             return Ok(Verdict::Same);
         };
         if matches!(standing, Verdict::DiffersSince(_)) {

@@ -1,12 +1,12 @@
 //! The values that a run computes on its way, and the first of them that a pass changes.
 
 use super::compare;
-use crate::eval::Tensor;
+use crate::eval::{Site, Tensor, changed_buffers};
 use crate::inputs::Feed;
-use crate::ir::{Module, Op, Value};
+use crate::ir::{Module, Op, OpView};
 use crate::limits;
 use crate::rewrite::{Change, Event};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Each tensor that is kept counts as this many elements more, which bounds a loop over tiny ones.
 const OVERHEAD: usize = 64;
@@ -14,34 +14,34 @@ const OVERHEAD: usize = 64;
 /// The start of a run, as far as [`limits::TRACED_ELEMENTS`] reaches.
 #[derive(Default)]
 pub struct Trace {
-    /// Each value with how often it had been computed before, in the order of the run.
-    order: Vec<(Value, usize)>,
-    tensors: FxHashMap<Value, Vec<Tensor>>,
+    /// Each site with how often it had been passed before, in the order of the run.
+    order: Vec<(Site, usize)>,
+    tensors: FxHashMap<Site, Vec<Tensor>>,
     /// Whether the run computed a tensor that was not kept.
     pub is_partial: bool,
 }
 
 impl Trace {
     /// A run that fails has a trace up to there.
-    pub fn of(module: &Module, feed: &Feed, wanted: &dyn Fn(Value) -> bool, progress: &mut dyn FnMut(u64)) -> Self {
+    pub fn of(module: &Module, feed: &Feed, wanted: &dyn Fn(Site) -> bool, progress: &mut dyn FnMut(u64)) -> Self {
         let (mut trace, mut elements) = (Self::default(), 0);
-        let mut keep = |value, tensor: &Tensor| {
-            if elements < limits::TRACED_ELEMENTS && wanted(value) {
+        let mut keep = |site, tensor: &Tensor| {
+            if elements < limits::TRACED_ELEMENTS && wanted(site) {
                 elements += tensor.len() + OVERHEAD;
-                let times = trace.tensors.entry(value).or_default();
-                trace.order.push((value, times.len()));
+                let times = trace.tensors.entry(site).or_default();
+                trace.order.push((site, times.len()));
                 times.push(tensor.clone());
             } else {
                 trace.is_partial = true;
             }
         };
-        _ = feed.run(module, &mut keep, progress);
+        _ = feed.run(module, Some(&mut keep), progress);
         trace
     }
 
-    /// The value, each time that it was computed.
-    pub fn tensors(&self, value: Value) -> &[Tensor] {
-        self.tensors.get(&value).map_or(&[], Vec::as_slice)
+    /// The elements, each time that the run passed the site.
+    pub fn tensors(&self, site: Site) -> &[Tensor] {
+        self.tensors.get(&site).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -52,24 +52,58 @@ pub fn first_changed(
     feed: &Feed,
     progress: &mut dyn FnMut(u64),
 ) -> Option<(Op, String)> {
-    let mut replaced = FxHashMap::default();
+    let heirs = heirs([before, after], log);
+    let inherited: FxHashSet<_> = heirs.values().map(|&(_, heir)| heir).collect();
+    let old = Trace::of(before, feed, &|site| heirs.contains_key(&site), progress);
+    let new = Trace::of(after, feed, &|site| inherited.contains(&site), progress);
+    old.order.iter().find_map(|&(site, time)| {
+        let &(op, heir) = heirs.get(&site)?;
+        let (olds, news) = (old.tensors(site), new.tensors(heir));
+        // Once an op is moved out of a loop, or merged with another, only the first times correspond.
+        let now = news.get(time).filter(|_| time == 0 || olds.len() == news.len())?;
+        Some((op, compare::tensors(olds.get(time)?, now)?))
+    })
+}
+
+fn buffers_of(op: OpView) -> Vec<Site> {
+    changed_buffers(op).into_iter().map(|buffer| Site::Buffer(op.id, buffer)).collect()
+}
+
+/// For each site of `before` that is worth comparing, its op and the site of `after` that stands for it.
+fn heirs([before, after]: [&Module; 2], log: &[Event]) -> FxHashMap<Site, (Op, Site)> {
+    let (mut replaced, mut origins) = (FxHashMap::default(), FxHashMap::default());
     for event in log {
-        if let Change::ReplacedBy(values) = &event.change {
-            replaced.extend(after.op(event.op).result_ids().into_iter().zip(values.iter().copied()));
+        match &event.change {
+            Change::ReplacedBy(values) => {
+                replaced.extend(after.op(event.op).result_ids().into_iter().zip(values.iter().copied()));
+            }
+            Change::CreatedFrom(from) => _ = origins.insert(event.op, *origins.get(from).unwrap_or(from)),
+            _ => {}
         }
     }
     let heir = |value| std::iter::successors(Some(value), |it| replaced.get(it).copied()).take(log.len() + 1).last();
-    // Weights would fill the trace, and the users of a changed constant show the change too.
-    let computed = before.preorder(before.root).into_iter().flat_map(|op| before.op(op).results());
-    let heirs: FxHashMap<_, _> =
-        computed.filter(|it| it.constant().is_none()).filter_map(|it| Some((it.id, heir(it.id)?))).collect();
-    let inherited: rustc_hash::FxHashSet<_> = heirs.values().collect();
-    let old = Trace::of(before, feed, &|value| heirs.contains_key(&value), progress);
-    let new = Trace::of(after, feed, &|value| inherited.contains(&value), progress);
-    old.order.iter().find_map(|&(value, time)| {
-        let (olds, news) = (old.tensors(value), new.tensors(*heirs.get(&value)?));
-        // Once an op is moved out of a loop, or merged with another, only the first times correspond.
-        let now = news.get(time).filter(|_| time == 0 || olds.len() == news.len())?;
-        Some((before.value(value).defining_op()?.id, compare::tensors(olds.get(time)?, now)?))
-    })
+    // Of the ops that were made from one, the last to write leaves its results. Those before it copy the initial values.
+    let writers = after.preorder(after.root).into_iter().map(|op| (op, buffers_of(after.op(op))));
+    let written: FxHashMap<_, _> = writers
+        .filter(|(_, sites)| !sites.is_empty())
+        .map(|(op, sites)| (*origins.get(&op).unwrap_or(&op), sites))
+        .collect();
+
+    let mut heirs = FxHashMap::default();
+    for op in before.preorder(before.root).into_iter().map(|op| before.op(op)).filter(|op| !op.is("func.return")) {
+        // Weights would fill the trace, and the users of a changed constant show the change too.
+        for result in op.results().filter(|it| it.ty().is_tensor() && it.constant().is_none()) {
+            // A memref is no heir, since a later op may overwrite it.
+            let heir = heir(result.id).filter(|&heir| after.type_of(heir).is_tensor());
+            heirs.extend(heir.map(|heir| (Site::Value(result.id), (op.id, Site::Value(heir)))));
+        }
+        let mut outputs = buffers_of(op);
+        if op.kind().dialect() == "linalg" {
+            outputs.extend(op.results().map(|result| Site::Value(result.id)));
+        }
+        if let Some(buffers) = written.get(&op.id).filter(|buffers| buffers.len() == outputs.len()) {
+            heirs.extend(outputs.into_iter().zip(buffers.iter().map(|&buffer| (op.id, buffer))));
+        }
+    }
+    heirs
 }

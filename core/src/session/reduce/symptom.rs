@@ -84,12 +84,12 @@ impl Examiner {
         let mut compare_stages = || {
             let mut feed = Feed::new(&case.module, inputs)?;
             feed.step_limit = self.step_limit.unwrap_or(feed.step_limit);
-            let (expected, mut before) = (feed.run(&case.module, &mut |_, _| {}, progress)?, case.module.clone());
+            let (expected, mut before) = (feed.run(&case.module, None, progress)?, case.module.clone());
             self.run_passes(case, &mut |pass, after, log| {
                 // A pass with an empty log has changed nothing.
                 log.first()?;
                 let before = std::mem::replace(&mut before, after.clone());
-                match feed.run(after, &mut |_, _| {}, progress) {
+                match feed.run(after, None, progress) {
                     Ok(found) => compare::evaluations(&expected, &found)?,
                     Err(error) => return Some(error.into()),
                 };
