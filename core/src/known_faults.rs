@@ -39,6 +39,20 @@ pub static CHANNELS_OF_THE_INPUT: Fault = Fault {
     why: "there is one output channel for each filter, however many channels the input has",
 };
 
+pub static STORE_LOSES_TENSOR: Fault = Fault {
+    name: "store-loses-tensor",
+    mlir_22: "bufferizes a store to a global as if it wrote the stored tensor and did not read it",
+    right: "treats it as a read",
+    why: "the global could be filled from a new buffer that nothing has written, or from one that was overwritten",
+};
+
+pub static LOAD_SHARES_GLOBAL: Fault = Fault {
+    name: "load-shares-global",
+    mlir_22: "leaves a loaded tensor in its global's buffer, although a store follows",
+    right: "copies it",
+    why: "the store would change a tensor that was loaded before it",
+};
+
 pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     name: "resize-rounds-to-zero",
     mlir_22: "rounds a negative position of an integer resize towards zero",
@@ -73,6 +87,8 @@ pub static FAULTS: &[&Fault] = &[
     &POOL_OF_NANS,
     &NUMBER_AMONG_NANS,
     &CHANNELS_OF_THE_INPUT,
+    &STORE_LOSES_TENSOR,
+    &LOAD_SHARES_GLOBAL,
     &RESIZE_ROUNDS_TO_ZERO,
     &RESIZE_WEIGHS_NEGATIVELY,
     &RESCALE_LOSES_FACTOR,

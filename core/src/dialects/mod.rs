@@ -9,7 +9,7 @@ pub mod func;
 mod index;
 pub mod linalg;
 pub mod math;
-mod memref;
+pub mod memref;
 mod ml_program;
 pub mod quant;
 mod row;

@@ -1,6 +1,7 @@
 //! The passes: a folder for each, and a file for each family of ops.
 
 mod arith_const_to_tosa;
+mod bufferize;
 mod build;
 mod canonicalize;
 mod constant_fold;
@@ -48,6 +49,7 @@ pub static PASSES: &[&Pass] = &[
     &elementwise_to_linalg::PASS,
     &fuse::PASS,
     &generalize::PASS,
+    &bufferize::PASS,
     &decompositions::PASS,
     &validate::ATTACH_TARGET,
     &constant_fold::PASS,

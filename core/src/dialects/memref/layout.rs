@@ -1,8 +1,8 @@
 //! Where a buffer's elements lie: the one at indices `i` is at `offset + i[0] * strides[0] + i[1] * strides[1] + ...`.
 
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::shaped::{agree, combined, shape_of};
-use crate::ir::{AffineExpr, AffineOp, Attr, DYNAMIC, ValueView};
+use crate::dialects::shaped::{agree, combined};
+use crate::ir::{AffineExpr, AffineOp, Attr, DYNAMIC, Type, ValueView};
 use std::fmt;
 use std::ops::Range;
 
@@ -43,8 +43,12 @@ fn packed(sizes: &[i64], last: i64) -> Vec<i64> {
 impl Strided {
     /// The layout of a ranked memref.
     pub fn of(memref: ValueView) -> Result<Self> {
-        let shape = shape_of(memref);
-        let layout = match layout(memref) {
+        Self::of_type(memref.ty())
+    }
+
+    pub fn of_type(memref: &Type) -> Result<Self> {
+        let shape = memref.shape().unwrap_or(&[]);
+        let layout = match memref.shaped().and_then(|shaped| shaped.layout.as_ref()) {
             None => {
                 // MLIR does not multiply by a size of 0, but leaves the strides before it open.
                 let sizes: Vec<_> = shape.iter().map(|&size| if size == 0 { DYNAMIC } else { size }).collect();
@@ -59,7 +63,7 @@ impl Strided {
         };
         layout
             .filter(|layout| layout.strides.len() == shape.len())
-            .ok_or_else(|| reason!("the layout of {} cannot be written as strides and an offset", memref.ty()))
+            .ok_or_else(|| reason!("the layout of {memref} cannot be written as strides and an offset"))
     }
 
     /// Adds `factor` times a term of a layout map; `None` if the term is not linear in the indices.

@@ -1,7 +1,7 @@
 //! The memref dialect: buffers, which are what tensors become once they are given a place in memory.
 
 mod global;
-mod layout;
+pub mod layout;
 mod memory;
 mod views;
 

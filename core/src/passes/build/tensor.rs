@@ -98,7 +98,7 @@ pub fn expand_shape_op<'r>(rw: &'r mut Rewriter, tensor: Value, groups: &[Vec<us
     op.attr("reassociation", reassociation::attribute(groups)).attr("static_output_shape", Attr::i64s(shape))
 }
 
-fn windowed<'r>(rw: &'r mut Rewriter, name: &str, tensors: &[Value], window: &Window) -> OpBuilder<'r> {
+pub fn windowed<'r>(rw: &'r mut Rewriter, name: &str, tensors: &[Value], window: &Window) -> OpBuilder<'r> {
     let lists = [&window.offsets, &window.sizes, &window.strides].map(|list| Extent::split(list));
     let slots: Vec<_> = tensors.chunks(1).chain(lists.iter().map(|(_, values)| &values[..])).collect();
     let op = rw.op(name).segments(&slots);

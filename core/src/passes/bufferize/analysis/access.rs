@@ -1,0 +1,262 @@
+//! What each op would do with the buffers of its operands, if it worked in place.
+
+use crate::dialects::linalg::Structured;
+use crate::dialects::shaped::window::{self, Window};
+use crate::dialects::shaped::{Extent, shape_of};
+use crate::ir::{Attr, Def, Module, Op, OpView, Value, ValueView};
+use crate::passes::bufferize::{Calls, is_known};
+use crate::rewrite::Edge;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Operand {
+    pub op: Op,
+    pub index: usize,
+}
+
+/// How the buffer of a result relates to that of an operand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Relation {
+    Same,
+    /// It is the whole of this buffer, or the whole of another.
+    OneOf,
+    MayOverlap,
+}
+
+/// What a function does with one of its arguments.
+#[derive(Default)]
+pub struct Summary {
+    pub reads: bool,
+    pub writes: bool,
+    pub results: Vec<(usize, Relation)>,
+}
+
+pub struct Accesses<'m> {
+    pub module: &'m Module,
+    pub calls: &'m Calls,
+    pub boundaries: bool,
+    /// Whether storing to a global counts as a write of the stored tensor, and not as a read.
+    pub stores_as_mlir_22: bool,
+    pub summaries: FxHashMap<(Op, usize), Summary>,
+    /// For a value that is known to have the very buffer of an earlier one, the first such value.
+    pub same_as: FxHashMap<Value, Value>,
+}
+
+pub fn tensor_operands(op: OpView<'_>) -> impl Iterator<Item = Operand> {
+    (0..op.operands().len()).filter(move |&at| op.operand(at).ty().is_tensor()).map(move |index| Operand { op: op.id, index })
+}
+
+/// The arguments of one of the op's regions.
+pub fn arguments(op: OpView<'_>, region: usize) -> &[Value] {
+    op.entry(region).map_or(&[], |block| op.module.arguments(block))
+}
+
+/// The operand with which one of the op's regions hands on its value of that position.
+pub fn yielded(op: OpView, region: usize, position: usize) -> Option<Operand> {
+    let last = op.module.last_op(op.entry(region)?)?;
+    let index = position + usize::from(last.is("scf.condition"));
+    (index < last.operands().len()).then_some(Operand { op: last.id, index })
+}
+
+/// The operands of an `scf.for` before those that it carries.
+pub const BOUNDS: usize = 3;
+
+impl<'m> Accesses<'m> {
+    pub fn value(&self, operand: Operand) -> ValueView<'m> {
+        self.module.op(operand.op).operand(operand.index)
+    }
+
+    pub fn uses(&self, value: Value) -> impl Iterator<Item = Operand> {
+        self.module.uses(value).map(|used| self.module.user(used)).map(|(op, index)| Operand { op, index })
+    }
+
+    /// Whether the op keeps its tensors, so that it may do anything with their buffers.
+    pub fn is_opaque(&self, op: OpView) -> bool {
+        !is_known(op) || (!self.boundaries && op.kind().dialect() == "func")
+    }
+
+    fn summary(&self, operand: Operand) -> Option<&Summary> {
+        self.summaries.get(&(*self.calls.callees.get(&operand.op)?, operand.index))
+    }
+
+    pub fn reads(&self, operand: Operand) -> bool {
+        let op = self.module.op(operand.op);
+        let is_read = |position| arguments(op, 0).get(position).is_some_and(|&argument| self.is_read(argument));
+        match op.name() {
+            _ if self.is_opaque(op) => true,
+            "tensor.dim" | "tensor.rank" | "tensor.cast" | "tensor.extract_slice" | "tensor.expand_shape" => false,
+            "arith.select" | "cf.br" | "cf.cond_br" => false,
+            "tensor.reshape" => operand.index == 1,
+            "tensor.insert_slice" => operand.index == 0 || !overwrites_all(op),
+            "ml_program.global_store" => !self.stores_as_mlir_22,
+            "func.call" => self.summary(operand).is_none_or(|summary| summary.reads),
+            "scf.for" => may_not_run(op) || is_read(operand.index + 1 - BOUNDS),
+            _ if Structured::of(op).is_some() => {
+                arguments(op, 0).get(operand.index).is_some_and(|&element| self.module.value(element).is_used())
+            }
+            _ => true,
+        }
+    }
+
+    pub fn writes(&self, operand: Operand) -> bool {
+        let op = self.module.op(operand.op);
+        match op.name() {
+            _ if self.is_opaque(op) => true,
+            "tensor.insert" | "tensor.insert_slice" => operand.index == 1,
+            "scf.for" | "scf.while" => true,
+            "ml_program.global_store" => self.stores_as_mlir_22,
+            "bufferization.to_buffer" => !op.flag("read_only"),
+            "func.call" => self.summary(operand).is_none_or(|summary| summary.writes),
+            _ => Structured::of(op).is_some_and(|nest| operand.index >= nest.inputs().len()),
+        }
+    }
+
+    /// The values that would share the operand's buffer.
+    pub fn aliases(&self, operand: Operand) -> Vec<(Value, Relation)> {
+        let (op, index) = (self.module.op(operand.op), operand.index);
+        let result = |position, relation| vec![(op.result(position).id, relation)];
+        let any_result = || op.results().map(|result| (result.id, Relation::MayOverlap)).collect();
+        let mut aliases = match op.name() {
+            _ if self.is_opaque(op) => any_result(),
+            "tensor.cast" | "tensor.collapse_shape" | "tensor.expand_shape" => result(0, Relation::Same),
+            "tensor.reshape" if index == 0 => result(0, Relation::Same),
+            "tensor.insert" | "tensor.insert_slice" if index == 1 => result(0, Relation::Same),
+            "tensor.extract_slice" => result(0, Relation::MayOverlap),
+            "arith.select" => result(0, Relation::OneOf),
+            "scf.yield" => {
+                let conditional = op.parent().filter(|parent| parent.is("scf.if"));
+                Vec::from_iter(conditional.map(|parent| (parent.result(index).id, Relation::OneOf)))
+            }
+            "scf.for" => result(index - BOUNDS, self.loop_relation(op, index - BOUNDS)),
+            "scf.while" if op.result(index).ty() == op.operand(index).ty() => result(index, self.loop_relation(op, index)),
+            "cf.br" | "cf.cond_br" => Vec::from_iter(Edge::all_from(op).find_map(|(edge, block)| {
+                let position = edge.operand_range(self.module)?.position(|at| at == index)?;
+                Some((*self.module.arguments(block).get(position)?, Relation::OneOf))
+            })),
+            "func.call" => self.summary(operand).map_or_else(any_result, |summary| {
+                summary.results.iter().map(|&(position, relation)| (op.result(position).id, relation)).collect()
+            }),
+            _ => {
+                let position = Structured::of(op).and_then(|nest| index.checked_sub(nest.inputs().len()));
+                position.map_or_else(Vec::new, |position| result(position, Relation::Same))
+            }
+        };
+        aliases.retain(|&(value, _)| self.module.type_of(value).is_tensor());
+        aliases
+    }
+
+    /// The operands whose buffer a result would share.
+    pub fn sources(&self, value: Value) -> Vec<(Operand, Relation)> {
+        let Def::Result(op, position) = self.module.value(value).def() else { return Vec::new() };
+        let op = self.module.op(op);
+        if op.is("scf.if") {
+            return (0..2).filter_map(|region| Some((yielded(op, region, position as usize)?, Relation::OneOf))).collect();
+        }
+        let source = |operand| Some((operand, self.aliases(operand).into_iter().find(|alias| alias.0 == value)?.1));
+        tensor_operands(op).filter_map(source).collect()
+    }
+
+    pub fn first_with_buffer(&self, value: Value) -> Value {
+        self.same_as.get(&value).copied().unwrap_or(value)
+    }
+
+    pub fn are_same(&self, a: Value, b: Value) -> bool {
+        self.first_with_buffer(a) == self.first_with_buffer(b)
+    }
+
+    /// Whether a region of a loop hands on, at that position, the very buffer that it was given there.
+    pub fn hands_back(&self, op: OpView, region: usize, position: usize) -> bool {
+        let given = arguments(op, region).get(position + usize::from(op.is("scf.for")));
+        given.zip(yielded(op, region, position)).is_some_and(|(&given, last)| self.are_same(given, self.value(last).id))
+    }
+
+    pub fn loop_relation(&self, op: OpView, position: usize) -> Relation {
+        let keeps = (0..op.regions().len()).all(|region| self.hands_back(op, region, position));
+        if keeps { Relation::Same } else { Relation::MayOverlap }
+    }
+
+    pub fn is_writable(&self, value: ValueView) -> bool {
+        match value.def() {
+            Def::Result(op, _) => match self.module.op(op) {
+                op if op.is("bufferization.to_tensor") => op.flag("writable"),
+                op => !(self.is_opaque(op) || op.is("arith.constant") || op.is("ml_program.global_load")),
+            },
+            Def::Argument(block, position) => self.module.block_owner(block).is_some_and(|owner| {
+                let owner = self.module.op(owner);
+                let all = owner.attr("arg_attrs").and_then(Attr::as_array).filter(|_| owner.entry(0) == Some(block));
+                let marked = match all.and_then(|all| all.get(position as usize)) {
+                    Some(Attr::Dict(attrs)) => attrs.get("bufferization.writable").and_then(Attr::as_int),
+                    _ => None,
+                };
+                !self.is_opaque(owner) && marked != Some(0)
+            }),
+            Def::Pending => false,
+        }
+    }
+
+    /// Whether anything reads the value's elements, be it through views.
+    pub fn is_read(&self, value: Value) -> bool {
+        let (mut pending, mut seen) = (vec![value], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            for operand in self.uses(value) {
+                if self.reads(operand) {
+                    return true;
+                }
+                if !self.writes(operand) {
+                    pending.extend(self.aliases(operand).into_iter().map(|alias| alias.0).filter(|&alias| seen.insert(alias)));
+                }
+            }
+        }
+        false
+    }
+
+    pub fn is_read_through(&self, operand: Operand) -> bool {
+        self.aliases(operand).into_iter().any(|(alias, _)| self.is_read(alias))
+    }
+
+    /// Walks up from a value through the buffers that it would share. Gives the values at which `stop` holds, and
+    /// whether every path ended at one.
+    pub fn trace(&self, start: Value, stop: &dyn Fn(ValueView) -> bool) -> (Vec<Value>, bool) {
+        let (mut pending, mut seen) = (vec![start], FxHashSet::default());
+        let (mut found, mut is_complete) = (Vec::new(), true);
+        while let Some(value) = pending.pop() {
+            if stop(self.module.value(value)) {
+                found.push(value);
+                continue;
+            }
+            let sources = self.sources(value);
+            is_complete &= !sources.is_empty();
+            pending.extend(sources.into_iter().map(|(source, _)| self.value(source).id).filter(|&next| seen.insert(next)));
+        }
+        (found, is_complete)
+    }
+
+    /// The values whose making wrote the elements of this one. There are none if its elements are undefined.
+    pub fn definitions(&self, value: Value) -> Vec<Value> {
+        self.trace(value, &|value| self.is_definition(value)).0
+    }
+
+    fn is_definition(&self, value: ValueView) -> bool {
+        let Some(op) = value.defining_op() else { return true };
+        let sources = self.sources(value.id);
+        if op.is("scf.if") {
+            let is_within = |value: ValueView| {
+                value.defining_op().is_some_and(|maker| maker.ancestors().any(|around| around.id == op.id))
+            };
+            return sources.into_iter().any(|(source, _)| {
+                let (ends, _) = self.trace(self.value(source).id, &|value| !is_within(value) || self.is_definition(value));
+                ends.into_iter().any(|end| is_within(self.module.value(end)))
+            });
+        }
+        !op.is("tensor.empty") && (sources.is_empty() || sources.into_iter().any(|(source, _)| self.writes(source)))
+    }
+}
+
+fn overwrites_all(insert: OpView) -> bool {
+    let sizes = shape_of(insert.result(0)).iter().map(|&size| Extent::Static(size));
+    window::is_leading(insert) && sizes.eq(Window::of(insert).sizes)
+}
+
+fn may_not_run(for_op: OpView) -> bool {
+    for_op.operand(0).constant_int().zip(for_op.operand(1).constant_int()).is_none_or(|(lower, upper)| upper <= lower)
+}

@@ -1,0 +1,102 @@
+//! Constant tensors and variables, which become buffers that live as long as the program.
+
+use super::{Lowering, alignment, copy_into, replace, types};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::ir::{Attr, Op, OpView, Type, Value};
+use crate::passes::bufferize::calls::symbol_table;
+use crate::rewrite::Rewriter;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// For each module, the globals that hold its constants.
+#[derive(Default)]
+pub struct Constants(FxHashMap<Op, Table>);
+
+#[derive(Default)]
+struct Table {
+    holding: FxHashMap<Attr, String>,
+    names: FxHashSet<String>,
+    next_suffix: usize,
+}
+
+impl Table {
+    fn of(module: OpView) -> Self {
+        let mut table = Self::default();
+        for (op, name) in module.children().filter_map(|op| Some((op, op.symbol_name()?))) {
+            table.names.insert(name.to_owned());
+            let is_ours = op.is("memref.global") && op.flag("constant") && op.attr("alignment") == Some(&alignment());
+            if let Some(value) = op.attr("initial_value").filter(|_| is_ours) {
+                table.holding.entry(value.clone()).or_insert_with(|| name.to_owned());
+            }
+        }
+        table
+    }
+
+    fn new_name(&mut self, ty: &Type) -> String {
+        let sizes: Vec<_> = ty.shape().unwrap_or(&[]).iter().map(i64::to_string).collect();
+        let stem = format!("__constant_{}x{}", sizes.join("x"), ty.element());
+        let mut name = stem.clone();
+        while !self.names.insert(name.clone()) {
+            name = format!("{stem}_{}", self.next_suffix);
+            self.next_suffix += 1;
+        }
+        name
+    }
+}
+
+fn get_global(rw: &mut Rewriter, name: Attr, ty: &Type) -> Value {
+    rw.op("memref.get_global").attr("name", name).result(ty).value()
+}
+
+impl Lowering<'_> {
+    pub(super) fn constant(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+        let constant = rw.view(op);
+        let (value, ty) = (constant.read("value", Some)?.clone(), types::packed(constant.result(0).ty())?);
+        let module = rw.view(symbol_table(constant).ok_or_else(|| reason!("it stands in no module"))?);
+        let start = rw.point_at_start(module.body(0)?);
+        let table = self.constants.0.entry(module.id).or_insert_with(|| Table::of(module));
+        let name = table.holding.get(&value).cloned().unwrap_or_else(|| {
+            let name = table.new_name(&ty);
+            table.holding.insert(value.clone(), name.clone());
+            rw.at(start, |rw| {
+                let global = rw.op("memref.global").attr("sym_name", Attr::string(&name));
+                let global = global.attr("sym_visibility", Attr::string("private")).attr("type", Attr::Type(ty.clone()));
+                global.attr("initial_value", value).attr("constant", Attr::Unit).attr("alignment", alignment()).build()
+            });
+            name
+        });
+        let buffer = get_global(rw, Attr::symbol(&name), &ty);
+        replace(rw, op, &[buffer])
+    }
+
+    pub(super) fn global(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+        let old = rw.view(op);
+        let ty = old.read("type", Attr::as_type)?;
+        ensure!(ty.static_shape().is_some(), "a global buffer needs static sizes, but it holds {ty}");
+        let value = old.attr("value").cloned().unwrap_or(Attr::Unit);
+        ensure!(value == Attr::Unit || value.ty().as_ref() == Some(ty), "its initial value is no {ty}");
+        let mut attrs = crate::ir::Attrs::default();
+        attrs.set("type", Attr::Type(types::packed(ty)?));
+        attrs.set("initial_value", value);
+        for name in ["sym_name", "sym_visibility"] {
+            old.attr(name).into_iter().for_each(|attr| attrs.set(name, attr.clone()));
+        }
+        if !old.flag("is_mutable") {
+            attrs.set("constant", Attr::Unit);
+        }
+        rw.op("memref.global").attrs(&attrs).build();
+        rw.replace(op, &[])
+    }
+
+    pub(super) fn global_access(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+        let access = rw.view(op);
+        let (name, is_load) = (access.read("global", Some)?.clone(), access.is("ml_program.global_load"));
+        let tensor = if is_load { access.result(0).id } else { access.operand(0).id };
+        let global = get_global(rw, name, &types::packed(&rw.type_of(tensor))?);
+        if is_load {
+            return replace(rw, op, &[global]);
+        }
+        let stored = self.buffer(rw, tensor)?;
+        copy_into(rw, stored, global);
+        rw.replace(op, &[])
+    }
+}

@@ -1,0 +1,219 @@
+//! Turns each op on tensors into ops on buffers.
+//!
+//! Ops change one at a time, inner ones first. Where a changed op meets an unchanged one, a `bufferization.to_tensor`
+//! or `to_buffer` stands between them, and at the end such pairs cancel.
+
+mod control;
+mod globals;
+mod tensor;
+mod types;
+
+use super::copies::{COPY, Reasons};
+use super::sizes::dynamic_axes;
+use super::{BOUNDARIES, Calls, has_tensors, is_known, refusal};
+use crate::diagnostic::{Result, ensure};
+use crate::dialects::linalg::Structured;
+use crate::ir::{Attr, Op, Type, Value};
+use crate::passes::build::arith;
+use crate::rewrite::Rewriter;
+use globals::Constants;
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+const TO_TENSOR: &str = "bufferization.to_tensor";
+const TO_BUFFER: &str = "bufferization.to_buffer";
+
+/// In bytes, for every buffer that the pass makes.
+fn alignment() -> Attr {
+    Attr::int(64, &Type::I64)
+}
+
+struct Lowering<'a> {
+    calls: &'a Calls,
+    reasons: Reasons,
+    constants: Constants,
+    /// The types that were chosen for block arguments, which later ops must agree with.
+    argument_types: FxHashMap<Value, Type>,
+}
+
+pub fn module(rw: &mut Rewriter, root: Op, calls: &Calls, reasons: Reasons) -> Result {
+    let mut lowering = Lowering { calls, reasons, constants: Constants::default(), argument_types: FxHashMap::default() };
+    if rw.settings.flag(BOUNDARIES) {
+        for (position, &function) in calls.order.iter().enumerate() {
+            lowering.all_within(rw, function)?;
+            if position < calls.ordered {
+                rw.working_on(function, "bufferize_function", |rw| control::sharpen_results(rw, function))?;
+            }
+        }
+    }
+    lowering.all_within(rw, root)
+}
+
+impl Lowering<'_> {
+    fn all_within(&mut self, rw: &mut Rewriter, root: Op) -> Result {
+        let mut pending = VecDeque::from(rw.module().postorder(root));
+        while let Some(op) = pending.pop_front() {
+            let Some((rule, step)) = self.step_for(rw, op) else { continue };
+            let created = rw.module().ops_created();
+            let rule = self.reasons.get(&op).copied().unwrap_or(rule);
+            rw.working_on(op, rule, |rw| step(self, rw, op)).map_err(|reason| refusal(rw.view(op), reason))?;
+            pending.extend((created..rw.module().ops_created()).map(|new| Op::from_u32(new as u32)));
+            rw.check_growth()?;
+        }
+        cancel_pairs(rw, root)
+    }
+
+    fn step_for(&self, rw: &Rewriter, op: Op) -> Option<(&'static str, Step<Self>)> {
+        let op = rw.view(op);
+        let is_wanted = op.block().is_some() && (is_known(op) || op.is(COPY));
+        if !is_wanted || !has_tensors(op) {
+            return None;
+        }
+        let boundaries = rw.settings.flag(BOUNDARIES);
+        Some(match op.name() {
+            COPY => ("copy_for_layout", Self::copy),
+            "tensor.empty" => ("allocate", Self::empty),
+            "tensor.dim" | "tensor.rank" | "tensor.extract" | "tensor.insert" => ("access_buffer", Self::access),
+            "tensor.cast" | "tensor.expand_shape" | "tensor.extract_slice" => ("view_buffer", Self::view),
+            "tensor.collapse_shape" | "tensor.reshape" => ("view_buffer", Self::gapless_view),
+            "tensor.insert_slice" => ("copy_into_slice", Self::insert_slice),
+            "tensor.concat" => ("concat_buffers", Self::concat),
+            "tensor.pad" => ("pad_buffer", Self::pad),
+            "tensor.from_elements" => ("fill_new_buffer", Self::elements),
+            "tensor.generate" | "tensor.splat" => ("fill_new_buffer", Self::generate),
+            "arith.constant" => ("constant_to_global", Self::constant),
+            "ml_program.global" => ("bufferize_global", Self::global),
+            "ml_program.global_load" | "ml_program.global_store" => ("bufferize_global", Self::global_access),
+            "arith.select" => ("pass_buffers", Self::select),
+            "scf.if" | "scf.for" | "scf.while" => ("pass_buffers", Self::structured_control),
+            "scf.yield" | "scf.condition" => ("pass_buffers", Self::hand_on),
+            "func.call" if boundaries => ("pass_buffers", Self::call),
+            "func.func" if boundaries => ("bufferize_function", Self::function),
+            _ => Structured::of(op).map(|_| ("write_in_place", Self::loop_nest as Step<Self>))?,
+        })
+    }
+
+    /// The buffer of a tensor. Any other value stands for itself.
+    fn buffer(&mut self, rw: &mut Rewriter, value: Value) -> Result<Value> {
+        if !rw.value(value).ty().is_tensor() {
+            return Ok(value);
+        }
+        if let Some(wrapper) = rw.value(value).defined_by(TO_TENSOR) {
+            return Ok(wrapper.operand(0).id);
+        }
+        let ty = self.buffer_type(rw, value)?;
+        Ok(rw.at(rw.point_after(value), |rw| to_buffer(rw, value, &ty)))
+    }
+
+    fn operand_buffers(&mut self, rw: &mut Rewriter, op: Op) -> Result<Vec<Value>> {
+        rw.view(op).operand_ids().into_iter().map(|operand| self.buffer(rw, operand)).collect()
+    }
+
+    fn empty(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+        let empty = rw.view(op);
+        if !empty.result(0).is_used() {
+            rw.erase(op);
+            return Ok(());
+        }
+        let (ty, sizes) = (types::packed(empty.result(0).ty())?, empty.operand_ids());
+        let buffer = allocate(rw, &ty, &sizes);
+        replace(rw, op, &[buffer])
+    }
+
+    fn copy(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+        if !rw.view(op).result(0).is_used() {
+            rw.erase(op);
+            return Ok(());
+        }
+        let source = self.buffer(rw, rw.view(op).operand(0).id)?;
+        let copy = copy_as(rw, source, &types::packed(&rw.type_of(source))?);
+        replace(rw, op, &[copy])
+    }
+
+    /// A linalg op on buffers has no results: it writes to its inits.
+    fn loop_nest(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+        ensure!(!rw.view(op).operand_types().any(Type::is_memref), "it mixes tensors with buffers");
+        let buffers = self.operand_buffers(rw, op)?;
+        let old = rw.view(op);
+        let (name, attrs, inits) = (old.name().to_owned(), old.attrs().clone(), old.results().len());
+        let body = rw.move_region(old.regions()[0]);
+        rw.op(&name).operands(&buffers).attrs(&attrs).region(body).build();
+        replace(rw, op, &buffers[buffers.len() - inits..])
+    }
+}
+
+type Step<L> = fn(&mut L, &mut Rewriter, Op) -> Result;
+
+fn to_buffer(rw: &mut Rewriter, tensor: Value, ty: &Type) -> Value {
+    rw.op(TO_BUFFER).operands(&[tensor]).result(ty).value()
+}
+
+fn to_tensor(rw: &mut Rewriter, buffer: Value, ty: &Type) -> Value {
+    rw.op(TO_TENSOR).operands(&[buffer]).result(ty).value()
+}
+
+/// Replaces an op by these values, which are buffers where its results are tensors.
+fn replace(rw: &mut Rewriter, op: Op, values: &[Value]) -> Result {
+    let types: Vec<_> = rw.view(op).result_types().cloned().collect();
+    let wrap = |(&value, ty): (&Value, &Type)| if ty.is_tensor() { to_tensor(rw, value, ty) } else { value };
+    let values: Vec<_> = values.iter().zip(&types).map(wrap).collect();
+    rw.replace(op, &values)
+}
+
+fn allocate(rw: &mut Rewriter, ty: &Type, sizes: &[Value]) -> Value {
+    rw.op("memref.alloc").segments(&[sizes, &[]]).attr("alignment", alignment()).result(ty).value()
+}
+
+fn copy_into(rw: &mut Rewriter, source: Value, target: Value) {
+    rw.op("memref.copy").operands(&[source, target]).build();
+}
+
+/// A new buffer of that type with the elements of `source`.
+fn copy_as(rw: &mut Rewriter, source: Value, ty: &Type) -> Value {
+    let axes = dynamic_axes(rw, source);
+    let size = |axis| {
+        let axis = arith::index(rw, axis as i64);
+        rw.op("memref.dim").operands(&[source, axis]).result(&Type::Index).value()
+    };
+    let sizes: Vec<_> = axes.into_iter().map(size).collect();
+    let target = allocate(rw, ty, &sizes);
+    copy_into(rw, source, target);
+    target
+}
+
+fn cast(rw: &mut Rewriter, buffer: Value, ty: &Type) -> Value {
+    if rw.value(buffer).ty() == ty { buffer } else { rw.op("memref.cast").operands(&[buffer]).result(ty).value() }
+}
+
+/// The buffer as one of type `ty`: through a cast if it is sure to have that layout, and otherwise through a copy.
+fn conform(rw: &mut Rewriter, buffer: Value, ty: &Type) -> Result<Value> {
+    if types::always_fits(rw.value(buffer).ty(), ty) {
+        return Ok(cast(rw, buffer, ty));
+    }
+    ensure!(types::packed(ty)? == *ty, "a {} cannot be passed as a {ty}", rw.value(buffer).ty());
+    Ok(copy_as(rw, buffer, ty))
+}
+
+fn cancel_pairs(rw: &mut Rewriter, root: Op) -> Result {
+    let ops = rw.module().postorder(root);
+    for &op in &ops {
+        let view = rw.view(op);
+        let Some(wrapper) = view.operand(0).defined_by(TO_TENSOR).filter(|_| view.is(TO_BUFFER)) else { continue };
+        let (buffer, ty) = (wrapper.operand(0).id, view.result(0).ty().clone());
+        let rule = if types::always_fits(wrapper.operand(0).ty(), &ty) { "cancel_conversions" } else { "copy_for_layout" };
+        let cancelled = rw.working_on(op, rule, |rw| {
+            let buffer = conform(rw, buffer, &ty)?;
+            rw.replace(op, &[buffer])
+        });
+        cancelled.map_err(|reason| refusal(rw.view(op), reason))?;
+    }
+    for op in ops {
+        if rw.view(op).is(TO_TENSOR) && !rw.view(op).result(0).is_used() {
+            rw.working_on(op, "cancel_conversions", |rw| {
+                rw.erase(op);
+                Ok(())
+            })?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! The sizes of a new tensor, worked out from the operands of the op that makes the old one where that is possible.
+
+use crate::dialects::linalg::Structured;
+use crate::dialects::shaped::window::Window;
+use crate::dialects::shaped::shape_of;
+use crate::ir::{DYNAMIC, Def, Op, Value};
+use crate::passes::build::{Extent, arith, tensor};
+use crate::passes::canonicalize::affine::sum;
+use crate::rewrite::Rewriter;
+
+pub fn dynamic_axes(rw: &Rewriter, value: Value) -> Vec<usize> {
+    let shape = shape_of(rw.value(value));
+    (0..shape.len()).filter(|&axis| shape[axis] == DYNAMIC).collect()
+}
+
+/// A `tensor.empty` with the type and the sizes of `like`.
+pub fn empty_like(rw: &mut Rewriter, like: Value) -> Value {
+    let axes = dynamic_axes(rw, like);
+    let derived = match rw.value(like).def() {
+        Def::Result(op, position) => derived_sizes(rw, op, position as usize, &axes),
+        _ => None,
+    };
+    let sizes: Vec<_> = match derived {
+        Some(sizes) => sizes.into_iter().map(|size| size.value(rw)).collect(),
+        None => axes.into_iter().map(|axis| tensor::dim(rw, like, axis)).collect(),
+    };
+    tensor::empty(rw, &rw.type_of(like), &sizes)
+}
+
+/// The sizes of these axes of a result.
+fn derived_sizes(rw: &mut Rewriter, op: Op, position: usize, axes: &[usize]) -> Option<Vec<Extent>> {
+    let view = rw.view(op);
+    let operands = view.operand_ids();
+    let is_dynamic = |size: &Extent| matches!(size, Extent::Dynamic(_));
+    Some(match view.name() {
+        "tensor.empty" | "tensor.generate" => operands.into_iter().map(Extent::Dynamic).collect(),
+        "tensor.splat" => operands.into_iter().skip(1).map(Extent::Dynamic).collect(),
+        "tensor.extract_slice" => Window::of(view).sizes.into_iter().filter(is_dynamic).collect(),
+        "tensor.insert_slice" => axes.iter().map(|&axis| tensor::size(rw, operands[1], axis)).collect(),
+        "tensor.pad" => {
+            let [low, high] = padding(rw, op);
+            let padded = |&axis: &usize| {
+                let size = tensor::size(rw, operands[0], axis);
+                sum(rw, &[size, low[axis], high[axis]])
+            };
+            axes.iter().map(padded).collect()
+        }
+        "tensor.concat" => concat_sizes(rw, &operands, view.int("dim").ok()? as usize, axes),
+        _ => return loop_nest_sizes(rw, op, position),
+    })
+}
+
+/// What a `tensor.pad` adds before and after each axis.
+pub fn padding(rw: &Rewriter, pad: Op) -> [Vec<Extent>; 2] {
+    let pad = rw.view(pad);
+    [("low", "static_low"), ("high", "static_high")].map(|(slot, array)| Extent::join(pad.ints(array).unwrap_or(&[]), pad.slot(slot)))
+}
+
+fn concat_sizes(rw: &mut Rewriter, inputs: &[Value], joined: usize, axes: &[usize]) -> Vec<Extent> {
+    let mut sizes = Vec::new();
+    for &axis in axes.iter().filter(|&&axis| axis != joined) {
+        let stated = inputs.iter().map(|&input| shape_of(rw.value(input))[axis]).find(|&size| size != DYNAMIC);
+        sizes.push(Extent::Dynamic(match stated {
+            Some(size) => arith::index(rw, size),
+            None => tensor::dim_folded(rw, inputs[0], axis),
+        }));
+    }
+    if let Some(position) = axes.iter().position(|&axis| axis == joined) {
+        let parts: Vec<_> = inputs.iter().map(|&input| Extent::Dynamic(tensor::dim_folded(rw, input, joined))).collect();
+        sizes.insert(position, Extent::Dynamic(sum(rw, &parts).value(rw)));
+    }
+    sizes
+}
+
+/// A result of a linalg op takes each size from the input that gives that loop its range, or else from its init.
+fn loop_nest_sizes(rw: &mut Rewriter, op: Op, position: usize) -> Option<Vec<Extent>> {
+    let nest = Structured::of(rw.view(op))?;
+    let (maps, sources, inputs, operands) = (nest.maps(), nest.loop_sources(), nest.inputs().len(), nest.op.operand_ids());
+    let all: Vec<_> = operands.iter().map(|&operand| tensor::sizes(rw, operand)).collect();
+    let mut results = Vec::new();
+    for (&init, map) in operands.iter().zip(&maps).skip(inputs) {
+        let source = |axis: usize| (*sources.get(map.results.get(axis)?.as_dim()?)?).filter(|&(operand, _)| operand < inputs);
+        let axes = dynamic_axes(rw, init);
+        let size = |axis| match source(axis).and_then(|(operand, axis)| all.get(operand)?.get(axis)) {
+            Some(&Extent::Dynamic(size)) => Extent::Dynamic(Extent::of(rw, size).value(rw)),
+            Some(size) => Extent::Dynamic(size.value(rw)),
+            None => Extent::Dynamic(tensor::dim_folded(rw, init, axis)),
+        };
+        results.push(axes.into_iter().map(size).collect());
+    }
+    results.into_iter().nth(position)
+}
