@@ -39,12 +39,15 @@ pub fn insert(rw: &mut Rewriter, copies: &[PlannedCopy]) -> Result<Reasons> {
         };
         rw.working_on(op, rule(copy), |rw| {
             let point = if copy.place == Place::After(op) { rw.point_after(old) } else { rw.point_before(op) };
-            let new = rw.at(point, |rw| if copy.keeps_elements { copy_of(rw, old) } else { sizes::empty_like(rw, old) });
+            let new =
+                rw.at(point, |rw| if copy.keeps_elements { copy_of(rw, old) } else { sizes::empty_like(rw, old) });
             let maker = rw.value(new).defining_op().map(|maker| maker.id);
             reasons.extend(maker.map(|maker| (maker, rule(copy))));
             match copy.place {
                 Place::Before(operand) => rw.set_operand(op, operand.index, new),
-                Place::After(_) => rw.replace_uses_where(old, new, |user| Some(user.id) != maker && !user.is("tensor.dim")),
+                Place::After(_) => {
+                    rw.replace_uses_where(old, new, |user| Some(user.id) != maker && !user.is("tensor.dim"))
+                }
             }
             Ok(())
         })?;

@@ -1,8 +1,8 @@
 //! The sizes of a new tensor, worked out from the operands of the op that makes the old one where that is possible.
 
 use crate::dialects::linalg::Structured;
-use crate::dialects::shaped::window::Window;
 use crate::dialects::shaped::shape_of;
+use crate::dialects::shaped::window::Window;
 use crate::ir::{DYNAMIC, Def, Op, Value};
 use crate::passes::build::{Extent, arith, tensor};
 use crate::passes::canonicalize::affine::sum;
@@ -53,7 +53,8 @@ fn derived_sizes(rw: &mut Rewriter, op: Op, position: usize, axes: &[usize]) -> 
 /// What a `tensor.pad` adds before and after each axis.
 pub fn padding(rw: &Rewriter, pad: Op) -> [Vec<Extent>; 2] {
     let pad = rw.view(pad);
-    [("low", "static_low"), ("high", "static_high")].map(|(slot, array)| Extent::join(pad.ints(array).unwrap_or(&[]), pad.slot(slot)))
+    [("low", "static_low"), ("high", "static_high")]
+        .map(|(slot, array)| Extent::join(pad.ints(array).unwrap_or(&[]), pad.slot(slot)))
 }
 
 fn concat_sizes(rw: &mut Rewriter, inputs: &[Value], joined: usize, axes: &[usize]) -> Vec<Extent> {
@@ -66,7 +67,8 @@ fn concat_sizes(rw: &mut Rewriter, inputs: &[Value], joined: usize, axes: &[usiz
         }));
     }
     if let Some(position) = axes.iter().position(|&axis| axis == joined) {
-        let parts: Vec<_> = inputs.iter().map(|&input| Extent::Dynamic(tensor::dim_folded(rw, input, joined))).collect();
+        let parts: Vec<_> =
+            inputs.iter().map(|&input| Extent::Dynamic(tensor::dim_folded(rw, input, joined))).collect();
         sizes.insert(position, Extent::Dynamic(sum(rw, &parts).value(rw)));
     }
     sizes
@@ -75,11 +77,13 @@ fn concat_sizes(rw: &mut Rewriter, inputs: &[Value], joined: usize, axes: &[usiz
 /// A result of a linalg op takes each size from the input that gives that loop its range, or else from its init.
 fn loop_nest_sizes(rw: &mut Rewriter, op: Op, position: usize) -> Option<Vec<Extent>> {
     let nest = Structured::of(rw.view(op))?;
-    let (maps, sources, inputs, operands) = (nest.maps(), nest.loop_sources(), nest.inputs().len(), nest.op.operand_ids());
+    let (maps, sources, inputs, operands) =
+        (nest.maps(), nest.loop_sources(), nest.inputs().len(), nest.op.operand_ids());
     let all: Vec<_> = operands.iter().map(|&operand| tensor::sizes(rw, operand)).collect();
     let mut results = Vec::new();
     for (&init, map) in operands.iter().zip(&maps).skip(inputs) {
-        let source = |axis: usize| (*sources.get(map.results.get(axis)?.as_dim()?)?).filter(|&(operand, _)| operand < inputs);
+        let source =
+            |axis: usize| (*sources.get(map.results.get(axis)?.as_dim()?)?).filter(|&(operand, _)| operand < inputs);
         let axes = dynamic_axes(rw, init);
         let size = |axis| match source(axis).and_then(|(operand, axis)| all.get(operand)?.get(axis)) {
             Some(&Extent::Dynamic(size)) => Extent::Dynamic(Extent::of(rw, size).value(rw)),

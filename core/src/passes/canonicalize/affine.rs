@@ -90,6 +90,13 @@ impl Applied {
         Self { expr: flattened(&self.expr.substitute(for_dims, for_symbols)), dims, symbols }
     }
 
+    fn extent(self, rw: &mut Rewriter) -> Extent {
+        match self.expr {
+            AffineExpr::Const(number) => Extent::Static(number),
+            _ => Extent::Dynamic(self.build(rw)),
+        }
+    }
+
     fn build(self, rw: &mut Rewriter) -> Value {
         let map = AffineMap { dims: self.dims.len(), symbols: self.symbols.len(), results: vec![self.expr] };
         let op = rw.op("affine.apply").operands(&self.dims).operands(&self.symbols);
@@ -141,11 +148,17 @@ pub fn sum(rw: &mut Rewriter, terms: &[Extent]) -> Extent {
         Extent::Static(number) => sum.plus(&AffineExpr::Const(number)),
         Extent::Dynamic(value) => sum.plus(&AffineExpr::Dim(position(&mut dims, value))),
     });
-    let applied = Applied { expr, dims, symbols: Vec::new() }.composed(rw).tidied(rw);
-    match applied.expr {
-        AffineExpr::Const(number) => Extent::Static(number),
-        _ => Extent::Dynamic(applied.build(rw)),
-    }
+    Applied { expr, dims, symbols: Vec::new() }.composed(rw).tidied(rw).extent(rw)
+}
+
+/// As [`sum`], where each value is a symbol of the map.
+pub fn symbolic_sum(rw: &mut Rewriter, terms: &[Extent]) -> Extent {
+    let mut symbols = Vec::new();
+    let expr = terms.iter().fold(AffineExpr::Const(0), |sum, &term| match term {
+        Extent::Static(number) => sum.plus(&AffineExpr::Const(number)),
+        Extent::Dynamic(value) => sum.plus(&AffineExpr::Symbol(position(&mut symbols, value))),
+    });
+    Applied { expr, dims: Vec::new(), symbols }.composed(rw).tidied(rw).extent(rw)
 }
 
 /// The [`sum`] of each pair.

@@ -37,10 +37,22 @@ const STEPS: &[(&str, &str)] = &[
     ("pass_buffers", "Passes buffers where tensors were passed, with a cast where the layouts differ."),
     ("bufferize_function", "Makes a function take and give buffers in place of tensors."),
     ("cancel_conversions", "Drops a step between a tensor and its buffer, now that both sides use the buffer."),
-    ("copy_still_needed", "Copies a tensor, since its buffer would be overwritten while its old elements are still needed."),
-    ("copy_for_next_round", "Copies a tensor, since its buffer would be overwritten before the loop's next round reads it."),
-    ("copy_read_only", "Copies a tensor that would be overwritten, since it is a constant, a global or the caller's own."),
-    ("avoid_buffer_in_use", "Takes a new buffer, since the old one holds a value that is still needed; nothing need be copied."),
+    (
+        "copy_still_needed",
+        "Copies a tensor, since its buffer would be overwritten while its old elements are still needed.",
+    ),
+    (
+        "copy_for_next_round",
+        "Copies a tensor, since its buffer would be overwritten before the loop's next round reads it.",
+    ),
+    (
+        "copy_read_only",
+        "Copies a tensor that would be overwritten, since it is a constant, a global or the caller's own.",
+    ),
+    (
+        "avoid_buffer_in_use",
+        "Takes a new buffer, since the old one holds a value that is still needed; nothing need be copied.",
+    ),
     ("avoid_read_only", "Takes a new buffer, since the old one may only be read; nothing need be copied."),
     ("copy_carried", "Copies what a loop hands on, since it may lie in a buffer that something else uses too."),
     ("copy_global", "Copies a loaded variable, since a store may change it while the loaded value is still needed."),

@@ -43,7 +43,9 @@ pub struct Accesses<'m> {
 }
 
 pub fn tensor_operands(op: OpView<'_>) -> impl Iterator<Item = Operand> {
-    (0..op.operands().len()).filter(move |&at| op.operand(at).ty().is_tensor()).map(move |index| Operand { op: op.id, index })
+    (0..op.operands().len())
+        .filter(move |&at| op.operand(at).ty().is_tensor())
+        .map(move |index| Operand { op: op.id, index })
 }
 
 /// The arguments of one of the op's regions.
@@ -128,7 +130,9 @@ impl<'m> Accesses<'m> {
                 Vec::from_iter(conditional.map(|parent| (parent.result(index).id, Relation::OneOf)))
             }
             "scf.for" => result(index - BOUNDS, self.loop_relation(op, index - BOUNDS)),
-            "scf.while" if op.result(index).ty() == op.operand(index).ty() => result(index, self.loop_relation(op, index)),
+            "scf.while" if op.result(index).ty() == op.operand(index).ty() => {
+                result(index, self.loop_relation(op, index))
+            }
             "cf.br" | "cf.cond_br" => Vec::from_iter(Edge::all_from(op).find_map(|(edge, block)| {
                 let position = edge.operand_range(self.module)?.position(|at| at == index)?;
                 Some((*self.module.arguments(block).get(position)?, Relation::OneOf))
@@ -150,7 +154,9 @@ impl<'m> Accesses<'m> {
         let Def::Result(op, position) = self.module.value(value).def() else { return Vec::new() };
         let op = self.module.op(op);
         if op.is("scf.if") {
-            return (0..2).filter_map(|region| Some((yielded(op, region, position as usize)?, Relation::OneOf))).collect();
+            return (0..2)
+                .filter_map(|region| Some((yielded(op, region, position as usize)?, Relation::OneOf)))
+                .collect();
         }
         let source = |operand| Some((operand, self.aliases(operand).into_iter().find(|alias| alias.0 == value)?.1));
         tensor_operands(op).filter_map(source).collect()
@@ -203,7 +209,9 @@ impl<'m> Accesses<'m> {
                     return true;
                 }
                 if !self.writes(operand) {
-                    pending.extend(self.aliases(operand).into_iter().map(|alias| alias.0).filter(|&alias| seen.insert(alias)));
+                    pending.extend(
+                        self.aliases(operand).into_iter().map(|alias| alias.0).filter(|&alias| seen.insert(alias)),
+                    );
                 }
             }
         }
@@ -226,7 +234,8 @@ impl<'m> Accesses<'m> {
             }
             let sources = self.sources(value);
             is_complete &= !sources.is_empty();
-            pending.extend(sources.into_iter().map(|(source, _)| self.value(source).id).filter(|&next| seen.insert(next)));
+            pending
+                .extend(sources.into_iter().map(|(source, _)| self.value(source).id).filter(|&next| seen.insert(next)));
         }
         (found, is_complete)
     }
@@ -244,7 +253,8 @@ impl<'m> Accesses<'m> {
                 value.defining_op().is_some_and(|maker| maker.ancestors().any(|around| around.id == op.id))
             };
             return sources.into_iter().any(|(source, _)| {
-                let (ends, _) = self.trace(self.value(source).id, &|value| !is_within(value) || self.is_definition(value));
+                let (ends, _) =
+                    self.trace(self.value(source).id, &|value| !is_within(value) || self.is_definition(value));
                 ends.into_iter().any(|end| is_within(self.module.value(end)))
             });
         }

@@ -50,12 +50,15 @@ impl Read {
             || read == write
             || exclude_each_other(reader, writer)
             || (read.op == write.op && works_element_by_element(accesses, read, write));
-        let repeats = || definitions().filter_map(ValueView::block).any(|block| order.repeat_without(reader, writer, block));
+        let repeats =
+            || definitions().filter_map(ValueView::block).any(|block| order.repeat_without(reader, writer, block));
         if is_harmless_once && !repeats() {
             return None;
         }
         let comes_after = |definition: ValueView| match definition.defining_op() {
-            Some(maker) if maker.id == writer.id => !matches!(accesses.aliases(write)[..], [(only, _)] if only == definition.id),
+            Some(maker) if maker.id == writer.id => {
+                !matches!(accesses.aliases(write)[..], [(only, _)] if only == definition.id)
+            }
             Some(maker) => !order.is_before(writer, maker) && !is_within(writer, maker.id),
             None => definition.block().is_some_and(|block| is_in_block(writer, block) || branches_from(writer, block)),
         };
@@ -105,7 +108,9 @@ fn stays_within_slice(accesses: &Accesses, read: Operand, write: Operand) -> boo
     let comes_from_its_slice = |value: ValueView, insert: OpView| {
         let is_slice = |value: ValueView| {
             let extract = value.defined_by("tensor.extract_slice");
-            extract.is_some_and(|extract| extract.operand(0).id == insert.operand(1).id && window(extract) == window(insert))
+            extract.is_some_and(|extract| {
+                extract.operand(0).id == insert.operand(1).id && window(extract) == window(insert)
+            })
         };
         accesses.trace(value.id, &is_slice).1
     };
@@ -117,5 +122,9 @@ fn stays_within_slice(accesses: &Accesses, read: Operand, write: Operand) -> boo
 
 fn window(op: OpView) -> Vec<Extent> {
     let Window { offsets, sizes, strides } = Window::of(op);
-    [offsets, sizes, strides].concat().into_iter().map(|extent| extent.known(op).map_or(extent, Extent::Static)).collect()
+    [offsets, sizes, strides]
+        .concat()
+        .into_iter()
+        .map(|extent| extent.known(op).map_or(extent, Extent::Static))
+        .collect()
 }

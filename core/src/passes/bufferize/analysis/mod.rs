@@ -47,7 +47,8 @@ pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCop
     stores.retain(|&op| rw.view(op).is("ml_program.global_store"));
     let mut copies = plan_module(rw, calls, &stores, false)?;
     if let Some(&store) = stores.first() {
-        let (of_loads, of_others): (Vec<_>, Vec<_>) = copies.iter().partition(|copy| copy.cause == Cause::GlobalChanges);
+        let (of_loads, of_others): (Vec<_>, Vec<_>) =
+            copies.iter().partition(|copy| copy.cause == Cause::GlobalChanges);
         let mut theirs = plan_module(rw, calls, &stores, true).unwrap_or_else(|_| of_others.clone());
         theirs.retain(|copy| copy.cause != Cause::GlobalChanges);
         copies = rw.working_on(store, super::PASS.name, |rw| {
@@ -89,9 +90,11 @@ struct Analysis<'a, 'm> {
     out_of_place: FxHashMap<Operand, Cause>,
 }
 
-/// Whether a copy of the op's operands would be of no use, as it could not be handed on.
-fn must_work_in_place(op: OpView) -> bool {
+/// Whether a copy of the operand cannot be made, or could not be handed on.
+fn must_work_in_place(accesses: &Accesses, operand: Operand) -> bool {
+    let op = accesses.module.op(operand.op);
     matches!(op.name(), "scf.yield" | "scf.condition" | "bufferization.to_buffer")
+        || (accesses.value(operand).ty().rank().is_none() && !accesses.is_opaque(op))
 }
 
 impl<'a, 'm> Analysis<'a, 'm> {
@@ -99,18 +102,26 @@ impl<'a, 'm> Analysis<'a, 'm> {
         let module = accesses.module;
         let (order, mut sharing) = (Order::within(module, function), Sharing::default());
         let values = ops.iter().flat_map(|op| [op.result_ids(), op.region_arguments()].concat());
-        values.filter(|&value| module.type_of(value).is_tensor()).for_each(|value| sharing.add(accesses, &order, value));
+        values
+            .filter(|&value| module.type_of(value).is_tensor())
+            .for_each(|value| sharing.add(accesses, &order, value));
 
-        let (forced, free): (Vec<_>, Vec<_>) = ops.iter().partition(|&&op| must_work_in_place(op));
-        for operand in forced.into_iter().flat_map(tensor_operands) {
+        let operands = ops.iter().rev().copied().flat_map(tensor_operands);
+        let (forced, free): (Vec<_>, Vec<_>) = operands.partition(|&operand| must_work_in_place(accesses, operand));
+        for operand in forced {
             if sharing.obstacle(accesses, &order, operand).is_some() {
                 let reason = reason!("its buffer may be written, but the tensor must keep its elements");
-                return Err(refusal(module.op(operand.op), reason.help("mark it 'read_only'")));
+                let op = module.op(operand.op);
+                let help = match op.is("bufferization.to_buffer") {
+                    true => "mark it 'read_only'",
+                    false => "run tosa-infer-shapes first: an unranked tensor cannot be copied",
+                };
+                return Err(refusal(op, reason.help(help)));
             }
             sharing.work_in_place(accesses, &order, operand);
         }
         let mut out_of_place = FxHashMap::default();
-        for operand in free.into_iter().rev().flat_map(tensor_operands) {
+        for operand in free {
             match sharing.obstacle(accesses, &order, operand) {
                 Some(cause) => drop(out_of_place.insert(operand, cause)),
                 None => sharing.work_in_place(accesses, &order, operand),
@@ -129,7 +140,9 @@ impl<'a, 'm> Analysis<'a, 'm> {
         };
         let sources = accesses.sources(result);
         let certain = sources.iter().filter(|source| source.1 == Relation::Same).find_map(buffer);
-        let agreed = || sources.first().and_then(buffer).filter(|&first| sources.iter().all(|other| buffer(other) == Some(first)));
+        let agreed = || {
+            sources.first().and_then(buffer).filter(|&first| sources.iter().all(|other| buffer(other) == Some(first)))
+        };
         if let Some(first) = certain.or_else(agreed) {
             accesses.same_as.insert(result, first);
         }
@@ -140,7 +153,6 @@ impl<'a, 'm> Analysis<'a, 'm> {
         for operand in tensor_operands(op).filter(|_| !accesses.is_opaque(op)) {
             let Some(&cause) = self.out_of_place.get(&operand) else { continue };
             let (value, writes) = (accesses.value(operand), accesses.writes(operand));
-            value.ranked().map_err(|reason| reason.after("it needs a copy, but "))?;
             let is_view = matches!(accesses.aliases(operand)[..], [(result, _)]
                 if !writes && accesses.sources(result).len() == 1 && op.module.type_of(result).rank().is_some());
             let is_needed = accesses.reads(operand) || (!writes && accesses.is_read_through(operand));
@@ -166,16 +178,27 @@ impl<'a, 'm> Analysis<'a, 'm> {
                     continue;
                 }
                 if !may_allocate && !accesses.hands_back(op, region, position) {
-                    return Err(reason!("the tensor that it carries at position {position} moves to another buffer in each round")
-                        .help(format!("give one-shot-bufferize the option {LOOP_ALLOCS}")));
+                    return Err(reason!(
+                        "the tensor that it carries at position {position} moves to another buffer in each round"
+                    )
+                    .help(format!("give one-shot-bufferize the option {LOOP_ALLOCS}"))
+                    .after(&format!("'{}' cannot be bufferized: ", op.name()))
+                    .at(op.module.op(operand.op).span()));
                 }
                 let is_own = match op.is("scf.for") {
                     true => self.stays_in_loop(op, position, value.id),
                     false => region == 1 || accesses.loop_relation(op, position) == Relation::Same,
                 };
                 if !is_own {
-                    ensure!(value.ty().rank().is_some(), "it needs a copy of a tensor that it carries, but that is unranked");
-                    copies.push(PlannedCopy { place: Place::Before(operand), cause: Cause::CarriedByLoop, keeps_elements: true });
+                    ensure!(
+                        value.ty().rank().is_some(),
+                        "it needs a copy of a tensor that it carries, but that is unranked"
+                    );
+                    copies.push(PlannedCopy {
+                        place: Place::Before(operand),
+                        cause: Cause::CarriedByLoop,
+                        keeps_elements: true,
+                    });
                 }
             }
         }
@@ -187,7 +210,9 @@ impl<'a, 'm> Analysis<'a, 'm> {
         let (Some(body), Some(group)) = (op.entry(0), self.sharing.group(value)) else { return true };
         group.members.iter().all(|&member| match op.module.value(member).def() {
             Def::Argument(block, index) if block == body => index as usize == position + 1,
-            Def::Argument(block, _) => op.module.block_owner(block).is_some_and(|owner| is_in_block(op.module.op(owner), body)),
+            Def::Argument(block, _) => {
+                op.module.block_owner(block).is_some_and(|owner| is_in_block(op.module.op(owner), body))
+            }
             Def::Result(maker, _) => is_in_block(op.module.op(maker), body),
             Def::Pending => true,
         })
@@ -203,15 +228,23 @@ impl<'a, 'm> Analysis<'a, 'm> {
                 op.is("func.call") || (op.is("ml_program.global_store") && op.attr("global") == load.attr("global"))
             };
             let comes_between = |&store: &OpView| {
-                let repeats = |reader| load.block().is_some_and(|block| self.order.repeat_without(reader, store, block));
+                let repeats =
+                    |reader| load.block().is_some_and(|block| self.order.repeat_without(reader, store, block));
                 !self.order.is_before(store, **load)
                     && readers().any(|reader| !self.order.is_before(reader, store) || repeats(reader))
             };
             let is_called = accesses.calls.callees.values().any(|&callee| callee == function);
-            (is_called && readers().any(|reader| reader.is("func.return"))) || ops.iter().filter(may_store).any(comes_between)
+            (is_called && readers().any(|reader| reader.is("func.return")))
+                || ops.iter().filter(may_store).any(comes_between)
         };
-        let is_load = |op: &&OpView| op.is("ml_program.global_load") && op.attr("global").is_some_and(|name| stored.contains(name));
-        let copy = |load: &OpView| PlannedCopy { place: Place::After(load.id), cause: Cause::GlobalChanges, keeps_elements: true };
+        let is_load = |op: &&OpView| {
+            op.is("ml_program.global_load") && op.attr("global").is_some_and(|name| stored.contains(name))
+        };
+        let copy = |load: &OpView| PlannedCopy {
+            place: Place::After(load.id),
+            cause: Cause::GlobalChanges,
+            keeps_elements: true,
+        };
         ops.iter().filter(is_load).filter(outlives_store).map(copy).collect()
     }
 
@@ -222,9 +255,13 @@ impl<'a, 'm> Analysis<'a, 'm> {
         for (index, &argument) in arguments(function, 0).iter().enumerate() {
             let Some(group) = self.sharing.group(argument) else { continue };
             let given = |position| returns.iter().map(move |op| op.operand(position).id);
-            let shared: Vec<_> = (0..count).filter(|&at| given(at).any(|value| self.sharing.may_share(value, argument))).collect();
+            let shared: Vec<_> =
+                (0..count).filter(|&at| given(at).any(|value| self.sharing.may_share(value, argument))).collect();
             let is_same = |at| shared.len() == 1 && given(at).all(|value| self.accesses.are_same(value, argument));
-            let results = shared.iter().map(|&at| (at, if is_same(at) { Relation::Same } else { Relation::MayOverlap })).collect();
+            let results = shared
+                .iter()
+                .map(|&at| (at, if is_same(at) { Relation::Same } else { Relation::MayOverlap }))
+                .collect();
             let summary = Summary { reads: self.accesses.is_read(argument), writes: !group.writes.is_empty(), results };
             self.accesses.summaries.insert((function.id, index), summary);
         }

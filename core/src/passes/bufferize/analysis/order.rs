@@ -37,9 +37,8 @@ fn side_by_side<'m>(a: OpView<'m>, b: OpView<'m>) -> Option<(OpView<'m>, OpView<
 /// Whether the ops stand in the two branches of one `scf.if`.
 pub fn exclude_each_other(a: OpView, b: OpView) -> bool {
     let is_in_branch = |op: OpView, around: Op| op.id != around && is_within(op, around);
-    side_by_side(a, b).is_some_and(|(x, y)| {
-        x.id == y.id && x.is("scf.if") && is_in_branch(a, x.id) && is_in_branch(b, x.id)
-    })
+    side_by_side(a, b)
+        .is_some_and(|(x, y)| x.id == y.id && x.is("scf.if") && is_in_branch(a, x.id) && is_in_branch(b, x.id))
 }
 
 impl<'m> Order<'m> {
@@ -77,7 +76,8 @@ impl<'m> Order<'m> {
         if loops.any(|op| !holds_definition(op) && is_within(b, op.id)) {
             return true;
         }
-        let blocks = side_by_side(a, b).filter(|_| !self.dominance.is_empty()).and_then(|(a, b)| a.block().zip(b.block()));
+        let blocks =
+            side_by_side(a, b).filter(|_| !self.dominance.is_empty()).and_then(|(a, b)| a.block().zip(b.block()));
         blocks.is_some_and(|(a, b)| self.reaches(a, b, definition) && self.reaches(b, a, definition))
     }
 

@@ -59,7 +59,8 @@ impl Lowering<'_> {
             table.holding.insert(value.clone(), name.clone());
             rw.at(start, |rw| {
                 let global = rw.op("memref.global").attr("sym_name", Attr::string(&name));
-                let global = global.attr("sym_visibility", Attr::string("private")).attr("type", Attr::Type(ty.clone()));
+                let global =
+                    global.attr("sym_visibility", Attr::string("private")).attr("type", Attr::Type(ty.clone()));
                 global.attr("initial_value", value).attr("constant", Attr::Unit).attr("alignment", alignment()).build()
             });
             name

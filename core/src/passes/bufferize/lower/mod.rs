@@ -37,7 +37,8 @@ struct Lowering<'a> {
 }
 
 pub fn module(rw: &mut Rewriter, root: Op, calls: &Calls, reasons: Reasons) -> Result {
-    let mut lowering = Lowering { calls, reasons, constants: Constants::default(), argument_types: FxHashMap::default() };
+    let mut lowering =
+        Lowering { calls, reasons, constants: Constants::default(), argument_types: FxHashMap::default() };
     if rw.settings.flag(BOUNDARIES) {
         for (position, &function) in calls.order.iter().enumerate() {
             lowering.all_within(rw, function)?;
@@ -200,7 +201,8 @@ fn cancel_pairs(rw: &mut Rewriter, root: Op) -> Result {
         let view = rw.view(op);
         let Some(wrapper) = view.operand(0).defined_by(TO_TENSOR).filter(|_| view.is(TO_BUFFER)) else { continue };
         let (buffer, ty) = (wrapper.operand(0).id, view.result(0).ty().clone());
-        let rule = if types::always_fits(wrapper.operand(0).ty(), &ty) { "cancel_conversions" } else { "copy_for_layout" };
+        let rule =
+            if types::always_fits(wrapper.operand(0).ty(), &ty) { "cancel_conversions" } else { "copy_for_layout" };
         let cancelled = rw.working_on(op, rule, |rw| {
             let buffer = conform(rw, buffer, &ty)?;
             rw.replace(op, &[buffer])

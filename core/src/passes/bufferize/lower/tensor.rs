@@ -8,7 +8,7 @@ use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, Op, Type, Value};
 use crate::passes::bufferize::copies::copy_of;
 use crate::passes::bufferize::sizes::{dynamic_axes, empty_like, padding};
 use crate::passes::build::{Extent, arith, linalg, tensor};
-use crate::passes::canonicalize::affine::sum;
+use crate::passes::canonicalize::affine::symbolic_sum;
 use crate::rewrite::{Point, Rewriter};
 
 impl Lowering<'_> {
@@ -70,7 +70,7 @@ impl Lowering<'_> {
             window.sizes[joined] = buffer_size(rw, part, joined);
             let target = subview(rw, whole, &window, &Extent::split(&window.sizes).0)?;
             copy_into(rw, part, target);
-            window.offsets[joined] = sum(rw, &[window.offsets[joined], window.sizes[joined]]);
+            window.offsets[joined] = symbolic_sum(rw, &[window.offsets[joined], window.sizes[joined]]);
         }
         replace(rw, op, &[whole])
     }

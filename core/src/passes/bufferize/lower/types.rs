@@ -5,8 +5,8 @@ use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::func::signature;
 use crate::dialects::linalg::Structured;
 use crate::dialects::memref::layout::Strided;
-use crate::dialects::shaped::window::{self, kept_axes};
 use crate::dialects::shaped::reassociation::groups;
+use crate::dialects::shaped::window::{self, kept_axes};
 use crate::ir::{Attr, Block, Container, DYNAMIC, Def, OpView, Shaped, Type, Value, ValueView};
 use crate::passes::bufferize::analysis::{BOUNDS, arguments, yielded};
 use crate::passes::bufferize::{BOUNDARIES, LAYOUTS};
@@ -83,8 +83,10 @@ pub fn viewed(op: OpView, source: &Type) -> Result<Option<Type>> {
         "tensor.expand_shape" => Some(with(Strided::of_type(source)?.expanded(to, &groups(op)))),
         _ => {
             let (strided, groups) = (Strided::of_type(source)?, groups(op));
-            let is_stated = |axis: usize| ![strided.strides[axis - 1], strided.strides[axis], from[axis]].contains(&DYNAMIC);
-            let is_sure = groups.iter().all(|group| group.clone().skip(1).all(is_stated));
+            let is_stated =
+                |axis: usize| ![strided.strides[axis - 1], strided.strides[axis], from[axis]].contains(&DYNAMIC);
+            let is_sure =
+                groups.iter().all(|group| group.clone().skip(1).all(|axis| from[axis - 1] == 1 || is_stated(axis)));
             strided.collapsed(from, &groups).ok().filter(|_| is_sure).map(with)
         }
     })
@@ -160,7 +162,9 @@ impl Search<'_> {
             }
             "arith.select" => self.common(ty, &[op.operand(1), op.operand(2)]),
             "scf.if" => self.common(ty, &[handed_on(op, 0, position)?, handed_on(op, 1, position)?]),
-            "scf.for" => self.type_of(op.module.value(arguments(op, 0).get(position + 1).copied().unwrap_or(Value::MISSING))),
+            "scf.for" => {
+                self.type_of(op.module.value(arguments(op, 0).get(position + 1).copied().unwrap_or(Value::MISSING)))
+            }
             "scf.while" => self.type_of(handed_on(op, 0, position)?),
             "func.call" if self.rw.settings.flag(BOUNDARIES) => {
                 let callee = self.lowering.calls.callees.get(&op.id).map(|&callee| op.module.op(callee));
