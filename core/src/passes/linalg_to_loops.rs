@@ -16,7 +16,7 @@ pub static PASS: Pass = Pass {
     scope: Scope::Any,
     options: &[],
     lowers: false,
-    rules: &[RULES, affine::RULES, canonicalize::TENSOR_DIMS],
+    rules: &[RULES, affine::RULES, canonicalize::MEMREF_DIMS, canonicalize::TENSOR_DIMS],
     run,
 };
 

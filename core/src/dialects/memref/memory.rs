@@ -76,7 +76,7 @@ fn fold_copy(op: OpView) -> Option<Folded> {
 }
 
 /// What `value` is cast from, if that cast only forgets sizes, strides or the offset.
-fn before_forgetful_cast(value: ValueView) -> Option<ValueView> {
+pub fn before_forgetful_cast(value: ValueView) -> Option<ValueView> {
     let source = before_cast(value).filter(|source| is_as_static(source.ty(), value.ty()))?;
     let (from, to) = (Strided::of(source).ok()?, Strided::of(value).ok()?);
     let mut pairs = from.strides.iter().zip(&to.strides).chain([(&from.offset, &to.offset)]);

@@ -5,6 +5,9 @@ pub mod layout;
 mod memory;
 mod views;
 
+pub use memory::before_forgetful_cast;
+pub use views::subview_axes;
+
 use super::row::{Dialect, dialect, optional};
 use super::rules::types;
 use crate::ir::{Attr, AttrRule, AttrSpec, Type, TypeRule, ValueView};

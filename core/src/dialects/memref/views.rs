@@ -127,7 +127,7 @@ fn verify_subview(op: OpView) -> Result {
 }
 
 /// The axes of its source that a subview keeps. Among axes of size 1, the strides tell which.
-fn subview_axes(op: OpView) -> Result<Vec<usize>> {
+pub fn subview_axes(op: OpView) -> Result<Vec<usize>> {
     let ([offsets, sizes, strides], shape) = (window::numbers(op), shape_of(op.result(0)));
     let (picked, found) = (Strided::of(op.operand(0))?.window(offsets, strides), Strided::of(op.result(0))?);
     let matches = |axis: usize, kept: usize| sizes[axis] == shape[kept] && picked.strides[axis] == found.strides[kept];

@@ -112,6 +112,11 @@ fn gather(expr: &AffineExpr, factor: i64, terms: &mut Vec<(AffineExpr, i64)>) ->
     if let Some((rest, inner)) = expr.with_constant(AffineOp::Mul) {
         return gather(rest, factor.checked_mul(inner)?, terms);
     }
+    // A remainder is spelled out. It comes back if its two terms end up side by side.
+    if let Some((rest, modulus @ 1..)) = expr.with_constant(AffineOp::Mod).filter(|_| expr.depth() < DEEPEST) {
+        let quotient = AffineExpr::binary(AffineOp::FloorDiv, flattened(rest), AffineExpr::Const(modulus));
+        return gather(rest, factor, terms).and_then(|()| gather(&quotient, factor.checked_mul(-modulus)?, terms));
+    }
     match terms.iter_mut().find(|(term, _)| term == expr) {
         Some((_, sum)) => *sum = sum.checked_add(factor)?,
         None => terms.push((expr.clone(), factor)),

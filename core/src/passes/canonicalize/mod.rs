@@ -5,10 +5,12 @@ mod arith;
 mod cf;
 mod compare;
 pub(super) mod linalg;
+mod memref;
 mod scf;
 pub(super) mod tensor;
 pub(super) mod tosa;
 
+pub(super) use memref::views::DIMS as MEMREF_DIMS;
 pub(super) use tensor::elements::EXTRACT_OF_INDEX_CAST;
 pub(super) use tensor::sizes::DIMS as TENSOR_DIMS;
 
@@ -20,7 +22,7 @@ use crate::rewrite::{Greedy, Rewriter, Rules, Simplify, rewrite_greedily};
 pub static PASS: Pass = Pass {
     name: "canonicalize",
     title: "Canonicalizer",
-    doc: "Folds and simplifies TOSA in full, and what lowered TOSA has of arith, math, tensor, linalg, scf and cf.",
+    doc: "Folds and simplifies TOSA in full, and what lowered TOSA has of arith, math, tensor, linalg, memref, scf and cf.",
     scope: Scope::Any,
     options: &[
         PassOption::new("disable-patterns", RULE_NAMES, "", "Leaves out these rules, by their names here."),
@@ -70,6 +72,10 @@ pub static PASS: Pass = Pass {
         tensor::sizes::DIMS,
         tensor::sizes::RULES,
         tensor::slices::RULES,
+        memref::boundary::RULES,
+        memref::memory::RULES,
+        memref::views::DIMS,
+        memref::views::RULES,
         tosa::CLAMPS,
         tosa::LAYOUT,
         tosa::SLICES,

@@ -43,7 +43,7 @@ pub fn nothing_to_learn() -> Reason {
 }
 
 /// The extent as a number, if it is a constant that is at least `least`.
-fn settled(rw: &Rewriter, extent: Extent, least: i64) -> Extent {
+pub fn settled(rw: &Rewriter, extent: Extent, least: i64) -> Extent {
     match extent {
         Extent::Dynamic(value) => match Extent::of(rw, value) {
             Extent::Static(number) if number >= least => Extent::Static(number),
@@ -66,10 +66,19 @@ pub fn valid(rw: &Rewriter, value: Value) -> Result<Value> {
     rw.value(value).defining_op().map_or(Ok(()), verify_op).map(|()| value)
 }
 
+/// A tensor or a buffer as a `to`, through a cast if need be.
+fn conform(rw: &mut Rewriter, value: Value, to: &Type) -> Result<Value> {
+    if !to.is_memref() || rw.value(value).ty() == to {
+        return tensor::conform(rw, value, to);
+    }
+    let cast = rw.op("memref.cast").operands(&[value]).result(to).value();
+    valid(rw, cast)
+}
+
 /// Replaces the op by values that were just built, cast to the types of its results.
 pub fn replace_through_casts(rw: &mut Rewriter, op: Op, values: &[Value]) -> Rewritten {
     let types: Vec<_> = rw.view(op).result_types().cloned().collect();
-    let cast = |(&value, ty)| valid(rw, value).and_then(|value| tensor::conform(rw, value, ty));
+    let cast = |(&value, ty)| valid(rw, value).and_then(|value| conform(rw, value, ty));
     let values = values.iter().zip(&types).map(cast).collect::<Result<Vec<_>>>()?;
     rw.replace(op, &values)
 }

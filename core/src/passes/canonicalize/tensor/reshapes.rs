@@ -13,11 +13,17 @@ use std::ops::Range;
 
 pub const COLLAPSE: &str = "tensor.collapse_shape";
 pub const EXPAND: &str = "tensor.expand_shape";
+const COLLAPSES: [&str; 2] = [COLLAPSE, "memref.collapse_shape"];
+const EXPANDS: [&str; 2] = [EXPAND, "memref.expand_shape"];
 
 pub const RULES: &[Rule] = &[
-    rule!(merge_reshapes, [COLLAPSE, EXPAND], "Makes one op of two that both collapse, or both expand."),
-    rule!(collapse_of_expand, [COLLAPSE], "Makes one op of the two, where the groups of one lie within the other's."),
-    rule!(expand_of_collapse, [EXPAND], "Makes one op of the two, where the sizes show how the axes correspond."),
+    rule!(
+        merge_reshapes,
+        [COLLAPSE, EXPAND, COLLAPSES[1], EXPANDS[1]],
+        "Makes one op of two that both collapse, or both expand."
+    ),
+    rule!(collapse_of_expand, COLLAPSES, "Makes one op of the two, where the groups of one lie within the other's."),
+    rule!(expand_of_collapse, EXPANDS, "Makes one op of the two, where the sizes show how the axes correspond."),
     rule!(expand_of_cast, [EXPAND], "Makes constant sizes static, where the source had them before a cast."),
     rule!(reshape_of_scalars, [COLLAPSE, EXPAND], "Makes the splat, or the tensor of scalars, in the new shape."),
     rule!(collapse_of_cast, [COLLAPSE], "Collapses the tensor as it was before a cast forgot its sizes."),
@@ -25,12 +31,25 @@ pub const RULES: &[Rule] = &[
 
 type Groups = [Range<usize>];
 
+/// Of the names of an op on tensors and of its like on buffers, the one for this type.
+fn name_for(ty: &Type, [on_tensors, on_buffers]: [&'static str; 2]) -> &'static str {
+    if ty.is_memref() { on_buffers } else { on_tensors }
+}
+
+/// The reshape that gives the source of `op`, if the two can merge: buffers must have the default layout throughout.
+fn earlier_reshape<'m>(op: OpView<'m>, names: [&'static str; 2]) -> Result<OpView<'m>> {
+    let earlier = producer(op.operand(0), name_for(op.result(0).ty(), names))?;
+    let has_layout = |ty: &Type| ty.is_memref() && ty.shaped().is_some_and(|shaped| shaped.layout.is_some());
+    ensure!(!has_layout(earlier.operand(0).ty()), "its buffer has a layout of its own");
+    Ok(earlier)
+}
+
 /// The sizes that an `expand_shape` is given; none for a `collapse_shape`.
 pub fn output_shape(op: OpView) -> Vec<Extent> {
     Extent::join(op.ints("static_output_shape").unwrap_or(&[]), op.operands().skip(1))
 }
 
-fn collapsed(shape: &[i64], groups: &Groups) -> Vec<i64> {
+pub fn collapsed(shape: &[i64], groups: &Groups) -> Vec<i64> {
     let product = |sizes: &[i64]| sizes.iter().fold(1, |product, &size| combined(product, size, i64::checked_mul));
     groups.iter().map(|group| product(&shape[group.clone()])).collect()
 }
@@ -39,10 +58,11 @@ fn collapsed(shape: &[i64], groups: &Groups) -> Vec<i64> {
 pub fn reshape(rw: &mut Rewriter, source: Value, groups: &Groups, sizes: &[Extent], ty: &Type) -> Value {
     let groups: Vec<Vec<_>> = groups.iter().map(|group| group.clone().collect()).collect();
     if rw.value(source).ty().rank() > ty.rank() {
-        return tensor::collapse_shape(rw, source, &groups, ty);
+        let op = rw.op(name_for(ty, COLLAPSES)).operands(&[source]).result(ty);
+        return op.attr("reassociation", attribute(&groups)).value();
     }
     let (shape, dynamic) = Extent::split(sizes);
-    let op = rw.op(EXPAND).operands(&[source]).operands(&dynamic).result(ty);
+    let op = rw.op(name_for(ty, EXPANDS)).operands(&[source]).operands(&dynamic).result(ty);
     op.attr("reassociation", attribute(&groups)).attr("static_output_shape", Attr::i64s(&shape)).value()
 }
 
@@ -54,8 +74,9 @@ fn replace_by_reshape(rw: &mut Rewriter, op: Op, source: Value, groups: &Groups,
 
 fn merge_reshapes(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let earlier = producer(view.operand(0), view.name())?;
-    let [coarse, fine] = if view.is(COLLAPSE) { [view, earlier] } else { [earlier, view] }.map(groups);
+    let collapses = COLLAPSES.contains(&view.name());
+    let earlier = earlier_reshape(view, if collapses { COLLAPSES } else { EXPANDS })?;
+    let [coarse, fine] = if collapses { [view, earlier] } else { [earlier, view] }.map(groups);
     let merged = coarse.into_iter().map(|group| Some(fine.get(group.start)?.start..fine.get(group.end - 1)?.end));
     let merged: Vec<_> = merged.collect::<Option<_>>().ok_or_else(misaligned)?;
     let (source, sizes) = (earlier.operand(0).id, output_shape(view));
@@ -87,7 +108,7 @@ fn product(rw: &mut Rewriter, sizes: &[Extent]) -> Extent {
 
 fn collapse_of_expand(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let expand = producer(view.operand(0), EXPAND)?;
+    let expand = earlier_reshape(view, EXPANDS)?;
     let (source, from, to) = (expand.operand(0).id, expand.operand(0).ty(), view.result(0).ty());
     ensure!(from != to, "it leads back to the same type, but perhaps not to the same sizes");
     let (split, merged, parts) = (groups(expand), groups(view), output_shape(expand));
@@ -127,7 +148,7 @@ fn regrouped(
 
 fn expand_of_collapse(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let collapse = producer(view.operand(0), COLLAPSE)?;
+    let collapse = earlier_reshape(view, COLLAPSES)?;
     let (source, merged, split) = (collapse.operand(0), groups(collapse), groups(view));
     let (before, after) = ((shape_of(source), &merged[..]), (shape_of(view.result(0)), &split[..]));
     let groups = match before.0.len().cmp(&after.0.len()) {

@@ -23,8 +23,8 @@ fn kept_axes(op: OpView, part: ValueView) -> Result<Vec<usize>> {
         .ok_or_else(|| reason!("its sizes do not fit {}", part.ty()))
 }
 
-/// The op's window with its constants as numbers, and the type that `part` then has.
-fn settled_window(rw: &Rewriter, op: OpView, part: ValueView) -> Result<(Window, Type)> {
+/// The op's window with its constants as numbers.
+pub fn with_constants(rw: &Rewriter, op: OpView) -> Result<Window> {
     let old = Window::of(op);
     let settle = |list: &[Extent], least| list.iter().map(|&extent| settled(rw, extent, least)).collect();
     let new = Window {
@@ -33,12 +33,18 @@ fn settled_window(rw: &Rewriter, op: OpView, part: ValueView) -> Result<(Window,
         strides: settle(&old.strides, DYNAMIC + 1),
     };
     ensure!(new != old, "none of its offsets, sizes and strides is a constant value");
+    Ok(new)
+}
+
+/// The window [`with_constants`], and the type that `part` then has.
+fn settled_window(rw: &Rewriter, op: OpView, part: ValueView) -> Result<(Window, Type)> {
+    let new = with_constants(rw, op)?;
     let (sizes, _) = Extent::split(&new.sizes);
     let shape: Vec<_> = kept_axes(op, part)?.into_iter().map(|axis| sizes[axis]).collect();
     Ok((new, part.ty().with_shape(&shape)))
 }
 
-fn ensure_settled(op: OpView) -> Result {
+pub fn ensure_settled(op: OpView) -> Result {
     let is_constant_index = |operand: ValueView| *operand.ty() == Type::Index && operand.constant().is_some();
     ensure!(!op.operands().any(is_constant_index), "its window still has a constant value");
     Ok(())

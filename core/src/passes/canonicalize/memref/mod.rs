@@ -1,0 +1,5 @@
+//! The canonical forms of the memref and bufferization dialects, as far as bufferized TOSA reaches them.
+
+pub mod boundary;
+pub mod memory;
+pub mod views;
