@@ -134,3 +134,13 @@ fn a_value_is_found_by_the_name_that_the_user_gave_it() {
     assert_eq!(lines(6, "%x"), Some((1, vec![2, 6])));
     assert_eq!(lines(6, "%nothing"), None);
 }
+
+#[test]
+fn a_fused_op_leads_back_to_its_producers_and_its_consumer() {
+    let session = finished(MODULE, "tosa-to-linalg,linalg-fuse-elementwise-ops");
+    let fused = session.trace(&Target::Line(line_with(&session, 2, "linalg.generic"))).unwrap();
+    assert_eq!(fused.source_lines, [(2, 3), (6, 6), (7, 7)]);
+    assert!(journey(&session.trace(&Target::Source(6)).unwrap())[2].contains("1 linalg.generic"));
+    let producer = session.trace(&Target::Line(line_with(&session, 1, "linalg.generic"))).unwrap();
+    assert_eq!(producer.history.last().unwrap().what, "Fused into its user");
+}
