@@ -45,7 +45,7 @@ impl<'m> OpView<'m> {
     }
 
     pub fn operand(self, index: usize) -> ValueView<'m> {
-        let used = self.operand_uses().nth(index);
+        let used = self.data().operands.clone().nth(index).map(Use::from_u32);
         let id = used.map_or(Value::MISSING, |used| self.module.uses[used].value);
         ValueView { module: self.module, id, role: Role::Operand(self.id, index as u32) }
     }
