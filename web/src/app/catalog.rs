@@ -22,6 +22,11 @@ const OUT_OF_TOSA: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-conve
     tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
     tosa-to-tensor),canonicalize,cse)";
 
+const TO_LOOPS: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
+    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
+    tosa-to-tensor),canonicalize,cse,linalg-fuse-elementwise-ops,\
+    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-linalg-to-loops)";
+
 pub const PRESETS: &[Preset] = &[
     Preset {
         title: "TOSA to Linalg",
@@ -33,6 +38,7 @@ pub const PRESETS: &[Preset] = &[
         summary: "Every conversion in an order that works, then clean-up",
         pipeline: OUT_OF_TOSA,
     },
+    Preset { title: "To loops", summary: "Out of TOSA, then fusion, buffers and plain loops", pipeline: TO_LOOPS },
     Preset {
         title: "MLIR's own pipeline",
         summary: "tosa-to-linalg-pipeline, which leaves constants, reshapes and pads in TOSA",
