@@ -7,7 +7,7 @@ use std::{fs, io};
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
-    for path in ["src", "ts", "../core/src", "../Cargo.lock"] {
+    for path in ["src", "ts", "../static/lessons", "../core/src", "../Cargo.lock"] {
         println!("cargo::rerun-if-changed={path}");
         hash_tree(Path::new(path), &mut hasher)?;
     }

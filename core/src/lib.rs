@@ -94,6 +94,7 @@ pub mod internal {
     pub use crate::rewrite::{Change, Event};
     pub use crate::session::Export;
     pub use crate::session::Reprint;
+    pub use crate::session::course;
     pub use crate::session::{Access, Cell, Indexing, Loop, OpReference, op_reference};
     pub use crate::session::{Check, Difference, Verdict};
     pub use crate::session::{CheckReport, Inspection, Plane, Probe, VIEW_SIDE};

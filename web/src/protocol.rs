@@ -69,6 +69,10 @@ pub enum Query {
     ContinueFrom { stage: usize },
     /// The tensor behind a line of a checked stage.
     Tensor(Probe),
+    /// The op that a lesson's link points at.
+    FindOp(String),
+    /// What is wrong with the answer to an exercise, which is JSON from the course's script. Empty if it is right.
+    Judge { submission: String, selected: Option<Pick> },
     /// The data flow of one function of a stage.
     Graph(GraphRequest),
     /// Some more trials of the reduction, or the first of a new one.

@@ -1,6 +1,7 @@
 //! One source taken through one pipeline, a pass at a time.
 
 mod check;
+pub mod course;
 mod diff;
 mod fix;
 mod graph;

@@ -3,6 +3,7 @@
 mod browser;
 mod catalog;
 mod checking;
+mod course;
 mod editor;
 mod engine;
 mod gallery;

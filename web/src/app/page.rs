@@ -14,6 +14,7 @@ use yew::prelude::*;
 
 use crate::catalog::Example;
 use crate::checking::{self, Checking};
+use crate::course::{self, Course};
 use crate::editor::{self, Editor};
 use crate::engine::{self, Engine, Failure};
 use crate::gallery::Crash;
@@ -65,6 +66,7 @@ pub enum Action {
     FetchCrash(&'static Crash),
     OpenExample(State, Option<&'static Crash>),
     CloseCrash,
+    Course(course::Event),
     /// The user followed a link, or went back or forward.
     Navigated,
     BackToDraft,
@@ -95,6 +97,7 @@ pub struct Page {
     /// The gallery's entry that is being looked at.
     pub crash: Option<&'static Crash>,
     pub checking: Checking,
+    pub course: Course,
     pub reduce: Reduce,
     pub sharing: Sharing,
     pub selection: Selection,
@@ -130,6 +133,7 @@ impl Component for Page {
             notice: None,
             crash: None,
             checking: Checking::default(),
+            course: Course::default(),
             reduce: Reduce::default(),
             sharing: Sharing::default(),
             selection: Selection::default(),
@@ -190,7 +194,10 @@ impl Component for Page {
             }
             Action::Run => self.run(),
             Action::Stop => self.services.engine.stop(),
-            Action::Engine(event) => self.hear(event),
+            Action::Engine(event) => {
+                self.hear(event);
+                self.answer_course();
+            }
             Action::SelectStage(number) => {
                 self.workspace.state.view.stage = self.stages.as_ref().and_then(|stages| stages.name_of(number));
                 self.jumps = self.jumps.wrapping_add(1);
@@ -221,6 +228,7 @@ impl Component for Page {
             Action::FetchExample(example) => context.link().send_future(fetch_example(example, None)),
             Action::FetchCrash(crash) => context.link().send_future(fetch_example(&crash.example, Some(crash))),
             Action::CloseCrash => self.crash = None,
+            Action::Course(event) => self.course(event),
             Action::OpenExample(state, crash) => {
                 self.workspace.open_example(state);
                 self.show_workspace(None);
@@ -254,8 +262,13 @@ impl Component for Page {
 }
 
 impl Page {
+    pub fn show_workspace(&mut self, notice: Option<Notice>) {
+        self.show_state(notice);
+        self.follow_lesson();
+    }
+
     /// Drops all that belonged to the text shown before.
-    fn show_workspace(&mut self, notice: Option<Notice>) {
+    pub fn show_state(&mut self, notice: Option<Notice>) {
         self.editor.open(&mut self.workspace.state.source);
         self.input.forget();
         self.next_save = None;

@@ -13,6 +13,8 @@ pub enum Action {
     PickSource(u32),
     Move(Direction),
     Clear,
+    /// A trace of the latest run that was asked for elsewhere.
+    Show(Box<Trace>),
     Explore(bool),
     /// The answer to the question with that number.
     Heard(u32, Option<Box<Trace>>),
@@ -89,6 +91,7 @@ impl Page {
             Action::Move(direction) => self.neighbour(direction).into_iter().for_each(|target| self.trace(target)),
             Action::Explore(on) => self.selection.explores = on,
             Action::Clear => self.show_trace(None),
+            Action::Show(trace) => self.show_trace(Some(trace.into())),
             Action::Heard(asked, trace) if asked == self.selection.asked => self.show_trace(trace.map(Rc::from)),
             Action::Heard(..) => {}
         }

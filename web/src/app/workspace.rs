@@ -23,6 +23,9 @@ const URL_BYTES: usize = 2 << 20;
 /// In the query string of an embed. Other people's pages hold it, so it never changes.
 const EMBED: &str = "embed";
 
+/// Before a lesson's name in the address. Other people's pages hold it, so it never changes.
+const LESSON: &str = "#lesson/";
+
 /// Which view of the page a link opens.
 #[derive(Clone, Copy)]
 pub enum Address {
@@ -36,6 +39,7 @@ pub enum Origin {
     Link,
     Example,
     File,
+    Lesson,
     ReplacedDraft,
 }
 
@@ -43,6 +47,8 @@ pub struct Workspace {
     pub state: State,
     /// `None` for the draft itself.
     visit: Option<Origin>,
+    /// The lesson that the visit belongs to, which never becomes the draft.
+    pub lesson: Option<String>,
     /// While there is no draft to protect, editing a visit makes it the draft.
     has_draft: bool,
     /// Whether the browser refused to keep the last edit.
@@ -52,10 +58,18 @@ pub struct Workspace {
 impl Workspace {
     /// What the current history entry stands for. A link that cannot be read gives the draft, and the reason.
     pub fn load() -> (Self, Option<LinkError>) {
+        let hash = window().location().hash().unwrap_or_default();
+        if let Some(name) = hash.strip_prefix(LESSON) {
+            // The course fills an empty state.
+            let state = stored_visit().map(|(_, state)| state).unwrap_or_default();
+            return (
+                Self { state, visit: None, lesson: Some(name.to_owned()), has_draft: false, unsaved: false },
+                None,
+            );
+        }
         if let Some((origin, state)) = stored_visit() {
             return (Self::beside_draft(state, origin), None);
         }
-        let hash = window().location().hash().unwrap_or_default();
         match hash.strip_prefix('#').filter(|_| Self::reference().is_none()).map(permalink::decode) {
             Some(Ok(state)) => (Self::beside_draft(state, Origin::Link), None),
             Some(Err(error)) => (Self::draft(), Some(error)),
@@ -75,7 +89,8 @@ impl Workspace {
         if let Some(origin) = self.visit {
             store_visit(origin, &self.state);
         }
-        let fragment = op.map_or(String::new(), |op| format!("#ops{}{op}", if op.is_empty() { "" } else { "/" }));
+        let beneath = self.lesson.as_ref().map(|name| format!("{LESSON}{name}")).unwrap_or_default();
+        let fragment = op.map_or(beneath, |op| format!("#ops{}{op}", if op.is_empty() { "" } else { "/" }));
         set_address(&(address_without_link() + &fragment));
     }
 
@@ -95,6 +110,12 @@ impl Workspace {
         push_entry();
         self.has_draft = stored_draft().is_some_and(|draft| is_worth_keeping(&draft));
         self.visit = Some(Origin::File);
+        self.lesson = None;
+    }
+
+    /// Shows the draft in place of a lesson that cannot be opened.
+    pub fn give_up_lesson(&mut self) {
+        *self = Self::draft();
     }
 
     pub fn back_to_draft(&mut self) {
@@ -117,6 +138,12 @@ impl Workspace {
     /// Stores the state, and takes any link, now out of date, from the address bar.
     pub fn save(&mut self) {
         if is_embedded() {
+            return;
+        }
+        if let Some(name) = &self.lesson {
+            let fits = self.state.source.len() <= SAVED_SOURCE_BYTES;
+            self.unsaved = !fits || store_visit(Origin::Lesson, &self.state).is_none();
+            set_address(&format!("{LESSON}{name}"));
             return;
         }
         // Another tab may have started one.
@@ -143,14 +170,14 @@ impl Workspace {
 
     fn draft() -> Self {
         let state = stored_draft().unwrap_or_else(catalog::first_visit);
-        Self { state, visit: None, has_draft: false, unsaved: false }
+        Self { state, visit: None, lesson: None, has_draft: false, unsaved: false }
     }
 
     fn beside_draft(state: State, origin: Origin) -> Self {
         let draft = stored_draft().filter(is_worth_keeping);
         let has_draft = draft.is_some();
         let is_draft = draft.is_some_and(|draft| State { view: state.view.clone(), ..draft } == state);
-        Self { state, visit: (!is_draft).then_some(origin), has_draft, unsaved: false }
+        Self { state, visit: (!is_draft).then_some(origin), lesson: None, has_draft, unsaved: false }
     }
 }
 

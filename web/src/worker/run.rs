@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use stepdown_core::internal::outline;
 use stepdown_core::internal::vocabulary;
-use stepdown_core::internal::{Constants, Inputs, Reduction, Session};
+use stepdown_core::internal::{Constants, Inputs, Reduction, Session, Target};
 use stepdown_web::changes::{Comparison, Diff};
 use stepdown_web::lines::IndexedText;
 use stepdown_web::protocol::{Answer, Job, Query, Reducing, Reply, RunId};
@@ -100,6 +100,11 @@ impl Run {
             Query::Indexing { of, point } => self.session.indexing(of, &point).map(Answer::Indexing),
             Query::OpReference(examples) => Some(Answer::OpReference(stepdown_core::internal::op_reference(&examples))),
             Query::Value { on, name } => self.session.value(on.stage, on.line, &name).map(Answer::Value),
+            Query::FindOp(path) => self.answer(Query::Trace(Target::Line(self.session.find_op(&path)?))),
+            Query::Judge { submission, selected } => {
+                let fault = self.session.judge(&serde_json::from_str(&submission).ok()?, selected).err();
+                Some(Answer::Text(fault.map(|reason| reason.message().to_owned()).unwrap_or_default()))
+            }
             Query::Graph(request) => Some(Answer::Graph(crate::graph::drawing(&self.session, &request))),
             Query::Reduce { afresh } => self.reduce(afresh).map(Answer::Reducing),
         }

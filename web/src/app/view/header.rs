@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::icon::{self, icon_button};
 use super::menu::{Choice, Menu};
 use crate::catalog::EXAMPLES;
+use crate::course;
 use crate::gallery::CRASHES;
 use crate::page::{Action, Page};
 use crate::preferences;
@@ -31,6 +32,9 @@ pub fn header(page: &Page) -> Html {
             { name() }
             <p class="tagline">{ "MLIR’s TOSA lowering, one pass at a time" }</p>
             <div class="header-group opening">
+                <button class="button" aria-haspopup="dialog" onclick={services.on(|| Action::Course(course::Event::ShowList))}>
+                    { "Lessons" }
+                </button>
                 <Menu label="Examples" choices={examples.collect::<Vec<_>>()} />
                 <Menu label="Crashes" choices={crashes.collect::<Vec<_>>()} />
                 <button class="button" onclick={services.on(|| Action::ShowReference(Some(String::new())))}>{ "Ops" }</button>

@@ -59,6 +59,7 @@ pub fn page(page: &Page) -> Html {
     html! {
         <div class="page">
             { header::header(page) }
+            { page.lesson_pane() }
             <main>
                 { notices::banners(page) }
                 { reduce::banner(page) }

@@ -84,6 +84,7 @@ fn describe(origin: Origin) -> &'static str {
     match origin {
         Origin::Link => "This came from a link.",
         Origin::Example => "This is an example.",
+        Origin::Lesson => "This came from a lesson.",
         Origin::File => "This came from a file.",
         Origin::ReplacedDraft => "This is the draft that you replaced.",
     }

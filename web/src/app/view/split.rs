@@ -7,7 +7,7 @@ use yew::prelude::*;
 /// The left pane starts this wide, within `INITIAL_PERCENT` of the page.
 const INITIAL_PIXELS: i32 = 470;
 const INITIAL_PERCENT: (i32, i32) = (30, 45);
-/// The rest are in percent of the page's width.
+/// The rest are in percent of both panes' width.
 const NARROWEST: i32 = 15;
 const WIDEST: i32 = 80;
 const KEY_STEP: i32 = 3;
@@ -32,8 +32,10 @@ pub fn Split(props: &Props) -> Html {
     let onpointermove = {
         let resize = resize.clone();
         move |event: PointerEvent| {
-            if event.target_unchecked_into::<Element>().has_pointer_capture(event.pointer_id()) {
-                resize(percent_of_page(event.client_x()));
+            let divider = event.target_unchecked_into::<Element>();
+            if let Some(split) = divider.parent_element().filter(|_| divider.has_pointer_capture(event.pointer_id())) {
+                let bounds = split.get_bounding_client_rect();
+                resize(((f64::from(event.client_x()) - bounds.left()) * 100.0 / bounds.width()) as i32);
             }
         }
     };

@@ -1,0 +1,160 @@
+//! The course: the Rust side of ts/course/, which is fetched with its lessons when it is first needed.
+
+use js_sys::Function;
+use stepdown_core::internal::permalink::Layout;
+use stepdown_web::protocol::{Answer, BUILD, Query};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use crate::page::{Action, Activity, Page};
+use crate::selection;
+use crate::view::notices::Notice;
+
+#[wasm_bindgen(js_namespace = StepdownCourse)]
+extern "C" {
+    #[wasm_bindgen(js_name = Course)]
+    type Script;
+
+    #[wasm_bindgen(constructor, js_class = Course)]
+    fn new(on_request: JsValue) -> Script;
+    #[wasm_bindgen(method)]
+    fn element(this: &Script) -> web_sys::Node;
+    #[wasm_bindgen(method, js_name = showList)]
+    fn show_list(this: &Script);
+    /// False if there is no such lesson.
+    #[wasm_bindgen(method)]
+    fn open(this: &Script, name: &str) -> bool;
+    #[wasm_bindgen(method)]
+    fn close(this: &Script);
+}
+
+pub enum Event {
+    ShowList,
+    Loaded,
+    NotLoaded,
+    Request(Request),
+}
+
+/// A call from the script. ts/course/host.ts says what each verb does.
+pub struct Request {
+    verb: String,
+    text: String,
+    reply: Function,
+}
+
+#[derive(Default)]
+pub struct Course {
+    script: Option<Script>,
+    wants_list: bool,
+    /// Those about a run wait for its end.
+    waiting: Vec<Request>,
+}
+
+impl Page {
+    pub fn course(&mut self, event: Event) {
+        match event {
+            Event::ShowList => match &self.course.script {
+                Some(script) => script.show_list(),
+                None => self.course.wants_list = true,
+            },
+            Event::Loaded => {
+                let act = self.services.act.clone();
+                let on_request = Closure::<dyn Fn(String, String, Function)>::new(move |verb, text, reply| {
+                    act.emit(Action::Course(Event::Request(Request { verb, text, reply })));
+                });
+                self.course.script = Some(Script::new(on_request.into_js_value()));
+                self.follow_lesson();
+                if self.course.wants_list {
+                    self.course(Event::ShowList);
+                }
+            }
+            Event::NotLoaded => {
+                self.course = Course::default();
+                self.leave_lesson("The lessons could not be fetched. Are you offline?".into());
+            }
+            Event::Request(request) => self.serve(request),
+        }
+    }
+
+    /// Shows the lesson that the workspace is in, if any.
+    pub fn follow_lesson(&mut self) {
+        match (&self.workspace.lesson, &self.course.script) {
+            (Some(name), Some(script)) if !script.open(name) => {
+                self.leave_lesson(format!("There is no lesson called “{name}”. Lessons, at the top, lists them all."));
+            }
+            (None, Some(script)) => script.close(),
+            _ => {}
+        }
+    }
+
+    pub fn answer_course(&mut self) {
+        std::mem::take(&mut self.course.waiting).into_iter().for_each(|request| self.serve(request));
+    }
+
+    pub fn lesson_pane(&self) -> Html {
+        let in_lesson = self.workspace.lesson.is_some();
+        let on = |event: fn() -> Event| self.services.act.reform(move |_| Action::Course(event()));
+        match &self.course.script {
+            Some(script) if in_lesson => Html::VRef(script.element()),
+            None if in_lesson || self.course.wants_list => html! {
+                <script src={format!("course.js?{BUILD}")} onload={on(|| Event::Loaded)} onerror={on(|| Event::NotLoaded)} />
+            },
+            _ => Html::default(),
+        }
+    }
+
+    fn leave_lesson(&mut self, problem: String) {
+        if self.workspace.lesson.is_some() {
+            self.workspace.give_up_lesson();
+            self.show_workspace(None);
+        }
+        self.services.act.emit(Action::Notify(Notice::Problem(problem)));
+    }
+
+    fn serve(&mut self, request: Request) {
+        match request.verb.as_str() {
+            // The user has left the lesson since it asked.
+            _ if self.workspace.lesson.is_none() => request.answer(None),
+            "state" => request.answer(serde_json::to_string(&self.workspace.state).ok()),
+            "show" => {
+                if let Ok(state) = serde_json::from_str(&request.text) {
+                    self.workspace.state = state;
+                    self.workspace.save();
+                    self.show_state(None);
+                }
+                request.answer(None);
+            }
+            "close" => self.services.act.emit(Action::BackToDraft),
+            _ if self.activity == Activity::Running => self.course.waiting.push(request),
+            "select" => {
+                self.workspace.state.view.layout = Layout::Stages;
+                self.ask(Query::FindOp(request.text.clone()), request);
+            }
+            _ => {
+                let selected = self.selection.trace.as_ref().map(|trace| trace.pick);
+                self.ask(Query::Judge { submission: request.text.clone(), selected }, request);
+            }
+        }
+    }
+
+    fn ask(&self, query: Query, request: Request) {
+        let services = self.services.clone();
+        spawn_local(async move {
+            request.answer(match services.engine.answer(query).await {
+                Some(Answer::Text(feedback)) => Some(feedback),
+                Some(Answer::Trace(trace)) => {
+                    services.act.emit(Action::Select(selection::Action::Show(trace)));
+                    Some(String::new())
+                }
+                _ => None,
+            });
+        });
+    }
+}
+
+impl Request {
+    fn answer(&self, text: Option<String>) {
+        let _ = self.reply.call1(&JsValue::NULL, &text.into());
+    }
+}
