@@ -1,7 +1,8 @@
 //! The page's reference of TOSA ops: each op's row, joined with its example from static/examples/ops.mlir.
 
 use super::Session;
-use crate::{Options, passes};
+use crate::Options;
+use crate::passes;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
