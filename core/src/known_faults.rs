@@ -53,6 +53,20 @@ pub static LOAD_SHARES_GLOBAL: Fault = Fault {
     why: "the store would change a tensor that was loaded before it",
 };
 
+pub static WRITE_AFTER_BRANCH: Fault = Fault {
+    name: "write-after-branch",
+    mlir_22: "lets a later block overwrite the buffer of an earlier block's argument that is still needed",
+    right: "copies it first",
+    why: "whatever reads the argument afterwards would see the new elements",
+};
+
+pub static LOOP_SHARES_BUFFER: Fault = Fault {
+    name: "loop-shares-buffer",
+    mlir_22: "hands a loop's next round a buffer that another tensor uses too",
+    right: "hands on a copy",
+    why: "the next round writes to that buffer, and so would change both tensors",
+};
+
 pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     name: "resize-rounds-to-zero",
     mlir_22: "rounds a negative position of an integer resize towards zero",
@@ -89,6 +103,8 @@ pub static FAULTS: &[&Fault] = &[
     &CHANNELS_OF_THE_INPUT,
     &STORE_LOSES_TENSOR,
     &LOAD_SHARES_GLOBAL,
+    &WRITE_AFTER_BRANCH,
+    &LOOP_SHARES_BUFFER,
     &RESIZE_ROUNDS_TO_ZERO,
     &RESIZE_WEIGHS_NEGATIVELY,
     &RESCALE_LOSES_FACTOR,

@@ -20,7 +20,7 @@ fn rule(copy: PlannedCopy) -> &'static str {
         (Cause::ReadOnly, true) => "copy_read_only",
         (Cause::ReadLater | Cause::ReadInNextRound, false) => "avoid_buffer_in_use",
         (Cause::ReadOnly, false) => "avoid_read_only",
-        (Cause::CarriedByLoop, _) => "copy_carried",
+        (Cause::CarriedByLoop | Cause::SharedAcrossRounds, _) => "copy_carried",
         (Cause::GlobalChanges, _) => "copy_global",
     }
 }

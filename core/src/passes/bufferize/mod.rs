@@ -10,7 +10,7 @@ mod lower;
 mod sizes;
 
 use super::{OptionKind, Pass, PassOption, Scope, remover};
-use crate::diagnostic::{Reason, Result, reason};
+use crate::diagnostic::{Reason, Result, ensure, reason};
 use crate::dialects::func::signature;
 use crate::ir::{Attr, Op, OpView, Type};
 use crate::rewrite::{Rewriter, Rules};
@@ -46,8 +46,9 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     }
     let calls = Calls::within(rw.module(), root);
     let copies = analysis::plan(rw, root, &calls)?;
+    let first_new_op = rw.module().ops_created();
     let reasons = copies::insert(rw, &copies)?;
-    lower::module(rw, root, &calls, reasons)
+    lower::module(rw, root, &calls, reasons, first_new_op)
 }
 
 fn refusal(op: OpView, reason: Reason) -> Reason {
@@ -93,6 +94,11 @@ fn ensure_supported(op: OpView) -> Result {
     if op.is("bufferization.to_tensor") && !op.flag("restrict") && op.result(0).is_used() {
         return Err(reason!("other tensors may share its buffer, which the analysis cannot follow")
             .help("mark it 'restrict' if none does, and bufferize a module only once"));
+    }
+    let of_arguments = op.attr("arg_attrs").and_then(Attr::as_array).unwrap_or(&[]);
+    for name in ["bufferization.access", "bufferization.buffer_layout"] {
+        let has_it = |attrs: &Attr| matches!(attrs, Attr::Dict(attrs) if attrs.get(name).is_some());
+        ensure!(!of_arguments.iter().any(has_it), "the attribute '{name}' of its arguments is not supported");
     }
     if is_known(op) || op.is_dead() {
         return Ok(());

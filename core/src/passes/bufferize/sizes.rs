@@ -1,12 +1,14 @@
 //! The sizes of a new tensor, worked out from the operands of the op that makes the old one where that is possible.
 
 use crate::dialects::linalg::Structured;
+use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::shape_of;
 use crate::dialects::shaped::window::Window;
-use crate::ir::{DYNAMIC, Def, Op, Value};
+use crate::ir::{AffineExpr, AffineOp, DYNAMIC, Def, Op, Value};
 use crate::passes::build::{Extent, arith, tensor};
-use crate::passes::canonicalize::affine::sum;
+use crate::passes::canonicalize::affine::{apply_composed, sum};
 use crate::rewrite::Rewriter;
+use std::ops::Range;
 
 pub fn dynamic_axes(rw: &Rewriter, value: Value) -> Vec<usize> {
     let shape = shape_of(rw.value(value));
@@ -40,10 +42,18 @@ fn derived_sizes(rw: &mut Rewriter, op: Op, position: usize, axes: &[usize]) -> 
         "tensor.pad" => {
             let [low, high] = padding(rw, op);
             let padded = |&axis: &usize| {
-                let size = tensor::size(rw, operands[0], axis);
+                let size = Extent::Dynamic(tensor::dim_folded(rw, operands[0], axis));
                 sum(rw, &[size, low[axis], high[axis]])
             };
             axes.iter().map(padded).collect()
+        }
+        "tensor.expand_shape" => {
+            let sizes = Extent::join(view.ints("static_output_shape").ok()?, view.slot("output_shape"));
+            axes.iter().filter_map(|&axis| sizes.get(axis).copied()).collect()
+        }
+        "tensor.collapse_shape" => {
+            let groups = groups(view);
+            axes.iter().filter_map(|&axis| Some(merged_size(rw, operands[0], groups.get(axis)?.clone()))).collect()
         }
         "tensor.concat" => concat_sizes(rw, &operands, view.int("dim").ok()? as usize, axes),
         _ => return loop_nest_sizes(rw, op, position),
@@ -53,8 +63,16 @@ fn derived_sizes(rw: &mut Rewriter, op: Op, position: usize, axes: &[usize]) -> 
 /// What a `tensor.pad` adds before and after each axis.
 pub fn padding(rw: &Rewriter, pad: Op) -> [Vec<Extent>; 2] {
     let pad = rw.view(pad);
-    [("low", "static_low"), ("high", "static_high")]
-        .map(|(slot, array)| Extent::join(pad.ints(array).unwrap_or(&[]), pad.slot(slot)))
+    [("low", "static_low"), ("high", "static_high")].map(|(slot, array)| {
+        let extents = Extent::join(pad.ints(array).unwrap_or(&[]), pad.slot(slot));
+        extents.into_iter().map(|extent| extent.known(pad).map_or(extent, Extent::Static)).collect()
+    })
+}
+
+fn merged_size(rw: &mut Rewriter, source: Value, axes: Range<usize>) -> Extent {
+    let sizes: Vec<_> = axes.map(|axis| tensor::dim_folded(rw, source, axis)).collect();
+    let times = |product, position| AffineExpr::binary(AffineOp::Mul, product, AffineExpr::Symbol(position));
+    Extent::Dynamic(apply_composed(rw, &(0..sizes.len()).fold(AffineExpr::Const(1), times), &[], &sizes))
 }
 
 fn concat_sizes(rw: &mut Rewriter, inputs: &[Value], joined: usize, axes: &[usize]) -> Vec<Extent> {

@@ -4,6 +4,7 @@ use crate::dialects::linalg::Structured;
 use crate::dialects::shaped::window::{self, Window};
 use crate::dialects::shaped::{Extent, shape_of};
 use crate::ir::{Attr, Def, Module, Op, OpView, Value, ValueView};
+use crate::known_faults::{Fault, STORE_LOSES_TENSOR};
 use crate::passes::bufferize::{Calls, is_known};
 use crate::rewrite::Edge;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,8 +36,8 @@ pub struct Accesses<'m> {
     pub module: &'m Module,
     pub calls: &'m Calls,
     pub boundaries: bool,
-    /// Whether storing to a global counts as a write of the stored tensor, and not as a read.
-    pub stores_as_mlir_22: bool,
+    /// The faults of MLIR 22 that this analysis repeats.
+    pub faults: &'m [&'static Fault],
     pub summaries: FxHashMap<(Op, usize), Summary>,
     /// For a value that is known to have the very buffer of an earlier one, the first such value.
     pub same_as: FxHashMap<Value, Value>,
@@ -90,7 +91,7 @@ impl<'m> Accesses<'m> {
             "arith.select" | "cf.br" | "cf.cond_br" => false,
             "tensor.reshape" => operand.index == 1,
             "tensor.insert_slice" => operand.index == 0 || !overwrites_all(op),
-            "ml_program.global_store" => !self.stores_as_mlir_22,
+            "ml_program.global_store" => !self.faults.contains(&&STORE_LOSES_TENSOR),
             "func.call" => self.summary(operand).is_none_or(|summary| summary.reads),
             "scf.for" => may_not_run(op) || is_read(operand.index + 1 - BOUNDS),
             _ if Structured::of(op).is_some() => {
@@ -106,7 +107,7 @@ impl<'m> Accesses<'m> {
             _ if self.is_opaque(op) => true,
             "tensor.insert" | "tensor.insert_slice" => operand.index == 1,
             "scf.for" | "scf.while" => true,
-            "ml_program.global_store" => self.stores_as_mlir_22,
+            "ml_program.global_store" => self.faults.contains(&&STORE_LOSES_TENSOR),
             "bufferization.to_buffer" => !op.flag("read_only"),
             "func.call" => self.summary(operand).is_none_or(|summary| summary.writes),
             _ => Structured::of(op).is_some_and(|nest| operand.index >= nest.inputs().len()),

@@ -6,7 +6,9 @@ use super::order::{Order, exclude_each_other, is_in_block, is_within};
 use crate::dialects::linalg::Structured;
 use crate::dialects::shaped::Extent;
 use crate::dialects::shaped::window::Window;
-use crate::ir::{AffineMap, OpView, Value, ValueView};
+use crate::ir::{AffineMap, Block, OpView, Value, ValueView};
+use crate::known_faults::WRITE_AFTER_BRANCH;
+use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 
 pub struct Read {
@@ -19,7 +21,7 @@ pub struct Read {
 
 #[derive(Clone, Copy)]
 pub struct Write {
-    operand: Operand,
+    pub operand: Operand,
     phase: usize,
 }
 
@@ -55,12 +57,15 @@ impl Read {
         if is_harmless_once && !repeats() {
             return None;
         }
+        let follows_branches = !accesses.faults.contains(&&WRITE_AFTER_BRANCH);
         let comes_after = |definition: ValueView| match definition.defining_op() {
             Some(maker) if maker.id == writer.id => {
                 !matches!(accesses.aliases(write)[..], [(only, _)] if only == definition.id)
             }
             Some(maker) => !order.is_before(writer, maker) && !is_within(writer, maker.id),
-            None => definition.block().is_some_and(|block| is_in_block(writer, block) || branches_from(writer, block)),
+            None => definition
+                .block()
+                .is_some_and(|block| is_in_block(writer, block) || (follows_branches && branches_from(writer, block))),
         };
         let destroys = definitions().any(comes_after) && !stays_within_slice(accesses, read, write);
         destroys.then_some(if is_harmless_once { Cause::ReadInNextRound } else { Cause::ReadLater })
@@ -68,7 +73,7 @@ impl Read {
 }
 
 /// Whether the op stands in a block that control can come to from `block`.
-fn branches_from(op: OpView, block: crate::ir::Block) -> bool {
+fn branches_from(op: OpView, block: Block) -> bool {
     let owner = op.module.block_owner(block).filter(|_| !op.module.successors(block).is_empty());
     owner.is_some_and(|owner| is_within(op, owner))
 }
@@ -85,7 +90,7 @@ fn works_element_by_element(accesses: &Accesses, read: Operand, write: Operand) 
 
 /// Whether `value` comes from `earlier` through ops that keep each element in its place.
 fn lies_exactly_on(accesses: &Accesses, value: Value, earlier: Value) -> bool {
-    let (mut pending, mut seen) = (vec![value], rustc_hash::FxHashSet::default());
+    let (mut pending, mut seen) = (vec![value], FxHashSet::default());
     while let Some(value) = pending.pop() {
         if value == earlier {
             return true;

@@ -2,19 +2,21 @@
 
 mod access;
 mod conflict;
+mod globals;
+mod loops;
 mod order;
 mod sharing;
 
 pub use access::{BOUNDS, Operand, arguments, yielded};
 
 use super::{BOUNDARIES, Calls, LOOP_ALLOCS, refusal};
-use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{Attr, Def, Op, OpView, Value};
-use crate::known_faults::{LOAD_SHARES_GLOBAL, STORE_LOSES_TENSOR};
+use crate::diagnostic::{Result, reason};
+use crate::ir::{Op, OpView, Value};
+use crate::known_faults::{Fault, LOAD_SHARES_GLOBAL, LOOP_SHARES_BUFFER, STORE_LOSES_TENSOR, WRITE_AFTER_BRANCH};
 use crate::rewrite::Rewriter;
 use access::{Accesses, Relation, Summary, tensor_operands};
-use order::{Order, is_in_block};
-use rustc_hash::{FxHashMap, FxHashSet};
+use order::Order;
+use rustc_hash::FxHashMap;
 use sharing::Sharing;
 
 /// Why a tensor needs a buffer of its own.
@@ -24,6 +26,7 @@ pub enum Cause {
     ReadInNextRound,
     ReadOnly,
     CarriedByLoop,
+    SharedAcrossRounds,
     GlobalChanges,
 }
 
@@ -42,30 +45,55 @@ pub struct PlannedCopy {
     pub keeps_elements: bool,
 }
 
-pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCopy>> {
-    let mut stores = rw.module().preorder(root);
-    stores.retain(|&op| rw.view(op).is("ml_program.global_store"));
-    let mut copies = plan_module(rw, calls, &stores, false)?;
-    if let Some(&store) = stores.first() {
-        let (of_loads, of_others): (Vec<_>, Vec<_>) =
-            copies.iter().partition(|copy| copy.cause == Cause::GlobalChanges);
-        let mut theirs = plan_module(rw, calls, &stores, true).unwrap_or_else(|_| of_others.clone());
-        theirs.retain(|copy| copy.cause != Cause::GlobalChanges);
-        copies = rw.working_on(store, super::PASS.name, |rw| {
-            let mut copies = if theirs != of_others && rw.reproduce(&STORE_LOSES_TENSOR) { theirs } else { of_others };
-            if !of_loads.is_empty() && !rw.reproduce(&LOAD_SHARES_GLOBAL) {
-                copies.extend(of_loads);
-            }
-            Ok(copies)
-        })?;
+impl Place {
+    pub fn op(self) -> Op {
+        match self {
+            Self::Before(Operand { op, .. }) | Self::After(op) => op,
+        }
     }
+}
+
+impl PlannedCopy {
+    /// The fault, if this is a copy that MLIR 22 leaves out.
+    fn fault(&self) -> Option<&'static Fault> {
+        match self.cause {
+            Cause::GlobalChanges => Some(&LOAD_SHARES_GLOBAL),
+            Cause::SharedAcrossRounds => Some(&LOOP_SHARES_BUFFER),
+            _ => None,
+        }
+    }
+}
+
+pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCopy>> {
+    let ops = rw.module().preorder(root);
+    let stores: Vec<_> = ops.iter().copied().filter(|&op| rw.view(op).is("ml_program.global_store")).collect();
+    let branch = ops.into_iter().find(|&op| !rw.view(op).successors().is_empty());
+    let mut copies = plan_module(rw, calls, &stores, &[])?;
+    // A fault of the analysis matters, and is worth a remark, only if it leads to other copies.
+    let mut faults = Vec::new();
+    for (witness, fault) in [(stores.first().copied(), &STORE_LOSES_TENSOR), (branch, &WRITE_AFTER_BRANCH)] {
+        let is_shared = |copy: &&PlannedCopy| copy.fault().is_none();
+        if let Some(witness) = witness
+            && let Ok(theirs) = plan_module(rw, calls, &stores, &[&faults[..], &[fault]].concat())
+            && !theirs.iter().filter(is_shared).eq(copies.iter().filter(is_shared))
+            && reproduces(rw, witness, fault)
+        {
+            copies = theirs;
+            faults.push(fault);
+        }
+    }
+    copies.retain(|copy| copy.fault().is_none_or(|fault| !reproduces(rw, copy.place.op(), fault)));
     Ok(copies)
 }
 
-fn plan_module(rw: &Rewriter, calls: &Calls, stores: &[Op], stores_as_mlir_22: bool) -> Result<Vec<PlannedCopy>> {
+fn reproduces(rw: &mut Rewriter, op: Op, fault: &'static Fault) -> bool {
+    rw.working_on(op, super::PASS.name, |rw| Ok(rw.reproduce(fault))).unwrap_or(false)
+}
+
+fn plan_module(rw: &Rewriter, calls: &Calls, stores: &[Op], faults: &[&'static Fault]) -> Result<Vec<PlannedCopy>> {
     let (module, boundaries) = (rw.module(), rw.settings.flag(BOUNDARIES));
     let (summaries, same_as) = Default::default();
-    let mut accesses = Accesses { module, calls, boundaries, stores_as_mlir_22, summaries, same_as };
+    let mut accesses = Accesses { module, calls, boundaries, faults, summaries, same_as };
     let stored = stores.iter().filter_map(|&store| module.op(store).attr("global")).collect();
     let mut copies = Vec::new();
     for (position, &function) in calls.order.iter().enumerate() {
@@ -148,7 +176,7 @@ impl<'a, 'm> Analysis<'a, 'm> {
         }
     }
 
-    fn plan_op(&mut self, op: OpView, loops_may_allocate: bool, copies: &mut Vec<PlannedCopy>) -> Result {
+    fn plan_op(&self, op: OpView, loops_may_allocate: bool, copies: &mut Vec<PlannedCopy>) -> Result {
         let accesses = &*self.accesses;
         for operand in tensor_operands(op).filter(|_| !accesses.is_opaque(op)) {
             let Some(&cause) = self.out_of_place.get(&operand) else { continue };
@@ -166,86 +194,6 @@ impl<'a, 'm> Analysis<'a, 'm> {
             self.plan_loop(op, loops_may_allocate, copies)?;
         }
         Ok(())
-    }
-
-    /// A loop's result may share a buffer only with its own init, so any other buffer is copied before it is handed on.
-    fn plan_loop(&self, op: OpView, may_allocate: bool, copies: &mut Vec<PlannedCopy>) -> Result {
-        let accesses = &*self.accesses;
-        for region in 0..op.regions().len() {
-            for (position, operand) in (0..).map_while(|position| Some((position, yielded(op, region, position)?))) {
-                let value = accesses.value(operand);
-                if !value.ty().is_tensor() {
-                    continue;
-                }
-                if !may_allocate && !accesses.hands_back(op, region, position) {
-                    return Err(reason!(
-                        "the tensor that it carries at position {position} moves to another buffer in each round"
-                    )
-                    .help(format!("give one-shot-bufferize the option {LOOP_ALLOCS}"))
-                    .after(&format!("'{}' cannot be bufferized: ", op.name()))
-                    .at(op.module.op(operand.op).span()));
-                }
-                let is_own = match op.is("scf.for") {
-                    true => self.stays_in_loop(op, position, value.id),
-                    false => region == 1 || accesses.loop_relation(op, position) == Relation::Same,
-                };
-                if !is_own {
-                    ensure!(
-                        value.ty().rank().is_some(),
-                        "it needs a copy of a tensor that it carries, but that is unranked"
-                    );
-                    copies.push(PlannedCopy {
-                        place: Place::Before(operand),
-                        cause: Cause::CarriedByLoop,
-                        keeps_elements: true,
-                    });
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether a value that an `scf.for` yields shares its buffer only with what the body makes or was given for it.
-    fn stays_in_loop(&self, op: OpView, position: usize, value: Value) -> bool {
-        let (Some(body), Some(group)) = (op.entry(0), self.sharing.group(value)) else { return true };
-        group.members.iter().all(|&member| match op.module.value(member).def() {
-            Def::Argument(block, index) if block == body => index as usize == position + 1,
-            Def::Argument(block, _) => {
-                op.module.block_owner(block).is_some_and(|owner| is_in_block(op.module.op(owner), body))
-            }
-            Def::Result(maker, _) => is_in_block(op.module.op(maker), body),
-            Def::Pending => true,
-        })
-    }
-
-    /// A loaded tensor lies in its global's buffer, so it needs a copy if it can be read after a store to that global.
-    fn copies_of_globals(&self, function: Op, ops: &[OpView], stored: &FxHashSet<&Attr>) -> Vec<PlannedCopy> {
-        let accesses = &*self.accesses;
-        let outlives_store = |load: &&OpView| {
-            let Some(group) = self.sharing.group(load.result(0).id) else { return false };
-            let readers = || group.reads.iter().map(|read| load.module.op(read.operand.op));
-            let may_store = |op: &&OpView| {
-                op.is("func.call") || (op.is("ml_program.global_store") && op.attr("global") == load.attr("global"))
-            };
-            let comes_between = |&store: &OpView| {
-                let repeats =
-                    |reader| load.block().is_some_and(|block| self.order.repeat_without(reader, store, block));
-                !self.order.is_before(store, **load)
-                    && readers().any(|reader| !self.order.is_before(reader, store) || repeats(reader))
-            };
-            let is_called = accesses.calls.callees.values().any(|&callee| callee == function);
-            (is_called && readers().any(|reader| reader.is("func.return")))
-                || ops.iter().filter(may_store).any(comes_between)
-        };
-        let is_load = |op: &&OpView| {
-            op.is("ml_program.global_load") && op.attr("global").is_some_and(|name| stored.contains(name))
-        };
-        let copy = |load: &OpView| PlannedCopy {
-            place: Place::After(load.id),
-            cause: Cause::GlobalChanges,
-            keeps_elements: true,
-        };
-        ops.iter().filter(is_load).filter(outlives_store).map(copy).collect()
     }
 
     /// Records what the function does with its arguments, for the analysis of its callers.

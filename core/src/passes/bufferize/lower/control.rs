@@ -9,7 +9,7 @@ use crate::passes::bufferize::analysis::{BOUNDS, arguments};
 use crate::rewrite::{Edge, Rewriter};
 
 impl Lowering<'_> {
-    fn buffer_types(&mut self, rw: &Rewriter, values: &[Value]) -> Result<Vec<Type>> {
+    fn buffer_types(&self, rw: &Rewriter, values: &[Value]) -> Result<Vec<Type>> {
         values.iter().map(|&value| self.buffer_type(rw, value)).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Lowering, alignment, copy_into, replace, types};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{Attr, Op, OpView, Type, Value};
+use crate::ir::{Attr, Attrs, Op, OpView, Type, Value};
 use crate::passes::bufferize::calls::symbol_table;
 use crate::rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -75,7 +75,7 @@ impl Lowering<'_> {
         ensure!(ty.static_shape().is_some(), "a global buffer needs static sizes, but it holds {ty}");
         let value = old.attr("value").cloned().unwrap_or(Attr::Unit);
         ensure!(value == Attr::Unit || value.ty().as_ref() == Some(ty), "its initial value is no {ty}");
-        let mut attrs = crate::ir::Attrs::default();
+        let mut attrs = Attrs::default();
         attrs.set("type", Attr::Type(types::packed(ty)?));
         attrs.set("initial_value", value);
         for name in ["sym_name", "sym_visibility"] {

@@ -17,7 +17,6 @@ use crate::ir::{Attr, Op, Type, Value};
 use crate::passes::build::arith;
 use crate::rewrite::Rewriter;
 use globals::Constants;
-use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
 const TO_TENSOR: &str = "bufferization.to_tensor";
@@ -32,13 +31,12 @@ struct Lowering<'a> {
     calls: &'a Calls,
     reasons: Reasons,
     constants: Constants,
-    /// The types that were chosen for block arguments, which later ops must agree with.
-    argument_types: FxHashMap<Value, Type>,
+    /// The ops from this index on are the pass's own.
+    first_new_op: usize,
 }
 
-pub fn module(rw: &mut Rewriter, root: Op, calls: &Calls, reasons: Reasons) -> Result {
-    let mut lowering =
-        Lowering { calls, reasons, constants: Constants::default(), argument_types: FxHashMap::default() };
+pub fn module(rw: &mut Rewriter, root: Op, calls: &Calls, reasons: Reasons, first_new_op: usize) -> Result {
+    let mut lowering = Lowering { calls, reasons, constants: Constants::default(), first_new_op };
     if rw.settings.flag(BOUNDARIES) {
         for (position, &function) in calls.order.iter().enumerate() {
             lowering.all_within(rw, function)?;

@@ -4,7 +4,7 @@ use super::{Lowering, copy_into, replace, to_buffer, types};
 use crate::diagnostic::Result;
 use crate::dialects::shaped::shape_of;
 use crate::dialects::shaped::window::Window;
-use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, Op, Type, Value};
+use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, Op, OpView, SEGMENT_SIZES, Type, Value};
 use crate::passes::bufferize::copies::copy_of;
 use crate::passes::bufferize::sizes::{dynamic_axes, empty_like, padding};
 use crate::passes::build::{Extent, arith, linalg, tensor};
@@ -128,8 +128,8 @@ fn replace_by_view(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Result {
 }
 
 /// Whether an attribute is none of those that the op's row declares.
-fn is_extra(op: crate::ir::OpView, name: &str) -> bool {
-    name != crate::ir::SEGMENT_SIZES && op.kind().spec().is_none_or(|spec| spec.attribute(name).is_none())
+fn is_extra(op: OpView, name: &str) -> bool {
+    name != SEGMENT_SIZES && op.kind().spec().is_none_or(|spec| spec.attribute(name).is_none())
 }
 
 fn subview(rw: &mut Rewriter, whole: Value, window: &Window, part: &[i64]) -> Result<Value> {

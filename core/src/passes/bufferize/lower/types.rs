@@ -103,12 +103,8 @@ fn written_operand(result: ValueView<'_>) -> Option<ValueView<'_>> {
 }
 
 impl Lowering<'_> {
-    pub(super) fn buffer_type(&mut self, rw: &Rewriter, value: Value) -> Result<Type> {
-        let ty = Search { lowering: self, rw, path: Vec::new(), steps: 0 }.type_of(rw.value(value))?;
-        if matches!(rw.value(value).def(), Def::Argument(..)) && rw.value(value).ty().is_tensor() {
-            self.argument_types.insert(value, ty.clone());
-        }
-        Ok(ty)
+    pub(super) fn buffer_type(&self, rw: &Rewriter, value: Value) -> Result<Type> {
+        Search { lowering: self, rw, path: Vec::new(), steps: 0 }.type_of(rw.value(value))
     }
 }
 
@@ -126,9 +122,6 @@ impl Search<'_> {
         let value = chain.take(MOST_STEPS).last().unwrap_or(value);
         if !value.ty().is_tensor() {
             return Ok(value.ty().clone());
-        }
-        if let Some(chosen) = self.lowering.argument_types.get(&value.id) {
-            return Ok(chosen.clone());
         }
         self.steps += 1;
         if self.path.len() > DEEPEST || self.steps > MOST_STEPS || written_operand(value).is_some() {
@@ -171,8 +164,10 @@ impl Search<'_> {
                 let declared = callee.and_then(|callee| signature(callee).ok()?.results.get(position));
                 at_boundary(self.rw, declared.unwrap_or(ty))
             }
-            "func.call" => open(ty),
-            _ => packed(ty),
+            "tensor.reshape" => packed(ty),
+            _ if op.id.as_u32() as usize >= self.lowering.first_new_op => packed(ty),
+            // As in MLIR 22, nothing is assumed of a buffer that an op further on has yet to make.
+            _ => open(ty),
         }
     }
 
