@@ -106,7 +106,7 @@ fn branch_types(rw: &Rewriter, branch: Op) -> Vec<Type> {
 
 /// Makes buffers of those values that are tensors. Their users keep seeing tensors.
 fn retype(rw: &mut Rewriter, values: &[Value], types: Vec<Type>) {
-    for (&value, ty) in values.iter().zip(types).rev() {
+    for (&value, ty) in values.iter().zip(types) {
         let old = rw.type_of(value);
         if old.is_tensor() {
             rw.set_type(value, ty);

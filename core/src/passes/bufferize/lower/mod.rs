@@ -155,7 +155,9 @@ fn to_tensor(rw: &mut Rewriter, buffer: Value, ty: &Type) -> Value {
 fn replace(rw: &mut Rewriter, op: Op, values: &[Value]) -> Result {
     let types: Vec<_> = rw.view(op).result_types().cloned().collect();
     let wrap = |(&value, ty): (&Value, &Type)| if ty.is_tensor() { to_tensor(rw, value, ty) } else { value };
-    let values: Vec<_> = values.iter().zip(&types).map(wrap).collect();
+    // MLIR 22 prints the last result's conversion first.
+    let mut values: Vec<_> = values.iter().zip(&types).rev().map(wrap).collect();
+    values.reverse();
     rw.replace(op, &values)
 }
 
