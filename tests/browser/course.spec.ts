@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { expect, site, test } from "./playground";
+import { expect, moduleNamed, site, test } from "./playground";
 
 const lessonOf = (page: Page) => page.getByRole("complementary", { name: "Lesson" });
 const verdictOf = (page: Page) => lessonOf(page).getByRole("status");
@@ -26,9 +26,10 @@ test("a lesson loads on demand, checks a prediction, remembers it and leaves the
   await expect(verdictOf(page)).toContainText("Right.");
   expect((await new AxeBuilder({ page }).include(".lesson").analyze()).violations).toEqual([]);
 
-  await app.lower("scribble");
+  await app.paste(moduleNamed("scribble"));
+  await expect(page.getByRole("region", { name: "Input as read" })).toContainText("@scribble(");
   await page.reload();
-  await app.expectModule("scribble");
+  await expect(app.editor).toContainText("@scribble(");
   await app.button("Lessons").click();
   await expect(page.getByRole("dialog", { name: "Lessons" })).toContainText("1 of 13 done");
   await page.keyboard.press("Escape");
