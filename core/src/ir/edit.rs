@@ -60,11 +60,12 @@ impl Module {
             operands,
             results: first_result..self.values.len() as u32,
             regions: new.regions.into(),
-            successors: new.successors.into(),
+            successors: Box::default(),
             block: None.into(),
             previous: None.into(),
             next: None.into(),
         });
+        self.set_successors(op, &new.successors);
         self.set_attrs(op, new.attrs);
         op
     }
@@ -192,6 +193,7 @@ impl Module {
     }
 
     pub fn set_successors(&mut self, op: Op, successors: &[Block]) {
+        successors.iter().for_each(|&block| self.blocks[block].branches.push(op));
         self.ops[op].successors = successors.into();
     }
 

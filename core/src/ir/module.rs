@@ -81,6 +81,8 @@ pub(super) struct BlockData {
     pub region: PackedOption<Region>,
     pub first: PackedOption<Op>,
     pub last: PackedOption<Op>,
+    /// Every op that has ever had this block as a successor.
+    pub branches: Vec<Op>,
 }
 
 #[derive(Clone, Default)]
@@ -187,6 +189,15 @@ impl Module {
     /// Where control can go from the end of a block.
     pub fn successors(&self, block: Block) -> &[Block] {
         self.last_op(block).map_or(&[], |op| op.successors())
+    }
+
+    /// The ops that branch to a block, each once.
+    pub fn branches_to(&self, block: Block) -> Vec<OpView<'_>> {
+        let mut branches: Vec<_> = self.blocks[block].branches.iter().map(|&op| self.op(op)).collect();
+        branches.retain(|branch| branch.block().is_some() && branch.successors().contains(&block));
+        branches.sort_by_key(|branch| branch.id);
+        branches.dedup_by_key(|branch| branch.id);
+        branches
     }
 
     /// `op` and every op within it, each before those within it.

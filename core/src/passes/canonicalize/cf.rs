@@ -26,8 +26,7 @@ fn target(branch: OpView, index: usize) -> Result<Target> {
 
 /// The edges into a block.
 fn incoming(module: &Module, block: Block) -> impl Iterator<Item = Edge> {
-    let blocks = module.region_of(block).into_iter().flat_map(|region| module.blocks(region));
-    let edges = blocks.filter_map(|&block| module.last_op(block)).flat_map(Edge::all_from);
+    let edges = module.branches_to(block).into_iter().flat_map(Edge::all_from);
     edges.filter(move |&(_, to)| to == block).map(|(edge, _)| edge)
 }
 
