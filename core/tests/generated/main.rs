@@ -13,12 +13,17 @@ const REFERENCE: &str = "mlir-opt-22";
 const LOWERING: &str = "func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,\
     tosa-to-arith{include-apply-rescale=true},tosa-to-tensor)";
 
-fn pipelines() -> [String; 3] {
+const TO_LOOPS: &str = "convert-elementwise-to-linalg,\
+    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-linalg-to-loops";
+
+fn pipelines() -> [String; 5] {
     let on_tosa = "canonicalize,func.func(tosa-infer-shapes,tosa-layerwise-constant-fold,tosa-reduce-transposes),cse";
     [
         format!("{LOWERING},canonicalize,cse"),
         format!("{on_tosa},{LOWERING}"),
         format!("{LOWERING},linalg-generalize-named-ops,func.func(linalg-detensorize{{aggressive-mode}}),canonicalize"),
+        format!("{LOWERING},canonicalize,cse,linalg-fuse-elementwise-ops,{TO_LOOPS},canonicalize,cse"),
+        format!("{LOWERING},{TO_LOOPS},convert-scf-to-cf,canonicalize"),
     ]
     .map(|passes| format!("--pass-pipeline=builtin.module({passes})"))
 }
