@@ -1,21 +1,16 @@
 //! The page. It holds what the user wrote, and asks the worker for whatever is on screen.
 
+mod address;
 mod browser;
 mod catalog;
-mod checking;
-mod course;
 mod editor;
 mod engine;
 mod gallery;
-mod input;
+mod notice;
 mod offline;
 mod page;
 mod preferences;
-mod reduce;
-mod selection;
-mod sharing;
 mod shortcuts;
-mod stages;
 mod view;
 mod workspace;
 

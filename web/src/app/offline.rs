@@ -7,16 +7,16 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::Callback;
 
+use crate::address;
+use crate::notice::Notice;
 use crate::page::Action;
-use crate::view::notices::Notice;
-use crate::workspace;
 
 /// Lets the first result be drawn before the rest of the site is fetched.
 const SETTLE_MS: u32 = 500;
 
 /// For the end of the first run. The reader of a blog has not asked for the whole site, so an embed keeps nothing.
 pub fn start(act: Callback<Action>) {
-    if !workspace::is_embedded() {
+    if !address::is_embedded() {
         Timeout::new(SETTLE_MS, move || spawn_local(register(act))).forget();
     }
 }

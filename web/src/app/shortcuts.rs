@@ -5,10 +5,11 @@ use stepdown_core::internal::permalink::Layout;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
+use crate::page::checking;
+use crate::page::selection;
+use crate::page::selection::Direction;
 use crate::page::{Action, Page};
-use crate::selection::Direction;
 use crate::view::output::selected_stage;
-use crate::{checking, selection};
 
 pub struct Shortcut {
     /// As a keyboard event names it.

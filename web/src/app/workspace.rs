@@ -4,11 +4,12 @@
 //! the tab's history. So a visit and its edits survive a reload and come back with the Back button, and never touch the
 //! draft. An embed has no draft, and keeps nothing.
 
-use gloo::utils::{history, window};
+use gloo::utils::history;
 use serde::{Deserialize, Serialize};
-use stepdown_core::internal::permalink::{self, LinkError, State};
+use stepdown_core::internal::permalink::{LinkError, State};
 use wasm_bindgen::JsValue;
 
+use crate::address::{self, Address};
 use crate::{browser, catalog};
 
 /// Another format gets another key, so that an older page never overwrites what it cannot read.
@@ -16,22 +17,6 @@ const DRAFT_KEY: &str = "stepdown.draft.v1";
 
 /// Browsers store less than this, so a longer source is not worth copying on every keystroke.
 const SAVED_SOURCE_BYTES: usize = 10 << 20;
-
-/// The longest address that Chromium opens.
-const URL_BYTES: usize = 2 << 20;
-
-/// In the query string of an embed. Other people's pages hold it, so it never changes.
-const EMBED: &str = "embed";
-
-/// Before a lesson's name in the address. Other people's pages hold it, so it never changes.
-const LESSON: &str = "#lesson/";
-
-/// Which view of the page a link opens.
-#[derive(Clone, Copy)]
-pub enum Address {
-    Page,
-    Embed,
-}
 
 /// Where a visit came from.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -58,30 +43,19 @@ pub struct Workspace {
 impl Workspace {
     /// What the current history entry stands for. A link that cannot be read gives the draft, and the reason.
     pub fn load() -> (Self, Option<LinkError>) {
-        let hash = window().location().hash().unwrap_or_default();
-        if let Some(name) = hash.strip_prefix(LESSON) {
+        if let Some(name) = address::lesson() {
             // The course fills an empty state.
             let state = stored_visit().map(|(_, state)| state).unwrap_or_default();
-            return (
-                Self { state, visit: None, lesson: Some(name.to_owned()), has_draft: false, unsaved: false },
-                None,
-            );
+            return (Self { state, visit: None, lesson: Some(name), has_draft: false, unsaved: false }, None);
         }
         if let Some((origin, state)) = stored_visit() {
             return (Self::beside_draft(state, origin), None);
         }
-        match hash.strip_prefix('#').filter(|_| Self::reference().is_none()).map(permalink::decode) {
+        match address::permalink() {
             Some(Ok(state)) => (Self::beside_draft(state, Origin::Link), None),
             Some(Err(error)) => (Self::draft(), Some(error)),
             None => (Self::draft(), None),
         }
-    }
-
-    /// The op that the address names in the op reference; empty for `#ops` alone.
-    pub fn reference() -> Option<String> {
-        let hash = window().location().hash().ok()?;
-        let rest = hash.strip_prefix("#ops")?;
-        rest.strip_prefix('/').or(rest.is_empty().then_some("")).map(str::to_owned)
     }
 
     /// Puts the op reference in the address bar, or takes it out. The text on screen is stored first, since its link goes.
@@ -89,9 +63,11 @@ impl Workspace {
         if let Some(origin) = self.visit {
             store_visit(origin, &self.state);
         }
-        let beneath = self.lesson.as_ref().map(|name| format!("{LESSON}{name}")).unwrap_or_default();
-        let fragment = op.map_or(beneath, |op| format!("#ops{}{op}", if op.is_empty() { "" } else { "/" }));
-        set_address(&(address_without_link() + &fragment));
+        match (op, &self.lesson) {
+            (Some(op), _) => address::point_at_reference(op),
+            (None, Some(name)) => address::point_at_lesson(name),
+            (None, None) => _ = address::set(&address::bare()),
+        }
     }
 
     /// Where the text came from, if there is a draft to go back to.
@@ -137,13 +113,13 @@ impl Workspace {
 
     /// Stores the state, and takes any link, now out of date, from the address bar.
     pub fn save(&mut self) {
-        if is_embedded() {
+        if address::is_embedded() {
             return;
         }
         if let Some(name) = &self.lesson {
             let fits = self.state.source.len() <= SAVED_SOURCE_BYTES;
             self.unsaved = !fits || store_visit(Origin::Lesson, &self.state).is_none();
-            set_address(&format!("{LESSON}{name}"));
+            address::point_at_lesson(name);
             return;
         }
         // Another tab may have started one.
@@ -155,16 +131,16 @@ impl Workspace {
             None => store_draft(&self.state),
         };
         self.unsaved = stored.is_none();
-        let has_link = window().location().hash().is_ok_and(|hash| !hash.is_empty());
+        let has_link = address::fragment().is_some();
         if self.visit.is_none() && (has_link || history().state().is_ok_and(|visit| !visit.is_null())) {
-            let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&address_without_link()));
+            let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&address::bare()));
         }
     }
 
     /// Puts the permalink in the address bar and returns it, or says why there is none.
     pub fn share(&self) -> Result<String, String> {
-        let url = link_to(&self.state, Address::Page)?;
-        set_address(&url).ok_or_else(|| too_long(&url))?;
+        let url = address::link_to(&self.state, Address::Page)?;
+        address::set(&url).ok_or_else(|| address::too_long(&url))?;
         Ok(url)
     }
 
@@ -181,29 +157,8 @@ impl Workspace {
     }
 }
 
-pub fn is_embedded() -> bool {
-    let query = window().location().search().unwrap_or_default();
-    query.split(['?', '&']).any(|parameter| parameter.split('=').next() == Some(EMBED))
-}
-
-/// The permalink, or why there is none.
-pub fn link_to(state: &State, address: Address) -> Result<String, String> {
-    let fragment = permalink::encode(state).map_err(|error| error.to_string())?;
-    let here = address_without_link();
-    let page = here.split('?').next().unwrap_or_default();
-    let url = match address {
-        Address::Page => format!("{page}#{fragment}"),
-        Address::Embed => format!("{page}?{EMBED}#{fragment}"),
-    };
-    if url.len() > URL_BYTES { Err(too_long(&url)) } else { Ok(url) }
-}
-
-fn too_long(url: &str) -> String {
-    format!("The link would be {} KiB long, which is more than browsers open.", url.len() >> 10)
-}
-
 fn draft_storage() -> Option<web_sys::Storage> {
-    browser::storage().filter(|_| !is_embedded())
+    browser::storage().filter(|_| !address::is_embedded())
 }
 
 fn is_worth_keeping(draft: &State) -> bool {
@@ -212,7 +167,7 @@ fn is_worth_keeping(draft: &State) -> bool {
 
 /// Starts a new history entry, so that Back returns to the current one.
 fn push_entry() {
-    let _ = history().push_state_with_url(&JsValue::NULL, "", Some(&address_without_link()));
+    let _ = history().push_state_with_url(&JsValue::NULL, "", Some(&address::bare()));
 }
 
 fn stored_draft() -> Option<State> {
@@ -229,14 +184,5 @@ fn stored_visit() -> Option<(Origin, State)> {
 
 fn store_visit(origin: Origin, state: &State) -> Option<()> {
     let visit = serde_json::to_string(&(origin, state)).ok()?;
-    history().replace_state_with_url(&visit.into(), "", Some(&address_without_link())).ok()
-}
-
-fn set_address(url: &str) -> Option<()> {
-    history().replace_state_with_url(&history().state().ok()?, "", Some(url)).ok()
-}
-
-fn address_without_link() -> String {
-    let address = window().location().href().unwrap_or_default();
-    address.split('#').next().unwrap_or_default().to_owned()
+    history().replace_state_with_url(&visit.into(), "", Some(&address::bare())).ok()
 }

@@ -15,15 +15,21 @@ pub fn use_answer(engine: &Engine, run: RunId, query: Query) -> Option<Rc<Answer
     let answer = use_state(|| None);
     let setter = answer.setter();
     use_effect_with((engine.clone(), run, query), |(engine, _, query)| {
-        let (engine, query, wanted) = (engine.clone(), query.clone(), Rc::new(Cell::new(true)));
-        let still_wanted = wanted.clone();
-        spawn_local(async move {
-            let answer = engine.answer(query).await;
-            if still_wanted.get() {
-                setter.set(answer.map(Rc::new));
-            }
-        });
-        move || wanted.set(false)
+        let (engine, query) = (engine.clone(), query.clone());
+        unless_cancelled(async move { engine.answer(query).await }, move |answer| setter.set(answer.map(Rc::new)))
     });
     (*answer).clone()
+}
+
+/// Hands the answer to `take`. Gives the function that cancels this, which an effect can return as its clean-up.
+pub fn unless_cancelled<T>(answer: impl Future<Output = T> + 'static, take: impl FnOnce(T) + 'static) -> impl FnOnce() {
+    let wanted = Rc::new(Cell::new(true));
+    let still_wanted = wanted.clone();
+    spawn_local(async move {
+        let answer = answer.await;
+        if still_wanted.get() {
+            take(answer);
+        }
+    });
+    move || wanted.set(false)
 }

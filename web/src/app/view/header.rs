@@ -2,17 +2,17 @@
 
 use yew::prelude::*;
 
-use super::icon::{self, icon_button};
-use super::menu::{Choice, Menu};
+use super::widgets::icon::{self, icon_button};
+use super::widgets::menu::{Choice, Menu};
+use crate::address::{self, Address};
 use crate::catalog::EXAMPLES;
-use crate::course;
 use crate::gallery::CRASHES;
+use crate::page::course;
 use crate::page::{Action, Page};
 use crate::preferences;
-use crate::workspace::{self, Address};
 
 pub fn header(page: &Page) -> Html {
-    if workspace::is_embedded() {
+    if address::is_embedded() {
         return embedded(page);
     }
     let services = &page.services;
@@ -55,7 +55,7 @@ fn embedded(page: &Page) -> Html {
     html! {
         <header class="header embed">
             { name() }
-            if let Ok(href) = workspace::link_to(&page.workspace.state, Address::Page) {
+            if let Ok(href) = address::link_to(&page.workspace.state, Address::Page) {
                 <a class="button" {href} target="_blank">{ "Open in Stepdown" }</a>
             }
         </header>

@@ -3,9 +3,9 @@
 use stepdown_core::Severity;
 use yew::prelude::*;
 
-use super::icon::icon_button;
+use super::widgets::icon::icon_button;
 use super::{Services, diagnostics, op_counts};
-use crate::input::{Event, Opening, Wish};
+use crate::page::input::{Event, Opening, Wish};
 use crate::page::{Action, Page};
 
 const OPEN: &str = "M1.5 13V3h4L7 4.5h5.5V7M1.5 13l2-6h11l-2 6z";

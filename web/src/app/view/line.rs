@@ -4,7 +4,7 @@ use stepdown_web::changes::Kind;
 use stepdown_web::{highlight, lines};
 use yew::prelude::*;
 
-use super::icon::{self, icon};
+use super::widgets::icon::{self, icon};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

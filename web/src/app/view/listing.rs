@@ -13,7 +13,7 @@ use super::line::Line;
 use super::observers::{Nearness, Resizes};
 use crate::browser;
 use crate::page::Action;
-use crate::selection::{self, Marks};
+use crate::page::selection::{self, Marks};
 
 /// The same as `--line-height` in the styles.
 const ROW_PIXELS: usize = 20;

@@ -4,22 +4,15 @@
 mod answer;
 mod builder;
 mod check;
-mod column;
-mod compare;
 mod diagnostics;
-mod dialog;
-mod explorer;
 mod graph;
 mod header;
-mod icon;
 mod input;
 mod inspector;
-mod layouts;
 mod left_over;
 mod line;
 mod listing;
-mod menu;
-pub mod notices;
+mod notices;
 mod observers;
 mod op_counts;
 mod op_reference;
@@ -27,14 +20,10 @@ pub mod output;
 mod overview;
 mod pipeline;
 mod reduce;
-mod rules;
 mod sharing;
 mod shortcuts;
-mod split;
 mod strip;
-mod switch;
-mod upgrade;
-mod value_card;
+mod widgets;
 
 use yew::prelude::*;
 
@@ -53,6 +42,12 @@ impl Services {
     fn on<E>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
         self.act.reform(move |_| action())
     }
+
+    /// Sends the action that some waiting ends in.
+    pub fn later(&self, action: impl Future<Output = Action> + 'static) {
+        let act = self.act.clone();
+        wasm_bindgen_futures::spawn_local(async move { act.emit(action.await) });
+    }
 }
 
 pub fn page(page: &Page) -> Html {
@@ -67,10 +62,10 @@ pub fn page(page: &Page) -> Html {
                 { pipeline::pipeline(page) }
                 { strip::strip(page) }
                 { check::panel(page) }
-                <split::Split left={input::input(page)} right={output::output(page)} />
+                <widgets::split::Split left={input::input(page)} right={output::output(page)} />
                 { check::values(page) }
                 { inspector::inspector(page) }
-                <value_card::ValueCard engine={page.services.engine.clone()} />
+                <inspector::value_card::ValueCard engine={page.services.engine.clone()} />
                 { notices::toast(page) }
                 { op_reference::op_reference(page) }
                 <shortcuts::Shortcuts open={page.shows_shortcuts} services={page.services.clone()} />

@@ -1,25 +1,12 @@
 //! Messages about the page itself, as opposed to the module.
 
-use stepdown_core::internal::permalink::LinkError;
 use yew::prelude::*;
 
-use super::icon::{self, icon, icon_button};
+use super::widgets::icon::{self, icon, icon_button};
 use crate::gallery::Crash;
+use crate::notice::Notice;
 use crate::page::{Action, Page};
 use crate::workspace::Origin;
-
-pub enum Notice {
-    /// Shown for a moment.
-    Done(String),
-    /// Shown until it is dismissed.
-    Problem(String),
-}
-
-impl Notice {
-    pub fn bad_link(error: LinkError) -> Self {
-        Self::Problem(format!("{error} Your own text is unchanged."))
-    }
-}
 
 pub fn banners(page: &Page) -> Html {
     let button = |label: &str, action: fn() -> Action| {

@@ -9,8 +9,8 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::answer::use_answer;
-use super::dialog::Dialog;
-use super::icon::{self, icon, spinner};
+use super::widgets::dialog::Dialog;
+use super::widgets::icon::{self, icon, spinner};
 use super::{Services, line, placeholder};
 use crate::browser;
 use crate::page::{Action, Page};

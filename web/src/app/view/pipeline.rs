@@ -6,8 +6,8 @@ use yew::prelude::*;
 
 use super::builder::Builder;
 use super::diagnostics;
-use super::menu::{Choice, Menu};
-use super::switch::switch;
+use super::widgets::menu::{Choice, Menu};
+use super::widgets::switch::switch;
 use crate::catalog::PRESETS;
 use crate::page::{Action, Activity, Page};
 

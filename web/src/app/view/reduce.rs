@@ -4,9 +4,9 @@ use stepdown_core::internal::{ReductionProgress, Verdict};
 use yew::prelude::*;
 
 use super::counted;
-use super::icon::{self, icon, spinner};
+use super::widgets::icon::{self, icon, spinner};
+use crate::page::reduce::Event;
 use crate::page::{Action, Activity, Page};
-use crate::reduce::Event;
 
 pub fn button(page: &Page) -> Html {
     let mut verdicts = page.checking.report.iter().filter(|report| report.finished).flat_map(|report| &report.verdicts);

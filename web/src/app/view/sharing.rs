@@ -3,10 +3,10 @@
 use yew::prelude::*;
 
 use super::Services;
-use super::icon::{self, icon, icon_button, spinner};
-use super::menu::{Choice, Menu};
+use super::widgets::icon::{self, icon, icon_button, spinner};
+use super::widgets::menu::{Choice, Menu};
+use crate::page::sharing::{Event, Format, Offer, Way};
 use crate::page::{Action, Activity, Page};
-use crate::sharing::{Event, Format, Offer, Way};
 
 const FORMATS: [(Format, &str, &str); 4] = [
     (Format::Issue, "Copy as a GitHub issue", "The module, command, outcome and link, in Markdown"),

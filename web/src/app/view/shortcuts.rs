@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use super::Services;
-use super::dialog::Dialog;
+use super::widgets::dialog::Dialog;
 use crate::page::Action;
 use crate::shortcuts::{SHORTCUTS, pressed};
 

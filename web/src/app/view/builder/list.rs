@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use super::options::options;
 use super::rows::{Edit, Row, RowId};
-use crate::view::icon::{self, icon, icon_button};
+use crate::view::widgets::icon::{self, icon, icon_button};
 
 const GRIP: &str = "M3.5 5h9M3.5 8h9M3.5 11h9";
 

@@ -17,8 +17,8 @@ use yew::prelude::*;
 
 use self::rows::{Edit, Rows};
 use super::Services;
-use super::icon::{self, icon, spinner};
-use super::notices::Notice;
+use super::widgets::icon::{self, icon, spinner};
+use crate::notice::Notice;
 use crate::page::Action;
 
 /// A worker that is still loading takes no questions, so they are asked again after this long.

@@ -6,7 +6,7 @@ use stepdown_core::internal::outline::PassInfo;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::view::icon::icon;
+use crate::view::widgets::icon::icon;
 
 const PLUS: &str = "M8 3.5v9M3.5 8h9";
 

@@ -6,9 +6,9 @@ mod tensor;
 use stepdown_core::internal::{CheckReport, Probe, Verdict};
 use yew::prelude::*;
 
-use super::icon::{self, icon, icon_button, spinner};
+use super::widgets::icon::{self, icon, icon_button, spinner};
 use super::{Services, diagnostics};
-use crate::checking::Action;
+use crate::page::checking::Action;
 use crate::page::{self, Page};
 
 fn on<E>(services: &Services, action: impl Fn() -> Action + 'static) -> Callback<E> {

@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 
 use stepdown_core::internal::{DEFAULT_DYNAMIC_SIZE, Given, Values, limits};
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 use super::on;
-use crate::checking::{Action, Setting};
+use crate::notice::Notice;
+use crate::page::checking::{Action, Setting};
 use crate::page::{self, Page};
 use crate::view::Services;
-use crate::view::icon::{self, icon_button};
-use crate::view::notices::Notice;
-use crate::view::switch::switch;
+use crate::view::widgets::icon::{self, icon_button};
+use crate::view::widgets::switch::switch;
 
 const EDGE_VALUES: &str = "Zeros, extremes, infinities and NaN, in place of random values";
 
@@ -64,11 +64,11 @@ fn argument(page: &Page, index: usize) -> Html {
     };
     let oninput =
         typing(services, move |text| Setting::Argument(index, (!text.is_empty()).then_some(Given::Typed(text))));
-    let act = services.act.clone();
+    let reader = services.clone();
     let onchange = move |event: Event| {
         let file = event.target_unchecked_into::<HtmlInputElement>().files().and_then(|files| files.get(0));
-        if let Some((file, act)) = file.zip(Some(act.clone())) {
-            spawn_local(async move { act.emit(read(index, file).await) });
+        if let Some(file) = file {
+            reader.later(read(index, file));
         }
     };
     html! {

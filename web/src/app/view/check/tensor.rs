@@ -1,18 +1,15 @@
 //! The selected op's tensor, as numbers and as a heat map.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use stepdown_core::internal::{Inspection, Plane, Probe, VIEW_SIDE};
-use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::on;
-use crate::checking::Action;
 use crate::page;
+use crate::page::checking::Action;
 use crate::view::Services;
-use crate::view::icon::{self, icon_button, spinner};
+use crate::view::answer::unless_cancelled;
+use crate::view::widgets::icon::{self, icon_button, spinner};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -27,19 +24,14 @@ pub fn TensorView(props: &Props) -> Html {
     let answer = use_state(|| None::<(Probe, Option<Inspection>)>);
     let (setter, asker) = (answer.setter(), services.clone());
     use_effect_with(probe.clone(), move |probe| {
-        let (probe, wanted) = (probe.clone(), Rc::new(Cell::new(true)));
-        let still_wanted = wanted.clone();
-        spawn_local(async move {
-            let inspection = asker.engine.inspect(probe.clone()).await;
-            if still_wanted.get() {
-                // The listing marks the probe's line, which is to be the op's first.
-                if let Some(line) = inspection.as_ref().map(|it| it.line).filter(|&line| line != probe.line) {
-                    asker.act.emit(inspect(Probe { line, ..probe.clone() }));
-                }
-                setter.set(Some((probe, inspection)));
+        let (engine, asked, probe) = (asker.engine.clone(), probe.clone(), probe.clone());
+        unless_cancelled(async move { engine.inspect(asked).await }, move |inspection| {
+            // The listing marks the probe's line, which is to be the op's first.
+            if let Some(line) = inspection.as_ref().map(|it| it.line).filter(|&line| line != probe.line) {
+                asker.act.emit(inspect(Probe { line, ..probe.clone() }));
             }
-        });
-        move || wanted.set(false)
+            setter.set(Some((probe, inspection)));
+        })
     });
 
     let inspection = answer.as_ref().and_then(|(_, inspection)| inspection.as_ref());

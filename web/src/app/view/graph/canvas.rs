@@ -6,9 +6,9 @@ use stepdown_web::protocol::BUILD;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::selection::Marks;
-use crate::view::icon::{self, icon, icon_button, spinner};
+use crate::page::selection::Marks;
 use crate::view::placeholder;
+use crate::view::widgets::icon::{self, icon, icon_button, spinner};
 
 const ZOOM_IN: &str = "M3 8h10M8 3v10";
 const ZOOM_OUT: &str = "M3 8h10";

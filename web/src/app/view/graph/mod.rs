@@ -10,13 +10,13 @@ use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::answer::use_answer;
-use super::icon::{self, icon, spinner};
 use super::output::selected_stage;
-use super::switch::switch;
+use super::widgets::icon::{self, icon, spinner};
+use super::widgets::switch::switch;
 use super::{Services, counted, diagnostics, placeholder};
+use crate::page::selection::{self, Marks};
+use crate::page::stages::{Stages, has_ir};
 use crate::page::{Action, Page};
-use crate::selection::{self, Marks};
-use crate::stages::{Stages, has_ir};
 use canvas::Canvas;
 
 pub const KEYS: &[(&str, &str)] = &[

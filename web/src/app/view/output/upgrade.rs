@@ -3,10 +3,10 @@
 use stepdown_core::Severity;
 use yew::prelude::*;
 
-use super::listing::Listing;
-use super::{diagnostics, op_counts};
+use crate::page::stages::Stages;
 use crate::page::{Action, Page};
-use crate::stages::Stages;
+use crate::view::listing::Listing;
+use crate::view::{diagnostics, op_counts};
 
 pub fn upgrade(page: &Page, stages: &Stages) -> Html {
     let Some(input) = stages.get(0).filter(|_| stages.shows_upgrade()) else { return Html::default() };

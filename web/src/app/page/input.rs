@@ -1,16 +1,14 @@
-//! What puts a new text in the editor: a file, Format, and Continue from here. Each is one step that can be undone.
+//! What puts a new text in the editor: a file, a pasted report, Format, and Continue from here. Each is one step that can be undone.
 
 use js_sys::JsString;
-use stepdown_core::internal::Reprint;
+use stepdown_core::internal::{Pasted, Reprint};
 use stepdown_web::protocol::{Answer, Query};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
+use super::{Action, Activity, Page};
 use crate::editor;
-use crate::page::{Action, Activity, Page};
-use crate::view::notices::Notice;
-
-const UNDO: &str = "Undo brings back what was here.";
+use crate::notice::{Notice, UNDO};
 
 pub enum Event {
     Open(Vec<File>),
@@ -83,6 +81,14 @@ impl Page {
         self.ask_for_reprint();
     }
 
+    pub fn take_report(&mut self, report: &Pasted) {
+        let pipeline = report.pipeline();
+        self.editor.replace_all(&report.module, pipeline.as_deref().map(|new| [&self.workspace.state.pipeline, new]));
+        self.crash = None;
+        let taken = if pipeline.is_some() { "the module and the command" } else { "the module" };
+        self.notify(Some(Notice::Done(format!("Took {taken} from what you pasted. {UNDO}"))));
+    }
+
     fn read_file(&mut self, file: File) {
         self.input.forget();
         self.input.opening = Some(Opening { name: file.name(), read: Some(0.0) });
@@ -103,17 +109,17 @@ impl Page {
 
     fn ask_for_reprint(&mut self) {
         let Some(wish) = self.input.wish.take_if(|_| self.activity != Activity::Running) else { return };
-        let services = self.services.clone();
-        spawn_local(async move {
+        let engine = self.services.engine.clone();
+        self.services.later(async move {
             let query = match wish {
                 Wish::Format => Query::Format,
                 Wish::ContinueFrom(stage) => Query::ContinueFrom { stage },
             };
-            let reprint = match services.engine.answer(query).await {
+            let reprint = match engine.answer(query).await {
                 Some(Answer::Reprint(reprint)) => Some(reprint),
                 _ => None,
             };
-            services.act.emit(Action::Input(Event::Heard(wish, reprint)));
+            Action::Input(Event::Heard(wish, reprint))
         });
     }
 

@@ -1,12 +1,14 @@
 //! The whole run at a glance: a chip for each pass, which leads to its column, and the outcome.
 
+mod layouts;
+
 use stepdown_core::internal::permalink::Layout;
 use stepdown_core::internal::{StageReport, Status};
 use yew::prelude::*;
 
-use super::icon::{self, icon, spinner};
 use super::output::selected_stage;
-use super::switch::switch;
+use super::widgets::icon::{self, icon, spinner};
+use super::widgets::switch::switch;
 use super::{counted, left_over};
 use crate::page::{Action, Activity, Page};
 
@@ -44,7 +46,7 @@ pub fn strip(page: &Page) -> Html {
                 { switch("Changes", CHANGES, view.changes, page.services.act.reform(Action::SetChanges)) }
                 { switch("Wrap lines", "Wrap the long lines of the stages", page.wrap, set_wrap) }
             }
-            { super::layouts::layouts(page) }
+            { layouts::layouts(page) }
         </div>
     }
 }

@@ -1,5 +1,7 @@
 //! The pipeline on one screen: each stage's ops by dialect, time and outcome, beside the rules of the selected pass.
 
+mod rules;
+
 use std::rc::Rc;
 
 use stepdown_core::internal::{StageReport, Status};
@@ -8,10 +10,10 @@ use stepdown_web::protocol::{Answer, Query};
 use yew::prelude::*;
 
 use super::answer::use_answer;
-use super::rules::Rules;
 use super::{Services, counted, strip};
 use crate::page::Action;
-use crate::stages::{Stages, has_ir};
+use crate::page::stages::{Stages, has_ir};
+use rules::Rules;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

@@ -7,9 +7,9 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use crate::page::{Action, Activity, Page};
-use crate::selection;
-use crate::view::notices::Notice;
+use super::selection;
+use super::{Action, Activity, Page};
+use crate::notice::Notice;
 
 #[wasm_bindgen(js_namespace = StepdownCourse)]
 extern "C" {

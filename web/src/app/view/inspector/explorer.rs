@@ -5,8 +5,8 @@ use stepdown_web::protocol::{Answer, Query, RunId};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::answer::use_answer;
 use crate::engine::Engine;
+use crate::view::answer::use_answer;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

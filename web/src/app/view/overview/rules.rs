@@ -6,11 +6,11 @@ use stepdown_core::internal::{RuleUse, Status};
 use stepdown_web::protocol::{Answer, Query};
 use yew::prelude::*;
 
-use super::answer::use_answer;
-use super::icon::{self, icon, spinner};
-use super::{Services, counted, diagnostics, placeholder};
 use crate::page::Action;
-use crate::stages::Stages;
+use crate::page::stages::Stages;
+use crate::view::answer::use_answer;
+use crate::view::widgets::icon::{self, icon, spinner};
+use crate::view::{Services, counted, diagnostics, placeholder};
 
 /// Past this many, a list only counts the rest.
 const SHOWN: usize = 100;

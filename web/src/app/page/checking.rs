@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use stepdown_core::internal::{CheckReport, Given, Inputs, Probe, Values, Verdict};
 
+use super::Page;
+
 pub enum Action {
     Start,
     Cancel,
@@ -95,5 +97,35 @@ impl Checking {
                 home.extend(given.map(|given| (index, given)));
             }
         }
+    }
+}
+
+impl Page {
+    pub fn check(&mut self, action: Action) {
+        match action {
+            Action::Start => {
+                self.checking.open = true;
+                self.run_and_check(self.checking.inputs(&self.workspace.state.inputs).ok());
+            }
+            Action::Cancel => self.drop_check(),
+            Action::Close => {
+                self.checking.open = false;
+                self.drop_check();
+            }
+            Action::Set(setting) => {
+                self.checking.set(setting, &mut self.workspace.state.inputs);
+                self.workspace.save();
+                self.drop_check();
+            }
+            Action::Inspect(probe) => self.checking.probe = probe,
+        }
+    }
+
+    /// A plain run supersedes a check that is under way, and replaces the worker if that does not yield.
+    fn drop_check(&mut self) {
+        if self.checking.is_running() {
+            self.run();
+        }
+        self.checking.forget();
     }
 }

@@ -3,8 +3,8 @@
 use stepdown_core::internal::ReductionProgress;
 use stepdown_web::protocol::Reducing;
 
-use crate::page::{Action, Page};
-use crate::view::notices::Notice;
+use super::{Action, Page};
+use crate::notice::{Notice, UNDO};
 
 pub enum Event {
     Start,
@@ -37,7 +37,7 @@ impl Page {
             Event::Heard(_, Some(Reducing::Finished(reduced))) => {
                 self.reduce.under_way = false;
                 self.editor.replace_all(&reduced.module, Some([&self.workspace.state.pipeline, &reduced.pipeline]));
-                return Some(Notice::Done(format!("Reduce {}. Undo brings back what was here.", reduced.summary)));
+                return Some(Notice::Done(format!("Reduce {}. {UNDO}", reduced.summary)));
             }
             Event::Heard(_, Some(Reducing::Refused(reason))) => {
                 self.reduce.under_way = false;
@@ -49,10 +49,7 @@ impl Page {
     }
 
     fn ask_for_trials(&self, afresh: bool) {
-        let (services, attempt) = (self.services.clone(), self.reduce.attempt);
-        wasm_bindgen_futures::spawn_local(async move {
-            let answer = services.engine.reduce(afresh).await;
-            services.act.emit(Action::Reduce(Event::Heard(attempt, answer)));
-        });
+        let (engine, attempt) = (self.services.engine.clone(), self.reduce.attempt);
+        self.services.later(async move { Action::Reduce(Event::Heard(attempt, engine.reduce(afresh).await)) });
     }
 }

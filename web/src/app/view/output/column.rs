@@ -8,15 +8,16 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use super::icon::{self, icon, icon_button, spinner};
-use super::listing::{Against, Listing};
-use super::notices::Notice;
-use super::op_counts::op_counts;
-use super::{Services, check, diagnostics, left_over, placeholder, strip};
+use crate::browser;
+use crate::notice::Notice;
 use crate::page::Action;
-use crate::selection::Marks;
-use crate::stages::{Stages, has_ir};
-use crate::{browser, checking};
+use crate::page::checking;
+use crate::page::selection::Marks;
+use crate::page::stages::{Stages, has_ir};
+use crate::view::listing::{Against, Listing};
+use crate::view::op_counts::op_counts;
+use crate::view::widgets::icon::{self, icon, icon_button, spinner};
+use crate::view::{Services, check, diagnostics, left_over, placeholder, strip};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -96,7 +97,7 @@ pub fn Column(props: &Props) -> Html {
                     }
                     if has_ir(stage) {
                         if *number > 0 {
-                            { super::input::continue_button(*number, services) }
+                            { crate::view::input::continue_button(*number, services) }
                         }
                         { action(icon::COPY, "Copy", copy(*number, services)) }
                         { action(icon::DOWNLOAD, "Download", download(*number, stage, services)) }

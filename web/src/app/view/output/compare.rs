@@ -5,12 +5,12 @@ use stepdown_web::changes::Comparison;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::icon::{self, icon, spinner};
-use super::listing::{Against, Listing};
-use super::op_counts::op_counts;
-use super::{placeholder, strip};
+use crate::page::stages::{Stages, has_ir};
 use crate::page::{Action, Activity, Page};
-use crate::stages::{Stages, has_ir};
+use crate::view::listing::{Against, Listing};
+use crate::view::op_counts::op_counts;
+use crate::view::widgets::icon::{self, icon, spinner};
+use crate::view::{placeholder, strip};
 
 pub fn compare(page: &Page, stages: &Stages) -> Html {
     let chosen = &page.workspace.state.view.compare;

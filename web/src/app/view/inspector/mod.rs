@@ -1,15 +1,18 @@
 //! The selected op: what it means, what the passes did to it, its values, and what it is in each stage.
 
+mod explorer;
+pub mod value_card;
+
 use stepdown_core::internal::{Deed, Mention, Pick, Relatives, Tally, Trace, ValueFacts};
 use stepdown_web::highlight::dialect_class;
 use yew::prelude::*;
 
-use super::explorer::Explorer;
-use super::icon::{self, icon_button};
+use super::widgets::icon::{self, icon_button};
 use super::{Services, counted};
+use crate::page::selection;
+use crate::page::stages::Stages;
 use crate::page::{Action, Page};
-use crate::selection;
-use crate::stages::Stages;
+use explorer::Explorer;
 
 /// Kinds of op that one stage's card names.
 const LISTED_KINDS: usize = 8;

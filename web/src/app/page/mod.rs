@@ -1,32 +1,42 @@
-//! The root component: all of the page's state, and every change to it.
+//! The root component: the page's state, and the run that follows each edit. Each feature's share of the state is in a
+//! module here, with the changes to it.
+
+mod action;
+pub mod checking;
+pub mod course;
+mod examples;
+pub mod input;
+pub mod reduce;
+pub mod selection;
+pub mod sharing;
+pub mod stages;
 
 use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
+use stepdown_core::Options;
 use stepdown_core::internal::outline::Field;
-use stepdown_core::internal::permalink::{Compared, Layout, State};
-use stepdown_core::internal::{Edit, Given, Inputs, Pasted};
-use stepdown_core::{Options, Place};
+use stepdown_core::internal::{Edit, Inputs};
 use stepdown_web::protocol::Job;
 use yew::prelude::*;
 
-use crate::catalog::Example;
-use crate::checking::{self, Checking};
-use crate::course::{self, Course};
 use crate::editor::{self, Editor};
 use crate::engine::{self, Engine, Failure};
 use crate::gallery::Crash;
-use crate::input::{self, Input};
-use crate::reduce::{self, Reduce};
-use crate::selection::{self, Selection};
-use crate::sharing::{self, Sharing};
-use crate::stages::Stages;
-use crate::view::notices::Notice;
+use crate::notice::Notice;
 use crate::view::{self, Services};
 use crate::workspace::Workspace;
-use crate::{browser, preferences};
+use crate::{address, preferences};
+pub use action::Action;
+use checking::Checking;
+use course::Course;
+use input::Input;
+use reduce::Reduce;
+use selection::Selection;
+use sharing::Sharing;
+use stages::Stages;
 
 /// The pause in typing after which the pipeline runs.
 const TYPING_PAUSE_MS: u32 = 40;
@@ -36,47 +46,6 @@ const BYTES_PER_PAUSE_MS: usize = 150_000;
 const SAVED_AT_ONCE_BYTES: usize = 512 << 10;
 const SAVING_PAUSE_MS: u32 = 300;
 const NOTICE_MS: u32 = 4_000;
-
-pub enum Action {
-    Editor(editor::Event),
-    Input(input::Event),
-    Save,
-    SetPipeline(String),
-    /// Sets the passes that are switched off as well as the text.
-    SetPasses(Field),
-    SetAsMlir22(bool),
-    SetWrap(bool),
-    Run,
-    Stop,
-    Engine(engine::Event),
-    SelectStage(usize),
-    SetLayout(Layout),
-    SetChanges(bool),
-    SetCompared(Compared),
-    Select(selection::Action),
-    Shortcut(fn(&Page) -> Option<Action>),
-    ShowShortcuts(bool),
-    ShowReference(Option<String>),
-    Reveal(Place),
-    ApplyFix(Edit),
-    Reduce(reduce::Event),
-    FetchUpgraded,
-    UseUpgraded(String),
-    FetchExample(&'static Example),
-    FetchCrash(&'static Crash),
-    OpenExample(State, Option<&'static Crash>),
-    CloseCrash,
-    Course(course::Event),
-    /// The user followed a link, or went back or forward.
-    Navigated,
-    BackToDraft,
-    KeepAsDraft,
-    Check(checking::Action),
-    Share,
-    Sharing(sharing::Event),
-    Notify(Notice),
-    Dismiss,
-}
 
 #[derive(Clone, PartialEq)]
 pub enum Activity {
@@ -225,18 +194,11 @@ impl Component for Page {
             Action::FetchUpgraded => context.link().send_future(fetch_upgraded(self.services.engine.clone())),
             Action::UseUpgraded(_) if self.activity == Activity::Running => {}
             Action::UseUpgraded(text) => self.editor.replace_all(&text, None),
-            Action::FetchExample(example) => context.link().send_future(fetch_example(example, None)),
-            Action::FetchCrash(crash) => context.link().send_future(fetch_example(&crash.example, Some(crash))),
+            Action::FetchExample(example) => context.link().send_future(examples::fetch(example, None)),
+            Action::FetchCrash(crash) => context.link().send_future(examples::fetch(&crash.example, Some(crash))),
             Action::CloseCrash => self.crash = None,
             Action::Course(event) => self.course(event),
-            Action::OpenExample(state, crash) => {
-                self.workspace.open_example(state);
-                self.show_workspace(None);
-                self.crash = crash;
-                if crash.is_some_and(|crash| crash.wrong_on.is_some()) {
-                    self.check(checking::Action::Start);
-                }
-            }
+            Action::OpenExample(state, crash) => self.open_example(state, crash),
             Action::Navigated => {
                 let (workspace, link_error) = Workspace::load();
                 self.workspace = workspace;
@@ -273,47 +235,11 @@ impl Page {
         self.input.forget();
         self.next_save = None;
         self.stages = None;
-        self.reference = Workspace::reference();
+        self.reference = address::reference();
         self.crash = None;
         self.checking = Checking::of(&self.workspace.state.inputs);
         self.notify(notice);
         self.run();
-    }
-
-    fn take_report(&mut self, report: &Pasted) {
-        let pipeline = report.pipeline();
-        self.editor.replace_all(&report.module, pipeline.as_deref().map(|new| [&self.workspace.state.pipeline, new]));
-        self.crash = None;
-        let taken = if pipeline.is_some() { "the module and the command" } else { "the module" };
-        self.notify(Some(Notice::Done(format!("Took {taken} from what you pasted. Undo brings back what was here."))));
-    }
-
-    fn check(&mut self, action: checking::Action) {
-        match action {
-            checking::Action::Start => {
-                self.checking.open = true;
-                self.run_and_check(self.checking.inputs(&self.workspace.state.inputs).ok());
-            }
-            checking::Action::Cancel => self.drop_check(),
-            checking::Action::Close => {
-                self.checking.open = false;
-                self.drop_check();
-            }
-            checking::Action::Set(setting) => {
-                self.checking.set(setting, &mut self.workspace.state.inputs);
-                self.workspace.save();
-                self.drop_check();
-            }
-            checking::Action::Inspect(probe) => self.checking.probe = probe,
-        }
-    }
-
-    /// A plain run supersedes a check that is under way, and replaces the worker if that does not yield.
-    fn drop_check(&mut self) {
-        if self.checking.is_running() {
-            self.run();
-        }
-        self.checking.forget();
     }
 
     fn edited(&mut self) {
@@ -391,18 +317,4 @@ impl Page {
 async fn fetch_upgraded(engine: Engine) -> Action {
     let busy = || Action::Notify(Notice::Problem("The input is being read again. Try once it is there.".into()));
     engine.text(0).await.map_or_else(busy, Action::UseUpgraded)
-}
-
-async fn fetch_example(example: &'static Example, crash: Option<&'static Crash>) -> Action {
-    match browser::fetch_text(&format!("examples/{}", example.file)).await {
-        Some(source) => {
-            let mut state = State { source, pipeline: example.pipeline.into(), ..State::default() };
-            if let Some(values) = crash.and_then(|crash| crash.wrong_on) {
-                state.options.as_mlir_22 = true;
-                state.inputs.given.insert(0, Given::Typed(values.into()));
-            }
-            Action::OpenExample(state, crash)
-        }
-        None => Action::Notify(Notice::Problem(format!("“{}” could not be fetched. Are you offline?", example.title))),
-    }
 }

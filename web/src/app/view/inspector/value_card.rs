@@ -9,9 +9,9 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::inspector::{more_uses, op_name};
-use super::listing::pick_under;
+use super::{more_uses, op_name};
 use crate::engine::Engine;
+use crate::view::listing::pick_under;
 
 const REST_MS: u32 = 250;
 /// The same as in the styles.

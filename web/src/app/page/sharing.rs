@@ -3,13 +3,12 @@
 use stepdown_core::internal::Export;
 use stepdown_core::internal::permalink::{State, View};
 use stepdown_web::protocol::{Answer, Query, Reducing};
-use wasm_bindgen_futures::spawn_local;
 
+use super::{Action, Activity, Page};
+use crate::address::{self, Address};
 use crate::browser;
 use crate::engine::Engine;
-use crate::page::{Action, Activity, Page};
-use crate::view::notices::Notice;
-use crate::workspace::{self, Address};
+use crate::notice::Notice;
 
 /// Some chat programs take no longer message.
 const SHORT_LINK_BYTES: usize = 2_000;
@@ -75,11 +74,11 @@ impl Page {
             Event::Copy(format) => self.copy_as(format),
             Event::Shorten(way) => {
                 self.sharing = Sharing { offer: Some(Offer::Trying), attempt: self.sharing.attempt.wrapping_add(1) };
-                let (services, attempt) = (self.services.clone(), self.sharing.attempt);
+                let (engine, attempt) = (self.services.engine.clone(), self.sharing.attempt);
                 let state = self.workspace.state.clone();
-                spawn_local(async move {
-                    let link = shorter_link(&services.engine, way, state).await;
-                    services.act.emit(Action::Sharing(Event::Shortened(attempt, way, link)));
+                self.services.later(async move {
+                    let link = shorter_link(&engine, way, state).await;
+                    Action::Sharing(Event::Shortened(attempt, way, link))
                 });
             }
             Event::Shortened(attempt, way, link) => {
@@ -93,7 +92,7 @@ impl Page {
     }
 
     fn copy_as(&self, format: Format) {
-        let link = |address| workspace::link_to(&self.workspace.state, address);
+        let link = |address| address::link_to(&self.workspace.state, address);
         let (what, file, export) = match format {
             Format::Issue => ("The issue", "issue.md", Export::Issue { link: link(Address::Page).ok() }),
             Format::Command => ("The command", "command.sh", Export::Command),
@@ -114,8 +113,7 @@ impl Page {
     }
 
     fn tell(&self, notice: impl Future<Output = Notice> + 'static) {
-        let act = self.services.act.clone();
-        spawn_local(async move { act.emit(Action::Notify(notice.await)) });
+        self.services.later(async { Action::Notify(notice.await) });
     }
 }
 
@@ -151,7 +149,7 @@ async fn shorter_link(engine: &Engine, way: Way, mut state: State) -> Result<Str
             state = State { source, pipeline, options: state.options, ..State::default() };
         }
     }
-    workspace::link_to(&state, Address::Page).map_err(|_| "it would still be more than browsers open".to_owned())
+    address::link_to(&state, Address::Page).map_err(|_| "it would still be more than browsers open".to_owned())
 }
 
 async fn copy_link(link: &str) -> Notice {

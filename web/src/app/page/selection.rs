@@ -5,7 +5,7 @@ use std::rc::Rc;
 use stepdown_core::internal::{Pick, Target, Trace};
 use stepdown_web::protocol::{Answer, Query};
 
-use crate::page::{self, Page};
+use super::Page;
 
 pub enum Action {
     Pick(Pick),
@@ -132,13 +132,13 @@ impl Page {
 
     fn trace(&mut self, target: Target) {
         self.selection.asked = self.selection.asked.wrapping_add(1);
-        let (services, asked) = (self.services.clone(), self.selection.asked);
-        wasm_bindgen_futures::spawn_local(async move {
-            let trace = match services.engine.answer(Query::Trace(target)).await {
+        let (engine, asked) = (self.services.engine.clone(), self.selection.asked);
+        self.services.later(async move {
+            let trace = match engine.answer(Query::Trace(target)).await {
                 Some(Answer::Trace(trace)) => Some(trace),
                 _ => None,
             };
-            services.act.emit(page::Action::Select(Action::Heard(asked, trace)));
+            super::Action::Select(Action::Heard(asked, trace))
         });
     }
 

@@ -1,19 +1,23 @@
 //! Everything to the right of the editor: the columns, or the reason that there are none.
 
+mod column;
+mod compare;
+mod upgrade;
+
 use gloo::utils::window;
 use stepdown_core::internal::permalink::Layout;
 use stepdown_web::changes::Comparison;
 use yew::prelude::*;
 
-use super::column::Column;
-use super::compare::compare;
-use super::icon::{self, icon, spinner};
 use super::listing::Against;
 use super::overview::Overview;
-use super::upgrade::upgrade;
+use super::widgets::icon::{self, icon, spinner};
 use super::{Services, placeholder};
 use crate::engine::Failure;
 use crate::page::{Action, Activity, Page};
+use column::Column;
+use compare::compare;
+use upgrade::upgrade;
 
 pub fn output(page: &Page) -> Html {
     let stages = match (&page.activity, &page.stages) {

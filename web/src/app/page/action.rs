@@ -1,0 +1,53 @@
+//! Everything that can happen to the page.
+
+use stepdown_core::Place;
+use stepdown_core::internal::Edit;
+use stepdown_core::internal::outline::Field;
+use stepdown_core::internal::permalink::{Compared, Layout, State};
+
+use super::{Page, checking, course, input, reduce, selection, sharing};
+use crate::catalog::Example;
+use crate::gallery::Crash;
+use crate::notice::Notice;
+use crate::{editor, engine};
+
+pub enum Action {
+    Editor(editor::Event),
+    Input(input::Event),
+    Save,
+    SetPipeline(String),
+    /// Sets the passes that are switched off as well as the text.
+    SetPasses(Field),
+    SetAsMlir22(bool),
+    SetWrap(bool),
+    Run,
+    Stop,
+    Engine(engine::Event),
+    SelectStage(usize),
+    SetLayout(Layout),
+    SetChanges(bool),
+    SetCompared(Compared),
+    Select(selection::Action),
+    Shortcut(fn(&Page) -> Option<Action>),
+    ShowShortcuts(bool),
+    ShowReference(Option<String>),
+    Reveal(Place),
+    ApplyFix(Edit),
+    Reduce(reduce::Event),
+    FetchUpgraded,
+    UseUpgraded(String),
+    FetchExample(&'static Example),
+    FetchCrash(&'static Crash),
+    OpenExample(State, Option<&'static Crash>),
+    CloseCrash,
+    Course(course::Event),
+    /// The user followed a link, or went back or forward.
+    Navigated,
+    BackToDraft,
+    KeepAsDraft,
+    Check(checking::Action),
+    Share,
+    Sharing(sharing::Event),
+    Notify(Notice),
+    Dismiss,
+}

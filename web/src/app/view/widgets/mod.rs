@@ -1,0 +1,7 @@
+//! Controls that know nothing of Stepdown.
+
+pub mod dialog;
+pub mod icon;
+pub mod menu;
+pub mod split;
+pub mod switch;
