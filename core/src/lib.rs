@@ -92,17 +92,9 @@ pub mod internal {
     pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};
     pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::{Change, Event};
-    pub use crate::session::Export;
-    pub use crate::session::Reprint;
-    pub use crate::session::course;
-    pub use crate::session::{Access, Cell, Indexing, Loop, OpReference, op_reference};
-    pub use crate::session::{Check, Difference, Verdict};
-    pub use crate::session::{CheckReport, Inspection, Plane, Probe, VIEW_SIDE};
-    pub use crate::session::{Constants, Edit, Fix, Keep, LeftOver, Report, Run, Session, Source, StageReport, Status};
-    pub use crate::session::{Deed, Mention, Pick, Relatives, Tally, Target, Trace, ValueFacts, describe_rule};
-    pub use crate::session::{DiffRow, Fate, RuleReport, RuleUse};
-    pub use crate::session::{Graph, GraphOutline, GraphRequest};
-    pub use crate::session::{Reduced, Reduction, ReductionProgress};
+    pub use crate::session::{
+        Access, Cell, Check, CheckReport, Constants, Deed, DiffRow, Edit, Export, Fate, Fix, Graph, GraphOutline, GraphRequest, Indexing, Inspection, Keep, LeftOver, Loop, Mention, OpReference, Pick, Plane, Probe, Reduced, Reduction, ReductionProgress, Relatives, Report, Reprint, RuleReport, RuleUse, Run, Session, Source, StageReport, Status, Tally, Target, Trace, VIEW_SIDE, ValueFacts, Verdict, course, op_reference,
+    };
 
     pub mod limits {
         pub use crate::limits::*;

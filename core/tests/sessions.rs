@@ -1,6 +1,9 @@
 //! Runs through the library: stages, origins and limits.
 
-use stepdown_core::internal::{Change, Constants, Session, Status, limits};
+mod common;
+
+use common::finished;
+use stepdown_core::internal::{Change, Constants, Status, limits};
 use stepdown_core::{Options, run};
 
 const MODULE: &str = r#"func.func @f(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
@@ -9,12 +12,6 @@ const MODULE: &str = r#"func.func @f(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
   %out = tosa.transpose %sum {perms = array<i32: 1, 0>} : (tensor<2x3xf32>) -> tensor<3x2xf32>
   return %out : tensor<3x2xf32>
 }"#;
-
-fn finished(source: &str, pipeline: &str) -> Session {
-    let mut session = Session::open(source, pipeline, &Options::default());
-    while session.step() {}
-    session
-}
 
 fn first_message(source: &str, pipeline: &str) -> String {
     let outcome = run(source, pipeline, &Options::default());

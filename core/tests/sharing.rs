@@ -4,9 +4,9 @@ mod common;
 
 use common::{Outcome, run, run_tool};
 use std::path::Path;
-use stepdown_core::Options;
+use common::finished;
 use stepdown_core::internal::permalink::{OpName, StageName, State, View, decode, encode};
-use stepdown_core::internal::{Constants, Export, Given, Inputs, Pasted, Reduced, Session};
+use stepdown_core::internal::{Constants, Export, Given, Inputs, Pasted, Reduced};
 
 const LLVM: &str = "/usr/lib/llvm-22";
 const BASE: &str = "https://example.org/tools/stepdown/";
@@ -27,12 +27,6 @@ const OLDER: &str = r#"func.func @f(%x: tensor<2x3xf32>) -> tensor<6xf32> {
   %0 = "tosa.reshape"(%x) {new_shape = array<i64: 6>} : (tensor<2x3xf32>) -> tensor<6xf32>
   return %0 : tensor<6xf32>
 }"#;
-
-fn finished(source: &str, pipeline: &str) -> Session {
-    let mut session = Session::open(source, pipeline, &Options::default());
-    while session.step() {}
-    session
-}
 
 fn export(source: &str, pipeline: &str, export: Export) -> Result<String, String> {
     finished(source, pipeline).export(&export).map_err(|reason| reason.message().to_owned())

@@ -3,6 +3,7 @@
 mod check;
 pub mod course;
 mod diff;
+mod execute;
 mod fix;
 mod graph;
 mod indexing;
@@ -15,11 +16,10 @@ mod report;
 mod reprint;
 mod rules;
 mod run;
-mod running;
 mod share;
 mod trace;
 
-pub use check::{Check, CheckReport, Difference, Inspection, Plane, Probe, VIEW_SIDE, Verdict};
+pub use check::{Check, CheckReport, Inspection, Plane, Probe, VIEW_SIDE, Verdict};
 pub use diff::{DiffRow, Fate};
 pub use fix::{Edit, Fix};
 pub use graph::{Graph, GraphOutline, GraphRequest};
@@ -33,7 +33,7 @@ pub use reprint::Reprint;
 pub use rules::{RuleReport, RuleUse};
 pub use run::{Keep, Run};
 pub use share::Export;
-pub use trace::{Deed, Mention, Pick, Relatives, Tally, Target, Trace, ValueFacts, describe_rule};
+pub use trace::{Deed, Mention, Pick, Relatives, Tally, Target, Trace, ValueFacts};
 
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Lines, Result, Severity, reason};

@@ -1,9 +1,11 @@
-//! Runs `stepdown-opt` and the reference tools for the tests.
+//! Runs sessions, `stepdown-opt` and the reference tools for the tests.
 
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 use std::io::Write;
 use std::process::{Command, Stdio};
+use stepdown_core::Options;
+use stepdown_core::internal::Session;
 
 pub type Outcome = Result<(), Box<dyn std::error::Error>>;
 
@@ -12,6 +14,12 @@ pub struct Run {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+pub fn finished(source: &str, pipeline: &str) -> Session {
+    let mut session = Session::open(source, pipeline, &Options::default());
+    while session.step() {}
+    session
 }
 
 pub fn run(flags: &[&str], input: impl AsRef<[u8]>) -> std::io::Result<Run> {

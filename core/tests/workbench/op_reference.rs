@@ -4,7 +4,7 @@ use stepdown_core::internal::{Cell, Indexing, OpReference, Pick, Session, op_ref
 use stepdown_core::{Options, run};
 
 fn entries() -> Vec<OpReference> {
-    op_reference(include_str!("../../static/examples/ops.mlir"))
+    op_reference(include_str!("../../../static/examples/ops.mlir"))
 }
 
 fn mentions(ir: &str, op: &str) -> bool {
@@ -13,7 +13,7 @@ fn mentions(ir: &str, op: &str) -> bool {
 
 #[test]
 fn every_tosa_op_has_an_example() {
-    let listed = include_str!("../../docs/reference/ops.md").lines().filter_map(|row| row.strip_prefix("| `tosa."));
+    let listed = include_str!("../../../docs/reference/ops.md").lines().filter_map(|row| row.strip_prefix("| `tosa."));
     let ops: Vec<_> = listed.filter_map(|row| row.split_once('`')).map(|(name, _)| format!("tosa.{name}")).collect();
     assert_eq!(entries().into_iter().map(|entry| entry.name).collect::<Vec<_>>(), ops);
     assert_eq!(ops.len(), 94);

@@ -1,6 +1,6 @@
 //! Following an op through the stages, and asking about a value.
 
-use stepdown_core::Options;
+use crate::common::finished;
 use stepdown_core::internal::{Pick, Session, Target, Trace};
 
 const MODULE: &str = r#"func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
@@ -13,12 +13,6 @@ const MODULE: &str = r#"func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
   %d = tosa.identity %c : (tensor<4xf32>) -> tensor<4xf32>
   return %d : tensor<4xf32>
 }"#;
-
-fn finished(source: &str, pipeline: &str) -> Session {
-    let mut session = Session::open(source, pipeline, &Options::default());
-    while session.step() {}
-    session
-}
 
 fn line_with(session: &Session, stage: usize, text: &str) -> Pick {
     let line = session.folded_text(stage).and_then(|ir| ir.lines().position(|line| line.contains(text)));

@@ -3,14 +3,8 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail loudly")]
 
 use expect_test::expect;
-use stepdown_core::Options;
+use crate::common::finished;
 use stepdown_core::internal::{Fate, RuleUse, Session};
-
-fn finished(source: &str, pipeline: &str) -> Session {
-    let mut session = Session::open(source, pipeline, &Options::default());
-    while session.step() {}
-    session
-}
 
 /// The start of each line that is not the same.
 fn changes(session: &Session, before: usize, after: usize) -> String {
@@ -111,8 +105,8 @@ fn a_refined_type_is_a_change_in_place() {
 
 #[test]
 fn a_diff_has_every_line_of_both_stages_once_and_in_order() {
-    let model = include_str!("../../static/examples/keras_while_f32.mlir");
-    let source = format!("{model}\n// -----\n{}", include_str!("../../static/examples/softmax.mlir"));
+    let model = include_str!("../../../static/examples/keras_while_f32.mlir");
+    let source = format!("{model}\n// -----\n{}", include_str!("../../../static/examples/softmax.mlir"));
     let session = finished(&source, "--split-input-file --tosa-to-scf --tosa-to-linalg-pipeline --canonicalize");
     let last = session.report().stages.len() - 1;
     let all_lines = |stage| Vec::from_iter(0..session.folded_text(stage).unwrap().trim_end().lines().count());

@@ -1,13 +1,7 @@
 //! Format, and going on from a stage.
 
-use stepdown_core::Options;
-use stepdown_core::internal::{Constants, Session};
-
-fn finished(source: &str, pipeline: &str) -> Session {
-    let mut session = Session::open(source, pipeline, &Options::default());
-    while session.step() {}
-    session
-}
+use crate::common::finished;
+use stepdown_core::internal::{Constants};
 
 #[test]
 fn format_keeps_comments_and_names_what_went() {
@@ -53,7 +47,7 @@ fn format_keeps_parts_locations_and_constants_whatever_the_flags() {
 
 #[test]
 fn going_on_from_any_stage_ends_in_the_same_ir() {
-    let whole = finished(include_str!("../../static/examples/dense_layer.mlir"), "--tosa-to-linalg-pipeline --cse");
+    let whole = finished(include_str!("../../../static/examples/dense_layer.mlir"), "--tosa-to-linalg-pipeline --cse");
     let last = whole.report().stages.len() - 1;
     for stage in 0..=last {
         let rest = whole.continued_from(stage).unwrap();

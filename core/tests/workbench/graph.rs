@@ -1,7 +1,7 @@
 //! The data behind the page's graph.
 
-use stepdown_core::Options;
-use stepdown_core::internal::{Graph, GraphRequest, Session, limits};
+use crate::common::finished;
+use stepdown_core::internal::{Graph, GraphRequest, limits};
 
 const SCALED: &str = r#"func.func @scaled(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
   %half = "tosa.const"() <{values = dense<0.5> : tensor<2x3xf32>}> : () -> tensor<2x3xf32>
@@ -9,12 +9,6 @@ const SCALED: &str = r#"func.func @scaled(%x: tensor<2x3xf32>) -> tensor<2x1xf32
   %out = tosa.reduce_sum %sum {axis = 1 : i32} : (tensor<2x3xf32>) -> tensor<2x1xf32>
   return %out : tensor<2x1xf32>
 }"#;
-
-fn finished(source: &str, pipeline: &str) -> Session {
-    let mut session = Session::open(source, pipeline, &Options::default());
-    while session.step() {}
-    session
-}
 
 fn graph_of(source: &str) -> Graph {
     finished(source, "").graph(&GraphRequest::default()).map(|(_, graph)| graph).unwrap_or_default()

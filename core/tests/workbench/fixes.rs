@@ -1,6 +1,6 @@
 //! Fixes are offered where they remove the error, and only there.
 
-use stepdown_core::Options;
+use crate::common::finished;
 use stepdown_core::internal::{Edit, Fix, Session, Status};
 
 const UNRANKED: &str = "func.func @f(%x: tensor<4x8xf32>) -> (i1, tensor<*xf32>) {
@@ -14,15 +14,14 @@ const TRANSPOSE: &str = "func.func @f(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
   return %0 : tensor<3x2xf32>
 }";
 
-fn finished(source: &str, pipeline: &str) -> Session {
-    let mut session = Session::open(source, pipeline, &Options::default());
-    while session.step() {}
-    session.find_fixes();
-    session
+fn with_fixes(source: &str, pipeline: &str) -> Session {
+ let mut session = finished(source, pipeline);
+ session.find_fixes();
+ session
 }
 
 fn fixes(source: &str, pipeline: &str) -> Vec<Fix> {
-    finished(source, pipeline).report().fixes
+    with_fixes(source, pipeline).report().fixes
 }
 
 fn pipeline_fixes(source: &str, pipeline: &str) -> Vec<(String, Edit)> {
@@ -74,7 +73,7 @@ fn a_wrong_result_type_is_corrected_although_the_input_does_not_verify() {
 
 #[test]
 fn a_fix_that_would_not_help_is_not_offered() {
-    let session = finished(&UNRANKED.replace("4x8x", "*x"), "tosa-to-linalg");
+    let session = with_fixes(&UNRANKED.replace("4x8x", "*x"), "tosa-to-linalg");
     assert!(
         session.report().stages[1].diagnostics[0].help.as_ref().is_some_and(|help| help.contains("tosa-infer-shapes"))
     );
@@ -83,7 +82,7 @@ fn a_fix_that_would_not_help_is_not_offered() {
 
 #[test]
 fn a_pipeline_runs_up_to_a_pass_that_we_lack() {
-    let session = finished(TRANSPOSE, "tosa-to-linalg-named, convert-to-llvm, cse");
+    let session = with_fixes(TRANSPOSE, "tosa-to-linalg-named, convert-to-llvm, cse");
     let report = session.report();
     let stages: Vec<_> = report.stages[1..].iter().map(|stage| (stage.name.as_str(), stage.status)).collect();
     assert_eq!(
