@@ -8,7 +8,7 @@ export function showList(lessons: Lesson[], current: Lesson | undefined): void {
   const done = solved();
   const count = lessons.filter((lesson) => done.has(lesson.name)).length;
   const next = lessons.find((lesson) => !done.has(lesson.name));
-  const dialog = make("dialog", { className: "lessons", ariaLabel: "Lessons" });
+  const dialog = make("dialog", { className: "dialog lessons", ariaLabel: "Lessons" });
   const close = (): void => {
     dialog.close();
   };
