@@ -3,8 +3,7 @@
 mod common;
 
 use common::{Outcome, run};
-use stepdown_core::Options;
-use stepdown_core::internal::{Constants, Inputs, Probe, Session};
+use stepdown_core::internal::{Constants, Inputs, Probe};
 
 const TO_BRANCHES: [&str; 3] =
     ["--one-shot-bufferize=bufferize-function-boundaries", "--convert-linalg-to-loops", "--convert-scf-to-cf"];
@@ -61,7 +60,7 @@ fn globals_have_the_values_of_their_constants() -> Outcome {
 #[test]
 fn a_printed_slice_may_become_a_view() -> Outcome {
     let lowered = assert_every_stage_agrees(
-        "func.func private @printMemrefI32(tensor<*xi32> {bufferization.access = \"read\"})
+        "func.func private @printMemrefI32(tensor<*xi32>)
         func.func @main(%x: tensor<4x4xi32>) {
           %slice = tensor.extract_slice %x[1, 1] [2, 2] [1, 1] : tensor<4x4xi32> to tensor<2x2xi32>
           %unranked = tensor.cast %slice : tensor<2x2xi32> to tensor<*xi32>
@@ -103,8 +102,7 @@ fn a_line_shows_the_buffer_that_it_writes_or_makes() -> Outcome {
           return %second : tensor<2xi32>
         }}"
     );
-    let mut session = Session::open(&source, &TO_BRANCHES.join(" "), &Options::default());
-    while session.step() {}
+    let mut session = common::finished(&source, &TO_BRANCHES.join(" "));
     let mut inputs = Inputs::default();
     inputs.give("0=1,2").map_err(|reason| reason.message().to_owned())?;
     session.start_check(&inputs);

@@ -2,9 +2,9 @@
 
 mod common;
 
+use common::finished;
 use common::{Outcome, run, run_tool};
 use std::path::Path;
-use common::finished;
 use stepdown_core::internal::permalink::{OpName, StageName, State, View, decode, encode};
 use stepdown_core::internal::{Constants, Export, Given, Inputs, Pasted, Reduced};
 
@@ -91,7 +91,7 @@ fn the_lit_test_passes_under_lit_and_fails_once_it_is_wrong() -> Outcome {
 
 #[test]
 fn what_is_not_known_is_refused() {
-    assert!(export(EXP, "cse,one-shot-bufferize", Export::LitTest).is_err_and(|why| why.contains("bufferize")));
+    assert!(export(EXP, "cse,convert-to-llvm", Export::LitTest).is_err_and(|why| why.contains("convert-to-llvm")));
     assert!(export(EXP, "func.func(", Export::Command).is_err_and(|why| why.contains("pipeline")));
 }
 
