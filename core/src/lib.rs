@@ -67,8 +67,7 @@ impl Outcome {
 /// Runs `pipeline` on the module in `source`. The pipeline is `builtin.module(...)`, `mlir-opt` flags, or pass names
 /// with commas.
 pub fn run(source: &str, pipeline: &str, options: &Options) -> Outcome {
-    let mut session = Session::open(source, pipeline, options);
-    while session.step() {}
+    let session = Session::finished(source, pipeline, options);
     let report = session.report();
     let stage = |(index, stage): (usize, &session::StageReport)| {
         Some(Stage { name: stage.name.clone(), ir: session.text(index, Constants::Full)? })
@@ -91,9 +90,12 @@ pub mod internal {
     pub use crate::pipeline::outline;
     pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};
     pub use crate::reference::pages as reference_pages;
-    pub use crate::rewrite::{Change, Event};
+    pub use crate::rewrite::Change;
     pub use crate::session::{
-        Access, Cell, Check, CheckReport, Constants, Deed, DiffRow, Edit, Export, Fate, Fix, Graph, GraphOutline, GraphRequest, Indexing, Inspection, Keep, LeftOver, Loop, Mention, OpReference, Pick, Plane, Probe, Reduced, Reduction, ReductionProgress, Relatives, Report, Reprint, RuleReport, RuleUse, Run, Session, Source, StageReport, Status, Tally, Target, Trace, VIEW_SIDE, ValueFacts, Verdict, course, op_reference,
+        Access, Cell, Check, CheckReport, Constants, Deed, DiffRow, Edit, Export, Fate, Fix, Graph, GraphOutline,
+        GraphRequest, Indexing, Inspection, Keep, LeftOver, Loop, Mention, OpReference, Pick, Plane, Probe, Reduced,
+        Reduction, ReductionProgress, Relatives, Report, Reprint, RuleReport, RuleUse, Run, Session, Source,
+        StageReport, Status, Tally, Target, Trace, VIEW_SIDE, ValueFacts, Verdict, course, op_reference,
     };
 
     pub mod limits {

@@ -5,12 +5,19 @@ use crate::ir::{Count, Presence, Slot};
 use crate::known_faults::FAULTS;
 use crate::passes::{PASSES, Pass, Scope};
 use crate::pipeline::{FLAGS, NAMED_PIPELINE, TOSA_TO_LINALG_PIPELINE};
+use crate::upgrade::STEPS;
 
 const GENERATED: &str = "<!-- Generated: `UPDATE_EXPECT=1 cargo test --test reference` rewrites this page. -->";
 
 /// Each page's file name and Markdown.
-pub fn pages() -> [(&'static str, String); 4] {
-    [("ops.md", ops()), ("passes.md", passes()), ("flags.md", flags()), ("known-faults.md", faults())]
+pub fn pages() -> [(&'static str, String); 5] {
+    [
+        ("ops.md", ops()),
+        ("passes.md", passes()),
+        ("flags.md", flags()),
+        ("known-faults.md", faults()),
+        ("upgrades.md", upgrades()),
+    ]
 }
 
 /// Prose in a table cell, where Markdown would take `<` for a tag and `|` for a border.
@@ -99,4 +106,11 @@ fn faults() -> String {
         "# Known faults of MLIR 22\n\n{GENERATED}\n\n{introduction}\n{}",
         table(&["Fault", "MLIR 22", "Stepdown", "Why"], rows)
     )
+}
+
+fn upgrades() -> String {
+    let rows = STEPS.iter().map(|step| vec![code_list([step.name]), cell(step.versions), cell(step.change)]);
+    let introduction =
+        "The steps that bring [other versions of TOSA](../versions.md) to MLIR 22's form, in their order.";
+    format!("# Upgrades\n\n{GENERATED}\n\n{introduction}\n{}", table(&["Step", "LLVM", "Change"], rows))
 }

@@ -4,8 +4,7 @@ mod common;
 
 use common::{Outcome, run};
 use expect_test::expect;
-use stepdown_core::Options;
-use stepdown_core::internal::{Constants, Inputs, Probe, Session, Verdict};
+use stepdown_core::internal::{Constants, Inputs, Probe, Verdict};
 
 const MAXIMUM: &str = include_str!("../../static/examples/crashes/masked_maximum.mlir");
 const NEGATION: &str = include_str!("../../static/examples/crashes/double_negation.mlir");
@@ -190,8 +189,7 @@ fn a_line_of_a_checked_stage_shows_its_tensor() -> Outcome {
       return %0 : tensor<2x1x2xf32>
     }";
     let source = [&part.replace("abs", "floor"), "\n// -----\n", part].concat();
-    let mut session = Session::open(&source, "--split-input-file --tosa-to-linalg", &Options::default());
-    while session.step() {}
+    let mut session = common::finished(&source, "--split-input-file --tosa-to-linalg");
     let mut inputs = Inputs::default();
     inputs.give("0=1,-4,-2,nan").map_err(|reason| reason.message().to_owned())?;
     session.start_check(&inputs);

@@ -81,9 +81,7 @@ pub struct Submission {
 
 impl Scene {
     pub fn run(&self) -> Session {
-        let mut session = Session::open(&self.module, &self.pipeline, &Options::default());
-        while session.step() {}
-        session
+        Session::finished(&self.module, &self.pipeline, &Options::default())
     }
 
     pub fn edited(&self, edits: &[(String, String)]) -> Self {

@@ -80,6 +80,13 @@ impl Session {
         Self { runs, about_pipeline, checks: Vec::new(), listings: RefCell::default() }
     }
 
+    /// Opens a session and runs all of its passes.
+    pub fn finished(source: &str, pipeline: &str, options: &Options) -> Self {
+        let mut session = Self::open(source, pipeline, options);
+        while session.step() {}
+        session
+    }
+
     /// Runs the next pass, and says whether there was one.
     pub fn step(&mut self) -> bool {
         self.runs.iter_mut().map(Run::step).filter(|&stepped| stepped).count() > 0

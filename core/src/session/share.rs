@@ -41,7 +41,8 @@ impl Session {
             Export::LitTest => self.lit_test(first),
             Export::WithoutWeights => self.without_weights(first),
             Export::Confirmed(Reduced { module, pipeline, .. }) => {
-                let trial = finished(module, pipeline, first.invocation.as_mlir_22).report();
+                let trial =
+                    Session::finished(module, pipeline, &Options { as_mlir_22: first.invocation.as_mlir_22 }).report();
                 ensure!(failure(&trial) == failure(&self.report()), "the reduced module fails with another error");
                 Ok(module.clone())
             }
@@ -62,7 +63,7 @@ impl Session {
         let mut reproducer = self.reproducer(first);
         // Locations would name the test's file.
         reproducer.flags.retain(|flag| !flag.starts_with("--mlir-print-debuginfo"));
-        let trial = finished(&reproducer.module, &reproducer.flags.join(" "), true);
+        let trial = Session::finished(&reproducer.module, &reproducer.flags.join(" "), &Options { as_mlir_22: true });
         let expected = match first_error(trial.report().diagnostics()) {
             Some(error) => Expected::Error { line: error.place.map(|place| place.line) },
             None => {
@@ -82,7 +83,8 @@ impl Session {
             if lighter == whole {
                 break;
             }
-            let theirs = finished(&lighter, &pipeline, first.invocation.as_mlir_22).report();
+            let theirs =
+                Session::finished(&lighter, &pipeline, &Options { as_mlir_22: first.invocation.as_mlir_22 }).report();
             let differing = ours.stages.iter().zip(&theirs.stages).find(|(ours, theirs)| {
                 ours.status != theirs.status || !errors(&ours.diagnostics).eq(errors(&theirs.diagnostics))
             });
@@ -103,12 +105,6 @@ impl Session {
         let marker = first.invocation.split_marker.as_deref().unwrap_or_default();
         self.runs.iter().map(part).collect::<Vec<_>>().join(&format!("\n{marker}\n\n"))
     }
-}
-
-fn finished(source: &str, pipeline: &str, as_mlir_22: bool) -> Session {
-    let mut session = Session::open(source, pipeline, &Options { as_mlir_22 });
-    while session.step() {}
-    session
 }
 
 fn written(run: &Run) -> &str {

@@ -20,14 +20,14 @@ use site::Site;
 use std::sync::LazyLock;
 
 /// One kind of change.
-struct Step {
-    name: &'static str,
+pub struct Step {
+    pub name: &'static str,
     /// The versions of LLVM that wrote the other form.
-    versions: &'static str,
+    pub versions: &'static str,
     /// The ops that it is tried on; none stands for all.
     ops: &'static [&'static str],
     /// What it changes, as a clause.
-    change: &'static str,
+    pub change: &'static str,
     /// Says whether the op had the other form, or why it has no present one.
     apply: fn(&mut Site) -> Result<bool>,
 }
@@ -43,7 +43,7 @@ use step;
 
 /// In the order in which they are tried on an op. The number of operands tells an old op from a present one, so the
 /// steps that add operands come after those that ask.
-static STEPS: LazyLock<Vec<&Step>> = LazyLock::new(|| {
+pub static STEPS: LazyLock<Vec<&Step>> = LazyLock::new(|| {
     let families = [
         spellings::STEPS,
         names::STEPS,
@@ -58,7 +58,7 @@ static STEPS: LazyLock<Vec<&Step>> = LazyLock::new(|| {
 });
 
 /// The positions of the steps that name an op. Under the empty name are those for any other.
-static STEPS_BY_OP: LazyLock<FxHashMap<&str, Vec<usize>>> = LazyLock::new(|| {
+pub static STEPS_BY_OP: LazyLock<FxHashMap<&str, Vec<usize>>> = LazyLock::new(|| {
     let steps_for = |op| (0..STEPS.len()).filter(move |&at| STEPS[at].ops.is_empty() || STEPS[at].ops.contains(&op));
     STEPS.iter().flat_map(|step| step.ops).chain(&[""]).map(|&op| (op, steps_for(op).collect())).collect()
 });
@@ -105,17 +105,4 @@ fn try_steps(module: &mut Module, respelled: &[Span], seems_old: bool, applied: 
         site.close();
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::STEPS;
-
-    #[test]
-    fn the_manual_lists_every_step() {
-        let manual = include_str!("../../../docs/versions.md").replace('`', "");
-        let rows = STEPS.iter().map(|step| format!("| {} | {} | {} |\n", step.name, step.versions, step.change));
-        let table: String = rows.collect();
-        assert!(manual.contains(&table), "docs/versions.md must have these rows:\n{table}");
-    }
 }

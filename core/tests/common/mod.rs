@@ -17,9 +17,7 @@ pub struct Run {
 }
 
 pub fn finished(source: &str, pipeline: &str) -> Session {
-    let mut session = Session::open(source, pipeline, &Options::default());
-    while session.step() {}
-    session
+    Session::finished(source, pipeline, &Options::default())
 }
 
 pub fn run(flags: &[&str], input: impl AsRef<[u8]>) -> std::io::Result<Run> {

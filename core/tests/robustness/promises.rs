@@ -22,8 +22,7 @@ const OPTIONS: [(&str, &str); 4] = [
 fn run(source: &str, pipeline: &str, as_mlir_22: bool) -> Kept<Session> {
     let mut options = Options::default();
     options.as_mlir_22 = as_mlir_22;
-    let mut session = Session::open(source, pipeline, &options);
-    while session.step() {}
+    let mut session = Session::finished(source, pipeline, &options);
     session.find_fixes();
     for error in session.report().diagnostics().filter(|found| found.severity == Severity::Error) {
         if error.message.starts_with("internal error") || error.place.is_none() {

@@ -2,8 +2,8 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail loudly")]
 
-use expect_test::expect;
 use crate::common::finished;
+use expect_test::expect;
 use stepdown_core::internal::{Fate, RuleUse, Session};
 
 /// The start of each line that is not the same.

@@ -15,9 +15,9 @@ const TRANSPOSE: &str = "func.func @f(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
 }";
 
 fn with_fixes(source: &str, pipeline: &str) -> Session {
- let mut session = finished(source, pipeline);
- session.find_fixes();
- session
+    let mut session = finished(source, pipeline);
+    session.find_fixes();
+    session
 }
 
 fn fixes(source: &str, pipeline: &str) -> Vec<Fix> {

@@ -1,7 +1,7 @@
 //! Format, and going on from a stage.
 
 use crate::common::finished;
-use stepdown_core::internal::{Constants};
+use stepdown_core::internal::Constants;
 
 #[test]
 fn format_keeps_comments_and_names_what_went() {

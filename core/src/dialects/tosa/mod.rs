@@ -63,7 +63,7 @@ mod tests {
     #[test]
     fn inference_gives_the_shapes_of_the_examples() {
         let mut inferred = 0;
-        for source in include_str!("../../../../tests/files/tosa/operators.mlir").split("// -----") {
+        for source in include_str!("../../../fixtures/operators.mlir").split("// -----") {
             let options = ParseOptions::default();
             let module = parse(source, 0..source.len(), &GRAMMAR, options).unwrap().module;
             for op in module.op(module.root).children().flat_map(|function| function.children()) {
