@@ -1,0 +1,71 @@
+// Runs stepdown-opt and mlir-opt-22 on a module, and measures the whole process.
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { PIPELINE } from "./inputs";
+import { median } from "./table";
+
+const MLIR_OPT = "mlir-opt-22";
+const MIN_ROUNDS = 3;
+const MAX_ROUNDS = 21;
+/** Past the first few, rounds go on for this long. */
+const ROUNDS_MS = 3000;
+
+export type Command = string[];
+
+export interface Cost {
+  ms: number;
+  bytes: number;
+}
+
+const folder = mkdtempSync(join(tmpdir(), "stepdown-bench-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+
+export function save(name: string, module: string): string {
+  const file = join(folder, `${name}.mlir`);
+  writeFileSync(file, module);
+  return file;
+}
+
+export const stepdownOpt = (file: string): Command => [
+  process.env.STEPDOWN_OPT ?? "stepdown-opt",
+  "--as-mlir-22",
+  `--pass-pipeline=${PIPELINE}`,
+  file,
+];
+
+/** Undefined where it is not installed. */
+export function mlirOpt(file: string): Command | undefined {
+  return spawnSync(MLIR_OPT, ["--version"]).status === 0 ? [MLIR_OPT, `--pass-pipeline=${PIPELINE}`, file] : undefined;
+}
+
+/** Runs a script in which `"$@"` is the command. It throws if the command fails. */
+const bash = (script: string, command: Command) =>
+  execFileSync("bash", ["-o", "pipefail", "-c", script, "bash", ...command], {
+    encoding: "utf8",
+    env: { ...process.env, LC_ALL: "C" },
+  });
+
+export const checksumOfOutput = (command: Command) => bash(`"$@" | sha256sum`, command);
+
+/** The clock is the shell's: Node takes milliseconds to start a process, and GNU time counts only hundredths. */
+function cost(command: Command): Cost {
+  const printed = bash(`TIMEFORMAT=%3R; { time /usr/bin/time -f %M "$@" >/dev/null; } 2>&1`, command);
+  const [kibibytes = NaN, seconds = NaN] = printed.trim().split("\n").slice(-2).map(Number);
+  return { ms: seconds * 1000, bytes: kibibytes * 1024 };
+}
+
+/** The median cost of each command. They take turns, so that a change in the machine's load falls on all alike. */
+export function costs<Commands extends Command[]>(...commands: Commands) {
+  const runs = commands.map((command) => ({ command, samples: [] as Cost[] }));
+  const deadline = performance.now() + ROUNDS_MS;
+  for (let round = 0; round < MIN_ROUNDS || (round < MAX_ROUNDS && performance.now() < deadline); round++) {
+    for (const { command, samples } of runs) samples.push(cost(command));
+  }
+  return runs.map(({ samples }) => ({
+    ms: median(samples.map((sample) => sample.ms)),
+    bytes: median(samples.map((sample) => sample.bytes)),
+  })) as { [Index in keyof Commands]: Cost };
+}

@@ -1,0 +1,60 @@
+// The parts that measure the command: beside mlir-opt-22, and beside itself on ten times the input.
+
+import { type Cost, checksumOfOutput, costs, mlirOpt, save, stepdownOpt } from "./commands";
+import { chain, elidedBert, elidedMobileNet, functions, uses, weights } from "./inputs";
+import { NOT_MEASURED, type Row, duration, size } from "./table";
+
+const LEAD = { speed: 5, memory: 0.5 };
+const LEAD_ON_WEIGHTS = { speed: 3, memory: 1 };
+const MAX_GROWTH = 12;
+
+const both = ({ ms, bytes }: Cost) => `${duration(ms)}, ${size(bytes)}`;
+
+export function* native(): Iterable<Row> {
+  yield besideMlirOpt("elided BERT", elidedBert(), LEAD);
+  yield besideMlirOpt("elided MobileNet", elidedMobileNet(), LEAD);
+  yield besideMlirOpt("chain of 200", chain(200), LEAD);
+  yield besideMlirOpt("chain of 2,000", chain(2000), LEAD);
+  yield besideMlirOpt("90 MB of hex weights", weights(90e6), LEAD_ON_WEIGHTS);
+}
+
+export function* scaling(): Iterable<Row> {
+  yield tenfold("blocks in a chain", chain, 500);
+  yield tenfold("functions", functions, 500);
+  yield tenfold("uses of one value", uses, 3000);
+}
+
+function besideMlirOpt(name: string, module: string, lead: typeof LEAD): Row {
+  const file = save("input", module);
+  const [ourCommand, peerCommand] = [stepdownOpt(file), mlirOpt(file)];
+  const target = `${lead.speed}× as fast, ${lead.memory}× the memory, same output`;
+  const row = { measure: `Command, ${name}`, target };
+  if (!peerCommand) return { ...row, ours: both(costs(ourCommand)[0]), peer: NOT_MEASURED, met: undefined };
+
+  // This also brings both programs and the input into the system's cache.
+  const same = checksumOfOutput(ourCommand) === checksumOfOutput(peerCommand);
+  const [ours, peer] = costs(ourCommand, peerCommand);
+  const [speed, memory] = [peer.ms / ours.ms, ours.bytes / peer.bytes];
+  return {
+    ...row,
+    ours: both(ours),
+    peer: both(peer),
+    ratio: `${speed.toFixed(1)}× as fast, ${memory.toFixed(2)}× the memory, ${same ? "same" : "different"} output`,
+    met: same && speed >= lead.speed && memory <= lead.memory,
+  };
+}
+
+function tenfold(what: string, generate: (count: number) => string, count: number): Row {
+  const [small, large] = costs(
+    stepdownOpt(save("small", generate(count))),
+    stepdownOpt(save("large", generate(10 * count))),
+  );
+  const [time, memory] = [large.ms / small.ms, large.bytes / small.bytes];
+  return {
+    measure: `From ${count.toLocaleString("en")} to ${(10 * count).toLocaleString("en")} ${what}`,
+    ours: `${both(small)} → ${both(large)}`,
+    ratio: `${time.toFixed(1)}× the time, ${memory.toFixed(1)}× the memory`,
+    target: `at most ${MAX_GROWTH}× each`,
+    met: time <= MAX_GROWTH && memory <= MAX_GROWTH,
+  };
+}
