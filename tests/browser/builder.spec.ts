@@ -1,7 +1,6 @@
 // The pipeline builder, and the text that it reads and writes.
 
-import { AxeBuilder } from "@axe-core/playwright";
-import { type Playground, expect, linkTo, moduleNamed, test } from "./playground";
+import { type Playground, expect, expectAccessible, linkTo, moduleNamed, test } from "./playground";
 
 async function openBuilder(app: Playground, pipeline: string) {
   await app.open(linkTo({ source: moduleNamed("built"), pipeline }));
@@ -40,7 +39,7 @@ test("passes are found, added, given options, expanded and removed", async ({ ap
   await expect(app.pipeline).toHaveValue(
     /\{max-iterations=105 top-down=false region-simplify=aggressive disable-patterns=drop_true_assertion\}/,
   );
-  expect((await new AxeBuilder({ page }).include(".pipeline").analyze()).violations).toEqual([]);
+  await expectAccessible(page, ".pipeline");
 
   await app.pipeline.fill("tosa-to-linalg-pipeline, cse");
   await app.button("Expand tosa-to-linalg-pipeline").click();

@@ -1,6 +1,5 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Locator, Page } from "@playwright/test";
-import { example, expect, linkTo, test } from "./playground";
+import type { Locator } from "@playwright/test";
+import { example, expect, expectAccessible, linkTo, test } from "./playground";
 
 const T = "tensor<4xf32>";
 const chain = Array.from({ length: 12 }, (_, n) => `  %v${n + 1} = tosa.abs %v${n} : (${T}) -> ${T}`);
@@ -17,9 +16,6 @@ const pipeline = "tosa-to-scf,cse,tosa-to-linalg";
 
 const lines = (within: Locator, change: string) => within.locator(`.line[data-change="${change}"]`);
 const top = async (line: Locator) => (await line.boundingBox())?.y;
-const expectAccessible = async (page: Page) => {
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-};
 
 test("Changes shows what a pass did to which op, and an idle pass collapses", async ({ app, page }) => {
   await app.open(linkTo({ source, pipeline }));

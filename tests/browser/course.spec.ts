@@ -1,6 +1,5 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { expect, moduleNamed, site, test } from "./playground";
+import { expect, expectAccessible, moduleNamed, site, test } from "./playground";
 
 const lessonOf = (page: Page) => page.getByRole("complementary", { name: "Lesson" });
 const verdictOf = (page: Page) => lessonOf(page).getByRole("status");
@@ -24,7 +23,7 @@ test("a lesson loads on demand, checks a prediction, remembers it and leaves the
   await page.getByLabel("Values").fill("0 0 1 4 6 6");
   await page.keyboard.press("Enter");
   await expect(verdictOf(page)).toContainText("Right.");
-  expect((await new AxeBuilder({ page }).include(".lesson").analyze()).violations).toEqual([]);
+  await expectAccessible(page, ".lesson");
 
   await app.paste(moduleNamed("scribble"));
   await expect(page.getByRole("region", { name: "Input as read" })).toContainText("@scribble(");

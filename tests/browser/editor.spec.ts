@@ -1,5 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import { expect, linkTo, moduleNamed, test } from "./playground";
+import { expect, expectAccessible, linkTo, moduleNamed, test } from "./playground";
 
 test("ops, attributes and enums are completed, and explained on hover", async ({ app, page }) => {
   await app.open(linkTo({ source: moduleNamed("f"), pipeline: "tosa-infer-shapes" }));
@@ -38,7 +37,7 @@ test("search is fetched on demand, and a replacement reaches the passes", async 
   await app.button("Find and replace").click();
   await page.getByRole("textbox", { name: "Find" }).pressSequentially("4xf32");
   await page.getByRole("textbox", { name: "Replace" }).pressSequentially("17xf16");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   await app.button("replace all").click();
   await expect(app.stage(1)).toContainText("tosa.exp %arg0 : (tensor<17xf16>) -> tensor<17xf16>");
 });

@@ -1,6 +1,5 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { example, expect, linkTo, moduleNamed, test } from "./playground";
+import { example, expect, expectAccessible, linkTo, moduleNamed, test } from "./playground";
 
 const graph = (page: Page) => page.getByRole("region", { name: "Graph" });
 const node = (page: Page, name: string | RegExp) => graph(page).getByRole("button", { name });
@@ -27,7 +26,7 @@ test("the graph is fetched when it is opened, follows the selection, and is rest
   await choose(page, "Stage", "2 tosa-to-linalg");
   await expect(node(page, "linalg.batch_matmul")).toHaveAccessibleDescription(/Related/);
   await expect(node(page, "linalg.generic, addf")).not.toHaveAccessibleDescription(/Related/);
-  expect((await new AxeBuilder({ page }).include(".graph").analyze()).violations).toEqual([]);
+  await expectAccessible(page, ".graph");
 
   const link = await app.share();
   await page.goto("about:blank");

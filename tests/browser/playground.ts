@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
+import { AxeBuilder } from "@axe-core/playwright";
 import { type Page, test as base, expect } from "@playwright/test";
 
 export { expect };
@@ -10,7 +11,7 @@ export const site = () => process.env.SITE ?? "";
 
 export const example = (file: string) => readFileSync(`static/examples/${file}`, "utf8");
 
-/** A link made as docs/page.md describes, with none of the page's own code. */
+/** A link made as docs/sharing.md describes, with none of the page's own code. */
 export const linkTo = (state: object) => `${site()}#v1.${deflateSync(JSON.stringify(state)).toString("base64url")}`;
 
 /** A small module that a test can recognise by its function's name. */
@@ -18,6 +19,12 @@ export const moduleNamed = (name: string) => `func.func @${name}(%x: tensor<4xf3
   %0 = tosa.exp %x : (tensor<4xf32>) -> tensor<4xf32>
   return %0 : tensor<4xf32>
 }`;
+
+/** Holds axe's rules against the parts with those selectors, or against the whole page. */
+export async function expectAccessible(page: Page, ...parts: string[]) {
+  const axe = parts.reduce((axe, part) => axe.include(part), new AxeBuilder({ page }));
+  expect((await axe.analyze()).violations).toEqual([]);
+}
 
 export class Playground {
   readonly editor;

@@ -1,5 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import { expect, site, test } from "./playground";
+import { expect, expectAccessible, site, test } from "./playground";
 
 test("the op reference has an address for each op, and opens its example beside the draft", async ({ app, page }) => {
   await app.open();
@@ -8,7 +7,7 @@ test("the op reference has an address for each op, and opens its example beside 
   const reference = page.getByRole("dialog", { name: "TOSA ops" });
   await expect(reference.getByRole("article")).toContainText("@gather");
   await expect(reference.getByRole("listitem")).toHaveCount(94);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 
   await reference.getByRole("searchbox").fill("Pool");
   await reference.getByRole("button", { name: "tosa.max_pool2d" }).click();
@@ -33,5 +32,5 @@ test("the explorer steps through a linalg op's loops", async ({ app, page }) => 
   await expect(inspector.locator("figcaption strong")).toHaveText(["Reads %arg0[1, 1]", "Updates %1[1]"]);
   await inspector.getByRole("slider", { name: "d0" }).press("Home");
   await expect(inspector).toContainText("Reads %arg0[0, 1]");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 });

@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { AxeBuilder } from "@axe-core/playwright";
-import { expect, linkTo, moduleNamed, site, test } from "./playground";
+import { expect, expectAccessible, linkTo, moduleNamed, site, test } from "./playground";
 
 const weighted = `func.func @weighted(%x: tensor<*xf32>) -> (tensor<4000xi8>, tensor<*xf32>) {
   %w = "tosa.const"() <{values = dense<"0x${randomBytes(4000).toString("hex")}"> : tensor<4000xi8>}> : () -> tensor<4000xi8>
@@ -59,7 +58,7 @@ test("a long link is offered shorter, with the same outcome and the text untouch
     await expect.poll(() => app.clipboard()).toMatch(/#v1\..{50,700}$/);
     links.push(await app.clipboard());
   }
-  expect((await new AxeBuilder({ page }).include(".header").include(".shorter").analyze()).violations).toEqual([]);
+  await expectAccessible(page, ".header", ".shorter");
   expect(await app.source()).toBe(weighted);
   for (const link of links) {
     await page.goto("about:blank");

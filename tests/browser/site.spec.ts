@@ -1,6 +1,5 @@
 import { readFileSync, readdirSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
-import { expect, moduleNamed, test } from "./playground";
+import { expect, expectAccessible, moduleNamed, test } from "./playground";
 
 test("the compiler is in the worker's wasm, and not in the page's", () => {
   const wasm = (name: string) => readdirSync("dist").find((file) => file.startsWith(name) && file.endsWith(".wasm"));
@@ -59,6 +58,6 @@ for (const colorScheme of ["light", "dark"] as const) {
     await app.open();
     await app.paste(moduleNamed("unranked").replaceAll("4xf32", "*xf32"));
     await expect(app.stage(2)).toContainText("error: ");
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    await expectAccessible(page);
   });
 }
