@@ -6,12 +6,12 @@ use std::rc::Rc;
 
 use stepdown_core::internal::{GraphOutline, GraphRequest, Pick, Status};
 use stepdown_web::protocol::{Answer, Query};
-use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::answer::use_answer;
 use super::output::selected_stage;
 use super::widgets::icon::{self, icon, spinner};
+use super::widgets::select::select;
 use super::widgets::switch::switch;
 use super::{Services, counted, diagnostics, placeholder};
 use crate::page::selection::{self, Marks};
@@ -123,17 +123,5 @@ fn extent(outline: &GraphOutline, has_focus: bool) -> String {
 }
 
 fn chooser(label: &'static str, names: &[String], chosen: usize, choose: Callback<usize>) -> Html {
-    let index = |event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index();
-    let onchange = choose.reform(move |event| usize::try_from(index(event)).unwrap_or(0));
-    html! {
-        <label>
-            <span>{ label }</span>
-            <select aria-label={label} {onchange}>
-                for (index, name) in names.iter().enumerate() {
-                    // An option that the user has once chosen ignores its attribute, so a change makes a new one.
-                    <option key={2 * index + usize::from(index == chosen)} selected={index == chosen}>{ name }</option>
-                }
-            </select>
-        </label>
-    }
+    html! { <label><span>{ label }</span>{ select(label, names, chosen, choose) }</label> }
 }

@@ -2,7 +2,6 @@
 
 use stepdown_core::internal::permalink::{Compared, StageName};
 use stepdown_web::changes::Comparison;
-use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use crate::page::stages::{Stages, has_ir};
@@ -10,6 +9,7 @@ use crate::page::{Action, Activity, Page};
 use crate::view::listing::{Against, Listing};
 use crate::view::op_counts::op_counts;
 use crate::view::widgets::icon::{self, icon, spinner};
+use crate::view::widgets::select::select;
 use crate::view::{placeholder, strip};
 
 pub fn compare(page: &Page, stages: &Stages) -> Html {
@@ -59,27 +59,18 @@ fn side(
 ) -> Html {
     let names: Vec<_> = (0..stages.report.stages.len()).map(|number| stages.name_of(number)).collect();
     let compared = page.workspace.state.view.compare.clone();
-    let onchange = page.services.act.reform(move |event: Event| {
-        let index = usize::try_from(event.target_unchecked_into::<HtmlSelectElement>().selected_index());
+    let choose = page.services.act.reform(move |index: usize| {
         let mut compared = compared.clone();
-        *field(&mut compared) = index.ok().and_then(|index| names.get(index)?.clone());
+        *field(&mut compared) = names.get(index).cloned().flatten();
         Action::SetCompared(compared)
     });
+    let passes =
+        stages.passes().map(|(number, stage)| format!("{number} {} ({})", stage.name, strip::status(&stage.status).0));
+    let titles: Vec<_> = std::iter::once("Input".to_owned()).chain(passes).collect();
     html! {
         <div>
             <div class="pane-title">
-                <select aria-label={label} {onchange}>
-                    // An option that was once chosen by hand ignores `selected`, so the key replaces it.
-                    for (number, stage) in stages.report.stages.iter().enumerate() {
-                        <option key={format!("{number} {shown}")} selected={shown == number}>
-                            if number == 0 {
-                                { "Input" }
-                            } else {
-                                { format!("{number} {} ({})", stage.name, strip::status(&stage.status).0) }
-                            }
-                        </option>
-                    }
-                </select>
+                { select(label, &titles, shown, choose) }
             </div>
             { op_counts(stages.get(shown)) }
         </div>

@@ -3,5 +3,6 @@
 pub mod dialog;
 pub mod icon;
 pub mod menu;
+pub mod select;
 pub mod split;
 pub mod switch;
