@@ -1,5 +1,6 @@
 //! Messages: the [`Reason`] that the compiler passes around, and the [`Diagnostic`] that users get.
 
+use crate::limits::MESSAGE_BYTES;
 use serde::{Deserialize, Serialize};
 
 /// How much a [`Diagnostic`] matters.
@@ -114,8 +115,19 @@ impl Reason {
 
     pub fn report(self, severity: Severity, lines: &Lines) -> Diagnostic {
         let Diagnosis { message, span, notes, help } = *self.0;
+        let (message, notes) = (abridged(message), notes.into_iter().map(abridged).collect());
+        let help = help.map(abridged);
         Diagnostic { severity, message, place: span.map(|span| lines.place(span)), notes, help }
     }
+}
+
+/// The text without its middle, if it is too long to read. Through aliases, a short source can name a type of 100 MB.
+pub fn abridged(text: String) -> String {
+    if text.len() <= MESSAGE_BYTES {
+        return text;
+    }
+    let [head, tail] = [MESSAGE_BYTES / 2, text.len() - MESSAGE_BYTES / 2].map(|at| text.floor_char_boundary(at));
+    format!("{}…{}", &text[..head], &text[tail..])
 }
 
 /// Builds a [`Reason`] from a format string.

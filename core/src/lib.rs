@@ -95,7 +95,7 @@ pub mod internal {
         Access, Cell, Check, CheckReport, Constants, Deed, DiffRow, Edit, Export, Fate, Fix, Graph, GraphOutline,
         GraphRequest, Indexing, Inspection, Keep, LeftOver, Loop, Mention, OpReference, Pick, Plane, Probe, Reduced,
         Reduction, ReductionProgress, Relatives, Report, Reprint, RuleReport, RuleUse, Run, Session, Source,
-        StageReport, Status, Tally, Target, Trace, VIEW_SIDE, ValueFacts, Verdict, course, op_reference,
+        StageReport, Status, Tally, Target, Trace, VIEW_SIDE, ValueFacts, Verdict, course, keep_recent, op_reference,
     };
 
     pub mod limits {

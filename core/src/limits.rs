@@ -9,11 +9,26 @@ pub const LINK_BYTES: usize = 32 << 20;
 /// Depth of regions, types, attributes, locations and affine expressions within each other.
 pub const NESTING: usize = 256;
 
+/// Axes of a type. Each can become a level of a constant's brackets, of an affine expression or of a nest of loops.
+pub const RANK: usize = 1_024;
+
+/// Terms that a pass may give an affine expression, by composing or flattening others.
+pub const AFFINE_TERMS: usize = 128;
+
 /// Bytes of text that all uses of aliases in a module may stand for, taken together.
 pub const ALIAS_EXPANSION_BYTES: usize = 512 << 20;
 
 /// Passes in one pipeline.
 pub const PASSES: usize = 1_000;
+
+/// Stages of a session: the parts of a split input, times one more than the passes.
+pub const STAGES: usize = 250_000;
+
+/// Ops and entries of the log in all stages of a session. They take about 1.5 GB of the 4 that wasm can address.
+pub const KEPT_OPS: usize = 10_000_000;
+
+/// Bytes of one message, or of a type in the page's inspector. The middle of a longer one is left out.
+pub const MESSAGE_BYTES: usize = 4_000;
 
 /// Ops that one pass may create.
 pub const CREATED_OPS: usize = 5_000_000;
@@ -56,3 +71,6 @@ pub const GRAPH_NODES: usize = 4_000;
 
 /// Nodes that it draws of a larger function, around the selected op.
 pub const GRAPH_NEIGHBOURS: usize = 200;
+
+/// Boxes within each other in that graph. Each level multiplies the time of a layout, so deeper regions get none.
+pub const GRAPH_LEVELS: usize = 8;

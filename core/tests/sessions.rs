@@ -1,9 +1,9 @@
-//! Runs through the library: stages, origins and limits.
+//! Runs through the library: stages and origins.
 
 mod common;
 
 use common::finished;
-use stepdown_core::internal::{Change, Constants, Status, limits};
+use stepdown_core::internal::{Change, Constants, Status};
 use stepdown_core::{Options, run};
 
 const MODULE: &str = r#"func.func @f(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
@@ -12,11 +12,6 @@ const MODULE: &str = r#"func.func @f(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
   %out = tosa.transpose %sum {perms = array<i32: 1, 0>} : (tensor<2x3xf32>) -> tensor<3x2xf32>
   return %out : tensor<3x2xf32>
 }"#;
-
-fn first_message(source: &str, pipeline: &str) -> String {
-    let outcome = run(source, pipeline, &Options::default());
-    outcome.diagnostics.first().map(|diagnostic| diagnostic.message.clone()).unwrap_or_default()
-}
 
 #[test]
 fn a_failing_pass_keeps_earlier_stages_and_points_at_the_source() {
@@ -66,38 +61,6 @@ fn long_constants_fold_only_when_asked() {
     );
     assert!(session.text(0, Constants::Folded).is_some_and(|ir| ir.contains("dense<…17 values…>")));
     assert!(session.text(0, Constants::Full).is_some_and(|ir| ir.contains("15, 16]>")));
-}
-
-#[test]
-fn nesting_is_taken_up_to_its_limit_and_refused_by_name_past_it() {
-    let kinds: [fn(usize) -> String; 6] = [
-        |depth| format!("!t = {}i1{}", "tuple<".repeat(depth), ">".repeat(depth)),
-        |depth| format!("#a = {}1{}", "[".repeat(depth), "]".repeat(depth)),
-        |depth| format!("#a = loc({}unknown{})", "\"a\"(".repeat(depth), ")".repeat(depth)),
-        |depth| format!("#a = affine_map<(i, j) -> (i{})>", " + j + i".repeat(depth / 2)),
-        |depth| format!("{}{}", "module {".repeat(depth), "}".repeat(depth)),
-        |depth| (0..depth).fold("#a0 = 1\n".to_owned(), |text, n| text + &format!("#a{} = [#a{n}]\n", n + 1)),
-    ];
-    // The binary's main thread has such a stack; that of a test is smaller, and unoptimised frames are large.
-    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
-        for nested in kinds {
-            assert_eq!(first_message(&nested(limits::NESTING - 4), ""), "");
-            assert!(first_message(&nested(limits::NESTING * 10), "").contains("limit of 256"), "{}", nested(4));
-        }
-    });
-    thread.unwrap().join().unwrap();
-}
-
-#[test]
-fn aliases_cannot_expand_without_bound() {
-    let doubling = (0..60).fold("#a0 = 1\n".to_owned(), |text, n| text + &format!("#a{} = [#a{n}, #a{n}]\n", n + 1));
-    assert!(first_message(&doubling, "").contains("aliases expand"));
-}
-
-#[test]
-fn a_pipeline_cannot_have_too_many_passes() {
-    assert_eq!(first_message("", &"tosa-to-arith,".repeat(limits::PASSES)), "");
-    assert!(first_message("", &"tosa-to-arith,".repeat(limits::PASSES + 1)).contains("limit of 1000 passes"));
 }
 
 #[test]

@@ -62,6 +62,11 @@ impl Diff {
         Self { comparison, rows, texts, sheet: None }
     }
 
+    /// Of the two texts that it holds on to.
+    pub fn bytes(&self) -> usize {
+        self.texts.iter().map(|text| text.len()).sum()
+    }
+
     /// A run that has one of the `opened` lines is not folded.
     pub fn excerpt(&mut self, opened: Vec<Pick>, mut window: Window) -> Excerpt {
         let sheet = self.sheet.take().filter(|sheet| sheet.opened == opened).unwrap_or_else(|| self.lay_out(opened));

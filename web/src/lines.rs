@@ -86,6 +86,10 @@ impl IndexedText {
         Self::abreast(text, 1)
     }
 
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn abreast(text: Rc<str>, abreast: usize) -> Self {
         let mut lines = Vec::new();
         let mut start = 0;

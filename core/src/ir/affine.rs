@@ -102,6 +102,14 @@ impl AffineExpr {
         }
     }
 
+    /// How many dimensions, symbols and constants it spells.
+    pub fn terms(&self) -> usize {
+        match self {
+            Binary(_, sides) => sides.0.terms() + sides.1.terms(),
+            _ => 1,
+        }
+    }
+
     /// Replaces dimensions and symbols by position. Those past the end of their list stay.
     pub fn substitute(&self, dims: &[Self], symbols: &[Self]) -> Self {
         match self {

@@ -1,12 +1,9 @@
 //! A stage as the page shows it, with the op behind each line. The page names an op by its stage and line.
 
-use super::Session;
+use super::{Run, Session, keep_recent};
 use crate::ir::{Op, OpView};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-
-/// Listings that are kept, so that scrolling and tracing do not print them again. A few screens hold fewer.
-const KEPT: usize = 32;
 
 pub(super) const BETWEEN_PARTS: &str = "\n// -----\n";
 
@@ -54,13 +51,18 @@ impl Session {
     }
 
     pub(super) fn listing(&self, stage: usize) -> Option<Rc<Listing>> {
+        // Stages that share their IR share a listing, so that a trace does not print it once for each.
+        let is_repeat = |stage: usize| {
+            let ir = |run: &Run, stage| run.module(stage).map(Rc::as_ptr);
+            self.runs.iter().all(|run| ir(run, stage).is_some() && ir(run, stage) == ir(run, stage - 1))
+        };
+        let stage = (1..=stage).rfind(|&stage| !is_repeat(stage)).unwrap_or(0);
         let mut kept = self.listings.borrow_mut();
         if let Some((_, listing)) = kept.iter().find(|(printed, _)| *printed == stage) {
             return Some(listing.clone());
         }
         let listing = Rc::new(self.print_listing(stage)?);
-        kept.push_front((stage, listing.clone()));
-        kept.truncate(KEPT);
+        keep_recent(&mut kept, (stage, listing.clone()), |(_, listing)| listing.text.len());
         Some(listing)
     }
 
@@ -74,6 +76,7 @@ impl Session {
             texts.push(text);
         }
         let starts = owners.iter().enumerate().rev().filter_map(|(line, &op)| Some((op?, line))).collect();
-        (!texts.is_empty()).then(|| Listing { text: texts.join(BETWEEN_PARTS).into(), owners, starts })
+        let text = texts.into_iter().reduce(|text, next| text + BETWEEN_PARTS + &next)?;
+        Some(Listing { text: text.into(), owners, starts })
     }
 }

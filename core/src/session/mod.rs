@@ -11,6 +11,7 @@ mod input;
 mod left_over;
 mod listing;
 mod op_reference;
+mod recent;
 mod reduce;
 mod report;
 mod reprint;
@@ -27,6 +28,7 @@ pub use indexing::{Access, Cell, Indexing, Loop};
 pub use input::Source;
 pub use left_over::LeftOver;
 pub use op_reference::{OpReference, op_reference};
+pub use recent::keep_recent;
 pub use reduce::{Progress as ReductionProgress, Reduced, Reduction};
 pub use report::{Constants, Report, StageReport, Status};
 pub use reprint::Reprint;
@@ -36,8 +38,9 @@ pub use share::Export;
 pub use trace::{Deed, Mention, Pick, Relatives, Tally, Target, Trace, ValueFacts};
 
 use crate::Options;
-use crate::diagnostic::{Diagnostic, Lines, Result, Severity, reason};
+use crate::diagnostic::{Diagnostic, Lines, Result, Severity, ensure, reason};
 use crate::inputs::Inputs;
+use crate::limits::STAGES;
 use crate::pipeline::{Invocation, Schedule};
 use crate::rewrite::Event;
 use listing::{BETWEEN_PARTS, Listing};
@@ -61,9 +64,16 @@ pub struct Session {
 impl Session {
     /// Reads the pipeline and the source, as the page gives them. A broken pipeline still lets the source be read.
     pub fn open(source: &str, pipeline: &str, options: &Options) -> Self {
+        let source = Rc::new(Source { name: "input.mlir".to_owned(), text: source.to_owned() });
         let planned = Invocation::from_text(pipeline).and_then(|mut invocation| {
             invocation.as_mlir_22 |= options.as_mlir_22;
-            Ok((Schedule::of(&invocation)?, invocation))
+            let schedule = Schedule::of(&invocation)?;
+            let parts = source.parts(&invocation).len();
+            ensure!(
+                parts.saturating_mul(schedule.passes.len() + 1) <= STAGES,
+                "the input's {parts} parts would have more than the limit of {STAGES} stages in all"
+            );
+            Ok((schedule, invocation))
         });
         let messages = match &planned {
             Ok((schedule, _)) => schedule.remarks.iter().map(|remark| (Severity::Remark, remark.clone())).collect(),
@@ -74,8 +84,12 @@ impl Session {
         let (schedule, mut invocation) = planned.unwrap_or_default();
         invocation.as_mlir_22 |= options.as_mlir_22;
         let (invocation, schedule) = (Rc::new(invocation), Rc::new(schedule));
-        let source = Rc::new(Source { name: "input.mlir".to_owned(), text: source.to_owned() });
-        let start = |part| Run::start(source.clone(), part, invocation.clone(), schedule.clone(), Keep::EveryStage);
+        let kept = Rc::default();
+        let start = |part| {
+            let mut run = Run::start(source.clone(), part, invocation.clone(), schedule.clone(), Keep::EveryStage);
+            run.kept = Rc::clone(&kept);
+            run
+        };
         let runs = source.parts(&invocation).into_iter().map(start).collect();
         Self { runs, about_pipeline, checks: Vec::new(), listings: RefCell::default() }
     }

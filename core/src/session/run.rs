@@ -2,14 +2,16 @@
 
 use super::input::{Source, point_to_upgrade, read};
 use super::{Constants, Report, StageReport, Status, left_over};
-use crate::diagnostic::{Diagnostic, Lines, Reason, Result, Severity, counted};
+use crate::diagnostic::{Diagnostic, Lines, Reason, Result, Severity, counted, reason};
 use crate::dialects::{self, GRAMMAR};
 use crate::ir::{Module, Op};
+use crate::limits::KEPT_OPS;
 use crate::pipeline::{self, Invocation, Schedule, Scheduled};
 use crate::rewrite::{Change, Event};
 use crate::text::{self, PrintOptions};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -32,6 +34,8 @@ pub struct Run {
     /// The IR of each stage that has run. A pass that changes nothing shares the one before.
     pub(super) snapshots: Vec<Option<Rc<Module>>>,
     logs: Vec<Vec<Event>>,
+    /// The ops and events that the passes have added to those two. The runs of a session share the count.
+    pub(super) kept: Rc<Cell<usize>>,
 }
 
 impl Run {
@@ -52,8 +56,8 @@ impl Run {
         });
         let module = module.map_err(|error| point_to_upgrade(error, &source.text, part.clone(), &invocation));
         let report = Report { stages, upgraded, ..Report::default() };
-        let mut run =
-            Self { source, part, invocation, schedule, keep, report, snapshots: Vec::new(), logs: Vec::new() };
+        let (snapshots, logs, kept) = Default::default();
+        let mut run = Self { source, part, invocation, schedule, keep, report, snapshots, logs, kept };
         run.finish_stage(module, Status::Unchanged, messages, Vec::new());
         run
     }
@@ -76,6 +80,8 @@ impl Run {
             pipeline::run_pass(Rc::unwrap_or_clone(before), scheduled, self.invocation.as_mlir_22, verify);
         let changed = finished.log.iter().any(|event| !matches!(event.change, Change::Declined(_)));
         let same = self.snapshots[index].clone().filter(|_| !changed);
+        let added = finished.log.len() + if changed { finished.module.ops_created() } else { 0 };
+        let outcome = outcome.and_then(|()| self.make_room(added, &finished.module));
         let after = outcome.map(|()| same.unwrap_or_else(|| Rc::new(finished.module)));
         self.finish_stage(
             after,
@@ -84,6 +90,18 @@ impl Run {
             finished.log,
         );
         true
+    }
+
+    fn make_room(&self, added: usize, module: &Module) -> Result {
+        if self.keep == Keep::EveryStage {
+            self.kept.set(self.kept.get() + added);
+        }
+        if self.kept.get() <= KEPT_OPS {
+            return Ok(());
+        }
+        Err(reason!("the stages so far hold more than the limit of {KEPT_OPS} ops and changes")
+            .at(module.op(module.root).span())
+            .help("continue from an earlier stage, or use stepdown-opt, which keeps them only for --run and --check"))
     }
 
     fn finish_stage(

@@ -4,13 +4,11 @@ use std::collections::VecDeque;
 
 use stepdown_core::internal::outline;
 use stepdown_core::internal::vocabulary;
-use stepdown_core::internal::{Constants, Inputs, Reduction, Session, Target};
+use stepdown_core::internal::{Constants, Inputs, Reduction, Session, Target, keep_recent};
 use stepdown_web::changes::{Comparison, Diff};
 use stepdown_web::lines::IndexedText;
 use stepdown_web::protocol::{Answer, Job, Query, Reducing, Reply, RunId};
 
-/// Stages kept printed, so that scrolling does not print them again. A few screens hold fewer.
-const PRINTED_STAGES: usize = 32;
 /// How often a long evaluation tells the page of its progress.
 const HEARTBEAT_MS: f64 = 150.0;
 
@@ -130,16 +128,16 @@ impl Run {
         if !self.diffs.iter().any(|diff| diff.comparison == comparison) {
             let Comparison { before, after, .. } = comparison;
             let texts = [self.session.folded_text(before)?, self.session.folded_text(after)?];
-            self.diffs.push_front(Diff::new(comparison, self.session.diff(before, after)?, texts));
-            self.diffs.truncate(PRINTED_STAGES);
+            let diff = Diff::new(comparison, self.session.diff(before, after)?, texts);
+            keep_recent(&mut self.diffs, diff, Diff::bytes);
         }
         self.diffs.iter_mut().find(|diff| diff.comparison == comparison)
     }
 
     fn folded_text(&mut self, stage: usize) -> Option<&mut IndexedText> {
         if !self.printed.iter().any(|(printed, _)| *printed == stage) {
-            self.printed.push_front((stage, IndexedText::new(self.session.folded_text(stage)?)));
-            self.printed.truncate(PRINTED_STAGES);
+            let text = IndexedText::new(self.session.folded_text(stage)?);
+            keep_recent(&mut self.printed, (stage, text), |(_, text)| text.bytes());
         }
         self.printed.iter_mut().find(|(printed, _)| *printed == stage).map(|(_, text)| text)
     }

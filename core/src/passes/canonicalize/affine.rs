@@ -2,6 +2,7 @@
 
 use crate::diagnostic::ensure;
 use crate::ir::{AffineExpr, AffineMap, AffineOp, Attr, Op, OpView, Traits, Type, Value, ValueView};
+use crate::limits::AFFINE_TERMS;
 use crate::passes::build::Extent;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
@@ -121,7 +122,8 @@ fn gather(expr: &AffineExpr, factor: i64, terms: &mut Vec<(AffineExpr, i64)>) ->
         Some((_, sum)) => *sum = sum.checked_add(factor)?,
         None => terms.push((expr.clone(), factor)),
     }
-    Some(())
+    // One sum is as deep as it has terms, however shallow the brackets kept them.
+    (terms.len() <= AFFINE_TERMS).then_some(())
 }
 
 /// The expression as one sum: of dimensions, symbols, other terms and a constant.
@@ -148,6 +150,10 @@ fn compose_maps(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 /// The sum of the terms: a number if they all are, and otherwise an `affine.apply`.
 pub fn sum(rw: &mut Rewriter, terms: &[Extent]) -> Extent {
+    if terms.len() > AFFINE_TERMS {
+        let partial: Vec<_> = terms.chunks(AFFINE_TERMS).map(|terms| sum(rw, terms)).collect();
+        return sum(rw, &partial);
+    }
     let mut dims = Vec::new();
     let expr = terms.iter().fold(AffineExpr::Const(0), |sum, &term| match term {
         Extent::Static(number) => sum.plus(&AffineExpr::Const(number)),

@@ -3,7 +3,8 @@
 use super::nest::{Coverage, Nest, Operand, axes_by_loop, index_ops, yielded};
 use super::{GENERIC, ensure_one_use};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{AffineMap, Attrs, Block, Def, Op, Type, Value};
+use crate::ir::{AffineExpr, AffineMap, Attrs, Block, Def, Op, Type, Value};
+use crate::limits::AFFINE_TERMS;
 use crate::passes::build::linalg;
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
 
@@ -50,6 +51,13 @@ impl Fusion {
         let axes = axes.ok_or_else(|| reason!("the op that makes its input does not write each element once"))?;
         let loops = consumer.reductions.len();
         let to_producer = AffineMap::new(loops, axes.iter().filter_map(|&axis| input.map.results.get(axis).cloned()));
+        // Along a chain, each fusion could multiply the terms of an index.
+        let most_terms = |map: &AffineMap| map.results.iter().map(AffineExpr::terms).max().unwrap_or(1);
+        let (outer, inner) = (producer.operands().map(|it| most_terms(&it.map)).max(), most_terms(&to_producer));
+        ensure!(
+            inner == 1 || outer.unwrap_or(1).saturating_mul(inner) <= AFFINE_TERMS,
+            "fused, an index could pass the limit of {AFFINE_TERMS} terms"
+        );
         let moved = |operand: &Operand| {
             let indices = operand.map.results.iter().map(|index| index.substitute(&to_producer.results, &[]));
             Operand { map: AffineMap::new(loops, indices), ..operand.clone() }

@@ -2,6 +2,7 @@
 
 use super::{Edge, Graph, Group, Node, labels};
 use crate::ir::{Block, Op, OpView, Traits, Value, ValueView};
+use crate::limits::GRAPH_LEVELS;
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
@@ -153,6 +154,10 @@ impl<'m> Builder<'m> {
     }
 
     fn add_group(&mut self, title: String, parent: Option<usize>) -> Option<usize> {
+        let around = std::iter::successors(parent, |&group| self.graph.groups.get(group)?.parent);
+        if around.count() >= GRAPH_LEVELS {
+            return parent;
+        }
         self.graph.groups.push(Group { title, parent });
         Some(self.graph.groups.len() - 1)
     }

@@ -1,6 +1,6 @@
 //! A value's type, definition and uses, as lines of a stage.
 
-use crate::diagnostic::Lines;
+use crate::diagnostic::{Lines, abridged};
 use crate::dialects::GRAMMAR;
 use crate::ir::{Def, OpView, Value, ValueView};
 use crate::session::Session;
@@ -111,5 +111,6 @@ fn facts(value: ValueView, name: String, line_of: &dyn Fn(OpView) -> Option<usiz
     let use_count = uses.len();
     uses.truncate(LISTED_USES);
     let is_argument = matches!(value.def(), Def::Argument(..));
-    ValueFacts { name, ty: value.ty().to_string(), is_argument, definition: owner.and_then(mention), uses, use_count }
+    let ty = abridged(value.ty().to_string());
+    ValueFacts { name, ty, is_argument, definition: owner.and_then(mention), uses, use_count }
 }

@@ -279,12 +279,18 @@ impl<'s> Parser<'s> {
             let known = self.attr_aliases.keys().chain(self.type_aliases.keys()).copied();
             return Err(reason!("the alias '{name}' is not defined above this use").suggest(name, known).at(span));
         };
-        self.expanded_bytes = self.expanded_bytes.saturating_add(bytes);
-        if self.expanded_bytes > limits::ALIAS_EXPANSION_BYTES {
-            let limit = limits::ALIAS_EXPANSION_BYTES >> 20;
-            return Err(reason!("aliases expand to more than the limit of {limit} MiB").at(span));
-        }
+        self.expanded_bytes = expanded_by(self.expanded_bytes, bytes, span)?;
         self.reach_depth(depth.saturating_sub(1))?;
         Ok(value)
     }
+}
+
+/// The bytes that all uses of aliases stand for, with one more use.
+pub(super) fn expanded_by(so_far: usize, bytes: usize, span: Span) -> Result<usize> {
+    let total = so_far.saturating_add(bytes);
+    if total > limits::ALIAS_EXPANSION_BYTES {
+        let limit = limits::ALIAS_EXPANSION_BYTES >> 20;
+        return Err(reason!("aliases expand to more than the limit of {limit} MiB").at(span));
+    }
+    Ok(total)
 }

@@ -1,6 +1,7 @@
 //! Reads `loc(...)`.
 
-use super::Parser;
+use super::attributes::expanded_by;
+use super::{Alias, Parser};
 use crate::diagnostic::{Result, Span, reason, refuse};
 use crate::ir::{Attr, Loc, Location};
 use rustc_hash::FxHashMap;
@@ -30,13 +31,16 @@ impl Parser<'_> {
         stand_ins.sort_by_key(|(_, (_, span))| *span);
         let mut defined = FxHashMap::default();
         for (name, (stand_in, span)) in stand_ins {
-            match self.attr_aliases.get(name).map(|alias| &alias.value) {
-                Some(Attr::Location(location)) => defined.insert(Rc::as_ptr(stand_in), location),
+            match self.attr_aliases.get(name) {
+                Some(Alias { value: Attr::Location(location), bytes, .. }) => {
+                    defined.insert(Rc::as_ptr(stand_in), (location, *bytes, *span))
+                }
                 _ => return Err(reason!("'{name}' is not defined as a location").at(*span)),
             };
         }
         for written in self.module.locs_mut().filter_map(|loc| loc.written.as_mut()) {
-            if let Some(&location) = defined.get(&Rc::as_ptr(written)) {
+            if let Some(&(location, bytes, span)) = defined.get(&Rc::as_ptr(written)) {
+                self.expanded_bytes = expanded_by(self.expanded_bytes, bytes, span)?;
                 *written = location.clone();
             }
         }
@@ -50,7 +54,7 @@ impl Parser<'_> {
 
     fn any_location(&mut self) -> Result<Rc<Location>> {
         let location = if self.at("#") {
-            match self.attr()? {
+            match self.location_attr()? {
                 Attr::Location(location) => return Ok(location),
                 other => refuse!("{other} is not a location"),
             }
@@ -78,6 +82,17 @@ impl Parser<'_> {
             return Err(self.expected("a location"));
         };
         Ok(Rc::new(location))
+    }
+
+    /// An alias is as deep as the location that it names, so that a printed chain of them reads back.
+    fn location_attr(&mut self) -> Result<Attr> {
+        let span = self.here();
+        if self.text_of(span).contains('.') {
+            return self.attr();
+        }
+        let name = self.sigiled(b'#', "an alias's name")?;
+        let alias = self.attr_aliases.get(name).map(|it| (it.value.clone(), it.bytes, it.depth.saturating_sub(1)));
+        self.expand(name, alias, span)
     }
 
     fn file_location(&mut self, file: Rc<[u8]>) -> Result<Location> {

@@ -3,10 +3,13 @@
 use super::Parser;
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::ir::{Attr, Container, DYNAMIC, Foreign, IntType, Shaped, Sign, Type};
+use crate::limits::RANK;
 use crate::numeric::FloatKind;
 use std::rc::Rc;
 
 const WIDEST_INTEGER: u32 = (1 << 24) - 1;
+/// Without a bound, each level of a nested type would search the whole line for its end.
+const LONGEST_REMEMBERED: usize = 256;
 const KEYWORDS: [&str; 7] = ["tensor", "memref", "vector", "complex", "tuple", "index", "none"];
 
 /// The signedness and the digits of `i32`, `si8` or `ui1`.
@@ -41,7 +44,8 @@ impl Parser<'_> {
 
     fn tensor_type(&mut self) -> Result<Type> {
         // Only a type whose first '>' is its last is ever remembered, so a hit is a whole type.
-        let text = self.rest().get(..self.run_end(0, |byte| byte != b'>' && byte != b'\n') + 1).unwrap_or("");
+        let end = self.rest().bytes().take(LONGEST_REMEMBERED).position(|byte| byte == b'>' || byte == b'\n');
+        let text = end.and_then(|end| self.rest().get(..=end)).unwrap_or("");
         if let Some(ty) = self.known_types.get(text).cloned() {
             self.take(text.len());
             return Ok(ty);
@@ -151,6 +155,7 @@ impl Parser<'_> {
                 let Some(size) = size else { break };
                 ensure!(container != Container::Vector || size > 0, "a vector's sizes must be known and positive");
                 shaped.scalable_axes.extend(scalable.then_some(shape.len()));
+                ensure!(shape.len() < RANK, "this type has more than the limit of {RANK} axes");
                 shape.push(size);
                 self.size_separator()?;
             }

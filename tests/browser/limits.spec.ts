@@ -1,0 +1,135 @@
+// The limits in wasm, whose stack and memory are smaller than a process's. core/tests/limits.rs has more kinds of input.
+
+import type { Page } from "@playwright/test";
+import { type Playground, expect, linkTo, moduleNamed, test } from "./playground";
+
+const T = "tensor<4xf32>";
+const TO_BRANCHES = `tosa-to-linalg,tosa-to-arith,canonicalize,cse,
+  one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-linalg-to-loops,convert-scf-to-cf`;
+
+const lines = (count: number, line: (n: number) => string) => Array.from({ length: count }, (_, n) => line(n)).join("\n");
+const nest = (open: string, core: string, close: string, depth: number) => open.repeat(depth) + core + close.repeat(depth);
+const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+const check = (page: Page) => page.getByRole("button", { name: "Check", exact: true }).click();
+const ran = (page: Page, passes: string) => expect(page.getByText(`${passes} ran`)).toBeAttached({ timeout: 60_000 });
+
+const chain = (length: number) => `func.func @f(%0: i32) -> i32 {
+${lines(length, (n) => `%${n + 1} = arith.muli %${n}, %${n} : i32`)}
+return %${length} : i32 }`;
+
+/** Every kind of nesting. What is at the bottom of the loops counts their levels too. */
+const nested = (depth: number) => `func.func @f(%v0: ${T}, %n: index) -> (${T}, index) {
+%a = affine.apply affine_map<(i)[j] -> (i${" + j + i".repeat(depth / 2)})>(%n)[%n] loc(${nest('callsite("a" at ', '"b"', ")", depth)})
+${lines(depth, (n) => `%r${n} = scf.for %i${n} = %a to %n step %n iter_args(%v${n + 1} = %v${n}) -> ${T} {`)}
+%r${depth} = tosa.abs %v${depth} : (${T}) -> ${T}
+${lines(depth, (n) => `scf.yield %r${depth - n} : ${T} }`)}
+return %r0, %a : ${T}, index }
+func.func private @g(${nest("tuple<", "i1", ">", depth)}) attributes {my.a = ${nest("{a = ", "1", "}", depth)}}`;
+
+/** Selects the first op, and opens the inspector, the diffs and the graph. */
+async function useViews(app: Playground, op: string) {
+  await app.page.keyboard.press("j");
+  await expect(region(app.page, "Inspector").getByRole("heading", { level: 2 })).toContainText(op);
+  await app.button("Compare").click();
+  await expect(region(app.page, "Compare")).toContainText("@f");
+  await app.button("Graph").click();
+  await expect(region(app.page, "Graph").getByRole("button", { name: op }).first()).toBeAttached();
+}
+
+test("nesting just below the limit goes through the passes and the views", async ({ app, page }) => {
+  await app.open(linkTo({ source: nested(250), pipeline: TO_BRANCHES }));
+  await ran(page, "7 passes");
+  await useViews(app, "affine.apply");
+  await check(page);
+  await expect(region(page, "Check")).toContainText(/same result|cannot/);
+});
+
+test("a chain of 100,000 ops goes through the passes and the views", async ({ app, page }) => {
+  await app.open(linkTo({ source: chain(100_000), pipeline: "canonicalize,cse" }));
+  await ran(page, "2 passes");
+  await useViews(app, "arith.muli");
+});
+
+test("a pipeline of 1,000 passes keeps every stage", async ({ app, page }) => {
+  const pipeline = "tosa-attach-target{level=none},tosa-attach-target,".repeat(500);
+  await app.open(linkTo({ source: chain(100), pipeline }));
+  await ran(page, "1000 passes");
+  await useViews(app, "arith.muli");
+});
+
+test("a splat of 2^40 elements is lowered and shown, and Check refuses it", async ({ app, page }) => {
+  const type = "tensor<1048576x1048576xf32>";
+  const source = `func.func @f() -> ${type} {
+    %0 = "tosa.const"() <{values = dense<2.0> : ${type}}> : () -> ${type}
+    %1 = tosa.exp %0 : (${type}) -> ${type}
+    return %1 : ${type} }`;
+  await app.open(linkTo({ source, pipeline: TO_BRANCHES }));
+  await ran(page, "7 passes");
+  await check(page);
+  await expect(page.getByText("limit of 134217728 elements").first()).toBeVisible();
+  await useViews(app, "tosa.const");
+});
+
+test("Check ends an endless loop", async ({ app, page }) => {
+  const source = `func.func @f() -> tensor<i1> {
+    %true = "tosa.const"() <{values = dense<true> : tensor<i1>}> : () -> tensor<i1>
+    %r = tosa.while_loop (%a = %true) : (tensor<i1>) -> tensor<i1> { tosa.yield %a : tensor<i1> }
+    do { ^bb0(%a: tensor<i1>): tosa.yield %a : tensor<i1> }
+    return %r : tensor<i1> }`;
+  await app.open(linkTo({ source, pipeline: "cse" }));
+  await check(page);
+  await expect(page.getByText("its loop seems endless").first()).toBeVisible({ timeout: 60_000 });
+});
+
+test("input past a limit is refused by name, and the page goes on", async ({ app, page }) => {
+  const doubling = `#a0 = 1\n${lines(60, (n) => `#a${n + 1} = [#a${n}, #a${n}]`)}`;
+  for (const [source, pipeline, limit] of [
+    [nested(1000), "cse", "limit of 256 levels"],
+    [doubling, "cse", "limit of 512 MiB"],
+    [moduleNamed("f"), "cse,".repeat(1001), "limit of 1000 passes"],
+  ]) {
+    await app.open(linkTo({ source, pipeline }));
+    await expect(page.getByText(limit).first()).toBeVisible();
+  }
+  await app.pipeline.fill("tosa-to-linalg");
+  await app.lower("after");
+});
+
+test("a thousand edits do not grow the worker's memory", async ({ app, page, context }) => {
+  // Nothing outside the worker can see its memory, so its loader is made to keep what it instantiates.
+  await context.route("**/worker-loader.js*", async (route) => {
+    const loader = await (await route.fetch()).text();
+    const spy = `const instantiate = WebAssembly.instantiateStreaming;
+      WebAssembly.instantiateStreaming = async (...given) => (self.wasm = await instantiate(...given));`;
+    await route.fulfill({ contentType: "text/javascript", body: spy + loader });
+  });
+  // Typing waits between runs, so the edits are the page's own request, sent again with another name in the source.
+  await page.addInitScript(() => {
+    const post = Reflect.get(Worker.prototype, "postMessage") as (message: unknown, transfer: unknown) => void;
+    Worker.prototype.postMessage = function (message: { Run?: object }, transfer: unknown) {
+      if (message.Run) Object.assign(window, { sent: { worker: this, run: message.Run } });
+      post.call(this, message, transfer);
+    };
+  });
+  await app.open(linkTo({ source: moduleNamed("f"), pipeline: TO_BRANCHES }));
+  await ran(page, "7 passes");
+
+  const memoryAfter = async (first: number, edits: number) => {
+    const sources = Array.from({ length: edits }, (_, n) => moduleNamed(`f${first + n}_${"x".repeat(2000)}`));
+    await page.evaluate(async (sources) => {
+      const { worker, run } = Reflect.get(window, "sent") as { worker: Worker; run: object };
+      const ask = (query: object) => worker.postMessage({ Ask: { id: 0, query } });
+      for (const source of sources) {
+        worker.postMessage({ Run: { ...run, run: 0, source: new TextEncoder().encode(source) } });
+        ask({ Trace: { First: 1 } });
+      }
+      await new Promise<void>((resolve) => {
+        let answers = 0;
+        worker.addEventListener("message", ({ data }) => "Answer" in data && ++answers >= sources.length && resolve());
+      });
+    }, sources);
+    return page.workers()[0].evaluate<number>("wasm.instance.exports.memory.buffer.byteLength");
+  };
+  const warm = await memoryAfter(0, 100);
+  expect((await memoryAfter(100, 1000)) - warm).toBeLessThan(1 << 20);
+});
