@@ -29,6 +29,12 @@ const RULES: &[Rule] = &[rule!(
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     rewrite_greedily(rw, root, rules, Greedy::default())?;
     let mut left = rw.module().preorder(root);
+    for op in left.iter().map(|&op| rw.view(op)) {
+        if let Some(nest) = Structured::of(op).filter(|_| !has_tensors(op)) {
+            let lead = format!("'{}' cannot be lowered by {}: ", op.name(), PASS.name);
+            ensure_room(op, nest.reductions().len()).map_err(|reason| reason.after(&lead).at(op.span()))?;
+        }
+    }
     left.retain(|&op| Structured::of(rw.view(op)).is_some() && has_tensors(rw.view(op)));
     let Some(&first) = left.first() else { return Ok(()) };
     let remark = reason!("{} leaves {} on tensors: loops need buffers", PASS.name, counted(left.len(), "linalg op"))
@@ -37,6 +43,13 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
         rw.tell(Severity::Remark, remark);
         Ok(())
     })
+}
+
+fn ensure_room(op: OpView, loops: usize) -> Result {
+    // The body is itself one level of nesting.
+    let (depth, limit) = (op.ancestors().count() + loops + 1, limits::NESTING);
+    ensure!(depth < limit, "its {loops} loops would nest past the limit of {limit} levels");
+    Ok(())
 }
 
 fn has_tensors(op: OpView) -> bool {
@@ -50,11 +63,7 @@ fn write_out_loops(rw: &mut Rewriter, op: Op) -> Rewritten {
     ensure!(view.operand_types().any(Type::is_memref), "it works on no buffer");
     let sources: Option<Vec<_>> = nest.loop_sources().into_iter().collect();
     let sources = sources.ok_or_else(|| reason!("no operand gives the range of one of its loops"))?;
-    // The body is itself one level of nesting.
-    if view.ancestors().count() + sources.len() + 1 >= limits::NESTING {
-        let why = reason!("its {} loops would nest past the limit of {} levels", sources.len(), limits::NESTING);
-        return Err(why);
-    }
+    ensure_room(view, sources.len())?;
 
     let sizes = loop_sizes(rw, op, &sources);
     let range = |size: Extent| [arith::index(rw, 0), size.value(rw), arith::index(rw, 1)];
