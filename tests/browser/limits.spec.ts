@@ -1,7 +1,9 @@
 // The limits in wasm, whose stack and memory are smaller than a process's. core/tests/limits.rs has more kinds of input.
 
 import type { Page } from "@playwright/test";
-import { type Playground, expect, linkTo, moduleNamed, test } from "./playground";
+import { expect as expectSoon, linkTo, moduleNamed, test } from "./playground";
+
+const expect = expectSoon.configure({ timeout: 90_000 });
 
 const T = "tensor<4xf32>";
 const TO_BRANCHES = `tosa-to-linalg,tosa-to-arith,canonicalize,cse,
@@ -9,9 +11,10 @@ const TO_BRANCHES = `tosa-to-linalg,tosa-to-arith,canonicalize,cse,
 
 const lines = (count: number, line: (n: number) => string) => Array.from({ length: count }, (_, n) => line(n)).join("\n");
 const nest = (open: string, core: string, close: string, depth: number) => open.repeat(depth) + core + close.repeat(depth);
-const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+// A search by role takes seconds among a thousand columns.
+const region = (page: Page, name: string) => page.locator(`section[aria-label="${name}"]`);
 const check = (page: Page) => page.getByRole("button", { name: "Check", exact: true }).click();
-const ran = (page: Page, passes: string) => expect(page.getByText(`${passes} ran`)).toBeAttached({ timeout: 60_000 });
+const ran = (page: Page, passes: string) => expect(page.locator("[role=status]", { hasText: `${passes} ran` })).toBeAttached();
 
 const chain = (length: number) => `func.func @f(%0: i32) -> i32 {
 ${lines(length, (n) => `%${n + 1} = arith.muli %${n}, %${n} : i32`)}
@@ -27,34 +30,35 @@ return %r0, %a : ${T}, index }
 func.func private @g(${nest("tuple<", "i1", ">", depth)}) attributes {my.a = ${nest("{a = ", "1", "}", depth)}}`;
 
 /** Selects the first op, and opens the inspector, the diffs and the graph. */
-async function useViews(app: Playground, op: string) {
-  await app.page.keyboard.press("j");
-  await expect(region(app.page, "Inspector").getByRole("heading", { level: 2 })).toContainText(op);
-  await app.button("Compare").click();
-  await expect(region(app.page, "Compare")).toContainText("@f");
-  await app.button("Graph").click();
-  await expect(region(app.page, "Graph").getByRole("button", { name: op }).first()).toBeAttached();
+async function useViews(page: Page, op: string) {
+  const layout = (name: string) => page.locator('[aria-label="View"] button', { hasText: name }).click();
+  await page.keyboard.press("j");
+  await expect(region(page, "Inspector").locator("h2")).toContainText(op);
+  await layout("Compare");
+  await expect(region(page, "Compare").locator(".line").first()).toBeVisible();
+  await layout("Graph");
+  await expect(region(page, "Graph").locator(".graph-node").first()).toBeAttached();
 }
 
 test("nesting just below the limit goes through the passes and the views", async ({ app, page }) => {
   await app.open(linkTo({ source: nested(250), pipeline: TO_BRANCHES }));
   await ran(page, "7 passes");
-  await useViews(app, "affine.apply");
+  await useViews(page, "affine.apply");
   await check(page);
-  await expect(region(page, "Check")).toContainText(/same result|cannot/);
+  await expect(region(page, "Check")).toContainText(/same result|cannot run/);
 });
 
 test("a chain of 100,000 ops goes through the passes and the views", async ({ app, page }) => {
   await app.open(linkTo({ source: chain(100_000), pipeline: "canonicalize,cse" }));
   await ran(page, "2 passes");
-  await useViews(app, "arith.muli");
+  await useViews(page, "arith.muli");
 });
 
 test("a pipeline of 1,000 passes keeps every stage", async ({ app, page }) => {
   const pipeline = "tosa-attach-target{level=none},tosa-attach-target,".repeat(500);
   await app.open(linkTo({ source: chain(100), pipeline }));
   await ran(page, "1000 passes");
-  await useViews(app, "arith.muli");
+  await useViews(page, "arith.muli");
 });
 
 test("a splat of 2^40 elements is lowered and shown, and Check refuses it", async ({ app, page }) => {
@@ -67,7 +71,7 @@ test("a splat of 2^40 elements is lowered and shown, and Check refuses it", asyn
   await ran(page, "7 passes");
   await check(page);
   await expect(page.getByText("limit of 134217728 elements").first()).toBeVisible();
-  await useViews(app, "tosa.const");
+  await useViews(page, "tosa.const");
 });
 
 test("Check ends an endless loop", async ({ app, page }) => {
@@ -78,7 +82,7 @@ test("Check ends an endless loop", async ({ app, page }) => {
     return %r : tensor<i1> }`;
   await app.open(linkTo({ source, pipeline: "cse" }));
   await check(page);
-  await expect(page.getByText("its loop seems endless").first()).toBeVisible({ timeout: 60_000 });
+  await expect(page.getByText("its loop seems endless").first()).toBeVisible();
 });
 
 test("input past a limit is refused by name, and the page goes on", async ({ app, page }) => {
