@@ -148,7 +148,7 @@ fn passes_do_not_nest_past_the_limit() {
         let body = nest("scf.if %b {", &format!("func.call @g{next}(%b) : (i1) -> ()"), "}", 100);
         format!("func.func @g{n}(%b: i1) {{ {body} return }}")
     };
-    assert_refused(&["--inline"], &(lines(3, calling) + "func.func private @g3(i1)"), "limit of 256");
+    assert_refused(&["--inline=default-pipeline="], &(lines(3, calling) + "func.func private @g3(i1)"), "limit of 256");
 }
 
 #[test]
