@@ -120,6 +120,11 @@ pub static FAULTS: &[&Fault] = &[
     &CAST_FLOAT_TO_BOOL,
     &CAST_TRUE_TO_FLOAT,
     &ANGLE_OF_ORIGIN,
+    &WRITE_TO_RETURNED_CONSTANT,
+    &PARTLY_WRITTEN_INIT,
+    &NARROW_ROUND_TRIP,
+    &ROUNDED_ONCE,
+    &OVERFLOW_OF_JOINED_CONSTANTS,
 ];
 
 impl Fault {
@@ -232,6 +237,42 @@ pub static ANGLE_OF_ORIGIN: Fault = Fault {
     right: "gives what the op gives at run time",
     why: "IEEE 754 defines it as zero or pi, by the signs of the zeros",
 };
+
+pub static WRITE_TO_RETURNED_CONSTANT: Fault = Fault {
+    name: "write-to-returned-constant",
+    mlir_22: "lets a caller write to the constant or the global that a function returns",
+    right: "gives the caller a buffer of its own",
+    why: "the write would crash on read-only memory, or change what the next call returns",
+};
+
+pub static PARTLY_WRITTEN_INIT: Fault = Fault {
+    name: "partly-written-init",
+    mlir_22: "replaces an unread init by an empty tensor, even if the linalg.generic may write only a part of it",
+    right: "keeps the init",
+    why: "the result has the init's elements wherever nothing is written",
+};
+
+pub static NARROW_ROUND_TRIP: Fault = Fault {
+    name: "narrow-round-trip",
+    mlir_22: "cancels two index casts even if the type between them is narrower",
+    right: "keeps both",
+    why: "the first cast cuts off the high bits: by way of i8, 300 becomes 44",
+};
+
+pub static ROUNDED_ONCE: Fault = Fault {
+    name: "rounded-once",
+    mlir_22: "converts an integer straight to a narrow float, where the program goes by way of a wider one",
+    right: "keeps both conversions",
+    why: "rounding twice can give another float than rounding once",
+};
+
+pub static OVERFLOW_OF_JOINED_CONSTANTS: Fault = Fault {
+    name: "overflow-of-joined-constants",
+    mlir_22: "keeps nsw and nuw when it joins two constants into one that wraps around",
+    right: "drops the flag",
+    why: "the joined op can overflow, and so give poison, where neither of the two did",
+};
+
 #[cfg(test)]
 mod tests {
     #[test]

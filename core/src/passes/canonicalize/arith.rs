@@ -2,7 +2,10 @@
 
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::arith::{OVERFLOW_FLAGS, is_all};
+use crate::dialects::linalg::Structured;
 use crate::ir::{Attr, Attrs, Dense, Op, OpView, Type, Value, ValueView};
+use crate::known_faults::{NARROW_ROUND_TRIP, OVERFLOW_OF_JOINED_CONSTANTS, ROUNDED_ONCE};
+use crate::numeric::{max_signed, wrap_signed, wrap_unsigned};
 use crate::passes::build::arith;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
@@ -76,6 +79,24 @@ fn shared_overflow(a: OpView, b: OpView) -> Attrs {
     attrs
 }
 
+/// Takes back the promises, of `nsw` and of `nuw`, that the op with the joined constant would break.
+fn drop_broken_promises(rw: &mut Rewriter, attrs: &mut Attrs, [signed, unsigned]: [bool; 2]) {
+    let Some(&Attr::Enum(_, promised)) = attrs.get(OVERFLOW) else { return };
+    let bit = |flag, is_broken: bool| OVERFLOW_FLAGS.value_of(flag).filter(|_| is_broken).unwrap_or(0);
+    let broken = promised & (bit("nsw", signed) | bit("nuw", unsigned));
+    if broken != 0 && !rw.reproduce(&OVERFLOW_OF_JOINED_CONSTANTS) {
+        attrs.set(OVERFLOW, Attr::Enum(&OVERFLOW_FLAGS, promised & !broken));
+    }
+}
+
+/// What a sum adds to its variable, without wrapping around, if `read` gives the number that its constant means.
+fn summand(op: OpView, read: &dyn Fn(i128) -> Option<i128>) -> Option<i128> {
+    match scalar(op.operand(1)) {
+        Some(constant) if op.is("arith.subi") => read(constant)?.checked_neg(),
+        constant => read(constant.or(scalar(op.operand(0)))?),
+    }
+}
+
 /// An addition or subtraction with a constant, as `sign * variable + constant`.
 fn linear(op: OpView<'_>) -> Option<(i128, ValueView<'_>, i128)> {
     let (lhs, rhs) = (op.operand(0), op.operand(1));
@@ -100,8 +121,18 @@ fn gather_summands(rw: &mut Rewriter, op: Op) -> Rewritten {
     let subtracts = [outer, inner].iter().all(|op| op.is("arith.subi")) && outer_sign == 1 && inner_sign == 1;
     // (x + a) - b becomes x + (a - b), where an unsigned a - b may wrap though neither op did.
     let may_wrap = outer.is("arith.subi") && outer_sign == 1 && inner.is("arith.addi");
-    let attrs = if may_wrap { Attrs::default() } else { shared_overflow(outer, inner) };
+    let mut attrs = if may_wrap { Attrs::default() } else { shared_overflow(outer, inner) };
     let (ty, variable) = (variable.ty().clone(), variable.id);
+    let width = ty.width().unwrap_or(0);
+    let exact = |read: &dyn Fn(i128) -> Option<i128>| {
+        let sum = summand(inner, read)?.checked_mul(outer_sign)?.checked_add(summand(outer, read)?)?;
+        sum.checked_mul(if subtracts { -1 } else { 1 })
+    };
+    let signed = exact(&|bits| Some(wrap_signed(bits, width))).filter(|&sum| wrap_signed(sum, width) == sum);
+    let unsigned = exact(&|bits| wrap_unsigned(bits, width).try_into().ok()).and_then(|sum| u128::try_from(sum).ok());
+    // If too much is added to the variable or taken from it, the two ops overflowed as well.
+    let unsigned = unsigned.filter(|&sum| outer_sign == inner_sign || wrap_unsigned(sum as i128, width) == sum);
+    drop_broken_promises(rw, &mut attrs, [signed.is_none(), unsigned.is_none()]);
     let constant = arith::int(rw, if subtracts { constant.wrapping_neg() } else { constant }, &ty);
     match outer_sign * inner_sign {
         1 => replace_with(rw, op, if subtracts { "arith.subi" } else { "arith.addi" }, &[variable, constant], &attrs),
@@ -116,10 +147,16 @@ fn gather_constants(rw: &mut Rewriter, op: Op) -> Rewritten {
     else {
         refuse!("it is not the second of two such ops with a constant")
     };
-    let (name, attrs, variable) = (outer.name().to_owned(), shared_overflow(outer, inner), inner.operand(0).id);
+    let (name, mut attrs, variable) = (outer.name().to_owned(), shared_overflow(outer, inner), inner.operand(0).id);
     let constants = [inner.operand(1).id, outer.operand(1).id];
     let constant = match constants.map(|constant| scalar(rw.value(constant))) {
-        [Some(a), Some(b)] if name == "arith.muli" => arith::int(rw, a.wrapping_mul(b), &rw.type_of(variable)),
+        [Some(a), Some(b)] if name == "arith.muli" => {
+            // Any other product that wraps around leaves only 0 for the variable. This one leaves -1 too.
+            let ty = rw.type_of(variable);
+            let is_just_past = a.checked_mul(b).is_none_or(|it| it.checked_sub(1) == ty.width().map(max_signed));
+            drop_broken_promises(rw, &mut attrs, [is_just_past, false]);
+            arith::int(rw, a.wrapping_mul(b), &ty)
+        }
         _ => arith::apply_folded(rw, &name, &constants),
     };
     replace_with(rw, op, &name, &[variable, constant], &attrs)
@@ -176,6 +213,25 @@ fn cancel_negations(rw: &mut Rewriter, op: Op) -> Rewritten {
     replace_with(rw, op, &name, &operands, &attrs)
 }
 
+/// Whether an integer type of this width holds whatever the value can be.
+fn fits_in(value: ValueView, width: u32) -> bool {
+    let loop_range = || {
+        let index = value.defined_by("linalg.index")?;
+        Structured::of(index.parent()?)?.loop_ranges()?.get(index.int("dim").ok()? as usize).copied()
+    };
+    value.element().width() <= Some(width)
+        || loop_range().is_some_and(|range| range >= 0 && wrap_signed(range.into(), width) == range.into())
+}
+
+/// Whether `conversion` may round an integer that is then within the range of the `narrow` float.
+fn rounds_before(conversion: OpView, narrow: &Type) -> bool {
+    let (Type::Float(wide), Type::Float(narrow)) = (conversion.result(0).element(), narrow) else { return false };
+    let power = |bits: u32| libm::exp2(bits.into());
+    let width = conversion.operand(0).element().width().unwrap_or(0);
+    let largest = power(width.saturating_sub(conversion.is("arith.sitofp").into()));
+    largest.min(narrow.largest()) > power(wide.precision()).min(wide.largest())
+}
+
 fn join_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
     let second = rw.view(op);
     let first = second.operand(0).defining_op().ok_or_else(|| reason!("its input is not made by a cast"))?;
@@ -184,7 +240,11 @@ fn join_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
         ("arith.index_cast", "arith.index_cast") | ("arith.index_castui", "arith.index_castui")
             if source.ty() == result.ty() =>
         {
-            return rw.replace(op, &[source.id]);
+            let (is_whole, source) = (fits_in(source, first.result(0).element().width().unwrap_or(0)), source.id);
+            if !is_whole {
+                rw.only_as_mlir_22(&NARROW_ROUND_TRIP)?;
+            }
+            return rw.replace(op, &[source]);
         }
         ("arith.extsi", "arith.index_cast") | ("arith.extui", "arith.index_castui") => second,
         ("arith.bitcast", "arith.bitcast") | ("arith.extui", "arith.extsi") => first,
@@ -193,6 +253,9 @@ fn join_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
         _ => refuse!("its input is not made by a cast that it can be joined with"),
     };
     let (name, source) = (joined.name().to_owned(), source.id);
+    if second.is("arith.truncf") && rounds_before(first, result.element()) {
+        rw.only_as_mlir_22(&ROUNDED_ONCE)?;
+    }
     replace_with(rw, op, &name, &[source], &Attrs::default())
 }
 

@@ -1,9 +1,11 @@
 //! Operands and results that a `linalg.generic` does not need.
 
 use super::GENERIC;
-use super::nest::{Coverage, Nest, yielded};
+use super::nest::{Coverage, Nest, Operand, yielded};
 use crate::diagnostic::{ensure, reason};
-use crate::ir::{Op, Type, Value, ValueView};
+use crate::dialects::linalg::Structured;
+use crate::ir::{AffineExpr, Op, OpView, Type, Value, ValueView};
+use crate::known_faults::PARTLY_WRITTEN_INIT;
 use crate::passes::build::{Extent, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use rustc_hash::FxHashMap;
@@ -14,6 +16,20 @@ pub const RULES: &[Rule] = &[
     rule!(drop_unused_accumulation, [GENERIC], "Stops accumulating into a result that nothing uses."),
 ];
 
+/// Whether the loops are sure to come to every element of the init.
+fn writes_all(op: OpView, init: &Operand) -> bool {
+    let Some(mut ranges) = Structured::of(op).and_then(Structured::loop_ranges) else { return false };
+    let (shape, indices) = (op.module.type_of(init.value).shape().unwrap_or(&[]), &init.map.results);
+    let is_covered = |(axis, (index, &size)): (usize, (&AffineExpr, &i64))| {
+        size == 1 || (index.as_dim().is_some() && !indices[..axis].contains(index))
+    };
+    for position in indices.iter().filter_map(AffineExpr::as_dim) {
+        ranges.get_mut(position).into_iter().for_each(|range| *range = 1);
+    }
+    // Any other loop must run at least once, which one of a dynamic range may not.
+    shape.contains(&0) || (indices.iter().zip(shape).enumerate().all(is_covered) && ranges.iter().all(|&it| it > 0))
+}
+
 fn start_from_empty(rw: &mut Rewriter, op: Op) -> Rewritten {
     let nest = Nest::of(rw.view(op))?;
     let mut changed = false;
@@ -21,13 +37,16 @@ fn start_from_empty(rw: &mut Rewriter, op: Op) -> Rewritten {
         let value = rw.value(init.value);
         let is_plain = value.ty().is_tensor() && value.ty().shaped().is_some_and(|shaped| shaped.layout.is_none());
         if is_plain && value.defined_by("tensor.empty").is_none() && !rw.value(init.argument).is_used() {
-            let (ty, sizes) = (value.ty().clone(), tensor::sizes(rw, init.value));
+            if !writes_all(rw.view(op), init) && !rw.reproduce(&PARTLY_WRITTEN_INIT) {
+                continue;
+            }
+            let (ty, sizes) = (rw.type_of(init.value), tensor::sizes(rw, init.value));
             let empty = tensor::empty(rw, &ty, &Extent::split(&sizes).1);
             rw.set_operand(op, position, empty);
             changed = true;
         }
     }
-    ensure!(changed, "each of its inits is read, or is empty already");
+    ensure!(changed, "each of its inits is needed, or is empty already");
     Ok(())
 }
 
@@ -49,8 +68,14 @@ fn drop_unused_operands(rw: &mut Rewriter, op: Op) -> Rewritten {
             continue;
         }
         let first = *seen.entry((input.value, &input.map, None)).or_insert(new.inputs.len());
-        if let Some(first) = new.inputs.get(first) {
-            twins.push((input.argument, first.argument));
+        if let Some(first) = new.inputs.get_mut(first) {
+            // The argument with more uses stays, so that a long chain does not redirect them at each step.
+            let uses = |argument| rw.module().uses(argument);
+            let mut twin = input.argument;
+            if uses(twin).nth(uses(twin).zip(uses(first.argument)).count()).is_some() {
+                std::mem::swap(&mut twin, &mut first.argument);
+            }
+            twins.push((twin, first.argument));
             coverage.remove(input);
         } else {
             new.inputs.push(input.clone());

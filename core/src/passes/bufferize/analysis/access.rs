@@ -4,7 +4,7 @@ use crate::dialects::linalg::Structured;
 use crate::dialects::shaped::window::{self, Window};
 use crate::dialects::shaped::{Extent, shape_of};
 use crate::ir::{Attr, Def, Module, Op, OpView, Value, ValueView};
-use crate::known_faults::{Fault, STORE_LOSES_TENSOR};
+use crate::known_faults::{Fault, STORE_LOSES_TENSOR, WRITE_TO_RETURNED_CONSTANT};
 use crate::passes::bufferize::{Calls, is_known};
 use crate::rewrite::Edge;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,6 +39,8 @@ pub struct Accesses<'m> {
     /// The faults of MLIR 22 that this analysis repeats.
     pub faults: &'m [&'static Fault],
     pub summaries: FxHashMap<(Op, usize), Summary>,
+    /// The results, by function and position, that may lie in a constant or a global.
+    pub read_only_results: FxHashSet<(Op, usize)>,
     /// For a value that is known to have the very buffer of an earlier one, the first such value.
     pub same_as: FxHashMap<Value, Value>,
 }
@@ -182,9 +184,17 @@ impl<'m> Accesses<'m> {
         if keeps { Relation::Same } else { Relation::MayOverlap }
     }
 
+    /// Whether a call gives this value, and it may lie in a constant or a global.
+    pub fn is_returned_read_only(&self, value: ValueView) -> bool {
+        let Def::Result(call, position) = value.def() else { return false };
+        let callee = self.calls.callees.get(&call).filter(|_| !self.faults.contains(&&WRITE_TO_RETURNED_CONSTANT));
+        callee.is_some_and(|&callee| self.read_only_results.contains(&(callee, position as usize)))
+    }
+
     pub fn is_writable(&self, value: ValueView) -> bool {
         match value.def() {
             Def::Result(op, _) => match self.module.op(op) {
+                _ if self.is_returned_read_only(value) => false,
                 op if op.is("bufferization.to_tensor") => op.flag("writable"),
                 op => !(self.is_opaque(op) || op.is("arith.constant") || op.is("ml_program.global_load")),
             },

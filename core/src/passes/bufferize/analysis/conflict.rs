@@ -6,7 +6,7 @@ use super::order::{Order, exclude_each_other, is_in_block, is_within};
 use crate::dialects::linalg::Structured;
 use crate::dialects::shaped::Extent;
 use crate::dialects::shaped::window::Window;
-use crate::ir::{AffineMap, Block, OpView, Value, ValueView};
+use crate::ir::{AffineMap, Block, Module, OpView, Value, ValueView};
 use crate::known_faults::WRITE_AFTER_BRANCH;
 use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
@@ -15,43 +15,29 @@ pub struct Read {
     pub operand: Operand,
     /// The values that wrote what it must see.
     definitions: Vec<Value>,
-    /// From the first of those to the read itself. A write in any other phase does no harm.
-    phases: RangeInclusive<usize>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Write {
-    pub operand: Operand,
-    phase: usize,
-}
-
-impl Write {
-    pub fn new(accesses: &Accesses, order: &Order, operand: Operand) -> Self {
-        Self { operand, phase: order.phase(accesses.module.op(operand.op)) }
-    }
 }
 
 impl Read {
-    pub fn new(accesses: &Accesses, order: &Order, operand: Operand) -> Self {
-        let definitions = accesses.definitions(accesses.value(operand).id);
-        let phase = |&value: &Value| accesses.module.value(value).defining_op().map_or(0, |op| order.phase(op));
-        let first = definitions.iter().map(phase).min().unwrap_or(usize::MAX);
-        Self { operand, definitions, phases: first..=order.phase(accesses.module.op(operand.op)) }
+    pub fn new(accesses: &Accesses, operand: Operand) -> Self {
+        Self { operand, definitions: accesses.definitions(accesses.value(operand).id) }
+    }
+
+    /// From the first of its definitions to the read itself. A write in any other phase does no harm.
+    pub fn phases(&self, module: &Module, order: &Order) -> RangeInclusive<usize> {
+        let first = self.definitions.iter().map(|&value| order.phase_of(value)).min();
+        first.unwrap_or(usize::MAX)..=order.phase(module.op(self.operand.op))
     }
 
     /// Why the write may not go to the buffer that this reads, if it may not.
-    pub fn conflict(&self, write: Write, accesses: &Accesses, order: &Order) -> Option<Cause> {
-        if !self.phases.contains(&write.phase) {
-            return None;
-        }
-        let (module, read, write) = (accesses.module, self.operand, write.operand);
+    pub fn conflict(&self, write: Operand, accesses: &Accesses, order: &Order) -> Option<Cause> {
+        let (module, read) = (accesses.module, self.operand);
         let (reader, writer) = (module.op(read.op), module.op(write.op));
         let definitions = || self.definitions.iter().map(|&value| module.value(value));
 
         let is_harmless_once = order.is_before(reader, writer)
             || read == write
             || exclude_each_other(reader, writer)
-            || (read.op == write.op && works_element_by_element(accesses, read, write));
+            || (read.op == write.op && works_element_by_element(accesses, order, read, write));
         let repeats =
             || definitions().filter_map(ValueView::block).any(|block| order.repeat_without(reader, writer, block));
         if is_harmless_once && !repeats() {
@@ -79,17 +65,18 @@ fn branches_from(op: OpView, block: Block) -> bool {
 }
 
 /// Whether a linalg op reads each element only just before it writes that same element.
-fn works_element_by_element(accesses: &Accesses, read: Operand, write: Operand) -> bool {
+fn works_element_by_element(accesses: &Accesses, order: &Order, read: Operand, write: Operand) -> bool {
     let Some(nest) = Structured::of(accesses.module.op(read.op)) else { return false };
     let maps = nest.maps();
     let (input, init) = (accesses.value(read).id, accesses.value(write).id);
     !nest.reductions().contains(&true)
         && [read, write].iter().all(|operand| maps.get(operand.index).is_some_and(AffineMap::is_identity))
-        && (lies_exactly_on(accesses, input, init) || lies_exactly_on(accesses, init, input))
+        && (lies_exactly_on(accesses, order, input, init) || lies_exactly_on(accesses, order, init, input))
 }
 
 /// Whether `value` comes from `earlier` through ops that keep each element in its place.
-fn lies_exactly_on(accesses: &Accesses, value: Value, earlier: Value) -> bool {
+fn lies_exactly_on(accesses: &Accesses, order: &Order, value: Value, earlier: Value) -> bool {
+    let first = order.phase_of(earlier);
     let (mut pending, mut seen) = (vec![value], FxHashSet::default());
     while let Some(value) = pending.pop() {
         if value == earlier {
@@ -99,7 +86,11 @@ fn lies_exactly_on(accesses: &Accesses, value: Value, earlier: Value) -> bool {
         for (source, relation) in accesses.sources(value) {
             let source = accesses.value(source);
             let keeps_shape = source.ty() == result.ty() || result.defined_by("tensor.cast").is_some();
-            if relation != Relation::MayOverlap && keeps_shape && seen.insert(source.id) {
+            if relation != Relation::MayOverlap
+                && keeps_shape
+                && order.phase_of(source.id) >= first
+                && seen.insert(source.id)
+            {
                 pending.push(source.id);
             }
         }

@@ -51,10 +51,10 @@ impl Analysis<'_, '_> {
             return None;
         }
         // What is left goes to the first region uncopied, which is wrong if that writes to it under any name.
-        let first = op.entry(0)?;
+        let (first, phase) = (op.entry(0)?, self.order.phase(op));
         let is_written = |value: &Value| {
-            let writes = self.sharing.group(*value).map_or(&[][..], |group| &group.writes);
-            writes.iter().any(|write| is_in_block(op.module.op(write.operand.op), first))
+            let writes = self.sharing.group(*value).map(|group| group.writes.during(phase..=phase));
+            writes.into_iter().flatten().any(|write| is_in_block(op.module.op(write.op), first))
         };
         let receiver_is_written = |at| arguments(op, 0).get(at + usize::from(op.is("scf.for"))).is_some_and(is_written);
         let mut twins = (0..handed_on.len())

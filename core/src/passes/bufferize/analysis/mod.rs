@@ -6,17 +6,21 @@ mod globals;
 mod loops;
 mod order;
 mod sharing;
+mod timeline;
 
 pub use access::{BOUNDS, Operand, arguments, yielded};
 
 use super::{BOUNDARIES, Calls, LOOP_ALLOCS, refusal};
 use crate::diagnostic::{Result, reason};
+use crate::dialects::func::signature;
 use crate::ir::{Op, OpView, Value};
-use crate::known_faults::{Fault, LOAD_SHARES_GLOBAL, LOOP_SHARES_BUFFER, STORE_LOSES_TENSOR, WRITE_AFTER_BRANCH};
+use crate::known_faults::{
+    Fault, LOAD_SHARES_GLOBAL, LOOP_SHARES_BUFFER, STORE_LOSES_TENSOR, WRITE_AFTER_BRANCH, WRITE_TO_RETURNED_CONSTANT,
+};
 use crate::rewrite::Rewriter;
 use access::{Accesses, Relation, Summary, tensor_operands};
 use order::Order;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sharing::Sharing;
 
 /// Why a tensor needs a buffer of its own.
@@ -68,17 +72,26 @@ pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCop
     let ops = rw.module().preorder(root);
     let stores: Vec<_> = ops.iter().copied().filter(|&op| rw.view(op).is("ml_program.global_store")).collect();
     let branch = ops.into_iter().find(|&op| !rw.view(op).successors().is_empty());
-    let mut copies = plan_module(rw, calls, &stores, &[])?;
+    let Plan { mut copies, read_only_call } = plan_module(rw, calls, &stores, &[])?;
     // A fault of the analysis matters, and is worth a remark, only if it leads to other copies.
     let mut faults = Vec::new();
-    for (witness, fault) in [(stores.first().copied(), &STORE_LOSES_TENSOR), (branch, &WRITE_AFTER_BRANCH)] {
+    let suspects = [
+        (stores.first().copied(), &STORE_LOSES_TENSOR),
+        (branch, &WRITE_AFTER_BRANCH),
+        (read_only_call, &WRITE_TO_RETURNED_CONSTANT),
+    ];
+    for (witness, fault) in suspects {
+        let Some(witness) = witness else { continue };
+        let Ok(theirs) = plan_module(rw, calls, &stores, &[&faults[..], &[fault]].concat()) else { continue };
         let is_shared = |copy: &&PlannedCopy| copy.fault().is_none();
-        if let Some(witness) = witness
-            && let Ok(theirs) = plan_module(rw, calls, &stores, &[&faults[..], &[fault]].concat())
-            && !theirs.iter().filter(is_shared).eq(copies.iter().filter(is_shared))
-            && reproduces(rw, witness, fault)
-        {
-            copies = theirs;
+        if theirs.copies.iter().filter(is_shared).eq(copies.iter().filter(is_shared)) {
+            continue;
+        }
+        // Many calls may give constants, so that remark goes to the op that would write to one.
+        let common = copies.iter().zip(&theirs.copies).take_while(|(ours, theirs)| ours == theirs).count();
+        let write = copies.get(common).filter(|_| fault == &WRITE_TO_RETURNED_CONSTANT);
+        if reproduces(rw, write.map_or(witness, |copy| copy.place.op()), fault) {
+            copies = theirs.copies;
             faults.push(fault);
         }
     }
@@ -90,24 +103,49 @@ fn reproduces(rw: &mut Rewriter, op: Op, fault: &'static Fault) -> bool {
     rw.working_on(op, super::PASS.name, |rw| Ok(rw.reproduce(fault))).unwrap_or(false)
 }
 
-fn plan_module(rw: &Rewriter, calls: &Calls, stores: &[Op], faults: &[&'static Fault]) -> Result<Vec<PlannedCopy>> {
+struct Plan {
+    copies: Vec<PlannedCopy>,
+    /// The first call that may give a constant or a global.
+    read_only_call: Option<Op>,
+}
+
+fn plan_module(rw: &Rewriter, calls: &Calls, stores: &[Op], faults: &[&'static Fault]) -> Result<Plan> {
     let (module, boundaries) = (rw.module(), rw.settings.flag(BOUNDARIES));
-    let (summaries, same_as) = Default::default();
-    let mut accesses = Accesses { module, calls, boundaries, faults, summaries, same_as };
+    let (summaries, read_only_results, same_as) = Default::default();
+    let mut accesses = Accesses { module, calls, boundaries, faults, summaries, read_only_results, same_as };
     let stored = stores.iter().filter_map(|&store| module.op(store).attr("global")).collect();
-    let mut copies = Vec::new();
+    let called: FxHashSet<_> = calls.callees.values().collect();
+    let (mut copies, mut read_only_call) = (Vec::new(), None);
     for (position, &function) in calls.order.iter().enumerate() {
+        if position == calls.ordered {
+            assume_read_only_results(&mut accesses);
+        }
         let ops: Vec<_> = module.postorder(function).into_iter().map(|op| module.op(op)).collect();
+        let gives_read_only = |op: &&OpView| op.results().any(|result| accesses.is_returned_read_only(result));
+        read_only_call = read_only_call.or_else(|| ops.iter().find(gives_read_only).map(|op| op.id));
         let mut analysis = Analysis::of(&mut accesses, function, &ops)?;
         for &op in &ops {
             analysis.plan_op(op, rw.settings.flag(LOOP_ALLOCS), &mut copies).map_err(|reason| refusal(op, reason))?;
         }
-        copies.extend(analysis.copies_of_globals(function, &ops, &stored));
+        copies.extend(analysis.copies_of_globals(called.contains(&function), &ops, &stored));
         if position < calls.ordered {
             analysis.summarize(module.op(function));
         }
     }
-    Ok(copies)
+    Ok(Plan { copies, read_only_call })
+}
+
+/// The functions that lead to a recursion get no summary, so each may return what is read-only in any of them.
+fn assume_read_only_results(accesses: &mut Accesses) {
+    let (module, calls) = (accesses.module, accesses.calls);
+    let functions = &calls.order[calls.ordered..];
+    let ops = functions.iter().flat_map(|&function| module.preorder(function));
+    if ops.flat_map(|op| module.op(op).results()).any(|value| value.ty().is_tensor() && !accesses.is_writable(value)) {
+        for &function in functions {
+            let results = signature(module.op(function)).into_iter().flat_map(|ty| ty.results.iter().enumerate());
+            accesses.read_only_results.extend(results.filter(|(_, ty)| ty.is_tensor()).map(|(at, _)| (function, at)));
+        }
+    }
 }
 
 /// The decisions for one function.
@@ -196,10 +234,15 @@ impl<'a, 'm> Analysis<'a, 'm> {
         Ok(())
     }
 
-    /// Records what the function does with its arguments, for the analysis of its callers.
+    /// Records what the function does with its arguments and what it returns, for the analysis of its callers.
     fn summarize(&mut self, function: OpView) {
         let returns: Vec<_> = function.children().filter(|op| op.is("func.return")).collect();
         let count = returns.first().map_or(0, |op| op.operands().len());
+        for (position, value) in returns.iter().flat_map(|op| op.operands().enumerate()) {
+            if self.sharing.group(value.id).is_some_and(|group| group.has_read_only_result) {
+                self.accesses.read_only_results.insert((function.id, position));
+            }
+        }
         for (index, &argument) in arguments(function, 0).iter().enumerate() {
             let Some(group) = self.sharing.group(argument) else { continue };
             let given = |position| returns.iter().map(move |op| op.operand(position).id);

@@ -1,6 +1,6 @@
 //! Which op of a function runs before which.
 
-use crate::ir::{Block, Dominance, Module, Op, OpView, Region};
+use crate::ir::{Block, Dominance, Module, Op, OpView, Region, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Order<'m> {
@@ -54,6 +54,13 @@ impl<'m> Order<'m> {
     pub fn phase(&self, op: OpView) -> usize {
         let outermost = outwards(op).take_while(|op| op.id != self.root).last().filter(|_| self.dominance.is_empty());
         outermost.and_then(|op| self.positions.get(&op.id)).copied().unwrap_or(0)
+    }
+
+    /// The phase in which a value is made.
+    pub fn phase_of(&self, value: Value) -> usize {
+        let value = self.module.value(value);
+        let maker = value.defining_op().or_else(|| Some(self.module.op(self.module.block_owner(value.block()?)?)));
+        maker.map_or(0, |op| self.phase(op))
     }
 
     /// Whether `a` is over, if it runs at all, whenever `b` starts. Later rounds of a loop are not considered.

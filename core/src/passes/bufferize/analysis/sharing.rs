@@ -2,8 +2,9 @@
 
 use super::Cause;
 use super::access::{Accesses, Operand};
-use super::conflict::{Read, Write};
+use super::conflict::Read;
 use super::order::Order;
+use super::timeline::Timeline;
 use crate::ir::Value;
 use rustc_hash::FxHashMap;
 
@@ -11,9 +12,26 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub struct Group {
     pub members: Vec<Value>,
-    pub reads: Vec<Read>,
-    pub writes: Vec<Write>,
+    pub reads: Timeline<Read>,
+    pub writes: Timeline<Operand>,
     is_read_only: bool,
+    /// Whether it is read-only for another reason than that an argument is marked so.
+    pub has_read_only_result: bool,
+}
+
+impl Group {
+    /// Why the writes of `writer` may not go to the buffer that this group reads, if they may not.
+    fn conflict(&self, writer: &Self, accesses: &Accesses, order: &Order) -> Option<Cause> {
+        let conflict = |read: &Read, write: &Operand| read.conflict(*write, accesses, order);
+        match self.reads.len() < writer.writes.len() {
+            true => self.reads.meetings(&writer.writes).find_map(|(read, write)| conflict(read, write)),
+            false => writer.writes.meetings(&self.reads).find_map(|(write, read)| conflict(read, write)),
+        }
+    }
+
+    fn size(&self) -> usize {
+        self.members.len() + self.reads.len() + self.writes.len()
+    }
 }
 
 #[derive(Default)]
@@ -28,10 +46,14 @@ impl Sharing {
         let is_read = |&operand: &Operand| {
             accesses.reads(operand) || (!accesses.writes(operand) && accesses.is_read_through(operand))
         };
-        let reads = accesses.uses(value).filter(is_read).map(|operand| Read::new(accesses, order, operand)).collect();
-        let is_read_only = !accesses.is_writable(accesses.module.value(value));
+        let mut group = Group { members: vec![value], ..Group::default() };
+        for read in accesses.uses(value).filter(is_read).map(|operand| Read::new(accesses, operand)) {
+            group.reads.add(read.phases(accesses.module, order), read);
+        }
+        group.is_read_only = !accesses.is_writable(accesses.module.value(value));
+        group.has_read_only_result = group.is_read_only && accesses.module.value(value).defining_op().is_some();
         self.group_of.insert(value, self.groups.len());
-        self.groups.push(Group { members: vec![value], reads, writes: Vec::new(), is_read_only });
+        self.groups.push(group);
     }
 
     pub fn group(&self, value: Value) -> Option<&Group> {
@@ -57,34 +79,35 @@ impl Sharing {
     /// Why the operand may not work in place, if it may not.
     pub fn obstacle(&self, accesses: &Accesses, order: &Order, operand: Operand) -> Option<Cause> {
         let groups: Vec<_> = self.joined_by(accesses, operand).into_iter().map(|at| &self.groups[at]).collect();
-        let own = accesses.writes(operand).then(|| Write::new(accesses, order, operand));
+        let own = accesses.writes(operand).then(|| order.phase(accesses.module.op(operand.op)));
         let is_written = own.is_some() || groups.iter().any(|group| !group.writes.is_empty());
         if is_written && groups.iter().any(|group| group.is_read_only) {
             return Some(Cause::ReadOnly);
         }
-        for (at, group) in groups.iter().enumerate() {
-            let others = groups.iter().enumerate().filter(|&(other, _)| other != at);
-            for &write in own.iter().chain(others.flat_map(|(_, other)| &other.writes)) {
-                if let Some(cause) = group.reads.iter().find_map(|read| read.conflict(write, accesses, order)) {
-                    return Some(cause);
-                }
-            }
-        }
-        None
+        groups.iter().enumerate().find_map(|(at, group)| {
+            let mut reads = own.into_iter().flat_map(|phase| group.reads.during(phase..=phase));
+            let mut others = groups.iter().enumerate().filter(|&(other, _)| other != at);
+            let with_own = reads.find_map(|read| read.conflict(operand, accesses, order));
+            with_own.or_else(|| others.find_map(|(_, other)| group.conflict(other, accesses, order)))
+        })
     }
 
     pub fn work_in_place(&mut self, accesses: &Accesses, order: &Order, operand: Operand) {
         let groups = self.joined_by(accesses, operand);
-        let Some(&largest) = groups.iter().max_by_key(|&&at| self.groups[at].members.len()) else { return };
+        let Some(&largest) = groups.iter().max_by_key(|&&at| self.groups[at].size()) else { return };
         for at in groups.into_iter().filter(|&at| at != largest) {
             let small = std::mem::take(&mut self.groups[at]);
             self.group_of.extend(small.members.iter().map(|&member| (member, largest)));
             let large = &mut self.groups[largest];
             large.members.extend(small.members);
-            large.reads.extend(small.reads);
-            large.writes.extend(small.writes);
+            large.reads.append(small.reads);
+            large.writes.append(small.writes);
             large.is_read_only |= small.is_read_only;
+            large.has_read_only_result |= small.has_read_only_result;
         }
-        self.groups[largest].writes.extend(accesses.writes(operand).then(|| Write::new(accesses, order, operand)));
+        if accesses.writes(operand) {
+            let phase = order.phase(accesses.module.op(operand.op));
+            self.groups[largest].writes.add(phase..=phase, operand);
+        }
     }
 }
