@@ -171,9 +171,9 @@ fn verify_segments(op: OpView, spec: &OpSpec) -> Result {
     Ok(())
 }
 
-/// The op that has that name in the nearest module around `from`. It costs O(symbols).
+/// The op that has that name in the nearest module around `from`.
 pub fn find_symbol<'m>(from: OpView<'m>, name: &str) -> Option<OpView<'m>> {
-    from.ancestors().find(|op| op.has(Traits::SYMBOL_TABLE))?.children().find(|op| op.symbol_name() == Some(name))
+    from.module.symbol(from.ancestors().find(|op| op.has(Traits::SYMBOL_TABLE))?.id, name)
 }
 
 fn verify_symbols(table: OpView) -> Result {

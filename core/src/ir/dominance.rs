@@ -2,6 +2,7 @@
 
 use super::{Block, Module, Region};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// The dominator tree of one region, by the iterative method of Cooper, Harvey and Kennedy.
 pub struct Dominance {
@@ -10,6 +11,8 @@ pub struct Dominance {
     position: FxHashMap<Block, usize>,
     /// By position, the position of the immediate dominator.
     parent: Vec<usize>,
+    /// By position, the places that a block and those it dominates take in a preorder of the tree.
+    subtree: Vec<Range<usize>>,
 }
 
 impl Dominance {
@@ -29,7 +32,8 @@ impl Dominance {
                 }
             }
         }
-        Self { order, position, parent: parent.into_iter().map(|parent| parent.unwrap_or(0)).collect() }
+        let parent: Vec<_> = parent.into_iter().map(|parent| parent.unwrap_or(0)).collect();
+        Self { order, position, subtree: subtrees(&parent), parent }
     }
 
     /// Each block but the entry, after its immediate dominator.
@@ -44,13 +48,24 @@ impl Dominance {
     /// A block dominates itself, and every block dominates one that cannot be reached.
     pub fn dominates(&self, upper: Block, lower: Block) -> bool {
         match (self.position.get(&upper), self.position.get(&lower)) {
-            (Some(&upper), Some(&lower)) => {
-                let mut chain = std::iter::successors(Some(lower), |&block| Some(self.parent[block]));
-                chain.find(|&block| block <= upper) == Some(upper)
-            }
+            (Some(&upper), Some(&lower)) => self.subtree[upper].contains(&self.subtree[lower].start),
             (_, lower) => lower.is_none(),
         }
     }
+}
+
+/// Numbers a tree in which each node comes after its parent.
+fn subtrees(parent: &[usize]) -> Vec<Range<usize>> {
+    let mut sizes = vec![1; parent.len()];
+    (1..parent.len()).rev().for_each(|node| sizes[parent[node]] += sizes[node]);
+    // Each range starts with its own node, and grows by one child's subtree after another.
+    let mut ranges: Vec<_> = parent.iter().map(|_| 0..1).collect();
+    for node in 1..parent.len() {
+        let start = ranges[parent[node]].end;
+        ranges[parent[node]].end += sizes[node];
+        ranges[node] = start..start + 1;
+    }
+    ranges
 }
 
 fn reverse_postorder(module: &Module, region: Region) -> Vec<Block> {

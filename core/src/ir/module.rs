@@ -7,6 +7,7 @@ use super::{Attrs, Loc, OpKind, OpView, Type, ValueView};
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::iter::successors;
 use std::ops::Range;
 use std::rc::Rc;
@@ -103,6 +104,8 @@ pub struct Module {
     pub root: Op,
     /// The blobs behind `dense_resource`, each after four bytes that give its alignment.
     pub resources: Rc<FxHashMap<Rc<str>, Vec<u8>>>,
+    /// Where the symbols of each table were when it was last searched. Edits do not keep this up to date.
+    symbols: RefCell<FxHashMap<Op, FxHashMap<String, Op>>>,
 }
 
 impl Default for Module {
@@ -115,6 +118,7 @@ impl Default for Module {
             blocks: PrimaryMap::new(),
             regions: PrimaryMap::new(),
             root: Op(0),
+            symbols: RefCell::default(),
             resources: Rc::default(),
         }
     }
@@ -191,13 +195,24 @@ impl Module {
         self.last_op(block).map_or(&[], |op| op.successors())
     }
 
-    /// The ops that branch to a block, each once.
-    pub fn branches_to(&self, block: Block) -> Vec<OpView<'_>> {
-        let mut branches: Vec<_> = self.blocks[block].branches.iter().map(|&op| self.op(op)).collect();
-        branches.retain(|branch| branch.block().is_some() && branch.successors().contains(&block));
-        branches.sort_by_key(|branch| branch.id);
-        branches.dedup_by_key(|branch| branch.id);
-        branches
+    /// The ops that branch to a block, the latest first. One may come several times.
+    pub fn branches_to(&self, block: Block) -> impl Iterator<Item = OpView<'_>> {
+        let branches = self.blocks[block].branches.iter().rev().map(|&op| self.op(op));
+        branches.filter(move |branch| branch.block().is_some() && branch.successors().contains(&block))
+    }
+
+    /// The op of that name directly within `table`. It costs O(1), but O(symbols) if that op is new or missing.
+    pub fn symbol(&self, table: Op, name: &str) -> Option<OpView<'_>> {
+        let mut tables = self.symbols.borrow_mut();
+        let known = tables.entry(table).or_default();
+        let holds = |op: OpView| op.symbol_name() == Some(name) && op.parent().is_some_and(|it| it.id == table);
+        if !known.get(name).is_some_and(|&op| holds(self.op(op))) {
+            known.clear();
+            for op in self.op(table).children() {
+                op.symbol_name().into_iter().for_each(|name| _ = known.entry(name.to_owned()).or_insert(op.id));
+            }
+        }
+        known.get(name).map(|&op| self.op(op))
     }
 
     /// `op` and every op within it, each before those within it.

@@ -51,6 +51,8 @@ pub struct Rewriter {
     pub(super) deferred: Option<Deferred>,
     /// Present during a greedy rewrite: the ops that are worth another look.
     pub(super) touched: Option<Vec<Op>>,
+    /// Blocks that one rule has marked for a later one. The pass says what a mark means.
+    pub marked: FxHashSet<Block>,
 }
 
 pub struct Finished {
@@ -74,6 +76,7 @@ impl Rewriter {
             remarked: FxHashSet::default(),
             deferred: None,
             touched: None,
+            marked: FxHashSet::default(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Simplifies branches and assertions.
 
 use super::compare::{boolean, truth};
+use super::is_used_among;
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::ir::{Block, Module, Op, OpView, Value};
 use crate::passes::build::arith;
@@ -24,15 +25,15 @@ fn target(branch: OpView, index: usize) -> Result<Target> {
     branch.successors().get(index).copied().zip(values).ok_or_else(|| reason!("it has no successor {index}"))
 }
 
-/// The edges into a block.
+/// The edges into a block. One may come several times.
 fn incoming(module: &Module, block: Block) -> impl Iterator<Item = Edge> {
-    let edges = module.branches_to(block).into_iter().flat_map(Edge::all_from);
+    let edges = module.branches_to(block).flat_map(Edge::all_from);
     edges.filter(move |&(_, to)| to == block).map(|(edge, _)| edge)
 }
 
 fn only_edge_into(module: &Module, block: Block) -> Option<Edge> {
     let mut edges = incoming(module, block);
-    edges.next().filter(|_| edges.next().is_none())
+    edges.next().filter(|&first| edges.all(|edge| edge == first))
 }
 
 fn replace_with_jump(rw: &mut Rewriter, op: Op, (block, arguments): Target) -> Rewritten {
@@ -53,7 +54,7 @@ fn join_blocks(rw: &mut Rewriter, op: Op) -> Rewritten {
     ensure!(!loops && only_edge_into(rw.module(), block).is_some(), "it is not the only way into its block");
     rw.splice_block(block, &arguments, rw.point_before(op));
     rw.erase(op);
-    rw.erase_block(block);
+    // The driver erases all the emptied blocks at once.
     Ok(())
 }
 
@@ -118,7 +119,9 @@ fn propagate_branch_condition(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (condition, mut changed) = (rw.view(op).operand(0).id, false);
     for (block, holds) in rw.view(op).successors().to_vec().into_iter().zip([true, false]) {
         let is_there = |user: OpView| user.block() == Some(block);
-        if rw.value(condition).users().any(is_there) && only_edge_into(rw.module(), block).is_some() {
+        if only_edge_into(rw.module(), block).is_some()
+            && is_used_among(rw.value(condition), &is_there, &mut rw.module().ops_in(block))
+        {
             let known = boolean(rw, holds);
             rw.replace_uses_where(condition, known, is_there);
             changed = true;

@@ -16,7 +16,7 @@ pub(super) use tensor::sizes::DIMS as TENSOR_DIMS;
 
 use super::{OptionKind, Pass, PassOption, Scope};
 use crate::diagnostic::{Result, reason};
-use crate::ir::Op;
+use crate::ir::{Op, OpView, ValueView};
 use crate::rewrite::{Greedy, Rewriter, Rules, Simplify, rewrite_greedily};
 
 pub static PASS: Pass = Pass {
@@ -113,4 +113,11 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
             .at(rw.view(root).span()));
     }
     Ok(())
+}
+
+/// Whether one of `ops`, which are those for which `is_among` holds, uses the value.
+///
+/// It searches the users and the ops in step, since either list can be as long as the function.
+fn is_used_among(value: ValueView, is_among: &dyn Fn(OpView) -> bool, ops: &mut dyn Iterator<Item = OpView>) -> bool {
+    value.users().zip(ops).any(|(user, op)| is_among(user) || op.operands().any(|operand| operand.id == value.id))
 }

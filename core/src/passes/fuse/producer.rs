@@ -89,11 +89,18 @@ impl Fusion {
 
     fn apply(mut self, rw: &mut Rewriter, consumer: Op) -> Rewritten {
         let (first, second) = (self.producer_body, self.fused.body);
-        let indices = index_ops(rw.view(self.producer));
+        // A body that fusion made is marked if it has no `linalg.index`, so that a growing one is searched only once.
+        let search = |op, body| if rw.marked.contains(&body) { Vec::new() } else { index_ops(rw.view(op)) };
+        let indices = search(self.producer, first);
+        let has_no_index = indices.is_empty() && search(consumer, second).is_empty();
         // The longer body stays where it is, which keeps the cost of a chain linear.
         let shorter = rw.module().ops_in(first).zip(rw.module().ops_in(second)).count();
         let keeps_first = rw.module().ops_in(second).nth(shorter).is_none();
         self.fused.body = if keeps_first { first } else { second };
+        match has_no_index {
+            true => rw.marked.insert(self.fused.body),
+            false => rw.marked.remove(&self.fused.body),
+        };
         let fused = self.fused.build(rw, &Attrs::default());
 
         let produced = rw.take_terminator(first);

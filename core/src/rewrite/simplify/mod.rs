@@ -11,6 +11,7 @@ use crate::ir::{Module, Op, Region};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Simplify {
+    /// Erases only the blocks that a rule has emptied.
     Disabled,
     /// Erases unreachable blocks, and the ops and block arguments on which nothing depends.
     Normal,
@@ -28,6 +29,11 @@ fn branching_regions(module: &Module, root: Op) -> Vec<Region> {
 impl Rewriter {
     pub(super) fn simplify_regions(&mut self, root: Op, level: Simplify) -> bool {
         if level == Simplify::Disabled {
+            for region in branching_regions(&self.module, root) {
+                let blocks = self.module.blocks(region).iter().copied();
+                let emptied = blocks.filter(|&block| self.module.last_op(block).is_none()).collect();
+                erase_blocks(self, region, &emptied);
+            }
             return false;
         }
         let mut changed = self.erase_unreachable_blocks(root) | liveness::erase_dead(self, root);

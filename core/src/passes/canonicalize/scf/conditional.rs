@@ -1,6 +1,7 @@
 //! Simplifies `scf.if`.
 
 use super::super::compare::{boolean, negated, truth};
+use super::super::is_used_among;
 use super::{is_idle, is_local, is_within, replace_with_block, terminator, types_of, with_results};
 use crate::diagnostic::{ensure, reason, refuse};
 use crate::ir::{Block, Def, Op, OpView, Region, Value};
@@ -97,15 +98,21 @@ fn join_nested_ifs(rw: &mut Rewriter, op: Op) -> Rewritten {
     rw.replace(op, &results)
 }
 
+/// The ops within an op at any depth, each found only when it is asked for.
+fn ops_within(op: OpView<'_>) -> Box<dyn Iterator<Item = OpView<'_>> + '_> {
+    Box::new(op.children().flat_map(|child| std::iter::once(child).chain(ops_within(child))))
+}
+
 fn propagate_if_condition(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     ensure!(view.operand(0).constant().is_none(), "its condition is a constant");
+    let is_inside = |user: OpView| user.ancestors().any(|around| around.id == op);
+    ensure!(is_used_among(view.operand(0), &is_inside, &mut ops_within(view)), "its regions do not use its condition");
     let region_of = |used| {
         let user = rw.view(view.module.user(used).0);
         (0..2).find(|&region| view.entry(region).is_some_and(|block| is_within(user, block)))
     };
     let uses: Vec<_> = view.module.uses(view.operand(0).id).filter_map(|used| Some((used, region_of(used)?))).collect();
-    ensure!(!uses.is_empty(), "its regions do not use its condition");
     let mut known = [None; 2];
     for (used, region) in uses {
         let value = *known[region].get_or_insert_with(|| boolean(rw, region == 0));
