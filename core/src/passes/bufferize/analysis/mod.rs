@@ -72,9 +72,15 @@ pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCop
     let ops = rw.module().preorder(root);
     let stores: Vec<_> = ops.iter().copied().filter(|&op| rw.view(op).is("ml_program.global_store")).collect();
     let branch = ops.into_iter().find(|&op| !rw.view(op).successors().is_empty());
-    let Plan { mut copies, read_only_call } = plan_module(rw, calls, &stores, &[])?;
-    // A fault of the analysis matters, and is worth a remark, only if it leads to other copies.
     let mut faults = Vec::new();
+    let Plan { mut copies, read_only_call } = plan_module(rw, calls, &stores, &[]).or_else(|refusal| {
+        // A returned constant that cannot be copied is no obstacle to MLIR 22.
+        faults.push(&WRITE_TO_RETURNED_CONSTANT);
+        let theirs = plan_module(rw, calls, &stores, &faults).ok();
+        let allowed = rw.working_on(root, super::PASS.name, |rw| rw.only_as_mlir_22(&WRITE_TO_RETURNED_CONSTANT));
+        theirs.filter(|_| allowed.is_ok()).ok_or(refusal)
+    })?;
+    // A fault of the analysis matters, and is worth a remark, only if it leads to other copies.
     let suspects = [
         (stores.first().copied(), &STORE_LOSES_TENSOR),
         (branch, &WRITE_AFTER_BRANCH),
