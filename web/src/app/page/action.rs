@@ -21,6 +21,8 @@ pub enum Action {
     SetAsMlir22(bool),
     SetWrap(bool),
     Run,
+    /// The run is taking long enough to be shown as far as it has got.
+    EndHold,
     Stop,
     Engine(engine::Event),
     SelectStage(usize),

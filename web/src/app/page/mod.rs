@@ -38,10 +38,13 @@ use selection::Selection;
 use sharing::Sharing;
 use stages::Stages;
 
-/// The pause in typing after which the pipeline runs.
+/// An edit that comes during a run waits for this pause in typing. Any other runs at once, if the source is small.
 const TYPING_PAUSE_MS: u32 = 40;
 /// A large source is slow to hand over and to read, so the pause is a millisecond longer for each this many bytes.
 const BYTES_PER_PAUSE_MS: usize = 150_000;
+/// For this long into a run, only its end replaces the results on screen. Showing each step would empty and refill the
+/// later columns at every keystroke, and keep the worker printing when it could be running.
+const HOLD_MS: u32 = 400;
 /// A longer source is saved in a pause, not at each keystroke.
 const SAVED_AT_ONCE_BYTES: usize = 512 << 10;
 const SAVING_PAUSE_MS: u32 = 300;
@@ -78,9 +81,16 @@ pub struct Page {
     pub jumps: u32,
     has_finished_once: bool,
     next_run: Option<Timeout>,
+    hold: Option<Hold>,
     next_save: Option<Timeout>,
     notice_expiry: Option<Timeout>,
     _navigation: EventListener,
+}
+
+/// See [`HOLD_MS`].
+struct Hold {
+    progress: Option<Stages>,
+    _end: Timeout,
 }
 
 impl Component for Page {
@@ -112,6 +122,7 @@ impl Component for Page {
             jumps: 0,
             has_finished_once: false,
             next_run: None,
+            hold: None,
             next_save: None,
             notice_expiry: None,
             _navigation: EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
@@ -162,6 +173,11 @@ impl Component for Page {
                 preferences::set_wraps_lines(wrap);
             }
             Action::Run => self.run(),
+            Action::EndHold => {
+                if let Some(stages) = self.hold.take().and_then(|hold| hold.progress) {
+                    self.show_stages(stages, false);
+                }
+            }
             Action::Stop => self.services.engine.stop(),
             Action::Engine(event) => {
                 self.hear(event);
@@ -249,8 +265,12 @@ impl Page {
         if self.next_save.is_none() {
             self.workspace.save();
         }
+        if self.activity != Activity::Running && bytes < BYTES_PER_PAUSE_MS {
+            return self.run();
+        }
         self.activity = Activity::Running;
         self.reduce.under_way = false;
+        self.hold = None;
         self.next_run = Some(self.after(TYPING_PAUSE_MS + (bytes / BYTES_PER_PAUSE_MS) as u32, Action::Run));
     }
 
@@ -266,6 +286,7 @@ impl Page {
         let mut options = Options::default();
         options.as_mlir_22 = state.options.as_mlir_22;
         self.next_run = None;
+        self.hold = self.stages.is_some().then(|| Hold { progress: None, _end: self.after(HOLD_MS, Action::EndHold) });
         self.sharing.offer = None;
         self.reduce.under_way = false;
         self.activity = Activity::Running;
@@ -277,30 +298,34 @@ impl Page {
             engine::Event::NeedsSource => self.services.engine.supply(&self.workspace.state.source),
             // Its places are in a text that has changed since.
             engine::Event::Progress { .. } if self.next_run.is_some() => {}
-            engine::Event::Progress { run, report, finished } => {
-                let stages = Stages { run, report };
-                self.editor.mark(stages.diagnostics());
-                self.stages = Some(Rc::new(stages));
-                self.activity = if finished { Activity::Finished } else { Activity::Running };
-                if finished && !std::mem::replace(&mut self.has_finished_once, true) {
-                    crate::offline::start(self.services.act.clone());
-                }
-                if finished && self.selection.trace.is_none() {
-                    self.select_again();
-                }
-                self.input_was_read();
-            }
+            engine::Event::Progress { run, report, finished } => match &mut self.hold {
+                Some(hold) if !finished => hold.progress = Some(Stages { run, report }),
+                _ => self.show_stages(Stages { run, report }, finished),
+            },
             engine::Event::Checked(report) => self.checking.hear(report),
             engine::Event::Evaluating(steps) => self.checking.steps = steps,
             engine::Event::Failed(failure) => {
                 self.checking.forget();
                 self.editor.mark(std::iter::empty());
                 self.forget_trace();
-                self.stages = None;
+                (self.stages, self.hold) = (None, None);
                 self.activity = Activity::Failed(failure);
                 self.input_was_read();
             }
         }
+    }
+
+    fn show_stages(&mut self, stages: Stages, finished: bool) {
+        self.editor.mark(stages.diagnostics());
+        (self.stages, self.hold) = (Some(Rc::new(stages)), None);
+        self.activity = if finished { Activity::Finished } else { Activity::Running };
+        if finished && !std::mem::replace(&mut self.has_finished_once, true) {
+            crate::offline::start(self.services.act.clone());
+        }
+        if finished && self.selection.trace.is_none() {
+            self.select_again();
+        }
+        self.input_was_read();
     }
 
     fn notify(&mut self, notice: Option<Notice>) {
