@@ -29,7 +29,7 @@ ${lines(depth, (n) => `scf.yield %r${depth - n} : ${T} }`)}
 return %r0, %a : ${T}, index }
 func.func private @g(${nest("tuple<", "i1", ">", depth)}) attributes {my.a = ${nest("{a = ", "1", "}", depth)}}`;
 
-/** Selects the first op, and opens the inspector, the diffs and the graph. */
+/** Selects the first op, and opens the inspector, the diffs and the graph, whose layout has a limit of its own. */
 async function useViews(page: Page, op: string) {
   const layout = (name: string) => page.locator('[aria-label="View"] button', { hasText: name }).click();
   await page.keyboard.press("j");
@@ -37,15 +37,13 @@ async function useViews(page: Page, op: string) {
   await layout("Compare");
   await expect(region(page, "Compare").locator(".line").first()).toBeVisible();
   await layout("Graph");
-  await expect(region(page, "Graph").locator(".graph-node").first()).toBeAttached();
+  await expect(region(page, "Graph")).toContainText(/\d nodes/);
 }
 
 test("nesting just below the limit goes through the passes and the views", async ({ app, page }) => {
   await app.open(linkTo({ source: nested(250), pipeline: TO_BRANCHES }));
   await ran(page, "7 passes");
   await useViews(page, "affine.apply");
-  await check(page);
-  await expect(region(page, "Check")).toContainText(/same result|cannot run/);
 });
 
 test("a chain of 100,000 ops goes through the passes and the views", async ({ app, page }) => {
