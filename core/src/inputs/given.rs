@@ -1,15 +1,12 @@
 //! Arguments that the user gives: as typed values, or as a `.npy` file.
 
 use super::Given;
+use super::npy::{self, Npy};
 use super::seeded::{affordable, bounds, rounded};
 use crate::diagnostic::{Result, counted, ensure, reason, refuse};
 use crate::eval::{Tensor, storage_type};
 use crate::ir::{DYNAMIC, Type};
 use crate::numeric::{Float, FloatKind};
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
-
-/// Ample for an array of numbers, and too little to nest so deep that the header's parser runs out of stack.
-const NPY_HEADER_BYTES: usize = 512;
 
 #[derive(Clone, Copy)]
 enum Number {
@@ -116,29 +113,31 @@ fn number(word: &str, element: &Type) -> Option<Number> {
 }
 
 fn npy(bytes: &[u8]) -> Result<(Vec<Number>, Vec<usize>)> {
-    let start = bytes.get(..NPY_HEADER_BYTES).unwrap_or(bytes);
-    let mut rest = start;
-    let header = NpyHeader::from_reader(&mut rest).map_err(|_| reason!("it does not start as a .npy file does"))?;
-    let shape: Vec<_> = header.shape().iter().map(|&size| usize::try_from(size).unwrap_or(usize::MAX)).collect();
-    if header.order() == Order::Fortran && shape.len() > 1 {
+    let Some(Npy { elements, fortran_order, shape, data }) = npy::read(bytes) else {
+        refuse!("it does not start as a .npy file does")
+    };
+    if fortran_order && shape.len() > 1 {
         return Err(reason!("it is in Fortran order").help("save numpy.ascontiguousarray(x) instead"));
     }
-    let DType::Plain(dtype) = header.dtype() else { refuse!("it holds records, not numbers") };
-    let size = dtype.size_field() as usize;
-    let number: &dyn Fn(u64) -> Number = match (dtype.type_char(), size) {
-        (TypeChar::Bool | TypeChar::Uint, 1..=8) => &|bits| Number::Int(bits.into()),
-        (TypeChar::Int, 1..=8) => &|bits| Number::Int(Type::int(8 * size as u32).wrap(bits.into())),
-        (TypeChar::Float, 2) => &|bits| Number::Float(Float::from_bits(FloatKind::F16, bits).value()),
-        (TypeChar::Float, 4) => &|bits| Number::Float(f32::from_bits(bits as u32).into()),
-        (TypeChar::Float, 8) => &|bits| Number::Float(f64::from_bits(bits)),
-        _ => refuse!("its elements are '{dtype}', and not booleans, integers or floats of at most 64 bits"),
+    let Some(elements) = elements else { refuse!("it holds records, not numbers") };
+    let (kind, size) = match *elements.as_bytes() {
+        [b'<' | b'>' | b'|', kind, size @ b'1'..=b'8'] => (kind, usize::from(size - b'0')),
+        _ => (0, 0),
     };
-    let (data, needed) = (&bytes[start.len() - rest.len()..], affordable(&shape)? * size);
+    let number: &dyn Fn(u64) -> Number = match (kind, size) {
+        (b'b' | b'u', _) => &|bits| Number::Int(bits.into()),
+        (b'i', _) => &|bits| Number::Int(Type::int(8 * size as u32).wrap(bits.into())),
+        (b'f', 2) => &|bits| Number::Float(Float::from_bits(FloatKind::F16, bits).value()),
+        (b'f', 4) => &|bits| Number::Float(f32::from_bits(bits as u32).into()),
+        (b'f', 8) => &|bits| Number::Float(f64::from_bits(bits)),
+        _ => refuse!("its elements are '{elements}', and not booleans, integers or floats of at most 64 bits"),
+    };
+    let needed = affordable(&shape)? * size;
     ensure!(data.len() == needed, "it has {} of data, but its sizes take {needed}", counted(data.len(), "byte"));
     let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-    let bits = |bytes: &[u8]| match dtype.endianness() {
-        Endianness::Big => bytes.iter().fold(0, append),
-        _ => bytes.iter().rfold(0, append),
+    let bits = |bytes: &[u8]| match elements.starts_with('>') {
+        true => bytes.iter().fold(0, append),
+        false => bytes.iter().rfold(0, append),
     };
     Ok((data.chunks_exact(size).map(bits).map(number).collect(), shape))
 }

@@ -4,6 +4,7 @@
 
 mod feed;
 mod given;
+mod npy;
 mod roles;
 mod seeded;
 
