@@ -1,5 +1,5 @@
-//! Names the build after its sources. The worker's files have no hash in their names, so the page asks for them by this
-//! id, and refuses a worker that has another.
+//! Names the build after its sources. The worker's files have no hash in their names, so a host may serve those of
+//! another build; the page refuses a worker whose id is not its own.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;

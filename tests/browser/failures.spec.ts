@@ -2,6 +2,10 @@ import { expect, moduleNamed, test } from "./playground";
 
 const SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)>";
 
+/** A script that posts a reply of web/src/protocol.rs: the variant's index, then a short text after its length. */
+const reply = (variant: "Ready" | "Panicked", text: string) =>
+  `postMessage(Uint8Array.of(${[["Ready", "Panicked"].indexOf(variant), text.length, ...Buffer.from(text)]}))`;
+
 test("a killed worker is replaced at the next edit", async ({ app, page }) => {
   await app.open();
   await app.lower("before");
@@ -42,7 +46,7 @@ test("a run can be stopped", async ({ app, page }) => {
 test("a crash is reported as text, and the next run works", async ({ app, page }) => {
   await app.open();
   await app.lower("mine");
-  await page.workers()[0].evaluate((message) => void setTimeout(() => postMessage({ Panicked: { message } })), SCRIPT);
+  await page.workers()[0].evaluate(`setTimeout(() => ${reply("Panicked", SCRIPT)}); 0`);
   await expect(page.getByText("The compiler crashed")).toBeVisible();
   await expect(page.getByText(SCRIPT)).toBeVisible();
   expect(await app.source()).toBe(moduleNamed("mine"));
@@ -51,7 +55,7 @@ test("a crash is reported as text, and the next run works", async ({ app, page }
 });
 
 test("a worker from another build is refused", async ({ app, page }) => {
-  const other = { body: `postMessage({ Ready: { build: "another" } })`, contentType: "text/javascript" };
+  const other = { body: reply("Ready", "another"), contentType: "text/javascript" };
   await page.route("**/worker-loader.js*", (route) => route.fulfill(other), { times: 1 });
   await app.open();
   await app.button("Reload").click();

@@ -2,9 +2,9 @@
 
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { type Page, test } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { context } from "esbuild";
-import { Playground, expect } from "./playground";
+import { Playground, expect, test } from "./playground";
 
 test.use({ serviceWorkers: "allow" });
 

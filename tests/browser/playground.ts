@@ -97,8 +97,19 @@ export class Playground {
   }
 }
 
-/** Every test also fails if the page throws, opens a dialog or calls another host. */
-export const test = base.extend<{ app: Playground }>({
+/** Every test also fails if a page breaks its policy, or if the app throws, opens a dialog or calls another host. */
+export const test = base.extend<{ app: Playground; violations: string[] }>({
+  violations: [
+    async ({ context }, use) => {
+      const violations: string[] = [];
+      context.on("console", (message) => {
+        if (/Content.Security.Policy/i.test(message.text())) violations.push(message.text());
+      });
+      await use(violations);
+      expect(violations).toEqual([]);
+    },
+    { auto: true },
+  ],
   app: async ({ page }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(`threw ${error.message}`));

@@ -1,6 +1,8 @@
-//! The messages between the page and the worker.
+//! The messages between the page and the worker. They travel as postcard's bytes, which take far less code to read
+//! and write than JavaScript's objects do. It has no field names, so no type here may skip a field.
 
 use js_sys::Uint8Array;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use stepdown_core::Options;
 use stepdown_core::internal::Export;
@@ -10,6 +12,7 @@ use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, R
 use stepdown_core::internal::{GraphOutline, GraphRequest};
 use stepdown_core::internal::{Indexing, OpReference};
 use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
+use wasm_bindgen::{JsCast, JsValue};
 
 use crate::changes::Comparison;
 use crate::lines::{Excerpt, Window};
@@ -20,6 +23,14 @@ pub const BUILD: &str = env!("STEPDOWN_BUILD");
 pub type RunId = u32;
 pub type QueryId = u32;
 
+pub fn encode(message: &impl Serialize) -> Option<Uint8Array> {
+    Some(postcard::to_allocvec(message).ok()?.as_slice().into())
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: JsValue) -> Option<T> {
+    postcard::from_bytes(&bytes.dyn_into::<Uint8Array>().ok()?.to_vec()).ok()
+}
+
 /// All that a worker needs beside the source to build a session, so that a new worker can take over at any time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
@@ -29,16 +40,11 @@ pub struct Job {
     pub check: Option<Inputs>,
 }
 
+/// Posted as an array of two: the request, and the source in UTF-8, which is empty for a question.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     /// Drops the session, finished or not, and starts another.
-    Run {
-        run: RunId,
-        job: Job,
-        /// UTF-8, in a buffer that is handed over and not copied.
-        #[serde(with = "serde_wasm_bindgen::preserve")]
-        source: Uint8Array,
-    },
+    Run { run: RunId, job: Job },
     /// Asks about the latest run.
     Ask { id: QueryId, query: Query },
 }
@@ -130,9 +136,13 @@ pub struct Drawing {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
-    /// The worker has loaded. Its shape must stay the same, since it is how two builds find out that they differ.
+    /// The worker has loaded. Its place and shape must stay the same, since it is how two builds find out that they differ.
     Ready {
         build: String,
+    },
+    /// The worker's last message.
+    Panicked {
+        message: String,
     },
     Started {
         run: RunId,
@@ -154,9 +164,5 @@ pub enum Reply {
     Answer {
         id: QueryId,
         answer: Answer,
-    },
-    /// The worker's last message.
-    Panicked {
-        message: String,
     },
 }

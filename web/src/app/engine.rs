@@ -10,8 +10,8 @@ use gloo::timers::callback::Timeout;
 use js_sys::{Array, Uint8Array};
 use stepdown_core::internal::Report;
 use stepdown_core::internal::{CheckReport, Inspection, Probe};
-use stepdown_web::protocol::{Answer, BUILD, Job, Query, QueryId, Reducing, Reply, Request, RunId};
-use wasm_bindgen::JsCast;
+use stepdown_web::protocol::{self, Answer, BUILD, Job, Query, QueryId, Reducing, Reply, Request, RunId};
+use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
@@ -21,6 +21,13 @@ const LOAD_MS: u32 = 120_000;
 const TAKE_OVER_MS: u32 = 1_000;
 /// How long a worker with nothing else to do may leave a question unanswered.
 const ANSWER_MS: u32 = 20_000;
+
+#[wasm_bindgen]
+extern "C" {
+    /// From ts/start.ts. The first worker has been loading since the page was opened.
+    #[wasm_bindgen(catch, js_name = stepdownWorker)]
+    fn take_worker() -> Result<Worker, JsValue>;
+}
 
 pub enum Event {
     /// A new worker waits for [`Engine::supply`]. The engine keeps no copy of the source, which can be very large.
@@ -155,7 +162,7 @@ impl Engine {
         *last_query = last_query.wrapping_add(1);
         let (sender, receiver) = oneshot::channel();
         connection.questions.insert(*last_query, sender);
-        connection.send(&Request::Ask { id: *last_query, query }, &Array::new());
+        connection.send(&Request::Ask { id: *last_query, query }, "");
         if connection.deadline.is_none() {
             self.await_answers(connection);
         }
@@ -164,7 +171,7 @@ impl Engine {
 
     /// Starts a worker, in place of any other.
     fn connect(&self) {
-        let Ok(worker) = Worker::new(&format!("worker-loader.js?{BUILD}")) else {
+        let Ok(worker) = take_worker() else {
             return self.fail(Failure::NotLoaded);
         };
         let listeners =
@@ -179,9 +186,9 @@ impl Engine {
     }
 
     fn on_message(&self, event: &web_sys::Event) {
-        let event = match serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data()) {
-            Ok(reply) => self.receive(reply),
-            Err(_) => Some(Event::Failed(Failure::OtherBuild)),
+        let event = match protocol::decode(event.unchecked_ref::<MessageEvent>().data()) {
+            Some(reply) => self.receive(reply),
+            None => Some(Event::Failed(Failure::OtherBuild)),
         };
         match event {
             Some(Event::Failed(failure)) => self.fail(failure),
@@ -277,18 +284,18 @@ impl Shared {
         if let (Some(connection), Some(job)) = (&self.connection, &self.job)
             && connection.phase != Phase::Loading
         {
-            let source = Uint8Array::from(source.as_bytes());
-            let handed_over = Array::of1(&source.buffer());
-            connection.send(&Request::Run { run: self.run, job: job.clone(), source }, &handed_over);
+            connection.send(&Request::Run { run: self.run, job: job.clone() }, source);
         }
     }
 }
 
 impl Connection {
     /// A request that cannot be sent goes unanswered, and its deadline deals with it.
-    fn send(&self, request: &Request, handed_over: &Array) {
-        if let Ok(message) = serde_wasm_bindgen::to_value(request) {
-            let _ = self.worker.post_message_with_transfer(&message, handed_over);
+    fn send(&self, request: &Request, source: &str) {
+        if let Some(request) = protocol::encode(request) {
+            let source = Uint8Array::from(source.as_bytes());
+            let handed_over = Array::of1(&source.buffer());
+            let _ = self.worker.post_message_with_transfer(&Array::of2(&request, &source), &handed_over);
         }
     }
 }

@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use stepdown_web::protocol::{Answer, BUILD, Reply, Request};
-use wasm_bindgen::JsCast;
+use js_sys::{Array, Uint8Array};
+use stepdown_web::protocol::{self, Answer, BUILD, Reply, Request};
+use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use crate::run::Run;
@@ -31,17 +32,18 @@ fn main() {
     std::panic::set_hook(Box::new(|panic| post(&Reply::Panicked { message: panic.to_string() })));
     let state = Rc::default();
     EventListener::new(&scope(), "message", move |event| {
-        if let Ok(request) = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data()) {
-            handle(&state, request);
+        let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
+        if let Some(request) = protocol::decode(message.get(0)) {
+            handle(&state, request, &message.get(1).unchecked_into());
         }
     })
     .forget();
     post(&Reply::Ready { build: BUILD.to_owned() });
 }
 
-fn handle(state: &Rc<RefCell<State>>, request: Request) {
+fn handle(state: &Rc<RefCell<State>>, request: Request, source: &Uint8Array) {
     match request {
-        Request::Run { run, job, source } => {
+        Request::Run { run, job } => {
             post(&Reply::Started { run });
             // Free the old session first: a wasm memory never shrinks.
             state.take();
@@ -98,11 +100,9 @@ fn offer_fixes(state: &RefCell<State>) {
 }
 
 fn post(reply: &Reply) {
-    let posted = serde_wasm_bindgen::to_value(reply).map_err(Into::into).and_then(|value| scope().post_message(&value));
-    if let Err(error) = posted {
-        // The page hears of it as the worker's `error` event.
-        wasm_bindgen::throw_val(error);
-    }
+    // The page hears of a throw as the worker's `error` event.
+    let bytes = protocol::encode(reply).unwrap_throw();
+    scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

@@ -73,11 +73,21 @@ impl Run {
         match query {
             Query::Lines { stage, window } => Some(Answer::Lines(self.folded_text(stage)?.excerpt(&window))),
             Query::Text { stage } => self.session.text(stage, Constants::Full).map(Answer::Text),
+            Query::Times { passes } => Some(Answer::Times(self.times.iter().take(passes).copied().collect())),
+            Query::Vocabulary => serde_json::to_string(&vocabulary()).ok().map(Answer::Text),
+            _ => self.answer_for_tool(query),
+        }
+    }
+
+    /// Not inlined, so that site/split.ts can keep it out of the first download.
+    #[inline(never)]
+    fn answer_for_tool(&mut self, query: Query) -> Option<Answer> {
+        match query {
+            Query::Lines { .. } | Query::Text { .. } | Query::Times { .. } | Query::Vocabulary => self.answer(query),
             Query::Diff { comparison, opened, window } => {
                 Some(Answer::Lines(self.diff(comparison)?.excerpt(opened, window)))
             }
             Query::Rules { stage } => self.session.rules(stage).map(Answer::Rules),
-            Query::Times { passes } => Some(Answer::Times(self.times.iter().take(passes).copied().collect())),
             Query::Export(export) => {
                 Some(Answer::Exported(self.session.export(&export).map_err(|reason| reason.message().to_owned())))
             }
@@ -89,7 +99,6 @@ impl Run {
                 };
                 Some(Answer::Outline(outline.map_err(|reason| reason.message().to_owned())))
             }
-            Query::Vocabulary => serde_json::to_string(&vocabulary()).ok().map(Answer::Text),
             Query::Format => self.session.formatted().map(Answer::Reprint),
             Query::ContinueFrom { stage } => self.session.continued_from(stage).map(Answer::Reprint),
             Query::Tensor(probe) => self.session.inspect(&probe, &mut heartbeat(self.id)).map(Answer::Tensor),

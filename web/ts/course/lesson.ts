@@ -1,4 +1,4 @@
-// A lesson as web/course/build.ts hands it over. docs/course.md has the format of its file.
+// A lesson as web/site/lessons.ts hands it over. docs/course.md has the format of its file.
 
 export interface Scene {
   module?: string;

@@ -1,7 +1,6 @@
-// Renders the lessons' Markdown, and bundles it with the script that shows it. docs/course.md has the format.
+// Renders the lessons' Markdown. docs/course.md has the format.
 
 import { readFileSync, readdirSync } from "node:fs";
-import { buildSync } from "esbuild";
 import { marked } from "marked";
 import { parse } from "yaml";
 
@@ -26,12 +25,7 @@ function lesson(file: string): object {
   return { ...fields, name, html: render(body, name) };
 }
 
-const files = readdirSync(FOLDER).filter((file) => file.endsWith(".md"));
-buildSync({
-  entryPoints: ["web/ts/course/course.ts"],
-  define: { LESSONS: JSON.stringify(files.sort().map(lesson)) },
-  globalName: "StepdownCourse",
-  outfile: "target/bundle/course.js",
-  bundle: true,
-  minify: true,
-});
+export function lessons(): object[] {
+  const files = readdirSync(FOLDER).filter((file) => file.endsWith(".md"));
+  return files.sort().map(lesson);
+}

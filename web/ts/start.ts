@@ -1,0 +1,26 @@
+// The page's first script. It starts a worker at once, so that the compiler downloads beside the page's own wasm.
+
+declare const WORKER_HASH: string;
+
+const start = (): Worker => new Worker(`worker-loader.js?${WORKER_HASH}`);
+
+let early: Worker | null = null;
+/** That the early worker is ready, or has failed, if it came before anyone listened. */
+const missed: Event[] = [];
+
+/** Gives the early worker, and a new one at each later call. The caller must listen to it before it yields. */
+function stepdownWorker(): Worker {
+  const worker = early ?? start();
+  early = worker.onmessage = worker.onerror = null;
+  queueMicrotask(() => {
+    for (const event of missed.splice(0)) worker.dispatchEvent(event);
+  });
+  return worker;
+}
+
+Object.assign(globalThis, { stepdownWorker });
+
+early = start();
+early.onmessage = early.onerror = (event: Event): void => void missed.push(event);
+
+export {};
