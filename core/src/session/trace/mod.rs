@@ -33,15 +33,25 @@ pub enum Target {
     Line(Pick),
     /// A line of the user's text, from 1.
     Source(u32),
-    Named(usize, OpName),
+    Named(usize, #[serde(with = "WholeName")] OpName),
     /// The first op of a stage that is no module or function.
     First(usize),
+}
+
+/// A link leaves an `occurrence` of 0 out, but the worker's messages cannot skip a field.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "OpName")]
+struct WholeName {
+    line: u32,
+    name: String,
+    occurrence: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trace {
     /// The op's first line.
     pub pick: Pick,
+    #[serde(with = "WholeName")]
     pub name: OpName,
     pub meaning: String,
     /// Where it, or the op that it goes back to, is written.
