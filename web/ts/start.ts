@@ -20,7 +20,13 @@ function stepdownWorker(): Worker {
 
 Object.assign(globalThis, { stepdownWorker });
 
+function keep(event: Event): void {
+  // Or an error would also be reported as the page's own.
+  event.preventDefault();
+  missed.push(event);
+}
+
 early = start();
-early.onmessage = early.onerror = (event: Event): void => void missed.push(event);
+early.onmessage = early.onerror = keep;
 
 export {};

@@ -121,7 +121,7 @@ fn npy(bytes: &[u8]) -> Result<(Vec<Number>, Vec<usize>)> {
     }
     let Some(elements) = elements else { refuse!("it holds records, not numbers") };
     let (kind, size) = match *elements.as_bytes() {
-        [b'<' | b'>' | b'|', kind, size @ b'1'..=b'8'] => (kind, usize::from(size - b'0')),
+        [_, kind, size @ b'1'..=b'8'] => (kind, usize::from(size - b'0')),
         _ => (0, 0),
     };
     let number: &dyn Fn(u64) -> Number = match (kind, size) {

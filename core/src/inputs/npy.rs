@@ -19,6 +19,9 @@ pub fn read(bytes: &[u8]) -> Option<Npy<'_>> {
     let (sizes, _) = value(header, "shape")?.strip_prefix(['(', '['])?.split_once([')', ']'])?;
     let sizes = sizes.trim().split_terminator(',').map(|size| size.trim().parse().ok());
     let elements = value(header, "descr")?.strip_prefix(QUOTES).and_then(|rest| rest.split(QUOTES).next());
+    if elements.is_some_and(|elements| !elements.starts_with(['<', '>', '|'])) {
+        return None;
+    }
     let order = value(header, "fortran_order")?;
     let fortran_order = order.starts_with("True");
     let shape = sizes.collect::<Option<_>>()?;
