@@ -2,6 +2,7 @@
 
 use crate::limits::MESSAGE_BYTES;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +59,7 @@ pub struct Reason(Box<Diagnosis>);
 
 #[derive(Clone, Debug)]
 struct Diagnosis {
-    message: String,
+    message: Cow<'static, str>,
     span: Option<Span>,
     notes: Vec<String>,
     help: Option<String>,
@@ -68,7 +69,16 @@ pub type Result<T = (), E = Reason> = std::result::Result<T, E>;
 
 impl Reason {
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Box::new(Diagnosis { message: message.into(), span: None, notes: Vec::new(), help: None }))
+        Self::of(Cow::Owned(message.into()))
+    }
+
+    /// Rules decline far more often than they apply, mostly in fixed words, which are then not copied.
+    pub fn formatted(message: std::fmt::Arguments) -> Self {
+        Self::of(message.as_str().map_or_else(|| Cow::Owned(message.to_string()), Cow::Borrowed))
+    }
+
+    fn of(message: Cow<'static, str>) -> Self {
+        Self(Box::new(Diagnosis { message, span: None, notes: Vec::new(), help: None }))
     }
 
     pub fn message(&self) -> &str {
@@ -91,7 +101,7 @@ impl Reason {
 
     /// Puts `lead` before the message.
     pub fn after(mut self, lead: &str) -> Self {
-        self.0.message.insert_str(0, lead);
+        self.0.message.to_mut().insert_str(0, lead);
         self
     }
 
@@ -115,7 +125,7 @@ impl Reason {
 
     pub fn report(self, severity: Severity, lines: &Lines) -> Diagnostic {
         let Diagnosis { message, span, notes, help } = *self.0;
-        let (message, notes) = (abridged(message), notes.into_iter().map(abridged).collect());
+        let (message, notes) = (abridged(message.into_owned()), notes.into_iter().map(abridged).collect());
         let help = help.map(abridged);
         Diagnostic { severity, message, place: span.map(|span| lines.place(span)), notes, help }
     }
@@ -132,7 +142,7 @@ pub fn abridged(text: String) -> String {
 
 /// Builds a [`Reason`] from a format string.
 macro_rules! reason {
-    ($($format:tt)+) => { $crate::diagnostic::Reason::new(format!($($format)+)) };
+    ($($format:tt)+) => { $crate::diagnostic::Reason::formatted(format_args!($($format)+)) };
 }
 
 /// Returns a [`Reason`].

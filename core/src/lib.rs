@@ -97,6 +97,7 @@ pub mod internal {
         Reduction, ReductionProgress, Relatives, Report, Reprint, RuleReport, RuleUse, Run, Session, Source,
         StageReport, Status, Tally, Target, Trace, VIEW_SIDE, ValueFacts, Verdict, course, keep_recent, op_reference,
     };
+    pub use crate::text::Output;
 
     pub mod limits {
         pub use crate::limits::*;

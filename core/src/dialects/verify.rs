@@ -2,13 +2,14 @@
 
 use crate::diagnostic::{Reason, Result, counted, ensure, reason, refuse};
 use crate::ir::{
-    Attr, Block, Count, Def, Dominance, Module, Op, OpSpec, OpView, Presence, Region, SEGMENT_SIZES, Slot, Tie, Traits,
-    Type, ValueView,
+    Attr, Block, Count, Def, Dominance, Marks, Module, Op, OpSpec, OpView, Presence, Region, SEGMENT_SIZES, Slot, Tie,
+    Traits, Type, ValueView,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub fn verify(module: &Module) -> Result {
-    verify_isolated(module.op(module.root))
+    Verifier::default().isolated(module.op(module.root))
 }
 
 /// Names the op in a reason, and places it there unless a hook chose another place.
@@ -16,55 +17,71 @@ fn blame(op: OpView) -> impl Fn(Reason) -> Reason {
     move |reason| reason.after(&format!("'{}' is invalid: ", op.name())).at(op.span())
 }
 
-fn verify_isolated(op: OpView) -> Result {
-    verify_op(op)?;
-    Uses::default().check_within(op, op)
-}
-
 /// Checks an op and those within it, but not where its operands are defined.
 pub fn verify_op(op: OpView) -> Result {
-    let row = super::row(op.kind());
-    if let Some(row) = row {
-        verify_against_spec(op, &row.spec)
-            .and_then(|()| row.verify.map_or(Ok(()), |verify| verify(op)))
-            .map_err(blame(op))?;
-    }
-    if op.regions().is_empty() {
-        return row.and_then(|row| row.verify_regions).map_or(Ok(()), |verify| verify(op)).map_err(blame(op));
-    }
-    for &region in op.regions() {
-        verify_region(op, region)?;
-    }
-    op.children().filter(|child| child.has(Traits::ISOLATED)).try_for_each(verify_isolated)?;
-    if op.has(Traits::SYMBOL_TABLE) {
-        verify_symbols(op)?;
-    }
-    row.and_then(|row| row.verify_regions).map_or(Ok(()), |verify| verify(op)).map_err(blame(op))
+    Verifier::default().op(op)
 }
 
-fn verify_region(owner: OpView, region: Region) -> Result {
-    let (module, blocks) = (owner.module, owner.module.blocks(region));
-    if blocks.iter().any(|&block| module.successors(block).contains(&blocks[0])) {
-        return Err(blame(owner)(reason!("a branch goes to the first block of its region")));
+#[derive(Default)]
+struct Verifier<'m> {
+    uses: Uses,
+    /// The ops met so far that name a symbol, until their symbol table has been checked.
+    symbol_users: Vec<OpView<'m>>,
+}
+
+impl<'m> Verifier<'m> {
+    fn isolated(&mut self, op: OpView<'m>) -> Result {
+        self.op(op)?;
+        self.uses.check_within(op, op)
     }
-    let needs_terminators = blocks.len() > 1 || !(owner.has(Traits::GRAPH) || owner.kind().spec().is_none());
-    for &block in blocks {
-        let last = module.last_op(block);
-        if last.is_none() && needs_terminators {
-            return Err(blame(owner)(reason!("one of its blocks is empty, and needs at least an op that ends it")));
+
+    fn op(&mut self, op: OpView<'m>) -> Result {
+        let row = super::row(op.kind());
+        if let Some(row) = row {
+            verify_against_spec(op, &row.spec)
+                .and_then(|()| row.verify.map_or(Ok(()), |verify| verify(op)))
+                .map_err(blame(op))?;
+            self.symbol_users.extend(row.verify_symbol.map(|_| op));
         }
-        if let Some(early) = module.ops_in(block).find(|op| !op.successors().is_empty() && op.next().is_some()) {
-            return Err(blame(early)(reason!("it branches, so it must be the last op of its block")));
+        let (users_outside, mut isolated) = (self.symbol_users.len(), Vec::new());
+        for &region in op.regions() {
+            self.region(op, region, &mut isolated)?;
         }
-        module.ops_in(block).filter(|op| !op.has(Traits::ISOLATED)).try_for_each(verify_op)?;
-        if let Some(last) =
-            last.filter(|last| needs_terminators && last.kind().spec().is_some() && !last.has(Traits::TERMINATOR))
-        {
-            let unfinished = reason!("the block ends with '{}', which cannot end a block", last.name());
-            return Err(unfinished.help("add a return, a yield or a branch after it").at(last.span()));
+        isolated.into_iter().try_for_each(|child| self.isolated(child))?;
+        if op.has(Traits::SYMBOL_TABLE) {
+            verify_symbols(op, self.symbol_users.split_off(users_outside))?;
         }
+        row.and_then(|row| row.verify_regions).map_or(Ok(()), |verify| verify(op)).map_err(blame(op))
     }
-    Ok(())
+
+    /// Leaves the isolated ops for later.
+    fn region(&mut self, owner: OpView<'m>, region: Region, isolated: &mut Vec<OpView<'m>>) -> Result {
+        let (module, blocks) = (owner.module, owner.module.blocks(region));
+        if blocks.iter().any(|&block| module.successors(block).contains(&blocks[0])) {
+            return Err(blame(owner)(reason!("a branch goes to the first block of its region")));
+        }
+        let needs_terminators = blocks.len() > 1 || !(owner.has(Traits::GRAPH) || owner.kind().spec().is_none());
+        for &block in blocks {
+            let last = module.last_op(block);
+            if last.is_none() && needs_terminators {
+                return Err(blame(owner)(reason!("one of its blocks is empty, and needs at least an op that ends it")));
+            }
+            let branches_early = |op: &OpView| !op.successors().is_empty() && op.next().is_some();
+            if let Some(early) = module.ops_in(block).find(branches_early) {
+                return Err(blame(early)(reason!("it branches, so it must be the last op of its block")));
+            }
+            for op in module.ops_in(block) {
+                if op.has(Traits::ISOLATED) { isolated.push(op) } else { self.op(op)? }
+            }
+            if let Some(last) =
+                last.filter(|last| needs_terminators && last.kind().spec().is_some() && !last.has(Traits::TERMINATOR))
+            {
+                let unfinished = reason!("the block ends with '{}', which cannot end a block", last.name());
+                return Err(unfinished.help("add a return, a yield or a branch after it").at(last.span()));
+            }
+        }
+        Ok(())
+    }
 }
 
 fn verify_against_spec(op: OpView, spec: &OpSpec) -> Result {
@@ -102,25 +119,26 @@ fn verify_against_spec(op: OpView, spec: &OpSpec) -> Result {
             ),
         }
     }
-    for (slot, value) in slotted(op, spec) {
+    let mut slotted = Slotted::new();
+    let (operands, results) = (op.operands().len(), op.results().len());
+    for (index, slot) in spec.operands.iter().enumerate() {
+        spec.operand_range(index, operands, op.attrs()).for_each(|at| slotted.push((slot, op.operand(at))));
+    }
+    for (index, slot) in spec.results.iter().enumerate() {
+        spec.result_range(index, results).for_each(|at| slotted.push((slot, op.result(at))));
+    }
+    for &(slot, value) in &slotted {
         ensure!((slot.rule.accepts)(value.ty()), "{} must be {}, but is {}", value.role(), slot.rule.wants, value.ty());
     }
-    slotted(op, spec).try_for_each(|(slot, value)| verify_tie(op, spec, slot, value))
+    slotted.iter().try_for_each(|&(slot, value)| verify_tie(op, &slotted, slot, value))
 }
 
 /// Each operand and each result, with its slot.
-fn slotted<'m>(op: OpView<'m>, spec: &OpSpec) -> impl Iterator<Item = (&'static Slot, ValueView<'m>)> {
-    let operands = spec.operands.iter().enumerate().flat_map(move |(index, slot)| {
-        spec.operand_range(index, op.operands().len(), op.attrs()).map(move |position| (slot, op.operand(position)))
-    });
-    operands.chain(spec.results.iter().enumerate().flat_map(move |(index, slot)| {
-        spec.result_range(index, op.results().len()).map(move |position| (slot, op.result(position)))
-    }))
-}
+type Slotted<'m> = SmallVec<[(&'static Slot, ValueView<'m>); 8]>;
 
-fn verify_tie(op: OpView, spec: &OpSpec, slot: &Slot, value: ValueView) -> Result {
+fn verify_tie(op: OpView, slotted: &Slotted, slot: &Slot, value: ValueView) -> Result {
     let Tie::To(name, derive) = slot.tie else { return Ok(()) };
-    let source = slotted(op, spec).find(|(slot, _)| slot.name == name).map(|(_, source)| source.ty().clone());
+    let source = slotted.iter().find(|(slot, _)| slot.name == name).map(|(_, source)| source.ty().clone());
     let Some(source) = source.or_else(|| op.attr(name)?.ty()) else { return Ok(()) };
     let wanted = derive(&source);
     ensure!(
@@ -176,17 +194,17 @@ pub fn find_symbol<'m>(from: OpView<'m>, name: &str) -> Option<OpView<'m>> {
     from.module.symbol(from.ancestors().find(|op| op.has(Traits::SYMBOL_TABLE))?.id, name)
 }
 
-fn verify_symbols(table: OpView) -> Result {
+fn verify_symbols(table: OpView, users: Vec<OpView>) -> Result {
     let mut symbols = FxHashMap::default();
     for (op, name) in table.children().filter_map(|op| Some((op, op.symbol_name()?))) {
         if symbols.insert(name, op).is_some() {
             return Err(reason!("@{name} is defined twice").at(op.span()));
         }
     }
-    table.children().try_for_each(|op| verify_symbol_uses(op, &symbols))
+    users.into_iter().try_for_each(|op| verify_symbol_use(op, &symbols))
 }
 
-fn verify_symbol_uses(op: OpView, symbols: &FxHashMap<&str, OpView>) -> Result {
+fn verify_symbol_use(op: OpView, symbols: &FxHashMap<&str, OpView>) -> Result {
     if let Some(row) = super::row(op.kind())
         && let Some(verify) = row.verify_symbol
         && let Some(name) = row.spec.attributes.first().and_then(|attribute| op.attr(attribute.name)?.as_symbol())
@@ -194,13 +212,13 @@ fn verify_symbol_uses(op: OpView, symbols: &FxHashMap<&str, OpView>) -> Result {
         let missing = || reason!("@{name} is not defined in this module").suggest(name, symbols.keys().copied());
         symbols.get(name).ok_or_else(missing).and_then(|&symbol| verify(op, symbol)).map_err(blame(op))?;
     }
-    if op.has(Traits::SYMBOL_TABLE) { Ok(()) } else { op.children().try_for_each(|op| verify_symbol_uses(op, symbols)) }
+    Ok(())
 }
 
 /// Checks that every use within one isolated op can see its value.
 #[derive(Default)]
 struct Uses {
-    passed: FxHashSet<Op>,
+    passed: Marks<Op>,
     /// The blocks around the op that is being checked, outermost first.
     path: Vec<Level>,
 }
@@ -227,7 +245,7 @@ impl Uses {
                 self.path.push(Level { block, dominance, unordered });
                 for op in module.ops_in(block) {
                     op.operands().try_for_each(|operand| self.check_use(operand, isolated)).map_err(blame(op))?;
-                    if !op.has(Traits::ISOLATED) {
+                    if !op.regions().is_empty() && !op.has(Traits::ISOLATED) {
                         self.check_within(op, isolated)?;
                     }
                     self.passed.insert(op.id);
@@ -241,13 +259,13 @@ impl Uses {
     fn check_use(&self, value: ValueView, isolated: OpView) -> Result {
         let module = value.module;
         let Some(home) = value.block() else { refuse!("{} no longer exists", value.role()) };
-        let Some(level) = self.path.iter().rev().find(|level| module.region_of(level.block) == module.region_of(home))
-        else {
+        let is_home = |level: &&Level| level.block == home || module.region_of(level.block) == module.region_of(home);
+        let Some(level) = self.path.iter().rev().find(is_home) else {
             refuse!("{} is defined where it cannot be seen from here, within '{}'", value.role(), isolated.name())
         };
         let visible = match (value.def(), &level.dominance) {
             (_, Some(dominance)) if home != level.block => dominance.dominates(home, level.block),
-            (Def::Result(op, _), _) => level.unordered || self.passed.contains(&op),
+            (Def::Result(op, _), _) => level.unordered || self.passed.contains(op),
             _ => true,
         };
         ensure!(visible, "{} is used before it is defined", value.role());

@@ -266,13 +266,17 @@ impl Attrs {
     }
 
     pub fn get(&self, name: &str) -> Option<&Attr> {
-        self.position(name).ok().map(|index| &self.entries()[index].1)
+        // Most names differ in length, so among a few a scan beats a search.
+        match self.entries() {
+            few if few.len() <= 8 => few.iter().find(|(known, _)| known == name).map(|(_, attr)| attr),
+            many => self.position(name).ok().map(|index| &many[index].1),
+        }
     }
 
     pub fn set(&mut self, name: impl Into<Name>, attr: Attr) {
         let name = name.into();
         let position = self.position(&name);
-        let entries = Rc::make_mut(self.0.get_or_insert_default());
+        let entries = Rc::make_mut(self.0.get_or_insert_with(|| Rc::new(Vec::with_capacity(1))));
         match position {
             Ok(index) => entries[index].1 = attr,
             Err(index) => entries.insert(index, (name, attr)),

@@ -78,6 +78,10 @@ impl Dense {
         &self.ty
     }
 
+    pub fn shared_bytes(&self) -> &Rc<Vec<u8>> {
+        &self.bytes
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

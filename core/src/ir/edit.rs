@@ -86,6 +86,7 @@ impl Module {
     pub fn append_block(&mut self, region: Region, block: Block) {
         self.blocks[block].region = region.into();
         self.regions[region].blocks.push(block);
+        self.may_branch |= self.regions[region].blocks.len() > 1;
     }
 
     /// Puts `blocks` right after `block`, in its region.
@@ -95,6 +96,7 @@ impl Module {
         let all = &mut self.regions[region].blocks;
         let at = all.iter().position(|&other| other == block).map_or(all.len(), |found| found + 1);
         all.splice(at..at, blocks.iter().copied());
+        self.may_branch = true;
     }
 
     /// Takes every block out of a region.

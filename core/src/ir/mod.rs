@@ -6,6 +6,7 @@ mod dense;
 mod dominance;
 mod edit;
 mod location;
+mod marks;
 mod module;
 mod spec;
 mod types;
@@ -17,6 +18,7 @@ pub use dense::Dense;
 pub use dominance::Dominance;
 pub use edit::{NewOp, ValueMap};
 pub use location::{Loc, Location};
+pub use marks::Marks;
 pub use module::{Block, Def, Module, Op, Region, Use, Value};
 pub use spec::{
     AttrRule, AttrSpec, Count, OpKind, OpSpec, PROPERTIES, Presence, SEGMENT_SIZES, Slot, Tie, Traits, TypeRule,

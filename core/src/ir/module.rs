@@ -100,10 +100,12 @@ pub struct Module {
     pub(super) uses: PrimaryMap<Use, UseData>,
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     pub(super) regions: PrimaryMap<Region, RegionData>,
+    /// Whether any region ever had several blocks. Most modules have none, which spares searching for them.
+    pub(super) may_branch: bool,
     /// The top-level `builtin.module`.
     pub root: Op,
     /// The blobs behind `dense_resource`, each after four bytes that give its alignment.
-    pub resources: Rc<FxHashMap<Rc<str>, Vec<u8>>>,
+    pub resources: Rc<FxHashMap<Rc<str>, Rc<Vec<u8>>>>,
     /// Where the symbols of each table were when it was last searched. Edits do not keep this up to date.
     symbols: RefCell<FxHashMap<Op, FxHashMap<String, Op>>>,
 }
@@ -117,6 +119,7 @@ impl Default for Module {
             uses: PrimaryMap::new(),
             blocks: PrimaryMap::new(),
             regions: PrimaryMap::new(),
+            may_branch: false,
             root: Op(0),
             symbols: RefCell::default(),
             resources: Rc::default(),
@@ -141,6 +144,10 @@ impl Module {
     /// One more than the greatest index of a value.
     pub fn values_created(&self) -> usize {
         self.values.len()
+    }
+
+    pub fn may_branch(&self) -> bool {
+        self.may_branch
     }
 
     pub fn type_of(&self, value: Value) -> &Type {
@@ -233,7 +240,9 @@ impl Module {
     fn walk(&self, op: Op, enter: &mut impl FnMut(OpView), leave: &mut impl FnMut(OpView)) {
         let op = self.op(op);
         enter(op);
-        op.children().for_each(|child| self.walk(child.id, enter, leave));
+        for &block in op.regions().iter().flat_map(|&region| self.blocks(region)) {
+            self.ops_in(block).for_each(|child| self.walk(child.id, enter, leave));
+        }
         leave(op);
     }
 }

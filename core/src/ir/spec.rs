@@ -191,6 +191,9 @@ impl OpSpec {
 
 /// The one slot of free length takes what the others leave.
 fn range_of(slots: &[Slot], index: usize, total: usize) -> Range<usize> {
+    if total == slots.len() {
+        return index..index + 1;
+    }
     let spare = total.saturating_sub(slots.iter().filter(|slot| slot.count == Count::One).count());
     let sum = |count: usize| {
         let lengths = slots.iter().take(count).map(|slot| if slot.count == Count::One { 1 } else { spare });
@@ -205,6 +208,23 @@ pub enum OpKind {
     Known(&'static OpSpec, u16),
     /// An op without a row: of another dialect, or of another version of TOSA.
     Unknown(Rc<str>),
+}
+
+impl PartialEq for OpKind {
+    fn eq(&self, other: &Self) -> bool {
+        self.row() == other.row() && (self.row().is_some() || self.name() == other.name())
+    }
+}
+
+impl Eq for OpKind {}
+
+impl std::hash::Hash for OpKind {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Known(_, row) => row.hash(state),
+            Self::Unknown(name) => name.hash(state),
+        }
+    }
 }
 
 impl OpKind {

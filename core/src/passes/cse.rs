@@ -2,10 +2,11 @@
 
 use super::{Pass, Scope};
 use crate::diagnostic::Result;
-use crate::ir::{Attrs, Block, Dominance, Op, OpView, Region, Traits, Type, Value};
+use crate::ir::{Attrs, Block, Dominance, Op, OpKind, OpView, Region, Traits, Type, Value};
 use crate::rewrite::{Rewriter, Rules};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 pub static PASS: Pass = Pass {
     name: "cse",
@@ -54,11 +55,13 @@ impl Walk<'_> {
     }
 
     fn region(&mut self, region: Region, known: &mut Known) -> Result {
-        let dominance = Dominance::of(self.rw.module(), region);
-        let mut below = FxHashMap::<_, Vec<_>>::default();
-        dominance.tree_edges().for_each(|(upper, lower)| below.entry(upper).or_default().push(lower));
+        let (blocks, mut below) = (self.rw.module().blocks(region), FxHashMap::<_, Vec<_>>::default());
+        if blocks.len() > 1 {
+            let dominance = Dominance::of(self.rw.module(), region);
+            dominance.tree_edges().for_each(|(upper, lower)| below.entry(upper).or_default().push(lower));
+        }
         let outside = known.len();
-        let mut stack: Vec<_> = dominance.order.first().map(|&entry| (entry, outside)).into_iter().collect();
+        let mut stack: Vec<_> = blocks.first().map(|&entry| (entry, outside)).into_iter().collect();
         while let Some((block, dominating)) = stack.pop() {
             known.truncate(dominating);
             for op in self.rw.module().ops_in(block).map(|op| op.id).collect::<Vec<_>>() {
@@ -107,9 +110,12 @@ struct Computation(Vec<Part>);
 
 #[derive(PartialEq, Eq, Hash)]
 enum Part {
-    Op(Box<str>, Attrs, Vec<Operand>, Vec<Type>),
+    Op(OpKind, Attrs),
+    Operand(Operand),
+    /// Of a result, or of an argument of the block just begun.
+    Type(Type),
     Successor(Option<usize>),
-    Block(Vec<Type>),
+    Block,
     EndOfRegion,
 }
 
@@ -122,23 +128,26 @@ enum Operand {
 
 impl Computation {
     fn of(op: OpView) -> Self {
-        let mut parts = Self(Vec::new());
+        let mut parts = Self(Vec::with_capacity(2 + op.operands().len()));
         parts.describe(op, &Numbering::within(op));
         parts
     }
 
     fn describe(&mut self, op: OpView, inner: &Numbering) {
         let operand = |id| inner.values.get(&id).map_or(Operand::Outer(id), |&number| Operand::Inner(number));
-        let mut operands: Vec<_> = op.operands().map(|value| operand(value.id)).collect();
+        let mut operands: SmallVec<[_; 6]> = op.operands().map(|value| operand(value.id)).collect();
         // Within a region, MLIR minds the order even so.
         if op.has(Traits::COMMUTATIVE) && self.0.is_empty() {
             operands.sort();
         }
-        self.0.push(Part::Op(op.name().into(), op.attrs().clone(), operands, op.result_types().cloned().collect()));
+        self.0.push(Part::Op(op.kind().clone(), op.attrs().clone()));
+        self.0.extend(operands.into_iter().map(Part::Operand));
+        self.0.extend(op.result_types().cloned().map(Part::Type));
         self.0.extend(op.successors().iter().map(|block| Part::Successor(inner.blocks.get(block).copied())));
         for &region in op.regions() {
             for &block in op.module.blocks(region) {
-                self.0.push(Part::Block(op.module.argument_types(block).cloned().collect()));
+                self.0.push(Part::Block);
+                self.0.extend(op.module.argument_types(block).cloned().map(Part::Type));
                 op.module.ops_in(block).for_each(|child| self.describe(child, inner));
             }
             self.0.push(Part::EndOfRegion);
@@ -146,6 +155,7 @@ impl Computation {
     }
 }
 
+#[derive(Default)]
 struct Numbering {
     values: FxHashMap<Value, usize>,
     blocks: FxHashMap<Block, usize>,
@@ -153,11 +163,18 @@ struct Numbering {
 
 impl Numbering {
     fn within(op: OpView) -> Self {
+        if op.regions().is_empty() {
+            return Self::default();
+        }
         let module = op.module;
         let regions = module.preorder(op.id).into_iter().flat_map(|op| module.op(op).regions());
         let blocks: Vec<_> = regions.flat_map(|&region| module.blocks(region)).copied().collect();
         let values = blocks.iter().flat_map(|&block| {
-            module.arguments(block).iter().copied().chain(module.ops_in(block).flat_map(OpView::result_ids))
+            module
+                .arguments(block)
+                .iter()
+                .copied()
+                .chain(module.ops_in(block).flat_map(OpView::results).map(|it| it.id))
         });
         Self { values: values.zip(0..).collect(), blocks: blocks.iter().copied().zip(0..).collect() }
     }

@@ -30,6 +30,14 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
     lower(&PASS, rw, function, rules, &|op| if must_change(op) { Legality::Tolerated } else { Legality::Legal })?;
 
     let ops = rw.module().preorder(function);
+    let mentions_signs = |op: OpView| {
+        has_signs(op)
+            || op.region_arguments().iter().any(|&argument| signless(op.module.type_of(argument)).is_some())
+            || (op.is("func.func") && signless_attrs(op).is_some_and(|attrs| attrs != *op.attrs()))
+    };
+    if !ops.iter().any(|&op| mentions_signs(rw.view(op))) {
+        return Ok(());
+    }
     for &op in &ops {
         rw.working_on(op, "check_signs", |rw| check(rw, op)).map_err(|reason| {
             let op = rw.view(op);

@@ -13,6 +13,6 @@ mod syntax;
 
 pub use command::{command_in, field_text};
 pub use flags::{FLAGS, Invocation, Selection};
-pub use run::{anchors, run_pass};
+pub use run::{Verify, anchors, run_pass};
 pub use schedule::{NAMED_PIPELINE, Schedule, Scheduled, TOSA_TO_LINALG_PIPELINE};
 pub use steps::{Step, spell};

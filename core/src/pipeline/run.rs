@@ -1,7 +1,7 @@
 //! Runs one scheduled pass.
 
-use super::Scheduled;
 use super::schedule::ANY;
+use super::{Invocation, Scheduled};
 use crate::diagnostic::Result;
 use crate::dialects;
 use crate::ir::{Module, Op, OpView, Traits};
@@ -23,11 +23,37 @@ pub fn anchors(module: &Module, scheduled: &Scheduled) -> Vec<Op> {
     ops.into_iter().filter(in_scope).map(|op| op.id).collect()
 }
 
+/// When the IR is verified after a pass.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verify {
+    /// For IR that was valid before the pass.
+    IfChanged,
+    Always,
+    Never,
+}
+
+impl Verify {
+    pub fn of(invocation: &Invocation, is_last: bool) -> Self {
+        match (invocation.verify_only_last, is_last) {
+            (false, _) => Self::IfChanged,
+            (true, true) => Self::Always,
+            (true, false) => Self::Never,
+        }
+    }
+}
+
 /// After an error the module is half rewritten, and only the log and the messages are of use.
-pub fn run_pass(module: Module, scheduled: &Scheduled, as_mlir_22: bool, verify: bool) -> (Finished, Result) {
+pub fn run_pass(
+    module: Module,
+    scheduled: &Scheduled,
+    as_mlir_22: bool,
+    verify: Verify,
+    logs_refusals: bool,
+) -> (Finished, Result) {
     let pass = scheduled.pass;
     let (roots, rules) = (anchors(&module, scheduled), Rules::new(pass.all_rules()));
     let mut rw = Rewriter::new(module, pass.name, scheduled.settings.clone(), as_mlir_22);
+    rw.logs_refusals = logs_refusals;
     let outcome = roots.into_iter().try_for_each(|root| (pass.run)(&mut rw, root, &rules));
     let finished = rw.finish();
     let check = |()| {
@@ -37,6 +63,7 @@ pub fn run_pass(module: Module, scheduled: &Scheduled, as_mlir_22: bool, verify:
                 .help("this is a bug in Stepdown; please report it")
         })
     };
-    let outcome = if verify { outcome.and_then(check) } else { outcome };
+    let is_due = verify == Verify::Always || (verify == Verify::IfChanged && finished.has_changed());
+    let outcome = if is_due { outcome.and_then(check) } else { outcome };
     (finished, outcome)
 }

@@ -105,7 +105,13 @@ impl OpBuilder<'_> {
 }
 
 impl Rewriter {
-    fn insert_new(&mut self, new: NewOp) -> Op {
+    fn insert_new(&mut self, mut new: NewOp) -> Op {
+        if !new.regions.is_empty() {
+            match self.shared_attrs.get(&new.attrs) {
+                Some(shared) => new.attrs = shared.clone(),
+                None => _ = self.shared_attrs.insert(new.attrs.clone()),
+            }
+        }
         let op = self.module.create_op(new);
         self.place(op);
         self.record(op, Change::CreatedFrom(self.cause.1));

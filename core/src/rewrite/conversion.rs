@@ -6,6 +6,7 @@ use super::{Rewriter, Rules};
 use crate::diagnostic::{Reason, Result, ensure, reason};
 use crate::ir::{Dominance, Op, OpView};
 use crate::limits;
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Legality {
@@ -52,13 +53,14 @@ pub fn convert_last_first(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result 
 pub fn in_dominance_order(op: OpView, ops: &mut Vec<Op>) {
     ops.push(op.id);
     for &region in op.regions() {
-        let mut blocks = op.module.blocks(region).to_vec();
+        let mut blocks = Cow::from(op.module.blocks(region));
         if blocks.len() > 1 {
+            let blocks = blocks.to_mut();
             let dominance = Dominance::of(op.module, region);
             blocks.retain(|&block| !dominance.reaches(block));
             blocks.splice(0..0, dominance.order);
         }
-        blocks.into_iter().flat_map(|block| op.module.ops_in(block)).for_each(|op| in_dominance_order(op, ops));
+        blocks.iter().flat_map(|&block| op.module.ops_in(block)).for_each(|op| in_dominance_order(op, ops));
     }
 }
 

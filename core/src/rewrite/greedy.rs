@@ -28,7 +28,7 @@ impl Default for Greedy {
 
 /// Rewrites the ops within `root`, and says whether it came to a round that changed nothing.
 pub fn rewrite_greedily(rw: &mut Rewriter, root: Op, rules: &Rules, config: Greedy) -> Result<bool> {
-    let mut driver = Driver { rw, root, rules, stack: Vec::new(), waiting: FxHashSet::default(), rules_left: 0 };
+    let mut driver = Driver { rw, root, rules, stack: Vec::new(), rules_left: 0 };
     let mut settled = false;
     for _ in 0..config.rounds {
         driver.rules_left = config.rules_per_round;
@@ -50,29 +50,31 @@ struct Driver<'a> {
     root: Op,
     rules: &'a Rules,
     stack: Vec<Op>,
-    waiting: FxHashSet<Op>,
     rules_left: usize,
 }
 
 impl Driver<'_> {
     /// Adds an op, and then the ops around it.
     fn push(&mut self, op: Op) {
-        let op = self.rw.view(op);
+        let Rewriter { module, waiting, .. } = &mut *self.rw;
+        let op = module.op(op);
         if op.ancestors().any(|outer| outer.id == self.root) {
             let within_root =
                 std::iter::once(op).chain(op.ancestors()).map(|op| op.id).take_while(|&op| op != self.root);
-            self.stack.extend(within_root.filter(|&op| self.waiting.insert(op)));
+            self.stack.extend(within_root.filter(|&op| waiting.insert(op)));
         }
     }
 
     fn push_touched(&mut self) {
-        self.rw.touched.replace(Vec::new()).into_iter().flatten().for_each(|op| self.push(op));
+        if self.rw.touched.as_ref().is_some_and(|touched| !touched.is_empty()) {
+            self.rw.touched.replace(Vec::new()).into_iter().flatten().for_each(|op| self.push(op));
+        }
     }
 
     fn fill_worklist(&mut self, top_down: bool) -> Result {
         self.rw.touched = Some(Vec::new());
         self.stack.clear();
-        self.waiting.clear();
+        self.rw.waiting.clear();
         let module = self.rw.module();
         let mut constants = Constants::default();
         for op in if top_down { module.preorder(self.root) } else { module.postorder(self.root) } {
@@ -92,7 +94,7 @@ impl Driver<'_> {
     fn drain_worklist(&mut self) -> Result<bool> {
         let mut rewrites = 0;
         while let Some(op) = self.stack.pop().filter(|_| self.rules_left > 0) {
-            self.waiting.remove(&op);
+            self.rw.waiting.remove(op);
             if self.rw.view(op).block().is_some() {
                 rewrites += usize::from(self.rewrite(op)?);
                 self.push_touched();

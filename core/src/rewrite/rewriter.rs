@@ -3,7 +3,9 @@
 use super::deferred::Deferred;
 use super::{Rule, Settings};
 use crate::diagnostic::{Reason, Result, Severity, ensure};
-use crate::ir::{Attr, Attrs, Block, Def, Loc, Module, Op, OpView, Region, Type, Use, Value, ValueMap, ValueView};
+use crate::ir::{
+    Attr, Attrs, Block, Def, Loc, Marks, Module, Op, OpView, Region, Type, Use, Value, ValueMap, ValueView,
+};
 use crate::known_faults::{Fault, Faults};
 use crate::limits;
 use rustc_hash::FxHashSet;
@@ -53,12 +55,25 @@ pub struct Rewriter {
     pub(super) touched: Option<Vec<Op>>,
     /// Blocks that one rule has marked for a later one. The pass says what a mark means.
     pub marked: FxHashSet<Block>,
+    /// Refusals outnumber changes many times, and only the page reads them.
+    pub logs_refusals: bool,
+    /// The attributes of new ops with regions, which repeat by the thousand and are kept once.
+    pub(super) shared_attrs: FxHashSet<Attrs>,
+    /// For the greedy driver, which runs once for each function.
+    pub(super) waiting: Marks<Op>,
+    pub(super) live: Marks<Value>,
 }
 
 pub struct Finished {
     pub module: Module,
     pub log: Vec<Event>,
     pub messages: Vec<(Severity, Reason)>,
+}
+
+impl Finished {
+    pub fn has_changed(&self) -> bool {
+        self.log.iter().any(|event| !matches!(event.change, Change::Declined(_)))
+    }
 }
 
 impl Rewriter {
@@ -77,6 +92,10 @@ impl Rewriter {
             deferred: None,
             touched: None,
             marked: FxHashSet::default(),
+            logs_refusals: true,
+            shared_attrs: FxHashSet::default(),
+            waiting: Marks::default(),
+            live: Marks::default(),
         }
     }
 
@@ -142,7 +161,7 @@ impl Rewriter {
     }
 
     fn take_back(&mut self, logged: usize) {
-        for event in self.log.split_off(logged).into_iter().rev() {
+        for event in self.log.drain(logged..).rev() {
             if matches!(event.change, Change::CreatedFrom(_)) {
                 self.module.erase(event.op);
             }
@@ -151,7 +170,7 @@ impl Rewriter {
 
     pub(super) fn apply(&mut self, rule: &Rule, op: Op) -> Result {
         let outcome = self.working_on(op, rule.name, |rw| (rule.apply)(rw, op));
-        if let Err(reason) = &outcome {
+        if let (Err(reason), true) = (&outcome, self.logs_refusals) {
             self.log.push(Event { op, rule: rule.name, change: Change::Declined(reason.clone()) });
         }
         outcome

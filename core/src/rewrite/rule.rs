@@ -1,7 +1,8 @@
 //! A rule: one named function that rewrites one op, or says why it will not.
 
 use crate::diagnostic::Result;
-use crate::ir::{Op, OpView};
+use crate::dialects::GRAMMAR;
+use crate::ir::{Op, OpKind, OpView};
 use rustc_hash::FxHashMap;
 
 /// `Err` declines, with the reason that the user is shown if no other rule applies.
@@ -28,18 +29,18 @@ macro_rules! rule {
 pub(crate) use rule;
 
 /// A pass's rules by op, each op's in the order in which they are tried.
-pub struct Rules(FxHashMap<&'static str, Vec<&'static Rule>>);
+pub struct Rules(FxHashMap<OpKind, Vec<&'static Rule>>);
 
 impl Rules {
     pub fn new(rules: impl IntoIterator<Item = &'static Rule>) -> Self {
         let mut by_op = FxHashMap::<_, Vec<_>>::default();
         for rule in rules {
-            rule.ops.iter().for_each(|&name| by_op.entry(name).or_default().push(rule));
+            rule.ops.iter().for_each(|&name| by_op.entry(GRAMMAR.kind(name)).or_default().push(rule));
         }
         Self(by_op)
     }
 
     pub fn for_op(&self, op: OpView) -> &[&'static Rule] {
-        self.0.get(op.name()).map_or(&[], Vec::as_slice)
+        self.0.get(op.kind()).map_or(&[], Vec::as_slice)
     }
 }

@@ -7,8 +7,8 @@ use crate::dialects::{self, GRAMMAR};
 use crate::ir::{Module, Op};
 use crate::limits::KEPT_OPS;
 use crate::pipeline::{self, Invocation, Schedule, Scheduled};
-use crate::rewrite::{Change, Event};
-use crate::text::{self, PrintOptions};
+use crate::rewrite::Event;
+use crate::text::{self, Output, PrintOptions};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::cell::Cell;
@@ -75,10 +75,15 @@ impl Run {
             if self.keep == Keep::Latest { self.snapshots[index].take() } else { self.snapshots[index].clone() };
         let Some(before) = before else { return false };
 
-        let verify = !self.invocation.verify_only_last || index + 1 == schedule.passes.len();
-        let (finished, outcome) =
-            pipeline::run_pass(Rc::unwrap_or_clone(before), scheduled, self.invocation.as_mlir_22, verify);
-        let changed = finished.log.iter().any(|event| !matches!(event.change, Change::Declined(_)));
+        let verify = pipeline::Verify::of(&self.invocation, index + 1 == schedule.passes.len());
+        let (finished, outcome) = pipeline::run_pass(
+            Rc::unwrap_or_clone(before),
+            scheduled,
+            self.invocation.as_mlir_22,
+            verify,
+            self.keep == Keep::EveryStage,
+        );
+        let changed = finished.has_changed();
         let same = self.snapshots[index].clone().filter(|_| !changed);
         let added = finished.log.len() + if changed { finished.module.ops_created() } else { 0 };
         let outcome = outcome.and_then(|()| self.make_room(added, &finished.module));
@@ -170,6 +175,13 @@ impl Run {
         Some(self.print_mapped(module, module.root, Constants::Folded, self.invocation.local_scope))
     }
 
+    /// The last stage, for writing to a file.
+    pub fn output(&self) -> Option<Output> {
+        let (module, lines) = (self.snapshots.last()?.as_ref()?, Lines::new(&self.source.text));
+        let options = self.print_options(&lines, Constants::Full, self.invocation.local_scope);
+        Some(text::output(module, module.root, &GRAMMAR, options))
+    }
+
     fn print_mapped(
         &self,
         module: &Module,
@@ -177,16 +189,21 @@ impl Run {
         constants: Constants,
         local_scope: bool,
     ) -> (String, Vec<Option<Op>>) {
-        let (lines, invocation) = (Lines::new(&self.source.text), &self.invocation);
-        let options = PrintOptions {
+        let lines = Lines::new(&self.source.text);
+        text::print_mapped(module, op, &GRAMMAR, self.print_options(&lines, constants, local_scope))
+    }
+
+    fn print_options<'a>(&'a self, lines: &'a Lines<'a>, constants: Constants, local_scope: bool) -> PrintOptions<'a> {
+        let invocation = &self.invocation;
+        PrintOptions {
             generic: invocation.generic,
             local_scope,
-            locations: invocation.locations.then_some((&self.source.name, &lines)),
+            locations: invocation.locations.then_some((&self.source.name, lines)),
             elide_elements_over: invocation.elide_elements_over,
             elide_resources_over: invocation.elide_resources_over,
             fold_constants: constants == Constants::Folded,
-        };
-        text::print_mapped(module, op, &GRAMMAR, options)
+            defer_weights: false,
+        }
     }
 }
 

@@ -7,4 +7,4 @@ mod template;
 
 pub use grammar::{DialectSyntax, Form, Grammar, Namer, Syntax};
 pub use parse::{Argument, Operand, OtherVersions, ParseOptions, Parsed, Parser, parse};
-pub use print::{PrintOptions, Printer, float_text, print, print_mapped, value_names};
+pub use print::{Output, PrintOptions, Printer, float_text, output, print, print_mapped, value_names};

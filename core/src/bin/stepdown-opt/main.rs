@@ -8,14 +8,13 @@ mod reduce;
 mod terminal;
 mod timing;
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::ops::Range;
 use std::process::ExitCode;
 use std::rc::Rc;
 use stepdown_core::Severity;
-use stepdown_core::internal::{
-    Constants, Invocation, Keep, Lines, Reason, Run, Schedule, Scheduled, Selection, Source,
-};
+use stepdown_core::internal::{Invocation, Keep, Lines, Output, Reason, Run, Schedule, Scheduled, Selection, Source};
 use timing::Timing;
 
 fn main() -> ExitCode {
@@ -78,17 +77,16 @@ fn run_all() -> Result<bool, Reason> {
             }
         };
     }
-    let (mut output, mut succeeded) = (String::new(), true);
+    let (mut pieces, mut succeeded) = (Vec::new(), true);
     for (index, part) in source.parts(&invocation).into_iter().enumerate() {
-        output.push_str(if index == 0 { "" } else { "// -----\n" });
+        pieces.extend((index > 0).then(|| "// -----\n".to_owned().into()));
         match run_part(&source, part, &invocation, &schedule, &mut timing) {
-            Some(text) if output.is_empty() => output = text,
-            Some(text) => output.push_str(&text),
+            Some(printed) => pieces.extend(printed),
             None => succeeded = false,
         }
     }
     if succeeded || file.is_none() {
-        write_output(file, &output)?;
+        write_pieces(file, &pieces)?;
     }
     if invocation.timing {
         terminal::write(&timing.report());
@@ -102,7 +100,7 @@ fn run_part(
     invocation: &Rc<Invocation>,
     schedule: &Rc<Schedule>,
     timing: &mut Timing,
-) -> Option<String> {
+) -> Option<Vec<Output>> {
     let keep = if invocation.run || invocation.check { Keep::EveryStage } else { Keep::Latest };
     let mut run = Run::start(source.clone(), part, invocation.clone(), schedule.clone(), keep);
     timing.lap("Parser");
@@ -132,12 +130,15 @@ fn run_part(
     if invocation.run {
         let printed = run.execute(&invocation.run_on, &mut |message| terminal::tell(&message, Some(source)));
         timing.lap("Run");
-        return printed;
+        return Some(vec![printed?.into()]);
     }
-    let mut text = run.text(schedule.passes.len(), Constants::Full)?;
-    text.push_str(if invocation.local_scope { "" } else { "\n" });
+    let output = run.output()?;
     timing.lap("Output");
-    Some(text)
+    // The process is about to end, which frees a module faster than dropping it does.
+    if invocation.split_marker.is_none() {
+        std::mem::forget(run);
+    }
+    Some(vec![output, if invocation.local_scope { "" } else { "\n" }.to_owned().into()])
 }
 
 fn dump(run: &Run, scheduled: &Scheduled, selection: &Selection, moment: &str) {
@@ -148,9 +149,17 @@ fn dump(run: &Run, scheduled: &Scheduled, selection: &Selection, moment: &str) {
 }
 
 fn write_output(file: Option<&str>, text: &str) -> Result<(), Reason> {
+    write_pieces(file, &[text.to_owned().into()])
+}
+
+fn write_pieces(file: Option<&str>, pieces: &[Output]) -> Result<(), Reason> {
+    let write = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(out);
+        pieces.iter().try_for_each(|piece| piece.write_to(&mut out)).and_then(|()| out.flush())
+    };
     let written = match file {
-        Some(file) => std::fs::write(file, text),
-        None => std::io::stdout().write_all(text.as_bytes()),
+        Some(file) => File::create(file).and_then(|mut file| write(&mut file)),
+        None => write(&mut std::io::stdout().lock()),
     };
     // A reader such as `head` may stop early, which is no failure of ours.
     let failure = written.err().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe);

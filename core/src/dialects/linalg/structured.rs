@@ -3,12 +3,15 @@
 use super::Named;
 use super::named::ANY_RANK;
 use crate::ir::{AffineMap, Attr, OpView, Type, Values};
+use smallvec::{SmallVec, smallvec};
+use std::borrow::Cow;
 
 /// The view is exact for an op that verifies. For any other it may be nonsense, but does not panic.
 #[derive(Clone, Copy)]
 pub struct Structured<'m> {
     pub op: OpView<'m>,
     form: Form,
+    input_count: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -20,6 +23,9 @@ enum Form {
     Broadcast,
     Named(&'static Named),
 }
+
+pub(super) type Maps<'m> = SmallVec<[Cow<'m, AffineMap>; 4]>;
+pub(super) type Sources = SmallVec<[Option<(usize, usize)>; 8]>;
 
 /// The axes that an operand's map indexes. A vector counts as one scalar.
 pub(super) fn axes_of(ty: &Type) -> &[i64] {
@@ -36,7 +42,13 @@ impl<'m> Structured<'m> {
             "broadcast" => Form::Broadcast,
             _ => Form::Named(Named::called(op.name())?),
         };
-        Some(Self { op, form })
+        let operands = op.operands().len();
+        let input_count = match form {
+            Form::Generic | Form::Named(_) => op.slot_range("inputs").len(),
+            Form::Reduce => operands / 2,
+            Form::Map | Form::Transpose | Form::Broadcast => operands.saturating_sub(1),
+        };
+        Some(Self { op, form, input_count })
     }
 
     /// The type of the body's argument for an operand of this type.
@@ -44,22 +56,13 @@ impl<'m> Structured<'m> {
         if operand.is_vector() { operand } else { operand.element() }
     }
 
-    fn input_count(self) -> usize {
-        let operands = self.op.operands().len();
-        match self.form {
-            Form::Generic | Form::Named(_) => self.op.slot_range("inputs").len(),
-            Form::Reduce => operands / 2,
-            Form::Map | Form::Transpose | Form::Broadcast => operands.saturating_sub(1),
-        }
-    }
-
     pub fn inputs(self) -> impl Values<'m> {
-        self.op.operands().take(self.input_count())
+        self.op.operands().take(self.input_count)
     }
 
     /// What the results start from; on memrefs, where they are written.
     pub fn inits(self) -> impl Values<'m> {
-        self.op.operands().skip(self.input_count())
+        self.op.operands().skip(self.input_count)
     }
 
     fn rank(self, operand: usize) -> usize {
@@ -81,32 +84,35 @@ impl<'m> Structured<'m> {
             Form::Named(&Named { loops: [parallel, reductions], .. }) if [parallel, reductions] != ANY_RANK => {
                 (0..parallel.len() + reductions.len()).map(|position| position >= parallel.len()).collect()
             }
-            _ => vec![false; self.rank(self.input_count())],
+            _ => vec![false; self.rank(self.input_count)],
         }
     }
 
     pub fn loop_count(self) -> usize {
-        self.reductions().len()
+        match self.form {
+            Form::Generic => self.op.attr("iterator_types").and_then(Attr::as_array).map_or(0, <[_]>::len),
+            _ => self.reductions().len(),
+        }
     }
 
     /// For each operand, the map from a point of the loop nest to the element that the body sees there.
     pub fn maps(self) -> Vec<AffineMap> {
         let loops = self.loop_count();
-        let all = AffineMap::identity(loops);
+        let all = || AffineMap::identity(loops);
         let unlisted =
             || AffineMap::picking(loops, (0..loops).filter(|&at| self.listed("dimensions").all(|d| d != at)));
         let operands = 0..self.op.operands().len();
         match self.form {
-            Form::Map => vec![all; operands.len()],
-            Form::Reduce => operands.map(|at| if at < self.input_count() { all.clone() } else { unlisted() }).collect(),
-            Form::Broadcast => vec![unlisted(), all],
+            Form::Map => vec![all(); operands.len()],
+            Form::Reduce => operands.map(|at| if at < self.input_count { all() } else { unlisted() }).collect(),
+            Form::Broadcast => vec![unlisted(), all()],
             Form::Transpose => {
                 let source = |axis| self.listed("permutation").take_while(|&from| from != axis).count();
-                vec![AffineMap::picking(loops, (0..loops).map(source)), all]
+                vec![AffineMap::picking(loops, (0..loops).map(source)), all()]
             }
-            Form::Named(named) if named.loops == ANY_RANK => operands
-                .map(|at| if self.rank(at) == 0 { AffineMap::picking(loops, []) } else { all.clone() })
-                .collect(),
+            Form::Named(named) if named.loops == ANY_RANK => {
+                operands.map(|at| if self.rank(at) == 0 { AffineMap::picking(loops, []) } else { all() }).collect()
+            }
             Form::Named(named) if !named.takes_maps() || self.op.attr("indexing_maps").is_none() => {
                 named.maps(self.op.attrs())
             }
@@ -117,10 +123,22 @@ impl<'m> Structured<'m> {
         }
     }
 
+    /// As [`Self::maps`], without copying those that a `linalg.generic` holds.
+    pub(super) fn borrowed_maps(self) -> Maps<'m> {
+        match (self.form, self.op.attr("indexing_maps").and_then(Attr::as_array)) {
+            (Form::Generic, Some(maps)) => maps.iter().filter_map(Attr::as_map).map(Cow::Borrowed).collect(),
+            _ => self.maps().into_iter().map(Cow::Owned).collect(),
+        }
+    }
+
     /// For each loop, the operand and the axis whose size is its range: the first that the loop alone indexes.
     pub fn loop_sources(self) -> Vec<Option<(usize, usize)>> {
-        let mut sources = vec![None; self.loop_count()];
-        for (operand, map) in self.maps().iter().enumerate() {
+        self.sources_in(&self.borrowed_maps()).into_vec()
+    }
+
+    pub(super) fn sources_in(self, maps: &Maps) -> Sources {
+        let mut sources: Sources = smallvec![None; self.loop_count()];
+        for (operand, map) in maps.iter().enumerate() {
             for (axis, index) in map.results.iter().enumerate() {
                 if let Some(source) = index.as_dim().and_then(|position| sources.get_mut(position)) {
                     source.get_or_insert((operand, axis));
@@ -132,7 +150,11 @@ impl<'m> Structured<'m> {
 
     /// How often each loop runs, or `DYNAMIC`; `None` if some loop has no source.
     pub fn loop_ranges(self) -> Option<Vec<i64>> {
+        self.ranges_of(&self.sources_in(&self.borrowed_maps()))
+    }
+
+    pub(super) fn ranges_of(self, sources: &Sources) -> Option<Vec<i64>> {
         let size = |(operand, axis): (usize, usize)| axes_of(self.op.operand(operand).ty()).get(axis).copied();
-        self.loop_sources().into_iter().map(|source| size(source?)).collect()
+        sources.iter().map(|&source| size(source?)).collect()
     }
 }

@@ -2,10 +2,12 @@
 
 use super::body::{Body, is_multiply_add};
 use super::named::memoized_maps;
-use super::structured::axes_of;
+use super::structured::{Maps, Sources, axes_of};
 use super::{MEMOIZED_MAPS, Named, Structured};
 use crate::diagnostic::{Result, counted, ensure, reason, refuse};
 use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, OpView, Type, Value, ValueView};
+
+type Point = smallvec::SmallVec<[AffineExpr; 8]>;
 
 fn view(op: OpView) -> Result<Structured> {
     Structured::of(op).ok_or_else(|| reason!("it is not a structured op"))
@@ -25,8 +27,10 @@ pub fn structure(op: OpView) -> Result {
         op.operands().len() == 0 || holds(Type::is_tensor) != holds(Type::is_memref),
         "it must work either on tensors or on memrefs"
     );
-    maps_fit_operands(structured)?;
-    loops_stay_in_bounds(structured)?;
+    let maps = structured.borrowed_maps();
+    let sources = structured.sources_in(&maps);
+    maps_fit_operands(structured, &maps, &sources)?;
+    stay_in_bounds(structured, &maps, &sources)?;
     arguments_match_operands(op)?;
     if Named::called(op.name()).is_some_and(Named::takes_maps) {
         ensure!(multiplies_and_adds(op).is_some(), "its body must add the product of the inputs to the output");
@@ -48,8 +52,8 @@ fn results_match_inits(structured: Structured) -> Result {
     Ok(())
 }
 
-fn maps_fit_operands(structured: Structured) -> Result {
-    let (maps, operands, loops) = (structured.maps(), structured.op.operands(), structured.loop_count());
+fn maps_fit_operands(structured: Structured, maps: &Maps, sources: &Sources) -> Result {
+    let (operands, loops) = (structured.op.operands(), sources.len());
     ensure!(
         maps.len() == operands.len(),
         "it has {}, but {}",
@@ -70,11 +74,11 @@ fn maps_fit_operands(structured: Structured) -> Result {
             map.results.len() == rank,
             "{} has rank {rank}, but its map {} indexes rank {}",
             role(operand),
-            Attr::from(map.clone()),
+            Attr::from(map.clone().into_owned()),
             map.results.len()
         );
     }
-    match structured.loop_sources().iter().position(Option::is_none) {
+    match sources.iter().position(Option::is_none) {
         Some(position) => Err(reason!("nothing says how far loop d{position} runs")
             .note("a loop takes its range from an axis that it alone indexes")),
         None => Ok(()),
@@ -83,10 +87,15 @@ fn maps_fit_operands(structured: Structured) -> Result {
 
 /// Looks at the first and the last point of the loop nest, where all ranges are known.
 pub fn loops_stay_in_bounds(structured: Structured) -> Result {
-    let Some(ranges) = structured.loop_ranges().filter(|ranges| !ranges.contains(&DYNAMIC)) else { return Ok(()) };
-    let first = vec![AffineExpr::Const(0); ranges.len()];
-    let last: Vec<_> = ranges.iter().map(|range| AffineExpr::Const(range - 1)).collect();
-    for (operand, map) in structured.op.operands().zip(structured.maps()) {
+    let maps = structured.borrowed_maps();
+    stay_in_bounds(structured, &maps, &structured.sources_in(&maps))
+}
+
+fn stay_in_bounds(structured: Structured, maps: &Maps, sources: &Sources) -> Result {
+    let Some(ranges) = structured.ranges_of(sources).filter(|ranges| !ranges.contains(&DYNAMIC)) else { return Ok(()) };
+    let first: Point = ranges.iter().map(|_| AffineExpr::Const(0)).collect();
+    let last: Point = ranges.iter().map(|range| AffineExpr::Const(range - 1)).collect();
+    for (operand, map) in structured.op.operands().zip(maps) {
         for (axis, (index, &size)) in map.results.iter().zip(axes_of(operand.ty())).enumerate() {
             if size == DYNAMIC || size == 0 {
                 continue;
@@ -167,8 +176,8 @@ pub fn named(op: OpView) -> Result {
         let steps = op.attr(name).and_then(|steps| steps.as_dense()?.to_i64s());
         ensure!(!steps.is_some_and(|steps| steps.contains(&0)), "its {name} must not be 0");
     }
-    if let (Some(written), Some(own)) = (op.attr(MEMOIZED_MAPS), memoized_maps(op))
-        && *written != own
+    if let Some(written) = op.attr(MEMOIZED_MAPS)
+        && memoized_maps(op).is_some_and(|own| *written != own)
     {
         return Err(reason!("its {MEMOIZED_MAPS} are not those that its name, strides and dilations give")
             .help("remove that attribute: it is only a cache"));

@@ -2,21 +2,22 @@
 
 use super::blocks::{Edge, Incoming, erase_arguments};
 use super::branching_regions;
-use crate::ir::{Def, Module, Op, OpView, Region, Traits, Value};
+use crate::ir::{Def, Marks, Module, Op, OpView, Region, Traits, Value};
 use crate::rewrite::Rewriter;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
     let regions = branching_regions(&rw.module, root);
     let incoming: FxHashMap<_, _> = regions.iter().map(|&region| (region, Incoming::of(&rw.module, region))).collect();
-    let live = live_values(&rw.module, root, &incoming);
-    let is_dead = |op: OpView| !must_stay(op) && op.results().all(|result| !live.contains(&result.id));
+    let mut live = std::mem::take(&mut rw.live);
+    mark_live(&rw.module, root, &incoming, &mut live);
+    let is_dead = |op: OpView| op.results().all(|result| !live.contains(result.id)) && !must_stay(op);
     let mut changed = false;
     for region in regions {
         for block in rw.module.blocks(region).to_vec().into_iter().skip(1) {
-            changed |= rw.module.arguments(block).iter().any(|argument| !live.contains(argument));
+            changed |= rw.module.arguments(block).iter().any(|&argument| !live.contains(argument));
             let edges = incoming.get(&region).map_or(&[][..], |incoming| incoming.to(block));
-            erase_arguments(rw, block, edges, |argument| !live.contains(&argument));
+            erase_arguments(rw, block, edges, |argument| !live.contains(argument));
         }
     }
     for op in rw.module.postorder(root).into_iter().rev().skip(1) {
@@ -25,6 +26,7 @@ pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
             rw.erase_unused(op);
         }
     }
+    rw.live = live;
     changed
 }
 
@@ -32,7 +34,7 @@ fn must_stay(op: OpView) -> bool {
     op.has(Traits::TERMINATOR) || !op.is_removable()
 }
 
-fn live_values(module: &Module, root: Op, incoming: &FxHashMap<Region, Incoming>) -> FxHashSet<Value> {
+fn mark_live(module: &Module, root: Op, incoming: &FxHashMap<Region, Incoming>, live: &mut Marks<Value>) {
     let mut pending = Vec::new();
     for op in module.preorder(root).into_iter().map(|op| module.op(op)).filter(|&op| must_stay(op)) {
         // What a branch only hands on is live only if the argument that receives it is.
@@ -41,7 +43,7 @@ fn live_values(module: &Module, root: Op, incoming: &FxHashMap<Region, Incoming>
             op.operands().enumerate().filter(|(index, _)| !handed_on.iter().any(|range| range.contains(index)));
         pending.extend(needed.map(|(_, operand)| operand.id));
     }
-    let mut live = FxHashSet::default();
+    live.clear();
     while let Some(value) = pending.pop() {
         match module.value(value).def() {
             _ if !live.insert(value) => {}
@@ -56,5 +58,4 @@ fn live_values(module: &Module, root: Op, incoming: &FxHashMap<Region, Incoming>
             Def::Pending => {}
         }
     }
-    live
 }

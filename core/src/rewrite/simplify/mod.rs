@@ -21,6 +21,9 @@ pub enum Simplify {
 
 /// The regions within `root`, outer ones first, that have several blocks.
 fn branching_regions(module: &Module, root: Op) -> Vec<Region> {
+    if !module.may_branch() {
+        return Vec::new();
+    }
     let regions = module.preorder(root).into_iter().flat_map(|op| module.op(op).regions());
     regions.copied().filter(|&region| module.blocks(region).len() > 1).collect()
 }

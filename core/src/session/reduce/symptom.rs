@@ -67,9 +67,9 @@ impl Examiner {
         dialects::verify(&case.module)?;
         let mut module = case.module.clone();
         for &position in &case.passes {
-            let verify = !self.invocation.verify_only_last || case.passes.last() == Some(&position);
+            let verify = pipeline::Verify::of(&self.invocation, case.passes.last() == Some(&position));
             let scheduled = &self.schedule.passes[position];
-            let (finished, outcome) = pipeline::run_pass(module, scheduled, self.invocation.as_mlir_22, verify);
+            let (finished, outcome) = pipeline::run_pass(module, scheduled, self.invocation.as_mlir_22, verify, false);
             outcome?;
             if let Some(symptom) = after_pass(scheduled.pass.name, &finished.module, &finished.log) {
                 return Ok(Some(symptom));

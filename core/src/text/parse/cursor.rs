@@ -217,9 +217,11 @@ impl<'s> Parser<'s> {
             return Err(self.expected("a string"));
         }
         let rest = self.rest();
-        let mut quotes = rest.match_indices('"').skip(1).map(|(offset, _)| offset);
-        let end = quotes.find(|&end| rest[..end].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0);
-        match end.filter(|&end| !rest[..end].contains('\n')) {
+        let is_escaped = |at: usize| rest[..at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+        let mut ends =
+            memchr::memchr2_iter(b'"', b'\n', rest.as_bytes()).skip(1).map(|at| (at, rest[at..].starts_with('"')));
+        let end = ends.find(|&(at, is_quote)| !is_quote || !is_escaped(at));
+        match end.and_then(|(at, is_quote)| is_quote.then_some(at)) {
             Some(end) => Ok(&self.take(end + 1)[1..end]),
             None => Err(reason!("this string has no closing quote on its line").at(self.here())),
         }

@@ -133,7 +133,7 @@ impl<'s> Parser<'s> {
             Ok(bytes)
         };
         let bytes = hex_bytes(self.raw_string()?).and_then(checked).map_err(|reason| reason.at(span))?;
-        Rc::make_mut(&mut self.module.resources).insert(name.into(), bytes);
+        Rc::make_mut(&mut self.module.resources).insert(name.into(), bytes.into());
         Ok(())
     }
 }

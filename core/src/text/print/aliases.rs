@@ -79,7 +79,7 @@ impl Writer<'_> {
         let number = alias.number;
         self.text(PREFIXES[prefix]);
         if number > 0 {
-            self.display(number);
+            self.number(number);
         }
         true
     }

@@ -1,6 +1,7 @@
 //! Writes the constants of tensors, and the trailer of resources.
 
 use super::Writer;
+use super::output::{MARK, hex_chunks};
 use crate::ir::{Attr, Dense, Module, Type};
 use std::rc::Rc;
 
@@ -32,9 +33,9 @@ impl Writer<'_> {
             self.element_lists(dense);
         } else if width == 1 {
             let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit);
-            self.hex(&dense.bytes().chunks(8).map(pack).collect::<Vec<_>>());
+            self.hex(&dense.bytes().chunks(8).map(pack).collect::<Vec<_>>().into());
         } else {
-            self.hex(dense.bytes());
+            self.hex(dense.shared_bytes());
         }
         self.text(">")
     }
@@ -67,11 +68,15 @@ impl Writer<'_> {
         }
     }
 
-    fn hex(&mut self, bytes: &[u8]) -> &mut Self {
-        self.out.reserve(2 * bytes.len() + 4);
+    fn hex(&mut self, bytes: &Rc<Vec<u8>>) -> &mut Self {
         self.text("\"0x");
-        for chunk in bytes.chunks(1 << 16) {
-            self.text(&faster_hex::hex_string_upper(chunk));
+        if self.options.defer_weights {
+            let position = self.weights.len();
+            self.weights.push(bytes.clone());
+            self.display(format_args!("{MARK}{position}{MARK}"));
+        } else {
+            self.out.reserve(2 * bytes.len());
+            self.out.extend(hex_chunks(bytes));
         }
         self.text("\"")
     }

@@ -6,11 +6,13 @@ mod elements;
 mod floats;
 mod names;
 mod operations;
+mod output;
 mod types;
 mod writer;
 
 pub use floats::float_text;
 pub use operations::Printer;
+pub use output::Output;
 use writer::Writer;
 
 use super::Grammar;
@@ -31,6 +33,8 @@ pub struct PrintOptions<'a> {
     pub elide_resources_over: Option<u64>,
     /// Long constants become a count between two `…`. That is for reading, and does not parse.
     pub fold_constants: bool,
+    /// Only for [`output`], which sets it.
+    pub defer_weights: bool,
 }
 
 /// The text of `op`, which must verify, ending in a newline.
@@ -47,6 +51,23 @@ pub fn value_names(module: &Module, grammar: &Grammar, generic: bool, values: &[
 
 /// The text, and for each line the op that it is part of. An alias's line has none, and the list ends with the last op.
 pub fn print_mapped(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> (String, Vec<Option<Op>>) {
+    let (writer, owners) = write(module, op, grammar, options);
+    (writer.out, owners)
+}
+
+/// As [`print`], for writing to a file.
+pub fn output(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> Output {
+    let (writer, _) = write(module, op, grammar, PrintOptions { defer_weights: true, ..options });
+    let output = Output { text: writer.out, weights: writer.weights };
+    if output.has_only_own_marks() { output } else { print(module, op, grammar, options).into() }
+}
+
+fn write<'m>(
+    module: &'m Module,
+    op: Op,
+    grammar: &'m Grammar,
+    options: PrintOptions<'m>,
+) -> (Writer<'m>, Vec<Option<Op>>) {
     let print_with = |aliases| {
         let mut printer = Printer::new(module, op, grammar, Writer::new(options, aliases));
         printer.operation(module.op(op));
@@ -55,7 +76,7 @@ pub fn print_mapped(module: &Module, op: Op, grammar: &Grammar, options: PrintOp
     };
     if options.local_scope {
         let (owners, writer) = print_with(None);
-        return (writer.out, owners);
+        return (writer, owners);
     }
     let (mut owners, mut writer) = print_with(Some(Aliases::default()));
     if writer.aliases.as_mut().is_some_and(Aliases::renumber) {
@@ -65,5 +86,5 @@ pub fn print_mapped(module: &Module, op: Op, grammar: &Grammar, options: PrintOp
     owners.splice(..0, header.lines().map(|_| None));
     writer.out.insert_str(0, &header);
     writer.alias_definitions(true).resource_trailer(module);
-    (writer.out, owners)
+    (writer, owners)
 }

@@ -80,7 +80,7 @@ impl<'m> Printer<'m> {
     pub fn newline(&mut self) -> &mut Self {
         self.owners.push(self.current);
         self.writer.out.push('\n');
-        self.writer.out.extend(std::iter::repeat_n(' ', self.indent));
+        self.writer.out.extend(std::iter::repeat_n("  ", self.indent / 2));
         self
     }
 
@@ -93,8 +93,8 @@ impl<'m> Printer<'m> {
     fn label(&mut self, value: Value) -> &mut Self {
         match &self.names.values[value].label {
             Label::Unknown => self.writer.text("<<UNKNOWN SSA VALUE>>"),
-            Label::Number(number) => self.writer.text("%").display(number),
-            Label::Argument(number) => self.writer.text("%arg").display(number),
+            Label::Number(number) => self.writer.text("%").number(*number),
+            Label::Argument(number) => self.writer.text("%arg").number(*number),
             Label::Word(word) => self.writer.text("%").text(word),
         };
         self

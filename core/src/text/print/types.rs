@@ -12,7 +12,7 @@ impl Writer<'_> {
                     Sign::Signed => "si",
                     Sign::Unsigned => "ui",
                 })
-                .display(int.width),
+                .number(int.width),
             Type::Index => self.text("index"),
             Type::Float(kind) => self.text(kind.name()),
             Type::None => self.text("none"),
@@ -38,7 +38,7 @@ impl Writer<'_> {
 
     /// A size, stride or offset.
     pub fn size(&mut self, size: i64) -> &mut Self {
-        if size == DYNAMIC { self.text("?") } else { self.display(size) }
+        if size == DYNAMIC { self.text("?") } else { self.number(size) }
     }
 
     fn shaped(&mut self, shaped: &Shaped) -> &mut Self {

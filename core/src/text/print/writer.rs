@@ -13,6 +13,8 @@ pub struct Writer<'a> {
     /// `None` where everything is written in place.
     pub(super) aliases: Option<Aliases>,
     pub(super) resources: IndexSet<Rc<str>, FxBuildHasher>,
+    /// What the marks in `out` stand for.
+    pub(super) weights: Vec<Rc<Vec<u8>>>,
 }
 
 fn is_bare_name(name: &str) -> bool {
@@ -22,7 +24,7 @@ fn is_bare_name(name: &str) -> bool {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(options: PrintOptions<'a>, aliases: Option<Aliases>) -> Self {
-        Self { out: String::new(), options, aliases, resources: IndexSet::default() }
+        Self { out: String::new(), options, aliases, resources: IndexSet::default(), weights: Vec::new() }
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {
@@ -34,6 +36,11 @@ impl<'a> Writer<'a> {
         // Writing to a string cannot fail.
         _ = write!(self.out, "{value}");
         self
+    }
+
+    /// As [`Self::display`], but quicker, for the numbers that fill most lines.
+    pub(super) fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
+        self.text(itoa::Buffer::new().format(number))
     }
 
     /// Each item, with `, ` between.

@@ -28,7 +28,7 @@ fn refines(ty: &Type, other: &Type) -> bool {
 
 /// What `value` is cast from, where that cast only forgets sizes.
 pub fn before_cast(value: ValueView) -> Result<ValueView> {
-    let source = producer(value, "tensor.cast")?.operand(0);
+    let source = value.defined_by("tensor.cast").ok_or_else(|| reason!("its source is no cast"))?.operand(0);
     refines(source.ty(), value.ty()).then_some(source).ok_or_else(|| reason!("the cast before it adds sizes"))
 }
 
