@@ -51,6 +51,11 @@ impl Lowering<'_> {
     pub(super) fn constant(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let constant = rw.view(op);
         let (value, ty) = (constant.read("value", Some)?.clone(), types::packed(constant.result(0).ty())?);
+        ensure!(
+            ty.static_shape().is_some(),
+            "a global buffer needs static sizes, but it is {}",
+            constant.result(0).ty()
+        );
         let module = rw.view(symbol_table(constant).ok_or_else(|| reason!("it stands in no module"))?);
         let start = rw.point_at_start(module.body(0)?);
         let table = self.constants.0.entry(module.id).or_insert_with(|| Table::of(module));
