@@ -67,7 +67,9 @@ impl<'m> Verifier<'m> {
                 return Err(blame(owner)(reason!("one of its blocks is empty, and needs at least an op that ends it")));
             }
             let branches_early = |op: &OpView| !op.successors().is_empty() && op.next().is_some();
-            if let Some(early) = module.ops_in(block).find(branches_early) {
+            if module.may_branch()
+                && let Some(early) = module.ops_in(block).find(branches_early)
+            {
                 return Err(blame(early)(reason!("it branches, so it must be the last op of its block")));
             }
             for op in module.ops_in(block) {

@@ -45,6 +45,7 @@ impl Module {
     /// Creates an op that is in no block yet.
     pub fn create_op(&mut self, new: NewOp) -> Op {
         let op = self.ops.next_key();
+        self.may_branch |= !new.successors.is_empty();
         let first_result = self.values.len() as u32;
         for (index, ty) in new.results.into_iter().enumerate() {
             self.create_value(ty, Def::Result(op, index as u32));
@@ -59,7 +60,7 @@ impl Module {
             attrs: Attrs::default(),
             operands,
             results: first_result..self.values.len() as u32,
-            regions: new.regions.into(),
+            regions: new.regions.as_slice().into(),
             successors: Box::default(),
             block: None.into(),
             previous: None.into(),
@@ -95,7 +96,7 @@ impl Module {
         blocks.iter().for_each(|&new| self.blocks[new].region = region.into());
         let all = &mut self.regions[region].blocks;
         let at = all.iter().position(|&other| other == block).map_or(all.len(), |found| found + 1);
-        all.splice(at..at, blocks.iter().copied());
+        all.insert_from_slice(at, blocks);
         self.may_branch = true;
     }
 
@@ -103,7 +104,7 @@ impl Module {
     pub fn take_blocks(&mut self, region: Region) -> Vec<Block> {
         let blocks = std::mem::take(&mut self.regions[region].blocks);
         blocks.iter().for_each(|&block| self.blocks[block].region = None.into());
-        blocks
+        blocks.into_vec()
     }
 
     pub fn add_argument(&mut self, block: Block, ty: Type, loc: Loc) -> Value {
@@ -196,6 +197,7 @@ impl Module {
 
     pub fn set_successors(&mut self, op: Op, successors: &[Block]) {
         successors.iter().for_each(|&block| self.blocks[block].branches.push(op));
+        self.may_branch |= !successors.is_empty();
         self.ops[op].successors = successors.into();
     }
 

@@ -7,6 +7,7 @@ use super::{Attrs, Loc, OpKind, OpView, Type, ValueView};
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::iter::successors;
 use std::ops::Range;
@@ -53,7 +54,7 @@ pub(super) struct OpData {
     pub attrs: Attrs,
     pub operands: Range<u32>,
     pub results: Range<u32>,
-    pub regions: Box<[Region]>,
+    pub regions: SmallVec<[Region; 2]>,
     pub successors: Box<[Block]>,
     pub block: PackedOption<Block>,
     pub previous: PackedOption<Op>,
@@ -77,7 +78,7 @@ pub(super) struct UseData {
 
 #[derive(Clone, Default)]
 pub(super) struct BlockData {
-    pub arguments: Vec<Value>,
+    pub arguments: SmallVec<[Value; 4]>,
     pub argument_locs: Vec<Loc>,
     pub region: PackedOption<Region>,
     pub first: PackedOption<Op>,
@@ -88,7 +89,7 @@ pub(super) struct BlockData {
 
 #[derive(Clone, Default)]
 pub(super) struct RegionData {
-    pub blocks: Vec<Block>,
+    pub blocks: SmallVec<[Block; 2]>,
     pub owner: PackedOption<Op>,
 }
 
@@ -100,7 +101,7 @@ pub struct Module {
     pub(super) uses: PrimaryMap<Use, UseData>,
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     pub(super) regions: PrimaryMap<Region, RegionData>,
-    /// Whether any region ever had several blocks. Most modules have none, which spares searching for them.
+    /// Whether there ever was a branch, or a region of several blocks. Most modules have none, which spares searching for them.
     pub(super) may_branch: bool,
     /// The top-level `builtin.module`.
     pub root: Op,

@@ -250,7 +250,8 @@ impl OpKind {
     }
 
     pub fn dialect(&self) -> &str {
-        self.name().split_once('.').map_or("", |(dialect, _)| dialect)
+        let name = self.name();
+        &name[..name.bytes().position(|byte| byte == b'.').unwrap_or(0)]
     }
 
     pub fn has(&self, traits: Traits) -> bool {

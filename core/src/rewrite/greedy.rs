@@ -29,14 +29,16 @@ impl Default for Greedy {
 /// Rewrites the ops within `root`, and says whether it came to a round that changed nothing.
 pub fn rewrite_greedily(rw: &mut Rewriter, root: Op, rules: &Rules, config: Greedy) -> Result<bool> {
     let mut driver = Driver { rw, root, rules, stack: Vec::new(), rules_left: 0 };
-    let mut settled = false;
+    let (mut settled, mut is_simplified) = (false, false);
     for _ in 0..config.rounds {
         driver.rules_left = config.rules_per_round;
         driver.fill_worklist(config.top_down)?;
         // Ops that control never reaches may use their own results, which no folder expects.
         let changed = driver.rw.erase_unreachable_blocks(root) | driver.drain_worklist()?;
-        let simplified = driver.rw.simplify_regions(root, config.simplify);
-        settled = !changed && !simplified;
+        // Where the last look found nothing to simplify and no op has changed since, another would find the same.
+        let may_simplify = changed || !is_simplified || driver.rw.module.may_branch();
+        is_simplified = !(may_simplify && driver.rw.simplify_regions(root, config.simplify));
+        settled = !changed && is_simplified;
         if settled {
             break;
         }

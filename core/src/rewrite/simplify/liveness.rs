@@ -10,7 +10,9 @@ pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
     let regions = branching_regions(&rw.module, root);
     let incoming: FxHashMap<_, _> = regions.iter().map(|&region| (region, Incoming::of(&rw.module, region))).collect();
     let mut live = std::mem::take(&mut rw.live);
-    mark_live(&rw.module, root, &incoming, &mut live);
+    let (staying, optional): (Vec<_>, Vec<_>) =
+        rw.module.preorder(root).into_iter().partition(|&op| must_stay(rw.view(op)));
+    mark_live(&rw.module, &staying, &incoming, &mut live);
     let is_dead = |op: OpView| op.results().all(|result| !live.contains(result.id)) && !must_stay(op);
     let mut changed = false;
     for region in regions {
@@ -20,7 +22,8 @@ pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
             erase_arguments(rw, block, edges, |argument| !live.contains(argument));
         }
     }
-    for op in rw.module.postorder(root).into_iter().rev().skip(1) {
+    let has_dead_ops = changed || optional.iter().any(|&op| is_dead(rw.view(op)));
+    for op in has_dead_ops.then(|| rw.module.postorder(root)).into_iter().flatten().rev().skip(1) {
         if rw.view(op).block().is_some() && is_dead(rw.view(op)) {
             changed = true;
             rw.erase_unused(op);
@@ -34,9 +37,9 @@ fn must_stay(op: OpView) -> bool {
     op.has(Traits::TERMINATOR) || !op.is_removable()
 }
 
-fn mark_live(module: &Module, root: Op, incoming: &FxHashMap<Region, Incoming>, live: &mut Marks<Value>) {
+fn mark_live(module: &Module, staying: &[Op], incoming: &FxHashMap<Region, Incoming>, live: &mut Marks<Value>) {
     let mut pending = Vec::new();
-    for op in module.preorder(root).into_iter().map(|op| module.op(op)).filter(|&op| must_stay(op)) {
+    for op in staying.iter().map(|&op| module.op(op)) {
         // What a branch only hands on is live only if the argument that receives it is.
         let handed_on: Vec<_> = Edge::all_from(op).filter_map(|(edge, _)| edge.operand_range(module)).collect();
         let needed =
