@@ -97,6 +97,12 @@ test("input past a limit is refused by name, and the page goes on", async ({ app
   await app.lower("after");
 });
 
+interface Sent {
+  worker?: Worker;
+  run?: Uint8Array;
+  asks: Uint8Array[];
+}
+
 test("a thousand edits do not grow the worker's memory", async ({ app, page, context }) => {
   // Nothing outside the worker can see its memory, so its loader is made to keep what it instantiates.
   await context.route("**/worker-loader.js*", async (route) => {
@@ -105,29 +111,39 @@ test("a thousand edits do not grow the worker's memory", async ({ app, page, con
       WebAssembly.instantiateStreaming = async (...given) => (self.wasm = await instantiate(...given));`;
     await route.fulfill({ contentType: "text/javascript", body: spy + loader });
   });
-  // Typing waits between runs, so the edits are the page's own request, sent again with another name in the source.
+  // A thousand keys would take minutes, so the edits are the page's own requests, sent again with other sources.
   await page.addInitScript(() => {
     const post = Reflect.get(Worker.prototype, "postMessage") as (message: unknown, transfer: unknown) => void;
-    Worker.prototype.postMessage = function (message: { Run?: object }, transfer: unknown) {
-      if (message.Run) Object.assign(window, { sent: { worker: this, run: message.Run } });
-      post.call(this, message, transfer);
+    const sent: Sent = { asks: [] };
+    Object.assign(window, { sent });
+    Worker.prototype.postMessage = function ([request, source]: Uint8Array[], transfer: unknown) {
+      if (source.length > 0) Object.assign(sent, { worker: this, run: request });
+      else sent.asks.push(request);
+      post.call(this, [request, source], transfer);
     };
   });
   await app.open(linkTo({ source: moduleNamed("f"), pipeline: TO_BRANCHES }));
   await ran(page, "7 passes");
+  await page.keyboard.press("j");
+  await expect(page.getByRole("region", { name: "Inspector" })).toBeVisible();
 
   const memoryAfter = async (first: number, edits: number) => {
     const sources = Array.from({ length: edits }, (_, n) => moduleNamed(`f${first + n}_${"x".repeat(2000)}`));
     await page.evaluate(async (sources) => {
-      const { worker, run } = Reflect.get(window, "sent") as { worker: Worker; run: object };
-      const ask = (query: object) => worker.postMessage({ Ask: { id: 0, query } });
+      const { worker, run, asks } = Reflect.get(window, "sent") as Required<Sent>;
+      // A message starts with its kind, and a request goes on with its id. The page ignores replies to the id 0.
+      const ANSWER = 6;
+      const unheeded = ([kind, , ...rest]: Uint8Array) => Uint8Array.of(kind, 0, ...rest);
+      const questions = [asks[0], asks[asks.length - 1]].map(unheeded);
       for (const source of sources) {
-        worker.postMessage({ Run: { ...run, run: 0, source: new TextEncoder().encode(source) } });
-        ask({ Trace: { First: 1 } });
+        worker.postMessage([unheeded(run), new TextEncoder().encode(source)]);
+        for (const question of questions) worker.postMessage([question, new Uint8Array()]);
       }
       await new Promise<void>((resolve) => {
-        let answers = 0;
-        worker.addEventListener("message", ({ data }) => "Answer" in data && ++answers >= sources.length && resolve());
+        let awaited = sources.length * questions.length;
+        worker.addEventListener("message", ({ data }: MessageEvent<Uint8Array>) => {
+          if (data[0] === ANSWER && --awaited === 0) resolve();
+        });
       });
     }, sources);
     return page.workers()[0].evaluate<number>("wasm.instance.exports.memory.buffer.byteLength");

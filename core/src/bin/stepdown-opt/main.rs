@@ -17,6 +17,10 @@ use stepdown_core::Severity;
 use stepdown_core::internal::{Invocation, Keep, Lines, Output, Reason, Run, Schedule, Scheduled, Selection, Source};
 use timing::Timing;
 
+/// A run makes millions of small allocations, which this serves faster than the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match run_all() {
         Ok(true) => ExitCode::SUCCESS,
