@@ -47,9 +47,15 @@ function installStopwatch(timeout: number) {
     input: 0,
     painted: (selector, text) =>
       new Promise((resolve, reject) => {
-        const observer = new MutationObserver(() => {
+        const isInSight = (): boolean => {
           const matches = [...document.querySelectorAll(selector)];
-          if (matches.length === 0 || !matches.every((match) => match.textContent.includes(text))) return;
+          return matches.length > 0 && matches.every((match) => match.textContent.includes(text));
+        };
+        // What is left of the run before must go first, or it would pass for the result of this one.
+        let isStale = isInSight();
+        const observer = new MutationObserver(() => {
+          isStale &&= isInSight();
+          if (isStale || !isInSight()) return;
           observer.disconnect();
           // A task that is queued as a frame starts runs once the frame is painted.
           const { port1, port2 } = new MessageChannel();
