@@ -91,15 +91,9 @@ fn loops(structured: Structured, maps: &[AffineMap], point: &[i64]) -> Vec<Loop>
 }
 
 fn element_at(map: &AffineMap, point: &[i64]) -> Vec<i64> {
-    map.results.iter().map(|index| evaluate(index, point).unwrap_or(0)).collect()
-}
-
-fn evaluate(index: &AffineExpr, point: &[i64]) -> Option<i64> {
-    match index {
-        AffineExpr::Const(constant) => Some(*constant),
-        AffineExpr::Binary(op, sides) => op.evaluate(evaluate(&sides.0, point)?, evaluate(&sides.1, point)?),
-        _ => point.get(index.as_dim()?).copied(),
-    }
+    let point: Vec<_> = point.iter().copied().map(AffineExpr::Const).collect();
+    let at = |index: &AffineExpr| if let AffineExpr::Const(at) = index.substitute(&point, &[]) { at } else { 0 };
+    map.results.iter().map(at).collect()
 }
 
 /// A dynamic axis is as long as the last point needs.
