@@ -25,9 +25,13 @@ test("the page works offline after one visit, and takes a new version whole", as
     page.evaluate(async () => {
       const registration = await navigator.serviceWorker.ready;
       await registration.update();
-      const { installing } = registration;
+      const { installing, active } = registration;
       while (installing && !/activated|redundant/.test(installing.state)) {
         await new Promise((resolve) => installing.addEventListener("statechange", resolve, { once: true }));
+        // Work for the old worker, just as it is being stopped, must not hold up the new one.
+        for (let delay = 0; installing.state === "installed" && delay < 40; delay += 2) {
+          setTimeout(() => active?.postMessage(null), delay);
+        }
       }
     });
 

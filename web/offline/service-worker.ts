@@ -13,6 +13,7 @@ const BUILDS = `stepdown ${SCOPE} build `;
 const CURRENT = BUILDS + VERSION;
 /** The name of each client's cache, by the client's id. It must outlive this worker, and be read by the next. */
 const PINS = `stepdown ${SCOPE} pins`;
+const ASK_AGAIN_MS = 1_000;
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(activate()));
@@ -28,6 +29,8 @@ async function install(): Promise<void> {
     new Request(keyOf(new URL(path, SCOPE).href), { cache: "no-cache", integrity: `sha256-${hash}` });
   await (await caches.open(CURRENT)).addAll(Object.entries(FILES).map(request));
   await self.skipWaiting();
+  // Chromium first stops the old worker. A request that wakes it just then leaves this one waiting, unless it asks again.
+  setTimeout(() => void self.skipWaiting(), ASK_AGAIN_MS);
 }
 
 async function activate(): Promise<void> {
