@@ -92,6 +92,7 @@ pub const fn op(name: &'static str) -> Row {
         name,
         doc: "",
         operands: &[],
+        free_slots: 0,
         results: &[],
         attributes: &[],
         regions: &[],
@@ -115,7 +116,12 @@ impl Row {
     }
 
     pub const fn operands(mut self, slots: &'static [Slot]) -> Self {
-        self.spec.operands = slots;
+        (self.spec.operands, self.spec.free_slots) = (slots, 0);
+        let mut rest = slots;
+        while let [slot, others @ ..] = rest {
+            self.spec.free_slots += !matches!(slot.count, Count::One) as usize;
+            rest = others;
+        }
         self
     }
 

@@ -1,7 +1,10 @@
 //! The ways to change a module. Passes do not call these: they go through the rewriter, which logs each change.
 
 use super::module::{BlockData, OpData, RegionData, UseData, ValueData};
-use super::{Attr, Attrs, Block, Def, Loc, Module, Op, OpKind, Presence, Region, SEGMENT_SIZES, Type, Use, Value};
+use super::{
+    Attr, Attrs, Block, Def, Loc, Module, Op, OpKind, Presence, Region, SEGMENT_SIZES, Type, Use, Value, ValueView,
+};
+use cranelift_entity::EntityList;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -45,7 +48,6 @@ impl Module {
     /// Creates an op that is in no block yet.
     pub fn create_op(&mut self, new: NewOp) -> Op {
         let op = self.ops.next_key();
-        self.may_branch |= !new.successors.is_empty();
         let first_result = self.values.len() as u32;
         for (index, ty) in new.results.into_iter().enumerate() {
             self.create_value(ty, Def::Result(op, index as u32));
@@ -60,11 +62,12 @@ impl Module {
             attrs: Attrs::default(),
             operands,
             results: first_result..self.values.len() as u32,
-            regions: new.regions.as_slice().into(),
-            successors: Box::default(),
+            regions: EntityList::from_slice(&new.regions, &mut self.region_lists),
+            successors: EntityList::new(),
             block: None.into(),
             previous: None.into(),
             next: None.into(),
+            vouched_for: false.into(),
         });
         self.set_successors(op, &new.successors);
         self.set_attrs(op, new.attrs);
@@ -88,6 +91,7 @@ impl Module {
         self.blocks[block].region = region.into();
         self.regions[region].blocks.push(block);
         self.may_branch |= self.regions[region].blocks.len() > 1;
+        self.doubt(self.region_owner(region));
     }
 
     /// Puts `blocks` right after `block`, in its region.
@@ -98,10 +102,12 @@ impl Module {
         let at = all.iter().position(|&other| other == block).map_or(all.len(), |found| found + 1);
         all.insert_from_slice(at, blocks);
         self.may_branch = true;
+        self.doubt(self.region_owner(region));
     }
 
     /// Takes every block out of a region.
     pub fn take_blocks(&mut self, region: Region) -> Vec<Block> {
+        self.doubt(self.region_owner(region));
         let blocks = std::mem::take(&mut self.regions[region].blocks);
         blocks.iter().for_each(|&block| self.blocks[block].region = None.into());
         blocks.into_vec()
@@ -110,14 +116,15 @@ impl Module {
     pub fn add_argument(&mut self, block: Block, ty: Type, loc: Loc) -> Value {
         let argument = self.create_value(ty, Def::Argument(block, self.blocks[block].arguments.len() as u32));
         self.blocks[block].arguments.push(argument);
-        self.blocks[block].argument_locs.push(loc);
+        self.argument_locs.push((argument, loc));
+        self.doubt(self.block_owner(block));
         argument
     }
 
     /// Makes these the arguments of the block, whichever blocks had them.
     pub fn set_arguments(&mut self, block: Block, arguments: &[Value]) {
-        let located = arguments.iter().filter_map(|&argument| Some((argument, self.value(argument).loc()?.clone())));
-        (self.blocks[block].arguments, self.blocks[block].argument_locs) = located.unzip();
+        self.doubt(self.block_owner(block));
+        self.blocks[block].arguments = arguments.into();
         for (index, &argument) in arguments.iter().enumerate() {
             self.values[argument].def = Def::Argument(block, index as u32);
         }
@@ -125,12 +132,8 @@ impl Module {
 
     /// Removes the arguments for which `remove` holds. They must be unused.
     pub fn remove_arguments(&mut self, block: Block, remove: impl Fn(Value) -> bool) {
-        let data = &mut self.blocks[block];
-        let all = std::mem::take(&mut data.arguments).into_iter().zip(std::mem::take(&mut data.argument_locs));
-        (data.arguments, data.argument_locs) = all.filter(|(argument, _)| !remove(*argument)).unzip();
-        for (index, &argument) in data.arguments.iter().enumerate() {
-            self.values[argument].def = Def::Argument(block, index as u32);
-        }
+        let kept: Vec<_> = self.arguments(block).iter().copied().filter(|&argument| !remove(argument)).collect();
+        self.set_arguments(block, &kept);
     }
 
     /// Puts an op that is in no block before `before`, or else at the end of `block`.
@@ -145,10 +148,12 @@ impl Module {
         }
         let data = &mut self.ops[op];
         (data.block, data.previous, data.next) = (block.into(), previous, before.into());
+        self.doubt(op);
     }
 
     /// Takes an op out of its block, and leaves it otherwise whole.
     pub fn detach(&mut self, op: Op) {
+        self.doubt(op);
         let data = &mut self.ops[op];
         let (Some(block), previous, next) = (data.block.take(), data.previous.take(), data.next.take()) else { return };
         match previous {
@@ -171,11 +176,13 @@ impl Module {
     }
 
     pub fn set_operands(&mut self, op: Op, operands: &[Value]) {
+        self.doubt(op);
         self.ops[op].operands.clone().for_each(|used| self.unlink(Use::from_u32(used)));
         self.ops[op].operands = self.create_uses(op, operands);
     }
 
     pub fn redirect(&mut self, used: Use, value: Value) {
+        self.doubt(self.uses[used].user);
         self.unlink(used);
         self.uses[used].value = value;
         self.link(used);
@@ -189,16 +196,21 @@ impl Module {
 
     pub fn set_kind(&mut self, op: Op, kind: OpKind) {
         self.ops[op].kind = kind;
+        self.doubt_with_users(op);
     }
 
     pub fn set_type(&mut self, value: Value, ty: Type) {
         self.values[value].ty = ty;
+        let value = self.value(value);
+        self.doubt(value.defining_op().map(|op| op.id).or_else(|| self.block_owner(value.block()?)));
+        value.users().for_each(|user| self.doubt(user.id));
     }
 
     pub fn set_successors(&mut self, op: Op, successors: &[Block]) {
         successors.iter().for_each(|&block| self.blocks[block].branches.push(op));
         self.may_branch |= !successors.is_empty();
-        self.ops[op].successors = successors.into();
+        self.ops[op].successors = EntityList::from_slice(successors, &mut self.successor_lists);
+        self.doubt(op);
     }
 
     /// Drops the attributes that have their default value, so that equal ops have equal attributes.
@@ -211,6 +223,18 @@ impl Module {
             }
         }
         self.ops[op].attrs = attrs;
+        self.doubt_with_users(op);
+    }
+
+    /// Every edit calls this for the ops that it bears on, which keeps [`super::OpView::is_vouched_for`] true to its word.
+    fn doubt(&self, op: impl Into<Option<Op>>) {
+        let outward = std::iter::successors(op.into(), |&op| self.block_owner(self.ops[op].block.expand()?));
+        outward.for_each(|op| self.ops[op].vouched_for.set(false));
+    }
+
+    fn doubt_with_users(&self, op: Op) {
+        self.doubt(op);
+        self.op(op).results().flat_map(ValueView::users).for_each(|user| self.doubt(user.id));
     }
 
     /// Makes the op's `loc(...)` unknown. Messages still point at its place in the source.
@@ -221,7 +245,7 @@ impl Module {
     /// The location of every op and block argument.
     pub fn locs_mut(&mut self) -> impl Iterator<Item = &mut Loc> {
         let of_ops = self.ops.values_mut().map(|op| &mut op.loc);
-        of_ops.chain(self.blocks.values_mut().flat_map(|block| &mut block.argument_locs))
+        of_ops.chain(self.argument_locs.iter_mut().map(|(_, loc)| loc))
     }
 
     /// Copies an op with all that is within it, into no block, and adds its values to `map`.
@@ -232,7 +256,7 @@ impl Module {
         new.results = view.result_types().cloned().collect();
         new.attrs = view.attrs().clone();
         new.successors = view.successors().iter().map(|block| *map.blocks.get(block).unwrap_or(block)).collect();
-        for region in self.ops[op].regions.clone() {
+        for region in view.regions().to_vec() {
             new.regions.push(self.clone_region(region, map));
         }
         let copy = self.create_op(new);
@@ -244,10 +268,11 @@ impl Module {
         let (copy, blocks) = (self.create_region(), self.blocks(region).to_vec());
         let first_use = self.uses.len() as u32;
         for &block in &blocks {
-            let (new, data) = (self.create_block(), self.blocks[block].clone());
+            let new = self.create_block();
             self.append_block(copy, new);
             map.blocks.insert(block, new);
-            for (argument, loc) in data.arguments.into_iter().zip(data.argument_locs) {
+            for argument in self.blocks[block].arguments.clone() {
+                let loc = self.value(argument).loc().cloned().unwrap_or_default();
                 map.values.insert(argument, self.add_argument(new, self.type_of(argument).clone(), loc));
             }
         }

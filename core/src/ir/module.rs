@@ -5,10 +5,10 @@
 
 use super::{Attrs, Loc, OpKind, OpView, Type, ValueView};
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::iter::successors;
 use std::ops::Range;
 use std::rc::Rc;
@@ -54,11 +54,13 @@ pub(super) struct OpData {
     pub attrs: Attrs,
     pub operands: Range<u32>,
     pub results: Range<u32>,
-    pub regions: SmallVec<[Region; 2]>,
-    pub successors: Box<[Block]>,
+    pub regions: EntityList<Region>,
+    pub successors: EntityList<Block>,
     pub block: PackedOption<Block>,
     pub previous: PackedOption<Op>,
     pub next: PackedOption<Op>,
+    /// See [`OpView::is_vouched_for`].
+    pub vouched_for: Cell<bool>,
 }
 
 #[derive(Clone)]
@@ -79,7 +81,6 @@ pub(super) struct UseData {
 #[derive(Clone, Default)]
 pub(super) struct BlockData {
     pub arguments: SmallVec<[Value; 4]>,
-    pub argument_locs: Vec<Loc>,
     pub region: PackedOption<Region>,
     pub first: PackedOption<Op>,
     pub last: PackedOption<Op>,
@@ -101,6 +102,10 @@ pub struct Module {
     pub(super) uses: PrimaryMap<Use, UseData>,
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     pub(super) regions: PrimaryMap<Region, RegionData>,
+    pub(super) region_lists: ListPool<Region>,
+    pub(super) successor_lists: ListPool<Block>,
+    /// Sorted, since values are numbered as they are made.
+    pub(super) argument_locs: Vec<(Value, Loc)>,
     /// Whether there ever was a branch, or a region of several blocks. Most modules have none, which spares searching for them.
     pub(super) may_branch: bool,
     /// The top-level `builtin.module`.
@@ -120,6 +125,9 @@ impl Default for Module {
             uses: PrimaryMap::new(),
             blocks: PrimaryMap::new(),
             regions: PrimaryMap::new(),
+            region_lists: ListPool::new(),
+            successor_lists: ListPool::new(),
+            argument_locs: Vec::new(),
             may_branch: false,
             root: Op(0),
             symbols: RefCell::default(),

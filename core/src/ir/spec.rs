@@ -16,6 +16,8 @@ pub struct OpSpec {
     /// One sentence on what the op does.
     pub doc: &'static str,
     pub operands: &'static [Slot],
+    /// How many of those have a free length.
+    pub free_slots: usize,
     pub results: &'static [Slot],
     pub attributes: &'static [AttrSpec],
     pub regions: &'static [&'static str],
@@ -164,7 +166,7 @@ impl OpSpec {
     }
 
     pub fn has_segments(&self) -> bool {
-        self.operands.iter().filter(|slot| slot.count != Count::One).count() > 1
+        self.free_slots > 1
     }
 
     /// Whether the generic form puts this attribute in `<{...}>`.
@@ -177,11 +179,10 @@ impl OpSpec {
         if !self.has_segments() {
             return range_of(self.operands, index, total);
         }
-        let sizes = attrs.get(SEGMENT_SIZES).and_then(Attr::as_ints).unwrap_or(&[]);
-        let sum = |count: usize| {
-            sizes.iter().take(count).fold(0usize, |sum, &size| sum.saturating_add(size as usize)).min(total)
-        };
-        sum(index)..sum(index + 1)
+        let mut sizes = attrs.get(SEGMENT_SIZES).and_then(Attr::as_ints).unwrap_or(&[]).iter();
+        let add = |sum: usize, size: &i64| sum.saturating_add(*size as usize).min(total);
+        let start = sizes.by_ref().take(index).fold(0, add);
+        start..sizes.take(1).fold(start, add)
     }
 
     pub fn result_range(&self, index: usize, total: usize) -> Range<usize> {
@@ -207,7 +208,7 @@ pub enum OpKind {
     /// The spec, and the number of its row in the tables of the floors above.
     Known(&'static OpSpec, u16),
     /// An op without a row: of another dialect, or of another version of TOSA.
-    Unknown(Rc<str>),
+    Unknown(Rc<String>),
 }
 
 impl PartialEq for OpKind {

@@ -146,7 +146,7 @@ impl<'m> OpView<'m> {
     }
 
     pub fn regions(self) -> &'m [Region] {
-        &self.data().regions
+        self.data().regions.as_slice(&self.module.region_lists)
     }
 
     /// The first block of a region.
@@ -175,7 +175,7 @@ impl<'m> OpView<'m> {
     }
 
     pub fn successors(self) -> &'m [Block] {
-        &self.data().successors
+        self.data().successors.as_slice(&self.module.successor_lists)
     }
 
     /// `None` for the root, and for an op that was erased.
@@ -202,6 +202,16 @@ impl<'m> OpView<'m> {
 
     pub fn symbol_name(self) -> Option<&'m str> {
         self.attr("sym_name")?.as_str()
+    }
+
+    /// Whether there has been no edit, since [`Self::vouch_for`], to this op, to its place, to anything within it, or
+    /// to the type or the defining op of a value that any of those use.
+    pub fn is_vouched_for(self) -> bool {
+        self.data().vouched_for.get()
+    }
+
+    pub fn vouch_for(self) {
+        self.data().vouched_for.set(true);
     }
 
     /// Whether the op does nothing but compute its results.
@@ -288,7 +298,10 @@ impl<'m> ValueView<'m> {
     pub fn loc(self) -> Option<&'m Loc> {
         match self.def() {
             Def::Result(op, _) => Some(self.module.op(op).loc()),
-            Def::Argument(block, index) => self.module.blocks[block].argument_locs.get(index as usize),
+            Def::Argument(..) => {
+                let locs = &self.module.argument_locs;
+                locs.binary_search_by_key(&self.id, |(argument, _)| *argument).ok().map(|at| &locs[at].1)
+            }
             Def::Pending => None,
         }
     }

@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::dialects;
 use crate::ir::{Module, Op, OpView, Traits};
 use crate::passes::Scope;
-use crate::rewrite::{Finished, Rewriter, Rules};
+use crate::rewrite::{Finished, LogDetail, Rewriter, Rules};
 
 /// The ops that the pass runs on.
 pub fn anchors(module: &Module, scheduled: &Scheduled) -> Vec<Op> {
@@ -48,12 +48,12 @@ pub fn run_pass(
     scheduled: &Scheduled,
     as_mlir_22: bool,
     verify: Verify,
-    logs_refusals: bool,
+    detail: LogDetail,
 ) -> (Finished, Result) {
     let pass = scheduled.pass;
     let (roots, rules) = (anchors(&module, scheduled), Rules::new(pass.all_rules()));
     let mut rw = Rewriter::new(module, pass.name, scheduled.settings.clone(), as_mlir_22);
-    rw.logs_refusals = logs_refusals;
+    rw.detail = detail;
     let outcome = roots.into_iter().try_for_each(|root| (pass.run)(&mut rw, root, &rules));
     let finished = rw.finish();
     let check = |()| {

@@ -29,7 +29,11 @@ pub fn convert(rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpV
     in_dominance_order(rw.view(root), &mut ops);
     rw.deferred = Some(Deferred::default());
     let conversion = Conversion { rules, legality };
-    ops.into_iter().try_for_each(|op| conversion.legalize(rw, op, 0))?;
+    let logged = rw.log.len();
+    for op in ops {
+        conversion.legalize(rw, op, 0)?;
+        rw.trim_log(logged);
+    }
     rw.commit();
     Ok(())
 }

@@ -59,12 +59,16 @@ impl Driver<'_> {
     /// Adds an op, and then the ops around it.
     fn push(&mut self, op: Op) {
         let Rewriter { module, waiting, .. } = &mut *self.rw;
-        let op = module.op(op);
-        if op.ancestors().any(|outer| outer.id == self.root) {
-            let within_root =
-                std::iter::once(op).chain(op.ancestors()).map(|op| op.id).take_while(|&op| op != self.root);
-            self.stack.extend(within_root.filter(|&op| waiting.insert(op)));
+        let below = self.stack.len();
+        for outer in std::iter::successors(Some(module.op(op)), |op| op.parent()) {
+            if outer.id == self.root {
+                self.stack[below..].iter().for_each(|&op| _ = waiting.insert(op));
+                return;
+            }
+            self.stack.extend((!waiting.contains(outer.id)).then_some(outer.id));
         }
+        // It was erased, or is not within the root.
+        self.stack.truncate(below);
     }
 
     fn push_touched(&mut self) {
@@ -94,12 +98,13 @@ impl Driver<'_> {
 
     /// Says whether anything changed.
     fn drain_worklist(&mut self) -> Result<bool> {
-        let mut rewrites = 0;
+        let (mut rewrites, logged) = (0, self.rw.log.len());
         while let Some(op) = self.stack.pop().filter(|_| self.rules_left > 0) {
             self.rw.waiting.remove(op);
             if self.rw.view(op).block().is_some() {
                 rewrites += usize::from(self.rewrite(op)?);
                 self.push_touched();
+                self.rw.trim_log(logged);
                 self.check_limits(rewrites).map_err(|reason| reason.at(self.rw.view(op).span()))?;
             }
         }

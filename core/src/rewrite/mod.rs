@@ -15,7 +15,7 @@ mod split;
 pub use builder::OpBuilder;
 pub use conversion::{Legality, convert, convert_last_first, in_dominance_order};
 pub use greedy::{Greedy, rewrite_greedily};
-pub use rewriter::{Change, Event, Finished, Point, Rewriter};
+pub use rewriter::{Change, Event, Finished, LogDetail, Point, Rewriter};
 pub(crate) use rule::rule;
 pub use rule::{Rewritten, Rule, Rules};
 pub use settings::Settings;

@@ -30,6 +30,16 @@ pub enum Change {
     Declined(Reason),
 }
 
+/// How much of the log is wanted once the pass is over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LogDetail {
+    /// Refusals too, which outnumber changes many times.
+    Everything,
+    Changes,
+    /// Only enough for [`Finished::has_changed`].
+    Least,
+}
+
 /// Where new ops go: before an op of the block, or at its end.
 #[derive(Clone, Copy)]
 pub struct Point {
@@ -55,10 +65,10 @@ pub struct Rewriter {
     pub(super) touched: Option<Vec<Op>>,
     /// Blocks that one rule has marked for a later one. The pass says what a mark means.
     pub marked: FxHashSet<Block>,
-    /// Refusals outnumber changes many times, and only the page reads them.
-    pub logs_refusals: bool,
-    /// The attributes of new ops with regions, which repeat by the thousand and are kept once.
+    pub detail: LogDetail,
+    /// The attributes and types of new ops, which repeat by the thousand and are kept once.
     pub(super) shared_attrs: FxHashSet<Attrs>,
+    pub(super) shared_types: FxHashSet<Type>,
     /// For the greedy driver, which runs once for each function.
     pub(super) waiting: Marks<Op>,
     pub(super) live: Marks<Value>,
@@ -92,8 +102,9 @@ impl Rewriter {
             deferred: None,
             touched: None,
             marked: FxHashSet::default(),
-            logs_refusals: true,
+            detail: LogDetail::Everything,
             shared_attrs: FxHashSet::default(),
+            shared_types: FxHashSet::default(),
             waiting: Marks::default(),
             live: Marks::default(),
         }
@@ -170,7 +181,7 @@ impl Rewriter {
 
     pub(super) fn apply(&mut self, rule: &Rule, op: Op) -> Result {
         let outcome = self.working_on(op, rule.name, |rw| (rule.apply)(rw, op));
-        if let (Err(reason), true) = (&outcome, self.logs_refusals) {
+        if let (Err(reason), LogDetail::Everything) = (&outcome, self.detail) {
             self.log.push(Event { op, rule: rule.name, change: Change::Declined(reason.clone()) });
         }
         outcome
@@ -188,6 +199,13 @@ impl Rewriter {
             touched.push(op);
         }
         self.log.push(Event { op, rule: self.cause.0, change });
+    }
+
+    /// For a driver between two ops, when nothing that it has done since the log had this length can be taken back.
+    pub(super) fn trim_log(&mut self, logged: usize) {
+        if self.detail == LogDetail::Least {
+            self.log.truncate(logged + 1);
+        }
     }
 
     /// The ops that were created since the log had this length.

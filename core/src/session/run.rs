@@ -7,7 +7,7 @@ use crate::dialects::{self, GRAMMAR};
 use crate::ir::{Module, Op};
 use crate::limits::KEPT_OPS;
 use crate::pipeline::{self, Invocation, Schedule, Scheduled};
-use crate::rewrite::Event;
+use crate::rewrite::{Event, LogDetail};
 use crate::text::{self, Output, PrintOptions};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -81,7 +81,7 @@ impl Run {
             scheduled,
             self.invocation.as_mlir_22,
             verify,
-            self.keep == Keep::EveryStage,
+            if self.keep == Keep::EveryStage { LogDetail::Everything } else { LogDetail::Least },
         );
         let changed = finished.has_changed();
         let same = self.snapshots[index].clone().filter(|_| !changed);

@@ -72,7 +72,7 @@ impl Grammar {
     pub fn kind(&self, name: &str) -> OpKind {
         match self.by_name.get(name) {
             Some(&row) => OpKind::Known(self.entries[usize::from(row)].spec, row),
-            None => OpKind::Unknown(name.into()),
+            None => OpKind::Unknown(name.to_owned().into()),
         }
     }
 

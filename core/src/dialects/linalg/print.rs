@@ -27,10 +27,14 @@ fn results(p: &mut Printer, op: OpView) {
 }
 
 pub fn generic(p: &mut Printer, op: OpView) {
-    let mut traits = op.attrs().clone();
-    let kinds = op.read("iterator_types", Attr::as_array).unwrap_or(&[]);
-    traits.set("iterator_types", Attr::array(kinds.iter().filter_map(Attr::as_case).map(Attr::string)));
-    p.dictionary_between(" ", traits.iter().filter(|(name, _)| TRAITS.contains(name)), "");
+    p.text(" {").each(op.attrs().iter().filter(|(name, _)| TRAITS.contains(name)), |p, (name, attr)| {
+        let kinds = attr.as_array().unwrap_or(&[]).iter().filter_map(Attr::as_case);
+        match p.text(name).text(" = ") {
+            p if name != "iterator_types" => p.attr(attr),
+            p => p.text("[").each(kinds, |p, kind| p.text("\"").text(kind).text("\"")).text("]"),
+        }
+    });
+    p.text("}");
     operands(p, op);
     let others = op.attrs().iter().filter(|(name, _)| !TRAITS.contains(name) && *name != SEGMENT_SIZES);
     p.dictionary_between(" attrs =  ", others, "").text(" ").region(op.regions()[0], true, true);

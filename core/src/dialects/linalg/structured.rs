@@ -44,7 +44,7 @@ impl<'m> Structured<'m> {
         };
         let operands = op.operands().len();
         let input_count = match form {
-            Form::Generic | Form::Named(_) => op.slot_range("inputs").len(),
+            Form::Generic | Form::Named(_) => op.kind().spec()?.operand_range(0, operands, op.attrs()).len(),
             Form::Reduce => operands / 2,
             Form::Map | Form::Transpose | Form::Broadcast => operands.saturating_sub(1),
         };

@@ -6,7 +6,7 @@ use crate::dialects;
 use crate::inputs::{Feed, Inputs};
 use crate::ir::Module;
 use crate::pipeline::{self, Invocation, Schedule};
-use crate::rewrite::Event;
+use crate::rewrite::{Event, LogDetail};
 use crate::session::check::{compare, trace};
 use std::rc::Rc;
 
@@ -69,7 +69,8 @@ impl Examiner {
         for &position in &case.passes {
             let verify = pipeline::Verify::of(&self.invocation, case.passes.last() == Some(&position));
             let scheduled = &self.schedule.passes[position];
-            let (finished, outcome) = pipeline::run_pass(module, scheduled, self.invocation.as_mlir_22, verify, false);
+            let (finished, outcome) =
+                pipeline::run_pass(module, scheduled, self.invocation.as_mlir_22, verify, LogDetail::Changes);
             outcome?;
             if let Some(symptom) = after_pass(scheduled.pass.name, &finished.module, &finished.log) {
                 return Ok(Some(symptom));

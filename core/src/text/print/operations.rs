@@ -8,6 +8,7 @@ use crate::ir::{
 };
 use crate::text::{Form, Grammar};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::fmt::Display;
 use std::rc::Rc;
 
@@ -209,7 +210,8 @@ impl<'m> Printer<'m> {
         self.owners.last_mut().into_iter().for_each(|owner| *owner = op.id);
         // Aliases are numbered as they are met, and MLIR meets an op's location first.
         let loc = self.loc_text(op.loc(), true);
-        let groups: Vec<_> = op.results().filter(|result| self.names.values[result.id].position == 0).collect();
+        let starts_group = |result: &ValueView| self.names.values[result.id].position == 0;
+        let groups: SmallVec<[_; 2]> = op.results().filter(starts_group).collect();
         self.each(&groups, |p, first| match p.names.values[first.id].group_size {
             1 => p.label(first.id),
             size => p.label(first.id).text(":").display(size),
@@ -272,7 +274,8 @@ impl<'m> Printer<'m> {
 
     /// ` loc(...)`, if locations are printed.
     pub fn argument_loc(&mut self, argument: Value) -> &mut Self {
-        let text = self.module.value(argument).loc().map(|loc| self.loc_text(loc, false));
+        let loc = self.writer.options.locations.and_then(|_| self.module.value(argument).loc());
+        let text = loc.map(|loc| self.loc_text(loc, false));
         self.text(&text.unwrap_or_default())
     }
 

@@ -1,12 +1,15 @@
 //! `cse`: computes nothing twice.
 
+mod computation;
+
 use super::{Pass, Scope};
 use crate::diagnostic::Result;
-use crate::ir::{Attrs, Block, Dominance, Op, OpKind, OpView, Region, Traits, Type, Value};
+use crate::ir::{Block, Dominance, Op, Region, Traits};
 use crate::rewrite::{Rewriter, Rules};
+use computation::{Computation, Numbering};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use std::hash::BuildHasher;
 
 pub static PASS: Pass = Pass {
     name: "cse",
@@ -20,7 +23,8 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
-    let mut walk = Walk { rw, writes: 0, seen: FxHashSet::default(), doomed: Vec::new() };
+    let (writes, seen, doomed, numbering) = Default::default();
+    let mut walk = Walk { rw, writes, seen, doomed, numbering };
     walk.regions_of(root, &mut Known::default())?;
     for (op, equal) in walk.doomed {
         match equal.map(|equal| rw.view(equal).result_ids()) {
@@ -33,17 +37,21 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
 
 const MERGE: &str = "merge_equal_ops";
 
-/// The ops that dominate the present one, in the order met. A read counts only in its block, until the next write.
-type Known = IndexMap<(Computation, Option<(Block, usize)>), Op, FxBuildHasher>;
+/// The ops that dominate the present one, in the order met, by the hash of what they compute.
+type Known = IndexMap<(u64, Memory), Op, FxBuildHasher>;
+
+/// A read counts only in its block, until the next write.
+type Memory = Option<(Block, u32)>;
 
 struct Walk<'a> {
     rw: &'a mut Rewriter,
     /// How many ops that may write to memory have been met.
-    writes: usize,
+    writes: u32,
     /// The ops that were ever known.
     seen: FxHashSet<Op>,
     /// Each with the op that stands for it. As in MLIR they stay until the end, so what only they use stays too.
     doomed: Vec<(Op, Option<Op>)>,
+    numbering: Numbering,
 }
 
 impl Walk<'_> {
@@ -80,13 +88,21 @@ impl Walk<'_> {
         }
         self.regions_of(op, known)?;
         let view = self.rw.view(op);
-        self.writes += usize::from(!view.is_removable() && !view.is("memref.dealloc"));
+        self.writes += u32::from(!view.is_removable() && !view.is("memref.dealloc"));
         let branches = view.regions().iter().any(|&region| view.module.blocks(region).len() > 1);
         if view.has(Traits::TERMINATOR) || branches || !(view.is_pure() || view.has(Traits::READS)) {
             return Ok(());
         }
         let memory = view.has(Traits::READS).then_some((block, self.writes));
-        let equal = *known.entry((Computation::of(view), memory)).or_insert(op);
+        let computation = Computation::of(view, &mut self.numbering);
+        let mut hash = FxBuildHasher.hash_one(&computation);
+        let equal = loop {
+            let other = *known.entry((hash, memory)).or_insert(op);
+            if other == op || Computation::of(view.module.op(other), &mut self.numbering) == computation {
+                break other;
+            }
+            hash = hash.wrapping_add(1);
+        };
         if equal == op {
             self.seen.insert(op);
             return Ok(());
@@ -101,81 +117,5 @@ impl Walk<'_> {
             self.doomed.push((op, Some(equal)));
         }
         Ok(())
-    }
-}
-
-/// What an op computes, with all that is within it: equal for two ops if either can stand for the other.
-#[derive(PartialEq, Eq, Hash)]
-struct Computation(Vec<Part>);
-
-#[derive(PartialEq, Eq, Hash)]
-enum Part {
-    Op(OpKind, Attrs),
-    Operand(Operand),
-    /// Of a result, or of an argument of the block just begun.
-    Type(Type),
-    Successor(Option<usize>),
-    Block,
-    EndOfRegion,
-}
-
-#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
-enum Operand {
-    Outer(Value),
-    /// A value from within the op, by the order of definition.
-    Inner(usize),
-}
-
-impl Computation {
-    fn of(op: OpView) -> Self {
-        let mut parts = Self(Vec::with_capacity(2 + op.operands().len()));
-        parts.describe(op, &Numbering::within(op));
-        parts
-    }
-
-    fn describe(&mut self, op: OpView, inner: &Numbering) {
-        let operand = |id| inner.values.get(&id).map_or(Operand::Outer(id), |&number| Operand::Inner(number));
-        let mut operands: SmallVec<[_; 6]> = op.operands().map(|value| operand(value.id)).collect();
-        // Within a region, MLIR minds the order even so.
-        if op.has(Traits::COMMUTATIVE) && self.0.is_empty() {
-            operands.sort();
-        }
-        self.0.push(Part::Op(op.kind().clone(), op.attrs().clone()));
-        self.0.extend(operands.into_iter().map(Part::Operand));
-        self.0.extend(op.result_types().cloned().map(Part::Type));
-        self.0.extend(op.successors().iter().map(|block| Part::Successor(inner.blocks.get(block).copied())));
-        for &region in op.regions() {
-            for &block in op.module.blocks(region) {
-                self.0.push(Part::Block);
-                self.0.extend(op.module.argument_types(block).cloned().map(Part::Type));
-                op.module.ops_in(block).for_each(|child| self.describe(child, inner));
-            }
-            self.0.push(Part::EndOfRegion);
-        }
-    }
-}
-
-#[derive(Default)]
-struct Numbering {
-    values: FxHashMap<Value, usize>,
-    blocks: FxHashMap<Block, usize>,
-}
-
-impl Numbering {
-    fn within(op: OpView) -> Self {
-        if op.regions().is_empty() {
-            return Self::default();
-        }
-        let module = op.module;
-        let regions = module.preorder(op.id).into_iter().flat_map(|op| module.op(op).regions());
-        let blocks: Vec<_> = regions.flat_map(|&region| module.blocks(region)).copied().collect();
-        let values = blocks.iter().flat_map(|&block| {
-            module
-                .arguments(block)
-                .iter()
-                .copied()
-                .chain(module.ops_in(block).flat_map(OpView::results).map(|it| it.id))
-        });
-        Self { values: values.zip(0..).collect(), blocks: blocks.iter().copied().zip(0..).collect() }
     }
 }
