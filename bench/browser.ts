@@ -9,6 +9,8 @@ import { context } from "esbuild";
 import config from "../playwright.config";
 
 const TIMEOUT_MS = 60_000;
+/** Chromium keeps two cores busy for over half a second with a new window of its own, whatever page it then opens. */
+const NEW_WINDOW_MS = 1_500;
 
 export interface Server {
   url: string;
@@ -38,6 +40,7 @@ export async function newTab(browser: Browser): Promise<Page> {
   const tab = await browser.newPage({ viewport: config.use?.viewport, serviceWorkers: "block" });
   tab.setDefaultTimeout(TIMEOUT_MS);
   await tab.addInitScript(installStopwatch, TIMEOUT_MS);
+  await tab.waitForTimeout(NEW_WINDOW_MS);
   return tab;
 }
 

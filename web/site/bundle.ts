@@ -8,7 +8,14 @@ const outdir = "target/bundle";
 
 const bundles: BuildOptions[] = [
   { entryPoints: { page: "static/styles/page.css", "worker-loader": "web/ts/worker-loader.ts" } },
-  { entryPoints: { editor: "web/ts/editor.ts" }, format: "esm", splitting: true, chunkNames: "chunks/[name]-[hash]" },
+  {
+    entryPoints: { editor: "web/ts/editor.ts" },
+    format: "esm",
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    // CodeMirror makes one as it loads, which takes 15 ms, for commands that no key here is bound to.
+    define: { "Intl.Segmenter": "undefined" },
+  },
   // These are fetched on demand.
   { entryPoints: { graph: "web/ts/graph/canvas.ts" }, globalName: "StepdownGraph" },
   { entryPoints: { "graph-layout": "web/ts/graph/layout-worker.ts" } },

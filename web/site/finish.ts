@@ -25,6 +25,13 @@ function workerStart(): string {
   return `<script>${outputFiles[0].text.trim()}</script>`;
 }
 
+/** Or the browser would learn of CodeMirror only once it has the editor's script. */
+function editorPreloads(): string {
+  const scripts = readdirSync(site).filter((file) => file.startsWith("editor"));
+  const imports = scripts.flatMap((file) => [...readFileSync(join(site, file), "utf8").matchAll(/from"(\.\/chunks\/.*?)"/g)]);
+  return imports.map(([, chunk]) => `<link rel="modulepreload" href="${chunk}" />`).join("");
+}
+
 function inlineScriptSources(html: string): string {
   // `trunk serve` fills in its reloading script at each request, so that has no hash.
   if (html.includes("__TRUNK_ADDRESS__")) return "'unsafe-inline'";
@@ -52,5 +59,5 @@ if (process.env.TRUNK_PROFILE === "release") await splitWorker(site);
 
 const index = join(site, "index.html");
 const [before, after] = readFileSync(index, "utf8").split(PLACE);
-const rest = workerStart() + after;
+const rest = workerStart() + editorPreloads() + after;
 writeFileSync(index, `${before}${policy(rest)}\n    ${rest}`);

@@ -55,10 +55,21 @@ fn classify(text: &str) -> (&'static str, usize) {
         }
         _ if is_name(first) => {
             let length = length_while(is_name);
+            if let Some(length) = plain_shaped_type(text, length) {
+                return ("token-type", length);
+            }
             (text.get(..length).map_or("", classify_word), length)
         }
         _ => ("", first.len_utf8()),
     }
+}
+
+/// The length of a type such as `tensor<4x?xf32>`. Lines are full of them, so each is drawn as one piece.
+fn plain_shaped_type(text: &str, word: usize) -> Option<usize> {
+    let (container, rest) = text.split_at_checked(word)?;
+    let inside = rest.strip_prefix('<').filter(|_| matches!(container, "tensor" | "memref"))?;
+    let after = inside.trim_start_matches(|next| is_name(next) || matches!(next, '?' | '*')).strip_prefix('>')?;
+    Some(text.len() - after.len())
 }
 
 fn classify_string(text: &str) -> (&'static str, usize) {
@@ -116,7 +127,7 @@ mod tests {
         assert_eq!(
             marked("%0 = tosa.abs %x#1 {axis = 1 : i32} : tensor<?x4xf32> // é"),
             "[value %0] = [tosa tosa.abs] [value %x#1] {axis = [number 1] : [type i32]} : \
-             [type tensor]<[type ?x4xf32]> [comment // é]"
+             [type tensor<?x4xf32>] [comment // é]"
         );
     }
 

@@ -2,7 +2,7 @@
 // counts UTF-16 units from the start of the text.
 
 import { defaultKeymap, history, historyKeymap, invertedEffects, isolateHistory } from "@codemirror/commands";
-import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension, StateEffect, type Text, type Transaction } from "@codemirror/state";
 import {
   EditorView,
@@ -127,6 +127,7 @@ class Editor {
 
   mark(marks: Mark[]): void {
     const { state } = this.view;
+    if (marks.length === 0 && diagnosticCount(state) === 0) return;
     const diagnostics = marks.map(({ place, severity, message }) => ({ ...span(state.doc, place), severity, message }));
     this.view.dispatch(setDiagnostics(state, diagnostics));
   }

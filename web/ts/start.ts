@@ -8,17 +8,19 @@ let early: Worker | null = null;
 /** That the early worker is ready, or has failed, if it came before anyone listened. */
 const missed: Event[] = [];
 
-/** Gives the early worker, and a new one at each later call. The caller must listen to it before it yields. */
+/** Gives the early worker, and a new one at each later call. */
 function stepdownWorker(): Worker {
   const worker = early ?? start();
   early = worker.onmessage = worker.onerror = null;
-  queueMicrotask(() => {
-    for (const event of missed.splice(0)) worker.dispatchEvent(event);
-  });
   return worker;
 }
 
-Object.assign(globalThis, { stepdownWorker });
+/** For whoever has taken the worker, once it listens. */
+function stepdownReplay(worker: Worker): void {
+  for (const event of missed.splice(0)) worker.dispatchEvent(event);
+}
+
+Object.assign(globalThis, { stepdownWorker, stepdownReplay });
 
 function keep(event: Event): void {
   // Or an error would also be reported as the page's own.

@@ -131,11 +131,8 @@ impl Editor {
         self.0.choose_file();
     }
 
-    /// Shows another text, with an undo history of its own. Its line ends become the editor's, for splices to fit.
-    pub fn open(&self, text: &mut String) {
-        if text.contains('\r') {
-            *text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
+    /// Shows another text, with an undo history of its own. Its lines must end in `\n` alone, for splices to fit.
+    pub fn open(&self, text: &str) {
         self.0.open(text);
     }
 

@@ -27,6 +27,9 @@ extern "C" {
     /// From ts/start.ts. The first worker has been loading since the page was opened.
     #[wasm_bindgen(catch, js_name = stepdownWorker)]
     fn take_worker() -> Result<Worker, JsValue>;
+    /// Fires the events that the first worker sent before anyone listened.
+    #[wasm_bindgen(js_name = stepdownReplay)]
+    fn replay(worker: &Worker);
 }
 
 pub enum Event {
@@ -69,6 +72,8 @@ struct Shared {
 struct Connection {
     worker: Worker,
     phase: Phase,
+    /// The latest run that it was sent.
+    supplied: Option<RunId>,
     questions: BTreeMap<QueryId, oneshot::Sender<Answer>>,
     deadline: Option<Timeout>,
     _listeners: [EventListener; 2],
@@ -115,12 +120,14 @@ impl Engine {
             None => {
                 drop(shared);
                 self.connect();
+                // If the first worker is ready, it can run while the page is drawn for the first time.
+                self.supply(source);
             }
         }
     }
 
     pub fn supply(&self, source: &str) {
-        self.0.borrow().send_job(source);
+        self.0.borrow_mut().send_job(source);
     }
 
     pub fn stop(&self) {
@@ -177,12 +184,14 @@ impl Engine {
         let listeners =
             [self.listen(&worker, "message", Self::on_message), self.listen(&worker, "error", Self::on_error)];
         self.0.borrow_mut().connection = Some(Connection {
-            worker,
+            worker: worker.clone(),
             phase: Phase::Loading,
+            supplied: None,
             questions: BTreeMap::new(),
             deadline: Some(self.after(LOAD_MS, |engine| engine.fail(Failure::NotLoaded))),
             _listeners: listeners,
         });
+        replay(&worker);
     }
 
     fn on_message(&self, event: &web_sys::Event) {
@@ -280,9 +289,10 @@ impl Engine {
 }
 
 impl Shared {
-    fn send_job(&self, source: &str) {
-        if let (Some(connection), Some(job)) = (&self.connection, &self.job)
+    fn send_job(&mut self, source: &str) {
+        if let (Some(connection), Some(job)) = (&mut self.connection, &self.job)
             && connection.phase != Phase::Loading
+            && connection.supplied.replace(self.run) != Some(self.run)
         {
             connection.send(&Request::Run { run: self.run, job: job.clone() }, source);
         }

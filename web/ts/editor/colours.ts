@@ -12,6 +12,11 @@ export type Tokenize = (line: string) => Token[];
 /** Only this much of a line is coloured: an open constant can be megabytes long. */
 const COLOURED_UNITS = 20_000;
 
+const marks: Partial<Record<string, Decoration>> = {};
+
+/** CodeMirror compares the marks of two drawings, which is quickest when they are the same objects. */
+const markOf = (name: string): Decoration => (marks[name] ??= Decoration.mark({ class: name }));
+
 export function colours(tokenize: Tokenize): Extension {
   // A keystroke changes one line, so the tokens of the others are taken from the last drawing.
   let drawn = new Map<string, Token[]>();
@@ -23,11 +28,12 @@ export function colours(tokenize: Tokenize): Extension {
       const { text, position } = shown(line, folds);
       const tokens = before.get(text) ?? tokenize(text);
       drawn.set(text, tokens);
+      // The card of a value asks the worker by line.
+      const valueMark = Decoration.mark({ class: "token-value", attributes: { "data-source-line": String(number) } });
       let offset = 0;
       for (const [name, length] of tokens) {
-        // The card of a value asks the worker by line.
-        const attributes = name === "token-value" ? { "data-source-line": String(number) } : undefined;
-        if (name) builder.add(position(offset), position(offset + length), Decoration.mark({ class: name, attributes }));
+        const mark = name === "token-value" ? valueMark : markOf(name);
+        if (name) builder.add(position(offset), position(offset + length), mark);
         offset += length;
       }
     }

@@ -23,6 +23,8 @@ pub enum Action {
     Run,
     /// The run is taking long enough to be shown as far as it has got.
     EndHold,
+    /// The run has gone on long enough to be shown as running.
+    Slow,
     Stop,
     Engine(engine::Event),
     SelectStage(usize),

@@ -48,6 +48,8 @@ const HOLD_MS: u32 = 400;
 /// A longer source is saved in a pause, not at each keystroke.
 const SAVED_AT_ONCE_BYTES: usize = 512 << 10;
 const SAVING_PAUSE_MS: u32 = 300;
+/// Most runs are over sooner, and then the page neither fades nor spins.
+const SLOW_MS: u32 = 300;
 const NOTICE_MS: u32 = 4_000;
 
 #[derive(Clone, PartialEq)]
@@ -63,6 +65,8 @@ pub struct Page {
     pub input: Input,
     pub services: Services,
     pub activity: Activity,
+    /// Counts down while a run is young.
+    until_slow: Option<Timeout>,
     /// The latest results. They stay on screen while the next run starts.
     pub stages: Option<Rc<Stages>>,
     pub notice: Option<Notice>,
@@ -107,7 +111,8 @@ impl Component for Page {
             editor: Editor::new(link.callback(Action::Editor), engine.clone()),
             input: Input::default(),
             services: Services { engine, act: link.callback(|action| action) },
-            activity: Activity::Running,
+            activity: Activity::Finished,
+            until_slow: None,
             stages: None,
             notice: None,
             crash: None,
@@ -173,6 +178,10 @@ impl Component for Page {
                 preferences::set_wraps_lines(wrap);
             }
             Action::Run => self.run(),
+            Action::Slow => {
+                self.until_slow = None;
+                return self.is_slow();
+            }
             Action::EndHold => {
                 if let Some(stages) = self.hold.take().and_then(|hold| hold.progress) {
                     self.show_stages(stages, false);
@@ -247,7 +256,10 @@ impl Page {
 
     /// Drops all that belonged to the text shown before.
     pub fn show_state(&mut self, notice: Option<Notice>) {
-        self.editor.open(&mut self.workspace.state.source);
+        let source = &mut self.workspace.state.source;
+        if source.contains('\r') {
+            *source = source.replace("\r\n", "\n").replace('\r', "\n");
+        }
         self.input.forget();
         self.next_save = None;
         self.stages = None;
@@ -256,6 +268,7 @@ impl Page {
         self.checking = Checking::of(&self.workspace.state.inputs);
         self.notify(notice);
         self.run();
+        self.editor.open(&self.workspace.state.source);
     }
 
     fn edited(&mut self) {
@@ -268,10 +281,20 @@ impl Page {
         if self.activity != Activity::Running && bytes < BYTES_PER_PAUSE_MS {
             return self.run();
         }
-        self.activity = Activity::Running;
+        self.start_waiting();
         self.reduce.under_way = false;
         self.hold = None;
         self.next_run = Some(self.after(TYPING_PAUSE_MS + (bytes / BYTES_PER_PAUSE_MS) as u32, Action::Run));
+    }
+
+    pub fn is_slow(&self) -> bool {
+        self.activity == Activity::Running && self.until_slow.is_none()
+    }
+
+    fn start_waiting(&mut self) {
+        if std::mem::replace(&mut self.activity, Activity::Running) != Activity::Running {
+            self.until_slow = Some(self.after(SLOW_MS, Action::Slow));
+        }
     }
 
     fn run(&mut self) {
@@ -282,6 +305,7 @@ impl Page {
         self.checking.forget();
         self.forget_trace();
         self.checking.report = check.as_ref().map(|_| Rc::default());
+        self.start_waiting();
         let state = &self.workspace.state;
         let mut options = Options::default();
         options.as_mlir_22 = state.options.as_mlir_22;
@@ -289,7 +313,6 @@ impl Page {
         self.hold = self.stages.is_some().then(|| Hold { progress: None, _end: self.after(HOLD_MS, Action::EndHold) });
         self.sharing.offer = None;
         self.reduce.under_way = false;
-        self.activity = Activity::Running;
         self.services.engine.run(Job { pipeline: state.pipeline.clone(), options, check }, &state.source);
     }
 

@@ -6,6 +6,7 @@ use stepdown_core::internal::{Pick, Target, Trace};
 use stepdown_web::protocol::{Answer, Query};
 
 use super::Page;
+use super::stages::has_ir;
 
 pub enum Action {
     Pick(Pick),
@@ -116,8 +117,11 @@ impl Page {
 
     fn neighbour(&self, direction: Direction) -> Option<Target> {
         let Some(trace) = &self.selection.trace else {
-            let selected = self.stages.as_ref().zip(self.workspace.state.view.stage.as_ref());
-            return Some(Target::First(selected.and_then(|(stages, name)| stages.number_of(name)).unwrap_or(0)));
+            let stages = self.stages.as_ref()?;
+            let selected = self.workspace.state.view.stage.as_ref().and_then(|name| stages.number_of(name));
+            return (0..=selected.unwrap_or(0))
+                .rfind(|&stage| stages.get(stage).is_some_and(has_ir))
+                .map(Target::First);
         };
         let stage = trace.pick.stage;
         let mut anchors =

@@ -22,13 +22,15 @@ const RULER_COLUMNS: usize = 100;
 /// Beside the digits of a line number: the space around them, and at the end of a row.
 const PADDING_COLUMNS: usize = 4;
 /// Rows are fetched in blocks, with spare blocks above and below those in view.
-const BLOCK_ROWS: usize = 32;
+const BLOCK_ROWS: usize = 16;
 /// Rows left in sight above an op that is scrolled to.
 const ROWS_ABOVE_ANCHOR: usize = 3;
 /// Rows that must show of what a selected op came from or became, or the column scrolls.
 const ROWS_OF_A_RELATIVE: usize = 8;
 /// A column is drawn when it is this near to the columns in view.
 const NEAR_MARGIN: &str = "0px 400%";
+/// The browser takes a frame to say which columns are near. These do not wait for it.
+const STAGES_NEAR_AT_FIRST: usize = 4;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -89,6 +91,14 @@ pub enum Message {
     Fetched(Option<Excerpt>),
 }
 
+/// What the scroller shows, in characters.
+#[derive(Clone, Copy)]
+struct Viewport {
+    top: usize,
+    rows: usize,
+    across: usize,
+}
+
 #[derive(Default)]
 pub struct Listing {
     scroller: NodeRef,
@@ -96,6 +106,8 @@ pub struct Listing {
     /// It stays on screen until the next one comes, so that typing does not make the column flicker.
     excerpt: Excerpt,
     near: bool,
+    /// Measuring makes the browser lay out the page, so it is done once after each move.
+    viewport: Option<Viewport>,
     requested: Option<(RunId, Window)>,
     /// Lines of a diff that no fold may hide.
     opened: Vec<Pick>,
@@ -114,7 +126,8 @@ impl Component for Listing {
 
     fn create(context: &Context<Self>) -> Self {
         let sought = context.props().anchor();
-        Self { sought, opened: Vec::from_iter(sought), ..Self::default() }
+        let near = context.props().stage <= STAGES_NEAR_AT_FIRST;
+        Self { sought, near, opened: Vec::from_iter(sought), ..Self::default() }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -125,9 +138,10 @@ impl Component for Listing {
                 // The button is about to go, and the keyboard's place would go with it.
                 let _ = self.scroller.cast::<HtmlElement>().map(|scroller| scroller.focus());
             }
-            Message::Moved => {}
+            Message::Moved => self.viewport = None,
             // The inspector may have opened over the op that was clicked.
             Message::Resized => {
+                self.viewport = None;
                 let props = context.props();
                 let picked = props.marks.picked().and(props.anchor());
                 self.sought = self.sought.or(picked.filter(|&pick| !self.is_in_sight(props.stage, pick, 1)));
@@ -156,8 +170,8 @@ impl Component for Listing {
             self.opened.extend(self.sought);
         }
         self.fetch(context);
-        (old.probed, &old.marks, &old.against, old.on_probe.is_some())
-            != (new.probed, &new.marks, &new.against, new.on_probe.is_some())
+        (old.wrap, old.probed, &old.marks, &old.against, old.on_probe.is_some())
+            != (new.wrap, new.probed, &new.marks, &new.against, new.on_probe.is_some())
     }
 
     fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
@@ -191,7 +205,7 @@ impl Component for Listing {
         html! {
             <div ref={&self.scroller} class="listing" data-stage={stage.to_string()} tabindex="0" role="group" aria-label="IR" {onscroll} {onclick}>
                 <div ref={&self.ruler} class="ruler" />
-                <div class="lines" style={size}>
+                <div class={classes!("lines", (!context.props().wrap).then_some("unwrapped"))} style={size}>
                     for line in lines {
                         <Line key={line.index} line={line.clone()} mark={context.props().class(line)} />
                     }
@@ -215,7 +229,9 @@ impl Listing {
             return;
         }
         let Props { run, stage, services, .. } = context.props();
-        let Some(window) = self.window(context.props()) else { return };
+        self.viewport = self.viewport.or_else(|| self.measure());
+        let Some(viewport) = self.viewport else { return };
+        let window = self.window(context.props(), viewport);
         let wanted = Some((*run, window.clone()));
         if self.requested != wanted || self.sought.is_some() {
             (self.requested, self.busy) = (wanted, true);
@@ -231,13 +247,18 @@ impl Listing {
         }
     }
 
-    fn window(&self, props: &Props) -> Option<Window> {
-        let scroller = self.scroller.cast::<Element>()?;
-        let ruler = pixels(self.ruler.cast::<Element>()?.client_width());
-        let across = (pixels(scroller.client_width()) * RULER_COLUMNS).checked_div(ruler)?;
+    fn measure(&self) -> Option<Viewport> {
+        let (scroller, ruler) = (self.scroller.cast::<Element>()?, self.ruler.cast::<Element>()?);
+        Some(Viewport {
+            top: pixels(scroller.scroll_top()) / ROW_PIXELS,
+            rows: pixels(scroller.client_height()) / ROW_PIXELS,
+            across: (pixels(scroller.client_width()) * RULER_COLUMNS).checked_div(pixels(ruler.client_width()))?,
+        })
+    }
+
+    fn window(&self, props: &Props, Viewport { top: row, rows, across }: Viewport) -> Window {
         let across = if props.side_by_side() { across / 2 } else { across };
         let columns = props.wrap.then(|| across.saturating_sub(self.digits() + PADDING_COLUMNS));
-        let row = pixels(scroller.scroll_top()) / ROW_PIXELS;
 
         // Another width gives every line another row, so the reader's place is kept by line.
         let rewraps = self.requested.as_ref().is_some_and(|(_, shown)| shown.columns != columns);
@@ -246,8 +267,7 @@ impl Listing {
             (_, Some(line)) if rewraps && row > 0 => Top::Line(line.index),
             _ => Top::Row(row - row % BLOCK_ROWS),
         };
-        let below = pixels(scroller.client_height()) / ROW_PIXELS + 2 * BLOCK_ROWS;
-        Some(Window { top, above: BLOCK_ROWS, below, columns })
+        Window { top, above: BLOCK_ROWS, below: rows + 2 * BLOCK_ROWS, columns }
     }
 
     fn scroll_to_requested_line(&mut self, stage: usize) {
@@ -262,6 +282,7 @@ impl Listing {
         if let Some((row, scroller)) = row.zip(self.scroller.cast::<Element>()) {
             let top = row.saturating_mul(ROW_PIXELS);
             scroller.set_scroll_top(top.try_into().unwrap_or(i32::MAX));
+            self.viewport = None;
         }
     }
 

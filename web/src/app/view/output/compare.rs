@@ -25,7 +25,7 @@ pub fn compare(page: &Page, stages: &Stages) -> Html {
     let against =
         Against { comparison: Comparison { before, after, side_by_side: true }, marks: page.selection.marks(before) };
     html! {
-        <div class="columns" aria-busy={running.to_string()}>
+        <div class={classes!("columns", page.is_slow().then_some("stale"))} aria-busy={running.to_string()}>
             <section class="pane compare" aria-label="Compare">
                 <div class="sides">
                     { side(page, stages, "Left stage", before, |compared| &mut compared.left) }

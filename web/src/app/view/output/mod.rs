@@ -42,7 +42,7 @@ pub fn output(page: &Page) -> Html {
     let first = usize::from(stages.passes().next().is_some() || stages.shows_upgrade());
     let selected = selected_stage(page);
     html! {
-        <div class="columns" aria-busy={(page.activity == Activity::Running).to_string()}>
+        <div class={classes!("columns", page.is_slow().then_some("stale"))} aria-busy={(page.activity == Activity::Running).to_string()}>
             { upgrade(page, stages) }
             for number in first..stages.report.stages.len() {
                 <Column

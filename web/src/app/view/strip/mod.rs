@@ -66,6 +66,7 @@ pub fn status(status: &Status) -> (&'static str, Html) {
 fn outcome(page: &Page) -> Html {
     let problem = |text: String| html! { <span class="failed">{ icon(icon::WARNING) }{ text }</span> };
     match (&page.activity, &page.stages) {
+        (Activity::Running, _) if !page.is_slow() => html! { <span /> },
         (Activity::Running, _) => html! {
             <span class="running">
                 { spinner() }{ "Running" }
