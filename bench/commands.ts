@@ -8,10 +8,10 @@ import { PIPELINE } from "./inputs";
 import { median } from "./table";
 
 const MLIR_OPT = "mlir-opt-22";
-const MIN_ROUNDS = 3;
+const MIN_ROUNDS = 9;
 const MAX_ROUNDS = 21;
 /** Past the first few, rounds go on for this long. */
-const ROUNDS_MS = 3000;
+const ROUNDS_MS = 5000;
 
 export type Command = string[];
 

@@ -10,8 +10,8 @@ import { NOT_MEASURED, type Row, median, race, size } from "./table";
 const FIRST_PIPELINE = "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor))";
 const FUNCTION = "@dense_layer";
 const LOWERED = "linalg.batch_matmul";
-const VISITS = 3;
-const EDITS = 15;
+const VISITS = 7;
+const EDITS = 31;
 /** Lets what follows a result die down before the next edit. */
 const REST_MS = 250;
 const MAX_BYTES = 1.1e6;
@@ -74,7 +74,13 @@ export async function* page(): AsyncIterable<Row> {
       await peer?.visit();
     }
     yield race("Navigation to first result, cold", median(ours.visits), peer && median(peer.visits), 8);
-    yield race("Edit to painted result, first example", await ours.edit(), await peer?.edit(), 2);
+
+    const [ourEdit, peerEdit] = [await ours.editor(), await peer?.editor()];
+    for (let round = 0; round < EDITS; round++) {
+      await ourEdit();
+      await peerEdit?.();
+    }
+    yield race("Edit to painted result, first example", median(ours.edits), peer && median(peer.edits), 2);
     yield await download(ours.fetched, peer?.fetched);
   } finally {
     await browser.close();
@@ -85,6 +91,7 @@ export async function* page(): AsyncIterable<Row> {
 
 class Visitor {
   readonly visits: number[] = [];
+  readonly edits: number[] = [];
   /** What the latest visit requested up to its first result. */
   fetched: string[] = [];
 
@@ -97,18 +104,15 @@ class Visitor {
     await (await this.open()).close();
   }
 
-  /** The median time of an edit. */
-  async edit(): Promise<number> {
+  /** Opens a tab, and gives the function that times one more edit in it. */
+  async editor(): Promise<() => Promise<void>> {
     const tab = await this.open();
     await tab.getByRole("textbox", { name: this.site.editor }).focus();
     await moveCursorAfter(tab, firstExample(), FUNCTION);
-    const times = [];
-    for (let edits = 1; edits <= EDITS; edits++) {
+    return async () => {
       await tab.waitForTimeout(REST_MS);
-      times.push(await this.site.rename(tab, "x", `${FUNCTION}${"x".repeat(edits)}(`));
-    }
-    await tab.close();
-    return median(times);
+      this.edits.push(await this.site.rename(tab, "x", `${FUNCTION}${"x".repeat(this.edits.length + 1)}(`));
+    };
   }
 
   private async open(): Promise<Page> {

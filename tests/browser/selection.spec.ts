@@ -64,3 +64,11 @@ test("the keyboard follows an op, and ? lists the keys", async ({ app, page }) =
   await page.keyboard.press("Escape");
   await expect(list).toBeHidden();
 });
+
+test("with a failed stage selected, the keyboard starts from the last stage that has IR", async ({ app, page }) => {
+  await app.open();
+  await app.choose("Crashes", "Unranked reduction");
+  await page.getByRole("button", { name: /^Go to .*: failed$/ }).click();
+  await page.keyboard.press("j");
+  await expect(page.getByRole("region", { name: "Inspector" }).getByRole("heading", { level: 2 })).toContainText("in the input");
+});

@@ -43,8 +43,8 @@ pub struct Job {
 /// Posted as an array of two: the request, and the source in UTF-8, which is empty for a question.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Drops the session, finished or not, and starts another.
-    Run { run: RunId, job: Job },
+    /// Drops the session, finished or not, and starts another. `likely` are the questions that will probably follow.
+    Run { run: RunId, job: Job, likely: Vec<Query> },
     /// Asks about the latest run.
     Ask { id: QueryId, query: Query },
 }
@@ -151,6 +151,8 @@ pub enum Reply {
         run: RunId,
         report: Report,
         finished: bool,
+        /// If the run was quick, the answers to its likely questions. They spare the page a frame.
+        foreseen: Vec<(Query, Answer)>,
     },
     Checked {
         run: RunId,

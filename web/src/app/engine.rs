@@ -66,6 +66,10 @@ struct Shared {
     /// The latest job, until a worker has started it.
     job: Option<Job>,
     last_query: QueryId,
+    /// The latest request for lines of each stage since the last job was sent. The next run will bring the same again.
+    on_screen: BTreeMap<usize, Query>,
+    /// Answers that came with the latest run's report.
+    foreseen: Vec<(Query, Answer)>,
 }
 
 /// A worker, and all that ends with it.
@@ -102,7 +106,8 @@ impl PartialEq for Engine {
 
 impl Engine {
     pub fn new(on_event: Callback<Event>) -> Self {
-        Self(Rc::new(RefCell::new(Shared { on_event, connection: None, run: 0, job: None, last_query: 0 })))
+        let (connection, run, job, last_query, on_screen, foreseen) = Default::default();
+        Self(Rc::new(RefCell::new(Shared { on_event, connection, run, job, last_query, on_screen, foreseen })))
     }
 
     /// Supersedes any earlier run.
@@ -110,6 +115,7 @@ impl Engine {
         let mut shared = self.0.borrow_mut();
         shared.run = shared.run.wrapping_add(1);
         shared.job = Some(job);
+        shared.foreseen.clear();
         shared.send_job(source);
         match &mut shared.connection {
             Some(connection) if connection.phase == Phase::Loading => {}
@@ -136,6 +142,9 @@ impl Engine {
 
     /// `None` if the worker has nothing to say, or was replaced before it could.
     pub async fn answer(&self, query: Query) -> Option<Answer> {
+        if let Some(answer) = self.0.borrow_mut().foreseen_answer(&query) {
+            return Some(answer);
+        }
         self.ask(query)?.await.ok().filter(|answer| !matches!(answer, Answer::Nothing))
     }
 
@@ -225,7 +234,8 @@ impl Engine {
                 return Some(Event::Evaluating(steps));
             }
             Reply::Started { .. } => (shared.job, connection.deadline) = (None, None),
-            Reply::Progress { run, report, finished } => {
+            Reply::Progress { run, report, finished, foreseen } => {
+                shared.foreseen = foreseen;
                 if finished {
                     connection.phase = Phase::Idle;
                     self.await_answers(connection);
@@ -289,12 +299,20 @@ impl Engine {
 }
 
 impl Shared {
+    fn foreseen_answer(&mut self, query: &Query) -> Option<Answer> {
+        let Query::Lines { stage, .. } = query else { return None };
+        self.on_screen.insert(*stage, query.clone());
+        let position = self.foreseen.iter().position(|(asked, _)| asked == query)?;
+        Some(self.foreseen.swap_remove(position).1)
+    }
+
     fn send_job(&mut self, source: &str) {
         if let (Some(connection), Some(job)) = (&mut self.connection, &self.job)
             && connection.phase != Phase::Loading
             && connection.supplied.replace(self.run) != Some(self.run)
         {
-            connection.send(&Request::Run { run: self.run, job: job.clone() }, source);
+            let likely = std::mem::take(&mut self.on_screen).into_values().collect();
+            connection.send(&Request::Run { run: self.run, job: job.clone(), likely }, source);
         }
     }
 }

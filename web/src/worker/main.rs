@@ -9,7 +9,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Uint8Array};
-use stepdown_web::protocol::{self, Answer, BUILD, Reply, Request};
+use stepdown_web::protocol::{self, Answer, BUILD, Query, Reply, Request};
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -17,6 +17,8 @@ use crate::run::Run;
 
 /// How long passes run before the worker reports progress and reads its messages.
 const SLICE_MS: f64 = 50.0;
+/// After a longer run, printing every stage would hold up the report, and drawing them all would hold up the page.
+const QUICK_MS: f64 = 10.0;
 /// Trial runs wait this long, so that the page gets its lines first, and typing on makes them needless.
 const FIX_DELAY_MS: u32 = 150;
 /// A check waits this long, so that the page gets its lines before the worker falls deaf.
@@ -43,14 +45,15 @@ fn main() {
 
 fn handle(state: &Rc<RefCell<State>>, request: Request, source: &Uint8Array) {
     match request {
-        Request::Run { run, job } => {
+        Request::Run { run, job, likely } => {
+            let start = js_sys::Date::now();
             post(&Reply::Started { run });
             // Free the old session first: a wasm memory never shrinks.
             state.take();
             let source = String::from_utf8(source.to_vec()).unwrap_or_default();
             state.borrow_mut().run = Some(Run::open(run, &job, &source));
             drop(source);
-            run_slice(state);
+            run_slice(state, start, likely);
         }
         Request::Ask { id, query } => {
             let answer = state.borrow_mut().run.as_mut().and_then(|run| run.answer(query));
@@ -59,17 +62,18 @@ fn handle(state: &Rc<RefCell<State>>, request: Request, source: &Uint8Array) {
     }
 }
 
-fn run_slice(state: &Rc<RefCell<State>>) {
+fn run_slice(state: &Rc<RefCell<State>>, start: f64, likely: Vec<Query>) {
     let State { run: Some(run), next_slice } = &mut *state.borrow_mut() else { return };
     let deadline = js_sys::Date::now() + SLICE_MS;
     let mut finished = false;
     while !finished && js_sys::Date::now() < deadline {
         finished = !run.step();
     }
-    post(&run.progress(finished));
+    let was_quick = js_sys::Date::now() - start < QUICK_MS;
+    post(&run.progress(finished, if was_quick { likely } else { Vec::new() }));
     let state = Rc::clone(state);
     *next_slice = Some(match finished {
-        false => Timeout::new(0, move || run_slice(&state)),
+        false => Timeout::new(0, move || run_slice(&state, start, Vec::new())),
         true if run.checking => {
             post(&run.checked());
             Timeout::new(CHECK_DELAY_MS, move || check_stage(&state))
@@ -95,7 +99,7 @@ fn offer_fixes(state: &RefCell<State>) {
     if let Some(run) = &mut state.borrow_mut().run
         && run.find_fixes()
     {
-        post(&run.progress(true));
+        post(&run.progress(true, Vec::new()));
     }
 }
 

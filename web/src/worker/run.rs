@@ -65,8 +65,9 @@ impl Run {
         !self.session.report().fixes.is_empty()
     }
 
-    pub fn progress(&self, finished: bool) -> Reply {
-        Reply::Progress { run: self.id, report: self.session.report(), finished }
+    pub fn progress(&mut self, finished: bool, likely: Vec<Query>) -> Reply {
+        let foreseen = likely.into_iter().filter_map(|query| Some((query.clone(), self.answer(query)?))).collect();
+        Reply::Progress { run: self.id, report: self.session.report(), finished, foreseen }
     }
 
     pub fn answer(&mut self, query: Query) -> Option<Answer> {

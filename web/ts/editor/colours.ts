@@ -11,6 +11,7 @@ export type Tokenize = (line: string) => Token[];
 
 /** Only this much of a line is coloured: an open constant can be megabytes long. */
 const COLOURED_UNITS = 20_000;
+const UNITS_PER_FRAME = 3_000;
 
 const marks: Partial<Record<string, Decoration>> = {};
 
@@ -20,18 +21,23 @@ const markOf = (name: string): Decoration => (marks[name] ??= Decoration.mark({ 
 export function colours(tokenize: Tokenize): Extension {
   // A keystroke changes one line, so the tokens of the others are taken from the last drawing.
   let drawn = new Map<string, Token[]>();
-  return EditorView.decorations.of(({ state, viewport }) => {
-    const [builder, folds, before] = [new RangeSetBuilder<Decoration>(), folded(state), drawn];
+  const ration = new Ration();
+  return EditorView.decorations.of((view) => {
+    const [folds, before] = [folded(view.state), drawn];
+    const lines = linesNearScreen(view).map((line) => ({ number: line.number, ...shown(line, folds) }));
     drawn = new Map();
-    for (let number = state.doc.lineAt(viewport.from).number; number <= state.doc.lineAt(viewport.to).number; number++) {
-      const line = state.doc.line(number);
-      const { text, position } = shown(line, folds);
-      const tokens = before.get(text) ?? tokenize(text);
-      drawn.set(text, tokens);
+    const centre = view.viewport.from === 0 ? 0 : lines.length / 2;
+    for (const [, { text }] of [...lines.entries()].sort(([a], [b]) => Math.abs(a - centre) - Math.abs(b - centre))) {
+      const tokens = before.get(text) ?? (ration.take(text.length, view) ? tokenize(text) : undefined);
+      if (tokens) drawn.set(text, tokens);
+    }
+
+    const builder = new RangeSetBuilder<Decoration>();
+    for (const { number, text, position } of lines) {
       // The card of a value asks the worker by line.
       const valueMark = Decoration.mark({ class: "token-value", attributes: { "data-source-line": String(number) } });
       let offset = 0;
-      for (const [name, length] of tokens) {
+      for (const [name, length] of drawn.get(text) ?? []) {
         const mark = name === "token-value" ? valueMark : markOf(name);
         if (name) builder.add(position(offset), position(offset + length), mark);
         offset += length;
@@ -39,6 +45,30 @@ export function colours(tokenize: Tokenize): Extension {
     }
     return builder.finish();
   });
+}
+
+/** Spreads the colouring of many new lines over several frames, so that scrolling stays smooth. */
+class Ration {
+  private spent = 0;
+  private hasRefused = false;
+
+  take(units: number, view: EditorView): boolean {
+    if (this.spent === 0) requestAnimationFrame(() => setTimeout(this.refill.bind(this), 0, view));
+    this.hasRefused = this.spent >= UNITS_PER_FRAME;
+    this.spent += units + 1;
+    return !this.hasRefused;
+  }
+
+  private refill(view: EditorView): void {
+    const { hasRefused } = this;
+    [this.spent, this.hasRefused] = [0, false];
+    if (hasRefused) view.dispatch();
+  }
+}
+
+function linesNearScreen({ state: { doc }, viewport }: EditorView): Line[] {
+  const [first, last] = [doc.lineAt(viewport.from).number, doc.lineAt(viewport.to).number];
+  return Array.from({ length: last - first + 1 }, (_, index) => doc.line(first + index));
 }
 
 /** A line without its folds, and the way from an offset in that to a position in the document. */
