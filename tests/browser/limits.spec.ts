@@ -29,7 +29,7 @@ ${lines(depth, (n) => `scf.yield %r${depth - n} : ${T} }`)}
 return %r0, %a : ${T}, index }
 func.func private @g(${nest("tuple<", "i1", ">", depth)}) attributes {my.a = ${nest("{a = ", "1", "}", depth)}}`;
 
-/** Selects the first op, and opens the inspector, the diffs and the graph, whose layout has a limit of its own. */
+/** Selects the first op, and opens the inspector, the diffs and the graph. */
 async function useViews(page: Page, op: string) {
   const layout = (name: string) => page.locator('[aria-label="View"] button', { hasText: name }).click();
   await page.keyboard.press("j");
@@ -37,13 +37,29 @@ async function useViews(page: Page, op: string) {
   await layout("Compare");
   await expect(region(page, "Compare").locator(".line").first()).toBeVisible();
   await layout("Graph");
-  await expect(region(page, "Graph")).toContainText(/\d nodes/);
+  await expect(region(page, "Graph").locator(".graph-node").first()).toBeAttached();
 }
 
 test("nesting just below the limit goes through the passes and the views", async ({ app, page }) => {
   await app.open(linkTo({ source: nested(250), pipeline: TO_BRANCHES }));
   await ran(page, "7 passes");
   await useViews(page, "affine.apply");
+  await check(page);
+  await expect(region(page, "Check")).toContainText(/same result|cannot run/);
+});
+
+test("Check runs regions that nest just below its own limit, and refuses deeper ones by name", async ({ app, page }) => {
+  const conditionals = (depth: number) => `func.func @f(%x: f32) -> f32 { %true = arith.constant true
+    ${lines(depth, (n) => `%r${n} = scf.if %true -> f32 {`)}
+    %r${depth} = arith.negf %x : f32
+    ${lines(depth, (n) => `scf.yield %r${depth - n} : f32 } else { scf.yield %x : f32 }`)}
+    return %r0 : f32 }`;
+  for (const [depth, verdict] of [[125, "same result"], [130, "limit of 128"]] as const) {
+    await app.open(linkTo({ source: conditionals(depth), pipeline: "convert-scf-to-cf" }));
+    await ran(page, "1 pass");
+    await check(page);
+    await expect(page.getByText(verdict).first()).toBeVisible();
+  }
 });
 
 test("a chain of 100,000 ops goes through the passes and the views", async ({ app, page }) => {

@@ -5,6 +5,7 @@ use super::canonicalize::tosa::{CLAMPS, LAYOUT, SLICES, WINDOWS};
 use super::permutation::transposed;
 use super::{Pass, PassOption, Scope};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::tosa::REDUCTIONS;
 use crate::ir::{Attr, Dense, Op, OpView, Type, ValueView};
 use crate::known_faults;
 use crate::numeric::{Float, wrap_signed};
@@ -26,18 +27,7 @@ const AGGRESSIVE: &str = "aggressive-reduce-constant";
 const RULES: &[Rule] = &[
     rule!(invert_constant, ["tosa.reciprocal"], "Computes the reciprocals of a constant that nothing else uses."),
     rule!(transpose_constant, ["tosa.transpose"], "Reorders the elements of a constant that nothing else uses."),
-    rule!(
-        reduce_constant,
-        [
-            "tosa.reduce_all",
-            "tosa.reduce_any",
-            "tosa.reduce_max",
-            "tosa.reduce_min",
-            "tosa.reduce_product",
-            "tosa.reduce_sum"
-        ],
-        "Computes a reduction of a constant of integers."
-    ),
+    rule!(reduce_constant, REDUCTIONS, "Computes a reduction of a constant of integers."),
 ];
 
 fn invert_constant(rw: &mut Rewriter, op: Op) -> Rewritten {

@@ -12,11 +12,13 @@ const REGION_COST = 1000;
 export function bands(graph: Graph): number[][] {
   const order = readingOrder(graph);
   const costs = cutCosts(graph, order);
+  const cheapest = (from: number, to: number): number => costs.indexOf(Math.min(...costs.slice(from, to)), from);
   const found = [];
   let start = 0;
   while (order.length - start > MOST_NODES) {
-    const candidates = costs.slice(start + FEWEST_NODES, start + MOST_NODES);
-    const end = start + FEWEST_NODES + candidates.indexOf(Math.min(...candidates));
+    let end = cheapest(start + FEWEST_NODES, start + MOST_NODES);
+    // Nodes in boxes take far longer to lay out, so a region that must be cut anyway is cut into short bands.
+    if ((costs[end] ?? 0) >= REGION_COST) end = cheapest(start + FEWEST_NODES / 4, start + MOST_NODES / 4);
     found.push(order.slice(start, end));
     start = end;
   }

@@ -25,6 +25,7 @@ mod window;
 
 pub use elements::{stored, stored_type};
 pub use elementwise::{is_elementwise, zero_divisor};
+pub use reduction::REDUCTIONS;
 pub use types::{TENSOR, shape_rank, shape_type};
 pub use variables::variable_type;
 

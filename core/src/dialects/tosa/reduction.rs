@@ -10,6 +10,15 @@ use crate::diagnostic::{Result, ensure};
 use crate::dialects::row::{Inferred, Row, one};
 use crate::ir::{OpView, Slot};
 
+pub const REDUCTIONS: [&str; 6] = [
+    "tosa.reduce_all",
+    "tosa.reduce_any",
+    "tosa.reduce_max",
+    "tosa.reduce_min",
+    "tosa.reduce_product",
+    "tosa.reduce_sum",
+];
+
 const INPUT: &[Slot] = &[one("input", WITH_AXES)];
 
 const fn reduction(name: &'static str) -> Row {

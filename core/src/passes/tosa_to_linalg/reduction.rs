@@ -3,6 +3,7 @@
 use super::scalar::ignores_nan;
 use super::{dims, replace_with_cast, signless_numeric};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::tosa::REDUCTIONS;
 use crate::ir::{AffineMap, Attr, Attrs, Op, Ranked, Type, Value};
 use crate::known_faults::{FINITE_EXTREME, NUMBER_AMONG_NANS};
 use crate::numeric::{Float, FloatKind, max_signed, min_signed};
@@ -14,14 +15,7 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 pub const RULES: &[Rule] = &[
     rule!(
         lower_reduction,
-        [
-            "tosa.reduce_all",
-            "tosa.reduce_any",
-            "tosa.reduce_max",
-            "tosa.reduce_min",
-            "tosa.reduce_product",
-            "tosa.reduce_sum"
-        ],
+        REDUCTIONS,
         "Reduces into a filled tensor without the axis, then puts the axis back with size 1."
     ),
     rule!(

@@ -1,5 +1,4 @@
-//! The root component: the page's state, and the run that follows each edit. Each feature's share of the state is in a
-//! module here, with the changes to it.
+//! The root component: the page's state. Each feature's share of it is in a module here, with the changes to it.
 
 mod action;
 pub mod checking;
@@ -7,6 +6,7 @@ pub mod course;
 mod examples;
 pub mod input;
 pub mod reduce;
+mod running;
 pub mod selection;
 pub mod sharing;
 pub mod stages;
@@ -16,14 +16,12 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
-use stepdown_core::Options;
+use stepdown_core::internal::Edit;
 use stepdown_core::internal::outline::Field;
-use stepdown_core::internal::{Edit, Inputs};
-use stepdown_web::protocol::Job;
 use yew::prelude::*;
 
 use crate::editor::{self, Editor};
-use crate::engine::{self, Engine, Failure};
+use crate::engine::Engine;
 use crate::gallery::Crash;
 use crate::notice::Notice;
 use crate::view::{self, Services};
@@ -34,30 +32,16 @@ use checking::Checking;
 use course::Course;
 use input::Input;
 use reduce::Reduce;
+pub use running::Activity;
+use running::Pace;
 use selection::Selection;
 use sharing::Sharing;
 use stages::Stages;
 
-/// An edit that comes during a run waits for this pause in typing. Any other runs at once, if the source is small.
-const TYPING_PAUSE_MS: u32 = 40;
-/// A large source is slow to hand over and to read, so the pause is a millisecond longer for each this many bytes.
-const BYTES_PER_PAUSE_MS: usize = 150_000;
-/// For this long into a run, only its end replaces the results on screen. Showing each step would empty and refill the
-/// later columns at every keystroke, and keep the worker printing when it could be running.
-const HOLD_MS: u32 = 400;
 /// A longer source is saved in a pause, not at each keystroke.
 const SAVED_AT_ONCE_BYTES: usize = 512 << 10;
 const SAVING_PAUSE_MS: u32 = 300;
-/// Most runs are over sooner, and then the page neither fades nor spins.
-const SLOW_MS: u32 = 300;
 const NOTICE_MS: u32 = 4_000;
-
-#[derive(Clone, PartialEq)]
-pub enum Activity {
-    Running,
-    Finished,
-    Failed(Failure),
-}
 
 pub struct Page {
     pub workspace: Workspace,
@@ -65,8 +49,6 @@ pub struct Page {
     pub input: Input,
     pub services: Services,
     pub activity: Activity,
-    /// Counts down while a run is young.
-    until_slow: Option<Timeout>,
     /// The latest results. They stay on screen while the next run starts.
     pub stages: Option<Rc<Stages>>,
     pub notice: Option<Notice>,
@@ -83,18 +65,10 @@ pub struct Page {
     pub wrap: bool,
     /// Counts the requests to scroll to the selected stage.
     pub jumps: u32,
-    has_finished_once: bool,
-    next_run: Option<Timeout>,
-    hold: Option<Hold>,
+    pace: Pace,
     next_save: Option<Timeout>,
     notice_expiry: Option<Timeout>,
     _navigation: EventListener,
-}
-
-/// See [`HOLD_MS`].
-struct Hold {
-    progress: Option<Stages>,
-    _end: Timeout,
 }
 
 impl Component for Page {
@@ -112,7 +86,6 @@ impl Component for Page {
             input: Input::default(),
             services: Services { engine, act: link.callback(|action| action) },
             activity: Activity::Finished,
-            until_slow: None,
             stages: None,
             notice: None,
             crash: None,
@@ -125,9 +98,7 @@ impl Component for Page {
             reference: None,
             wrap: preferences::wraps_lines(),
             jumps: 0,
-            has_finished_once: false,
-            next_run: None,
-            hold: None,
+            pace: Pace::default(),
             next_save: None,
             notice_expiry: None,
             _navigation: EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
@@ -178,15 +149,8 @@ impl Component for Page {
                 preferences::set_wraps_lines(wrap);
             }
             Action::Run => self.run(),
-            Action::Slow => {
-                self.until_slow = None;
-                return self.is_slow();
-            }
-            Action::EndHold => {
-                if let Some(stages) = self.hold.take().and_then(|hold| hold.progress) {
-                    self.show_stages(stages, false);
-                }
-            }
+            Action::Slow => return self.become_slow(),
+            Action::EndHold => self.end_hold(),
             Action::Stop => self.services.engine.stop(),
             Action::Engine(event) => {
                 self.hear(event);
@@ -278,77 +242,7 @@ impl Page {
         if self.next_save.is_none() {
             self.workspace.save();
         }
-        if self.activity != Activity::Running && bytes < BYTES_PER_PAUSE_MS {
-            return self.run();
-        }
-        self.start_waiting();
-        self.reduce.under_way = false;
-        self.hold = None;
-        self.next_run = Some(self.after(TYPING_PAUSE_MS + (bytes / BYTES_PER_PAUSE_MS) as u32, Action::Run));
-    }
-
-    pub fn is_slow(&self) -> bool {
-        self.activity == Activity::Running && self.until_slow.is_none()
-    }
-
-    fn start_waiting(&mut self) {
-        if std::mem::replace(&mut self.activity, Activity::Running) != Activity::Running {
-            self.until_slow = Some(self.after(SLOW_MS, Action::Slow));
-        }
-    }
-
-    fn run(&mut self) {
-        self.run_and_check(None);
-    }
-
-    fn run_and_check(&mut self, check: Option<Inputs>) {
-        self.checking.forget();
-        self.forget_trace();
-        self.checking.report = check.as_ref().map(|_| Rc::default());
-        self.start_waiting();
-        let state = &self.workspace.state;
-        let mut options = Options::default();
-        options.as_mlir_22 = state.options.as_mlir_22;
-        self.next_run = None;
-        self.hold = self.stages.is_some().then(|| Hold { progress: None, _end: self.after(HOLD_MS, Action::EndHold) });
-        self.sharing.offer = None;
-        self.reduce.under_way = false;
-        self.services.engine.run(Job { pipeline: state.pipeline.clone(), options, check }, &state.source);
-    }
-
-    fn hear(&mut self, event: engine::Event) {
-        match event {
-            engine::Event::NeedsSource => self.services.engine.supply(&self.workspace.state.source),
-            // Its places are in a text that has changed since.
-            engine::Event::Progress { .. } if self.next_run.is_some() => {}
-            engine::Event::Progress { run, report, finished } => match &mut self.hold {
-                Some(hold) if !finished => hold.progress = Some(Stages { run, report }),
-                _ => self.show_stages(Stages { run, report }, finished),
-            },
-            engine::Event::Checked(report) => self.checking.hear(report),
-            engine::Event::Evaluating(steps) => self.checking.steps = steps,
-            engine::Event::Failed(failure) => {
-                self.checking.forget();
-                self.editor.mark(std::iter::empty());
-                self.forget_trace();
-                (self.stages, self.hold) = (None, None);
-                self.activity = Activity::Failed(failure);
-                self.input_was_read();
-            }
-        }
-    }
-
-    fn show_stages(&mut self, stages: Stages, finished: bool) {
-        self.editor.mark(stages.diagnostics());
-        (self.stages, self.hold) = (Some(Rc::new(stages)), None);
-        self.activity = if finished { Activity::Finished } else { Activity::Running };
-        if finished && !std::mem::replace(&mut self.has_finished_once, true) {
-            crate::offline::start(self.services.act.clone());
-        }
-        if finished && self.selection.trace.is_none() {
-            self.select_again();
-        }
-        self.input_was_read();
+        self.run_soon();
     }
 
     fn notify(&mut self, notice: Option<Notice>) {
