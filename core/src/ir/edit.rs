@@ -89,8 +89,9 @@ impl Module {
 
     pub fn append_block(&mut self, region: Region, block: Block) {
         self.blocks[block].region = region.into();
-        self.regions[region].blocks.push(block);
-        self.may_branch |= self.regions[region].blocks.len() > 1;
+        let earlier = self.blocks(region).len();
+        self.regions[region].blocks.insert(earlier, &[block]);
+        self.may_branch |= earlier > 0;
         self.doubt(self.region_owner(region));
     }
 
@@ -98,9 +99,9 @@ impl Module {
     pub fn insert_blocks_after(&mut self, block: Block, blocks: &[Block]) {
         let Some(region) = self.region_of(block) else { return };
         blocks.iter().for_each(|&new| self.blocks[new].region = region.into());
-        let all = &mut self.regions[region].blocks;
+        let all = self.blocks(region);
         let at = all.iter().position(|&other| other == block).map_or(all.len(), |found| found + 1);
-        all.insert_from_slice(at, blocks);
+        self.regions[region].blocks.insert(at, blocks);
         self.may_branch = true;
         self.doubt(self.region_owner(region));
     }
@@ -108,9 +109,9 @@ impl Module {
     /// Takes every block out of a region.
     pub fn take_blocks(&mut self, region: Region) -> Vec<Block> {
         self.doubt(self.region_owner(region));
-        let blocks = std::mem::take(&mut self.regions[region].blocks);
+        let blocks = std::mem::take(&mut self.regions[region].blocks).as_slice().to_vec();
         blocks.iter().for_each(|&block| self.blocks[block].region = None.into());
-        blocks.into_vec()
+        blocks
     }
 
     pub fn add_argument(&mut self, block: Block, ty: Type, loc: Loc) -> Value {

@@ -2,6 +2,7 @@
 
 mod affine;
 mod attributes;
+mod block_list;
 mod dense;
 mod dominance;
 mod edit;

@@ -3,6 +3,7 @@
 //! Handles index flat tables and are never reused, so one stays meaningful across snapshots. Ops in a block and uses of a
 //! value are doubly linked lists: inserting, erasing and redirecting a use cost O(1).
 
+use super::block_list::BlockList;
 use super::{Attrs, Loc, OpKind, OpView, Type, ValueView};
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
@@ -90,7 +91,7 @@ pub(super) struct BlockData {
 
 #[derive(Clone, Default)]
 pub(super) struct RegionData {
-    pub blocks: SmallVec<[Block; 2]>,
+    pub blocks: BlockList,
     pub owner: PackedOption<Op>,
 }
 
@@ -175,7 +176,7 @@ impl Module {
     }
 
     pub fn blocks(&self, region: Region) -> &[Block] {
-        &self.regions[region].blocks
+        self.regions[region].blocks.as_slice()
     }
 
     pub fn region_owner(&self, region: Region) -> Option<Op> {
