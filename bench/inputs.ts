@@ -63,6 +63,15 @@ export function uses(count: number): string {
   ].join("");
 }
 
+/** A running sum of constants that differ only in their last element. */
+export function constants(count: number): string {
+  const type = "tensor<256xi32>";
+  const step = (i: number) =>
+    constant(`%c${i}`, `"0x${i.toString(16).padStart(8 * 256, "0")}"`, type) +
+    `  %x${i + 1} = tosa.add %x${i}, %c${i} : (${type}, ${type}) -> ${type}\n`;
+  return `func.func @constants(%x0: ${type}) -> ${type} {\n${repeat(count, step)}  return %x${count} : ${type}\n}\n`;
+}
+
 /** Convolutions whose filters, all different, are about that many bytes of hex. */
 export function weights(bytes: number): string {
   const channels = 256;

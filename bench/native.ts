@@ -1,7 +1,7 @@
 // The parts that measure the command: beside mlir-opt-22, and beside itself on ten times the input.
 
 import { type Cost, checksumOfOutput, costs, mlirOpt, save, stepdownOpt } from "./commands";
-import { chain, elidedBert, elidedMobileNet, functions, uses, weights } from "./inputs";
+import { chain, constants, elidedBert, elidedMobileNet, functions, uses, weights } from "./inputs";
 import { NOT_MEASURED, type Row, duration, size } from "./table";
 
 const LEAD = { speed: 5, memory: 0.5 };
@@ -22,6 +22,7 @@ export function* scaling(): Iterable<Row> {
   yield tenfold("blocks in a chain", chain, 500);
   yield tenfold("functions", functions, 500);
   yield tenfold("uses of one value", uses, 3000);
+  yield tenfold("similar constants", constants, 1000);
 }
 
 function besideMlirOpt(name: string, module: string, lead: typeof LEAD): Row {

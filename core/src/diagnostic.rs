@@ -16,6 +16,15 @@ pub enum Severity {
     Remark,
 }
 
+/// The word that a message starts with.
+pub fn severity_word(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Remark => "remark",
+    }
+}
+
 /// A stretch of one line of the source. Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -84,7 +84,7 @@ pub mod internal {
     pub use crate::assist::permalink;
     pub use crate::assist::report::Pasted;
     pub use crate::assist::vocabulary::vocabulary;
-    pub use crate::diagnostic::{Lines, Reason};
+    pub use crate::diagnostic::{Lines, Reason, severity_word};
     pub use crate::inputs::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values};
     pub use crate::passes::PASSES;
     pub use crate::pipeline::outline;

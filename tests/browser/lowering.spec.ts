@@ -146,6 +146,19 @@ test("long lines wrap without changing the text, and the reader's place is kept"
   await expect(listing.getByText("@f101")).toBeInViewport();
 });
 
+test("a column comes back to its place after a passing error", async ({ app, page }) => {
+  const source = Array.from({ length: 200 }, (_, index) => moduleNamed(`f${index}`)).join("\n");
+  await app.open(linkTo({ source, pipeline: "tosa-to-arith" }));
+  const listing = app.stage(1).getByRole("group", { name: "IR" });
+  await expect(listing).toContainText("@f0");
+  await listing.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));
+  await expect(listing.getByText("@f101")).toBeInViewport();
+  await app.editor.press("@");
+  await expect(app.stage(1)).toContainText("The input has an error");
+  await page.keyboard.press("Backspace");
+  await expect(listing.getByText("@f101")).toBeInViewport();
+});
+
 test("TOSA ops that are left are listed, each with the pass that removes it", async ({ app, page }) => {
   await app.open();
   await app.pipeline.fill("tosa-to-linalg-named");

@@ -1,7 +1,7 @@
 //! The func dialect: functions, calls and returns.
 
 use super::row::{Dialect, Row, dialect, many, op, optional, required};
-use super::rules::{ANY, STRING_ATTR, SYMBOL_ATTR, UNIT_ATTR, ensure_types_match, parent_among};
+use super::rules::{ANY, STRING_ATTR, SYMBOL_ATTR, UNIT_ATTR, ensure_types_match, is_in_symbol_table, parent_among};
 use crate::diagnostic::{Result, counted, ensure, reason, refuse};
 use crate::ir::{Attr, AttrRule, Attrs, NewOp, OpView, Signature, Traits, Type};
 use crate::text::{Argument, Parser, Printer};
@@ -152,8 +152,7 @@ fn verify_function(op: OpView) -> Result {
     if op.entry(0).is_none() && op.read("sym_visibility", Attr::as_str).unwrap_or("public") == "public" {
         return Err(reason!("it has no body, so it cannot be public").help("write 'func.func private'"));
     }
-    let in_table = op.parent().is_none_or(|parent| parent.has(Traits::SYMBOL_TABLE) || parent.kind().spec().is_none());
-    ensure!(in_table, "it must stand directly within a module");
+    ensure!(is_in_symbol_table(op), "it must stand directly within a module");
     let signature = signature(op)?;
     for (list, noun, count) in
         [("arg_attrs", "argument", signature.inputs.len()), ("res_attrs", "result", signature.results.len())]

@@ -2,7 +2,7 @@
 
 use super::func::{VISIBILITIES, verify_visibility};
 use super::row::{Dialect, Row, dialect, one, op, optional, required};
-use super::rules::{ANY, ANY_ATTR, STRING_ATTR, SYMBOL_ATTR, TYPE_ATTR, UNIT_ATTR};
+use super::rules::{ANY, ANY_ATTR, STRING_ATTR, SYMBOL_ATTR, TYPE_ATTR, UNIT_ATTR, is_in_symbol_table};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{Attr, Name, NewOp, OpView, Traits, ValueView};
 use crate::text::{Parser, Printer};
@@ -74,8 +74,7 @@ fn name_after_global(op: OpView, _: usize) -> Option<Name> {
 
 fn verify_global(op: OpView) -> Result {
     verify_visibility(op)?;
-    let in_table = op.parent().is_none_or(|parent| parent.has(Traits::SYMBOL_TABLE) || parent.kind().spec().is_none());
-    ensure!(in_table, "it must stand directly within a module");
+    ensure!(is_in_symbol_table(op), "it must stand directly within a module");
     if !op.flag("is_mutable") && op.attr("value").is_none() {
         return Err(reason!("it has no initial value, and can never be given one")
             .help("write a value in parentheses after its name, or make it 'mutable'"));

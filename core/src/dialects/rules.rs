@@ -2,7 +2,7 @@
 
 use super::row::{many, one};
 use crate::diagnostic::{Result, counted, ensure};
-use crate::ir::{Attr, AttrRule, OpView, Slot, Type, TypeRule, ValueView};
+use crate::ir::{Attr, AttrRule, OpView, Slot, Traits, Type, TypeRule, ValueView};
 
 pub const fn types(wants: &'static str, accepts: fn(&Type) -> bool) -> TypeRule {
     TypeRule { wants, accepts }
@@ -58,4 +58,9 @@ pub fn ensure_types_match<'a, 'b>(
 pub fn parent_among<'m>(op: OpView<'m>, names: &[&str]) -> Result<OpView<'m>> {
     let parent = op.parent().filter(|parent| names.contains(&parent.name()));
     parent.ok_or_else(|| crate::diagnostic::reason!("it must stand directly within {}", names.join(" or ")))
+}
+
+/// Whether the op around `op` keeps symbols, or may do so for all that we know of it.
+pub fn is_in_symbol_table(op: OpView) -> bool {
+    op.parent().is_none_or(|parent| parent.has(Traits::SYMBOL_TABLE) || parent.kind().spec().is_none())
 }

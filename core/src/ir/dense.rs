@@ -2,7 +2,8 @@
 
 use super::{Attr, Type, element_count};
 use crate::numeric::Float;
-use std::hash::{Hash, Hasher};
+use rustc_hash::FxBuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::rc::Rc;
 
 /// Elements in row-major order, each in whole little-endian bytes. Equal elements are always stored as one, and the
@@ -10,14 +11,14 @@ use std::rc::Rc;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dense {
     ty: Type,
+    /// The hash of the bytes. Weights can be huge, so it is taken once.
+    digest: u64,
     bytes: Rc<Vec<u8>>,
 }
 
 impl Hash for Dense {
-    /// Weights can be huge, and their first bytes tell them apart well enough.
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.ty.hash(state);
-        self.bytes[..self.bytes.len().min(64)].hash(state);
+        (&self.ty, self.digest).hash(state);
     }
 }
 
@@ -41,7 +42,7 @@ impl Dense {
         if bytes.len() > size && bytes[size..] == bytes[..bytes.len() - size] {
             bytes = bytes[..size].to_vec();
         }
-        Self { ty, bytes: Rc::new(bytes) }
+        Self { ty, digest: FxBuildHasher.hash_one(&bytes), bytes: Rc::new(bytes) }
     }
 
     /// From integer or float attributes of the element type: all of them, or one for a splat.
@@ -71,7 +72,7 @@ impl Dense {
 
     /// The same bytes under a type with as many elements of the same size, or under any shape for a splat.
     pub fn retyped(&self, ty: Type) -> Self {
-        Self { ty, bytes: self.bytes.clone() }
+        Self { ty, ..self.clone() }
     }
 
     pub fn ty(&self) -> &Type {

@@ -53,6 +53,7 @@ impl Module {
             self.create_value(ty, Def::Result(op, index as u32));
         }
         for &region in &new.regions {
+            self.doubt(self.region_owner(region));
             self.regions[region].owner = op.into();
         }
         let operands = self.create_uses(op, &new.operands);
@@ -87,6 +88,7 @@ impl Module {
         self.blocks.push(BlockData::default())
     }
 
+    /// The block must be in no region.
     pub fn append_block(&mut self, region: Region, block: Block) {
         self.blocks[block].region = region.into();
         let earlier = self.blocks(region).len();
@@ -124,7 +126,8 @@ impl Module {
 
     /// Makes these the arguments of the block, whichever blocks had them.
     pub fn set_arguments(&mut self, block: Block, arguments: &[Value]) {
-        self.doubt(self.block_owner(block));
+        let former = arguments.iter().filter_map(|&argument| self.value(argument).block());
+        former.chain([block]).for_each(|block| self.doubt(self.block_owner(block)));
         self.blocks[block].arguments = arguments.into();
         for (index, &argument) in arguments.iter().enumerate() {
             self.values[argument].def = Def::Argument(block, index as u32);

@@ -205,7 +205,7 @@ impl<'m> OpView<'m> {
     }
 
     /// Whether there has been no edit, since [`Self::vouch_for`], to this op, to its place, to anything within it, or
-    /// to the type or the defining op of a value that any of those use.
+    /// to a value that any of those use: its type, or the name or the attributes of its defining op.
     pub fn is_vouched_for(self) -> bool {
         self.data().vouched_for.get()
     }

@@ -1,7 +1,7 @@
 //! Writes diagnostics to standard error, in the form that editors and `mlir-opt` users know.
 
 use std::io::Write;
-use stepdown_core::internal::{Lines, Reason, Source};
+use stepdown_core::internal::{Lines, Reason, Source, severity_word};
 use stepdown_core::{Diagnostic, Place, Severity};
 
 /// A line of weights can be megabytes long, so only this many characters around the place are shown.
@@ -17,11 +17,7 @@ pub fn tell_reason(severity: Severity, reason: Reason) {
 }
 
 pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {
-    let severity = match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        _ => "remark",
-    };
+    let severity = severity_word(diagnostic.severity);
     let message = &diagnostic.message;
     let mut lines = match source.zip(diagnostic.place) {
         Some((source, place)) => {

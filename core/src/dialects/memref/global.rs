@@ -4,7 +4,7 @@ use super::{ALIGNMENT, RANKED_MEMREF};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::func::verify_visibility;
 use crate::dialects::row::{Row, one, op, optional, required};
-use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, SYMBOL_ATTR, UNIT_ATTR, types};
+use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, SYMBOL_ATTR, UNIT_ATTR, is_in_symbol_table, types};
 use crate::ir::{Attr, AttrRule, NewOp, OpView, Traits, Type, TypeRule};
 use crate::text::{Parser, Printer};
 
@@ -71,8 +71,7 @@ fn print_global(p: &mut Printer, op: OpView) {
 
 fn verify_global(op: OpView) -> Result {
     verify_visibility(op)?;
-    let in_table = op.parent().is_none_or(|parent| parent.has(Traits::SYMBOL_TABLE) || parent.kind().spec().is_none());
-    ensure!(in_table, "it must stand directly within a module");
+    ensure!(is_in_symbol_table(op), "it must stand directly within a module");
     let ty = op.read("type", Attr::as_type)?;
     ensure!(ty.static_shape().is_some(), "its type must be {}, but is {ty}", STATIC_MEMREF.wants);
     if let Some(contents) = op.attr("initial_value").filter(|contents| **contents != Attr::Unit) {

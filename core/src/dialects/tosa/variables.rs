@@ -5,8 +5,8 @@ use super::types::{TENSOR, may_be};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::find_symbol;
 use crate::dialects::row::{Row, one, op, optional, required};
-use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, TYPE_ATTR};
-use crate::ir::{Attr, DYNAMIC, Dense, NewOp, OpView, Traits, Type};
+use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, TYPE_ATTR, is_in_symbol_table};
+use crate::ir::{Attr, DYNAMIC, Dense, NewOp, OpView, Type};
 use crate::text::{Parser, Printer};
 
 pub const ROWS: &[Row] = &[
@@ -109,8 +109,7 @@ fn verify_declaration(op: OpView) -> Result {
     if let Some(initial) = op.attr("initial_value").and_then(Attr::ty) {
         ensure!(may_be(&initial, &declared), "its initial value is {initial}, but it holds {declared}");
     }
-    let in_table = op.parent().is_none_or(|parent| parent.has(Traits::SYMBOL_TABLE) || parent.kind().spec().is_none());
-    if in_table {
+    if is_in_symbol_table(op) {
         Ok(())
     } else {
         Err(reason!("it must stand directly within a module").help("move it above the function"))

@@ -1,6 +1,6 @@
 //! Errors, warnings and remarks.
 
-use stepdown_core::internal::Fix;
+use stepdown_core::internal::{Fix, severity_word};
 use stepdown_core::{Diagnostic, Severity};
 use yew::prelude::*;
 
@@ -27,11 +27,7 @@ pub fn list(diagnostics: &[Diagnostic], fixes: &[Fix], services: &Services) -> H
 }
 
 fn item(diagnostic: &Diagnostic, fixes: &[Fix], services: &Services) -> Html {
-    let severity = match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        _ => "remark",
-    };
+    let severity = severity_word(diagnostic.severity);
     let line = |label: &'static str, text: &str| html! { <p class={label}><b>{ label }{ ": " }</b>{ text }</p> };
     // The button is there for the keyboard; its click bubbles to the item.
     let onclick = diagnostic.place.map(|place| services.on(move || Action::Reveal(place)));

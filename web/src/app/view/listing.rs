@@ -1,6 +1,9 @@
 //! A stage's IR, or a diff. Only the lines near the screen are fetched and drawn, so a long stage costs no more than a
 //! short one.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use stepdown_core::internal::Pick;
 use stepdown_web::changes::{Comparison, Kind};
 use stepdown_web::lines::{self, Excerpt, Top, Window};
@@ -47,6 +50,9 @@ pub struct Props {
     /// Takes a clicked line, once the stage is checked.
     #[prop_or_default]
     pub on_probe: Option<Callback<usize>>,
+    /// The line at the top, which the column keeps while an error leaves it with no listing.
+    #[prop_or_default]
+    pub place: Rc<Cell<usize>>,
     pub services: Services,
 }
 
@@ -117,6 +123,8 @@ pub struct Listing {
     undrawn: bool,
     /// The line to scroll to, until that is done.
     sought: Option<Pick>,
+    /// The place to go back to, until that is done.
+    resumed: Option<usize>,
     observers: Option<(Nearness, Resizes)>,
 }
 
@@ -127,7 +135,8 @@ impl Component for Listing {
     fn create(context: &Context<Self>) -> Self {
         let sought = context.props().anchor();
         let near = context.props().stage <= STAGES_NEAR_AT_FIRST;
-        Self { sought, near, opened: Vec::from_iter(sought), ..Self::default() }
+        let resumed = Some(context.props().place.get()).filter(|&line| line > 0);
+        Self { sought, resumed, near, opened: Vec::from_iter(sought), ..Self::default() }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
@@ -232,6 +241,7 @@ impl Listing {
         self.viewport = self.viewport.or_else(|| self.measure());
         let Some(viewport) = self.viewport else { return };
         let window = self.window(context.props(), viewport);
+        self.line_at(viewport.top).into_iter().for_each(|line| context.props().place.set(line));
         let wanted = Some((*run, window.clone()));
         if self.requested != wanted || self.sought.is_some() {
             (self.requested, self.busy) = (wanted, true);
@@ -262,15 +272,21 @@ impl Listing {
 
         // Another width gives every line another row, so the reader's place is kept by line.
         let rewraps = self.requested.as_ref().is_some_and(|(_, shown)| shown.columns != columns);
-        let top = match (self.sought, self.excerpt.lines.iter().rfind(|line| line.row <= row)) {
-            (Some(sought), _) => Top::Op(sought),
-            (_, Some(line)) if rewraps && row > 0 => Top::Line(line.index),
+        let top = match (self.sought, self.resumed, self.line_at(row)) {
+            (Some(sought), ..) => Top::Op(sought),
+            (_, Some(line), _) => Top::Line(line),
+            (.., Some(line)) if rewraps && row > 0 => Top::Line(line),
             _ => Top::Row(row - row % BLOCK_ROWS),
         };
         Window { top, above: BLOCK_ROWS, below: rows + 2 * BLOCK_ROWS, columns }
     }
 
+    fn line_at(&self, row: usize) -> Option<usize> {
+        self.excerpt.lines.iter().rfind(|line| line.row <= row).map(|line| line.index)
+    }
+
     fn scroll_to_requested_line(&mut self, stage: usize) {
+        self.resumed = None;
         let row = match self.requested.as_ref().map(|(_, window)| window.top) {
             Some(Top::Line(index)) => self.excerpt.lines.iter().find(|line| line.index == index).map(|line| line.row),
             Some(Top::Op(pick)) => {

@@ -1,5 +1,6 @@
 //! One stage: its IR, or its errors, or the reason that it did not run.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use stepdown_core::internal::permalink::Layout;
@@ -41,6 +42,7 @@ pub struct Props {
 pub fn Column(props: &Props) -> Html {
     let Props { number, stages, jump, services, .. } = props;
     let section = use_node_ref();
+    let place = use_memo((), |()| Cell::new(0));
     let wide = use_state(|| false);
     use_effect_with((section.clone(), *jump, *wide), |(section, jump, wide)| {
         if jump.is_some() || *wide {
@@ -109,7 +111,7 @@ pub fn Column(props: &Props) -> Html {
             if let Some(verdict) = props.verdict.as_ref().filter(|_| has_ir(stage)) {
                 { check::verdict(*number, verdict, services) }
             }
-            { body(props, stage) }
+            { body(props, stage, place) }
             // The input's own diagnostics are under the editor.
             if *number > 0 {
                 { diagnostics::list(&messages, &stages.report.fixes, services) }
@@ -130,13 +132,14 @@ fn is_idle(Props { number, stages, verdict, .. }: &Props, stage: &StageReport) -
 fn body(
     Props { number, stages, wrap, marks, against, verdict, probed, services, .. }: &Props,
     stage: &StageReport,
+    place: Rc<Cell<usize>>,
 ) -> Html {
     match stage.status {
         _ if has_ir(stage) => {
             let (stage, marks, services) = (*number, marks.clone(), services.clone());
             let probe = move |line| checking::Action::Inspect(Some(Probe { stage, line, ..Probe::default() }));
             let on_probe = verdict.as_ref().map(|_| services.act.reform(move |line| Action::Check(probe(line))));
-            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {marks} against={against.clone()} {services} /> }
+            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {place} {marks} against={against.clone()} {services} /> }
         }
         Status::Pending => placeholder(spinner(), "Waiting", Html::default()),
         Status::Failed if *number > 0 => Html::default(),

@@ -1,0 +1,62 @@
+//! Checks that every use within one isolated op can see its value.
+
+use super::blame;
+use crate::diagnostic::{Result, ensure, refuse};
+use crate::ir::{Block, Def, Dominance, Marks, Op, OpView, Traits, ValueView};
+
+#[derive(Default)]
+pub struct Uses {
+    passed: Marks<Op>,
+    /// The blocks around the op that is being checked, outermost first.
+    path: Vec<Level>,
+}
+
+struct Level {
+    block: Block,
+    /// Present where the region has several blocks.
+    dominance: Option<Dominance>,
+    /// Whether the order of the block's ops counts for nothing: in a graph, and where control never gets.
+    unordered: bool,
+}
+
+impl Uses {
+    pub fn check_within(&mut self, owner: OpView, isolated: OpView) -> Result {
+        let module = owner.module;
+        for &region in owner.regions() {
+            let blocks = module.blocks(region);
+            let mut dominance = (blocks.len() > 1).then(|| Dominance::of(module, region));
+            for &block in blocks {
+                let unordered = match &dominance {
+                    Some(dominance) => !dominance.reaches(block),
+                    None => owner.has(Traits::GRAPH) || owner.kind().spec().is_none(),
+                };
+                self.path.push(Level { block, dominance, unordered });
+                for op in module.ops_in(block) {
+                    op.operands().try_for_each(|operand| self.check_use(operand, isolated)).map_err(blame(op))?;
+                    if !op.regions().is_empty() && !op.has(Traits::ISOLATED) {
+                        self.check_within(op, isolated)?;
+                    }
+                    self.passed.insert(op.id);
+                }
+                dominance = self.path.pop().and_then(|level| level.dominance);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_use(&self, value: ValueView, isolated: OpView) -> Result {
+        let module = value.module;
+        let Some(home) = value.block() else { refuse!("{} no longer exists", value.role()) };
+        let is_home = |level: &&Level| level.block == home || module.region_of(level.block) == module.region_of(home);
+        let Some(level) = self.path.iter().rev().find(is_home) else {
+            refuse!("{} is defined where it cannot be seen from here, within '{}'", value.role(), isolated.name())
+        };
+        let visible = match (value.def(), &level.dominance) {
+            (_, Some(dominance)) if home != level.block => dominance.dominates(home, level.block),
+            (Def::Result(op, _), _) => level.unordered || self.passed.contains(op),
+            _ => true,
+        };
+        ensure!(visible, "{} is used before it is defined", value.role());
+        Ok(())
+    }
+}
