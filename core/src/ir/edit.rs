@@ -45,6 +45,16 @@ impl ValueMap {
 }
 
 impl Module {
+    /// Makes room for that many more ops, with the values, uses and blocks that lowering usually gives them.
+    pub fn reserve(&mut self, ops: usize) {
+        self.ops.reserve(ops);
+        self.values.reserve(2 * ops);
+        self.uses.reserve(2 * ops);
+        self.argument_locs.reserve(ops);
+        self.blocks.reserve(ops / 4);
+        self.regions.reserve(ops / 4);
+    }
+
     /// Creates an op that is in no block yet.
     pub fn create_op(&mut self, new: NewOp) -> Op {
         let op = self.ops.next_key();

@@ -4,8 +4,6 @@ use super::{Change, Point, Rewriter};
 use crate::diagnostic::Result;
 use crate::dialects::GRAMMAR;
 use crate::ir::{Attr, Attrs, Block, NewOp, Op, Region, Type, Value};
-use rustc_hash::FxHashSet;
-use std::hash::Hash;
 
 /// An op in the making. Nothing exists until `build`, `value` or `folded` is called.
 #[must_use]
@@ -108,20 +106,10 @@ impl OpBuilder<'_> {
 
 impl Rewriter {
     fn insert_new(&mut self, mut new: NewOp) -> Op {
-        if !new.attrs.is_empty() {
-            share(&mut self.shared_attrs, &mut new.attrs);
-        }
-        new.results.iter_mut().filter(|ty| ty.shaped().is_some()).for_each(|ty| share(&mut self.shared_types, ty));
+        self.pool.share(&mut new);
         let op = self.module.create_op(new);
         self.place(op);
         self.record(op, Change::CreatedFrom(self.cause.1));
         op
-    }
-}
-
-fn share<T: Clone + Eq + Hash>(known: &mut FxHashSet<T>, new: &mut T) {
-    match known.get(new) {
-        Some(equal) => *new = equal.clone(),
-        None => _ = known.insert(new.clone()),
     }
 }

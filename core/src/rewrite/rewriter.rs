@@ -4,7 +4,7 @@ use super::deferred::Deferred;
 use super::{Rule, Settings};
 use crate::diagnostic::{Reason, Result, Severity, ensure};
 use crate::ir::{
-    Attr, Attrs, Block, Def, Loc, Marks, Module, Op, OpView, Region, Type, Use, Value, ValueMap, ValueView,
+    Attr, Attrs, Block, Def, Loc, Marks, Module, Op, OpView, Pool, Region, Type, Use, Value, ValueMap, ValueView,
 };
 use crate::known_faults::{Fault, Faults};
 use crate::limits;
@@ -66,9 +66,7 @@ pub struct Rewriter {
     /// Blocks that one rule has marked for a later one. The pass says what a mark means.
     pub marked: FxHashSet<Block>,
     pub detail: LogDetail,
-    /// The attributes and types of new ops, which repeat by the thousand and are kept once.
-    pub(super) shared_attrs: FxHashSet<Attrs>,
-    pub(super) shared_types: FxHashSet<Type>,
+    pub(super) pool: Pool,
     /// For the greedy driver, which runs once for each function.
     pub(super) waiting: Marks<Op>,
     pub(super) live: Marks<Value>,
@@ -103,8 +101,7 @@ impl Rewriter {
             touched: None,
             marked: FxHashSet::default(),
             detail: LogDetail::Everything,
-            shared_attrs: FxHashSet::default(),
-            shared_types: FxHashSet::default(),
+            pool: Pool::default(),
             waiting: Marks::default(),
             live: Marks::default(),
         }

@@ -62,6 +62,15 @@ impl Run {
         run
     }
 
+    /// Spares the tables from being copied as they grow. Only for a process, in which untouched memory costs nothing.
+    pub fn reserve_for_lowering(&mut self) {
+        const GROWTH: usize = 10;
+        const MOST_OPS: usize = 1 << 20;
+        for module in self.snapshots.iter_mut().flatten().filter_map(Rc::get_mut) {
+            module.reserve((GROWTH * module.ops_created()).min(MOST_OPS));
+        }
+    }
+
     /// Runs the next pass, and says whether there was one.
     pub fn step(&mut self) -> bool {
         let (schedule, index) = (self.schedule.clone(), self.snapshots.len() - 1);

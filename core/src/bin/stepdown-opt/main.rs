@@ -107,6 +107,7 @@ fn run_part(
 ) -> Option<Vec<Output>> {
     let keep = if invocation.run || invocation.check { Keep::EveryStage } else { Keep::Latest };
     let mut run = Run::start(source.clone(), part, invocation.clone(), schedule.clone(), keep);
+    run.reserve_for_lowering();
     timing.lap("Parser");
     let tell = |run: &Run, stage: usize| {
         run.report().stages[stage].diagnostics.iter().for_each(|diagnostic| terminal::tell(diagnostic, Some(source)));

@@ -33,6 +33,7 @@ pub fn parse(source: &str, range: Range<usize>, grammar: &Grammar, options: Pars
         type_aliases: Default::default(),
         later_locations: Default::default(),
         known_types: Default::default(),
+        pool: Default::default(),
         tensor_types: Vec::new(),
         respelled: Vec::new(),
         distinct: Default::default(),

@@ -15,7 +15,7 @@ pub use scopes::{Argument, Operand};
 
 use super::Grammar;
 use crate::diagnostic::{Reason, Result, Span};
-use crate::ir::{Attr, Location, Module, NewOp, Type};
+use crate::ir::{Attr, Location, Module, NewOp, Pool, Type};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -75,6 +75,7 @@ pub struct Parser<'s> {
     later_locations: FxHashMap<&'s str, (Rc<Location>, Span)>,
     /// Tensor types by their text. Models repeat a few types thousands of times.
     known_types: FxHashMap<&'s str, Type>,
+    pool: Pool,
     tensor_types: Vec<Span>,
     respelled: Vec<Span>,
     distinct: FxHashMap<u64, Attr>,

@@ -33,6 +33,7 @@ impl<'s> Parser<'s> {
             let results = counted(new.results.len(), "result");
             return Err(reason!("'{}' has {results}, but names are given for {named}", new.kind.name()).at(first));
         }
+        self.pool.share(&mut new);
         let op = self.module.create_op(new);
         self.module.insert(op, block, None);
         let mut next = 0;

@@ -50,7 +50,7 @@ struct Naming<'a> {
 
 impl Names {
     pub(super) fn of(module: &Module, op: Op, grammar: &Grammar, generic: bool) -> Self {
-        let names = Self { values: SecondaryMap::new(), blocks: SecondaryMap::new() };
+        let names = Self { values: SecondaryMap::with_capacity(module.values_created()), blocks: SecondaryMap::new() };
         let (next, taken, history) = Default::default();
         let mut naming = Naming { module, grammar, generic, names, next, taken, history };
         naming.results(module.op(op));
