@@ -14,6 +14,9 @@ const VISITS = 7;
 const EDITS = 31;
 /** Lets what follows a result die down before the next edit. */
 const REST_MS = 250;
+const FRAME_MS = 1000 / 60;
+/** As a finger does. Chromium holds back a worker's messages for a frame after a key comes up, as after it goes down. */
+const HELD = { delay: 80 };
 const MAX_BYTES = 1.1e6;
 const ON_DEMAND = /graph|course|lesson|examples\//;
 
@@ -21,8 +24,8 @@ const ON_DEMAND = /graph|course|lesson|examples\//;
 interface Site {
   editor: string;
   visit(tab: Page): Promise<number>;
-  /** Types a letter, after which the function has that name. */
-  rename(tab: Page, letter: string, name: string): Promise<number>;
+  /** Types a letter, after which the function has that name. It rests before the key that is timed. */
+  rename(tab: Page, letter: string, name: string, restMs: number): Promise<number>;
 }
 
 function stepdown(url: string): Site {
@@ -30,8 +33,10 @@ function stepdown(url: string): Site {
   return {
     editor: "Input module",
     visit: (tab) => timeNavigation(tab, url, [everyStage, LOWERED]),
-    rename: async (tab, letter, name) =>
-      (await timeAct(tab, () => tab.keyboard.press(letter), [everyStage, name])).fromInput,
+    async rename(tab, letter, name, restMs) {
+      await tab.waitForTimeout(restMs);
+      return (await timeAct(tab, () => tab.keyboard.press(letter, HELD), [everyStage, name])).fromInput;
+    },
   };
 }
 
@@ -54,10 +59,10 @@ function explorer(url: string): Site {
       const compile = () => tab.getByRole("button", { name: "Compile", exact: true }).click();
       return opened + (await timeAct(tab, compile, [output, LOWERED])).fromInput;
     },
-    async rename(tab, letter, name) {
+    async rename(tab, letter, name, restMs) {
       await tab.keyboard.press(letter);
-      await tab.waitForTimeout(REST_MS);
-      return (await timeAct(tab, () => tab.keyboard.press("ControlOrMeta+Enter"), [output, name])).fromInput;
+      await tab.waitForTimeout(restMs);
+      return (await timeAct(tab, () => tab.keyboard.press("ControlOrMeta+Enter", HELD), [output, name])).fromInput;
     },
   };
 }
@@ -110,8 +115,10 @@ class Visitor {
     await tab.getByRole("textbox", { name: this.site.editor }).focus();
     await moveCursorAfter(tab, firstExample(), FUNCTION);
     return async () => {
-      await tab.waitForTimeout(REST_MS);
-      this.edits.push(await this.site.rename(tab, "x", `${FUNCTION}${"x".repeat(this.edits.length + 1)}(`));
+      const done = this.edits.length;
+      // An edit ends with a frame, so after a fixed rest every key would fall at the same point between two frames.
+      const restMs = REST_MS + (FRAME_MS * done) / EDITS;
+      this.edits.push(await this.site.rename(tab, "x", `${FUNCTION}${"x".repeat(done + 1)}(`, restMs));
     };
   }
 
