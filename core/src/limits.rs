@@ -15,6 +15,9 @@ pub const RANK: usize = 1_024;
 /// Terms that a pass may give an affine expression, by composing or flattening others.
 pub const AFFINE_TERMS: usize = 128;
 
+/// Ops in a body that fusion goes over again after each step. Past that, constants may be ordered otherwise than by MLIR.
+pub const REVISITED_OPS: usize = 256;
+
 /// Bytes of text that all uses of aliases in a module may stand for, taken together.
 pub const ALIAS_EXPANSION_BYTES: usize = 512 << 20;
 

@@ -137,6 +137,19 @@ impl Driver<'_> {
 }
 
 impl Rewriter {
+    /// Has the driver treat the ops within `op` as new, and so come to them before `op`, the last first. That is for a
+    /// body that we move where MLIR copies it. A long one is left as it waits, or a chain would cost its square.
+    pub fn revisit_body(&mut self, op: Op) {
+        let is_short = self.view(op).children().nth(limits::REVISITED_OPS).is_none();
+        let Some(touched) = self.touched.as_mut().filter(|_| is_short) else { return };
+        let mut body = self.module.postorder(op);
+        body.pop();
+        let moved: FxHashSet<_> = body.iter().collect();
+        touched.retain(|op| !moved.contains(op));
+        body.iter().for_each(|&op| self.waiting.remove(op));
+        touched.extend(body);
+    }
+
     pub fn erase_unused(&mut self, op: Op) {
         let outer = std::mem::replace(&mut self.cause, ("erase_unused", op));
         self.erase(op);

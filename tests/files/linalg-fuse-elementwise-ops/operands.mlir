@@ -65,3 +65,20 @@ func.func @transposed_constant(%b: tensor<3x2xf32>) -> (tensor<3x2xf32>) {
   %0 = linalg.transpose ins(%c : tensor<2x3xf32>) outs(%b : tensor<3x2xf32>) permutation = [1, 0]
   return %0 : tensor<3x2xf32>
 }
+
+// -----
+
+// The body folds before the op is tried again, so the reshape has lost its user and splits no loop.
+func.func @splat_folds_the_body_first(%a: tensor<2x3xi8>, %b: tensor<6xi8>) -> tensor<6xi8> {
+  %zero = arith.constant dense<0> : tensor<1xi8>
+  %flat = tensor.collapse_shape %a [[0, 1]] : tensor<2x3xi8> into tensor<6xi8>
+  %0 = linalg.generic {
+      indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (0)>, affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]}
+      ins(%flat, %zero : tensor<6xi8>, tensor<1xi8>) outs(%b : tensor<6xi8>) {
+  ^bb0(%x: i8, %y: i8, %out: i8):
+    %r = arith.andi %x, %y : i8
+    linalg.yield %r : i8
+  } -> tensor<6xi8>
+  return %0 : tensor<6xi8>
+}

@@ -141,3 +141,29 @@ func.func @producer_reads_its_init(%a: tensor<6xf32>, %b: tensor<6xf32>) -> (ten
   } -> tensor<6xf32>
   return %1 : tensor<6xf32>
 }
+
+// -----
+
+// The fused body folds before the second constant is inlined, which decides the order of the constants.
+func.func @fused_body_folds_first(%a: tensor<2xf32>, %c: i1) -> tensor<2xf32> {
+  %two = arith.constant dense<2.0> : tensor<2xf32>
+  %least = arith.constant dense<0xFF800000> : tensor<2xf32>
+  %0 = linalg.generic {
+      indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%least : tensor<2xf32>) outs(%a : tensor<2xf32>) {
+  ^bb0(%x: f32, %out: f32):
+    linalg.yield %x : f32
+  } -> tensor<2xf32>
+  %1 = linalg.generic {
+      indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]}
+      ins(%0, %two : tensor<2xf32>, tensor<2xf32>) outs(%a : tensor<2xf32>) {
+  ^bb0(%x: f32, %y: f32, %out: f32):
+    %larger = arith.maximumf %x, %y : f32
+    %is_nan = arith.cmpf uno, %x, %x : f32
+    %number = arith.select %is_nan, %y, %larger : f32
+    %r = arith.select %c, %x, %number : f32
+    linalg.yield %r : f32
+  } -> tensor<2xf32>
+  return %1 : tensor<2xf32>
+}

@@ -56,6 +56,7 @@ fn inline_splat(rw: &mut Rewriter, op: Op) -> Rewritten {
     let scalar = arith::constant(rw, scalar);
     let generic = nest.build(rw, &Attrs::default());
     rw.replace_all_uses(input.argument, scalar);
+    rw.revisit_body(generic);
     rw.replace(op, &rw.view(generic).result_ids())
 }
 

@@ -144,6 +144,7 @@ fn expand(
     nest.reductions = kinds.collect();
 
     let expanded = rebuild(rw, op, &nest);
+    rw.revisit_body(expanded);
     renumber(rw, expanded, &loops)?;
     let results = rw.view(expanded).result_ids().into_iter().zip(rw.view(op).result_ids());
     let collapse = |((new, old), picked): ((Value, Value), &Vec<usize>)| match rw.type_of(old) {

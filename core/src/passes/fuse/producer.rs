@@ -117,6 +117,7 @@ impl Fusion {
             rw.set_operands(last, &kept.chain(own).collect::<Vec<_>>());
         }
 
+        rw.revisit_body(fused);
         let results = rw.view(fused).result_ids().split_off(self.kept.len());
         rw.replace(consumer, &results)?;
         rw.erase_fused(self.producer, fused);
