@@ -20,3 +20,17 @@ func.func @misc(%a: tensor<?x4xf32>, %f: f32, %i: index, %s: tensor<1xindex>) ->
   %6 = tensor.insert %f into %0[%i] : tensor<?xf32>
   return %0,%1,%2,%3,%4,%6 : tensor<?xf32>, tensor<2x1xf32>, tensor<?xf32>,tensor<?xf32>, tensor<?x2x2xf32>, tensor<?xf32>
 }
+
+// -----
+
+// The first branch already counts on the layout of the pad in the second.
+func.func @pad_in_a_later_branch(%c: i1, %a: tensor<2xf32>, %f: f32) -> tensor<4xf32> {
+  %0 = scf.if %c -> tensor<4xf32> {
+    %empty = tensor.empty() : tensor<4xf32>
+    scf.yield %empty : tensor<4xf32>
+  } else {
+    %padded = tensor.pad %a low[1] high[1] { ^bb0(%i: index): tensor.yield %f : f32 } : tensor<2xf32> to tensor<4xf32>
+    scf.yield %padded : tensor<4xf32>
+  }
+  return %0 : tensor<4xf32>
+}

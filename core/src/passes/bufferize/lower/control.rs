@@ -46,7 +46,8 @@ impl Lowering<'_> {
 
     pub(super) fn structured_control(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let view = rw.view(op);
-        let values = [view.region_arguments(), view.result_ids()].concat();
+        // Each conversion goes to the top of its block, and MLIR 22 has those of the arguments in order.
+        let values: Vec<_> = view.region_arguments().into_iter().rev().chain(view.result_ids()).collect();
         let (first, carried) = if view.is("scf.for") { (BOUNDS, 1) } else { (0, 0) };
         let targets: Vec<_> = arguments(view, 0).iter().skip(carried).copied().collect();
         let types = self.buffer_types(rw, &values)?;

@@ -164,7 +164,7 @@ impl Search<'_> {
                 let declared = callee.and_then(|callee| signature(callee).ok()?.results.get(position));
                 at_boundary(self.rw, declared.unwrap_or(ty))
             }
-            "tensor.reshape" => packed(ty),
+            "tensor.pad" | "tensor.reshape" => packed(ty),
             _ if op.id.as_u32() as usize >= self.lowering.first_new_op => packed(ty),
             // As in MLIR 22, nothing is assumed of a buffer that an op further on has yet to make.
             _ => open(ty),
