@@ -210,6 +210,11 @@ impl<'m> OpView<'m> {
         self.data().vouched_for.get()
     }
 
+    /// Whether a use may stand above its definition in the op's regions, which is assumed of an unknown op.
+    pub fn holds_graph(self) -> bool {
+        self.has(Traits::GRAPH) || self.kind().spec().is_none()
+    }
+
     pub fn vouch_for(self) {
         self.data().vouched_for.set(true);
     }

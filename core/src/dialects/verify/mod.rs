@@ -76,7 +76,7 @@ impl<'m> Verifier<'m> {
         if blocks.iter().any(|&block| module.successors(block).contains(&blocks[0])) {
             return Err(blame(owner)(reason!("a branch goes to the first block of its region")));
         }
-        let needs_terminators = blocks.len() > 1 || !(owner.has(Traits::GRAPH) || owner.kind().spec().is_none());
+        let needs_terminators = blocks.len() > 1 || !owner.holds_graph();
         for &block in blocks {
             let last = module.last_op(block);
             if last.is_none() && needs_terminators {

@@ -28,7 +28,7 @@ impl Uses {
             for &block in blocks {
                 let unordered = match &dominance {
                     Some(dominance) => !dominance.reaches(block),
-                    None => owner.has(Traits::GRAPH) || owner.kind().spec().is_none(),
+                    None => owner.holds_graph(),
                 };
                 self.path.push(Level { block, dominance, unordered });
                 for op in module.ops_in(block) {

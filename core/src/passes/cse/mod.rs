@@ -4,7 +4,7 @@ mod computation;
 
 use super::{Pass, Scope};
 use crate::diagnostic::Result;
-use crate::ir::{Block, Dominance, Op, Region, Traits};
+use crate::ir::{Block, Dominance, Op, OpView, Region, Traits};
 use crate::rewrite::{Rewriter, Rules};
 use computation::{Computation, Numbering};
 use indexmap::IndexMap;
@@ -47,7 +47,7 @@ struct Walk<'a> {
     rw: &'a mut Rewriter,
     /// How many ops that may write to memory have been met.
     writes: u32,
-    /// The ops that were ever known.
+    /// The ops within a graph that were ever known.
     seen: FxHashSet<Op>,
     /// Each with the op that stands for it. As in MLIR they stay until the end, so what only they use stays too.
     doomed: Vec<(Op, Option<Op>)>,
@@ -104,7 +104,10 @@ impl Walk<'_> {
             hash = hash.wrapping_add(1);
         };
         if equal == op {
-            self.seen.insert(op);
+            let mut around = view.ancestors();
+            if around.find(|it| it.holds_graph() || it.has(Traits::ISOLATED)).is_some_and(OpView::holds_graph) {
+                self.seen.insert(op);
+            }
             return Ok(());
         }
         let pairs: Vec<_> = view.result_ids().into_iter().zip(self.rw.view(equal).result_ids()).collect();

@@ -7,6 +7,9 @@ use crate::rewrite::Rewriter;
 use rustc_hash::FxHashMap;
 
 pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
+    if !rw.module.may_branch() && !rw.view(root).children().any(may_hold_dead) {
+        return false;
+    }
     let regions = branching_regions(&rw.module, root);
     let incoming: FxHashMap<_, _> = regions.iter().map(|&region| (region, Incoming::of(&rw.module, region))).collect();
     let mut live = std::mem::take(&mut rw.live);
@@ -31,6 +34,13 @@ pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
     }
     rw.live = live;
     changed
+}
+
+/// Without branches, and outside graphs, no ops use each other in a circle, so the last of any dead ones is unused.
+fn may_hold_dead(op: OpView) -> bool {
+    op.is_dead()
+        || (op.results().len() > 0 && op.parent().is_some_and(OpView::holds_graph))
+        || op.children().any(may_hold_dead)
 }
 
 fn must_stay(op: OpView) -> bool {
