@@ -210,11 +210,6 @@ impl<'m> OpView<'m> {
         self.data().vouched_for.get()
     }
 
-    /// Whether a use may stand above its definition in the op's regions, which is assumed of an unknown op.
-    pub fn holds_graph(self) -> bool {
-        self.has(Traits::GRAPH) || self.kind().spec().is_none()
-    }
-
     pub fn vouch_for(self) {
         self.data().vouched_for.set(true);
     }
@@ -231,6 +226,11 @@ impl<'m> OpView<'m> {
     /// Whether the op may go once its results are unused.
     pub fn is_removable(self) -> bool {
         (self.is_pure_itself() || self.has(Traits::REMOVABLE)) && self.children().all(Self::is_removable)
+    }
+
+    /// Whether a use may stand above its definition in the op's regions, which is assumed of an unknown op.
+    pub fn holds_graph(self) -> bool {
+        self.has(Traits::GRAPH) || self.kind().spec().is_none()
     }
 
     /// Whether erasing the op would change nothing.
