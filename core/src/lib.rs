@@ -93,8 +93,8 @@ pub mod internal {
     pub use crate::rewrite::Change;
     pub use crate::session::{
         Access, Cell, Check, CheckReport, Constants, Deed, DiffRow, Edit, Export, Fate, Fix, Graph, GraphOutline,
-        GraphRequest, Indexing, Inspection, Keep, LeftOver, Loop, Mention, OpReference, Pick, Plane, Probe, Reduced,
-        Reduction, ReductionProgress, Relatives, Report, Reprint, RuleReport, RuleUse, Run, Session, Source,
+        GraphRequest, Indexing, Inspection, Keep, LeftOver, Loop, Mention, OpReference, Origin, Pick, Plane, Probe,
+        Reduced, Reduction, ReductionProgress, Relatives, Report, Reprint, RuleReport, RuleUse, Run, Session, Source,
         StageReport, Status, Tally, Target, Trace, VIEW_SIDE, ValueFacts, Verdict, course, keep_recent, op_reference,
     };
     pub use crate::text::Output;

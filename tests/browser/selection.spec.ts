@@ -1,4 +1,4 @@
-import { expect, linkTo, test } from "./playground";
+import { example, expect, linkTo, test } from "./playground";
 
 const chain = Array.from({ length: 60 }, (_, n) => `  %${n + 1} = tosa.${n === 49 ? "tanh" : "exp"} %${n} : (tensor<4xf32>) -> tensor<4xf32>`);
 const state = {
@@ -44,8 +44,8 @@ test("the keyboard follows an op, and ? lists the keys", async ({ app, page }) =
   const title = page.getByRole("region", { name: "Inspector" }).getByRole("heading", { level: 2 });
   for (const [key, selected] of [
     ["j", "tosa.exp in the input"],
-    ["l", "tensor.empty in stage 1"],
-    ["j", "linalg.generic in stage 1"],
+    ["l", "linalg.generic in stage 1"],
+    ["k", "tensor.empty in stage 1"],
     ["h", "tosa.exp in the input"],
   ]) {
     await page.keyboard.press(key);
@@ -71,4 +71,37 @@ test("with a failed stage selected, the keyboard starts from the last stage that
   await page.getByRole("button", { name: /^Go to .*: failed$/ }).click();
   await page.keyboard.press("j");
   await expect(page.getByRole("region", { name: "Inspector" }).getByRole("heading", { level: 2 })).toContainText("in the input");
+});
+
+test("a convolution of ResNet-18 leads to its own loops and back, by card and by keys", async ({ app, page }) => {
+  const source = example("torch_resnet18_elided.mlir");
+  expect(source.split("\n")[153]).toContain("tosa.conv2d");
+  await app.open(linkTo({ source, pipeline: "cse", view: { op: { name: "tosa.conv2d", line: 154 } } }));
+  await app.choose("Presets", "To loops");
+  const inspector = page.getByRole("region", { name: "Inspector" });
+  const title = inspector.getByRole("heading", { level: 2 });
+  const cards = inspector.getByRole("list", { name: "Through the passes" }).getByRole("listitem");
+  const history = inspector.getByRole("list", { name: "History" });
+
+  await cards.last().getByRole("button", { name: "scf.for" }).click();
+  await expect(title).toContainText("scf.for in stage 13");
+  await expect(history).toContainText("Goes back to tosa.conv2d on line 154 of the input.");
+  await expect(history).not.toContainText("Also stands for");
+  for (let stage = 12; stage >= 0; stage--) {
+    await page.keyboard.press("h");
+    await expect(title).toContainText(stage ? `${stage < 5 ? "tosa.conv2d" : "linalg.conv_2d_nhwc_fhwc"} in stage ${stage},` : "input");
+  }
+  await expect(history).toContainText("Written on line 154");
+  for (let stage = 1; stage <= 13; stage++) {
+    await page.keyboard.press("l");
+    await expect(title).toContainText(` in stage ${stage},`);
+  }
+  await expect(title).toContainText("scf.for");
+  await expect(history).toContainText("on line 154 of the input.");
+
+  // The fill with its bias is shared with other convolutions, and says so.
+  await cards.first().getByRole("button").click();
+  await expect(history).toContainText("Written on line 154");
+  await cards.filter({ hasText: "one-shot-bufferize" }).getByRole("button", { name: "linalg.generic" }).click();
+  await expect(history).toContainText(/on line 154 of the input.Also stands for tosa.conv2d on line 142/);
 });

@@ -11,6 +11,7 @@ mod input;
 mod left_over;
 mod listing;
 mod op_reference;
+mod origins;
 mod recent;
 mod reduce;
 mod report;
@@ -35,7 +36,7 @@ pub use reprint::Reprint;
 pub use rules::{RuleReport, RuleUse};
 pub use run::{Keep, Run};
 pub use share::Export;
-pub use trace::{Deed, Mention, Pick, Relatives, Tally, Target, Trace, ValueFacts};
+pub use trace::{Deed, Mention, Origin, Pick, Relatives, Tally, Target, Trace, ValueFacts};
 
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Lines, Result, Severity, ensure, reason};

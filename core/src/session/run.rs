@@ -1,6 +1,7 @@
 //! One part of a source on its way through the pipeline.
 
 use super::input::{Source, point_to_upgrade, read};
+use super::origins::Origins;
 use super::{Constants, Report, StageReport, Status, left_over};
 use crate::diagnostic::{Diagnostic, Lines, Reason, Result, Severity, counted, reason};
 use crate::dialects::{self, GRAMMAR};
@@ -11,7 +12,7 @@ use crate::rewrite::{Event, LogDetail};
 use crate::text::{self, Output, PrintOptions};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
@@ -33,7 +34,8 @@ pub struct Run {
     pub(super) report: Report,
     /// The IR of each stage that has run. A pass that changes nothing shares the one before.
     pub(super) snapshots: Vec<Option<Rc<Module>>>,
-    logs: Vec<Vec<Event>>,
+    /// With what each says about origins, once that has been asked.
+    logs: Vec<(Vec<Event>, OnceCell<Origins>)>,
     /// The ops and events that the passes have added to those two. The runs of a session share the count.
     pub(super) kept: Rc<Cell<usize>>,
 }
@@ -142,7 +144,7 @@ impl Run {
             self.report.left_over = left_over::left_over(module, &lines);
         }
         self.snapshots.push(module.ok());
-        self.logs.push(if self.keep == Keep::EveryStage { log } else { Vec::new() });
+        self.logs.push((if self.keep == Keep::EveryStage { log } else { Vec::new() }, OnceCell::new()));
     }
 
     pub fn report(&self) -> &Report {
@@ -155,7 +157,13 @@ impl Run {
 
     /// What the pass of that stage did to which op.
     pub fn log(&self, stage: usize) -> &[Event] {
-        self.logs.get(stage).map_or(&[], Vec::as_slice)
+        self.logs.get(stage).map_or(&[], |(log, _)| log)
+    }
+
+    /// `None` for a stage without IR.
+    pub(super) fn origins(&self, stage: usize) -> Option<&Origins> {
+        let ((log, origins), after) = self.logs.get(stage).zip(self.module(stage))?;
+        Some(origins.get_or_init(|| Origins::of(log, after)))
     }
 
     /// The IR of a stage, where 0 is the input as read; `None` if the stage has none.

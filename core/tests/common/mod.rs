@@ -9,6 +9,12 @@ use stepdown_core::internal::Session;
 
 pub type Outcome = Result<(), Box<dyn std::error::Error>>;
 
+/// The page's preset of that name.
+pub const TO_LOOPS: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
+    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
+    tosa-to-tensor),canonicalize,cse,linalg-fuse-elementwise-ops,\
+    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-linalg-to-loops)";
+
 #[derive(Debug, PartialEq)]
 pub struct Run {
     pub code: Option<i32>,

@@ -31,7 +31,7 @@ fn journey(trace: &Trace) -> Vec<String> {
 fn an_op_leads_to_what_it_became_and_to_nothing_else() {
     let session = finished(MODULE, "tosa-to-linalg");
     let trace = session.trace(&Target::Source(7)).unwrap();
-    assert_eq!(journey(&trace), ["1 tosa.add", "1 tensor.empty, 1 linalg.generic"]);
+    assert_eq!(journey(&trace), ["1 tosa.add", "1 linalg.generic, 1 tensor.empty"]);
     let ir = session.folded_text(1).unwrap();
     let lit: Vec<_> = trace.relatives[1].lines.iter().map(|&line| ir.lines().nth(line).unwrap()).collect();
     assert_eq!(lit.len(), 6);
@@ -47,7 +47,7 @@ fn merged_ops_lead_back_to_both_origins() {
     assert!(!trace.is_in_input && !trace.history[0].sentence.is_empty());
     let generic = session.trace(&Target::Line(line_with(&session, 2, "linalg.generic"))).unwrap();
     assert_eq!(generic.source_lines, [(2, 3), (6, 6)]);
-    assert_eq!(journey(&session.trace(&Target::Source(6)).unwrap())[2], "1 tensor.empty, 1 linalg.generic");
+    assert_eq!(journey(&session.trace(&Target::Source(6)).unwrap())[2], "1 linalg.generic, 1 tensor.empty");
 }
 
 #[test]

@@ -1,49 +1,66 @@
-//! Which ops of one stage passed into which ops of another, by the rewriter's log alone.
+//! What one op came from and became, through all the stages of a run.
 
-use crate::ir::{Module, Op};
-use crate::rewrite::{Change, Event};
+use crate::ir::{Op, Traits};
 use crate::session::Run;
-use rustc_hash::FxHashSet;
+use crate::session::origins::{Family, Work, is_in, principal};
 
-/// It may hold ops that a stage no longer has, or does not have yet.
-pub(super) type Family = FxHashSet<Op>;
-
-/// For each stage that has IR, what `ops` of `stage` came from or became.
-pub(super) fn lineage(run: &Run, stage: usize, ops: Family) -> Vec<Family> {
-    let mut families = vec![ops.clone()];
-    let mut earlier = ops.clone();
-    for pass in (1..=stage).rev() {
-        for (old, new) in handovers(run, pass).rev() {
-            earlier.extend(earlier.contains(&new).then_some(old));
-        }
-        families.push(earlier.clone());
-    }
-    families.reverse();
-
-    let mut later = ops;
-    for pass in (stage + 1..).take_while(|&pass| run.module(pass).is_some()) {
-        for (old, new) in handovers(run, pass) {
-            later.extend(later.contains(&old).then_some(new));
-        }
-        families.push(later.clone());
-    }
-    families
+/// An op's relatives in one stage.
+#[derive(Clone)]
+pub(super) struct Kin {
+    pub family: Family,
+    /// The one of them to which following the op leads.
+    pub lead: Option<Op>,
 }
 
-/// Each op that passed into another during a pass, with that other, in the order of the log.
-fn handovers(run: &Run, pass: usize) -> impl DoubleEndedIterator<Item = (Op, Op)> {
-    run.log(pass).iter().filter_map(move |event| handover(run.module(pass)?, event))
+/// For each stage that has IR, what `op` of `stage` came from or became.
+///
+/// A shared or fused op has several origins. It leads back to `followed`, an op of the input, if that is one of them,
+/// and otherwise to the op that it was made from.
+pub(super) fn lineage(run: &Run, stage: usize, op: Op, followed: Option<Op>) -> Vec<Kin> {
+    let mut lineage = backward(run, stage, op);
+    if let Some(followed) = followed {
+        for (earlier, (ours, theirs)) in lineage[..stage].iter_mut().zip(onward(run, 0, followed)).enumerate() {
+            let shared: Family = ours.family.intersection(&theirs.family).copied().collect();
+            let mut leads = [ours.lead, theirs.lead].into_iter().flatten();
+            let on_the_way = leads.find(|lead| shared.contains(lead));
+            ours.lead = on_the_way.or_else(|| principal(&shared, run.module(earlier)?)).or(ours.lead);
+        }
+    }
+    lineage.extend(onward(run, stage, op).into_iter().skip(1));
+    lineage
 }
 
-fn handover(module: &Module, event: &Event) -> Option<(Op, Op)> {
-    match &event.change {
-        Change::CreatedFrom(origin) => Some((*origin, event.op)),
-        Change::FusedInto(heir) => Some((event.op, *heir)),
-        // An op that gives way to its like lives on in it. One that folds to its operand just ends.
-        Change::ReplacedBy(values) => {
-            let heir = module.value(*values.first()?).defining_op()?;
-            heir.is(module.op(event.op).name()).then_some((event.op, heir.id))
-        }
-        _ => None,
+/// An op's body is part of it, but a function's is a whole program.
+fn alone(run: &Run, stage: usize, op: Op) -> Kin {
+    let with_body = run.module(stage).filter(|module| !module.op(op).has(Traits::ISOLATED));
+    let family = with_body.map_or(vec![op], |module| module.preorder(op));
+    Kin { family: family.into_iter().collect(), lead: Some(op) }
+}
+
+/// From the input up to `stage`.
+fn backward(run: &Run, stage: usize, op: Op) -> Vec<Kin> {
+    let mut kin = alone(run, stage, op);
+    let mut lineage = vec![kin.clone()];
+    for origins in (1..=stage).rev().filter_map(|pass| run.origins(pass)) {
+        origins.add_ancestors(&mut kin.family);
+        kin.lead = kin.lead.map(|lead| origins.source_of(lead));
+        lineage.push(kin.clone());
     }
+    lineage.reverse();
+    lineage
+}
+
+/// From `stage` to the last that has IR.
+fn onward(run: &Run, stage: usize, op: Op) -> Vec<Kin> {
+    let mut kin = alone(run, stage, op);
+    let mut lineage = vec![kin.clone()];
+    for (origins, after) in (stage + 1..).map_while(|pass| run.origins(pass).zip(run.module(pass))) {
+        origins.add_descendants(&mut kin.family);
+        kin.family.retain(|&op| is_in(after, op));
+        // An heir can fold away, as the addition of a bias of zeros does, and leave the rest of the work standing.
+        let rest = || principal(&kin.family, after).filter(|&op| Work::of(after.op(op)) >= Work::Transforms);
+        kin.lead = kin.lead.and_then(|lead| origins.heir(lead, after).or_else(rest));
+        lineage.push(kin.clone());
+    }
+    lineage
 }

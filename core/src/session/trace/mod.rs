@@ -12,11 +12,12 @@ pub use values::{Mention, ValueFacts};
 
 use super::Session;
 use super::listing::{Listing, PartOp};
+use super::origins::{Family, is_in};
 use crate::assist::permalink::OpName;
 use crate::diagnostic::{Lines, Place};
-use crate::ir::{OpView, Traits};
+use crate::ir::{Op, OpView, Traits};
 use indexmap::IndexMap;
-use lineage::{Family, lineage};
+use lineage::{Kin, lineage};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,8 @@ pub struct Pick {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Target {
     Line(Pick),
+    /// As `Line`, on the way from the op on that line of stage 0: the [`Trace::followed`] of the op before.
+    Along(Pick, usize),
     /// A line of the user's text, from 1.
     Source(u32),
     Named(usize, #[serde(with = "WholeName")] OpName),
@@ -54,8 +57,8 @@ pub struct Trace {
     #[serde(with = "WholeName")]
     pub name: OpName,
     pub meaning: String,
-    /// Where it, or the op that it goes back to, is written.
-    pub place: Option<Place>,
+    /// Each op of the user's text that it goes back to. The first is the one that it leads back to.
+    pub origins: Vec<Origin>,
     /// False if a pass made it.
     pub is_in_input: bool,
     /// Whether it is a linalg op, or is within one.
@@ -72,14 +75,46 @@ pub struct Trace {
     pub source_lines: Vec<(u32, u32)>,
 }
 
+impl Trace {
+    /// The line, in stage 0, of the op that this one leads back to.
+    pub fn followed(&self) -> Option<usize> {
+        self.relatives.first()?.anchor
+    }
+
+    /// A relative, as a target that leads back to the same op of the input as this one does.
+    pub fn along(&self, pick: Pick) -> Target {
+        self.followed().map_or(Target::Line(pick), |followed| Target::Along(pick, followed))
+    }
+
+    /// The op's heir in the next stage that has one.
+    pub fn onward(&self) -> Option<Target> {
+        self.anchors().find(|pick| pick.stage > self.pick.stage).map(|pick| self.along(pick))
+    }
+
+    /// What it came from, in the nearest stage before.
+    pub fn back(&self) -> Option<Target> {
+        self.anchors().rfind(|pick| pick.stage < self.pick.stage).map(|pick| self.along(pick))
+    }
+
+    fn anchors(&self) -> impl DoubleEndedIterator<Item = Pick> {
+        self.relatives.iter().enumerate().filter_map(|(stage, found)| Some(Pick { stage, line: found.anchor? }))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub op: String,
+    pub place: Place,
+}
+
 /// What an op came from or became, in one stage.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Relatives {
     /// In order.
     pub lines: Vec<usize>,
-    /// The first line of the longest stretch, since constants and shared ops stray far from the rest.
+    /// The first line of the op's heir or, in an earlier stage, of the op that it leads back to.
     pub anchor: Option<usize>,
-    /// The ops that are not within another of them, by name.
+    /// The ops that are not within another of them, by name. The anchor's come first, and start with it.
     pub ops: Vec<Tally>,
 }
 
@@ -96,7 +131,9 @@ impl Session {
         let lines = Lines::new(source);
         let extents = self.extents(source, &lines);
         let (stage, picked) = match target {
-            Target::Line(Pick { stage, line }) => (*stage, self.listing(*stage)?.op_at(*line)?),
+            Target::Line(Pick { stage, line }) | Target::Along(Pick { stage, line }, _) => {
+                (*stage, self.listing(*stage)?.op_at(*line)?)
+            }
             Target::Source(line) => (0, extents.iter().rfind(|it| (it.first..=it.last).contains(line))?.op),
             Target::Named(stage, name) => (*stage, *self.namesakes(*stage, name, &lines).get(name.occurrence)?),
             Target::First(stage) => {
@@ -109,26 +146,36 @@ impl Session {
 
         let mut name = OpName { line: lines.place(op.span()).line, name: op.name().to_owned(), occurrence: 0 };
         name.occurrence = self.namesakes(stage, &name, &lines).iter().position(|&other| other == picked)?;
-        // An op's body is part of it, but a function's is a whole program.
-        let seed = if op.has(Traits::ISOLATED) { vec![op.id] } else { op.module.preorder(op.id) };
-        let families = lineage(run, stage, seed.into_iter().collect());
-        let in_input = |op: PartOp| op.part == picked.part && families.first().is_some_and(|it| it.contains(&op.op));
+        let followed = match target {
+            Target::Along(_, line) => self.listing(0)?.op_at(*line).filter(|followed| followed.part == picked.part),
+            _ => None,
+        };
+        let lineage = lineage(run, stage, op.id, followed.map(|followed| followed.op));
+        let relatives: Vec<_> =
+            (0..).zip(&lineage).map(|(stage, kin)| self.relatives(stage, picked.part, kin)).collect();
+        let (input, first_relatives) = (self.listing(0)?, relatives.first()?);
+        let in_input =
+            |op: PartOp| input.line_of(op).is_some_and(|line| first_relatives.lines.binary_search(&line).is_ok());
+        let source_lines = extents.iter().filter(|it| in_input(it.op)).map(|it| (it.first, it.last)).collect();
+        let written = self.outermost(0, &input, first_relatives).filter(|(_, op)| op.span().end > 0);
+        let origins =
+            written.map(|(_, op)| Origin { op: op.name().to_owned(), place: lines.place(op.span()) }).collect();
         let [operands, results] = self.values_of(&listing, picked.part, op);
         let starts = || listing.ops().map(|(start, _)| start);
         Some(Trace {
             pick: Pick { stage, line },
             name,
             meaning: op.kind().spec().map_or(UNKNOWN, |spec| spec.doc).to_owned(),
-            place: (op.span().end > 0).then(|| lines.place(op.span())),
-            is_in_input: self.listing(0)?.line_of(picked).is_some(),
+            origins,
+            is_in_input: input.line_of(picked).is_some(),
             has_indexing: super::indexing::structured_at(op).is_some(),
             history: history::history(run, op.id),
             operands,
             results,
             previous: starts().take_while(|&start| start < line).last(),
             next: starts().find(|&start| start > line),
-            relatives: (0..).zip(&families).map(|(stage, family)| self.relatives(stage, picked.part, family)).collect(),
-            source_lines: extents.iter().filter(|it| in_input(it.op)).map(|it| (it.first, it.last)).collect(),
+            relatives,
+            source_lines,
         })
     }
 
@@ -139,27 +186,52 @@ impl Session {
         listing.ops().map(|(_, op)| op).filter(|&op| self.view(stage, op).is_some_and(fits)).collect()
     }
 
-    fn relatives(&self, stage: usize, part: usize, family: &Family) -> Relatives {
-        let Some(listing) = self.listing(stage) else { return Relatives::default() };
+    fn relatives(&self, stage: usize, part: usize, kin: &Kin) -> Relatives {
+        let module = self.runs.get(part).and_then(|run| run.module(stage));
+        let Some((listing, module)) = self.listing(stage).zip(module) else { return Relatives::default() };
+        // The syntax of a named linalg op leaves its body out, so the op stands in for what is within it.
+        let shown = |op: Op| {
+            let outward = std::iter::successors(is_in(module, op).then(|| module.op(op)), |op| op.parent());
+            outward.map(|op| op.id).find(|&op| listing.line_of(PartOp { part, op }).is_some())
+        };
+        let is_spelled_out = |op: &&Op| is_in(module, **op) && !is_implied_terminator(module.op(**op), &listing, part);
+        let family: Family = kin.family.iter().filter(is_spelled_out).filter_map(|&op| shown(op)).collect();
         let is_kin = |op: PartOp| op.part == part && family.contains(&op.op);
-        let lines: Vec<_> = (0..listing.owners.len()).filter(|&line| listing.op_at(line).is_some_and(is_kin)).collect();
-        let longest = lines.chunk_by(|above, below| above + 1 == *below).max_by_key(|stretch| stretch.len());
-        let anchor = longest.and_then(<[_]>::first).copied();
-        Relatives { anchor, ops: self.tally(stage, &listing, &lines, family), lines }
+        let mut relatives = Relatives {
+            lines: (0..listing.owners.len()).filter(|&line| listing.op_at(line).is_some_and(is_kin)).collect(),
+            anchor: kin.lead.and_then(shown).and_then(|op| listing.line_of(PartOp { part, op })),
+            ops: Vec::new(),
+        };
+        let mut tallies = IndexMap::<_, _, FxBuildHasher>::default();
+        for (line, op) in self.outermost(stage, &listing, &relatives) {
+            let first = || Mention { line, op: op.name().to_owned() };
+            tallies.entry(op.name()).or_insert_with(|| Tally { first: first(), count: 0 }).count += 1;
+        }
+        relatives.ops = tallies.into_values().collect();
+        relatives
     }
 
-    fn tally(&self, stage: usize, listing: &Listing, lines: &[usize], family: &Family) -> Vec<Tally> {
-        let mut tallies = IndexMap::<_, _, FxBuildHasher>::default();
-        for &line in lines {
-            let starting = listing.op_at(line).filter(|&op| listing.line_of(op) == Some(line));
-            let Some(op) = starting.and_then(|op| self.view(stage, op)) else { continue };
-            if !op.ancestors().any(|outer| family.contains(&outer.id)) {
-                let first = Mention { line, op: op.name().to_owned() };
-                tallies.entry(op.name()).or_insert(Tally { first, count: 0 }).count += 1;
-            }
-        }
-        tallies.into_values().collect()
+    /// The anchor, and then the other relatives that are not within one, each with its first line.
+    fn outermost<'s>(
+        &'s self,
+        stage: usize,
+        listing: &Listing,
+        Relatives { lines, anchor, .. }: &Relatives,
+    ) -> impl Iterator<Item = (usize, OpView<'s>)> {
+        let starting = move |line: usize| listing.op_at(line).filter(|&op| listing.line_of(op) == Some(line));
+        let is_related = move |op: PartOp| listing.line_of(op).is_some_and(|line| lines.binary_search(&line).is_ok());
+        let others = lines.iter().copied().filter(move |&line| Some(line) != *anchor);
+        anchor.iter().copied().chain(others).filter_map(move |line| {
+            let (op, view) = starting(line).and_then(|op| Some((op, self.view(stage, op)?)))?;
+            let is_within = view.ancestors().any(|outer| is_related(PartOp { op: outer.id, ..op }));
+            (Some(line) == *anchor || !is_within).then_some((line, view))
+        })
     }
+}
+
+/// Such as the `scf.yield` of a loop without results. The op around it is not its stand-in.
+fn is_implied_terminator(op: OpView, listing: &Listing, part: usize) -> bool {
+    op.has(Traits::TERMINATOR) && listing.line_of(PartOp { part, op: op.id }).is_none()
 }
 
 const UNKNOWN: &str = "Stepdown does not know this op, and passes it through as it is.";

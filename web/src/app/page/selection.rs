@@ -10,6 +10,8 @@ use super::stages::has_ir;
 
 pub enum Action {
     Pick(Pick),
+    /// Picks a relative of the selected op, which then leads back to the same op of the input.
+    Follow(Pick),
     /// A line of the editor, from 1.
     PickSource(u32),
     Move(Direction),
@@ -66,7 +68,7 @@ impl Marks {
 
     /// The line to bring into view.
     pub fn anchor(&self) -> Option<usize> {
-        self.picked().or(self.trace.as_ref()?.relatives.get(self.stage)?.anchor)
+        self.picked().or(self.trace.as_ref()?.relatives.get(self.stage)?.anchor).or(self.related().first().copied())
     }
 
     /// The line's CSS class.
@@ -88,6 +90,9 @@ impl Page {
     pub fn select(&mut self, action: Action) {
         match action {
             Action::Pick(pick) => self.trace(Target::Line(pick)),
+            Action::Follow(pick) => {
+                self.trace(self.selection.trace.as_ref().map_or(Target::Line(pick), |trace| trace.along(pick)));
+            }
             Action::PickSource(line) => self.trace(Target::Source(line)),
             Action::Move(direction) => self.neighbour(direction).into_iter().for_each(|target| self.trace(target)),
             Action::Explore(on) => self.selection.explores = on,
@@ -124,14 +129,12 @@ impl Page {
                 .map(Target::First);
         };
         let stage = trace.pick.stage;
-        let mut anchors =
-            trace.relatives.iter().enumerate().filter_map(|(stage, found)| Some(Pick { stage, line: found.anchor? }));
-        Some(Target::Line(match direction {
-            Direction::Up => Pick { stage, line: trace.previous? },
-            Direction::Down => Pick { stage, line: trace.next? },
-            Direction::Back => anchors.rfind(|pick| pick.stage < stage)?,
-            Direction::On => anchors.find(|pick| pick.stage > stage)?,
-        }))
+        match direction {
+            Direction::Up => Some(Target::Line(Pick { stage, line: trace.previous? })),
+            Direction::Down => Some(Target::Line(Pick { stage, line: trace.next? })),
+            Direction::Back => trace.back(),
+            Direction::On => trace.onward(),
+        }
     }
 
     fn trace(&mut self, target: Target) {

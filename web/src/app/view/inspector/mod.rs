@@ -3,7 +3,7 @@
 mod explorer;
 pub mod value_card;
 
-use stepdown_core::internal::{Deed, Mention, Pick, Relatives, Tally, Trace, ValueFacts};
+use stepdown_core::internal::{Deed, Mention, Origin, Pick, Relatives, Tally, Trace, ValueFacts};
 use stepdown_web::highlight::dialect_class;
 use yew::prelude::*;
 
@@ -16,6 +16,8 @@ use explorer::Explorer;
 
 /// Kinds of op that one stage's card names.
 const LISTED_KINDS: usize = 8;
+/// A constant can stand for hundreds of ops, which would push the rest out of sight.
+const UNFOLDED_ORIGINS: usize = 8;
 
 pub fn inspector(page: &Page) -> Html {
     // Check's values take its place.
@@ -87,15 +89,38 @@ fn history(trace: &Trace, stages: &Stages, services: &Services) -> Html {
     };
     html! {
         <ul class="history" aria-label="History">
-            if let Some(place) = trace.place {
-                <li>
-                    <strong>{ if trace.is_in_input { "Written" } else { "Goes back to what is written" } }</strong>{ " on " }
-                    <button class="link" onclick={services.on(move || Action::Reveal(place))}>{ format!("line {}", place.line) }</button>
-                    { " of the input." }
-                </li>
-            }
+            { origins(trace, services) }
             { for trace.history.iter().map(deed) }
         </ul>
+    }
+}
+
+fn origins(trace: &Trace, services: &Services) -> Html {
+    let Some((first, others)) = trace.origins.split_first() else { return Html::default() };
+    let line = |&Origin { place, .. }: &Origin| {
+        html! { <button class="link" onclick={services.on(move || Action::Reveal(place))}>{ format!("line {}", place.line) }</button> }
+    };
+    let other = |(index, origin): (usize, &Origin)| {
+        let is_new_kind = index == 0 || others[index - 1].op != origin.op;
+        html! { <>{ if index == 0 { " " } else { ", " } }if is_new_kind { { op_name(&origin.op) }{ " on " } }{ line(origin) }</> }
+    };
+    let list = html! { <>{ for others.iter().enumerate().map(other) }{ "." }</> };
+    html! {
+        <>
+            <li>
+                if trace.is_in_input {
+                    <strong>{ "Written" }</strong>
+                } else {
+                    <strong>{ "Goes back to " }</strong>{ op_name(&first.op) }
+                }
+                { " on " }{ line(first) }{ " of the input." }
+            </li>
+            if others.len() > UNFOLDED_ORIGINS {
+                <li><details><summary><strong>{ "Also stands for" }</strong>{ format!(" {} other ops", others.len()) }</summary>{ list }</details></li>
+            } else if !others.is_empty() {
+                <li><strong>{ "Also stands for" }</strong>{ list }</li>
+            }
+        </>
     }
 }
 
@@ -136,8 +161,9 @@ fn journey(trace: &Trace, stages: &Stages, services: &Services) -> Html {
     shown.dedup_by(|(number, later), (_, earlier)| *number != trace.pick.stage && kinds(later) == kinds(earlier));
     let card = |(stage, found): (usize, &Relatives)| {
         let tally = |Tally { first, count }: &Tally| {
+            let pick = Pick { stage, line: first.line };
             html! {
-                <button onclick={pick(services, stage, first.line)}>
+                <button onclick={services.on(move || Action::Select(selection::Action::Follow(pick)))}>
                     { op_name(&first.op) }{ (*count > 1).then(|| format!(" ×{count}")) }
                 </button>
             }
