@@ -55,6 +55,18 @@ fn every_tosa_op_has_a_seed() {
 }
 
 #[test]
+fn the_lowerings_have_every_pass_and_take_a_network_to_their_end() {
+    let mut names = BTreeSet::from_iter(stepdown_core::internal::PASSES.iter().map(|pass| pass.name.to_owned()));
+    for lowering in promises::LOWERINGS {
+        let outcome =
+            stepdown_core::run(include_str!("../../../static/examples/torch_lenet.mlir"), lowering, &<_>::default());
+        assert!(outcome.output().is_some_and(|ir| ir.contains("cf.cond_br")), "{:?}", outcome.diagnostics);
+        outcome.stages.iter().for_each(|stage| _ = names.remove(&stage.name));
+    }
+    assert!(names.is_empty(), "no lowering has {names:?}");
+}
+
+#[test]
 fn odd_types_and_values_give_valid_ir_or_a_located_error() {
     let mut rng = Rng::with_seed(1);
     let one_in = if is_exhaustive() { 1 } else { 150 };

@@ -6,9 +6,20 @@ use stepdown_core::{Options, Severity};
 /// How a promise was broken.
 pub type Kept<T = ()> = Result<T, String>;
 
-const LOWERING: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-to-scf,tosa-optional-decompositions,\
-    tosa-infer-shapes,canonicalize,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale},\
-    tosa-to-tensor,canonicalize,cse,linalg-generalize-named-ops,linalg-detensorize{aggressive-mode}))";
+/// Between them these have every pass, each where it meets what the others leave.
+pub const LOWERINGS: [&str; 2] = [
+    "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
+    tosa-optional-decompositions,tosa-infer-shapes,canonicalize,tosa-to-linalg-named,tosa-to-linalg,\
+    tosa-to-arith{include-apply-rescale},tosa-to-tensor),canonicalize,cse,convert-elementwise-to-linalg,\
+    linalg-fuse-elementwise-ops,one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},\
+    convert-linalg-to-loops,canonicalize,convert-scf-to-cf,canonicalize,cse)",
+    "builtin.module(inline,symbol-dce,tosa-attach-target,tosa-to-mlprogram,func.func(tosa-arith-const-to-tosa-const,\
+    tosa-narrow-i64-to-i32{aggressive-rewrite},tosa-narrow-f64-to-f32{aggressive-rewrite},tosa-make-broadcastable,\
+    tosa-layerwise-constant-fold,tosa-reduce-transposes,tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,\
+    tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-tensor,linalg-generalize-named-ops,\
+    linalg-detensorize{aggressive-mode}),reconcile-unrealized-casts,tosa-validate,convert-elementwise-to-linalg,\
+    one-shot-bufferize{allow-return-allocs-from-loops},convert-linalg-to-loops,convert-scf-to-cf)",
+];
 
 /// Options that make a pass take other paths.
 const OPTIONS: [(&str, &str); 4] = [
@@ -53,7 +64,7 @@ fn reads_as(text: &str, expected: &str) -> Kept {
     }
 }
 
-/// Each pass alone, and the whole lowering in both modes, gives valid IR or a located error.
+/// Each pass alone, and each whole lowering in both modes, gives valid IR or a located error.
 pub fn survives_passes(source: &str) -> Kept {
     if printed(source, "")?.is_none() {
         return Ok(());
@@ -69,11 +80,15 @@ pub fn survives_passes(source: &str) -> Kept {
             run(source, &format!("--{}='{options}'", pass.name), false)?;
         }
     }
-    let session = run(source, LOWERING, false)?;
+    LOWERINGS.iter().try_for_each(|lowering| survives(source, lowering))
+}
+
+fn survives(source: &str, lowering: &str) -> Kept {
+    let session = run(source, lowering, false)?;
     let report = session.report();
     // A remark is the sign that MLIR 22 takes another path.
     if report.diagnostics().any(|found| found.severity == Severity::Remark) {
-        run(source, LOWERING, true)?;
+        run(source, lowering, true)?;
     }
     let last = (1..report.stages.len()).rev().find_map(|stage| session.text(stage, Constants::Full));
     last.map_or(Ok(()), |ir| reads_as(&ir, &ir))

@@ -82,3 +82,19 @@ func.func @splat_folds_the_body_first(%a: tensor<2x3xi8>, %b: tensor<6xi8>) -> t
   } -> tensor<6xi8>
   return %0 : tensor<6xi8>
 }
+
+// -----
+
+// MLIR 22: drops the constant, so that the empty operand gives the loop its range, and the result does not verify.
+func.func @splat_hides_an_empty_operand(%a: tensor<0xi8>, %b: tensor<3xi8>) -> tensor<3xi8> {
+  %one = arith.constant dense<1> : tensor<3xi8>
+  %0 = linalg.generic {
+      indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
+      iterator_types = ["parallel"]}
+      ins(%one, %a : tensor<3xi8>, tensor<0xi8>) outs(%b : tensor<3xi8>) {
+  ^bb0(%x: i8, %y: i8, %out: i8):
+    %r = arith.addi %x, %y : i8
+    linalg.yield %r : i8
+  } -> tensor<3xi8>
+  return %0 : tensor<3xi8>
+}

@@ -54,7 +54,7 @@ fn inline_splat(rw: &mut Rewriter, op: Op) -> Rewritten {
     let input = nest.inputs.remove(position);
     ensure!(nest.is_bounded(), "its constant input gives a loop its range");
     let scalar = arith::constant(rw, scalar);
-    let generic = nest.build(rw, &Attrs::default());
+    let generic = nest.build(rw, &Attrs::default())?;
     rw.replace_all_uses(input.argument, scalar);
     rw.revisit_body(generic);
     rw.replace(op, &rw.view(generic).result_ids())

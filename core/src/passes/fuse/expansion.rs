@@ -143,7 +143,7 @@ fn expand(
         nest.reductions.iter().zip(&loops.parts).flat_map(|(&reduces, part)| part.clone().map(move |_| reduces));
     nest.reductions = kinds.collect();
 
-    let expanded = rebuild(rw, op, &nest);
+    let expanded = rebuild(rw, op, &nest)?;
     rw.revisit_body(expanded);
     renumber(rw, expanded, &loops)?;
     let results = rw.view(expanded).result_ids().into_iter().zip(rw.view(op).result_ids());
@@ -155,18 +155,18 @@ fn expand(
 }
 
 /// The ops that exist at every rank keep their names.
-fn rebuild(rw: &mut Rewriter, op: Op, nest: &Nest) -> Op {
+fn rebuild(rw: &mut Rewriter, op: Op, nest: &Nest) -> Result<Op> {
     let operands: Vec<_> = nest.operands().map(|operand| operand.value).collect();
     let types: Vec<_> = nest.inits.iter().map(|init| rw.type_of(init.value)).collect();
-    match rw.view(op).name() {
+    Ok(match rw.view(op).name() {
         "linalg.fill" | "linalg.copy" => like(rw, op).operands(&operands).results(&types).build(),
         "linalg.transpose" => {
             let axes = nest.inputs.first().and_then(|input| axes_by_loop(&input.map)).unwrap_or_default();
             let permutation = Attr::i64s(&axes.into_iter().map(|axis| axis as i64).collect::<Vec<_>>());
             like(rw, op).operands(&operands).results(&types).attr("permutation", permutation).build()
         }
-        _ => nest.build(rw, &Attrs::default()),
-    }
+        _ => nest.build(rw, &Attrs::default())?,
+    })
 }
 
 /// Computes the position in each old loop from those in its parts.

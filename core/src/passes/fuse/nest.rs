@@ -3,9 +3,10 @@
 use super::GENERIC;
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::linalg::ITERATOR_TYPE;
-use crate::ir::{AffineExpr, AffineMap, Attr, Attrs, Block, Op, OpView, Type, Value};
+use crate::ir::{AffineExpr, AffineMap, Attr, Attrs, Block, DYNAMIC, Op, OpView, Type, Value};
 use crate::passes::canonicalize::linalg::shapes::structured;
 use crate::rewrite::Rewriter;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone)]
 pub struct Operand {
@@ -46,9 +47,26 @@ impl Nest {
         Coverage::of(self.reductions.len(), &mut self.operands()).is_complete()
     }
 
+    /// A loop takes its range from the first axis that it indexes, and a dynamic size there hides that later ones
+    /// differ. So dropping or adding an operand can bring a contradiction to light.
+    fn ensure_sizes_agree(&self, rw: &Rewriter) -> Result {
+        let axes = self.operands().flat_map(|operand| {
+            let sizes = rw.value(operand.value).ty().shape().unwrap_or(&[]);
+            operand.map.results.iter().zip(sizes).filter_map(|(index, &size)| Some((index.as_dim()?, size)))
+        });
+        let (mut ranges, mut contradicts) = (FxHashMap::default(), false);
+        for (position, size) in axes {
+            contradicts |= *ranges.entry(position).or_insert(size) != size && size != DYNAMIC && size != 0;
+        }
+        let is_hidden = ranges.values().any(|&range| range == DYNAMIC);
+        ensure!(is_hidden || !contradicts, "its operands would state different ranges for one loop");
+        Ok(())
+    }
+
     /// Builds a `linalg.generic`, which takes the body away from the op that had it. Copying the body instead would
     /// make the fusion of a chain quadratic. Arguments that no operand has are dropped, and must lose their uses.
-    pub fn build(&self, rw: &mut Rewriter, attrs: &Attrs) -> Op {
+    pub fn build(&self, rw: &mut Rewriter, attrs: &Attrs) -> Result<Op> {
+        self.ensure_sizes_agree(rw)?;
         let values = |operands: &[Operand]| operands.iter().map(|operand| operand.value).collect::<Vec<_>>();
         let (inputs, inits) = (values(&self.inputs), values(&self.inits));
         let results: Vec<_> = inits.iter().map(|&init| rw.type_of(init)).filter(Type::is_tensor).collect();
@@ -61,7 +79,7 @@ impl Nest {
         let generic = rw.op(GENERIC).attrs(attrs).segments(&[&inputs, &inits]).results(&results).region(region);
         let generic = generic.attr("indexing_maps", maps).attr("iterator_types", iterators).build();
         rw.set_arguments(self.body, &self.operands().map(|operand| operand.argument).collect::<Vec<_>>());
-        generic
+        Ok(generic)
     }
 }
 

@@ -97,11 +97,11 @@ impl Fusion {
         let shorter = rw.module().ops_in(first).zip(rw.module().ops_in(second)).count();
         let keeps_first = rw.module().ops_in(second).nth(shorter).is_none();
         self.fused.body = if keeps_first { first } else { second };
+        let fused = self.fused.build(rw, &Attrs::default())?;
         match has_no_index {
             true => rw.marked.insert(self.fused.body),
             false => rw.marked.remove(&self.fused.body),
         };
-        let fused = self.fused.build(rw, &Attrs::default());
 
         let produced = rw.take_terminator(first);
         let (guest, point) = match keeps_first {

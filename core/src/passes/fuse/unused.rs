@@ -105,7 +105,7 @@ fn drop_unused_operands(rw: &mut Rewriter, op: Op) -> Rewritten {
     ensure!(new.operands().count() < view.operands().len(), "it needs all of its operands");
 
     let attrs = view.attrs().clone();
-    let generic = new.build(rw, &attrs);
+    let generic = new.build(rw, &attrs)?;
     rw.set_operands(last, &kept_elements);
     twins.into_iter().for_each(|(twin, first)| rw.replace_all_uses(twin, first));
     let result = |heir: Option<usize>| heir.map_or(Value::MISSING, |at| rw.view(generic).result(at).id);
