@@ -7,10 +7,18 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck disable=SC2034 # It names the archives of the other scripts.
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 tools=$PWD/.tools
-PATH=$tools/cargo/bin:$PATH:$tools/conda/bin:$tools/npm/node_modules/.bin
+PATH=$tools/cargo/bin:$PATH:$tools/conda/bin:$tools/npm/node_modules/.bin:$tools/python/bin
 
 have() {
   command -v "$1" >/dev/null
+}
+
+# Says whether a check's tool is there. If not, the check is reported as skipped, and in CI that is a failure.
+can_check_with() {
+  have "$1" && return
+  echo "skipped: $2, since $1 is not installed" >&2
+  [[ -z ${CI:-} ]] || exit 1
+  return 1
 }
 
 # Runs a command with the Rust that can build for wasm. Its output has a folder of its own, since two versions of Rust

@@ -6,7 +6,7 @@
 
 mod common;
 
-use common::{Run, is_installed, run_tool};
+use common::{Needs, Run, run_tool};
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::{Path, PathBuf};
 
@@ -18,15 +18,13 @@ const SPLIT: &str = "// -----";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/files");
-    let has_reference = is_installed(REFERENCE);
+    let reference = Needs::of(&[REFERENCE]);
     let mut trials = Vec::new();
     for path in files_under(&root)? {
         let name = path.strip_prefix(&root)?.with_extension("").display().to_string();
         let same_path = path.clone();
         trials.push(Trial::test(&name, move || matches_expected(&same_path)));
-        trials.push(
-            Trial::test(name + " (as mlir-opt)", move || matches_reference(&path)).with_ignored_flag(!has_reference),
-        );
+        trials.push(reference.trial(name + " (as mlir-opt)", move || matches_reference(&path)));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

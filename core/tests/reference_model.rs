@@ -3,7 +3,10 @@
 //! It compares the file tests of the TOSA ops, and the complete models among the examples. `TOSA_MODELS=FOLDER` adds
 //! the complete models under that folder. Integers must be equal, and floats within [`TOLERANCE`].
 
-use libtest_mimic::{Arguments, Failed, Trial};
+mod common;
+
+use common::Needs;
+use libtest_mimic::{Arguments, Failed};
 use npyz::NpyFile;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,12 +17,14 @@ const TOLERANCE: f64 = 1e-5;
 const OURS: &str = env!("CARGO_BIN_EXE_stepdown-opt");
 /// The file tests whose programs have no results by TOSA 1.0.
 const NOT_TOSA: [&str; 2] = ["undefined", "extensions"];
+/// The same for the examples of the op reference: ops of MLIR's own, and ops of the draft of TOSA 1.1.
+const NOT_TOSA_OPS: [&str; 4] = ["tosa.apply_scale", "tosa.custom", "_block_scaled", "tosa.exp2_shape"];
+/// A negative base has no power, and zero is no divisor.
+const NEED_POSITIVE_ARGUMENTS: [&str; 2] = ["tosa.pow", "tosa.intdiv"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let is_installed =
-        ["tosa-translate", "tosa_reference_model"].map(|tool| Command::new(tool).arg("--version").output());
-    let can_run = is_installed.iter().all(Result::is_ok);
+    let needs = Needs::of(&["tosa-translate", "tosa_reference_model"]);
     let mut folders = vec![("ops", root.join("tests/files/run/tosa")), ("examples", root.join("static/examples"))];
     folders.extend(std::env::var_os("TOSA_MODELS").map(|folder| ("models", folder.into())));
     let mut trials = Vec::new();
@@ -27,12 +32,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for path in programs_under(&folder)? {
             let (stem, text) = (path.file_stem().unwrap_or_default().to_string_lossy(), fs::read_to_string(&path)?);
             let is_complete = !text.contains("__elided__") && !stem.ends_with("_elided");
-            for (index, part) in
-                text.split("// -----").enumerate().filter(|_| is_complete && !NOT_TOSA.contains(&&*stem))
-            {
+            let has_results = |(_, part): &(usize, &str)| {
+                let op = part.lines().find(|line| line.starts_with("// OP:"));
+                let is_outside = op.is_some_and(|op| NOT_TOSA_OPS.iter().any(|name| op.contains(name)));
+                is_complete && !NOT_TOSA.contains(&&*stem) && !is_outside
+            };
+            for (index, part) in text.split("// -----").enumerate().filter(has_results) {
                 let (name, part) = (format!("{group}-{stem}-{index}"), part.to_owned());
                 let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join(&name);
-                trials.push(Trial::test(name, move || compare(&part, &scratch)).with_ignored_flag(!can_run));
+                trials.push(needs.trial(name, move || compare(&part, &scratch)));
             }
         }
     }
@@ -74,9 +82,12 @@ fn sizes_and_element(ty: &str) -> Result<(Vec<u64>, &str), Failed> {
 }
 
 /// Gives the bytes of the elements. The reference model misreads the headers that `npyz` writes, so this spells its own.
-fn write_random(path: &Path, ty: &str, random: &mut fastrand::Rng) -> Result<Vec<u8>, Failed> {
+fn write_random(path: &Path, ty: &str, positive: bool, random: &mut fastrand::Rng) -> Result<Vec<u8>, Failed> {
     let (shape, element) = sizes_and_element(ty)?;
     let (dtype, next): (_, fn(&mut fastrand::Rng) -> Vec<u8>) = match element {
+        "f32" if positive => ("<f4", |random| (random.f32() + 0.5).to_le_bytes().into()),
+        "i32" if positive => ("<i4", |random| random.i32(1..100).to_le_bytes().into()),
+        "i1" => ("|b1", |random| vec![random.u8(..2)]),
         "f32" => ("<f4", |random| (random.f32() * 2.0 - 1.0).to_le_bytes().into()),
         "i8" => ("|i1", |random| vec![random.u8(..)]),
         "ui8" => ("|u1", |random| vec![random.u8(..)]),
@@ -207,11 +218,13 @@ fn compare(program: &str, folder: &Path) -> Result<(), Failed> {
 
     let (mut flags, mut random) = (words("ours.mlir --run"), fastrand::Rng::with_seed(1));
     let types = signature.split(") -> ").next().unwrap_or_default().split("tensor<").skip(1);
+    let positive = NEED_POSITIVE_ARGUMENTS.iter().any(|op| program.contains(&format!("// OP: {op}\n")));
     let (mut inputs, mut arguments) = (Vec::new(), Vec::new());
     for (index, ty) in types.map(|ty| ty.trim_end_matches(['>', ',', ' '])).enumerate() {
         let name = format!("TosaInput_{index}");
-        let data = faster_hex::hex_string(&write_random(&folder.join(format!("{name}.npy")), ty, &mut random)?);
-        let values = format!("dense<\"0x{data}\"> : tensor<{ty}>");
+        let file = folder.join(format!("{name}.npy"));
+        let data = write_random(&file, ty, positive, &mut random)?;
+        let values = format!("dense<\"0x{}\"> : tensor<{ty}>", faster_hex::hex_string(&data));
         arguments.push(format!("%arg{index} = \"tosa.const\"() <{{values = {values}}}> : () -> tensor<{ty}>"));
         flags.push(format!("--input={index}={name}.npy"));
         inputs.push(name);

@@ -1,9 +1,9 @@
-//! What `--run` prints is what MLIR's own runner prints for the same program, where that is installed.
+//! What `--run` prints is what MLIR's own runner prints for the same program.
 
 mod common;
 
-use common::{is_installed, output_of};
-use std::error::Error;
+use common::{Needs, Outcome, output_of};
+use libtest_mimic::Arguments;
 
 const OURS: &str = env!("CARGO_BIN_EXE_stepdown-opt");
 const RUNNER: &str = "mlir-runner-22";
@@ -33,12 +33,13 @@ fn without_addresses(printed: &str) -> String {
     printed.split(' ').filter(|word| !word.starts_with("0x")).collect::<Vec<_>>().join(" ")
 }
 
-#[test]
-fn programs_print_what_the_runner_prints() -> Result<(), Box<dyn Error>> {
-    if !is_installed(RUNNER) {
-        eprintln!("skipped: {RUNNER} is not installed");
-        return Ok(());
-    }
+fn main() {
+    let needs = Needs::of(&[RUNNER, "mlir-opt-22"]);
+    let trial = needs.trial("programs_print_what_the_runner_prints", programs_print_what_the_runner_prints);
+    libtest_mimic::run(&Arguments::from_args(), vec![trial]).exit()
+}
+
+fn programs_print_what_the_runner_prints() -> Outcome {
     let files: [(&str, &[&str]); 3] = [
         (include_str!("../../tests/files/run/printing.mlir"), &[]),
         (include_str!("../../tests/files/run/programs.mlir"), &[]),

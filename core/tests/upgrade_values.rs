@@ -2,8 +2,8 @@
 
 mod common;
 
-use common::{is_installed, output_of};
-use libtest_mimic::{Arguments, Failed, Trial};
+use common::{Needs, output_of};
+use libtest_mimic::{Arguments, Failed};
 
 const PROGRAMS: [(&str, &str); 3] = [
     ("rescale", include_str!("../../tests/programs/llvm-19/rescale.mlir")),
@@ -26,9 +26,8 @@ const LIBRARIES: [&str; 2] =
     ["/usr/lib/llvm-22/lib/libmlir_runner_utils.so", "/usr/lib/llvm-22/lib/libmlir_c_runner_utils.so"];
 
 fn main() {
-    let can_run = ["mlir-opt-19", "mlir-opt-22", "mlir-runner-22"].iter().all(|tool| is_installed(tool))
-        && LIBRARIES.iter().all(|library| std::path::Path::new(library).exists());
-    let trials = PROGRAMS.map(|(name, text)| Trial::test(name, move || compare(text)).with_ignored_flag(!can_run));
+    let needs = Needs::of(&[&["mlir-opt-19", "mlir-opt-22", "mlir-runner-22"][..], &LIBRARIES].concat());
+    let trials = PROGRAMS.map(|(name, text)| needs.trial(name, move || compare(text)));
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit()
 }
 

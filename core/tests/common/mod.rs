@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test binary uses a part")]
 
+use libtest_mimic::{Failed, Trial};
 use std::io::Write;
 use std::process::{Command, Stdio};
 use stepdown_core::Options;
@@ -30,8 +31,32 @@ pub fn run(flags: &[&str], input: impl AsRef<[u8]>) -> std::io::Result<Run> {
     run_tool(env!("CARGO_BIN_EXE_stepdown-opt"), flags, input)
 }
 
-pub fn is_installed(tool: &str) -> bool {
-    Command::new(tool).arg("--version").output().is_ok()
+/// What some tests need from outside the project. Without it they are reported as skipped, and in CI they fail.
+pub struct Needs {
+    missing: Vec<String>,
+}
+
+impl Needs {
+    /// Each is a program on the `PATH`, or the absolute path of a file.
+    pub fn of(needs: &[&str]) -> Self {
+        let is_there = |need: &str| match need.starts_with('/') {
+            true => std::path::Path::new(need).exists(),
+            false => Command::new(need).arg("--version").output().is_ok(),
+        };
+        Self { missing: needs.iter().filter(|need| !is_there(need)).map(ToString::to_string).collect() }
+    }
+
+    pub fn trial<E: Into<Failed>>(
+        &self,
+        name: impl Into<String>,
+        test: impl FnOnce() -> Result<(), E> + Send + 'static,
+    ) -> Trial {
+        if self.missing.is_empty() {
+            return Trial::test(name, || test().map_err(Into::into));
+        }
+        let failure = format!("not installed: {}", self.missing.join(", "));
+        Trial::test(name, || Err(failure.into())).with_ignored_flag(std::env::var_os("CI").is_none())
+    }
 }
 
 /// What a tool prints, which must succeed.

@@ -4,7 +4,8 @@
 mod common;
 mod program;
 
-use common::{is_installed, run, run_tool};
+use common::{Needs, run, run_tool};
+use libtest_mimic::{Arguments, Trial};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
@@ -50,11 +51,15 @@ fn holds(property: impl Fn(u64, &str, &str) -> Outcome<Option<String>>) -> Outco
     Ok(())
 }
 
-#[test]
-fn every_pipeline_prints_what_mlir_opt_prints() -> Outcome {
-    if !is_installed(REFERENCE) {
-        return Ok(());
-    }
+fn main() {
+    let trials = vec![
+        Needs::of(&[REFERENCE]).trial("every_pipeline_prints_what_mlir_opt_prints", prints_what_mlir_opt_prints),
+        Trial::test("every_pipeline_keeps_the_result", || Ok(keeps_the_result()?)),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
+
+fn prints_what_mlir_opt_prints() -> Outcome {
     holds(|_, program, pipeline| {
         let (theirs, ours) = (run_tool(REFERENCE, &[pipeline], program)?, run(&[pipeline, "--as-mlir-22"], program)?);
         // Where 22 fails on a valid program, there is no text to hold ours against.
@@ -64,8 +69,7 @@ fn every_pipeline_prints_what_mlir_opt_prints() -> Outcome {
     })
 }
 
-#[test]
-fn every_pipeline_keeps_the_result() -> Outcome {
+fn keeps_the_result() -> Outcome {
     holds(|seed, program, pipeline| {
         let inputs = if seed % 2 == 0 { "--inputs=random" } else { "--inputs=edge" };
         let checked = run(&[pipeline, "--check", inputs, &format!("--seed={seed}")], program)?;
