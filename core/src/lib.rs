@@ -10,6 +10,7 @@ mod assist;
 mod diagnostic;
 mod dialects;
 mod eval;
+mod import;
 mod inputs;
 mod ir;
 mod known_faults;
@@ -82,13 +83,14 @@ pub fn run(source: &str, pipeline: &str, options: &Options) -> Outcome {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::assist::permalink;
-    pub use crate::assist::report::Pasted;
     pub use crate::assist::vocabulary::vocabulary;
     pub use crate::diagnostic::{Lines, Reason, severity_word};
+    pub use crate::import::bytes::text_of;
+    pub use crate::import::report::Pasted;
     pub use crate::inputs::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values};
     pub use crate::passes::PASSES;
     pub use crate::pipeline::outline;
-    pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};
+    pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, PIPE, Schedule, Scheduled, Selection};
     pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::Change;
     pub use crate::session::{

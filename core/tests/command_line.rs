@@ -156,3 +156,78 @@ fn a_report_is_run_with_its_own_command_and_keeps_its_lines() -> Outcome {
     assert!(failed.stderr.contains("<stdin>:6:17: error: %y is not defined"), "{failed:?}");
     Ok(())
 }
+
+#[test]
+fn a_file_from_windows_or_from_a_log_reads_the_same() -> Outcome {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{MODULE}").encode_utf16().flat_map(bytes).collect();
+    let logged = |lead: &str| MODULE.lines().flat_map(|line| format!("{lead}{line}\r\n").into_bytes()).collect();
+    let variants: [Vec<u8>; 5] = [
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        MODULE.chars().map(|c| c as u8).collect(),
+        MODULE.replace("tosa.exp", "\x1b[1;35mtosa\x1b[0m.exp").replace("return ", "return\t").into(),
+        logged("2026-03-01T09:30:00.1234567Z "),
+    ];
+    for flags in [&[][..], &["--from-report=-"]] {
+        let clean = run(flags, MODULE)?;
+        for variant in &variants {
+            assert_eq!(run(flags, variant)?, clean);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_byte_that_is_no_text_is_named_outside_comments() -> Outcome {
+    for (text, message) in [
+        (&b"module attributes {a.b = \"caf\xe9\"} {}"[..], "1:30: warning: this stands for a byte that is not UTF-8"),
+        (b"module\xa0{}", "1:7: error: this stands for a byte that is not UTF-8"),
+        (b"\x1c\0\0\0TFL3\xff", "is a binary file"),
+        (b"mlir-opt --inline \x96cse\nmodule {}", "no pass or flag '\u{fffd}cse'"),
+    ] {
+        let told = run(&["--from-report=-"], text)?;
+        assert!(told.stderr.contains(message), "{told:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_typeset_dash_starts_a_flag() -> Outcome {
+    assert_eq!(run(&["–tosa‑to‑linalg"], MODULE)?, run(&["--tosa-to-linalg"], MODULE)?);
+    Ok(())
+}
+
+#[test]
+fn a_repeated_list_option_appends() -> Outcome {
+    let repeated =
+        run(&["--tosa-attach-target=profiles=pro_int level=none profiles=pro_fp profiles= level=8k"], MODULE)?;
+    assert!(repeated.stdout.contains("level = \"8k\", profiles = [pro_int, pro_fp]"), "{repeated:?}");
+    let string = run(&["--inline=default-pipeline=canonicalize default-pipeline=", "--dump-pass-pipeline"], MODULE)?;
+    assert!(string.stderr.contains("inline{") && !string.stderr.contains("canonicalize"), "{string:?}");
+    Ok(())
+}
+
+#[test]
+fn what_a_command_says_and_does_not_run_is_named() -> Outcome {
+    let twice = run(&["-p", "builtin.module(inline)", "-p", "builtin.module(cse)"], MODULE)?;
+    assert!(twice.code == Some(0) && twice.stderr.contains("does not run: builtin.module(inline)"), "{twice:?}");
+    let report = format!("mlir-opt --cse | sed s/a/b/ | mlir-opt --inline\n{MODULE}gives\n{MODULE}");
+    let told = run(&["--from-report=-"], report)?.stderr;
+    assert!(told.contains("no other program: sed") && told.contains("not run: lines 9 to 12"), "{told}");
+    Ok(())
+}
+
+#[test]
+fn added_passes_run_after_those_of_a_report_and_a_link_keeps_them_all() -> Outcome {
+    let report =
+        format!("// RUN: mlir-opt %s -p 'builtin.module(func.func(tosa-to-linalg))' | mlir-opt --cse\n{MODULE}");
+    let all = run(&["--tosa-to-linalg", "--cse", "--one-shot-bufferize", "--mlir-print-op-generic"], MODULE)?.stdout;
+    assert!(all.contains("memref.alloc"));
+    for added in ["--one-shot-bufferize", "--pass-pipeline=builtin.module(one-shot-bufferize)"] {
+        let flags = ["--from-report=-", added, "--mlir-print-op-generic"];
+        assert_eq!(run(&flags, &report)?.stdout, all);
+        let link = run(&[&flags[..], &["--link=https://example.org/"]].concat(), &report)?.stdout;
+        assert_eq!(run(&["--from-link=-"], link)?.stdout, all);
+    }
+    Ok(())
+}

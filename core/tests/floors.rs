@@ -17,6 +17,7 @@ const FLOORS: &[&str] = &[
     "upgrade",
     "passes",
     "pipeline",
+    "import",
     "assist",
     "reference",
     "session",

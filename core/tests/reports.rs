@@ -1,6 +1,9 @@
 //! Reports as people really write them.
 
-use stepdown_core::internal::Pasted;
+mod common;
+
+use common::Outcome;
+use stepdown_core::internal::{Invocation, Pasted, Reason, Schedule};
 
 const MODULE: &str = "#map = affine_map<(d0) -> (d0)>
 func.func @f(%x: tensor<2xf32>)
@@ -45,7 +48,10 @@ fn a_command_is_understood_however_it_was_typed() {
         ("mlir-opt --pass-pipeline 'builtin.module(func.func(a, b{c=1 d})) a.mlir", nested),
         ("mlir-opt -pass-pipeline=“builtin.module(func.func(a, b{c=1 d}))” a.mlir", nested),
         ("mlir-opt a.mlir --tosa-to-arith=\"a=1 b\" -o out.mlir", "--tosa-to-arith='a=1 b'"),
-        ("mlir-opt a.mlir --cse | mlir-opt --canonicalize | FileCheck --check-prefix=X", "--cse --canonicalize"),
+        (
+            "mlir-opt a.mlir --cse | mlir-opt --canonicalize | FileCheck --check-prefix=X",
+            "--cse | mlir-opt --canonicalize",
+        ),
         ("mlir-opt crashes in --some-title\nmlir-opt --version", "--some-title"),
     ] {
         assert_eq!(read(&format!("{command}\n\n{MODULE}\nThanks!")), found(MODULE, pipeline), "{command}");
@@ -61,6 +67,7 @@ fn an_issue_gives_its_module_and_not_its_log() {
     assert_eq!(read(&issue), found(MODULE, "--cse"));
     assert_eq!(read(&issue.replace("```\n", "").replace("```", "")), found(MODULE, "--cse"));
     assert_eq!(read(&issue.replace('\n', "\r\n")), found(MODULE, "--cse"));
+    assert_eq!(read(&issue.replace('\n', "\r")), found(MODULE, "--cse"));
     assert_eq!(read(&issue.lines().map(|line| format!("> {line}\n")).collect::<String>()), found(MODULE, "--cse"));
 }
 
@@ -116,4 +123,150 @@ fn plain_text_is_left_to_the_editor() {
 #[test]
 fn a_fenced_module_without_a_command_keeps_the_pipeline() {
     assert_eq!(read(&format!("```mlir\n{MODULE}```")), Some((MODULE.to_owned(), None)));
+}
+
+/// The passes that the report's command runs, from its flags and again from the text for the pipeline field.
+fn passes(report: &str) -> Result<String, Box<dyn std::error::Error>> {
+    let pasted = Pasted::read(report).ok_or("not taken for a report")?;
+    let names = |invocation: Result<Invocation, Reason>| {
+        let schedule = invocation.and_then(|invocation| Schedule::of(&invocation));
+        let steps = schedule.map_err(|reason| reason.message().to_owned())?.steps();
+        Ok::<_, String>(steps.into_iter().map(|step| step.name).collect::<Vec<_>>().join(" "))
+    };
+    let in_field = names(Invocation::from_text(&pasted.pipeline().ok_or("no command")?))?;
+    assert_eq!(names(Invocation::from_words(pasted.flags))?, in_field, "{report}");
+    Ok(in_field)
+}
+
+#[test]
+fn every_call_that_goes_on_with_the_result_counts() -> Outcome {
+    for command in [
+        "mlir-opt a.mlir --pass-pipeline='builtin.module(cse)' | mlir-opt -p 'builtin.module(inline,symbol-dce)'",
+        "mlir-opt a.mlir --pass-pipeline='builtin.module(cse)' | mlir-opt --inline --symbol-dce | mlir-runner -e main",
+        "mlir-opt --cse a.mlir 2>&1|mlir-opt|tee b.mlir|time bin/mlir-opt -pass-pipeline='any(inline)'|mlir-opt -symbol-dce",
+        "mlir-opt a.mlir --cse |\n  mlir-opt --inline\n  | mlir-opt --symbol-dce",
+        "mlir-opt a.mlir --cse | sed 's/a|b/c/' | mlir-opt --inline --symbol-dce",
+        "mlir-opt a.mlir --cse -o b.mlir && mlir-opt --inline < b.mlir > c.mlir; mlir-opt c.mlir --symbol-dce",
+        "$ mlir-opt a.mlir --cse > b.mlir\n$ mlir-opt a.mlir --other\n$ mlir-opt b.mlir --inline --symbol-dce",
+        "\t@${MLIR_OPT} a.mlir -pass-pipeline=\"builtin.module(cse)\" | \\\n\t${MLIR_OPT} --inline --symbol-dce",
+        "PS C:\\> .\\mlir-opt.exe a.mlir --cse `\n  --inline `\n  -symbol-dce",
+        "mlir-opt a.mlir --pass-pipeline='builtin.module(\n  cse,\n  inline,\n  symbol-dce\n)'",
+        "mlir-opt a.mlir --cse\n--inline --symbol-dce",
+        "mlir-opt --mlir-elide-elementsattrs-if-larger 8 --cse --inline --symbol-dce",
+        "mlir-opt a.mlir –cse —inline ‑‑symbol‑dce",
+        "// RUN: mlir-opt %s -pass-pipeline=\"builtin.module(func.func(cse), \\\n// RUN:   inline)\" \\\n\
+         // RUN: | mlir-opt\\\n//RUN: -symbol-dce \\\n// RUN: | FileCheck %s\n// RUN: mlir-opt %s --other",
+        "// RUN: mlir-opt %s --cse -o %t\n// RUN: mlir-opt %t --inline --symbol-dce | FileCheck %s",
+        "// DEFINE: %{last} = symbol-dce\n// DEFINE: %{all} = \"builtin.module(cse, \\\n// DEFINE: inline, %{last})\"\n\
+         // RUN: mlir-opt --pass-pipeline=%{all} %s",
+    ] {
+        let report = format!("{command}\n\n{MODULE}");
+        assert_eq!(
+            passes(&report).map_err(|error| format!("{command}: {error}"))?,
+            "cse inline symbol-dce",
+            "{command}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn the_pipeline_field_takes_a_pipe_and_typeset_dashes() {
+    for field in [
+        "--pass-pipeline='builtin.module(cse)' | mlir-opt --inline | FileCheck %s",
+        "mlir-opt -p 'builtin.module(cse)' | mlir-opt -p 'builtin.module(inline)'",
+        "// RUN: mlir-opt %s -pass-pipeline=\"builtin.module(cse, \\\n// RUN: inline)\"",
+        "// RUN: mlir-opt %s -pass-pipeline=\"builtin.module(cse, \\ // RUN: inline)\"",
+        "–cse –inline",
+        "—pass-pipeline=“builtin.module(cse, inline)”",
+    ] {
+        let outcome = stepdown_core::run(MODULE, field, &Default::default());
+        let names: Vec<_> = outcome.stages.iter().map(|stage| stage.name.as_str()).collect();
+        assert_eq!(names, ["input", "cse", "inline"], "{field}: {:?}", outcome.diagnostics);
+    }
+}
+
+#[test]
+fn only_the_last_call_of_a_pipe_chooses_how_the_result_is_printed() {
+    let report = format!("mlir-opt --cse --mlir-print-op-generic | mlir-opt --mlir-print-debuginfo\n{MODULE}");
+    assert_eq!(read(&report), found(MODULE, "--cse | mlir-opt --mlir-print-debuginfo"));
+}
+
+#[test]
+fn a_stack_trace_keeps_the_switches_of_a_pass() {
+    let trace = TRACE.replace("a=1 b=2", "first-switch second-switch b.mlir");
+    assert_eq!(read(&format!("{MODULE}\n{trace}")), found(MODULE, "--from-the-trace='first-switch second-switch'"));
+}
+
+#[test]
+fn an_op_that_is_quoted_first_is_not_the_module() -> Outcome {
+    let op = "%0 = tosa.exp %x : (tensor<2xf32>) -> tensor<2xf32>";
+    for (quote, left_out) in [
+        (format!("```\n{op}\n```\nIt is in:"), Some("line 3")),
+        (format!("{op}\n"), Some("line 2")),
+        ("%0 = tosa.cond_if %c {\nof this:".to_owned(), Some("lines 2 to 3")),
+        (format!("a.mlir:3:8: error: no\n  {op}\n       ^"), None),
+        ("a.mlir:1:1: note: see current operation:\n\"func.func\"() ({\n\"tosa.yield\"() : () -> ()\n}) : () -> ()\nFrom:".to_owned(), Some("lines 3 to 5")),
+    ] {
+        let report = format!("mlir-opt --cse fails on this op:\n{quote}\n{MODULE}");
+        let pasted = Pasted::read(&report).ok_or("not taken for a report")?;
+        assert_eq!((pasted.module.as_str(), pasted.left_out().as_deref()), (MODULE, left_out), "{report}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_first_op_that_is_mistyped_or_unlisted_is_kept() {
+    let body = "(%x: f32) -> f32 {\n  %0 = arith.negf %x : f32\n  return %0 : f32\n}";
+    let functions = [
+        "func.fun @g",
+        "util.func public @g",
+        "llvm.func @g",
+        "func @g",
+        "func.func g",
+        "fu nc.func g",
+        "func.func\n@g",
+    ];
+    let others = [
+        "\"memref.global\"() <{sym_name = \"g\", type = memref<2xf32>}> : () -> ()",
+        "\"tosa.variable\"() {sym_name = \"v\"} : () -> ()",
+        "memref.globl \"private\" constant @g : memref<2xf32>",
+        "memref.global g : memref<2xf32>",
+        "llvm.func @declared(i32)",
+        "map = affine_map<(d0) -> (d0)>",
+        "modul {\n}",
+    ];
+    for first in functions.map(|head| format!("{head}{body}")).into_iter().chain(others.map(String::from)) {
+        let module = format!("{first}\n{MODULE}");
+        assert_eq!(read(&module), None, "{first}");
+        let test = format!("// RUN: mlir-opt %s --cse\n{module}");
+        assert_eq!(read(&test), found(&test, "--cse"));
+        assert_eq!(read(&format!("Run mlir-opt --cse on:\n{module}Thanks @you (all)")), found(&module, "--cse"));
+    }
+}
+
+#[test]
+fn a_second_module_is_named() -> Outcome {
+    let pasted = Pasted::read(&format!("Given\n{MODULE}I expect\n{MODULE}")).ok_or("not taken for a report")?;
+    assert_eq!((pasted.lines_above, pasted.left_out().as_deref()), (1, Some("lines 11 to 18")));
+    Ok(())
+}
+
+#[test]
+fn a_log_gives_what_its_clean_text_gives() {
+    let report = format!("+ mlir-opt\t--cse a.mlir\n{MODULE}{TRACE}");
+    for (before, after) in [
+        ("\x1b[1;31m", "\x1b[0m\x1b[K"),
+        ("2026-03-01T09:30:00.1234567Z ", ""),
+        ("2026-03-01T09:30:00.123456Z 01O \x1b[32m", "\x1b[m"),
+        ("[2026-03-01T09:30:00.123Z] ", ""),
+        ("2026-03-01 09:30:00,123 ", ""),
+        ("[09:30:00] ", ""),
+        ("build (linux)\tRun the tests\t2026-03-01T09:30:00.1234567Z ", ""),
+    ] {
+        let logged = |text: &str| text.lines().map(|line| format!("{before}{line}{after}\n")).collect::<String>();
+        assert_eq!(read(&logged(&report)), found(MODULE, "--cse"), "{before}");
+        assert_eq!(read(&logged(MODULE)), Some((MODULE.to_owned(), None)), "{before}");
+    }
+    assert_eq!(read("// 09:30:00 \x1b[1m\nmodule attributes {a.b = \"\x1b[1m\"} {}"), None);
 }

@@ -90,6 +90,42 @@ fn the_lit_test_passes_under_lit_and_fails_once_it_is_wrong() -> Outcome {
 }
 
 #[test]
+fn a_command_with_a_pass_that_we_lack_runs_on_mlir_opt() -> Outcome {
+    for pipeline in [
+        "--tosa-to-linalg --one-shot-bufferize --linalg-fold-unit-extent-dims --affine-loop-tile=tile-size=2 --cse",
+        "tosa-to-linalg,affine-loop-tile,tosa-to-linalg-pipeline,tosa-to-tensor",
+        "builtin.module(func.func(affine-loop-tile,tosa-to-mlprogram),tosa-to-linalg)",
+        "-p 'builtin.module(func.func(tosa-to-linalg))' | mlir-opt --affine-loop-tile --mlir-print-value-users",
+    ] {
+        let command = export(EXP, pipeline, Export::Command)?;
+        assert!(command.contains("affine-loop-tile") && command.contains("func.func(tosa-to-linalg)"), "{command}");
+        if Path::new(LLVM).join("bin/mlir-opt").exists() {
+            let real = with_llvm(&command)?;
+            assert!(real.stderr.is_empty() && real.stdout.contains("math.exp"), "{command}{real:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_export_says_where_mlir_opt_will_differ() -> Outcome {
+    let maximum = "func.func @f(%x: tensor<4xf32>) -> tensor<1xf32> {
+      %0 = tosa.reduce_max %x {axis = 0 : i32} : (tensor<4xf32>) -> tensor<1xf32>
+      return %0 : tensor<1xf32>
+    }";
+    for format in [Export::Command, Export::LitTest, Export::Issue { link: None }] {
+        let text = export(maximum, "tosa-to-linalg", format.clone())?;
+        assert!(text.contains("will differ") && text.contains("furthest finite value"), "{text}");
+        for (source, pipeline) in
+            [(maximum, "--as-mlir-22 -p 'any(func.func(tosa-to-linalg))'"), (EXP, "tosa-to-linalg")]
+        {
+            assert!(!export(source, pipeline, format.clone())?.contains("will differ"), "{pipeline}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn what_is_not_known_is_refused() {
     assert!(export(EXP, "cse,convert-to-llvm", Export::LitTest).is_err_and(|why| why.contains("convert-to-llvm")));
     assert!(export(EXP, "func.func(", Export::Command).is_err_and(|why| why.contains("pipeline")));

@@ -3,7 +3,6 @@
 mod dictionary;
 pub mod export;
 pub mod permalink;
-pub mod report;
 pub mod retype;
 pub mod shrink;
 pub mod trivia;

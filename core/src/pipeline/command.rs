@@ -1,77 +1,209 @@
-//! Finds the flags in a command line as it stands in a bug report, where it may never have passed through a shell.
+//! Finds what a command line, as it stands in a bug report or a test, asks of `mlir-opt`.
+//!
+//! The answer is a list of words: each flag as `--name` or `--name=value`, and [`PIPE`] where one call hands its result
+//! to the next. No word of it names a file or a program to run.
+//!
+//! The page's main thread links this file, so it must not reach the tables of flags and passes.
+
+use super::shell::{self, Token, quoted};
+
+/// The word between two calls. With a name after it, it stands for another program between them.
+pub const PIPE: &str = "|";
 
 /// Flags that name files, run programs or take the place of the run. A report's command must be able to do none of that.
 pub(super) const NOT_TAKEN: &[&str] =
     &["o", "h", "help", "version", "from-report", "from-link", "link", "reduce", "test"];
-const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
-/// `mlir-opt`, `build/bin/mlir-opt-19`, `iree-opt.exe`.
+/// Flags whose value may be the next word.
+pub(super) const WITH_VALUE: &[&str] = &[
+    "o",
+    "p",
+    "pass-pipeline",
+    "from-report",
+    "from-link",
+    "link",
+    "test",
+    "mlir-elide-elementsattrs-if-larger",
+    "mlir-elide-resource-strings-if-larger",
+    "mlir-print-ir-before",
+    "mlir-print-ir-after",
+    "seed",
+    "inputs",
+    "input",
+    "dynamic-size",
+];
+
+/// Flags that only choose the form in which a call hands its result on.
+const FORM_OF_OUTPUT: [&str; 4] =
+    ["mlir-print-op-generic", "mlir-print-debuginfo", "mlir-print-local-scope", "emit-bytecode"];
+
+/// What LLVM's stack trace puts before the arguments.
+pub const STACK_TRACE: &str = "Program arguments";
+
+/// One program of a command line.
+#[derive(Default)]
+pub struct Call {
+    program: String,
+    flags: Vec<String>,
+    files: Vec<String>,
+    /// The file that its result goes to.
+    output: Option<String>,
+    reads_pipe: bool,
+}
+
+/// `mlir-opt`, `build/bin/mlir-opt-19`, `iree-opt.exe`, `${MLIR_OPT}`.
 fn is_tool(word: &str) -> bool {
     let name = word.trim_matches(|c: char| !c.is_alphanumeric()).trim_end_matches(".exe");
-    !word.starts_with('-')
-        && name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-').ends_with("-opt")
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('-');
+    let is_variable = word.contains(['$', '%']) && (name.ends_with("_OPT") || name.ends_with("_opt"));
+    !word.starts_with('-') && (name.ends_with("-opt") || is_variable)
 }
 
-/// The text before the tool's name and the flags after it, if the line has both.
-pub fn command_in(line: &str) -> Option<(&str, Vec<String>)> {
-    let tool = line.split(|c: char| c.is_whitespace() || c == '`').find(|word| is_tool(word))?;
-    let (before, after) = line.split_at(line.find(tool)?);
-    let flags = flags_among(words(after[tool.len()..].trim_start_matches('`').split('`').next()?));
-    (!flags.is_empty()).then_some((before, flags))
+/// Where the first `opt` tool is named.
+pub fn tool_in(line: &str) -> Option<usize> {
+    let is_gap = |c: char| c.is_whitespace() || c == '`' || c == '|';
+    let mut offset = 0;
+    for piece in line.split_inclusive(is_gap) {
+        if is_tool(piece.trim_end_matches(is_gap)) {
+            return Some(offset);
+        }
+        offset += piece.len();
+    }
+    None
 }
 
-/// Splits at spaces outside quotes and brackets, and drops the quotes. A quote without a partner is just dropped.
-fn words(text: &str) -> Vec<String> {
-    let (mut words, mut word, mut depth, mut quoted) = (Vec::new(), String::new(), 0usize, false);
-    for (offset, c) in text.char_indices() {
-        match c {
-            _ if QUOTES.contains(&c) => {
-                let opens = word.is_empty() || word.ends_with('=');
-                quoted = !quoted && opens && text[offset + c.len_utf8()..].contains(QUOTES);
+/// The programs of a line, from its first `opt` tool on.
+pub fn calls_in(line: &str) -> Vec<Call> {
+    let line = shell::as_typed(line);
+    let Some((before, command)) = tool_in(&line).map(|start| line.split_at(start)) else { return Vec::new() };
+    let is_inline_code = before.matches('`').count() % 2 == 1;
+    let command = match command.split_once('`') {
+        Some((code, _)) if is_inline_code && code.contains(' ') => code,
+        _ => command,
+    };
+    let (mut calls, mut call) = (Vec::new(), Call::default());
+    let mut tokens = shell::tokens(command).into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        let mut operand = || match tokens.next_if(|next| matches!(next, Token::Word(word) if !is_flag(word))) {
+            Some(Token::Word(word)) => Some(word),
+            _ => None,
+        };
+        match token {
+            Token::Pipe | Token::Then => {
+                let next = Call { reads_pipe: token == Token::Pipe, ..Call::default() };
+                calls.push(std::mem::replace(&mut call, next));
             }
-            '\\' => {}
-            _ if c.is_whitespace() && depth == 0 && !quoted => words.push(std::mem::take(&mut word)),
-            _ => {
-                depth = (depth + usize::from("({".contains(c))).saturating_sub(usize::from(")}".contains(c)));
-                word.push(if c.is_whitespace() { ' ' } else { c });
+            Token::Into => call.output = operand().or(call.output),
+            Token::Word(word) if is_flag(&word) => call.add_flag(&word, operand),
+            // What comes before a tool, such as `not` or `time`, only runs it.
+            Token::Word(word) if call.program.is_empty() || (is_tool(&word) && call.only_launches()) => {
+                call.program = word;
             }
+            // The line break between two commands has been lost.
+            Token::Word(program) if program == call.program => {
+                calls.push(std::mem::replace(&mut call, Call { program, ..Call::default() }));
+            }
+            Token::Word(word) => call.add_word(word, before.contains(STACK_TRACE)),
         }
     }
-    words.into_iter().chain([word]).filter(|word| !word.is_empty()).collect()
+    calls.push(call);
+    calls.retain(|call| !call.program.is_empty());
+    calls
 }
 
-/// Each flag as `--name` or `--name=value`, up to where the output goes to a program that is no `opt` tool.
-fn flags_among(words: Vec<String>) -> Vec<String> {
-    let (mut flags, mut words) = (Vec::<String>::new(), words.into_iter().peekable());
-    while let Some(word) = words.next() {
-        let flag = word.trim_start_matches('-').trim_end_matches([',', '.', ';', ':']);
-        match flags.last_mut() {
-            _ if word == "|" && words.peek().is_some_and(|next| is_tool(next)) => {}
-            _ if word.starts_with(['|', '&', ';', '#']) => break,
-            _ if word.starts_with('-') && flag.starts_with(char::is_alphabetic) => {
-                let value = words.next_if(|_| matches!(flag, "pass-pipeline" | "p"));
-                flags.push(value.map_or(format!("--{flag}"), |value| format!("--pass-pipeline={value}")));
-            }
-            // A stack trace lists the arguments without their quotes, so a pass's options fall apart.
-            Some(last) if last.contains('=') && word.contains('=') => *last += &format!(" {word}"),
-            _ => {}
+/// A dash that was saved in another encoding arrives as U+FFFD. That flag is then refused by name, and not passed over.
+fn is_flag(word: &str) -> bool {
+    word.starts_with(['-', char::REPLACEMENT_CHARACTER])
+        && word.trim_start_matches(['-', char::REPLACEMENT_CHARACTER]).starts_with(char::is_alphabetic)
+}
+
+fn name_of(flag: &str) -> &str {
+    let flag = flag.trim_start_matches('-');
+    flag.split_once('=').map_or(flag, |(name, _)| name)
+}
+
+impl Call {
+    fn only_launches(&self) -> bool {
+        !is_tool(&self.program) && self.program != "tee" && self.flags.is_empty()
+    }
+
+    fn add_flag(&mut self, word: &str, mut operand: impl FnMut() -> Option<String>) {
+        let flag = word.trim_start_matches('-').trim_end_matches([',', '.', ':']);
+        let (name, value) = match flag.split_once('=') {
+            Some((name, value)) => (name, Some(value.to_owned())),
+            // With an empty value, a flag that lacks its own cannot take the next flag for it.
+            None => (flag, WITH_VALUE.contains(&flag).then(|| operand().unwrap_or_default())),
+        };
+        match (name, value) {
+            ("o", file) => self.output = file.filter(|file| file != "-"),
+            ("p", Some(value)) => self.flags.push(format!("--pass-pipeline={value}")),
+            (_, Some(value)) => self.flags.push(format!("--{name}={value}")),
+            (_, None) => self.flags.push(format!("--{name}")),
         }
     }
-    flags.retain(|flag| !NOT_TAKEN.contains(&flag[2..].split('=').next().unwrap_or("")) && !flag.ends_with(".npy"));
-    flags
-}
 
-/// As one word of a shell.
-pub(super) fn quoted(text: &str) -> String {
-    shlex::try_quote(text).unwrap_or_default().into_owned()
-}
-
-/// Flags as one would type them into the pipeline field; a lone `--pass-pipeline` as just its value.
-pub fn field_text(flags: &[String]) -> String {
-    let typed =
-        |flag: &String| flag.split_once('=').map_or(flag.clone(), |(name, value)| format!("{name}={}", quoted(value)));
-    match flags {
-        [only] if only.starts_with("--pass-pipeline=") => only["--pass-pipeline=".len()..].to_owned(),
-        _ => flags.iter().map(typed).collect::<Vec<_>>().join(" "),
+    /// A stack trace lists the arguments without their quotes, so a pass's options fall apart.
+    fn add_word(&mut self, word: String, in_stack_trace: bool) {
+        let is_switch = in_stack_trace && word.contains('-') && !word.contains(['.', '/']) && word != "-";
+        match self.flags.last_mut() {
+            Some(last) if last.contains('=') && (word.contains('=') || is_switch) => *last += &format!(" {word}"),
+            _ => self.files.push(word),
+        }
     }
+
+    fn taken_flags(&self) -> impl Iterator<Item = &String> {
+        self.flags.iter().filter(|flag| !NOT_TAKEN.contains(&name_of(flag)) && !flag.ends_with(".npy"))
+    }
+
+    /// Whether it is an `opt` tool with a flag that bears on a run.
+    pub fn has_flags(&self) -> bool {
+        is_tool(&self.program) && self.taken_flags().next().is_some()
+    }
+}
+
+/// The words of the first call that has flags, and of each that goes on with its result, from a pipe or from a file.
+pub fn chained(calls: impl IntoIterator<Item = Call>) -> Vec<String> {
+    let mut calls = calls.into_iter().skip_while(|call| !call.has_flags());
+    let mut chain = Vec::from_iter(calls.next());
+    let mut follows_directly = true;
+    for call in calls {
+        let output = chain.last().and_then(|last| last.output.as_ref());
+        let reads_file = is_tool(&call.program) && output.is_some_and(|file| call.files.contains(file));
+        follows_directly = reads_file || (follows_directly && call.reads_pipe);
+        if follows_directly {
+            chain.push(call);
+        } else if output.is_none() || call.output.as_ref() == output {
+            break;
+        }
+    }
+    while chain.pop_if(|last| !is_tool(&last.program)).is_some() {}
+
+    let mut words = Vec::new();
+    for (index, call) in chain.iter().enumerate() {
+        if is_tool(&call.program) {
+            let is_kept = |flag: &&String| index + 1 == chain.len() || !FORM_OF_OUTPUT.contains(&name_of(flag));
+            let flags: Vec<_> = call.taken_flags().filter(is_kept).cloned().collect();
+            words.extend((!words.is_empty() && !flags.is_empty()).then(|| PIPE.to_owned()));
+            words.extend(flags);
+        } else if !matches!(call.program.as_str(), "tee" | "cat") && !words.is_empty() {
+            words.push(format!("{PIPE}{}", call.program));
+        }
+    }
+    words
+}
+
+/// The words as one would type them into the pipeline field; a lone `--pass-pipeline` as just its value.
+pub fn field_text(words: &[String]) -> String {
+    if let [only] = words
+        && let Some(pipeline) = only.strip_prefix("--pass-pipeline=")
+    {
+        return pipeline.to_owned();
+    }
+    let typed = |word: &String| match (word.strip_prefix(PIPE), word.split_once('=')) {
+        (Some(""), _) => format!("{PIPE} mlir-opt"),
+        (Some(program), _) => format!("{PIPE} {}", quoted(program)),
+        (None, Some((name, value))) => format!("{name}={}", quoted(value)),
+        (None, None) => word.clone(),
+    };
+    words.iter().map(typed).collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,8 @@
 //! `mlir-opt`'s flags, from a command line or from the page's pipeline field.
 
-use super::command::{NOT_TAKEN, command_in, quoted};
+use super::command::{NOT_TAKEN, PIPE, calls_in, chained};
 use super::options::boolean;
+use super::shell::{self, Token, quoted};
 use crate::diagnostic::{Result, reason, refuse};
 use crate::inputs::Inputs;
 use crate::passes::PASSES;
@@ -29,16 +30,28 @@ impl Selection {
     }
 }
 
+/// The passes of one call of `mlir-opt`, which takes them in a pipeline or as flags.
+#[derive(Default)]
+pub(super) struct Passes {
+    pub pipeline: Option<String>,
+    /// Whether `pipeline` came without `--pass-pipeline`, so that it need not have MLIR's outer nest.
+    pub is_bare: bool,
+    /// Each pass that was given as a flag, with its options.
+    pub flags: Vec<(String, String)>,
+}
+
 /// All that a command line says. Passes are only collected here: the schedule checks them.
 #[derive(Default)]
 pub struct Invocation {
     pub inputs: Vec<String>,
     pub output: Option<String>,
-    pub(super) pipeline: Option<String>,
-    /// Whether `pipeline` came without `--pass-pipeline`, so that it need not have MLIR's outer nest.
-    pub(super) bare_pipeline: bool,
-    /// Each pass that was given as a flag, with its options.
-    pub(super) pass_flags: Vec<(String, String)>,
+    /// The calls whose result is piped into the last one.
+    earlier_calls: Vec<Passes>,
+    last_call: Passes,
+    /// Each `--pass-pipeline` that a later one of the same call has replaced.
+    pub(super) replaced: Vec<String>,
+    /// The other programs that stand between two calls.
+    pub(super) filters: Vec<String>,
     /// The other flags, as they would be typed.
     pub(super) own_flags: Vec<String>,
     /// The flags that were left out because they only serve a harness.
@@ -128,7 +141,8 @@ pub static FLAGS: &[Flag] = &[
         store(&mut i.output, file.into())
     }),
     valued("pass-pipeline", "PIPELINE", "Run these passes, in place of passes given as flags.", |i, text| {
-        store(&mut i.pipeline, text.into())
+        i.replaced.extend(i.last_call.pipeline.replace(shell::as_typed(text)));
+        Ok(())
     }),
     valued(
         "from-report",
@@ -246,18 +260,32 @@ impl Invocation {
         Self::default().with_words(words)
     }
 
-    /// As if these words followed on the command line.
+    /// The passes of each call that has any, in the order in which they run.
+    pub(super) fn calls(&self) -> impl Iterator<Item = &Passes> {
+        let calls = self.earlier_calls.iter().chain([&self.last_call]);
+        calls.filter(|call| call.pipeline.is_some() || !call.flags.is_empty())
+    }
+
+    /// Whether the text was only passes, with no flag or command around them.
+    pub(super) fn is_bare(&self) -> bool {
+        self.last_call.is_bare
+    }
+
+    /// As if these words followed on the command line. After [`PIPE`], passes belong to another call.
     pub fn with_words(self, words: impl IntoIterator<Item = String>) -> Result<Self> {
         let (mut invocation, mut words) = (self, words.into_iter());
         while let Some(word) = words.next() {
-            let flag = word.trim_start_matches('-');
+            let flag = word.trim_start_matches(|c| c == '-' || shell::is_typeset_dash(c));
             if word == "--" {
                 invocation.inputs.extend(words.by_ref());
+            } else if let Some(filter) = word.strip_prefix(PIPE) {
+                invocation.earlier_calls.push(std::mem::take(&mut invocation.last_call));
+                invocation.filters.extend((!filter.is_empty()).then(|| filter.to_owned()));
             } else if flag == word || flag.is_empty() {
                 invocation.inputs.push(word);
             } else {
                 let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-                invocation.take_flag(name, value, &mut words)?;
+                invocation.take_flag(&shell::as_typed(name), value, &mut words)?;
             }
         }
         Ok(invocation)
@@ -277,7 +305,7 @@ impl Invocation {
         }
         match action {
             None if FOR_HARNESSES.iter().any(|start| name.starts_with(start)) => self.dropped.push(format!("--{name}")),
-            None => self.pass_flags.push((name.to_owned(), value.unwrap_or("").to_owned())),
+            None => self.last_call.flags.push((name.to_owned(), shell::as_typed(value.unwrap_or("")))),
             Some(Action::OptionalValue(_, set)) => set(self, value),
             Some(Action::Switch(set)) => {
                 set(self, boolean(value.unwrap_or("")).ok_or_else(|| reason!("--{name} can only be true or false"))?)
@@ -301,15 +329,17 @@ impl Invocation {
 
     /// A pipeline as people write one: flags, a whole command, `builtin.module(...)`, or names with commas.
     pub fn from_text(text: &str) -> Result<Self> {
-        let text = text
-            .replace("\\\r\n", " ")
-            .replace("\\\n", " ")
-            .replace(|c: char| c.is_whitespace() || c == '\u{feff}', " ");
-        if let Some((_, flags)) = command_in(&text).filter(|_| !text.trim_start().starts_with('-')) {
-            return Self::from_words(flags);
-        }
+        let text = shell::on_one_line(text);
         if !text.trim_start().starts_with('-') {
-            return Ok(Self { pipeline: Some(text), bare_pipeline: true, ..Self::default() });
+            let words = chained(calls_in(&text));
+            if !words.is_empty() {
+                return Self::from_words(words);
+            }
+            let last_call = Passes { pipeline: Some(text), is_bare: true, flags: Vec::new() };
+            return Ok(Self { last_call, ..Self::default() });
+        }
+        if shell::tokens(&text).contains(&Token::Pipe) {
+            return Self::from_words(chained(calls_in(&format!("mlir-opt {text}"))));
         }
         let Some(words) = shlex::split(&text) else { refuse!("a quote in the pipeline is never closed") };
         let invocation = Self::from_words(words)?;
@@ -323,6 +353,19 @@ impl Invocation {
                 Err(reason!("--reduce is no part of a pipeline").help("on the page, press Reduce"))
             }
             None => Ok(invocation),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Action, FLAGS};
+    use crate::pipeline::command::WITH_VALUE;
+
+    #[test]
+    fn the_reader_of_commands_knows_each_flag_that_takes_a_value() {
+        for flag in FLAGS {
+            assert_eq!(matches!(flag.action, Action::Value(..)), WITH_VALUE.contains(&flag.name), "{}", flag.name);
         }
     }
 }

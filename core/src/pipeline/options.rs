@@ -2,7 +2,7 @@
 
 use super::syntax::group_end;
 use crate::diagnostic::{Result, reason};
-use crate::passes::{OptionKind, Pass};
+use crate::passes::{OptionKind, Pass, PassOption};
 use crate::rewrite::Settings;
 
 pub(super) fn settings(pass: &Pass, mut text: &str) -> Result<Settings> {
@@ -14,10 +14,23 @@ pub(super) fn settings(pass: &Pass, mut text: &str) -> Result<Settings> {
                 if names.is_empty() { "it has no options".into() } else { format!("it has {}", names.join(", ")) };
             return Err(reason!("{} has no option '{name}'", pass.name).note(known).suggest(name, names));
         };
-        settings.0[index].1 = checked(pass, pass.options[index].kind, value)
+        let option = &pass.options[index];
+        let value = checked(pass, option.kind, value)
             .map_err(|reason| reason.after(&format!("the option {name} of {} ", pass.name)))?;
+        let setting = &mut settings.0[index].1;
+        if appends(option) { append(setting, &value) } else { *setting = value }
     }
     Ok(settings)
+}
+
+/// Whether a second mention of the option adds to the first, as MLIR's lists do. Those all start empty; the inliner's
+/// `default-pipeline`, which does not, is one string there.
+pub(super) fn appends(option: &PassOption) -> bool {
+    matches!(option.kind, OptionKind::ListOf(_) | OptionKind::RuleNames) && option.default.is_empty()
+}
+
+pub(super) fn append(list: &mut String, more: &str) {
+    list.extend([if list.is_empty() || more.is_empty() { "" } else { "," }, more]);
 }
 
 pub(super) fn next_option<'t>(rest: &mut &'t str) -> Option<(&'t str, &'t str)> {

@@ -1,5 +1,6 @@
 //! Turns what was asked for into a flat list of passes, each with the ops that it runs on.
 
+use super::flags::Passes;
 use super::syntax::{self, Element};
 use super::{Invocation, Step, options, steps};
 use crate::diagnostic::{Reason, Result, closest, ensure, reason, refuse};
@@ -30,6 +31,8 @@ pub struct Schedule {
     pub passes: Vec<Scheduled>,
     /// The first pass that we do not have, and those after it. The run goes up to there.
     pub unreached: Vec<Step>,
+    /// Which of [`Self::steps`] we lack and were given with no nest, so that only `mlir-opt` knows where they run.
+    pub(super) unplaced: Vec<usize>,
     pub remarks: Vec<Reason>,
     as_mlir_22: bool,
     /// The function passes that we nested although `mlir-opt` would not have.
@@ -55,22 +58,15 @@ impl Scheduled {
 impl Schedule {
     pub fn of(invocation: &Invocation) -> Result<Self> {
         let mut schedule = Self { as_mlir_22: invocation.as_mlir_22, ..Self::default() };
-        for (name, options) in &invocation.pass_flags {
-            schedule.add_pass(name, options, &[], true)?;
+        invocation.calls().try_for_each(|call| schedule.add_call(call))?;
+        for pipeline in &invocation.replaced {
+            let remark =
+                reason!("as in mlir-opt, only the last --pass-pipeline counts, so this does not run: {pipeline}");
+            schedule.remarks.push(remark.help("write all the passes in one pipeline"));
         }
-        if let Some(text) = &invocation.pipeline {
-            ensure!(
-                invocation.pass_flags.is_empty(),
-                "passes are given both by --pass-pipeline and by flags of their own"
-            );
-            match &syntax::parse(text)?[..] {
-                [Element::Nest(MODULE | ANY, elements)] => schedule.add(elements, &[], false)?,
-                [_, ..] if schedule.as_mlir_22 && !invocation.bare_pipeline => {
-                    return Err(reason!("MLIR 22 takes a pipeline only within 'builtin.module(...)'")
-                        .help(format!("write builtin.module({text})")));
-                }
-                elements => schedule.add(elements, &[], true)?,
-            }
+        if !invocation.filters.is_empty() {
+            let programs = invocation.filters.join(", ");
+            schedule.remarks.push(reason!("left out of the pipe, as Stepdown runs no other program: {programs}"));
         }
         if !invocation.dropped.is_empty() {
             schedule.remarks.push(reason!(
@@ -86,6 +82,22 @@ impl Schedule {
                 .push(remark.help(format!("for mlir-opt, write func.func({names}) within builtin.module(...)")));
         }
         Ok(schedule)
+    }
+
+    fn add_call(&mut self, call: &Passes) -> Result {
+        for (name, options) in &call.flags {
+            self.add_pass(name, options, &[], true)?;
+        }
+        let Some(text) = &call.pipeline else { return Ok(()) };
+        ensure!(call.flags.is_empty(), "passes are given both by --pass-pipeline and by flags of their own");
+        match &syntax::parse(text)?[..] {
+            [Element::Nest(MODULE | ANY, elements)] => self.add(elements, &[], false),
+            [_, ..] if self.as_mlir_22 && !call.is_bare => {
+                Err(reason!("MLIR 22 takes a pipeline only within 'builtin.module(...)'")
+                    .help(format!("write builtin.module({text})")))
+            }
+            elements => self.add(elements, &[], true),
+        }
     }
 
     fn add(&mut self, elements: &[Element], path: &[&'static str], as_flags: bool) -> Result {
@@ -132,6 +144,9 @@ impl Schedule {
             let names = PASSES.iter().map(|pass| pass.name).chain([NAMED_PIPELINE]).chain(flags);
             if let Some(meant) = closest(name, names).filter(|_| known.is_none() && self.unreached.is_empty()) {
                 return Err(lacking(name).help(format!("did you mean '{meant}'?")));
+            }
+            if known.is_none() && as_flag && path.is_empty() {
+                self.unplaced.push(self.passes.len() + self.unreached.len());
             }
             self.unreached.push(Step { name: name.to_owned(), options: options.to_owned(), path: path.to_vec() });
             return Ok(());

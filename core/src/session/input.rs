@@ -1,7 +1,8 @@
 //! From the user's text to a module that is ready to verify.
 
-use crate::diagnostic::{Reason, Result, Severity};
+use crate::diagnostic::{Reason, Result, Severity, Span, reason};
 use crate::dialects::{self, GRAMMAR, tosa};
+use crate::import::bytes::undecoded;
 use crate::ir::Module;
 use crate::pipeline::Invocation;
 use crate::text::{self, ParseOptions, Parsed};
@@ -49,7 +50,17 @@ pub(super) fn read(source: &str, part: Range<usize>, invocation: &Invocation) ->
 }
 
 fn read_with(source: &str, part: Range<usize>, options: ParseOptions) -> Result<Input> {
-    let Parsed { mut module, mut warnings, respelled, .. } = text::parse(source, part, &GRAMMAR, options)?;
+    let lost = undecoded(&source[part.clone()])
+        .map(|lost| Span { start: (part.start + lost.start) as u32, end: (part.start + lost.end) as u32 });
+    let not_text =
+        |span| reason!("this stands for a byte that is not UTF-8 text").at(span).help("save the file as UTF-8");
+    let Parsed { mut module, mut warnings, respelled, .. } =
+        text::parse(source, part, &GRAMMAR, options).map_err(|error| match lost.zip(error.span()) {
+            Some((lost, failed)) if (failed.start..=failed.end).contains(&lost.start) => not_text(lost),
+            _ => error,
+        })?;
+    // Within a string it can be read, but it is not what was written.
+    warnings.extend(lost.map(not_text));
     let changes = if options.other_versions.is_some() { upgrade::upgrade(&mut module, respelled)? } else { Vec::new() };
     warnings.extend(module.preorder(module.root).into_iter().filter_map(|op| tosa::zero_divisor(module.op(op))));
     let upgraded = !changes.is_empty();

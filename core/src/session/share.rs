@@ -6,8 +6,11 @@ use crate::Options;
 use crate::assist::export::{self, Expected, Reproducer};
 use crate::diagnostic::{Diagnostic, Result, Severity, ensure, reason, refuse};
 use crate::dialects::{self, GRAMMAR};
+use crate::import::lexer::{self, Kind, Token};
 use crate::pipeline::spell;
 use crate::text::{self, PrintOptions};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 /// Constants with more elements count as weights. The second is for passes that read tables and scales.
@@ -52,8 +55,27 @@ impl Session {
     fn reproducer(&self, first: &Run) -> Reproducer {
         let module = self.joined(first, text_for_mlir_opt);
         let tolerant = first.invocation.allow_unregistered || !first.invocation.as_mlir_22;
-        let flags = first.invocation.for_mlir_opt(&first.schedule, tolerant && names_unregistered_dialect(&module));
-        Reproducer { module, flags }
+        let calls = first.invocation.for_mlir_opt(&first.schedule, tolerant && names_unregistered_dialect(&module));
+        Reproducer { module, calls, faults: self.faults_that_show(first) }
+    }
+
+    /// The remarks that the passes make only because they avoid a fault of MLIR 22, if its result is another for it.
+    fn faults_that_show(&self, first: &Run) -> Vec<String> {
+        let ours = self.report();
+        let mut faults = remarks_of_passes(&ours);
+        if faults.is_empty() || first.invocation.as_mlir_22 {
+            return Vec::new();
+        }
+        let module = self.joined(first, text_for_mlir_opt);
+        let flags =
+            first.invocation.flags_with_pipeline(&spell(&first.schedule.steps()[..first.schedule.passes.len()]));
+        let trial =
+            Session::finished(&module, &format!("--allow-unregistered-dialect {flags}"), &Options { as_mlir_22: true });
+        let theirs = remarks_of_passes(&trial.report());
+        faults.retain(|remark| !theirs.contains(remark));
+        let last = (0..ours.stages.len()).rfind(|&stage| self.runs.iter().any(|run| run.module(stage).is_some()));
+        let differs = last.is_some_and(|last| self.text(last, Constants::Full) != trial.text(last, Constants::Full));
+        if differs { faults } else { Vec::new() }
     }
 
     fn lit_test(&self, first: &Run) -> Result<String> {
@@ -62,8 +84,9 @@ impl Session {
         }
         let mut reproducer = self.reproducer(first);
         // Locations would name the test's file.
-        reproducer.flags.retain(|flag| !flag.starts_with("--mlir-print-debuginfo"));
-        let trial = Session::finished(&reproducer.module, &reproducer.flags.join(" "), &Options { as_mlir_22: true });
+        reproducer.calls.iter_mut().for_each(|flags| flags.retain(|flag| !flag.starts_with("--mlir-print-debuginfo")));
+        let trial =
+            Session::finished(&reproducer.module, &reproducer.calls.concat().join(" "), &Options { as_mlir_22: true });
         let expected = match first_error(trial.report().diagnostics()) {
             Some(error) => Expected::Error { line: error.place.map(|place| place.line) },
             None => {
@@ -137,17 +160,30 @@ fn reprinted(run: &Run, most_elements: Option<u64>) -> Option<String> {
     Some(text::print(&module, module.root, &GRAMMAR, options))
 }
 
-/// Looks for `"x.op"(`, `!x.type` and `#x.attribute`. A match in a comment only costs a needless flag.
+/// Looks for `"x.op"(`, `!x.type` and `#x.attribute`.
 fn names_unregistered_dialect(module: &str) -> bool {
-    module.match_indices(['"', '!', '#']).any(|(offset, sigil)| {
-        let rest = &module[offset + 1..];
-        let (dialect, after) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(0));
-        let is_name = match sigil {
-            "\"" => after.split_once('"').is_some_and(|(_, operands)| operands.starts_with('(')),
-            _ => after.starts_with(['.', '<']),
+    let is_unregistered = |Token { kind, text, offset }: Token| {
+        let after = module[offset + text.len()..].trim_start();
+        let is_name = match kind {
+            Kind::String => after.starts_with('('),
+            Kind::Word => text.starts_with(['!', '#']) && (text.contains('.') || after.starts_with('<')),
+            _ => false,
         };
-        is_name && !dialect.is_empty() && !GRAMMAR.is_registered(dialect)
-    })
+        let dialect = || text[1..].split(['.', '"']).next().filter(|dialect| !dialect.is_empty());
+        is_name && dialect().is_some_and(|dialect| !GRAMMAR.is_registered(dialect))
+    };
+    lexer::code(module).any(is_unregistered)
+}
+
+/// Each different one once, after the name of its pass.
+fn remarks_of_passes(report: &Report) -> Vec<String> {
+    let mut remarks = IndexSet::<_, FxBuildHasher>::default();
+    for stage in report.stages.iter().skip(1) {
+        let found = stage.diagnostics.iter().filter(|found| found.severity == Severity::Remark);
+        remarks
+            .extend(found.map(|remark| format!("{}: {}", stage.name, remark.message).replace(char::is_control, " ")));
+    }
+    remarks.into_iter().collect()
 }
 
 fn first_error<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Option<&'a Diagnostic> {

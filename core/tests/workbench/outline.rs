@@ -128,6 +128,16 @@ fn a_pass_that_is_off_follows_its_neighbours_through_edits_by_hand() {
 }
 
 #[test]
+fn a_pipe_and_a_repeated_list_are_shown_whole() {
+    let piped = "-p 'builtin.module(cse)' | mlir-opt –inline --check";
+    assert_eq!(listed(field(piped)), "cse inline");
+    let swapped = edited(piped, |entries| entries.swap(0, 1));
+    assert_eq!(swapped, "--pass-pipeline='builtin.module(inline,cse)' | mlir-opt --check");
+    let target = outline::read(field("tosa-attach-target{profiles=pro_int profiles=pro_fp}"), false).unwrap();
+    assert_eq!(target.entries[0].value("profiles"), Some("pro_int,pro_fp"));
+}
+
+#[test]
 fn errors_are_told_apart() {
     for unreadable in ["builtin.module(cse", "--cse='a", "--cse -p inline", &"cse,".repeat(1001)] {
         assert!(outline::read(field(unreadable), false).is_err(), "{unreadable}");

@@ -1,13 +1,17 @@
 //! A bug report in GitHub's Markdown.
 
-use super::Reproducer;
+use super::{Reproducer, WILL_DIFFER};
 
 pub fn issue(reproducer: &Reproducer, outcome: &str, link: Option<&str>) -> String {
     let mut sections = vec![
         format!("### Module\n\n{}", fenced("mlir", &reproducer.module)),
-        format!("### Command\n\n{}", fenced("sh", &reproducer.call(Some("input.mlir")))),
+        format!("### Command\n\n{}", fenced("sh", &reproducer.pipe("input.mlir", ""))),
         format!("### Outcome in Stepdown\n\n{}", fenced("text", outcome)),
     ];
+    if !reproducer.faults.is_empty() {
+        sections
+            .push(format!("### Known faults\n\n{WILL_DIFFER}\n\n{}", fenced("text", &reproducer.faults.join("\n"))));
+    }
     sections.extend(link.map(|link| format!("[Open in Stepdown](<{link}>)\n")));
     sections.join("\n")
 }

@@ -6,6 +6,9 @@ const DEFAULT_PREFIX: &str = "CHECK";
 /// What lit acts on, wherever in a file it stands before `END.`.
 const LIT_KEYWORDS: [&str; 6] = ["RUN:", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "DEFINE:", "ALLOW_RETRIES:"];
 
+const EXPECTS_FAULT: &str =
+    "This expects what mlir-opt 22 gives, which will differ from Stepdown's result by a known fault:";
+
 pub enum Expected {
     /// The IR of each part of the input.
     Output(Vec<String>),
@@ -13,9 +16,11 @@ pub enum Expected {
     Error { line: Option<u32> },
 }
 
+/// Only for passes that Stepdown has, which make one call.
 pub fn lit_test(reproducer: &Reproducer, expected: &Expected) -> String {
-    let Reproducer { module, flags } = reproducer;
-    let prefix = unused_word(DEFAULT_PREFIX, &[module, &flags.join(" ")]);
+    let (module, flags) = (&reproducer.module, reproducer.calls.concat());
+    let note = reproducer.note_on_faults(EXPECTS_FAULT);
+    let prefix = unused_word(DEFAULT_PREFIX, &[module, &flags.join(" "), &note]);
     let naming = if prefix == DEFAULT_PREFIX { String::new() } else { format!(" --check-prefix={prefix}") };
     let flags: String = flags.iter().map(|flag| format!(" {}", flag.replace('%', "%%"))).collect();
     let (call, body) = match expected {
@@ -25,6 +30,7 @@ pub fn lit_test(reproducer: &Reproducer, expected: &Expected) -> String {
         }
         Expected::Error { line } => (format!("not mlir-opt %s{flags} 2>&1"), with_error_check(module, *line, &prefix)),
     };
+    let body = note + &body;
     let end = if LIT_KEYWORDS.iter().any(|keyword| body.contains(keyword)) { "// END.\n" } else { "" };
     format!("// RUN: {call} | FileCheck %s{naming}\n{end}\n{body}")
 }

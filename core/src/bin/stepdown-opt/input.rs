@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use stepdown_core::Severity;
-use stepdown_core::internal::{Given, Inputs, Pasted, Reason, Source, limits};
+use stepdown_core::internal::{Given, Inputs, Pasted, Reason, Source, limits, text_of};
 
 pub fn read(inputs: &[String]) -> Result<Source, Reason> {
     let path = match inputs {
@@ -18,22 +18,22 @@ pub fn read(inputs: &[String]) -> Result<Source, Reason> {
         Some(path) => read_bytes(&name, File::open(path))?,
         None => read_bytes(&name, Ok(std::io::stdin()))?,
     };
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        Reason::new(format!("{name} is not UTF-8 text, from line {} on", valid.split(|&byte| byte == b'\n').count()))
-            .help("save it as UTF-8; or if it is MLIR bytecode, convert it with 'mlir-opt FILE.mlirbc -o FILE.mlir'")
-    })?;
+    let text = text_of(&name, bytes)?;
     Ok(Source { name, text })
 }
 
 /// The module of a report, on the lines that it has there, and the flags of the report's command.
 pub fn read_report(inputs: &[String]) -> Result<(Source, Vec<String>), Reason> {
     let Source { name, text } = read(inputs)?;
-    let pasted = Pasted::read(&text).unwrap_or(Pasted { module: text, lines_above: 0, flags: Vec::new() });
+    let pasted = Pasted::read(&text).unwrap_or(Pasted { module: text, ..Pasted::default() });
     let taken = pasted
         .pipeline()
         .map_or("the report has no mlir-opt command".to_owned(), |flags| format!("the report runs {flags}"));
     crate::terminal::tell_reason(Severity::Remark, Reason::new(taken));
+    if let Some(lines) = pasted.left_out() {
+        let other = format!("the report has more IR, which is not run: {lines}");
+        crate::terminal::tell_reason(Severity::Remark, Reason::new(other));
+    }
     Ok((Source { name, text: "\n".repeat(pasted.lines_above) + &pasted.module }, pasted.flags))
 }
 

@@ -14,7 +14,9 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::rc::Rc;
 use stepdown_core::Severity;
-use stepdown_core::internal::{Invocation, Keep, Lines, Output, Reason, Run, Schedule, Scheduled, Selection, Source};
+use stepdown_core::internal::{
+    Invocation, Keep, Lines, Output, PIPE, Reason, Run, Schedule, Scheduled, Selection, Source,
+};
 use timing::Timing;
 
 /// A run makes millions of small allocations, which this serves faster than the system's allocator.
@@ -46,6 +48,8 @@ fn run_all() -> Result<bool, Reason> {
         return Err(Reason::new("--link runs nothing, so it cannot reduce")
             .help("pipe the output of --reduce into 'stepdown-opt --from-report - --link BASE'"));
     }
+    // The passes of a link or a report run first, in whichever spelling each side has them.
+    let words = std::iter::once(PIPE.to_owned()).chain(words);
     let mut reported = None;
     if let Some(url) = invocation.from_link.take() {
         if invocation.from_report.is_some() || !invocation.inputs.is_empty() {

@@ -4,7 +4,7 @@ use super::{Entry, Field, Outline, Setting, Style, switched_off};
 use crate::diagnostic::{Result, ensure};
 use crate::limits;
 use crate::passes::{OptionKind, PASSES};
-use crate::pipeline::options::{boolean, next_option};
+use crate::pipeline::options::{append, appends, boolean, next_option};
 use crate::pipeline::schedule::{ANY, MODULE};
 use crate::pipeline::syntax::{self, Element};
 use crate::pipeline::{Invocation, Schedule};
@@ -28,19 +28,24 @@ pub(super) struct Typed {
 impl Typed {
     pub fn of(text: &str) -> Result<Self> {
         let invocation = Invocation::from_text(text)?;
-        let mut entries: Vec<_> =
-            invocation.pass_flags.iter().map(|(name, options)| entry(name, options, &[])).collect();
-        let elements = syntax::parse(invocation.pipeline.as_deref().unwrap_or(""))?;
-        ensure!(
-            entries.is_empty() || invocation.pipeline.is_none(),
-            "passes are given both by --pass-pipeline and by flags of their own"
-        );
-        let (style, elements) = match &elements[..] {
-            [] => ((!entries.is_empty()).then_some(Style::Flags), &[][..]),
-            [Element::Nest(MODULE | ANY, inner)] => (Some(Style::Nested), &inner[..]),
-            elements => (Some(Style::Names), elements),
-        };
-        flatten(elements, &[], &mut entries);
+        let (mut entries, mut styles) = (Vec::new(), Vec::new());
+        for call in invocation.calls() {
+            ensure!(
+                call.flags.is_empty() || call.pipeline.is_none(),
+                "passes are given both by --pass-pipeline and by flags of their own"
+            );
+            entries.extend(call.flags.iter().map(|(name, options)| entry(name, options, &[])));
+            let elements = syntax::parse(call.pipeline.as_deref().unwrap_or(""))?;
+            let (style, elements) = match &elements[..] {
+                [] => ((!call.flags.is_empty()).then_some(Style::Flags), &[][..]),
+                [Element::Nest(MODULE | ANY, inner)] => (Some(Style::Nested), &inner[..]),
+                elements => (Some(Style::Names), elements),
+            };
+            flatten(elements, &[], &mut entries);
+            styles.extend(style);
+        }
+        // An edit gathers the passes of a pipe in its first call, and only a nest can say all that the other styles do.
+        let style = styles.into_iter().reduce(|a, b| if a == b { a } else { Style::Nested });
         ensure!(entries.len() <= limits::PASSES, "the pipeline has more than the limit of {} passes", limits::PASSES);
         Ok(Self { invocation, entries, style })
     }
@@ -61,6 +66,12 @@ fn entry(pass: &str, mut options: &str, nest: &[&str]) -> Entry {
     loop {
         let before = options;
         let Some((name, value)) = next_option(&mut options) else { return entry };
+        let is_list = known.iter().any(|option| option.name == name && appends(option));
+        if is_list && let Some(earlier) = entry.settings.iter_mut().find(|setting| setting.name == name) {
+            append(&mut earlier.value, value);
+            earlier.typed = None;
+            continue;
+        }
         let is_switch = known.iter().any(|option| option.name == name && matches!(option.kind, OptionKind::Flag));
         entry.settings.push(Setting {
             name: name.to_owned(),

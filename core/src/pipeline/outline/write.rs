@@ -4,8 +4,8 @@ use super::read::{Typed, read};
 use super::{Entry, Field, Outline, Style, SwitchedOff, words};
 use crate::diagnostic::{Result, ensure};
 use crate::passes::{PASSES, Scope};
-use crate::pipeline::command::quoted;
 use crate::pipeline::schedule::{FUNCTION, MODULE};
+use crate::pipeline::shell::{as_typed, quoted};
 use crate::pipeline::steps::{self, Spacing};
 use crate::pipeline::{Invocation, NAMED_PIPELINE, Step};
 
@@ -21,7 +21,7 @@ pub fn write(model: &Field, mut entries: Vec<Entry>, as_mlir_22: bool) -> Result
     nest(&mut entries, style, as_mlir_22);
 
     let in_text: Vec<_> = entries.iter().filter(|entry| entry.on).cloned().collect();
-    let text = if unchanged { model.text.clone() } else { rewritten(&model.text, &typed, &in_text, style)? };
+    let text = if unchanged { model.text.clone() } else { rewritten(&as_typed(&model.text), &typed, &in_text, style)? };
     let (mut switched_off, mut position) = (Vec::new(), 0);
     for entry in &entries {
         if entry.on {
@@ -67,11 +67,11 @@ fn nest(entries: &mut [Entry], style: Style, as_mlir_22: bool) {
 
 fn rewritten(model: &str, typed: &Typed, entries: &[Entry], style: Style) -> Result<String> {
     let invocation = &typed.invocation;
-    let spaced = invocation.pipeline.as_ref().is_some_and(|pipeline| pipeline.contains(", "));
+    let spaced = invocation.calls().flat_map(|call| &call.pipeline).any(|pipeline| pipeline.contains(", "));
     let spacing = if spaced { Spacing::Spaced } else { Spacing::Tight };
     let text = match style {
-        _ if invocation.bare_pipeline && model.trim().contains('\n') => spelled(entries, style, Spacing::Lines),
-        _ if invocation.bare_pipeline => spelled(entries, style, spacing),
+        _ if invocation.is_bare() && model.trim().contains('\n') => spelled(entries, style, Spacing::Lines),
+        _ if invocation.is_bare() => spelled(entries, style, spacing),
         Style::Flags => words::replace_passes(model, invocation, &spelled(entries, style, spacing)),
         Style::Nested | Style::Names => {
             let flag = format!("--pass-pipeline={}", quoted(&spelled(entries, style, spacing)));
@@ -79,7 +79,7 @@ fn rewritten(model: &str, typed: &Typed, entries: &[Entry], style: Style) -> Res
         }
     };
     // A tool's name with no flag after it would be read as a pass.
-    let is_lone_tool = !invocation.bare_pipeline && !text.is_empty() && Invocation::from_text(&text)?.bare_pipeline;
+    let is_lone_tool = !invocation.is_bare() && !text.is_empty() && Invocation::from_text(&text)?.is_bare();
     let text = if is_lone_tool { words::replace_passes(model, invocation, NO_PASSES) } else { text };
     let names = |entries: &[Entry]| entries.iter().map(|entry| entry.name.clone()).collect::<Vec<_>>();
     ensure!(

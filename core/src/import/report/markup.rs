@@ -1,4 +1,6 @@
-//! Strips Markdown and HTML from a report. No HTML parser would do: mails leave `tensor<2xf32>` unescaped.
+//! Strips Markdown and HTML from a report, and leaves the text between them as it is.
+//!
+//! No HTML parser would do: mails leave `tensor<2xf32>` unescaped.
 
 #[rustfmt::skip]
 const TAGS: [&str; 29] = [
@@ -19,19 +21,32 @@ fn is_html(text: &str) -> bool {
 }
 
 pub(super) fn is_marked_up(text: &str) -> bool {
-    is_html(text) || text.lines().any(|line| line.trim_start().starts_with("```"))
+    let is_reply = text.lines().all(|line| line.is_empty() || unquoted(line) != line);
+    is_html(text) || is_reply || text.split(['\n', '\r']).any(|line| unquoted(line).trim_start().starts_with("```"))
 }
 
 /// The report with ordinary spaces, and without tags, entities, fences and the marks of quotation.
 pub(super) fn plain(text: &str) -> String {
     let text = if is_html(text) { without_entities(&without_tags(text)) } else { text.to_owned() };
-    let text = text.replace('\u{a0}', " ").replace('\u{feff}', "");
+    let text = text.replace('\u{a0}', " ").replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
     text.lines().map(without_fences).collect::<Vec<_>>().join("\n")
+}
+
+/// Without the `>` that each reply puts before a line.
+fn unquoted(line: &str) -> &str {
+    let rest = line.trim_start_matches(['>', ' ']);
+    let marks = line[..line.len() - rest.len()].trim_end();
+    match &line[marks.len()..] {
+        text if line.starts_with('>') && (text.is_empty() || text.starts_with(' ')) => {
+            text.strip_prefix(' ').unwrap_or(text)
+        }
+        _ => line,
+    }
 }
 
 /// A fence of its own line stays, since it ends a module; one that shares its line with code goes.
 fn without_fences(line: &str) -> &str {
-    let line = line.strip_prefix("> ").or(line.strip_prefix('>').filter(|rest| rest.is_empty())).unwrap_or(line);
+    let line = unquoted(line);
     FENCES.iter().fold(line, |line, fence| match line.trim().strip_prefix(fence) {
         Some(rest) if !rest.contains(' ') => line,
         Some(rest) => rest.trim_start_matches("mlir ").trim_end_matches(fence),

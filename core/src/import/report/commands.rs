@@ -1,0 +1,112 @@
+//! Finds the command that a report is about, among all its lines that name an `opt` tool.
+
+use crate::pipeline::{STACK_TRACE, calls_in, chained, tool_in};
+
+/// A test's substitutions may add this many bytes to a command, so that they cannot multiply without end.
+const SUBSTITUTED_BYTES: usize = 1 << 16;
+/// How many of a test's `DEFINE` lines are followed.
+const DEFINITIONS: usize = 32;
+
+/// Where a command stands, from the most telling place to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Setting {
+    RunLine,
+    OwnLine,
+    StackTrace,
+    Sentence,
+}
+
+/// The report's flags, or none.
+pub(super) fn flags(lines: &[&str]) -> Vec<String> {
+    if let Some(flags) = reproducer_flags(lines) {
+        return flags;
+    }
+    let run_lines = run_lines(lines).into_iter().map(|command| (Setting::RunLine, command));
+    let commands = run_lines.chain(other_commands(lines)).map(|(setting, command)| (setting, calls_in(&command)));
+    let commands: Vec<_> = commands.collect();
+    let with_flags = commands.iter().filter(|(_, calls)| calls.iter().any(|call| call.has_flags()));
+    let best = with_flags.map(|&(setting, _)| setting).min();
+    chained(commands.into_iter().filter(|&(setting, _)| Some(setting) == best).flat_map(|(_, calls)| calls))
+}
+
+/// A crash reproducer has its pipeline in the trailer, or before LLVM 15 in a comment.
+fn reproducer_flags(lines: &[&str]) -> Option<Vec<String>> {
+    let mut trailer = lines.iter().skip_while(|line| !line.contains("mlir_reproducer:"));
+    match trailer.find_map(|line| line.split_once("pipeline: \"")?.1.split('"').next()) {
+        Some(pipeline) => Some(vec![format!("--pass-pipeline={}", pipeline.replace("\\22", "\""))]),
+        None => Some(chained(calls_in(&format!("mlir-opt {}", directive(lines.first()?, "configuration:")?)))),
+    }
+}
+
+/// What follows the keyword in a comment such as `// RUN: …`.
+pub(super) fn directive<'l>(line: &'l str, keyword: &str) -> Option<&'l str> {
+    line.trim_start().strip_prefix("//")?.trim_start_matches(['/', ' ', '\t']).strip_prefix(keyword)
+}
+
+/// The directives with that keyword, each joined with those that continue it.
+fn directives(lines: &[&str], keyword: &str) -> Vec<String> {
+    let texts: Vec<_> = lines.iter().filter_map(|line| directive(line, keyword)).map(str::trim).collect();
+    let joined = |texts: &[&str]| texts.iter().map(|text| text.trim_end_matches('\\')).collect::<Vec<_>>().join(" ");
+    texts.split_inclusive(|text| !text.ends_with('\\')).map(joined).collect()
+}
+
+/// A test's commands, with what `DEFINE: %{name} = …` stands for put in.
+fn run_lines(lines: &[&str]) -> Vec<String> {
+    let (mut commands, mut room) = (directives(lines, "RUN:"), SUBSTITUTED_BYTES);
+    // A definition may use those above it.
+    for definition in directives(lines, "DEFINE:").iter().take(DEFINITIONS).rev() {
+        let Some((name, value)) = definition.split_once('=').filter(|(name, _)| name.starts_with("%{")) else {
+            continue;
+        };
+        let (name, value) = (name.trim(), value.trim());
+        for command in &mut commands {
+            if let Some(left) = room.checked_sub(command.matches(name).count().saturating_mul(value.len())) {
+                (room, *command) = (left, command.replace(name, value));
+            }
+        }
+    }
+    commands
+}
+
+/// Each other line that names a tool, joined with the lines that continue it.
+fn other_commands(lines: &[&str]) -> Vec<(Setting, String)> {
+    let is_directive = |line: &str| ["RUN:", "DEFINE:"].iter().any(|keyword| directive(line, keyword).is_some());
+    let mut lines = lines.iter().filter(|line| !is_directive(line)).map(|line| uncommented(line)).peekable();
+    let mut commands = Vec::new();
+    while let Some(mut line) = lines.next() {
+        let Some(start) = tool_in(line) else { continue };
+        let (setting, mut command, mut depth) = (setting(&line[..start]), String::new(), 0);
+        let mut has_pipeline = false;
+        loop {
+            command.extend([line.trim_end_matches('\\'), " "]);
+            has_pipeline |= line.contains("-pass-pipeline") || line.contains("builtin.module(");
+            depth += line.matches('(').count() as isize - line.matches(')').count() as isize;
+            let is_open = has_pipeline && depth > 0;
+            let Some(next) = lines.next_if(|next| continues(line, next, is_open)) else { break };
+            line = next;
+        }
+        commands.push((setting, command));
+    }
+    commands
+}
+
+fn uncommented(line: &str) -> &str {
+    line.trim().trim_start_matches("//").trim_start()
+}
+
+fn setting(before: &str) -> Setting {
+    match before.trim_end_matches(|c: char| !c.is_alphanumeric() && c != ':') {
+        lead if lead.contains(STACK_TRACE) => Setting::StackTrace,
+        lead if !lead.contains(' ') || lead.ends_with(':') || before.contains(['$', '|']) => Setting::OwnLine,
+        _ => Setting::Sentence,
+    }
+}
+
+/// Whether `next` is more of the command: by the mark of some shell, within a pipeline's brackets, or wrapped by a mail.
+fn continues(line: &str, next: &str, in_pipeline: bool) -> bool {
+    let is_marked = ["\\", " `", " ^", "|", "&&"].iter().any(|mark| line.ends_with(mark));
+    let starts_with_flag =
+        next.strip_prefix("--").is_some_and(|name| name.starts_with(|c: char| c.is_ascii_lowercase()));
+    let is_wrapped = starts_with_flag || next.starts_with("| ");
+    !next.is_empty() && !next.starts_with("```") && (is_marked || in_pipeline || is_wrapped)
+}
