@@ -55,6 +55,26 @@ test("a chosen or dropped file opens beside the draft", async ({ app, page }) =>
   await app.expectModule("mine");
 });
 
+test("a file from Windows, a log or a mail gives the clean module", async ({ app }) => {
+  await app.open();
+  const wide = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
+  const ways: Record<string, (text: string) => string | Buffer> = {
+    little: wide,
+    big: (text) => wide(text).swap16(),
+    coloured: (text) => text.replaceAll("func.func", "\x1b[1;35mfunc.func\x1b[0m"),
+    logged: (text) => text.replace(/^/gm, "2026-03-01T09:30:00.1234567Z "),
+    mailed: (text) => `<p>Run <code>mlir-opt --cse</code></p>\n<pre>\n${text.replaceAll("<", "&lt;")}\n</pre>`,
+  };
+  for (const [name, save] of Object.entries(ways)) {
+    await open(app, saved(`${name}.txt`, save(moduleNamed(name))));
+    await app.expectModule(name);
+    expect((await app.source()).trimEnd()).toBe(moduleNamed(name));
+  }
+  await expect(app.pipeline).toHaveValue("--cse");
+  await open(app, saved("old.mlir", Buffer.from(`// café\n${moduleNamed("western")}`, "latin1")));
+  await app.expectModule("western");
+});
+
 test("a file that is not a module's text is refused by name", async ({ app, page }) => {
   await app.open();
   await app.lower("mine");
@@ -64,8 +84,7 @@ test("a file that is not a module's text is refused by name", async ({ app, page
     [huge, "huge.mlir is larger than the limit of 256 MiB"],
     [saved("a.mlirbc", Buffer.from("ML\xefR\x0d\0", "latin1")), "a.mlirbc is MLIR bytecode"],
     [saved("a.tflite", Buffer.from("\x1c\0\0\0TFL3")), "a.tflite is a binary file"],
-    [saved("wide.mlir", Buffer.from("\ufeffmodule {}", "utf16le")), "wide.mlir is UTF-16"],
-    [saved("old.mlir", Buffer.from("// café\n", "latin1")), "old.mlir is not UTF-8"],
+    [saved("wide.mlir", Buffer.from("module {}", "utf16le")), "UTF-16 without a byte-order mark"],
     [saved("none.mlir", ""), "none.mlir is empty"],
   ]) {
     await open(app, path);

@@ -31,6 +31,33 @@ test("a whole report is pasted, and the offered fix makes its pipeline succeed",
   await expect(app.stage(2)).toContainText("linalg.reduce");
 });
 
+test("every call of a piped RUN line runs, whatever its dashes", async ({ app, page }) => {
+  await app.open();
+  await app.paste(`// RUN: mlir-opt %s -pass-pipeline="builtin.module(func.func(tosa-infer-shapes), \\
+// RUN:   func.func(tosa-to-linalg))" \\
+// RUN: | mlir-opt –cse | mlir-opt -pass-pipeline="builtin.module(canonicalize)" | FileCheck %s
+${MODULE}`);
+  await expect(page.getByText("4 passes ran")).toBeVisible();
+  await expect(app.stage(2)).toContainText("linalg.reduce");
+});
+
+test("a log that quotes an op before its module gives the module, and names what it left out", async ({ app, page }) => {
+  await app.open();
+  const log = `mlir-opt --cse \x1b[31mfails\x1b[0m on\n%0 = tosa.abs %x : (tensor<f32>) -> tensor<f32>\nin\n${MODULE}`;
+  await app.paste(log.replace(/^/gm, "[09:30:00] "));
+  await expect(page.getByText("Left out the IR on line 2.")).toBeVisible();
+  await expect(app.pipeline).toHaveValue("--cse");
+  expect(await app.source()).toBe(MODULE);
+});
+
+test("a module whose first op is mistyped is pasted whole", async ({ app }) => {
+  await app.open();
+  const mistyped = MODULE.replace("func.func", "func.fun");
+  await app.paste(mistyped);
+  await expect(app.editor).toContainText("func.fun @rows");
+  expect(await app.source()).toBe(mistyped);
+});
+
 test("undo takes back a pasted report, pipeline and all", async ({ app, page }) => {
   await app.open();
   await app.pipeline.fill("tosa-to-arith");

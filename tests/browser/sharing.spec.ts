@@ -25,6 +25,19 @@ test("a run is copied as an issue, a command and a test", async ({ app, page }) 
   await expect(page.getByText("The test was not made: the pipeline cannot be read")).toBeVisible();
 });
 
+test("a command says where mlir-opt will differ, and leaves a pass that we lack to it", async ({ app }) => {
+  const source = `func.func @largest(%x: tensor<4xf32>) -> tensor<1xf32> {
+  %0 = tosa.reduce_max %x {axis = 0 : i32} : (tensor<4xf32>) -> tensor<1xf32>
+  return %0 : tensor<1xf32>
+}`;
+  await app.open(linkTo({ source, pipeline: "--tosa-to-linalg --affine-loop-tile" }));
+  await expect(app.stage(2)).toContainText("affine-loop-tile");
+  await app.choose("Export", "Copy as an mlir-opt command");
+  await expect
+    .poll(() => app.clipboard())
+    .toContain("(tosa-to-linalg))' <<'MLIRX' | mlir-opt --affine-loop-tile\n// mlir-opt 22 will differ");
+});
+
 test("each crash of the gallery fits in a link of 700 characters", async ({ app, page }) => {
   await app.open();
   for (const title of [

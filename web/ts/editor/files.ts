@@ -1,29 +1,27 @@
 // Files that are chosen or dropped: reading them as text, or saying why not.
 
-/** The first bytes of files that are mistaken for MLIR's text, and what to say of each. */
-const SIGNATURES: [number[], string][] = [
-  [[0x4d, 0x4c, 0xef, 0x52], "is MLIR bytecode. Convert it to text with “mlir-opt FILE.mlirbc -o FILE.mlir”."],
-  [[0xff, 0xfe], "is UTF-16 text. Save it as UTF-8."],
-  [[0xfe, 0xff], "is UTF-16 text. Save it as UTF-8."],
+const BYTECODE = [0x4d, 0x4c, 0xef, 0x52];
+/** The byte-order marks that name another encoding than UTF-8. */
+const MARKS: [number[], string][] = [
+  [[0xff, 0xfe], "utf-16le"],
+  [[0xfe, 0xff], "utf-16be"],
 ];
 const SLICE_BYTES = 4 << 20;
 
 /** The file's text, without a BOM. It rejects with the rest of a sentence that starts with the file's name. */
 export async function readText(file: File, limit: number, onProgress: (share: number) => void): Promise<string> {
   if (file.size > limit) throw new Error(`is larger than the limit of ${String(limit >> 20)} MiB.`);
-  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const head = await read(file.slice(0, BYTECODE.length));
+  const startsWith = (bytes: number[]): boolean => bytes.every((byte, at) => head[at] === byte);
+  if (startsWith(BYTECODE)) throw new Error("is MLIR bytecode. Convert it to text with “mlir-opt FILE.mlirbc -o FILE.mlir”.");
+  // A byte that fits no character becomes U+FFFD, which the compiler points at unless it is in a comment.
+  const decoder = new TextDecoder(MARKS.find(([mark]) => startsWith(mark))?.[1]);
   let text = "";
   for (let start = 0; start < file.size; start += SLICE_BYTES) {
     const end = Math.min(start + SLICE_BYTES, file.size);
-    const bytes = await read(file.slice(start, end));
-    const known = start === 0 && SIGNATURES.find(([signature]) => signature.every((byte, at) => bytes[at] === byte));
-    if (known) throw new Error(known[1]);
-    if (bytes.includes(0)) throw new Error("is a binary file. Stepdown reads MLIR as text.");
-    try {
-      text += decoder.decode(bytes, { stream: end < file.size });
-    } catch {
-      throw new Error("is not UTF-8 text. Save it as UTF-8.");
-    }
+    const piece = decoder.decode(await read(file.slice(start, end)), { stream: end < file.size });
+    if (piece.includes("\0")) throw new Error("is a binary file, or UTF-16 without a byte-order mark. Stepdown reads MLIR as text.");
+    text += piece;
     onProgress(end / file.size);
   }
   if (text === "") throw new Error("is empty.");

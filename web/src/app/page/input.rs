@@ -49,6 +49,11 @@ impl Input {
     }
 }
 
+/// A further sentence for a notice, if the report has more IR than its module.
+fn left_out(report: &Pasted) -> String {
+    report.left_out().map(|lines| format!(" Left out the IR on {lines}.")).unwrap_or_default()
+}
+
 impl Page {
     /// Gives the notice to show, if there is one.
     pub fn input(&mut self, event: Event) -> Option<Notice> {
@@ -86,7 +91,7 @@ impl Page {
         self.editor.replace_all(&report.module, pipeline.as_deref().map(|new| [&self.workspace.state.pipeline, new]));
         self.crash = None;
         let taken = if pipeline.is_some() { "the module and the command" } else { "the module" };
-        self.notify(Some(Notice::Done(format!("Took {taken} from what you pasted. {UNDO}"))));
+        self.notify(Some(Notice::Done(format!("Took {taken} from what you pasted.{} {UNDO}", left_out(report)))));
     }
 
     fn read_file(&mut self, file: File) {
@@ -103,8 +108,14 @@ impl Page {
         self.input.opening.iter_mut().for_each(|opening| opening.read = None);
         self.workspace.visit_file();
         (self.stages, self.crash, self.notice) = (None, None, None);
-        let pipeline = editor::report_in(text).and_then(|report| report.pipeline());
-        self.editor.replace_all_with(text, pipeline.as_deref().map(|new| [&self.workspace.state.pipeline, new]));
+        let report = editor::report_in(text);
+        let module = report.as_ref().map(|report| JsString::from(report.module.as_str()));
+        let pipeline = report.as_ref().and_then(Pasted::pipeline);
+        let change = pipeline.as_deref().map(|new| [self.workspace.state.pipeline.as_str(), new]);
+        self.editor.replace_all_with(module.as_ref().unwrap_or(text), change);
+        if let Some(report) = report.filter(|report| !report.other_ir.is_empty()) {
+            self.notify(Some(Notice::Done(format!("Took the module from the file.{}", left_out(&report)))));
+        }
     }
 
     fn ask_for_reprint(&mut self) {
