@@ -90,7 +90,7 @@ pub mod internal {
     pub use crate::inputs::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values};
     pub use crate::passes::PASSES;
     pub use crate::pipeline::outline;
-    pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, PIPE, Schedule, Scheduled, Selection};
+    pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};
     pub use crate::reference::pages as reference_pages;
     pub use crate::rewrite::Change;
     pub use crate::session::{

@@ -270,3 +270,14 @@ fn a_log_gives_what_its_clean_text_gives() {
     }
     assert_eq!(read("// 09:30:00 \x1b[1m\nmodule attributes {a.b = \"\x1b[1m\"} {}"), None);
 }
+
+#[test]
+fn an_added_pass_pipeline_replaces_that_of_the_report() -> std::io::Result<()> {
+    let report =
+        format!("// RUN: mlir-opt %s -p 'builtin.module(func.func(tosa-to-linalg))'\n{}", common::exports::EXP);
+    let replaced = common::run(&["--from-report", "-", "--pass-pipeline=builtin.module(cse)"], &report)?;
+    assert!(replaced.stdout.contains("tosa.exp"), "{replaced:?}");
+    let added = common::run(&["--from-report", "-", "--cse"], &report)?;
+    assert!(added.stdout.contains("math.exp"), "{added:?}");
+    Ok(())
+}

@@ -271,8 +271,16 @@ impl Invocation {
         self.last_call.is_bare
     }
 
+    /// A link's or a report's flags, and then the user's. Their passes run after these, whichever spelling each side
+    /// has, except that one `--pass-pipeline` replaces another, as on any command line.
+    pub fn followed_by(self, words: Vec<String>) -> Result<Self> {
+        let replaces =
+            self.last_call.pipeline.is_some() && Self::from_words(words.clone())?.last_call.pipeline.is_some();
+        self.with_words((!replaces).then(|| PIPE.to_owned()).into_iter().chain(words))
+    }
+
     /// As if these words followed on the command line. After [`PIPE`], passes belong to another call.
-    pub fn with_words(self, words: impl IntoIterator<Item = String>) -> Result<Self> {
+    fn with_words(self, words: impl IntoIterator<Item = String>) -> Result<Self> {
         let (mut invocation, mut words) = (self, words.into_iter());
         while let Some(word) = words.next() {
             let flag = word.trim_start_matches(|c| c == '-' || shell::is_typeset_dash(c));

@@ -12,7 +12,7 @@ mod shell;
 mod steps;
 mod syntax;
 
-pub use command::{PIPE, STACK_TRACE, calls_in, chained, field_text, tool_in};
+pub use command::{STACK_TRACE, calls_in, chained, field_text, tool_in};
 pub use flags::{FLAGS, Invocation, Selection};
 pub use run::{Verify, anchors, run_pass};
 pub use schedule::{NAMED_PIPELINE, Schedule, Scheduled, TOSA_TO_LINALG_PIPELINE};

@@ -14,9 +14,7 @@ use std::ops::Range;
 use std::process::ExitCode;
 use std::rc::Rc;
 use stepdown_core::Severity;
-use stepdown_core::internal::{
-    Invocation, Keep, Lines, Output, PIPE, Reason, Run, Schedule, Scheduled, Selection, Source,
-};
+use stepdown_core::internal::{Invocation, Keep, Lines, Output, Reason, Run, Schedule, Scheduled, Selection, Source};
 use timing::Timing;
 
 /// A run makes millions of small allocations, which this serves faster than the system's allocator.
@@ -48,19 +46,17 @@ fn run_all() -> Result<bool, Reason> {
         return Err(Reason::new("--link runs nothing, so it cannot reduce")
             .help("pipe the output of --reduce into 'stepdown-opt --from-report - --link BASE'"));
     }
-    // The passes of a link or a report run first, in whichever spelling each side has them.
-    let words = std::iter::once(PIPE.to_owned()).chain(words);
     let mut reported = None;
     if let Some(url) = invocation.from_link.take() {
         if invocation.from_report.is_some() || !invocation.inputs.is_empty() {
             return Err(Reason::new("there is one input, but both a link and a file are given"));
         }
         let (source, linked) = link::open(&url)?;
-        invocation = linked.with_words(words)?;
+        invocation = linked.followed_by(words)?;
         reported = Some(source);
     } else if let Some(file) = invocation.from_report.take() {
         let (source, flags) = input::read_report(&[&[file], &invocation.inputs[..]].concat())?;
-        invocation = Invocation::from_words(flags.into_iter().chain(words))?;
+        invocation = Invocation::from_words(flags)?.followed_by(words)?;
         reported = Some(source);
     }
     input::read_arguments(&mut invocation.run_on)?;
