@@ -1,109 +1,18 @@
-//! Links on the command line, and exports on the real tools where Debian's LLVM 22 is installed.
+//! Links on the command line, and what exports hold.
 
 mod common;
 
-use common::finished;
-use common::{Outcome, run, run_tool};
+use common::exports::{AWKWARD, EXP, export};
+use common::{Outcome, run};
 use std::path::Path;
 use stepdown_core::internal::permalink::{OpName, StageName, State, View, decode, encode};
-use stepdown_core::internal::{Constants, Export, Given, Inputs, Pasted, Reduced};
+use stepdown_core::internal::{Export, Given, Inputs, Pasted, Reduced};
 
-const LLVM: &str = "/usr/lib/llvm-22";
 const BASE: &str = "https://example.org/tools/stepdown/";
-const EXP: &str = "func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
-  %0 = tosa.exp %x : (tensor<4xf32>) -> tensor<4xf32>
-  return %0 : tensor<4xf32>
-}
-";
-const AWKWARD: &str = r#"// RUN: false
-// CHECK: absent, CHECKX-NOT: module, café
-// ```` $(echo expanded) `echo expanded` \
-func.func @f() attributes {note = "$HOME {{.*}} [[X]] ``` 'q' %s XFAIL: *"} {
-  %0 = "my.op"() {a = dense<[[1, 2], [3, 4]]> : tensor<2x2xi8>, kind =
-#MLIR.x<1>} : () -> i1
-  return
-}"#;
-const OLDER: &str = r#"func.func @f(%x: tensor<2x3xf32>) -> tensor<6xf32> {
-  %0 = "tosa.reshape"(%x) {new_shape = array<i64: 6>} : (tensor<2x3xf32>) -> tensor<6xf32>
-  return %0 : tensor<6xf32>
-}"#;
-
-fn export(source: &str, pipeline: &str, export: Export) -> Result<String, String> {
-    finished(source, pipeline).export(&export).map_err(|reason| reason.message().to_owned())
-}
-
-fn succeeding() -> Vec<(String, &'static str)> {
-    vec![
-        (
-            EXP.into(),
-            "tosa-to-linalg,linalg-detensorize{aggressive-mode},canonicalize{max-iterations=3 top-down=false}",
-        ),
-        (EXP.into(), "--tosa-to-linalg-pipeline --check --seed=3 --mlir-print-op-generic"),
-        (format!("\u{feff}{}", EXP.replace('\n', "\r\n").replace("  ", "\u{a0}\t")), "--tosa-to-linalg"),
-        (AWKWARD.into(), ""),
-        ("func.func private @f(!my.type)".into(), "cse"),
-        (OLDER.into(), "tosa-to-tensor"),
-        (format!("{EXP}// -----\n{OLDER}"), "--split-input-file --tosa-to-linalg"),
-    ]
-}
-
-fn with_llvm(command: &str) -> std::io::Result<common::Run> {
-    run_tool("sh", &["-s"], format!("PATH={LLVM}/bin:$PATH\n{command}"))
-}
-
 #[test]
-fn the_command_prints_the_last_stage_on_mlir_opt() -> Outcome {
-    for (source, pipeline) in succeeding() {
-        let command = export(&source, pipeline, Export::Command)?;
-        if Path::new(LLVM).join("bin/mlir-opt").exists() {
-            let (session, real) = (finished(&source, pipeline), with_llvm(&command)?);
-            let ours = session.text(session.report().stages.len() - 1, Constants::Full).ok_or("no result")?;
-            assert!(real.stdout.split_whitespace().eq(ours.split_whitespace()), "{command}{real:?}");
-        }
-    }
+fn a_module_cannot_end_its_here_document() -> Outcome {
     let unreadable = export("MLIR\nMLIRX\necho escaped", "", Export::Command)?;
     assert_eq!(unreadable, "mlir-opt <<'MLIRXX'\nMLIR\nMLIRX\necho escaped\nMLIRXX\n");
-    Ok(())
-}
-
-#[test]
-fn the_lit_test_passes_under_lit_and_fails_once_it_is_wrong() -> Outcome {
-    if !["bin/lit", "bin/mlir-opt"].iter().all(|tool| Path::new(LLVM).join(tool).exists()) {
-        eprintln!("skipped: it needs llvm-22-tools and mlir-22-tools");
-        return Ok(());
-    }
-    let folder = tempfile::tempdir()?;
-    let config = "import lit.formats\nconfig.test_format = lit.formats.ShTest()\nconfig.suffixes = ['.mlir']\n";
-    std::fs::write(folder.path().join("lit.cfg"), config)?;
-    let failing = [(EXP.replace("exp %x", "exp %y"), "cse"), (OLDER.replace("i64: 6", "i64: 7"), "cse")];
-    for (index, (source, pipeline)) in succeeding().into_iter().chain(failing).enumerate() {
-        std::fs::write(folder.path().join(format!("{index}.mlir")), export(&source, pipeline, Export::LitTest)?)?;
-    }
-    let command = format!("lit -v -j2 '{}'", folder.path().display());
-    let passed = with_llvm(&command)?;
-    assert_eq!(passed.code, Some(0), "{}{}", passed.stdout, passed.stderr);
-
-    let wrong = export(EXP, "tosa-to-linalg", Export::LitTest)?.replace("math.exp", "math.log");
-    std::fs::write(folder.path().join("wrong.mlir"), wrong)?;
-    assert_eq!(with_llvm(&format!("{command} --filter wrong"))?.code, Some(1));
-    Ok(())
-}
-
-#[test]
-fn a_command_with_a_pass_that_we_lack_runs_on_mlir_opt() -> Outcome {
-    for pipeline in [
-        "--tosa-to-linalg --one-shot-bufferize --linalg-fold-unit-extent-dims --affine-loop-tile=tile-size=2 --cse",
-        "tosa-to-linalg,affine-loop-tile,tosa-to-linalg-pipeline,tosa-to-tensor",
-        "builtin.module(func.func(affine-loop-tile,tosa-to-mlprogram),tosa-to-linalg)",
-        "-p 'builtin.module(func.func(tosa-to-linalg))' | mlir-opt --affine-loop-tile --mlir-print-value-users",
-    ] {
-        let command = export(EXP, pipeline, Export::Command)?;
-        assert!(command.contains("affine-loop-tile") && command.contains("func.func(tosa-to-linalg)"), "{command}");
-        if Path::new(LLVM).join("bin/mlir-opt").exists() {
-            let real = with_llvm(&command)?;
-            assert!(real.stderr.is_empty() && real.stdout.contains("math.exp"), "{command}{real:?}");
-        }
-    }
     Ok(())
 }
 
