@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { expect, expectAccessible, moduleNamed, site, test } from "./playground";
+import { type Playground, expect, expectAccessible, moduleNamed, site, test } from "./playground";
 
 const lessonOf = (page: Page) => page.getByRole("complementary", { name: "Lesson" });
 const verdictOf = (page: Page) => lessonOf(page).getByRole("status");
@@ -64,4 +64,53 @@ test("on a phone, a link leads to its op and back, and an unknown lesson gets a 
   await page.goto(`${site()}#lesson/nothing`);
   await expect(page.getByRole("alert")).toContainText("There is no lesson called “nothing”");
   await expect(app.editor).toContainText("tosa.matmul");
+});
+
+async function addComment(app: Playground, comment: string) {
+  await app.editor.focus();
+  await app.page.keyboard.press("ControlOrMeta+Home");
+  await app.page.keyboard.type(`// ${comment}\n`);
+}
+
+test("an exercise's edits outlast a link in the prose and a reload, and Start again can be undone", async ({ app, page }) => {
+  await app.open(`${site()}#lesson/broadcasting`);
+  await app.button("Start the exercise").click();
+  await expect(app.editor).toContainText("#out");
+  await addComment(app, "my answer");
+  await lessonOf(page).getByRole("link", { name: "tosa.add" }).click();
+  await expect(app.editor).toContainText("Adds a column to a row");
+  await page.reload();
+  await app.button("Start the exercise").click();
+  await expect(app.editor).toContainText("// my answer");
+
+  await page.reload();
+  await app.button("Start again").click();
+  await expect(app.editor).not.toContainText("// my answer");
+  await app.button("Undo").click();
+  await expect(app.editor).toContainText("// my answer");
+});
+
+test("an edited teaching module is not taken for the exercise after a reload", async ({ app, page }) => {
+  await app.open(`${site()}#lesson/broadcasting`);
+  await expect(app.editor).toContainText("Adds a column to a row");
+  await addComment(app, "my note");
+  await page.reload();
+  await expect(app.editor).toContainText("// my note");
+  await expect(app.button("Start the exercise")).toBeVisible();
+  await app.button("Show the original").click();
+  await expect(app.editor).not.toContainText("// my note");
+});
+
+test("Back from an op's example returns to the lesson, with its edits", async ({ app, page }) => {
+  await app.open(`${site()}#lesson/broadcasting`);
+  await app.button("Start the exercise").click();
+  await expect(app.editor).toContainText("#out");
+  await addComment(app, "my answer");
+  await page.getByRole("button", { name: "Ops", exact: true }).click();
+  await app.button("Open in the playground").click();
+  await expect(lessonOf(page)).toBeHidden();
+  await page.goBack();
+  await expect(app.button("Check my answer")).toBeVisible();
+  await expect(app.editor).toContainText("// my answer");
+  await expect(page).toHaveURL(/#lesson\/broadcasting$/);
 });

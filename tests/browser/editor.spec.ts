@@ -47,7 +47,7 @@ test("Format keeps comments, says what went, and is undone in one step", async (
   await app.open();
   await app.paste(source);
   await app.button("Format").click();
-  await expect(page.getByRole("alert")).toContainText("replaced 1 value name. Undo");
+  await expect(page.getByRole("alert")).toContainText("replaced 1 value name.");
   expect(await app.source()).toMatch(/^\/\/ mine\nmodule \{\n.*\n {4}%0 = tosa.exp %arg0/);
   await page.keyboard.press("ControlOrMeta+z");
   expect(await app.source()).toBe(source);

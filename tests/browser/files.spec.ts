@@ -101,11 +101,13 @@ test("a model of 94 MB opens with a progress bar, lowers, and can be edited", as
   await expect(app.stage(1)).toContainText("linalg.conv_2d");
   await expect(page.getByRole("progressbar")).toBeHidden();
   await expect(app.editor).toContainText("…9437184 bytes…");
-  await expect(page.getByRole("alert")).toContainText("not saved");
+  await expect(page.getByText("Saving…")).toBeHidden();
 
   for (let column = 0; column < "func.func @large".length; column++) await page.keyboard.press("ArrowRight");
   await page.keyboard.type("st");
   await app.expectModule("largest");
   await page.reload();
+  await app.expectModule("largest");
+  await app.button("Back to my draft").click();
   await app.expectModule("mine");
 });

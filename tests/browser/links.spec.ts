@@ -11,13 +11,6 @@ test("the draft survives a reload", async ({ app, page }) => {
   await expect(app.pipeline).toHaveValue("tosa-to-arith");
 });
 
-test("a draft stored in the v1 format opens", async ({ app, page }) => {
-  const draft = JSON.stringify({ source: moduleNamed("stored"), pipeline: "tosa-to-arith" });
-  await page.addInitScript((draft) => localStorage.setItem("stepdown.draft.v1", draft), draft);
-  await app.open();
-  await app.expectModule("stored");
-});
-
 test("opening and editing a link leaves the draft alone, and loses neither", async ({ app, page }) => {
   await app.open();
   await app.lower("mine");
@@ -115,12 +108,3 @@ for (const { kind, link, message } of BAD_LINKS) {
     await app.lower("after");
   });
 }
-
-test("a draft that cannot be stored says so", async ({ app, page }) => {
-  await app.open();
-  await app.paste(`${moduleNamed("large")}\n${`// ${"x".repeat(997)}\n`.repeat(6000)}`);
-  await expect(page.getByRole("alert")).toContainText("not saved");
-  await expect(app.stage(2)).toContainText("@large");
-  await app.lower("small");
-  await expect(page.getByRole("alert")).toBeHidden();
-});

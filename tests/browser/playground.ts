@@ -90,6 +90,13 @@ export class Playground {
     await expect(this.stages.filter({ hasText: `@${name}(` }).first()).toBeVisible();
   }
 
+  /** Opens the text whose row under Recent has all these words. */
+  async openRecent(...words: string[]) {
+    await this.button("Recent").click();
+    const rows = this.page.getByRole("list", { name: "Earlier texts" }).getByRole("button");
+    await words.reduce((rows, hasText) => rows.filter({ hasText }), rows).click();
+  }
+
   async share() {
     await this.button("Share").click();
     await expect(this.page).toHaveURL(/#v[12]\./);

@@ -87,20 +87,24 @@ test("an embed leaves the draft alone, and opens in the full page", async ({ app
   await expect.poll(() => app.clipboard()).toContain(`<iframe src="${site()}?embed#v1.`);
   const iframe = await app.clipboard();
   await app.lower("mine");
-  const stored = () => page.evaluate(() => JSON.stringify(localStorage));
-  const before = await stored();
+  await page.addInitScript(() => {
+    if (!location.search.includes("embed")) return;
+    const fail = () => reportError(new Error("An embed has touched storage"));
+    Object.assign(IDBFactory.prototype, { open: fail });
+    Object.assign(Storage.prototype, { setItem: fail, removeItem: fail });
+  });
 
   await page.route(`${site()}blog`, (route) => route.fulfill({ contentType: "text/html", body: iframe }));
   await page.goto(`${site()}blog`);
   const frame = page.frameLocator("iframe");
   await expect(frame.getByRole("region", { name: "Stage 2: " })).toContainText("@embedded");
-  await expect(frame.getByRole("button", { name: /Share|draft/ })).toHaveCount(0);
+  await expect(frame.getByRole("button", { name: /Share|draft|Recent/ })).toHaveCount(0);
   await frame.getByRole("textbox", { name: "Pass pipeline" }).fill("cse");
   await expect(frame.getByRole("region", { name: "Stage 1: cse" })).toBeVisible();
   const opening = context.waitForEvent("page");
   await frame.getByRole("link", { name: "Open in Stepdown" }).click();
   const full = await opening;
   await expect(full.getByRole("region", { name: "Stage 1: cse" })).toContainText("@embedded");
-  await expect(full.getByRole("button", { name: "Back to my draft" })).toBeVisible();
-  expect(await stored()).toBe(before);
+  await full.getByRole("button", { name: "Back to my draft" }).click();
+  await expect(full.getByRole("textbox", { name: "Input module" })).toContainText("@mine(");
 });

@@ -1,5 +1,7 @@
 //! An edit as the editor reports it, so that the page's copy of a large source is patched and not fetched again.
 
+use std::ops::Range;
+
 /// Offsets are in UTF-16 units, in the text before the edit.
 pub struct Splice {
     pub from: usize,
@@ -10,16 +12,16 @@ pub struct Splice {
 }
 
 impl Splice {
-    pub fn apply(self, source: &mut String) {
+    /// The bytes of `source` that it replaces.
+    pub fn bytes_in(&self, source: &str) -> Range<usize> {
         if (self.from, self.to) == (0, self.units) {
-            *source = self.text;
+            0..source.len()
         } else if source.len() == self.units {
             // Only ASCII has as many bytes as units.
-            source.replace_range(self.from..self.to, &self.text);
+            self.from..self.to
         } else {
             let from = bytes_of(source, self.from);
-            let to = from + bytes_of(&source[from..], self.to - self.from);
-            source.replace_range(from..to, &self.text);
+            from..from + bytes_of(&source[from..], self.to - self.from)
         }
     }
 }
@@ -44,10 +46,10 @@ mod tests {
     fn offsets_count_utf16_units() {
         let long = "x".repeat(3000);
         for lead in ["", "plain", "é🙂", &format!("{long}é{long}🙂")] {
-            let mut source = format!("{lead}old end");
+            let source = format!("{lead}old end");
             let (from, units) = (lead.encode_utf16().count(), source.encode_utf16().count());
-            Splice { from, to: from + 3, text: "né".into(), units }.apply(&mut source);
-            assert_eq!(source, format!("{lead}né end"));
+            let splice = Splice { from, to: from + 3, text: "né".into(), units };
+            assert_eq!(splice.bytes_in(&source), lead.len()..lead.len() + 3);
         }
     }
 }

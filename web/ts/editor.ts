@@ -1,9 +1,9 @@
 // The binding to CodeMirror, used by src/app/editor.rs. Rust counts lines and Unicode scalar values from 1; CodeMirror
 // counts UTF-16 units from the start of the text.
 
-import { defaultKeymap, history, historyKeymap, invertedEffects, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, invertedEffects, isolateHistory, undo } from "@codemirror/commands";
 import { type Diagnostic, diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension, StateEffect, type Text, type Transaction } from "@codemirror/state";
+import { Annotation, EditorState, type Extension, StateEffect, type Text, type Transaction } from "@codemirror/state";
 import {
   EditorView,
   type ViewUpdate,
@@ -19,6 +19,7 @@ import { type Tokenize, colours } from "./editor/colours";
 import { acceptDrops, readText } from "./editor/files";
 import { folds } from "./editor/folds";
 import type { AskVocabulary } from "./editor/vocabulary";
+import { Store } from "./store/store";
 
 interface Place {
   line: number;
@@ -35,8 +36,21 @@ interface Mark {
 /** Carries a change of the pipeline through the editor's history, so that one undo takes back a whole paste. */
 const changePipeline = StateEffect.define<[string, string]>();
 
-/** `text` has replaced `from` to `to`, in a document that was `units` long. */
-type OnChange = (from: number, to: number, text: string, units: number) => void;
+const byPage = Annotation.define<boolean>();
+/** Marks a change that the page made, which is undone on its own. */
+const PAGE_STEP = [byPage.of(true), isolateHistory.of("full")];
+
+/** One step in the editor. */
+interface Step {
+  kind: "typed" | "pasted" | "replaced" | "undone";
+  /** `text` has replaced `from` to `to`, in a document that was `units` long. */
+  splice?: [from: number, to: number, text: string, units: number];
+  /** What undoing or redoing has made the pipeline. */
+  pipeline?: string;
+}
+
+/** More than this outside the selection is text of the user's, without a look at it. */
+const BLANK_UNITS = 1000;
 
 type Tools = typeof import("./editor/tools");
 
@@ -47,8 +61,7 @@ class Editor {
   private tools?: Tools;
 
   constructor(
-    onChange: OnChange,
-    onPipeline: (pipeline: string) => void,
+    onChange: (step: Step) => void,
     onPaste: (text: string) => boolean,
     onFiles: (files: File[]) => void,
     tokenize: Tokenize,
@@ -74,10 +87,13 @@ class Editor {
       folds,
       colours(tokenize),
       invertedEffects.of((done) => pipelineChanges(done).map(([before, after]) => changePipeline.of([after, before]))),
-      EditorView.domEventHandlers({ paste: (event) => onPaste(event.clipboardData?.getData("text/plain") ?? "") }),
+      EditorView.domEventHandlers({
+        // Any other paste is an edit, whatever it looks like.
+        paste: (event, { state }) => isAllSelected(state) && onPaste(event.clipboardData?.getData("text/plain") ?? ""),
+      }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) reportChange(update, onChange);
-        for (const [, after] of update.transactions.flatMap(pipelineChanges)) onPipeline(after);
+        const step = stepOf(update);
+        if (step.splice ?? step.pipeline) onChange(step);
       }),
     ];
     this.view = new EditorView({ extensions: this.extensions });
@@ -137,7 +153,7 @@ class Editor {
       changes: { from: 0, to: this.view.state.doc.length, insert: module },
       selection: { anchor: 0 },
       effects: [EditorView.scrollIntoView(0), ...(pipeline ? [changePipeline.of(pipeline)] : [])],
-      annotations: isolateHistory.of("full"),
+      annotations: PAGE_STEP,
     });
     this.view.focus();
   }
@@ -145,8 +161,17 @@ class Editor {
   /** Writes `text` at each place, as one step that can be undone. */
   replace(places: Place[], text: string): void {
     const changes = places.map((place) => ({ ...span(this.view.state.doc, place), insert: text }));
-    this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    this.view.dispatch({ changes, annotations: PAGE_STEP });
     this.view.focus();
+  }
+
+  /** Makes a change of the pipeline alone a step that can be undone. */
+  recordPipeline(pipeline?: [string, string]): void {
+    if (pipeline) this.view.dispatch({ effects: changePipeline.of(pipeline), annotations: PAGE_STEP });
+  }
+
+  undo(): void {
+    undo(this.view);
   }
 
   light(extents: Extent[], picked: boolean): void {
@@ -176,14 +201,30 @@ function span(doc: Text, place: Place): { from: number; to: number } {
   return { from: offset(place.column), to: offset(Math.max(place.column, place.end_column)) };
 }
 
+/** Whether nothing but white space is outside the selection. */
+function isAllSelected({ doc, selection: { main } }: EditorState): boolean {
+  const outside = doc.length - (main.to - main.from);
+  return outside <= BLANK_UNITS && (doc.sliceString(0, main.from) + doc.sliceString(main.to)).trim() === "";
+}
+
+function stepOf(update: ViewUpdate): Step {
+  const { transactions } = update;
+  const splice = update.docChanged ? spliceOf(update) : undefined;
+  if (transactions.some((done) => done.isUserEvent("undo") || done.isUserEvent("redo"))) {
+    return { kind: "undone", splice, pipeline: transactions.flatMap(pipelineChanges).at(-1)?.[1] };
+  }
+  if (transactions.some((done) => done.annotation(byPage))) return { kind: "replaced", splice };
+  return { kind: transactions.some((done) => done.isUserEvent("input.paste")) ? "pasted" : "typed", splice };
+}
+
 /** One splice that covers all of an update's changes. */
-function reportChange({ changes, startState, state }: ViewUpdate, onChange: OnChange): void {
+function spliceOf({ changes, startState, state }: ViewUpdate): Step["splice"] {
   let [from, to, end] = [Infinity, 0, 0];
   changes.iterChangedRanges((fromBefore, toBefore, _from, toAfter) => {
     [from, to, end] = [Math.min(from, fromBefore), toBefore, toAfter];
   });
-  onChange(from, to, state.sliceDoc(from, end), startState.doc.length);
+  return [from, to, state.sliceDoc(from, end), startState.doc.length];
 }
 
-// A module has no global name of its own.
-Object.assign(globalThis, { StepdownEditor: { Editor, readText } });
+// A module has no global name of its own. The store is made here, so that it opens while the page's wasm loads.
+Object.assign(globalThis, { StepdownEditor: { Editor, readText }, stepdownStore: new Store() });

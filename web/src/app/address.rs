@@ -1,7 +1,12 @@
 //! The page's addresses: permalinks, embeds, lessons and the op reference.
+//!
+//! An entry of the tab's history also names the slot that it shows, unless that is the draft. It holds no text: browsers
+//! ignore a page that rewrites its history often.
 
 use gloo::utils::{history, window};
 use stepdown_core::internal::permalink::{self, LinkError, State};
+use stepdown_web::document::{Origin, Slot};
+use wasm_bindgen::JsValue;
 
 /// The longest address that Chromium opens.
 const URL_BYTES: usize = 2 << 20;
@@ -23,7 +28,7 @@ pub enum Address {
 }
 
 /// What follows `#` in the address bar.
-pub fn fragment() -> Option<String> {
+fn fragment() -> Option<String> {
     window().location().hash().ok()?.strip_prefix('#').map(str::to_owned)
 }
 
@@ -43,8 +48,31 @@ pub fn permalink() -> Option<Result<State, LinkError>> {
     fragment().filter(|_| lesson().is_none() && reference().is_none()).map(|fragment| permalink::decode(&fragment))
 }
 
-pub fn point_at_lesson(name: &str) {
-    set(&format!("#{LESSON}{name}"));
+/// The slot that the current entry of the history names.
+pub fn slot() -> Option<Slot> {
+    serde_json::from_str(&history().state().ok()?.as_string()?).ok()
+}
+
+/// The visit that release 0.1.0 left in the current entry of the history.
+pub fn released_visit() -> Option<(Origin, State)> {
+    serde_json::from_str(&history().state().ok()?.as_string()?).ok()
+}
+
+/// Has the current entry of the history stand for a slot, in place of any link.
+pub fn point_at(slot: &Slot) {
+    let named = Some(slot).filter(|slot| **slot != Slot::Draft);
+    let lesson = if let Slot::Lesson { name, .. } = slot { Some(format!("{LESSON}{name}")) } else { None };
+    if self::slot().as_ref() != named || fragment() != lesson {
+        let url = lesson.map_or_else(bare, |lesson| format!("#{lesson}"));
+        let state = named.and_then(|slot| serde_json::to_string(slot).ok()).map_or(JsValue::NULL, JsValue::from);
+        // If the browser refuses, the next edit asks again.
+        let _ = history().replace_state_with_url(&state, "", Some(&url));
+    }
+}
+
+/// Starts a new entry of the history, so that Back returns to the current one.
+pub fn push_entry() {
+    let _ = history().push_state_with_url(&JsValue::NULL, "", Some(&bare()));
 }
 
 pub fn point_at_reference(op: &str) {
@@ -69,17 +97,24 @@ pub fn link_to(state: &State, address: Address) -> Result<String, String> {
     if url.len() > URL_BYTES { Err(too_long(&url)) } else { Ok(url) }
 }
 
-pub fn too_long(url: &str) -> String {
+/// Puts the permalink in the address bar and returns it, or says why there is none.
+pub fn point_at_link(state: &State) -> Result<String, String> {
+    let url = link_to(state, Address::Page)?;
+    set(&url).ok_or_else(|| too_long(&url))?;
+    Ok(url)
+}
+
+fn too_long(url: &str) -> String {
     format!("The link would be {} KiB long, which is more than browsers open.", url.len() >> 10)
 }
 
 /// Rewrites the address bar, within the current entry of the history.
-pub fn set(url: &str) -> Option<()> {
+fn set(url: &str) -> Option<()> {
     history().replace_state_with_url(&history().state().ok()?, "", Some(url)).ok()
 }
 
 /// The address without its fragment.
-pub fn bare() -> String {
+fn bare() -> String {
     let address = window().location().href().unwrap_or_default();
     address.split('#').next().unwrap_or_default().to_owned()
 }

@@ -1,7 +1,8 @@
 //! The editor: the Rust side of ts/editor.ts.
 
 use js_sys::{JsString, Promise};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use stepdown_core::internal::outline::Field;
 use stepdown_core::internal::{Pasted, limits};
 use stepdown_core::{Diagnostic, Place, Severity};
 use stepdown_web::highlight;
@@ -26,7 +27,6 @@ extern "C" {
     #[wasm_bindgen(constructor, js_class = Editor)]
     fn new(
         on_change: JsValue,
-        on_pipeline: JsValue,
         on_paste: JsValue,
         on_files: JsValue,
         tokenize: JsValue,
@@ -47,6 +47,10 @@ extern "C" {
     fn replace(this: &CodeMirror, places: JsValue, text: &str);
     #[wasm_bindgen(method, js_name = replaceAll)]
     fn replace_all(this: &CodeMirror, module: &JsString, pipeline: JsValue);
+    #[wasm_bindgen(method, js_name = recordPipeline)]
+    fn record_pipeline(this: &CodeMirror, pipeline: JsValue);
+    #[wasm_bindgen(method)]
+    fn undo(this: &CodeMirror);
     #[wasm_bindgen(method)]
     fn light(this: &CodeMirror, extents: JsValue, picked: bool);
     #[wasm_bindgen(method)]
@@ -63,18 +67,55 @@ struct Mark<'a> {
     message: &'a str,
 }
 
+/// One step in the editor. Undoing or redoing one can change the pipeline, with or without the text.
+pub struct Edit {
+    pub kind: EditKind,
+    pub splice: Option<Splice>,
+    pub pipeline: Option<Field>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum EditKind {
+    Typed,
+    Pasted,
+    /// The page asked for it.
+    Replaced,
+    /// Undone or redone.
+    Undone,
+}
+
+/// The same as `Step` in ts/editor.ts.
+#[derive(Deserialize)]
+struct Step {
+    kind: String,
+    splice: Option<(usize, usize, String, usize)>,
+    pipeline: Option<String>,
+}
+
+impl From<Step> for Edit {
+    fn from(Step { kind, splice, pipeline }: Step) -> Self {
+        let kind = match kind.as_str() {
+            "pasted" => EditKind::Pasted,
+            "replaced" => EditKind::Replaced,
+            "undone" => EditKind::Undone,
+            _ => EditKind::Typed,
+        };
+        let splice = splice.map(|(from, to, text, units)| Splice { from, to, text, units });
+        let pipeline = pipeline.and_then(|json| serde_json::from_str(&json).ok());
+        Self { kind, splice, pipeline }
+    }
+}
+
 pub enum Event {
-    Edited(Splice),
+    Edited(Edit),
     /// These were chosen or dropped.
     Files(Vec<File>),
     /// The script for search could not be fetched.
     ToolsMissing,
     /// A line was clicked, counted from 1.
     Clicked(u32),
-    /// A replacement, or undoing or redoing one, gives the pipeline this text.
-    Pipeline(String),
-    /// What was pasted is more than a module. The editor has not taken it.
-    Report(Pasted),
+    /// What was pasted in place of the whole text is more than a module. The editor has not taken it.
+    Report(Pasted, String),
 }
 
 #[derive(Clone)]
@@ -88,16 +129,16 @@ impl Editor {
             let listener = listener.clone();
             wasm_bindgen_futures::spawn_local(async move { listener.emit(event) });
         };
-        let (tell_change, tell_pipeline, tell_files) = (tell.clone(), tell.clone(), tell.clone());
-        let on_change = Closure::<dyn Fn(usize, usize, String, usize)>::new(move |from, to, text, units| {
-            tell_change(Event::Edited(Splice { from, to, text, units }));
+        let (tell_change, tell_files) = (tell.clone(), tell.clone());
+        let on_change = Closure::<dyn Fn(JsValue) -> Result<(), JsValue>>::new(move |step| {
+            tell_change(Event::Edited(serde_wasm_bindgen::from_value::<Step>(step)?.into()));
+            Ok(())
         });
         let on_files = Closure::<dyn Fn(Vec<File>)>::new(move |files| tell_files(Event::Files(files)));
         let tell_click = tell.clone();
         let on_click = Closure::<dyn Fn(u32)>::new(move |line| tell_click(Event::Clicked(line)));
-        let on_pipeline = Closure::<dyn Fn(String)>::new(move |pipeline| tell_pipeline(Event::Pipeline(pipeline)));
         let on_paste = Closure::<dyn Fn(JsString) -> bool>::new(move |text: JsString| {
-            report_in(&text).map(|report| tell(Event::Report(report))).is_some()
+            report_in(&text).map(|report| tell(Event::Report(report, text.into()))).is_some()
         });
         let tokenize = Closure::<dyn Fn(String) -> JsValue>::new(|line: String| {
             let tokens = highlight::tokens(&line).into_iter();
@@ -106,7 +147,6 @@ impl Editor {
         let vocabulary = Closure::<dyn Fn() -> Promise>::new(move || future_to_promise(vocabulary(engine.clone())));
         let code_mirror = CodeMirror::new(
             on_change.into_js_value(),
-            on_pipeline.into_js_value(),
             on_paste.into_js_value(),
             on_files.into_js_value(),
             tokenize.into_js_value(),
@@ -154,14 +194,18 @@ impl Editor {
         self.0.replace(to_js(&places), text);
     }
 
-    /// Replaces the whole text, and perhaps the first pipeline by the second, as one step that can be undone.
-    pub fn replace_all(&self, module: &str, pipeline: Option<[&str; 2]>) {
-        self.replace_all_with(&module.into(), pipeline);
+    /// Replaces the whole text, as one step that can be undone. `pipeline` is what it was and what it has become.
+    pub fn replace_all(&self, module: &JsString, pipeline: [&Field; 2]) {
+        self.0.replace_all(module, pipelines_to_js(pipeline));
     }
 
-    /// The same, for a text that need not pass through the page's memory.
-    pub fn replace_all_with(&self, module: &JsString, pipeline: Option<[&str; 2]>) {
-        self.0.replace_all(module, to_js(&pipeline));
+    /// Makes a change of the pipeline alone a step that can be undone.
+    pub fn record_pipeline(&self, pipeline: [&Field; 2]) {
+        self.0.record_pipeline(pipelines_to_js(pipeline));
+    }
+
+    pub fn undo(&self) {
+        self.0.undo();
     }
 
     /// Lights up these stretches of lines, and no others. With `picked`, the first is the selected op itself.
@@ -191,6 +235,11 @@ async fn vocabulary(engine: Engine) -> Result<JsValue, JsValue> {
         Some(Answer::Text(json)) => json.into(),
         _ => JsValue::UNDEFINED,
     })
+}
+
+/// The editor only hands them back, so it gets them as JSON. Nothing if they are the same.
+fn pipelines_to_js([before, after]: [&Field; 2]) -> JsValue {
+    to_js(&(before != after).then(|| [before, after].map(|field| serde_json::to_string(field).ok())))
 }
 
 fn to_js(value: &impl Serialize) -> JsValue {

@@ -11,8 +11,8 @@ mod offline;
 mod page;
 mod preferences;
 mod shortcuts;
+mod store;
 mod view;
-mod workspace;
 
 fn main() {
     preferences::restore_theme();

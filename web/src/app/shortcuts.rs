@@ -50,7 +50,7 @@ pub const SHORTCUTS: &[(&str, &[Shortcut])] = &[
             key("2", "Compare", |_| Some(Action::SetLayout(Layout::Compare))),
             key("3", "Graph", |_| Some(Action::SetLayout(Layout::Graph))),
             key("4", "Overview", |_| Some(Action::SetLayout(Layout::Overview))),
-            key("d", "Changes", |page| Some(Action::SetChanges(!page.workspace.state.view.changes))),
+            key("d", "Changes", |page| Some(Action::SetChanges(!page.document.state.view.changes))),
             key("w", "Wrap lines", |page| Some(Action::SetWrap(!page.wrap))),
         ],
     ),
@@ -82,6 +82,15 @@ pub fn pressed(event: &KeyboardEvent) -> Option<&'static Shortcut> {
         return None;
     }
     SHORTCUTS.iter().flat_map(|(_, shortcuts)| *shortcuts).find(|shortcut| shortcut.key == event.key())
+}
+
+/// Whether an event is the keys for undo, where the editor or a small field does not take them for itself.
+pub fn asks_for_undo(event: &web_sys::Event) -> bool {
+    let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return false };
+    let target = event.target().and_then(|target| target.dyn_into::<HtmlElement>().ok());
+    let has_own_undo =
+        target.is_some_and(|it| matches!(it.closest(".cm-editor, input:not([type=checkbox])"), Ok(Some(_))));
+    (event.ctrl_key() || event.meta_key()) && !event.shift_key() && event.key() == "z" && !has_own_undo
 }
 
 impl Shortcut {

@@ -52,7 +52,7 @@ export class Course {
     };
     this.problem.replaceChildren();
     this.leftAt = title;
-    this.pane.replaceChildren(this.bar(lesson), text, this.problem, this.wayBack);
+    this.pane.replaceChildren(this.bar(lesson), this.editsNote(scenes), text, this.problem, this.wayBack);
     void this.begin(scenes, title);
     return true;
   }
@@ -73,6 +73,16 @@ export class Course {
     const position = `Lesson ${String(lessons.indexOf(lesson) + 1)} of ${String(lessons.length)}`;
     const close = closeButton("Close the lesson, and go back to my draft", this.host.close.bind(this.host));
     return make("div", { className: "lesson-bar" }, make("p", {}, position), close);
+  }
+
+  /** The prose is about the lesson's own text, so the reader is told when the workbench opens with another. */
+  private editsNote(scenes: Scenes): HTMLElement {
+    const discard = button("Show the original", () => this.attempt(() => scenes.restart(scenes.current)));
+    const note = make("p", { className: "lesson-edits", hidden: true }, "You edited this module.", discard);
+    scenes.addEventListener("change", () => {
+      note.hidden = !scenes.hasEarlierEdits;
+    });
+    return note;
   }
 
   /** A link names a scene, an op, or both. */

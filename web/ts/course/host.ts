@@ -11,13 +11,19 @@ export interface State {
 export class Host {
   constructor(private readonly onRequest: OnRequest) {}
 
-  async state(): Promise<State | undefined> {
-    const json = await this.request("state");
-    return json === undefined ? undefined : (JSON.parse(json) as State);
+  /** The scene that the page is in, which it remembers through a reload and Back. */
+  scene(): Promise<string | undefined> {
+    return this.request("scene");
   }
 
-  async show(state: State): Promise<void> {
-    await this.request("show", JSON.stringify(state));
+  /** Shows a scene as the user left it, or else its `original`. True if the two differ. */
+  async enter(scene: string, original: State): Promise<boolean> {
+    return (await this.request("enter", JSON.stringify([scene, original]))) !== undefined;
+  }
+
+  /** Replaces the text of the scene that is shown, as a step that can be undone. */
+  async restart(original: State): Promise<void> {
+    await this.request("restart", JSON.stringify(original));
   }
 
   /** False if the run has no op at that path. */

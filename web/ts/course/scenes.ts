@@ -1,12 +1,14 @@
-// Which of a lesson's scenes is in the workbench. Edits to a scene are kept while another one is shown.
+// Which of a lesson's scenes is in the workbench. The page keeps the edits to each.
 
 import type { Host, State } from "./host";
-import { type Lesson, MAIN, exerciseScene } from "./lesson";
+import { type Lesson, MAIN } from "./lesson";
 
 export class Scenes extends EventTarget {
   current = MAIN;
   hasEnded = false;
-  private readonly edited = new Map<string, State>();
+  /** Whether the current scene opened with edits made earlier. */
+  hasEarlierEdits = false;
+  private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly lesson: Lesson,
@@ -15,21 +17,28 @@ export class Scenes extends EventTarget {
     super();
   }
 
-  /** After a reload or Back, the page already has a text, and only that tells which scene it was. */
-  async resume(): Promise<void> {
-    const state = await this.host.state();
-    if (!state?.source && !state?.pipeline) return this.restart(MAIN);
-    const scenes = Object.entries(this.lesson.scenes);
-    const untouched = scenes.find(([, scene]) => scene.pipeline === state.pipeline && (scene.module ?? state.source) === state.source);
-    this.arrive(untouched?.[0] ?? exerciseScene(this.lesson));
+  /** Goes to the scene that the page was in before a reload or Back. */
+  resume(): Promise<void> {
+    return this.inTurn(async () => {
+      const scene = await this.host.scene();
+      await this.show(scene !== undefined && scene in this.lesson.scenes ? scene : MAIN);
+    });
   }
 
-  async enter(name: string): Promise<void> {
-    if (name !== this.current) await this.show(name, this.edited.get(name) ?? (await this.original(name)));
+  enter(name: string): Promise<void> {
+    return this.inTurn(async () => {
+      if (name !== this.current) await this.show(name);
+    });
   }
 
-  async restart(name: string): Promise<void> {
-    await this.show(name, await this.original(name));
+  restart(name: string): Promise<void> {
+    return this.inTurn(async () => {
+      if (name !== this.current) await this.show(name);
+      const original = await this.original(name);
+      if (this.hasEnded) return;
+      await this.host.restart(original);
+      this.arrive(name, false);
+    });
   }
 
   async original(name: string): Promise<State> {
@@ -40,17 +49,22 @@ export class Scenes extends EventTarget {
     return { source: await response.text(), pipeline };
   }
 
-  private async show(name: string, state: State): Promise<void> {
-    // A fetch can outlast the visit to its lesson.
-    if (this.hasEnded) return;
-    const left = await this.host.state();
-    if (left?.source) this.edited.set(this.current, left);
-    await this.host.show(state);
-    this.arrive(name);
+  /** One change of scene at a time, so that `current` is always the one that the page shows. */
+  private inTurn(change: () => Promise<void>): Promise<void> {
+    const turn = this.lastTurn.then(change);
+    this.lastTurn = turn.catch(() => undefined);
+    return turn;
   }
 
-  private arrive(name: string): void {
+  private async show(name: string): Promise<void> {
+    const original = await this.original(name);
+    // A fetch can outlast the visit to its lesson.
+    if (!this.hasEnded) this.arrive(name, await this.host.enter(name, original));
+  }
+
+  private arrive(name: string, hasEarlierEdits: boolean): void {
     this.current = name;
+    this.hasEarlierEdits = hasEarlierEdits;
     this.dispatchEvent(new Event("change"));
   }
 }

@@ -5,7 +5,7 @@ use stepdown_core::internal::Edit;
 use stepdown_core::internal::outline::Field;
 use stepdown_core::internal::permalink::{Compared, Layout, State};
 
-use super::{Page, checking, course, input, reduce, selection, sharing};
+use super::{Page, checking, course, document, input, reduce, selection, sharing};
 use crate::catalog::Example;
 use crate::gallery::Crash;
 use crate::notice::Notice;
@@ -14,7 +14,8 @@ use crate::{editor, engine};
 pub enum Action {
     Editor(editor::Event),
     Input(input::Event),
-    Save,
+    Document(document::Event),
+    Undo,
     SetPipeline(String),
     /// Sets the passes that are switched off as well as the text.
     SetPasses(Field),
@@ -45,10 +46,6 @@ pub enum Action {
     OpenExample(State, Option<&'static Crash>),
     CloseCrash,
     Course(course::Event),
-    /// The user followed a link, or went back or forward.
-    Navigated,
-    BackToDraft,
-    KeepAsDraft,
     Check(checking::Action),
     Share,
     Sharing(sharing::Event),

@@ -1,4 +1,4 @@
-//! The state of Check in the page. The settings that a link holds are in the workspace.
+//! The state of Check in the page. The settings that a link holds are in the document.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -105,7 +105,7 @@ impl Page {
         match action {
             Action::Start => {
                 self.checking.open = true;
-                self.run_and_check(self.checking.inputs(&self.workspace.state.inputs).ok());
+                self.run_and_check(self.checking.inputs(&self.document.state.inputs).ok());
             }
             Action::Cancel => self.drop_check(),
             Action::Close => {
@@ -113,8 +113,8 @@ impl Page {
                 self.drop_check();
             }
             Action::Set(setting) => {
-                self.checking.set(setting, &mut self.workspace.state.inputs);
-                self.workspace.save();
+                self.checking.set(setting, &mut self.document.state.inputs);
+                self.save();
                 self.drop_check();
             }
             Action::Inspect(probe) => self.checking.probe = probe,

@@ -1,14 +1,15 @@
 //! The course: the Rust side of ts/course/, which is fetched with its lessons when it is first needed.
 
 use js_sys::Function;
-use stepdown_core::internal::permalink::Layout;
+use stepdown_core::internal::permalink::{Layout, State};
+use stepdown_web::document::{Change, Slot};
 use stepdown_web::protocol::{Answer, BUILD, Query};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::selection;
 use super::{Action, Activity, Page};
+use super::{document, selection};
 use crate::notice::Notice;
 
 #[wasm_bindgen(js_namespace = StepdownCourse)]
@@ -77,9 +78,9 @@ impl Page {
         }
     }
 
-    /// Shows the lesson that the workspace is in, if any.
+    /// Shows the lesson that the document is in, if any.
     pub fn follow_lesson(&mut self) {
-        match (&self.workspace.lesson, &self.course.script) {
+        match (self.document.lesson(), &self.course.script) {
             (Some(name), Some(script)) if !script.open(name) => {
                 self.leave_lesson(format!("There is no lesson called “{name}”. Lessons, at the top, lists them all."));
             }
@@ -93,7 +94,7 @@ impl Page {
     }
 
     pub fn lesson_pane(&self) -> Html {
-        let in_lesson = self.workspace.lesson.is_some();
+        let in_lesson = self.document.lesson().is_some();
         let on = |event: fn() -> Event| self.services.act.reform(move |_| Action::Course(event()));
         match &self.course.script {
             Some(script) if in_lesson => Html::VRef(script.element()),
@@ -105,30 +106,39 @@ impl Page {
     }
 
     fn leave_lesson(&mut self, problem: String) {
-        if self.workspace.lesson.is_some() {
-            self.workspace.give_up_lesson();
-            self.show_workspace(None);
+        if self.document.lesson().is_some() {
+            self.give_up_lesson(Notice::Problem(problem));
+        } else {
+            self.services.act.emit(Action::Notify(Notice::Problem(problem)));
         }
-        self.services.act.emit(Action::Notify(Notice::Problem(problem)));
     }
 
     fn serve(&mut self, request: Request) {
         match request.verb.as_str() {
             // The user has left the lesson since it asked.
-            _ if self.workspace.lesson.is_none() => request.answer(None),
-            "state" => request.answer(serde_json::to_string(&self.workspace.state).ok()),
-            "show" => {
-                if let Ok(state) = serde_json::from_str(&request.text) {
-                    self.workspace.state = state;
-                    self.workspace.save();
-                    self.show_state(None);
+            _ if self.document.lesson().is_none() => request.answer(None),
+            "scene" => request.answer(match self.document.slot() {
+                Slot::Lesson { scene, .. } => Some(scene.clone()),
+                _ => None,
+            }),
+            "enter" => match serde_json::from_str(&request.text) {
+                Ok((scene, original)) => self.enter_scene(scene, original, move |is_edited| {
+                    request.answer(is_edited.then(String::new));
+                }),
+                Err(_) => request.answer(None),
+            },
+            "restart" => {
+                if let Ok(State { source, pipeline, options, .. }) = serde_json::from_str(&request.text) {
+                    self.replace_text(Change::Restart, &source, Some(pipeline));
+                    self.document.state.options = options;
+                    self.notify(Some(Notice::changed("The lesson’s own text is back.")));
                 }
                 request.answer(None);
             }
-            "close" => self.services.act.emit(Action::BackToDraft),
+            "close" => self.services.act.emit(Action::Document(document::Event::BackToDraft)),
             _ if self.activity == Activity::Running => self.course.waiting.push(request),
             "select" => {
-                self.workspace.state.view.layout = Layout::Stages;
+                self.document.state.view.layout = Layout::Stages;
                 self.ask(Query::FindOp(request.text.clone()), request);
             }
             _ => {

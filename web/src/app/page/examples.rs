@@ -11,8 +11,7 @@ use crate::notice::Notice;
 
 impl Page {
     pub fn open_example(&mut self, state: State, crash: Option<&'static Crash>) {
-        self.workspace.open_example(state);
-        self.show_workspace(None);
+        self.visit_example(state);
         self.crash = crash;
         if crash.is_some_and(|crash| crash.wrong_on.is_some()) {
             self.check(checking::Action::Start);

@@ -2,13 +2,14 @@
 
 use js_sys::JsString;
 use stepdown_core::internal::{Pasted, Reprint};
+use stepdown_web::document::Change;
 use stepdown_web::protocol::{Answer, Query};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
 use super::{Action, Activity, Page};
-use crate::editor;
-use crate::notice::{Notice, UNDO};
+use crate::notice::Notice;
+use crate::{address, editor};
 
 pub enum Event {
     Open(Vec<File>),
@@ -86,12 +87,18 @@ impl Page {
         self.ask_for_reprint();
     }
 
-    pub fn take_report(&mut self, report: &Pasted) {
+    /// `pasted` is the whole text that `report` was read from.
+    pub fn take_report(&mut self, report: &Pasted, pasted: String) {
         let pipeline = report.pipeline();
-        self.editor.replace_all(&report.module, pipeline.as_deref().map(|new| [&self.workspace.state.pipeline, new]));
-        self.crash = None;
         let taken = if pipeline.is_some() { "the module and the command" } else { "the module" };
-        self.notify(Some(Notice::Done(format!("Took {taken} from what you pasted.{} {UNDO}", left_out(report)))));
+        let mut message = format!("Took {taken} from what you pasted.{}", left_out(report));
+        if pasted != report.module && !address::is_embedded() {
+            self.document.keep_pasted(pasted);
+            message.push_str(" All of it is under Recent.");
+        }
+        self.replace_text(Change::Paste, &report.module, pipeline);
+        self.crash = None;
+        self.notify(Some(Notice::changed(message)));
     }
 
     fn read_file(&mut self, file: File) {
@@ -106,13 +113,12 @@ impl Page {
 
     fn take_file(&mut self, text: &JsString) {
         self.input.opening.iter_mut().for_each(|opening| opening.read = None);
-        self.workspace.visit_file();
+        self.visit_file();
         (self.stages, self.crash, self.notice) = (None, None, None);
         let report = editor::report_in(text);
         let module = report.as_ref().map(|report| JsString::from(report.module.as_str()));
         let pipeline = report.as_ref().and_then(Pasted::pipeline);
-        let change = pipeline.as_deref().map(|new| [self.workspace.state.pipeline.as_str(), new]);
-        self.editor.replace_all_with(module.as_ref().unwrap_or(text), change);
+        self.put_in_editor(module.as_ref().unwrap_or(text), pipeline);
         if let Some(report) = report.filter(|report| !report.other_ir.is_empty()) {
             self.notify(Some(Notice::Done(format!("Took the module from the file.{}", left_out(&report)))));
         }
@@ -142,20 +148,22 @@ impl Page {
                 Wish::ContinueFrom(stage) => format!("Not all of the input got to stage {stage}."),
             });
         };
-        let state = &mut self.workspace.state;
-        if pipeline.is_none() && module == state.source {
+        if pipeline.is_none() && module == self.document.state.source {
             return Notice::Done("The input is formatted already.".into());
         }
-        self.editor.replace_all(&module, pipeline.as_deref().map(|new| [&state.pipeline, new]));
         match wish {
             Wish::ContinueFrom(stage) => {
-                state.view.stage = None;
-                Notice::Done(format!(
-                    "Stage {stage} is now the input, and the passes after it are the pipeline. {UNDO}"
-                ))
+                self.replace_text(Change::Continue, &module, pipeline);
+                self.document.state.view.stage = None;
+                Notice::changed(format!("Stage {stage} is now the input, and the passes after it are the pipeline."))
             }
-            Wish::Format if changes.is_empty() => Notice::Done(format!("Formatted. {UNDO}")),
-            Wish::Format => Notice::Problem(format!("Format also {}. {UNDO}", changes.join(", "))),
+            Wish::Format => {
+                self.replace_text(Change::Format, &module, pipeline);
+                match changes.is_empty() {
+                    true => Notice::changed("Formatted."),
+                    false => Notice::ChangedMore(format!("Format also {}.", changes.join(", "))),
+                }
+            }
         }
     }
 }

@@ -3,6 +3,8 @@
 mod action;
 pub mod checking;
 pub mod course;
+pub mod document;
+mod editing;
 mod examples;
 pub mod input;
 pub mod reduce;
@@ -16,20 +18,20 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
-use stepdown_core::internal::Edit;
-use stepdown_core::internal::outline::Field;
+use stepdown_web::document::{Change, Document};
 use yew::prelude::*;
 
 use crate::editor::{self, Editor};
 use crate::engine::Engine;
 use crate::gallery::Crash;
 use crate::notice::Notice;
+use crate::store::Store;
 use crate::view::{self, Services};
-use crate::workspace::Workspace;
-use crate::{address, preferences};
+use crate::{address, preferences, shortcuts};
 pub use action::Action;
 use checking::Checking;
 use course::Course;
+use document::Keeping;
 use input::Input;
 use reduce::Reduce;
 pub use running::Activity;
@@ -38,13 +40,13 @@ use selection::Selection;
 use sharing::Sharing;
 use stages::Stages;
 
-/// A longer source is saved in a pause, not at each keystroke.
-const SAVED_AT_ONCE_BYTES: usize = 512 << 10;
-const SAVING_PAUSE_MS: u32 = 300;
 const NOTICE_MS: u32 = 4_000;
+/// Long enough to look at what a change did before taking it back.
+const UNDO_NOTICE_MS: u32 = 20_000;
 
 pub struct Page {
-    pub workspace: Workspace,
+    pub document: Document<Store>,
+    pub keeping: Keeping,
     pub editor: Editor,
     pub input: Input,
     pub services: Services,
@@ -66,9 +68,8 @@ pub struct Page {
     /// Counts the requests to scroll to the selected stage.
     pub jumps: u32,
     pace: Pace,
-    next_save: Option<Timeout>,
     notice_expiry: Option<Timeout>,
-    _navigation: EventListener,
+    _listeners: [EventListener; 2],
 }
 
 impl Component for Page {
@@ -77,11 +78,13 @@ impl Component for Page {
 
     fn create(context: &Context<Self>) -> Self {
         let link = context.link();
-        let (workspace, link_error) = Workspace::load();
-        let navigated = link.callback(|()| Action::Navigated);
+        let navigated = link.callback(|()| Action::Document(document::Event::Navigated));
+        let undo = link.callback(|()| Action::Undo);
+        let store = Store::new(link.callback(|news| Action::Document(document::Event::Store(news))));
         let engine = Engine::new(link.callback(Action::Engine));
         let mut page = Self {
-            workspace,
+            document: Document::new(store),
+            keeping: Keeping::default(),
             editor: Editor::new(link.callback(Action::Editor), engine.clone()),
             input: Input::default(),
             services: Services { engine, act: link.callback(|action| action) },
@@ -99,21 +102,23 @@ impl Component for Page {
             wrap: preferences::wraps_lines(),
             jumps: 0,
             pace: Pace::default(),
-            next_save: None,
             notice_expiry: None,
-            _navigation: EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
+            _listeners: [
+                EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
+                EventListener::new(&window(), "keydown", move |event| {
+                    if shortcuts::asks_for_undo(event) {
+                        undo.emit(());
+                    }
+                }),
+            ],
         };
-        page.show_workspace(link_error.map(Notice::bad_link));
+        page.document(document::Event::Navigated);
         page
     }
 
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
         match action {
-            Action::Editor(editor::Event::Edited(splice)) => {
-                splice.apply(&mut self.workspace.state.source);
-                self.select(selection::Action::Clear);
-                self.edited();
-            }
+            Action::Editor(editor::Event::Edited(edit)) => self.take_edit(edit),
             Action::Editor(editor::Event::Files(files)) => {
                 context.link().send_message(Action::Input(input::Event::Open(files)))
             }
@@ -125,23 +130,19 @@ impl Component for Page {
                     self.notify(Some(notice));
                 }
             }
-            Action::Save => self.workspace.save(),
+            Action::Document(event) => self.document(event),
+            Action::Undo => self.undo(),
             // The fix was found for a text that has changed since.
             Action::ApplyFix(_) if self.activity == Activity::Running => {}
-            Action::ApplyFix(Edit::Source(places, text)) => self.editor.replace(&places, &text),
-            Action::SetPipeline(pipeline)
-            | Action::ApplyFix(Edit::Pipeline(pipeline))
-            | Action::Editor(editor::Event::Pipeline(pipeline)) => {
-                self.workspace.state.pipeline = pipeline;
+            Action::ApplyFix(fix) => self.apply_fix(fix),
+            Action::SetPipeline(pipeline) => {
+                self.document.state.pipeline = pipeline;
+                self.withdraw_undo();
                 self.edited();
             }
-            Action::SetPasses(Field { text, switched_off }) => {
-                self.workspace.state.pipeline = text;
-                self.workspace.state.switched_off = switched_off;
-                self.edited();
-            }
+            Action::SetPasses(field) => self.replace_pipeline(field, "Changed the pipeline."),
             Action::SetAsMlir22(on) => {
-                self.workspace.state.options.as_mlir_22 = on;
+                self.document.state.options.as_mlir_22 = on;
                 self.edited();
             }
             Action::SetWrap(wrap) => {
@@ -157,24 +158,24 @@ impl Component for Page {
                 self.answer_course();
             }
             Action::SelectStage(number) => {
-                self.workspace.state.view.stage = self.stages.as_ref().and_then(|stages| stages.name_of(number));
+                self.document.state.view.stage = self.stages.as_ref().and_then(|stages| stages.name_of(number));
                 self.jumps = self.jumps.wrapping_add(1);
             }
-            Action::SetLayout(layout) => self.workspace.state.view.layout = layout,
+            Action::SetLayout(layout) => self.document.state.view.layout = layout,
             Action::Select(action) => self.select(action),
             Action::Shortcut(shortcut) => {
                 return shortcut(self).is_some_and(|action| Component::update(self, context, action));
             }
             Action::ShowReference(op) => {
-                self.workspace.point_at_reference(op.as_deref());
+                self.point_at_reference(op.as_deref());
                 self.reference = op;
             }
             Action::ShowShortcuts(shown) => self.shows_shortcuts = shown,
             Action::Editor(editor::Event::Clicked(line)) => self.select(selection::Action::PickSource(line)),
-            Action::SetChanges(on) => self.workspace.state.view.changes = on,
-            Action::SetCompared(compared) => self.workspace.state.view.compare = compared,
+            Action::SetChanges(on) => self.document.state.view.changes = on,
+            Action::SetCompared(compared) => self.document.state.view.compare = compared,
             Action::Reveal(place) => self.editor.reveal(&place),
-            Action::Editor(editor::Event::Report(report)) => self.take_report(&report),
+            Action::Editor(editor::Event::Report(report, pasted)) => self.take_report(&report, pasted),
             Action::Reduce(event) => {
                 if let Some(notice) = self.reduce(event) {
                     self.notify(Some(notice));
@@ -182,22 +183,15 @@ impl Component for Page {
             }
             Action::FetchUpgraded => context.link().send_future(fetch_upgraded(self.services.engine.clone())),
             Action::UseUpgraded(_) if self.activity == Activity::Running => {}
-            Action::UseUpgraded(text) => self.editor.replace_all(&text, None),
+            Action::UseUpgraded(text) => {
+                self.replace_text(Change::Upgrade, &text, None);
+                self.notify(Some(Notice::changed("The upgraded module is now the input.")));
+            }
             Action::FetchExample(example) => context.link().send_future(examples::fetch(example, None)),
             Action::FetchCrash(crash) => context.link().send_future(examples::fetch(&crash.example, Some(crash))),
             Action::CloseCrash => self.crash = None,
             Action::Course(event) => self.course(event),
             Action::OpenExample(state, crash) => self.open_example(state, crash),
-            Action::Navigated => {
-                let (workspace, link_error) = Workspace::load();
-                self.workspace = workspace;
-                self.show_workspace(link_error.map(Notice::bad_link));
-            }
-            Action::BackToDraft => {
-                self.workspace.back_to_draft();
-                self.show_workspace(None);
-            }
-            Action::KeepAsDraft => self.workspace.keep_as_draft(),
             Action::Check(action) => self.check(action),
             Action::Share => self.share_link(),
             Action::Sharing(event) => self.share(event),
@@ -213,40 +207,35 @@ impl Component for Page {
 }
 
 impl Page {
-    pub fn show_workspace(&mut self, notice: Option<Notice>) {
+    pub fn show_document(&mut self, notice: Option<Notice>) {
         self.show_state(notice);
         self.follow_lesson();
     }
 
     /// Drops all that belonged to the text shown before.
     pub fn show_state(&mut self, notice: Option<Notice>) {
-        let source = &mut self.workspace.state.source;
-        if source.contains('\r') {
-            *source = source.replace("\r\n", "\n").replace('\r', "\n");
-        }
         self.input.forget();
-        self.next_save = None;
         self.stages = None;
         self.reference = address::reference();
         self.crash = None;
-        self.checking = Checking::of(&self.workspace.state.inputs);
+        self.checking = Checking::of(&self.document.state.inputs);
         self.notify(notice);
         self.run();
-        self.editor.open(&self.workspace.state.source);
+        self.editor.open(&self.document.state.source);
     }
 
     fn edited(&mut self) {
         self.checking.forget();
-        let bytes = self.workspace.state.source.len();
-        self.next_save = (bytes > SAVED_AT_ONCE_BYTES).then(|| self.after(SAVING_PAUSE_MS, Action::Save));
-        if self.next_save.is_none() {
-            self.workspace.save();
-        }
+        self.save();
         self.run_soon();
     }
 
     fn notify(&mut self, notice: Option<Notice>) {
-        self.notice_expiry = matches!(notice, Some(Notice::Done(_))).then(|| self.after(NOTICE_MS, Action::Dismiss));
+        self.notice_expiry = match notice {
+            Some(Notice::Done(_)) => Some(self.after(NOTICE_MS, Action::Dismiss)),
+            Some(Notice::Changed(..)) => Some(self.after(UNDO_NOTICE_MS, Action::Dismiss)),
+            Some(Notice::Problem(_) | Notice::ChangedMore(_)) | None => None,
+        };
         self.notice = notice;
     }
 

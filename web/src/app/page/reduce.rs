@@ -1,10 +1,11 @@
 //! A reduction as the page sees it. The page asks for one slice of trials after another, so cancelling is to stop asking.
 
 use stepdown_core::internal::ReductionProgress;
+use stepdown_web::document::Change;
 use stepdown_web::protocol::Reducing;
 
 use super::{Action, Page};
-use crate::notice::{Notice, UNDO};
+use crate::notice::Notice;
 
 pub enum Event {
     Start,
@@ -36,8 +37,8 @@ impl Page {
             }
             Event::Heard(_, Some(Reducing::Finished(reduced))) => {
                 self.reduce.under_way = false;
-                self.editor.replace_all(&reduced.module, Some([&self.workspace.state.pipeline, &reduced.pipeline]));
-                return Some(Notice::Done(format!("Reduce {}. {UNDO}", reduced.summary)));
+                self.replace_text(Change::Reduce, &reduced.module, Some(reduced.pipeline));
+                return Some(Notice::changed(format!("Reduce {}.", reduced.summary)));
             }
             Event::Heard(_, Some(Reducing::Refused(reason))) => {
                 self.reduce.under_way = false;

@@ -45,7 +45,7 @@ struct Hold {
 
 impl Page {
     pub(super) fn run_soon(&mut self) {
-        let bytes = self.workspace.state.source.len();
+        let bytes = self.document.state.source.len();
         if self.activity != Activity::Running && bytes < BYTES_PER_PAUSE_MS {
             return self.run();
         }
@@ -86,7 +86,7 @@ impl Page {
         self.forget_trace();
         self.checking.report = check.as_ref().map(|_| Rc::default());
         self.start_waiting();
-        let state = &self.workspace.state;
+        let state = &self.document.state;
         let mut options = Options::default();
         options.as_mlir_22 = state.options.as_mlir_22;
         self.pace.next_run = None;
@@ -99,7 +99,7 @@ impl Page {
 
     pub(super) fn hear(&mut self, event: engine::Event) {
         match event {
-            engine::Event::NeedsSource => self.services.engine.supply(&self.workspace.state.source),
+            engine::Event::NeedsSource => self.services.engine.supply(&self.document.state.source),
             // Its places are in a text that has changed since.
             engine::Event::Progress { .. } if self.pace.next_run.is_some() => {}
             engine::Event::Progress { run, report, finished } => match &mut self.pace.hold {

@@ -1,4 +1,4 @@
-//! The selected op. The workspace holds its name, which outlasts a run; the trace here is that of the latest run.
+//! The selected op. The document holds its name, which outlasts a run; the trace here is that of the latest run.
 
 use std::rc::Rc;
 
@@ -105,7 +105,7 @@ impl Page {
 
     /// Looks for the selected op in a run that has just finished.
     pub fn select_again(&mut self) {
-        let view = &self.workspace.state.view;
+        let view = &self.document.state.view;
         let Some((name, stages)) = view.op.clone().zip(self.stages.as_ref()) else { return };
         match view.op_stage.as_ref().map_or(Some(0), |stage| stages.number_of(stage)) {
             Some(stage) => self.trace(Target::Named(stage, name)),
@@ -123,7 +123,7 @@ impl Page {
     fn neighbour(&self, direction: Direction) -> Option<Target> {
         let Some(trace) = &self.selection.trace else {
             let stages = self.stages.as_ref()?;
-            let selected = self.workspace.state.view.stage.as_ref().and_then(|name| stages.number_of(name));
+            let selected = self.document.state.view.stage.as_ref().and_then(|name| stages.number_of(name));
             return (0..=selected.unwrap_or(0))
                 .rfind(|&stage| stages.get(stage).is_some_and(has_ir))
                 .map(Target::First);
@@ -151,7 +151,7 @@ impl Page {
 
     fn show_trace(&mut self, trace: Option<Rc<Trace>>) {
         self.forget_trace();
-        let view = &mut self.workspace.state.view;
+        let view = &mut self.document.state.view;
         view.op = trace.as_ref().map(|trace| trace.name.clone());
         let stage = trace.as_ref().map(|trace| trace.pick.stage).filter(|&stage| stage > 0);
         view.op_stage = stage.and_then(|stage| self.stages.as_ref()?.name_of(stage));

@@ -58,7 +58,7 @@ pub struct Sharing {
 
 impl Page {
     pub fn share_link(&mut self) {
-        let link = self.workspace.share();
+        let link = address::point_at_link(&self.document.state);
         let length = link.as_ref().ok().map(String::len);
         self.sharing.offer = length.is_none_or(|length| length > SHORT_LINK_BYTES).then_some(Offer::Open(length));
         self.tell(async {
@@ -75,7 +75,7 @@ impl Page {
             Event::Shorten(way) => {
                 self.sharing = Sharing { offer: Some(Offer::Trying), attempt: self.sharing.attempt.wrapping_add(1) };
                 let (engine, attempt) = (self.services.engine.clone(), self.sharing.attempt);
-                let state = self.workspace.state.clone();
+                let state = self.document.state.clone();
                 self.services.later(async move {
                     let link = shorter_link(&engine, way, state).await;
                     Action::Sharing(Event::Shortened(attempt, way, link))
@@ -92,7 +92,7 @@ impl Page {
     }
 
     fn copy_as(&self, format: Format) {
-        let link = |address| address::link_to(&self.workspace.state, address);
+        let link = |address| address::link_to(&self.document.state, address);
         let (what, file, export) = match format {
             Format::Issue => ("The issue", "issue.md", Export::Issue { link: link(Address::Page).ok() }),
             Format::Command => ("The command", "command.sh", Export::Command),

@@ -55,7 +55,7 @@ fn embedded(page: &Page) -> Html {
     html! {
         <header class="header embed">
             { name() }
-            if let Ok(href) = address::link_to(&page.workspace.state, Address::Page) {
+            if let Ok(href) = address::link_to(&page.document.state, Address::Page) {
                 <a class="button" {href} target="_blank">{ "Open in Stepdown" }</a>
             }
         </header>

@@ -4,7 +4,7 @@ use stepdown_core::Severity;
 use yew::prelude::*;
 
 use super::widgets::icon::icon_button;
-use super::{Services, diagnostics, op_counts};
+use super::{Services, diagnostics, op_counts, recent};
 use crate::page::input::{Event, Opening, Wish};
 use crate::page::{Action, Page};
 
@@ -27,6 +27,7 @@ pub fn input(page: &Page) -> Html {
             <div class="pane-title">
                 <h2>{ "Input" }</h2>
                 <div class="input-actions">
+                    { recent::button(page) }
                     { icon_button(OPEN, "Open a file".into(), Callback::from(move |_| editor.choose_file())) }
                     { icon_button(FIND, "Find and replace".into(), page.services.on(|| Action::Input(Event::Find))) }
                     { icon_button(FORMAT, "Format".into(), page.services.on(|| Action::Input(Event::Ask(Wish::Format)))) }

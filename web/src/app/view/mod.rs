@@ -19,6 +19,7 @@ mod op_reference;
 pub mod output;
 mod overview;
 mod pipeline;
+mod recent;
 mod reduce;
 mod sharing;
 mod shortcuts;
@@ -51,6 +52,14 @@ impl Services {
 }
 
 pub fn page(page: &Page) -> Html {
+    if !page.keeping.has_opened {
+        return html! {
+            <main class="placeholder loading">
+                <img src="icon.svg" alt="" width="40" height="40" />
+                <h1 class="placeholder-title">{ "Loading Stepdown" }</h1>
+            </main>
+        };
+    }
     html! {
         <div class="page">
             { header::header(page) }
@@ -68,6 +77,7 @@ pub fn page(page: &Page) -> Html {
                 <inspector::value_card::ValueCard engine={page.services.engine.clone()} />
                 { notices::toast(page) }
                 { op_reference::op_reference(page) }
+                { recent::dialog(page) }
                 <shortcuts::Shortcuts open={page.shows_shortcuts} services={page.services.clone()} />
             </main>
         </div>

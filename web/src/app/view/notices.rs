@@ -1,38 +1,55 @@
 //! Messages about the page itself, as opposed to the module.
 
+use stepdown_web::document::{Origin, Slot};
 use yew::prelude::*;
 
 use super::widgets::icon::{self, icon, icon_button};
+use crate::address;
 use crate::gallery::Crash;
 use crate::notice::Notice;
+use crate::page::document::Event;
 use crate::page::{Action, Page};
-use crate::workspace::Origin;
+use crate::store::Safety;
 
 pub fn banners(page: &Page) -> Html {
-    let button = |label: &str, action: fn() -> Action| {
-        html! { <button class="button" onclick={page.services.on(action)}>{ label }</button> }
+    let button = |label: &str, event: fn() -> Event| {
+        html! { <button class="button" onclick={page.services.on(move || Action::Document(event()))}>{ label }</button> }
     };
+    let document = &page.document;
+    let draft = document.draft().filter(|_| !address::is_embedded());
+    let is_unsaved = document.shown().is_some_and(|shown| page.keeping.safety(shown) == Safety::Failed);
     html! {
         <div>
-            if let Some(Notice::Problem(message)) = &page.notice {
+            if let Some(notice @ (Notice::Problem(message) | Notice::ChangedMore(message))) = &page.notice {
                 <div class="banner problem" role="alert">
                     { icon(icon::WARNING) }
                     <p>{ message }</p>
-                    { icon_button(icon::CROSS, "Dismiss".into(), page.services.on(|| Action::Dismiss)) }
+                    if notice.offers_undo() {
+                        { undo_button(page) }
+                    }
+                    { dismiss_button(page) }
                 </div>
             }
-            if page.workspace.unsaved {
+            if is_unsaved {
                 <div class="banner problem" role="alert">
                     { icon(icon::WARNING) }
-                    <p>{ "This text is not saved: the browser’s storage is too small for it, or blocked." }</p>
+                    <p>{ "This text is not saved: the browser’s storage is full or blocked. It may go when you reload or close this tab." }</p>
+                    { button("Download the text", || Event::Download) }
                 </div>
             }
-            if let Some(origin) = page.workspace.away_from_draft() {
+            if document.newer_elsewhere().is_some() {
+                <div class="banner">
+                    { icon(icon::CLOCK) }
+                    <p>{ "Another tab has a newer text. If you go on here, that one stays under Recent." }</p>
+                    { button("Show the newer text", || Event::ShowNewer) }
+                </div>
+            }
+            if let (Slot::Visit { origin, .. }, Some(draft)) = (document.slot(), draft) {
                 <div class="banner">
                     { icon(icon::FILE) }
-                    <p>{ describe(origin) }{ " Your own draft is safe, and edits here do not change it." }</p>
-                    { button("Back to my draft", || Action::BackToDraft) }
-                    { button("Make this my draft", || Action::KeepAsDraft) }
+                    <p>{ describe(*origin) }{ " " }{ describe_draft(page.keeping.safety(draft)) }</p>
+                    { button("Back to my draft", || Event::BackToDraft) }
+                    { button("Make this my draft", || Event::MakeDraft) }
                 </div>
             }
             if let Some(crash) = page.crash {
@@ -63,7 +80,31 @@ pub fn toast(page: &Page) -> Html {
             if let Some(Notice::Done(message)) = &page.notice {
                 <p class="toast">{ icon(icon::CHECK) }{ message }</p>
             }
+            if let Some(Notice::Changed(message, _)) = &page.notice {
+                <div class="toast with-undo">
+                    { icon(icon::CHECK) }
+                    <p>{ message }</p>
+                    { undo_button(page) }
+                    { dismiss_button(page) }
+                </div>
+            }
         </div>
+    }
+}
+
+fn undo_button(page: &Page) -> Html {
+    html! { <button class="button" onclick={page.services.on(|| Action::Undo)}>{ "Undo" }</button> }
+}
+
+fn dismiss_button(page: &Page) -> Html {
+    icon_button(icon::CROSS, "Dismiss".into(), page.services.on(|| Action::Dismiss))
+}
+
+fn describe_draft(safety: Safety) -> &'static str {
+    match safety {
+        Safety::Saved => "Your own draft is safe, and edits here do not change it.",
+        Safety::Saving => "Your own draft is still being saved. Edits here do not change it.",
+        Safety::Failed => "Your own draft is not saved: go back to it before you reload or close this tab.",
     }
 }
 
@@ -74,5 +115,6 @@ fn describe(origin: Origin) -> &'static str {
         Origin::Lesson => "This came from a lesson.",
         Origin::File => "This came from a file.",
         Origin::ReplacedDraft => "This is the draft that you replaced.",
+        Origin::Recent => "This is an earlier text.",
     }
 }

@@ -14,7 +14,7 @@ use crate::page::{Action, Activity, Page};
 const AS_MLIR_22: &str = "Behave exactly as mlir-opt 22: read only its syntax, and reproduce its known wrong results";
 
 pub fn pipeline(page: &Page) -> Html {
-    let Page { services, stages, workspace, .. } = page;
+    let Page { services, stages, document, .. } = page;
     let presets = PRESETS.iter().map(|preset| Choice {
         title: preset.title,
         summary: preset.summary,
@@ -24,7 +24,7 @@ pub fn pipeline(page: &Page) -> Html {
         .act
         .reform(|event: InputEvent| Action::SetPipeline(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
     let set_as_mlir_22 = services.act.reform(Action::SetAsMlir22);
-    let field = Field { text: workspace.state.pipeline.clone(), switched_off: workspace.state.switched_off.clone() };
+    let field = Field { text: document.state.pipeline.clone(), switched_off: document.state.switched_off.clone() };
     html! {
         <div class="pipeline">
             <div class="pipeline-controls">
@@ -37,17 +37,17 @@ pub fn pipeline(page: &Page) -> Html {
                     autocomplete="off"
                     placeholder="Pass names with commas, mlir-opt flags, or a --pass-pipeline string"
                     aria-invalid={stages.as_ref().is_some_and(|stages| stages.pipeline_is_wrong()).to_string()}
-                    value={workspace.state.pipeline.clone()}
+                    value={document.state.pipeline.clone()}
                     {oninput}
                 />
                 <Builder
                     services={services.clone()}
                     {field}
-                    as_mlir_22={workspace.state.options.as_mlir_22}
+                    as_mlir_22={document.state.options.as_mlir_22}
                     has_worker={!matches!(page.activity, Activity::Failed(_))}
                 />
                 <Menu label="Presets" choices={presets.collect::<Vec<_>>()} />
-                { switch("As MLIR 22", AS_MLIR_22, workspace.state.options.as_mlir_22, set_as_mlir_22) }
+                { switch("As MLIR 22", AS_MLIR_22, document.state.options.as_mlir_22, set_as_mlir_22) }
             </div>
             { diagnostics::list(stages.as_ref().map_or(&[], |stages| &stages.report.pipeline), &[], services) }
         </div>

@@ -65,7 +65,7 @@ fn progress(page: &Page) -> Html {
 fn outcome(page: &Page, report: Option<&CheckReport>) -> Html {
     let problem = |text: String| html! { <span class="bad">{ icon(icon::WARNING) }{ text }</span> };
     let Some(CheckReport { verdicts, finished, .. }) = report else {
-        return match page.checking.inputs(&page.workspace.state.inputs) {
+        return match page.checking.inputs(&page.document.state.inputs) {
             Ok(_) => html! { <span>{ "Not checked" }</span> },
             Err(why) => problem(format!("Cannot check: {why}")),
         };

@@ -18,7 +18,7 @@ use crate::view::widgets::switch::switch;
 const EDGE_VALUES: &str = "Zeros, extremes, infinities and NaN, in place of random values";
 
 pub fn settings(page: &Page) -> Html {
-    let (Page { checking, services, .. }, saved) = (page, &page.workspace.state.inputs);
+    let (Page { checking, services, .. }, saved) = (page, &page.document.state.inputs);
     let set_edge = services.act.reform(|on| set(Setting::Values(if on { Values::Edge } else { Values::Random })));
     // Values for an argument that the function has lost must stay in reach, to be cleared.
     let given = saved.given.keys().chain(checking.files.keys()).copied();
@@ -50,7 +50,7 @@ pub fn settings(page: &Page) -> Html {
 fn argument(page: &Page, index: usize) -> Html {
     let Page { checking, services, .. } = page;
     let label = html! { <>{ format!("Argument {index} ") }<code>{ checking.arguments.get(index).cloned() }</code></> };
-    let typed = match checking.files.get(&index).or(page.workspace.state.inputs.given.get(&index)) {
+    let typed = match checking.files.get(&index).or(page.document.state.inputs.given.get(&index)) {
         Some(Given::Npy { name, .. }) => {
             let remove = on(services, move || Action::Set(Setting::Argument(index, None)));
             return html! {

@@ -13,7 +13,7 @@ use crate::view::widgets::select::select;
 use crate::view::{placeholder, strip};
 
 pub fn compare(page: &Page, stages: &Stages) -> Html {
-    let chosen = &page.workspace.state.view.compare;
+    let chosen = &page.document.state.view.compare;
     let number = |name: &Option<StageName>| {
         let name = name.as_ref()?;
         stages.number_of(name).or((stages.name_of(0).as_ref() == Some(name)).then_some(0))
@@ -58,7 +58,7 @@ fn side(
     field: fn(&mut Compared) -> &mut Option<StageName>,
 ) -> Html {
     let names: Vec<_> = (0..stages.report.stages.len()).map(|number| stages.name_of(number)).collect();
-    let compared = page.workspace.state.view.compare.clone();
+    let compared = page.document.state.view.compare.clone();
     let choose = page.services.act.reform(move |index: usize| {
         let mut compared = compared.clone();
         *field(&mut compared) = names.get(index).cloned().flatten();

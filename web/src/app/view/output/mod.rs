@@ -22,20 +22,20 @@ use upgrade::upgrade;
 pub fn output(page: &Page) -> Html {
     let stages = match (&page.activity, &page.stages) {
         (Activity::Failed(failure), _) => return failed(failure, &page.services),
-        _ if page.workspace.state.source.trim_start().is_empty() => {
+        _ if page.document.state.source.trim_start().is_empty() => {
             let detail = html! { <p>{ "Paste a module into the editor, or open one of the examples." }</p> };
             return placeholder(icon(icon::FILE), "Nothing to lower yet", detail);
         }
         (_, None) => return placeholder(spinner(), "Running the passes", Html::default()),
         (_, Some(stages)) => stages,
     };
-    if page.workspace.state.view.layout == Layout::Compare {
+    if page.document.state.view.layout == Layout::Compare {
         return compare(page, stages);
     }
-    if page.workspace.state.view.layout == Layout::Graph {
+    if page.document.state.view.layout == Layout::Graph {
         return super::graph::graph(page, stages);
     }
-    if page.workspace.state.view.layout == Layout::Overview {
+    if page.document.state.view.layout == Layout::Overview {
         return html! { <Overview stages={stages.clone()} selected={selected_stage(page)} services={page.services.clone()} /> };
     }
     // With no passes there is still something to see: the input as it was read.
@@ -63,12 +63,12 @@ pub fn output(page: &Page) -> Html {
 }
 
 fn against_previous(page: &Page, after: usize) -> Option<Against> {
-    let before = after.checked_sub(1).filter(|_| page.workspace.state.view.changes)?;
+    let before = after.checked_sub(1).filter(|_| page.document.state.view.changes)?;
     Some(Against { comparison: Comparison { before, after, side_by_side: false }, marks: page.selection.marks(before) })
 }
 
 pub fn selected_stage(page: &Page) -> Option<usize> {
-    page.stages.as_ref()?.number_of(page.workspace.state.view.stage.as_ref()?)
+    page.stages.as_ref()?.number_of(page.document.state.view.stage.as_ref()?)
 }
 
 fn failed(failure: &Failure, services: &Services) -> Html {

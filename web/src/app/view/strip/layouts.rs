@@ -17,7 +17,7 @@ pub fn layouts(page: &Page) -> Html {
         <div class="segments" role="group" aria-label="View">
             for &(layout, name) in LAYOUTS {
                 <button
-                    aria-pressed={(page.workspace.state.view.layout == layout).to_string()}
+                    aria-pressed={(page.document.state.view.layout == layout).to_string()}
                     onclick={page.services.on(move || Action::SetLayout(layout))}
                 >{ name }</button>
             }

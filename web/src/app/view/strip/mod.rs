@@ -16,7 +16,7 @@ const CHANGES: &str = "Show each stage against the one before: + added, − remo
 
 pub fn strip(page: &Page) -> Html {
     let selected = selected_stage(page);
-    let view = &page.workspace.state.view;
+    let view = &page.document.state.view;
     let set_wrap = page.services.act.reform(Action::SetWrap);
     let chip = |(number, stage): (usize, &StageReport)| {
         let (word, mark) = status(&stage.status);

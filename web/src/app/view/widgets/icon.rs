@@ -4,6 +4,7 @@ use yew::prelude::*;
 
 pub const CHECK: &str = "M3 8.5l3.2 3.2L13 4.8";
 pub const CHEVRON: &str = "M4.5 6.5L8 10l3.5-3.5";
+pub const CLOCK: &str = "M8 2a6 6 0 100 12A6 6 0 008 2zM8 4.8V8l2.2 1.4";
 pub const CROSS: &str = "M4 4l8 8M12 4l-8 8";
 pub const COPY: &str = "M5.5 5.5h8v8h-8zM10.5 3.5v-1h-8v8h1";
 pub const DOWNLOAD: &str = "M8 2.5V10M5 7.2l3 3 3-3M2.5 11v2.5h11V11";
