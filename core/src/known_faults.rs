@@ -125,6 +125,16 @@ pub static FAULTS: &[&Fault] = &[
     &NARROW_ROUND_TRIP,
     &ROUNDED_ONCE,
     &OVERFLOW_OF_JOINED_CONSTANTS,
+    &SIGN_IS_LOST,
+    &TRUE_AS_MINUS_ONE,
+    &UNSIGNED_BIT_AS_BOOL,
+    &SIGN_OF_ZERO,
+    &FLOAT_OUT_OF_RANGE,
+    &SHIFT_OF_ZERO,
+    &PRODUCT_IN_32_BITS,
+    &RESIZE_AS_COPY,
+    &RESIZE_ROUNDS_POSITION,
+    &PADDING_AS_RANK,
 ];
 
 impl Fault {
@@ -212,7 +222,7 @@ pub static WIDENING_PRODUCT: Fault = Fault {
 
 pub static UNSIGNED_AS_SIGNED: Fault = Fault {
     name: "unsigned-as-signed",
-    mlir_22: "reads an unsigned integer as a signed one when it folds, widens, divides, clamps or saturates",
+    mlir_22: "reads an unsigned integer as a signed one when it folds, widens, divides, shifts, clamps or saturates",
     right: "reads it as unsigned",
     why: "the bits that mean 200 in ui8 mean -56 in i8",
 };
@@ -271,6 +281,76 @@ pub static OVERFLOW_OF_JOINED_CONSTANTS: Fault = Fault {
     mlir_22: "keeps nsw and nuw when it joins two constants into one that wraps around",
     right: "drops the flag",
     why: "the joined op can overflow, and so give poison, where neither of the two did",
+};
+
+pub static SIGN_IS_LOST: Fault = Fault {
+    name: "sign-is-lost",
+    mlir_22: "makes unsigned tensors signless and leaves their ops to read them as signed",
+    right: "rewrites those ops to give the same bits as before",
+    why: "the bits that mean 200 in ui8 mean -56 in i8, which compares, widens and overflows differently",
+};
+
+pub static TRUE_AS_MINUS_ONE: Fault = Fault {
+    name: "true-as-minus-one",
+    mlir_22: "reads true as -1 when it orders, multiplies or sums elements of i1",
+    right: "reads it as 1",
+    why: "true is greater than false, and is 1 in every wider type",
+};
+
+pub static UNSIGNED_BIT_AS_BOOL: Fault = Fault {
+    name: "unsigned-bit-as-bool",
+    mlir_22: "folds a cast of an integer to ui1 as if that were a boolean",
+    right: "keeps the lowest bit",
+    why: "that is what the cast gives when it is not folded",
+};
+
+pub static SIGN_OF_ZERO: Fault = Fault {
+    name: "sign-of-zero",
+    mlir_22: "drops a float addition of +0, or a subtraction of -0",
+    right: "keeps the op",
+    why: "it turns -0 into +0, whose reciprocal is the other infinity",
+};
+
+pub static FLOAT_OUT_OF_RANGE: Fault = Fault {
+    name: "float-out-of-range",
+    mlir_22: "computes with a number that a small float type lacks, such as infinity in f8E4M3FN",
+    right: "uses only numbers that the type has, or computes in f32",
+    why: "the missing number becomes NaN or another number, and so spoils ordinary results",
+};
+
+pub static SHIFT_OF_ZERO: Fault = Fault {
+    name: "shift-of-zero",
+    mlir_22: "scales in 32 bits as if the shift could not be 0",
+    right: "gives the plain product for a shift of 0",
+    why: "the two halves would be shifted by 32 and by -1, which has no result",
+};
+
+pub static PRODUCT_IN_32_BITS: Fault = Fault {
+    name: "product-in-32-bits",
+    mlir_22: "shifts products only in 32 bits: a wider one is cut to that, or folded without its shift",
+    right: "shifts the whole product",
+    why: "tosa.mul widens its factors to the result's type before it multiplies",
+};
+
+pub static RESIZE_AS_COPY: Fault = Fault {
+    name: "resize-as-copy",
+    mlir_22: "copies pixels where a bilinear resize has a scale of 1 or an axis of one pixel",
+    right: "weighs them as in any other bilinear resize",
+    why: "an infinity with a weight of 0 gives NaN, and integers are multiplied by the scale's numerators",
+};
+
+pub static RESIZE_ROUNDS_POSITION: Fault = Fault {
+    name: "resize-rounds-position",
+    mlir_22: "works out a resize's position in the image's float type, even if that cannot hold the scale",
+    right: "works it out in integers and f32",
+    why: "the rounded position picks another pixel, or overflows to NaN",
+};
+
+pub static PADDING_AS_RANK: Fault = Fault {
+    name: "padding-as-rank",
+    mlir_22: "refuses a tosa.pad of rank 4 to 6, since it holds the length of the padding against the limit on ranks",
+    right: "accepts it",
+    why: "the padding has two entries for each axis, and level 8k limits only the rank of the tensor",
 };
 
 #[cfg(test)]

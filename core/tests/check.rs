@@ -44,13 +44,18 @@ fn seeded_values_are_frozen() -> Outcome {
 #[test]
 fn typed_values_take_the_arguments_shape() -> Outcome {
     for (ty, typed, wanted) in [
-        ("tensor<2x2xi8>", "1 2,3, 255", "dense<[[1, 2], [3, -1]]> : tensor<2x2xi8>"),
+        ("tensor<2x2xi8>", "1 2,3, 0xFF", "dense<[[1, 2], [3, -1]]> : tensor<2x2xi8>"),
         ("tensor<?x2xi32>", "1,2", "dense<[[1, 2]]> : tensor<1x2xi32>"),
         ("tensor<*xi1>", "[[true], [false]]", "dense<[[true], [false]]> : tensor<2x1xi1>"),
         ("tensor<?xf32>", "-inf", "dense<[0xFF800000, 0xFF800000]> : tensor<2xf32>"),
         ("tensor<1xf32>", "dense<[0x7F800000]> : tensor<1xf32>", "dense<[0x7F800000]> : tensor<1xf32>"),
         ("tensor<3xi8>", "1,2", "is tensor<3xi8>, but it is given 2 values"),
         ("tensor<2xi8>", "1,300", "300 does not fit in i8"),
+        ("tensor<2xi8>", "1,200", "200 does not fit in i8, which holds -128 to 127"),
+        ("tensor<2xi8>", "1,0x100", "256 does not fit in i8"),
+        ("tensor<2xui8>", "1,200", "dense<[1, 200]> : tensor<2xui8>"),
+        ("tensor<2xf16>", "1,1e6", "1000000.0 does not fit in f16"),
+        ("tensor<2xf8E4M3FN>", "1,inf", "inf does not fit in f8E4M3FN"),
         ("tensor<2xi8>", "1,0.5", "0.5 is not an integer"),
         ("tensor<2xf32>", "1,x", "'x' is not a number"),
         ("tensor<2x2xi8>", "[[1], [2, 3, 4]]", "lists of equal length"),
@@ -60,6 +65,23 @@ fn typed_values_take_the_arguments_shape() -> Outcome {
         let given = argument(ty, &[&format!("--input=0={typed}")])?;
         assert!(given.contains(wanted), "{typed}: {given}");
     }
+    Ok(())
+}
+
+#[test]
+fn signless_integers_may_be_given_as_the_program_reads_them() -> Outcome {
+    let rescale = |unsigned: bool| {
+        let source = format!(
+            "func.func @f(%x: tensor<1xi8>, %by: tensor<1xi32>, %shift: tensor<1xi8>, %in: tensor<1xi8>, %out: tensor<1xi16>) {{
+               %r = tosa.rescale %x, %by, %shift, %in, %out {{scale32 = true, rounding_mode = SINGLE_ROUND,
+                 per_channel = false, input_unsigned = {unsigned}, output_unsigned = false}}
+                 : (tensor<1xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>, tensor<1xi16>) -> tensor<1xi16>
+               return
+             }}"
+        );
+        run(&["--run", "--input=0=200"], source).map(|run| run.code)
+    };
+    assert_eq!([rescale(true)?, rescale(false)?], [Some(0), Some(1)]);
     Ok(())
 }
 
@@ -96,6 +118,9 @@ fn npy_files_are_read() -> Outcome {
         let given = argument("tensor<?x2xi32>", &[&format!("--input=0={path}")])?;
         assert!(given.contains(wanted), "{descr}: {given}");
     }
+    let header = "{'descr': '|u1', 'fortran_order': False, 'shape': (1,), }\n";
+    std::fs::write(&path, [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes(), &[200]].concat())?;
+    assert!(argument("tensor<1xi8>", &[&format!("--input=0={path}")])?.contains("200 does not fit in i8"));
     Ok(())
 }
 

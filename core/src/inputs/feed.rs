@@ -1,6 +1,6 @@
 //! The inputs of one program, settled on its source and then given alike to every stage.
 
-use super::roles::{Role, role_of};
+use super::roles::{Role, is_read_as_unsigned, role_of};
 use super::seeded::{self, Purpose, Stream, affordable, rounded};
 use super::{DEFAULT_DYNAMIC_SIZE, Inputs, given};
 use crate::diagnostic::{Reason, Result, Span, counted, ensure, reason, refuse};
@@ -150,9 +150,9 @@ fn arguments(module: &Module, inputs: &Inputs) -> Result<Vec<Tensor>> {
         };
         let tensor = match inputs.given.get(&index) {
             Some(values) if shape_rank(ty).is_some() => {
-                given::tensor(values, &Type::tensor(&[DYNAMIC], element), element, shape)?
+                given::tensor(values, &Type::tensor(&[DYNAMIC], element), element, false, shape)?
             }
-            Some(values) => given::tensor(values, ty, element, shape)?,
+            Some(values) => given::tensor(values, ty, element, is_read_as_unsigned(module, argument), shape)?,
             None => {
                 let (stream, shape) = (Stream::new(inputs.seed, &index.to_string()), shape?);
                 let most = limits::RUN_ELEMENTS;

@@ -11,11 +11,20 @@ use crate::numeric::{Float, FloatKind};
 #[derive(Clone, Copy)]
 enum Number {
     Int(i128),
+    /// Written in hex, so it fills an integer's bits whatever their sign.
+    Bits(u64),
     Float(f64),
 }
 
 /// `seeded_shape` is the shape that the argument would have if it were not given. One typed value fills it.
-pub fn tensor(given: &Given, ty: &Type, element: &Type, seeded_shape: Result<Vec<usize>>) -> Result<Tensor> {
+/// `read_as_unsigned` says that the program takes the bits of these signless integers for an unsigned number.
+pub fn tensor(
+    given: &Given,
+    ty: &Type,
+    element: &Type,
+    read_as_unsigned: bool,
+    seeded_shape: Result<Vec<usize>>,
+) -> Result<Tensor> {
     let (numbers, shape) = match given {
         Given::Typed(text) => match typed(text, element)? {
             (numbers, None) if numbers.len() == 1 => {
@@ -30,7 +39,7 @@ pub fn tensor(given: &Given, ty: &Type, element: &Type, seeded_shape: Result<Vec
         },
         Given::Npy { name, bytes } => npy(bytes).map_err(|why| why.after(&format!("{name} cannot be read: ")))?,
     };
-    let tensor = from_numbers(&numbers, element, shape)?;
+    let tensor = from_numbers(&numbers, element, read_as_unsigned, shape)?;
     let fits = if ty.shaped().is_some() { tensor.ty().shape_agrees(ty) } else { tensor.len() == 1 };
     ensure!(fits, "its values have the sizes {:?}", tensor.shape);
     Ok(tensor)
@@ -47,28 +56,46 @@ fn shape_holding(count: usize, ty: &Type) -> Result<Vec<usize>> {
     Ok(sizes.iter().map(|&size| if size == DYNAMIC { free } else { size as usize }).collect())
 }
 
-fn from_numbers(numbers: &[Number], element: &Type, shape: Vec<usize>) -> Result<Tensor> {
+fn from_numbers(numbers: &[Number], element: &Type, read_as_unsigned: bool, shape: Vec<usize>) -> Result<Tensor> {
     ensure!(affordable(&shape)? == numbers.len(), "it is given {}", counted(numbers.len(), "value"));
     if let Type::Float(kind) = *element {
         let float = |number: &Number| match *number {
-            Number::Int(int) => rounded(kind, int as f64),
-            Number::Float(float) => rounded(kind, float),
+            Number::Int(int) => nearest(kind, int as f64),
+            Number::Bits(bits) => nearest(kind, bits as f64),
+            Number::Float(float) => nearest(kind, float),
         };
-        return Ok(Tensor::from_floats(element.clone(), shape, numbers.iter().map(float).collect()));
+        return Ok(Tensor::from_floats(element.clone(), shape, numbers.iter().map(float).collect::<Result<_>>()?));
     }
     let ((least, greatest), stored) = (bounds(element), storage_type(element));
-    // A signless integer may be written with either sign.
-    let greatest = if element.is_signless_int() { greatest - least } else { greatest };
+    let all_ones = if element.is_signless_int() { greatest - least } else { greatest };
+    let greatest = if read_as_unsigned { all_ones } else { greatest };
     let int = |number: &Number| {
         let int = match *number {
             Number::Int(int) => int,
+            Number::Bits(bits) if i128::from(bits) <= all_ones => stored.wrap(bits.into()),
+            Number::Bits(bits) => bits.into(),
             Number::Float(float) if float.fract() == 0.0 => float as i128,
             Number::Float(float) => refuse!("{float} is not an integer"),
         };
-        ensure!((least..=greatest).contains(&int), "{int} does not fit in {element}");
+        ensure!(
+            (least..=greatest).contains(&int),
+            "{int} does not fit in {element}, which holds {least} to {greatest}"
+        );
         Ok(stored.wrap(int) as i64)
     };
     Ok(Tensor::from_ints(element.clone(), shape, numbers.iter().map(int).collect::<Result<_>>()?))
+}
+
+/// A float may be rounded, but not to an infinity or a NaN, nor to the end of a range that it is beyond.
+fn nearest(kind: FloatKind, value: f64) -> Result<f64> {
+    let nearest = rounded(kind, value);
+    let fits = match value.is_finite() {
+        true if rounded(kind, f64::NAN).is_nan() => nearest.is_finite() && (kind.has_sign() || value > 0.0),
+        true => value.abs() <= kind.largest(),
+        false => nearest == value || (nearest.is_nan() && value.is_nan()),
+    };
+    ensure!(fits, "{value:?} does not fit in {}", kind.name());
+    Ok(nearest)
 }
 
 /// The numbers, and the sizes that their brackets give. What `--run` prints can be typed too.
@@ -105,7 +132,7 @@ fn number(word: &str, element: &Type) -> Option<Number> {
     match (bits, element, word) {
         (Some(bits), Type::Float(kind), _) => (u64::BITS - bits.leading_zeros() <= kind.width())
             .then(|| Number::Float(Float::from_bits(*kind, bits).value())),
-        (Some(bits), ..) => Some(Number::Int(bits.into())),
+        (Some(bits), ..) => Some(Number::Bits(bits)),
         (_, _, "true" | "false") => Some(Number::Int((word == "true").into())),
         (_, Type::Float(_), _) => word.parse().ok().map(Number::Float),
         _ => word.parse().map(Number::Int).or_else(|_| word.parse().map(Number::Float)).ok(),

@@ -46,6 +46,26 @@ pub fn role_of(module: &Module, value: Value) -> Role {
     role
 }
 
+/// Whether the value is used, and only by rescales that read its bits as an unsigned number.
+pub fn is_read_as_unsigned(module: &Module, value: Value) -> bool {
+    let (mut is_read, mut pending) = (false, vec![value]);
+    let mut seen = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        for (user, index) in module.uses(value).map(|used| module.user(used)) {
+            let user = module.op(user);
+            match (user.name(), index) {
+                ("tosa.rescale", 0 | 3) if user.flag("input_unsigned") => is_read = true,
+                ("tosa.rescale", 4) if user.flag("output_unsigned") => is_read = true,
+                (name, 0) if name != "tosa.cast" && CARRIERS.contains(&name) => {
+                    pending.extend(seen.insert(user.id).then_some(user.result(0).id));
+                }
+                _ => return false,
+            }
+        }
+    }
+    is_read
+}
+
 fn role_in(user: OpView, index: usize) -> Role {
     let sizes = |operand: usize, axes: std::ops::Range<usize>| {
         let sizes = user.operand(operand).ty().shape().and_then(|shape| shape.get(axes)).unwrap_or(&[]);

@@ -141,6 +141,25 @@ impl FloatKind {
         Float::from_bits(self, self.layout().largest()).value()
     }
 
+    /// The lowest finite value, which is positive in the one type without a sign.
+    pub fn lowest(self) -> f64 {
+        if self.has_sign() { -self.largest() } else { self.smallest_normal() }
+    }
+
+    /// The type without a sign has no zero either.
+    pub fn has_sign(self) -> bool {
+        self != Self::F8E8M0FNU
+    }
+
+    pub fn has_infinity(self) -> bool {
+        self.layout().specials == Specials::Ieee
+    }
+
+    /// Whether every whole number from 0 to `end` is a value of this type, and so is one half.
+    pub fn counts_to(self, end: i64) -> bool {
+        self.has_sign() && end as f64 <= self.largest().min(libm::scalbn(1.0, self.precision() as i32))
+    }
+
     pub fn smallest_normal(self) -> f64 {
         libm::scalbn(1.0, i32::from(self.layout().fraction_bits > 0) - self.layout().bias)
     }

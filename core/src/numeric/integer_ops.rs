@@ -138,7 +138,9 @@ pub fn apply_scale(value: i64, multiplier: i64, shift: i64, double_round: bool) 
         true => 1 << 30,
         false => 0,
     };
-    Some((i128::from(value) * i128::from(multiplier) + half + second) >> shift)
+    // TOSA computes this in 64 bits.
+    let rounded = i64::try_from(i128::from(value) * i128::from(multiplier) + half + second).ok()?;
+    Some((rounded >> shift).into())
 }
 
 /// A predicate of `arith.cmpi`.

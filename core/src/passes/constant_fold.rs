@@ -5,9 +5,8 @@ use super::canonicalize::tosa::{CLAMPS, LAYOUT, SLICES, WINDOWS};
 use super::permutation::transposed;
 use super::{Pass, PassOption, Scope};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::tosa::REDUCTIONS;
+use crate::dialects::tosa::{REDUCTIONS, read_as_signed};
 use crate::ir::{Attr, Dense, Op, OpView, Type, ValueView};
-use crate::known_faults;
 use crate::numeric::{Float, wrap_signed};
 use crate::rewrite::{Greedy, Rewriter, Rewritten, Rule, rewrite_greedily, rule};
 
@@ -83,7 +82,7 @@ fn reduce_constant(rw: &mut Rewriter, op: Op) -> Rewritten {
     let width = input.element.width().unwrap_or(0);
     let right = reduced(dense, &input.shape, axis, &combine);
     let as_signed = reduced(dense, &input.shape, axis, &|a, b| combine(wrap_signed(a, width), wrap_signed(b, width)));
-    let is_wrong = as_signed != right && rw.reproduce(&known_faults::UNSIGNED_AS_SIGNED);
+    let is_wrong = as_signed != right && rw.reproduce(read_as_signed(&input.element));
     replace_by_constant(rw, op, if is_wrong { as_signed } else { right })
 }
 

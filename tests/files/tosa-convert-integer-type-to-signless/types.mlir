@@ -24,7 +24,7 @@ func.func @unranked(%arg0: tensor<*xui16>) -> tensor<*xui16> {
 
 // -----
 
-func.func @widening_cast_is_warned_of(%arg0: tensor<2xui8>) -> tensor<2xi32> {
+func.func @widening_cast_extends_with_zeros(%arg0: tensor<2xui8>) -> tensor<2xi32> {
   %0 = tosa.cast %arg0 : (tensor<2xui8>) -> tensor<2xi32>
   return %0 : tensor<2xi32>
 }

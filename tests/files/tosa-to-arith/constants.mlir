@@ -26,3 +26,10 @@ func.func @scaling_stays(%v: i32, %s: i8) -> i32 {
   %0 = tosa.apply_scale %v, %v, %s {rounding_mode = SINGLE_ROUND} : (i32, i32, i8) -> i32
   return %0 : i32
 }
+
+// -----
+
+func.func @quantized_elements_are_no_numbers() -> tensor<2x!quant.uniform<i8:f32, 0.5>> {
+  %0 = "tosa.const"() <{values = dense<[1.5, -2.0]> : tensor<2x!quant.uniform<i8:f32, 0.5>>}> : () -> tensor<2x!quant.uniform<i8:f32, 0.5>>
+  return %0 : tensor<2x!quant.uniform<i8:f32, 0.5>>
+}

@@ -147,3 +147,13 @@ func.func @nesting(%c: tensor<i1>) {
 // -----
 
 tosa.variable @state : tensor<1x1x1x1x1x1x1xf32>
+
+// -----
+
+// Its padding has 8 entries, which MLIR 22 takes for a rank.
+func.func @pad_of_rank_4(%x: tensor<1x4x4x3xf32>) -> tensor<1x6x6x3xf32> {
+  %zero = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %by = tosa.const_shape {values = dense<[0, 0, 1, 1, 1, 1, 0, 0]> : tensor<8xindex>} : () -> !tosa.shape<8>
+  %r = tosa.pad %x, %by, %zero : (tensor<1x4x4x3xf32>, !tosa.shape<8>, tensor<1xf32>) -> tensor<1x6x6x3xf32>
+  return %r : tensor<1x6x6x3xf32>
+}

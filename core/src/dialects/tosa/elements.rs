@@ -3,6 +3,7 @@
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::quant::{Granularity, Storage, Uniform, storage_or_self};
 use crate::ir::{Attr, IntType, OpView, Sign, Type, ValueView};
+use crate::known_faults::{Fault, TRUE_AS_MINUS_ONE, UNSIGNED_AS_SIGNED};
 
 /// The element type, or for a quantized one the integers that store it, where `u8` counts as `ui8`.
 pub fn stored(value: ValueView) -> Type {
@@ -15,6 +16,11 @@ pub fn stored_type(element: &Type) -> Type {
         Some(Storage { is_signed: false, width, .. }) => Type::Int(IntType { width, sign: Sign::Unsigned }),
         _ => storage_or_self(element),
     }
+}
+
+/// The fault of reading these integers, which are unsigned or `i1`, as signed.
+pub fn read_as_signed(element: &Type) -> &'static Fault {
+    if *element == Type::I1 { &TRUE_AS_MINUS_ONE } else { &UNSIGNED_AS_SIGNED }
 }
 
 pub fn is_int_of(ty: &Type, width: u32) -> bool {

@@ -23,7 +23,7 @@ mod types;
 mod variables;
 mod window;
 
-pub use elements::{stored, stored_type};
+pub use elements::{read_as_signed, stored, stored_type};
 pub use elementwise::{is_elementwise, zero_divisor};
 pub use reduction::REDUCTIONS;
 pub use types::{TENSOR, shape_rank, shape_type};

@@ -65,7 +65,9 @@ pub fn rescale(call: &mut Call) -> Result<Tensor> {
     let (scale32, double_round) = (call.op.flag("scale32"), call.op.case("rounding_mode")? == "DOUBLE_ROUND");
     let (accumulator, (min, max)) = (Format::of(&Type::I32), range(to.width, to.is_unsigned));
     call.generate(&input.shape, |index| {
-        let (value, channel) = (from.read(elements[index]) - from.zero_point, index % channels);
+        let stored = from.read(elements[index]);
+        ensure!(stored >= 0 || !from.is_unsigned, "it scales {}, which overflows i64", stored as u64);
+        let (value, channel) = (stored - from.zero_point, index % channels);
         let scaled = scale(value, multipliers[channel], shifts[channel], scale32, double_round)?;
         let moved = accumulator.fit((scaled + to.zero_point).into(), format_args!("{scaled} + {}", to.zero_point))?;
         Ok(result.wrap(i128::from(moved).clamp(min, max)))

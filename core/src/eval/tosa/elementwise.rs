@@ -129,7 +129,7 @@ pub fn on_integers(call: &mut Call) -> Result<Tensor> {
         "mul" => match product_shift(call)? {
             0 => pairs(call, &|a, b| Ok(result.wrap(a.wrapping_mul(b)))),
             shift => binary(call, &|a, b| {
-                let product = apply_scale(a, b, shift, false).unwrap_or(0);
+                let Some(product) = apply_scale(a, b, shift, false) else { refuse!("{a} * {b} overflows i64") };
                 result.fit(product, format_args!("{a} * {b} / 2^{shift}"))
             }),
         },

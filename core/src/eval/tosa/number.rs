@@ -206,6 +206,7 @@ pub fn scale(value: i64, multiplier: i64, shift: i64, scale32: bool, double_roun
         -end,
         end - 1
     );
-    let scaled = apply_scale(value, multiplier, shift, double_round).and_then(|scaled| i32::try_from(scaled).ok());
-    scaled.map(i64::from).ok_or_else(|| reason!("{value} * {multiplier} / 2^{shift} overflows i32"))
+    let scaled = apply_scale(value, multiplier, shift, double_round);
+    let scaled = scaled.ok_or_else(|| reason!("{value} * {multiplier} overflows i64"))?;
+    i32::try_from(scaled).map(i64::from).map_err(|_| reason!("{value} * {multiplier} / 2^{shift} overflows i32"))
 }

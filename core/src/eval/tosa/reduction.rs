@@ -2,7 +2,7 @@
 
 use super::number::{Format, Number, Search};
 use super::{Call, Tensor, around};
-use crate::diagnostic::{Result, ensure};
+use crate::diagnostic::{Result, ensure, refuse};
 use crate::ir::Type;
 use crate::numeric::FloatKind;
 
@@ -34,6 +34,9 @@ pub fn reduce<N: Number>(call: &mut Call) -> Result<Tensor> {
         }
         "reduce_product" => {
             each_line(call, &|line: &[N]| Ok(line.iter().fold(N::one(), |all, &x| all.multiply(x, &result))))
+        }
+        "reduce_all" | "reduce_any" if result.ty != Type::I1 => {
+            refuse!("TOSA defines it on i1, and not on {}", result.ty)
         }
         name => {
             let search = Search::of(call, matches!(name, "reduce_max" | "reduce_any"))?;

@@ -23,7 +23,7 @@ pub fn reshape(rw: &mut Rewriter, tensor: Value, to: &Type) -> Value {
 }
 
 /// `tosa.apply_scale` of a value, a multiplier and a shift.
-pub fn apply_scale(rw: &mut Rewriter, operands: [Value; 3], round_twice: bool) -> Value {
+pub fn apply_scale(rw: &mut Rewriter, operands: [Value; 3], round_twice: bool, result: &Type) -> Value {
     let mode = ROUNDING_MODES.case(if round_twice { "DOUBLE_ROUND" } else { "SINGLE_ROUND" });
-    rw.op("tosa.apply_scale").operands(&operands).attr("rounding_mode", mode).result(&Type::I32).value()
+    rw.op("tosa.apply_scale").operands(&operands).attr("rounding_mode", mode).result(result).value()
 }

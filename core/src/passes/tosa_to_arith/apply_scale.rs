@@ -1,7 +1,8 @@
 //! `tosa.apply_scale`: `(value * multiplier + half) >> shift`, where the product needs 64 bits.
 
 use crate::diagnostic::{ensure, reason};
-use crate::ir::{Attr, Dense, Op, Type, Value};
+use crate::ir::{Attr, Dense, Op, Type, Value, ValueView};
+use crate::known_faults::{SHIFT_OF_ZERO, TRUE_AS_MINUS_ONE};
 use crate::passes::build::arith::{apply, cast, compare, constant, select};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use std::cmp::Ordering;
@@ -66,6 +67,18 @@ fn resize(rw: &mut Rewriter, value: Value, width: u32, extension: &str) -> Value
     }
 }
 
+fn extend(rw: &mut Rewriter, factor: Value, width: u32) -> Value {
+    let is_unsigned = *rw.value(factor).element() == Type::I1 && !rw.reproduce(&TRUE_AS_MINUS_ONE);
+    resize(rw, factor, width, if is_unsigned { "arith.extui" } else { "arith.extsi" })
+}
+
+fn may_hold_zero(shift: ValueView) -> bool {
+    match shift.constant_int() {
+        Some(shift) => shift == 0,
+        None => !shift.constant_ints().is_ok_and(|shifts| !shifts.contains(&0)),
+    }
+}
+
 impl Scale {
     /// A constant in the shape of the result.
     fn constant(&self, rw: &mut Rewriter, value: i64, element: &Type) -> Value {
@@ -81,7 +94,7 @@ impl Scale {
         let one = self.constant(rw, 1, &Type::I64);
         let thirty_one = self.constant(rw, 31, &Type::I32);
         let narrow_shift = resize(rw, self.shift, 32, "arith.extui");
-        let factors = [self.value, self.multiplier].map(|factor| resize(rw, factor, 64, "arith.extsi"));
+        let factors = [self.value, self.multiplier].map(|factor| extend(rw, factor, 64));
         let product = apply(rw, "arith.muli", &factors);
 
         let shift = resize(rw, narrow_shift, 64, "arith.extui");
@@ -90,7 +103,9 @@ impl Scale {
         let mut rounded = apply(rw, "arith.addi", &[product, half]);
         if self.rounds_twice {
             let [up, down] = [1 << 30, -1 << 30].map(|nudge| self.constant(rw, nudge, &Type::I64));
-            let is_positive = compare(rw, "sge", self.value, zero);
+            // A boolean is never negative, but the sign of its one bit would say so.
+            let is_bool = *rw.value(self.value).element() == Type::I1 && !rw.reproduce(&TRUE_AS_MINUS_ONE);
+            let is_positive = compare(rw, if is_bool { "uge" } else { "sge" }, self.value, zero);
             let nudge = select(rw, is_positive, up, down);
             let nudged = apply(rw, "arith.addi", &[nudge, rounded]);
             let is_long = compare(rw, "sgt", narrow_shift, thirty_one);
@@ -103,10 +118,12 @@ impl Scale {
     fn in_32_bits(&self, rw: &mut Rewriter) -> Value {
         let shift = resize(rw, self.shift, 32, "arith.extui");
         let [zero, one, two, thirty, thirty_two] = [0, 1, 2, 30, 32].map(|value| self.constant(rw, value, &Type::I32));
-        let factors = [self.value, self.multiplier].map(|factor| resize(rw, factor, 32, "arith.extsi"));
+        let factors = [self.value, self.multiplier].map(|factor| extend(rw, factor, 32));
         let ty = rw.type_of(shift);
         let product = rw.op("arith.mulsi_extended").operands(&factors).result(&ty).result(&ty).build();
         let [mut low, mut high] = [0, 1].map(|index| rw.view(product).result(index).id);
+
+        let unshifted = low;
 
         let drops_low = compare(rw, "sge", shift, thirty_two);
         let rounds_high = compare(rw, "sgt", shift, thirty_two);
@@ -146,6 +163,11 @@ impl Scale {
         high = apply(rw, "arith.shrsi", &[high, high_right]);
         low = apply(rw, "arith.shrui", &[rounded_low, shift]);
         low = select(rw, drops_low, zero, low);
-        apply(rw, "arith.addi", &[low, high])
+        let scaled = apply(rw, "arith.addi", &[low, high]);
+        if !may_hold_zero(rw.value(self.shift)) || rw.reproduce(&SHIFT_OF_ZERO) {
+            return scaled;
+        }
+        let is_unshifted = compare(rw, "eq", shift, zero);
+        select(rw, is_unshifted, unshifted, scaled)
     }
 }

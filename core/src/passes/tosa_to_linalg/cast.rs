@@ -2,7 +2,7 @@
 
 use super::signless;
 use crate::ir::{Type, Value};
-use crate::known_faults::UNSIGNED_AS_SIGNED;
+use crate::known_faults::{FLOAT_OUT_OF_RANGE, TRUE_AS_MINUS_ONE, UNSIGNED_AS_SIGNED};
 use crate::numeric::{FloatKind, max_signed, max_unsigned, min_signed};
 use crate::passes::build::arith::{self, apply, cast, compare, select};
 use crate::rewrite::Rewriter;
@@ -12,6 +12,9 @@ pub fn convert(rw: &mut Rewriter, x: Value, from: &Type, to: &Type) -> Value {
     let target = signless(to);
     match (from, to) {
         _ if signless(from) == target => x,
+        (Type::Float(kind), &Type::I1) if !kind.has_sign() && !rw.reproduce(&FLOAT_OUT_OF_RANGE) => {
+            arith::int(rw, 1, to)
+        }
         (_, &Type::I1) => {
             let zero = arith::number(rw, 0.0, &signless(from));
             compare(rw, if from.is_float() { "une" } else { "ne" }, x, zero)
@@ -40,6 +43,14 @@ pub fn resize_int(rw: &mut Rewriter, x: Value, from: &Type, to: &Type) -> Value 
     cast(rw, name, x, to)
 }
 
+/// As [`resize_int`], where the integer may be a boolean.
+pub fn resize_number(rw: &mut Rewriter, x: Value, from: &Type, to: &Type) -> Value {
+    match *from == Type::I1 && from != to && !rw.reproduce(&TRUE_AS_MINUS_ONE) {
+        true => cast(rw, "arith.extui", x, to),
+        false => resize_int(rw, x, from, to),
+    }
+}
+
 /// arith has no op between two floats of one width, so those go through `f32`, which holds both exactly.
 fn resize_float(rw: &mut Rewriter, x: Value, from: &Type, to: &Type) -> Value {
     let x = if from.width() == to.width() { cast(rw, "arith.extf", x, &Type::F32) } else { x };
@@ -51,6 +62,24 @@ pub fn clamp_float(rw: &mut Rewriter, x: Value, low: Value, high: Value) -> Valu
     apply(rw, "arith.maximumf", &[lowered, low])
 }
 
+/// A float of at most 8 bits that is no NaN, as an `f32`. LLVM has no such types, so MLIR 22 cannot take an
+/// `arith.extf` of them any further. Where the bits hold only a sign and a finite magnitude, they are moved instead.
+fn number_as_f32(rw: &mut Rewriter, x: Value, kind: FloatKind) -> Value {
+    if kind.has_infinity() || !kind.has_sign() {
+        return cast(rw, "arith.extf", x, &Type::F32);
+    }
+    let bits = cast(rw, "arith.bitcast", x, &Type::int(kind.width()));
+    let bits = cast(rw, "arith.extsi", bits, &Type::I32);
+    let distance = FloatKind::F32.precision() - kind.precision();
+    let sign_and_magnitude = min_signed(32) | max_signed(kind.width()) << distance;
+    let [distance, mask] = [distance.into(), sign_and_magnitude].map(|number| arith::int(rw, number, &Type::I32));
+    let aligned = apply(rw, "arith.shli", &[bits, distance]);
+    let masked = apply(rw, "arith.andi", &[aligned, mask]);
+    let unbiased = cast(rw, "arith.bitcast", masked, &Type::F32);
+    let bias = arith::number(rw, kind.smallest_normal() / FloatKind::F32.smallest_normal(), &Type::F32);
+    apply(rw, "arith.mulf", &[unbiased, bias])
+}
+
 /// Rounds to the nearest integer, and gives the type's bound for a number beyond it.
 fn saturate(rw: &mut Rewriter, x: Value, kind: FloatKind, to: &Type) -> Value {
     let (float, int, width) = (Type::Float(kind), signless(to), to.width().unwrap_or(64));
@@ -58,9 +87,16 @@ fn saturate(rw: &mut Rewriter, x: Value, kind: FloatKind, to: &Type) -> Value {
         true => ("arith.fptoui", width, 0, max_unsigned(width.min(127)) as i128),
         false => ("arith.fptosi", width.saturating_sub(1), min_signed(width), max_signed(width)),
     };
+    let finite_values_fit = bits as i32 > libm::ilogb(kind.largest());
+    let rounds_past_largest = kind.largest().fract() != 0.0;
+    let lacks_a_number = (finite_values_fit && !kind.has_infinity()) || rounds_past_largest || !kind.has_sign();
+    if lacks_a_number && !rw.reproduce(&FLOAT_OUT_OF_RANGE) {
+        let widened = number_as_f32(rw, x, kind);
+        return saturate(rw, widened, FloatKind::F32, to);
+    }
     let rounded = apply(rw, "math.roundeven", &[x]);
-    // Every finite value fits, so only the infinities need care.
-    if bits as i32 > libm::ilogb(kind.largest()) {
+    // Only the infinities need care.
+    if finite_values_fit {
         let zero = (least == 0).then(|| arith::number(rw, 0.0, &float));
         let rounded = zero.map_or(rounded, |zero| apply(rw, "arith.maximumf", &[rounded, zero]));
         let converted = cast(rw, convert, rounded, &int);

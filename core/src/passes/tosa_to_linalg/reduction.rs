@@ -1,11 +1,11 @@
 //! Reductions along one axis, and `tosa.argmax`.
 
-use super::scalar::ignores_nan;
+use super::scalar::{ignores_nan, ordering};
 use super::{dims, replace_with_cast, signless_numeric};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::tosa::REDUCTIONS;
 use crate::ir::{AffineMap, Attr, Attrs, Op, Ranked, Type, Value};
-use crate::known_faults::{FINITE_EXTREME, NUMBER_AMONG_NANS};
+use crate::known_faults::{FINITE_EXTREME, FLOAT_OUT_OF_RANGE, NUMBER_AMONG_NANS};
 use crate::numeric::{Float, FloatKind, max_signed, min_signed};
 use crate::passes::build::arith::{self, apply, compare, select};
 use crate::passes::build::linalg::{self, Operands};
@@ -47,16 +47,16 @@ impl Combiner {
         }
     }
 
-    fn scalar_op(self, element: &Type) -> &'static str {
+    fn combine(self, rw: &mut Rewriter, element: &Type, x: &[Value]) -> Value {
         let [on_floats, on_integers] = match self {
             Self::All => ["arith.andi"; 2],
             Self::Any => ["arith.ori"; 2],
-            Self::Max => ["arith.maximumf", "arith.maxsi"],
-            Self::Min => ["arith.minimumf", "arith.minsi"],
+            Self::Max => ["arith.maximumf", ordering(rw, element, ["arith.maxsi", "arith.maxui"])],
+            Self::Min => ["arith.minimumf", ordering(rw, element, ["arith.minsi", "arith.minui"])],
             Self::Product => ["arith.mulf", "arith.muli"],
             Self::Sum => ["arith.addf", "arith.addi"],
         };
-        if element.is_float() { on_floats } else { on_integers }
+        apply(rw, if element.is_float() { on_floats } else { on_integers }, x)
     }
 
     /// The value that changes nothing when it is combined with another.
@@ -65,15 +65,16 @@ impl Combiner {
         match (self, element) {
             (Self::Any | Self::Sum, _) => Attr::number(0.0, element),
             (Self::All | Self::Product, _) => Attr::number(1.0, element),
+            (Self::Max, Type::Float(kind)) if !kind.has_sign() && !rw.reproduce(&FLOAT_OUT_OF_RANGE) => {
+                Attr::number(kind.lowest(), element)
+            }
             (_, Type::Float(kind)) => {
-                let has_infinity =
-                    Attr::number(f64::INFINITY, element).as_float().is_some_and(|float| float.value().is_infinite());
                 let furthest =
-                    if has_infinity && !rw.reproduce(&FINITE_EXTREME) { f64::INFINITY } else { kind.largest() };
+                    if kind.has_infinity() && !rw.reproduce(&FINITE_EXTREME) { f64::INFINITY } else { kind.largest() };
                 Attr::number(if self == Self::Max { -furthest } else { furthest }, element)
             }
-            (Self::Max, _) => Attr::int(min_signed(width), element),
-            (Self::Min, _) => Attr::int(max_signed(width), element),
+            (Self::Max, _) => Attr::int(ordering(rw, element, [min_signed(width), 0]), element),
+            (Self::Min, _) => Attr::int(ordering(rw, element, [max_signed(width), 1]), element),
         }
     }
 }
@@ -125,7 +126,7 @@ fn lower_reduction(rw: &mut Rewriter, op: Op) -> Rewritten {
         _ => {
             let identity = combiner.identity(rw, &input.element);
             let operands = Operands { inputs: &[input.id], inits: &[remainder.starting_from(rw, identity)?] };
-            linalg::reduce(rw, operands, axis, |rw, x| Ok(vec![apply(rw, combiner.scalar_op(&input.element), x)]))?[0]
+            linalg::reduce(rw, operands, axis, |rw, x| Ok(vec![combiner.combine(rw, &input.element, x)]))?[0]
         }
     };
 
@@ -164,7 +165,7 @@ fn reduce_ignoring_nan(
     let identity = combiner.identity(rw, &input.element);
     let inits = [remainder.starting_from(rw, identity)?, remainder.filled_with(rw, Attr::bool(true))?];
     let reduced = linalg::reduce(rw, Operands { inputs: &[input.id; 2], inits: &inits }, axis, |rw, x| {
-        let combined = apply(rw, combiner.scalar_op(&input.element), &[x[0], x[2]]);
+        let combined = combiner.combine(rw, &input.element, &[x[0], x[2]]);
         let is_nan = compare(rw, "uno", x[0], x[0]);
         Ok(vec![select(rw, is_nan, x[2], combined), apply(rw, "arith.andi", &[x[3], is_nan])])
     })?;
@@ -196,7 +197,8 @@ fn lower_argmax(rw: &mut Rewriter, op: Op) -> Rewritten {
         let position = linalg::index(rw, axis);
         let position = arith::cast(rw, "arith.index_cast", position, &result.element);
         let is_better = if input.element.is_int() {
-            compare(rw, "sgt", value, best)
+            let greater = ordering(rw, &input.element, ["sgt", "ugt"]);
+            compare(rw, greater, value, best)
         } else if skips_nans && !starts_from_nan {
             compare(rw, "ogt", value, best)
         } else {

@@ -93,6 +93,8 @@ struct Side {
     declared: Type,
     width: u32,
     unsigned: bool,
+    /// At least 32 bits, which is what `tosa.apply_scale` takes.
+    working: Type,
 }
 
 impl Side {
@@ -100,39 +102,53 @@ impl Side {
         let Type::Int(int) = numeric(value)?.element else {
             return Err(reason!("{} must have integer elements", value.role()));
         };
-        Ok(Self { declared: Type::Int(int), width: int.width, unsigned: op.flag(flag) })
+        Ok(Self {
+            declared: Type::Int(int),
+            width: int.width,
+            unsigned: op.flag(flag),
+            working: Type::int(int.width.max(32)),
+        })
     }
 
-    /// At least 32 bits, which is what `tosa.apply_scale` takes.
-    fn working(&self) -> Type {
-        Type::int(self.width.max(32))
+    /// Takes unsigned integers of 32 bits or more to 64, where their top bit is no sign.
+    fn make_room_for_sign(&mut self, rw: &mut Rewriter) {
+        if self.unsigned && (32..64).contains(&self.width) && !rw.reproduce(&UNSIGNED_AS_SIGNED) {
+            self.working = Type::I64;
+        }
+    }
+
+    fn is_extended(&self) -> bool {
+        Some(self.width) < self.working.width()
     }
 
     fn zero_point(&self, rw: &mut Rewriter, source: Source<i64>, scalars: &[Value]) -> Value {
         match source {
             Source::Known(number) if self.unsigned => {
-                arith::int(rw, wrap_unsigned(number.into(), self.width) as i128, &self.working())
+                arith::int(rw, wrap_unsigned(number.into(), self.width) as i128, &self.working)
             }
-            Source::Known(number) => arith::int(rw, number, &self.working()),
-            Source::Input(index) if self.width >= 32 => scalars[index],
+            Source::Known(number) => arith::int(rw, number, &self.working),
+            Source::Input(index) if !self.is_extended() => scalars[index],
             Source::Input(index) => {
                 let unsigned = self.unsigned && !rw.reproduce(&UNSIGNED_AS_SIGNED);
-                cast(rw, if unsigned { "arith.extui" } else { "arith.extsi" }, scalars[index], &Type::I32)
+                cast(rw, if unsigned { "arith.extui" } else { "arith.extsi" }, scalars[index], &self.working)
             }
         }
     }
 
     fn widen(&self, rw: &mut Rewriter, x: Value) -> Value {
         let x = if self.declared.is_signless_int() { x } else { cast(rw, RETYPE, x, &signless(&self.declared)) };
-        if self.width >= 32 {
-            x
+        if self.is_extended() {
+            cast(rw, if self.unsigned { "arith.extui" } else { "arith.extsi" }, x, &self.working)
         } else {
-            cast(rw, if self.unsigned { "arith.extui" } else { "arith.extsi" }, x, &Type::I32)
+            x
         }
     }
 
     fn saturate(&self, rw: &mut Rewriter, x: Value) -> Value {
-        let bounds = if self.unsigned {
+        let bounds = if self.unsigned && self.width == 32 && !rw.reproduce(&UNSIGNED_AS_SIGNED) {
+            // What is saturated is an i32, so it cannot be larger.
+            [0, max_signed(32)]
+        } else if self.unsigned {
             [0, max_unsigned(self.width) as i128]
         } else {
             [min_signed(self.width), max_signed(self.width)]
@@ -159,7 +175,7 @@ fn rounds_twice(op: OpView, multiplier: &Parameter, shift: &Parameter) -> Result
 fn lower_rescale(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let (input, result) = (view.operand(0).ranked()?, view.result(0).ranked()?);
-    let (from, to) =
+    let (mut from, to) =
         (Side::of(view, view.operand(0), "input_unsigned")?, Side::of(view, view.result(0), "output_unsigned")?);
     require_declared(&input.ty.with_element(&result.element), &result.ty)?;
     ensure!(to.width <= 32, "its result can have at most 32 bits, but has {}", to.width);
@@ -182,6 +198,8 @@ fn lower_rescale(rw: &mut Rewriter, op: Op) -> Rewritten {
         known.clear();
     }
 
+    from.make_room_for_sign(rw);
+
     let dynamic = dims(rw, input.id, result.dynamic_axes());
     let mut inputs =
         Inputs { rank: input.rank(), values: vec![input.id], maps: vec![AffineMap::identity(input.rank())] };
@@ -197,7 +215,7 @@ fn lower_rescale(rw: &mut Rewriter, op: Op) -> Rewritten {
         });
         let widened = from.widen(rw, scalars[0]);
         let centred = apply(rw, "arith.subi", &[widened, input_zp]);
-        let scaled = apply_scale(rw, [centred, multiplier, shift], twice);
+        let scaled = apply_scale(rw, [centred, multiplier, shift], twice, &Type::I32);
         let moved = apply(rw, "arith.addi", &[scaled, output_zp]);
         Ok(to.saturate(rw, moved))
     })?;

@@ -1,9 +1,12 @@
 //! `tosa.resize`: each output pixel finds its position in the input, and takes the nearest pixel or a blend of four.
 
-use super::{cast::resize_int, dims, require_declared, signless_numeric};
+use super::{
+    cast::{resize_int, resize_number},
+    dims, require_declared, signless_numeric,
+};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{DYNAMIC, Op, OpView, Ranked, Type, Value};
-use crate::known_faults::{RESIZE_ROUNDS_TO_ZERO, RESIZE_WEIGHS_NEGATIVELY};
+use crate::known_faults::{RESIZE_AS_COPY, RESIZE_ROUNDS_POSITION, RESIZE_ROUNDS_TO_ZERO, RESIZE_WEIGHS_NEGATIVELY};
 use crate::passes::build::arith::{self, apply, cast, compare, select};
 use crate::passes::build::{linalg, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
@@ -31,6 +34,12 @@ impl Resize {
         require_declared(&Type::tensor(&[batch, height, width, channels], to), &result.ty)?;
         Ok(Self { input, result, bilinear })
     }
+
+    /// Whether an axis of one pixel must be blended like any other, since the pixel may be infinite.
+    pub fn blends_unit_axes(&self, rw: &mut Rewriter) -> bool {
+        let has_infinity = matches!(self.result.element, Type::Float(kind) if kind.has_infinity());
+        self.bilinear && has_infinity && self.input.shape[1..3].contains(&1) && !rw.reproduce(&RESIZE_AS_COPY)
+    }
 }
 
 /// A constant shape operand with `N` entries.
@@ -42,7 +51,7 @@ pub fn parameters<const N: usize>(op: OpView, operand: usize) -> Result<[i64; N]
 /// The height or the width, within the body.
 #[derive(Clone, Copy)]
 struct Axis {
-    /// Whether the input has just one pixel along it.
+    /// Whether the input has just one pixel along it, which is taken as it is.
     is_unit: bool,
     last: Value,
     numerator: Value,
@@ -56,6 +65,8 @@ struct Sampler<'a> {
     resize: &'a Resize,
     /// The position in the batch, and the channel.
     outer: [Value; 2],
+    /// The type of [`Axis::beyond`].
+    weights: &'a Type,
     zero: Value,
     one: Value,
 }
@@ -64,7 +75,10 @@ fn lower_resize(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let resize = Resize::of(view)?;
     signless_numeric(view.operand(0))?;
-    if [&resize.input, &resize.result].iter().any(|image| image.shape[1..].contains(&DYNAMIC)) {
+    let blends_unit_axes = resize.blends_unit_axes(rw);
+    // The rules for an axis of one pixel, whose work this one then does, take any number of channels.
+    let static_axes = if blends_unit_axes { 1..3 } else { 1..4 };
+    if [&resize.input, &resize.result].iter().any(|image| image.shape[static_axes.clone()].contains(&DYNAMIC)) {
         return Err(reason!(
             "only the batch can have a dynamic size, but it goes from {} to {}",
             resize.input.ty,
@@ -72,35 +86,44 @@ fn lower_resize(rw: &mut Rewriter, op: Op) -> Rewritten {
         )
         .help("run tosa-infer-shapes first, or write the sizes"));
     }
+    let view = rw.view(op);
     let (scale, offset, border) = (parameters::<4>(view, 1)?, parameters::<2>(view, 2)?, parameters::<2>(view, 3)?);
     let (sizes, element) = ([resize.input.shape[1], resize.input.shape[2]], &resize.result.element);
-    let starts_before_edge = (0..2).any(|axis| offset[axis] < 0 && sizes[axis] > 1);
+    let is_unit = sizes.map(|size| size == 1 && !blends_unit_axes);
+    let starts_before_edge = (0..2).any(|axis| offset[axis] < 0 && !is_unit[axis]);
+    let rounds_position =
+        matches!(element, Type::Float(kind) if (0..2).any(|axis| !is_unit[axis] && !kind.counts_to(scale[2 * axis])));
+    let weights = match rounds_position && !rw.reproduce(&RESIZE_ROUNDS_POSITION) {
+        true if resize.bilinear => &Type::F32,
+        true => &Type::I32,
+        false => element,
+    };
     let fault = if element.is_float() { &RESIZE_WEIGHS_NEGATIVELY } else { &RESIZE_ROUNDS_TO_ZERO };
-    let floors = resize.bilinear && starts_before_edge && !rw.reproduce(fault);
+    let floors = weights != element || (resize.bilinear && starts_before_edge && !rw.reproduce(fault));
 
     let dynamic = dims(rw, resize.input.id, resize.result.dynamic_axes());
     let init = tensor::empty(rw, &resize.result.ty, &dynamic);
     let resized = linalg::elementwise(rw, &[], Vec::new(), init, |rw, _| {
         let [batch, y, x, channel] = [0, 1, 2, 3].map(|axis| linalg::index(rw, axis));
         let int = |rw: &mut Rewriter, number: i64| arith::int(rw, number, &Type::I32);
-        let (zero, element_zero) = (int(rw, 0), arith::number(rw, 0.0, element));
+        let (zero, no_weight) = (int(rw, 0), arith::number(rw, 0.0, weights));
         let lasts = sizes.map(|size| int(rw, size - 1));
         let outputs = [y, x].map(|index| cast(rw, "arith.index_cast", index, &Type::I32));
         let (scale, offset) = (scale.map(|number| int(rw, number)), offset.map(|number| int(rw, number)));
         // The border only decides the result's size, but MLIR 22 prints its constants.
         border.into_iter().for_each(|number| _ = int(rw, number));
         let axes = [0, 1].map(|axis| {
-            let (is_unit, numerator) = (sizes[axis] == 1, scale[2 * axis]);
+            let (is_unit, numerator) = (is_unit[axis], scale[2 * axis]);
             let (pixel, beyond) = if is_unit {
-                (zero, if element.is_float() { element_zero } else { zero })
+                (zero, if weights.is_float() { no_weight } else { zero })
             } else {
                 let stretched = apply(rw, "arith.muli", &[outputs[axis], scale[2 * axis + 1]]);
                 let position = apply(rw, "arith.addi", &[stretched, offset[axis]]);
-                split_position(rw, position, numerator, element, floors)
+                split_position(rw, position, numerator, weights, floors)
             };
             Axis { is_unit, last: lasts[axis], numerator, pixel, beyond }
         });
-        let sampler = Sampler { resize: &resize, outer: [batch, channel], zero, one: int(rw, 1) };
+        let sampler = Sampler { resize: &resize, outer: [batch, channel], weights, zero, one: int(rw, 1) };
         Ok(if resize.bilinear { sampler.blend(rw, axes) } else { sampler.nearest(rw, axes) })
     })?;
     rw.replace(op, &[resized])
@@ -139,13 +162,12 @@ impl Sampler<'_> {
     }
 
     fn nearest(&self, rw: &mut Rewriter, axes: [Axis; 2]) -> Value {
-        let element = &self.resize.result.element;
         let [y, x] = axes.map(|axis| {
             if axis.is_unit {
                 return arith::index(rw, 0);
             }
-            let past_half = if element.is_float() {
-                let half = arith::number(rw, 0.5, element);
+            let past_half = if self.weights.is_float() {
+                let half = arith::number(rw, 0.5, self.weights);
                 compare(rw, "oge", axis.beyond, half)
             } else {
                 let doubled = apply(rw, "arith.shli", &[axis.beyond, self.one]);
@@ -167,17 +189,22 @@ impl Sampler<'_> {
         });
         let mut corners = rows.map(|row| columns.map(|column| self.fetch(rw, row, column)));
         let (from, to) = (&self.resize.input.element, &self.resize.result.element);
+        let widens = to != self.weights;
+        if widens {
+            corners = corners.map(|row| row.map(|corner| cast(rw, "arith.extf", corner, self.weights)));
+        }
         if to.is_float() {
-            let one = arith::number(rw, 1.0, to);
+            let one = arith::number(rw, 1.0, self.weights);
             (y.numerator, x.numerator) = (one, one);
         } else {
-            corners = corners.map(|row| row.map(|corner| resize_int(rw, corner, from, to)));
+            corners = corners.map(|row| row.map(|corner| resize_number(rw, corner, from, to)));
             for weight in [&mut x.beyond, &mut y.beyond, &mut y.numerator, &mut x.numerator] {
                 *weight = resize_int(rw, *weight, &Type::I32, to);
             }
         }
         let blended_rows = corners.map(|row| interpolate(rw, row, x, to));
-        interpolate(rw, blended_rows, y, to)
+        let blended = interpolate(rw, blended_rows, y, to);
+        if widens { cast(rw, "arith.truncf", blended, to) } else { blended }
     }
 }
 

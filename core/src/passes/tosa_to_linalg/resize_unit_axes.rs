@@ -1,9 +1,10 @@
 //! Resizing an image that is one pixel high or wide, where there is nothing to interpolate along that axis.
 
 use super::resize::{Resize, parameters};
-use super::{cast::resize_int, dims, replace_with_cast};
-use crate::diagnostic::ensure;
+use super::{cast::resize_number, dims, replace_with_cast, signless_numeric};
+use crate::diagnostic::{Result, ensure};
 use crate::ir::{AffineMap, DYNAMIC, Op, Type};
+use crate::known_faults::RESIZE_AS_COPY;
 use crate::passes::build::arith::{self, apply};
 use crate::passes::build::{linalg, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
@@ -21,9 +22,15 @@ pub const RULES: &[Rule] = &[
     ),
 ];
 
+fn unblended(rw: &mut Rewriter, op: Op) -> Result<Resize> {
+    let resize = Resize::of(rw.view(op))?;
+    ensure!(!resize.blends_unit_axes(rw), "that could change its result: {}", RESIZE_AS_COPY.why);
+    Ok(resize)
+}
+
 fn repeat_unit_axes(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let Resize { input, result, .. } = unblended(rw, op)?;
     let view = rw.view(op);
-    let Resize { input, result, .. } = Resize::of(view)?;
     ensure!((1..3).any(|axis| input.shape[axis] == 1 && result.shape[axis] != 1), "no axis of one pixel grows");
     ensure!(!result.shape[1..3].contains(&DYNAMIC), "its result's height or width is dynamic");
     let (operands, attrs) = (view.operand_ids(), view.attrs().clone());
@@ -48,23 +55,29 @@ fn repeat_unit_axes(rw: &mut Rewriter, op: Op) -> Rewritten {
 }
 
 fn resize_one_pixel(rw: &mut Rewriter, op: Op) -> Rewritten {
-    let view = rw.view(op);
-    let Resize { input, result, bilinear } = Resize::of(view)?;
+    let Resize { input, result, bilinear } = unblended(rw, op)?;
     ensure!(input.shape[1..3] == [1, 1] && result.shape[1..3] == [1, 1], "the images have more than one pixel");
-    if input.ty == result.ty {
+    let scale = parameters::<4>(rw.view(op), 1);
+    let scales = bilinear
+        && !result.element.is_float()
+        && (input.element != result.element || (!matches!(scale, Ok([1, _, 1, _])) && !rw.reproduce(&RESIZE_AS_COPY)));
+    if input.ty == result.ty && !scales {
         return rw.replace(op, &[input.id]);
     }
-    let scale = parameters::<4>(view, 1)?;
+    if scales {
+        signless_numeric(rw.view(op).operand(0))?;
+    }
+    let scale = scale?;
 
     let (groups, shape) = ([vec![0], vec![1, 2, 3]], [input.shape[0], input.shape[3]]);
     let pixels = tensor::collapse_shape(rw, input.id, &groups, &Type::tensor(&shape, &input.element));
     let dynamic = dims(rw, input.id, input.dynamic_axes());
     let init = tensor::empty(rw, &Type::tensor(&shape, &result.element), &dynamic);
     let scaled = linalg::elementwise(rw, &[pixels], vec![AffineMap::identity(2)], init, |rw, x| {
-        if !bilinear || input.element == result.element {
+        if !scales {
             return Ok(x[0]);
         }
-        let widened = resize_int(rw, x[0], &input.element, &result.element);
+        let widened = resize_number(rw, x[0], &input.element, &result.element);
         Ok([scale[0], scale[2]].into_iter().fold(widened, |value, numerator| {
             let numerator = arith::int(rw, numerator, &result.element);
             apply(rw, "arith.muli", &[value, numerator])

@@ -3,7 +3,7 @@
 use super::{cast, require_signless};
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::ir::{Attr, Op, Type, Value};
-use crate::known_faults::UNSIGNED_AS_SIGNED;
+use crate::known_faults::{FLOAT_OUT_OF_RANGE, PRODUCT_IN_32_BITS, TRUE_AS_MINUS_ONE, UNSIGNED_AS_SIGNED};
 use crate::numeric::{max_signed, max_unsigned, min_signed, wrap_signed};
 use crate::passes::build::arith::{self, apply, compare, select};
 use crate::passes::build::tosa::apply_scale;
@@ -114,13 +114,13 @@ fn on_floats(rw: &mut Rewriter, op: Op, name: &str, x: &[Value], element: &Type)
             let one = arith::number(rw, 1.0, element);
             apply(rw, "arith.divf", &[one, x[0]])
         }
-        "tosa.sigmoid" => {
-            let one = arith::number(rw, 1.0, element);
-            let negated = apply(rw, "arith.negf", x);
-            let power = apply(rw, "math.exp", &[negated]);
-            let sum = apply(rw, "arith.addf", &[power, one]);
-            apply(rw, "arith.divf", &[one, sum])
+        // The power soon overflows such a type, which a larger one survives as infinity and a result of nearly 0.
+        "tosa.sigmoid" if element.width() <= Some(8) && !rw.reproduce(&FLOAT_OUT_OF_RANGE) => {
+            let widened = arith::cast(rw, "arith.extf", x[0], &Type::F32);
+            let result = sigmoid(rw, widened, &Type::F32);
+            arith::cast(rw, "arith.truncf", result, element)
         }
+        "tosa.sigmoid" => sigmoid(rw, x[0], element),
         "tosa.maximum" | "tosa.minimum" => {
             let extreme = apply(rw, if name == "tosa.maximum" { "arith.maximumf" } else { "arith.minimumf" }, x);
             if !ignores_nan(rw, op) {
@@ -145,14 +145,35 @@ fn on_floats(rw: &mut Rewriter, op: Op, name: &str, x: &[Value], element: &Type)
     })
 }
 
+fn sigmoid(rw: &mut Rewriter, x: Value, element: &Type) -> Value {
+    let one = arith::number(rw, 1.0, element);
+    let negated = apply(rw, "arith.negf", &[x]);
+    let power = apply(rw, "math.exp", &[negated]);
+    let sum = apply(rw, "arith.addf", &[power, one]);
+    apply(rw, "arith.divf", &[one, sum])
+}
+
+/// Of the signed and the unsigned spelling of an op or a predicate, the one that orders these signless elements.
+pub fn ordering<T>(rw: &mut Rewriter, element: &Type, [signed, unsigned]: [T; 2]) -> T {
+    if *element == Type::I1 && !rw.reproduce(&TRUE_AS_MINUS_ONE) { unsigned } else { signed }
+}
+
 fn on_integers(rw: &mut Rewriter, op: Op, name: &str, x: &[Value], element: &Type, result: &Type) -> Result<Value> {
     let signed_only = || require_signless(element, "its input");
     Ok(match name {
         "tosa.equal" => signed_only().map(|()| compare(rw, "eq", x[0], x[1]))?,
-        "tosa.greater" => signed_only().map(|()| compare(rw, "sgt", x[0], x[1]))?,
-        "tosa.greater_equal" => signed_only().map(|()| compare(rw, "sge", x[0], x[1]))?,
-        "tosa.maximum" => signed_only().map(|()| apply(rw, "arith.maxsi", x))?,
-        "tosa.minimum" => signed_only().map(|()| apply(rw, "arith.minsi", x))?,
+        "tosa.greater" | "tosa.greater_equal" => {
+            signed_only()?;
+            let predicate = ordering(rw, element, if name == "tosa.greater" { ["sgt", "ugt"] } else { ["sge", "uge"] });
+            compare(rw, predicate, x[0], x[1])
+        }
+        "tosa.maximum" | "tosa.minimum" => {
+            signed_only()?;
+            let spellings =
+                if name == "tosa.maximum" { ["arith.maxsi", "arith.maxui"] } else { ["arith.minsi", "arith.minui"] };
+            let extreme = ordering(rw, element, spellings);
+            apply(rw, extreme, x)
+        }
         "tosa.abs" => {
             signed_only()?;
             let zero = arith::int(rw, 0, element);
@@ -164,7 +185,7 @@ fn on_integers(rw: &mut Rewriter, op: Op, name: &str, x: &[Value], element: &Typ
             apply(rw, "arith.xori", &[x[0], all_ones])
         }
         "tosa.intdiv" if element.is_unsigned_int() && !rw.reproduce(&UNSIGNED_AS_SIGNED) => apply(rw, "arith.divui", x),
-        "tosa.arithmetic_right_shift" => shift_right(rw, op, x, result),
+        "tosa.arithmetic_right_shift" => shift_right(rw, op, x, element, result),
         "tosa.mul" => multiply(rw, op, x, element, result)?,
         "tosa.negate" => signed_only().and_then(|()| negate(rw, op, x, element))?,
         "tosa.clamp" => clamp(rw, op, x[0], element, result)?,
@@ -173,8 +194,9 @@ fn on_integers(rw: &mut Rewriter, op: Op, name: &str, x: &[Value], element: &Typ
 }
 
 /// Rounding adds the last bit that was shifted out.
-fn shift_right(rw: &mut Rewriter, op: Op, x: &[Value], ty: &Type) -> Value {
-    let shifted = apply(rw, "arith.shrsi", x);
+fn shift_right(rw: &mut Rewriter, op: Op, x: &[Value], element: &Type, ty: &Type) -> Value {
+    let unsigned = element.is_unsigned_int() && !rw.reproduce(&UNSIGNED_AS_SIGNED);
+    let shifted = apply(rw, if unsigned { "arith.shrui" } else { "arith.shrsi" }, x);
     if !rw.view(op).flag("round") || *ty == Type::I1 {
         return shifted;
     }
@@ -195,14 +217,21 @@ fn multiply(rw: &mut Rewriter, op: Op, x: &[Value], element: &Type, result: &Typ
     let is_shifted = constant_shift.is_none_or(|shift| shift > 0);
     let working = if is_shifted { &Type::I32 } else { result };
     ensure!(element.width() <= working.width(), "it multiplies in {working}, which cannot hold its {element} operands");
+    let keeps_high_bits = is_shifted && result.width() > Some(32) && !rw.reproduce(&PRODUCT_IN_32_BITS);
+    // Only a product of i32 can have another shift than 0.
+    if keeps_high_bits && *element != Type::I32 {
+        let factors = [x[0], x[1]].map(|factor| cast::resize_number(rw, factor, element, result));
+        return Ok(apply(rw, "arith.muli", &factors));
+    }
     let shift = match constant_shift {
         Some(shift) => is_shifted.then(|| arith::int(rw, shift, &Type::I8)),
         None => x.get(2).copied(),
     };
-    let [a, b] = [x[0], x[1]].map(|factor| cast::resize_int(rw, factor, element, working));
+    let [a, b] = [x[0], x[1]].map(|factor| cast::resize_number(rw, factor, element, working));
     Ok(match shift {
+        Some(shift) if keeps_high_bits => apply_scale(rw, [a, b, shift], false, result),
         Some(shift) => {
-            let scaled = apply_scale(rw, [a, b, shift], false);
+            let scaled = apply_scale(rw, [a, b, shift], false, &Type::I32);
             cast::resize_int(rw, scaled, &Type::I32, result)
         }
         None => apply(rw, "arith.muli", &[a, b]),
@@ -244,5 +273,6 @@ fn clamp(rw: &mut Rewriter, op: Op, x: Value, element: &Type, result: &Type) -> 
         if unsigned { (0, max_unsigned(width.min(127)) as i128) } else { (min_signed(width), max_signed(width)) };
     let [low, high] =
         bounds.map(|bound| arith::int(rw, if width == 1 { bound } else { bound.clamp(range.0, range.1) }, result));
+    let unsigned = ordering(rw, element, [unsigned, true]);
     Ok(arith::clamp_int(rw, x, low, high, unsigned))
 }

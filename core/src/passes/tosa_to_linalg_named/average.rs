@@ -1,10 +1,11 @@
 //! Average pooling: a sum over each window, divided by how many of its elements are not padding.
 
 use super::window::{Slide, Window, ensure_kept, kernel};
-use super::{filled, numeric, zero_points};
+use super::{counted, filled, numeric, zero_points};
 use crate::diagnostic::{ensure, reason};
 use crate::dialects::tosa::attributes::ROUNDING_MODES;
 use crate::ir::{AffineMap, Attr, Container, Op, Type, Value};
+use crate::known_faults::TRUE_AS_MINUS_ONE;
 use crate::numeric::{max_signed, min_signed};
 use crate::passes::build::arith::{self, apply, cast};
 use crate::passes::build::{linalg, tensor};
@@ -36,6 +37,7 @@ fn lower_avg_pool(rw: &mut Rewriter, op: Op) -> Rewritten {
 
     let batch: Vec<_> = result.dynamic_axes().map(|axis| tensor::dim(rw, input.id, axis)).collect();
     let padded = window.padded(rw, input.id, Attr::number(0.0, &input.element))?;
+    let padded = counted(rw, padded, &accumulator)?;
     let zeros = filled(rw, Attr::number(0.0, &accumulator), &Type::tensor(&result.shape, &accumulator), &batch)?;
     let inputs = [padded, tensor::empty(rw, &Type::tensor(&kernel, &accumulator), &[])];
     let sums = linalg::named(rw, "linalg.pooling_nhwc_sum", &inputs, zeros, &window.attrs(Container::Vector))?;
@@ -91,7 +93,9 @@ fn integer_average(rw: &mut Rewriter, mut sum: Value, count: Value, [from, to]: 
         let zero_point = arith::int(rw, to, &Type::I32);
         average = apply(rw, "arith.addi", &[average, zero_point]);
     }
-    let [low, high] = [min_signed(width), max_signed(width)].map(|bound| arith::int(rw, bound, &Type::I32));
+    let counts_from_zero = width == 1 && !rw.reproduce(&TRUE_AS_MINUS_ONE);
+    let bounds = if counts_from_zero { [0, 1] } else { [min_signed(width), max_signed(width)] };
+    let [low, high] = bounds.map(|bound| arith::int(rw, bound, &Type::I32));
     arith::clamp_int(rw, average, low, high, false)
 }
 

@@ -1,10 +1,10 @@
 //! Convolutions: pad the input, convolve in the accumulator's type, and add the bias.
 
 use super::window::{Window, ensure_kept};
-use super::{PREFER_HWCF, numeric, with_zero_points, zero_points};
+use super::{PREFER_HWCF, counted, numeric, with_zero_points, zero_points};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{AffineExpr, AffineMap, Attr, Container, DYNAMIC, Op, OpView, Ranked, Type, Value};
-use crate::known_faults::CHANNELS_OF_THE_INPUT;
+use crate::known_faults::{CHANNELS_OF_THE_INPUT, TRUE_AS_MINUS_ONE};
 use crate::passes::build::{arith, linalg, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
@@ -74,6 +74,7 @@ impl Convolution {
 
     /// Builds the op of that name, or its `_q` twin where there are zero points.
     fn convolve(&self, rw: &mut Rewriter, name: &str, factors: [Value; 2], init: Value) -> Result<Value> {
+        let factors = [counted(rw, factors[0], &self.accumulator)?, counted(rw, factors[1], &self.accumulator)?];
         let inputs = with_zero_points(rw, factors, self.zero_points);
         let name = format!("{name}{}", if inputs.len() > 2 { "_q" } else { "" });
         let sums = linalg::named(rw, &name, &inputs, init, &self.window.attrs(Container::Tensor))?;
@@ -100,7 +101,12 @@ fn widened_bias(rw: &mut Rewriter, bias: Value, to: &Type) -> Result<Value> {
         from.is_float() == to.is_float() && from.width() < to.width(),
         "its bias holds {from}, which does not widen to the {to} that it is added to"
     );
-    Ok(arith::cast(rw, if to.is_float() { "arith.extf" } else { "arith.extsi" }, bias, to))
+    let extension = match from {
+        Type::Float(_) => "arith.extf",
+        Type::I1 if !rw.reproduce(&TRUE_AS_MINUS_ONE) => "arith.extui",
+        _ => "arith.extsi",
+    };
+    Ok(arith::cast(rw, extension, bias, to))
 }
 
 fn lower_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {

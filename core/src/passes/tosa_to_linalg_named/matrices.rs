@@ -1,6 +1,6 @@
 //! Matrix products and transposes.
 
-use super::{filled, numeric, with_zero_points, zero_points};
+use super::{counted, filled, numeric, with_zero_points, zero_points};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{Attr, Attrs, Op, Type};
 use crate::passes::build::{Extent, linalg, tensor};
@@ -19,7 +19,8 @@ fn lower_matmul(rw: &mut Rewriter, op: Op) -> Rewritten {
     let size = |axis| tensor::dim(rw, if axis < 2 { a.id } else { b.id }, axis);
     let dynamic: Vec<_> = result.dynamic_axes().map(size).collect();
     let zeros = filled(rw, Attr::number(0.0, &result.element), &result.ty, &dynamic)?;
-    let inputs = with_zero_points(rw, [a.id, b.id], zero_points);
+    let factors = [counted(rw, a.id, &result.element)?, counted(rw, b.id, &result.element)?];
+    let inputs = with_zero_points(rw, factors, zero_points);
     let name = if inputs.len() > 2 { "linalg.quantized_batch_matmul" } else { "linalg.batch_matmul" };
     let product = linalg::named(rw, name, &inputs, zeros, &Attrs::default())?;
     rw.replace(op, &[product])

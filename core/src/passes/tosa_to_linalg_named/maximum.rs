@@ -5,7 +5,7 @@ use super::{filled, numeric};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::linalg::Named;
 use crate::ir::{Attr, Attrs, Container, Op, Type, Value, ValueView};
-use crate::known_faults::{FINITE_EXTREME, POOL_OF_NANS};
+use crate::known_faults::{FINITE_EXTREME, POOL_OF_NANS, TRUE_AS_MINUS_ONE};
 use crate::numeric::min_signed;
 use crate::passes::build::linalg::{self, Operands};
 use crate::passes::build::{arith, tensor};
@@ -28,6 +28,7 @@ fn lower_max_pool(rw: &mut Rewriter, op: Op) -> Rewritten {
     let skips_nans = result.element.is_float() && view.case("nan_mode")? == "IGNORE";
     [0, 3].into_iter().try_for_each(|axis| ensure_kept(&input, &result, axis))?;
 
+    let unsigned = unsigned || (result.element == Type::I1 && !rw.reproduce(&TRUE_AS_MINUS_ONE));
     let (element, start) = match result.element {
         Type::Float(kind) => {
             ensure!(

@@ -9,7 +9,8 @@ mod window;
 use super::build::{arith, linalg, tensor};
 use super::{Pass, PassOption, Scope, lower_only_its_ops};
 use crate::diagnostic::{Result, reason};
-use crate::ir::{Attr, OpView, Ranked, Type, Value, ValueView};
+use crate::ir::{AffineMap, Attr, OpView, Ranked, Type, Value, ValueView};
+use crate::known_faults::TRUE_AS_MINUS_ONE;
 use crate::rewrite::Rewriter;
 
 pub static PASS: Pass = Pass {
@@ -34,6 +35,17 @@ fn numeric(value: ValueView) -> Result<Ranked> {
         _ => ("quantized", "write the integer type that stores them instead, and pass the zero points as operands"),
     };
     Err(reason!("{} has {kind} elements, which linalg cannot compute with", value.role()).help(help))
+}
+
+/// The tensor itself, or for booleans their numbers in `i8`, since linalg's named ops widen by the sign.
+fn counted(rw: &mut Rewriter, tensor: Value, accumulator: &Type) -> Result<Value> {
+    let ranked = rw.value(tensor).ranked()?;
+    if ranked.element != Type::I1 || *accumulator == Type::I1 || rw.reproduce(&TRUE_AS_MINUS_ONE) {
+        return Ok(tensor);
+    }
+    let sizes = tensor::sizes(rw, tensor);
+    let (empty, maps) = (tensor::empty_sized(rw, &sizes, &Type::I8), vec![AffineMap::identity(ranked.rank())]);
+    linalg::elementwise(rw, &[tensor], maps, empty, |rw, x| Ok(arith::cast(rw, "arith.extui", x[0], &Type::I8)))
 }
 
 /// The two zero points that end the op's operands. That of a float is always 0.

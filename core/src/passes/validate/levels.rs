@@ -18,6 +18,12 @@ pub fn check(op: OpView, target: &TargetEnv) -> Result {
     check_arguments(op).map_err(|reason| allowed_by(reason, &unlimited(target)))
 }
 
+/// What MLIR 22 holds against a `tosa.pad` that is within the level.
+pub fn check_length_of_padding(op: OpView, target: &TargetEnv) -> Result {
+    let length = shape_rank(op.operand(1).ty()).filter(|_| op.is("tosa.pad") && target.level != "none");
+    length.map_or(Ok(()), |length| at_most("the length of its padding", length as i64, MAX_RANK))
+}
+
 fn unlimited(target: &TargetEnv) -> TargetEnv {
     TargetEnv { level: "none", ..target.clone() }
 }

@@ -12,6 +12,7 @@ use super::{Pass, PassOption, Scope};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::tosa::{attributes::TargetEnv, variable_type};
 use crate::ir::{Attr, Op, OpView, Type};
+use crate::known_faults::PADDING_AS_RANK;
 use crate::rewrite::{Rewriter, Rules};
 use rustc_hash::FxHashMap;
 
@@ -37,22 +38,35 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     let target = target::of(rw.view(root))?;
     let (strict, any_types) = (rw.settings.flag(STRICT), rw.settings.flag(ANY_TYPES));
     let mut validator = Validator { target, strict, any_types, variables: FxHashMap::default() };
-    let ops = rw.module().postorder(root).into_iter().map(|op| rw.view(op));
-    ops.filter(|op| op.kind().dialect() == "tosa").try_for_each(|op| {
-        validator.check(op).map_err(|reason| reason.after(&format!("'{}' fails validation: ", op.name())).at(op.span()))
+    for op in rw.module().postorder(root) {
+        if rw.view(op).kind().dialect() != "tosa" {
+            continue;
+        }
+        validator.check(rw.view(op)).and_then(|()| check_as_mlir_22(rw, op, &validator.target)).map_err(|reason| {
+            reason.after(&format!("'{}' fails validation: ", rw.view(op).name())).at(rw.view(op).span())
+        })?;
+    }
+    Ok(())
+}
+
+fn check_as_mlir_22(rw: &mut Rewriter, op: Op, target: &TargetEnv) -> Result {
+    let Err(reason) = levels::check_length_of_padding(rw.view(op), target) else { return Ok(()) };
+    rw.working_on(op, "check_padding", |rw| match rw.reproduce(&PADDING_AS_RANK) {
+        true => Err(reason.note(PADDING_AS_RANK.why).help("leave out --as-mlir-22, which repeats this fault")),
+        false => Ok(()),
     })
 }
 
-struct Validator<'m> {
+struct Validator {
     target: TargetEnv,
     strict: bool,
     any_types: bool,
     /// The variables that were declared so far.
-    variables: FxHashMap<&'m str, Type>,
+    variables: FxHashMap<String, Type>,
 }
 
-impl<'m> Validator<'m> {
-    fn check(&mut self, op: OpView<'m>) -> Result {
+impl Validator {
+    fn check(&mut self, op: OpView) -> Result {
         profiles::check_elements(op, self.strict)?;
         profiles::check_combination(op, self.strict.then_some(&self.target), self.any_types)?;
         profiles::check_constant_operands(op, &self.target)?;
@@ -64,10 +78,10 @@ impl<'m> Validator<'m> {
         if self.strict { conditions::check(op) } else { Ok(()) }
     }
 
-    fn check_variable(&mut self, op: OpView<'m>) -> Result {
+    fn check_variable(&mut self, op: OpView) -> Result {
         if op.is("tosa.variable") {
             let name = op.read("sym_name", Attr::as_str)?;
-            let earlier = self.variables.insert(name, variable_type(op)?);
+            let earlier = self.variables.insert(name.to_owned(), variable_type(op)?);
             ensure!(earlier.is_none(), "another module within this one declares a variable @{name} already");
         } else if op.is("tosa.variable_read") || op.is("tosa.variable_write") {
             let name = op.read("name", Attr::as_str)?;

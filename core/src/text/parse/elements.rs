@@ -47,7 +47,24 @@ impl<'s> Parser<'s> {
             Some(sizes) => ensure!(sizes == shape, "the elements have the shape {sizes:?}, but the type is {ty}"),
             None => {}
         }
-        if is_numeric(&ty) { self.elements_at(start, ty).map(Attr::from) } else { Ok(self.strings(literal, ty)) }
+        if is_numeric(&ty) {
+            return self.elements_at(start, ty).map(Attr::from);
+        }
+        self.again_from(start, |p| p.only_strings(ty.element()))?;
+        Ok(self.strings(literal, ty))
+    }
+
+    /// Elements of a type that is no builtin number can be written only as strings.
+    fn only_strings(&mut self, element: &Type) -> Result {
+        match self.peek() {
+            b'[' => self.list("[", "]", |p| p.only_strings(element)).map(drop),
+            b'"' => self.raw_string().map(drop),
+            _ => Err(reason!("elements of type {element} cannot be written as numbers")
+                .help(
+                    "write the integers that store them, under a type such as tensor<2xi8>; the result keeps its type",
+                )
+                .at(self.here())),
+        }
     }
 
     fn strings(&self, literal: Span, ty: Type) -> Attr {
@@ -89,12 +106,17 @@ impl<'s> Parser<'s> {
     }
 
     /// Goes back to elements that were skipped, reads them, and returns to where the parser was.
-    fn elements_at(&mut self, start: Span, ty: Type) -> Result<Dense> {
+    fn again_from(&mut self, start: Span, read: impl FnOnce(&mut Self) -> Result) -> Result {
         let resume = (self.position, self.previous_end);
         self.position = start.start as usize;
-        let mut bytes = Vec::new();
-        self.elements_into(ty.element(), &mut bytes)?;
+        read(self)?;
         (self.position, self.previous_end) = resume;
+        Ok(())
+    }
+
+    fn elements_at(&mut self, start: Span, ty: Type) -> Result<Dense> {
+        let mut bytes = Vec::new();
+        self.again_from(start, |p| p.elements_into(ty.element(), &mut bytes))?;
         Ok(Dense::from_bytes(ty, bytes))
     }
 
@@ -148,6 +170,9 @@ impl<'s> Parser<'s> {
         let inside =
             indices.to_i64s().unwrap_or_default().iter().zip(shape.iter().cycle()).all(|(i, n)| (0..*n).contains(i));
         ensure!(inside, "an index lies outside {ty}");
+        if !is_numeric(&ty) {
+            self.again_from(values_start, |p| p.only_strings(ty.element()))?;
+        }
         let values = match is_numeric(&ty) && !as_written.starts_with('"') {
             true => self.elements_at(values_start, Type::tensor(&[count], ty.element()))?.to_string(),
             false => as_written.to_owned(),

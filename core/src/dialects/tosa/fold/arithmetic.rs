@@ -28,8 +28,14 @@ pub fn intdiv(op: OpView, _: &mut Faults) -> Option<Folded> {
 }
 
 pub fn mul(op: OpView, faults: &mut Faults) -> Option<Folded> {
+    let widens_i32 = *op.operand(0).element() == Type::I32 && *op.result(0).element() != Type::I32;
+    let loses_shift = widens_i32 && op.operand(2).constant_int() != Some(0);
+    product(op, faults).filter(|_| !loses_shift || faults.reproduce(&known_faults::PRODUCT_IN_32_BITS))
+}
+
+fn product(op: OpView, faults: &mut Faults) -> Option<Folded> {
     let [lhs, rhs] = numbers(op)?;
-    // Only an i32 product is shifted.
+    // MLIR 22 shifts only a product whose result is an i32.
     let shift = if *op.result(0).element() == Type::I32 { op.operand(2).constant_int()? } else { 0 };
     let shift = shift.max(0) as u32;
     let mut simplify = |value, factor| {
@@ -77,9 +83,21 @@ fn without_identity(
     faults: &mut Faults,
 ) -> Option<Folded> {
     let folded = just(op, value).filter(|_| is_all(other, identity))?;
+    if changes_a_zero(op, value, other) && !faults.reproduce(&known_faults::SIGN_OF_ZERO) {
+        return None;
+    }
     let mut sizes = value.ty().shape()?.iter().zip(other.ty().shape()?);
     let may_broadcast = sizes.any(|(&size, &other)| size == DYNAMIC && other != 1);
     (!may_broadcast || faults.reproduce(&known_faults::IDENTITY_THAT_BROADCASTS)).then_some(folded)
+}
+
+/// Whether adding or subtracting `zero` may turn a -0 in `value` into +0.
+fn changes_a_zero(op: OpView, value: ValueView, zero: ValueView) -> bool {
+    let float = |value| splat_of(value).and_then(|scalar| scalar.as_float());
+    let is_minus_zero = |float: Float| float.value() == 0.0 && float.value().is_sign_negative();
+    let Some(zero) = float(zero).filter(|zero| zero.value() == 0.0) else { return false };
+    let adds_plus_zero = is_minus_zero(zero) == op.is("tosa.sub");
+    adds_plus_zero && is_minus_zero(float(value).unwrap_or(Float::new(zero.kind, -0.0)))
 }
 
 fn times_zero(op: OpView, value: ValueView, factor: ValueView, faults: &mut Faults) -> Option<Folded> {

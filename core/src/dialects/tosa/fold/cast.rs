@@ -15,10 +15,9 @@ pub fn cast(op: OpView, faults: &mut Faults) -> Option<Folded> {
 }
 
 fn convert(scalar: Attr, to: &Type, faults: &mut Faults) -> Option<Attr> {
-    let is_bool = to.width() == Some(1);
     Some(match (scalar, to) {
         (Attr::Float(float), Type::Float(kind)) => Attr::Float(float.convert(*kind)),
-        (Attr::Float(float), Type::Int(_)) if is_bool => {
+        (Attr::Float(float), &Type::I1) => {
             let (right, rounded) = (Attr::int(float.value() != 0.0, to), round_and_saturate(float, to)?);
             if rounded != right && faults.reproduce(&known_faults::CAST_FLOAT_TO_BOOL) { rounded } else { right }
         }
@@ -27,7 +26,14 @@ fn convert(scalar: Attr, to: &Type, faults: &mut Faults) -> Option<Attr> {
             Attr::number(-1.0, to)
         }
         (Attr::Int(int, _), Type::Float(kind)) => Attr::Float(Int::new(int, 128).to_float(true, *kind)),
-        (Attr::Int(int, _), Type::Int(_)) => Attr::int(if is_bool { (int != 0).into() } else { int }, to),
+        (Attr::Int(int, _), &Type::I1) => Attr::bool(int != 0),
+        (Attr::Int(int, _), Type::Int(_)) => {
+            let differs_from_bool = to.width() == Some(1) && int != 0 && int % 2 == 0;
+            Attr::int(
+                if differs_from_bool && faults.reproduce(&known_faults::UNSIGNED_BIT_AS_BOOL) { 1 } else { int },
+                to,
+            )
+        }
         _ => return None,
     })
 }

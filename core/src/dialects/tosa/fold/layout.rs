@@ -4,7 +4,7 @@ use super::logic::has_unit_axis;
 use super::{filled, input_if, is_all, is_number, splat_of};
 use crate::dialects::Folded;
 use crate::ir::{DYNAMIC, OpView, ValueView, element_count};
-use crate::known_faults::Faults;
+use crate::known_faults::{Faults, RESIZE_AS_COPY};
 
 /// Concatenations that feed each other twice over double their operands at each step, so merging stops here.
 const MOST_MERGED_OPERANDS: usize = 1 << 12;
@@ -34,9 +34,11 @@ pub fn tile(op: OpView, _: &mut Faults) -> Option<Folded> {
     input_if(op, is_all(op.operand(1), 1))
 }
 
-pub fn resize(op: OpView, _: &mut Faults) -> Option<Folded> {
+pub fn resize(op: OpView, faults: &mut Faults) -> Option<Folded> {
     let [y_up, y_down, x_up, x_down] = op.operand(1).constant_ints().ok()?.try_into().ok()?;
-    input_if(op, y_up == y_down && x_up == x_down && op.operands().skip(2).all(|shift| is_all(shift, 0)))
+    let same = input_if(op, y_up == y_down && x_up == x_down && op.operands().skip(2).all(|shift| is_all(shift, 0)))?;
+    let weighs = op.case("mode").ok()? == "BILINEAR" && (op.result(0).element().is_float() || [y_up, x_up] != [1, 1]);
+    (!weighs || faults.reproduce(&RESIZE_AS_COPY)).then_some(same)
 }
 
 pub fn reshape(op: OpView, _: &mut Faults) -> Option<Folded> {

@@ -2,8 +2,9 @@
 
 use super::{filled, input_if, just, signed, splat_of};
 use crate::dialects::Folded;
+use crate::dialects::tosa::elements::read_as_signed;
 use crate::ir::{Attr, OpView};
-use crate::known_faults::{self, Faults};
+use crate::known_faults::Faults;
 use std::cmp::Ordering;
 
 pub fn equal(op: OpView, faults: &mut Faults) -> Option<Folded> {
@@ -29,8 +30,8 @@ fn compare_splats(op: OpView, holds: fn(Ordering) -> bool, faults: &mut Faults) 
         (Attr::Float(a), Attr::Float(b)) => a.value().partial_cmp(&b.value()).is_some_and(holds),
         (a, b) => {
             let as_signed = holds(signed(&a)?.cmp(&signed(&b)?));
-            let is_wrong = a.ty()?.is_unsigned_int() && as_signed != holds(a.as_int().cmp(&b.as_int()));
-            as_signed != (is_wrong && !faults.reproduce(&known_faults::UNSIGNED_AS_SIGNED))
+            let right = holds(a.as_int().cmp(&b.as_int()));
+            if as_signed != right && faults.reproduce(read_as_signed(&a.ty()?)) { as_signed } else { right }
         }
     };
     filled(op, Attr::bool(answer))

@@ -1,7 +1,12 @@
 //! `tosa-convert-integer-type-to-signless`: turns tensors of `ui8` or `si8` into tensors of `i8`, and so for every width.
+//!
+//! Every tensor keeps its bits. An op that would then read them differently is rewritten, as `meaning` says.
+
+mod bits;
+mod meaning;
 
 use super::{Pass, Scope, lower};
-use crate::diagnostic::{Result, Severity, ensure, reason};
+use crate::diagnostic::{Reason, Result, ensure, reason};
 use crate::dialects::{row, verify_op};
 use crate::ir::{Attr, Attrs, Op, OpView, Traits, Type};
 use crate::rewrite::{Legality, Rewriter, Rules};
@@ -9,20 +14,13 @@ use crate::rewrite::{Legality, Rewriter, Rules};
 pub static PASS: Pass = Pass {
     name: "tosa-convert-integer-type-to-signless",
     title: "TosaConvertIntegerTypeToSignless",
-    doc: "Makes every tensor of signed or unsigned integers signless, in function signatures too, and keeps its bits.",
+    doc: "Makes every tensor of signed or unsigned integers signless, in function signatures too, and keeps its bits and what ops compute from them.",
     scope: Scope::Function,
     options: &[],
     lowers: false,
     rules: &[],
     run,
 };
-
-/// The ops whose results depend on how a top bit is read, and that have no attribute to say so.
-#[rustfmt::skip]
-const READ_THE_SIGN: &[&str] = &[
-    "tosa.abs", "tosa.argmax", "tosa.cast", "tosa.greater", "tosa.greater_equal", "tosa.max_pool2d", "tosa.maximum",
-    "tosa.minimum", "tosa.reduce_max", "tosa.reduce_min",
-];
 
 fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
     // As in any conversion, an op that has to change is folded if it can be, while its types still have their signs.
@@ -38,13 +36,18 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
     if !ops.iter().any(|&op| mentions_signs(rw.view(op))) {
         return Ok(());
     }
-    for &op in &ops {
-        rw.working_on(op, "check_signs", |rw| check(rw, op)).map_err(|reason| {
-            let op = rw.view(op);
-            reason.after(&format!("'{}' cannot be made signless: ", op.name())).at(op.span())
-        })?;
+    let refusal =
+        |op: OpView, reason: Reason| reason.after(&format!("'{}' cannot be made signless: ", op.name())).at(op.span());
+    let mut readers = Vec::new();
+    for op in ops.iter().map(|&op| rw.view(op)) {
+        check(op).map_err(|reason| refusal(op, reason))?;
+        readers.extend(meaning::Reader::of(op));
     }
     ops.into_iter().try_for_each(|op| rw.working_on(op, "make_signless", |rw| make_signless(rw, op)))?;
+    for reader in readers {
+        rw.working_on(reader.op, "keep_meaning", |rw| reader.keep_meaning(rw))
+            .map_err(|reason| refusal(rw.view(reader.op), reason))?;
+    }
     verify_op(rw.view(function)).map_err(|reason| {
         reason.after("with signless tensors, ").help("use signless types here, and tosa.rescale to read unsigned data")
     })
@@ -60,9 +63,8 @@ fn has_signs(op: OpView) -> bool {
     op.operand_types().chain(op.result_types()).any(|ty| signless(ty).is_some())
 }
 
-/// Refuses an op whose signs are fixed elsewhere, and warns of one whose meaning changes.
-fn check(rw: &mut Rewriter, op: Op) -> Result {
-    let op = rw.view(op);
+/// Refuses an op whose signs are fixed elsewhere.
+fn check(op: OpView) -> Result {
     if !has_signs(op) {
         return Ok(());
     }
@@ -70,12 +72,6 @@ fn check(rw: &mut Rewriter, op: Op) -> Result {
     ensure!(!names_global, "its type must stay that of the global that it names, which is outside the function");
     if op.result(0).constant().is_some_and(|values| values.as_dense().is_none()) {
         return Err(reason!("its elements are not written in place").help("write them as dense<[...]>"));
-    }
-    let unsigned = op.operand_types().map(Type::element).find(|element| element.is_unsigned_int());
-    if let Some(unsigned) = unsigned.filter(|_| READ_THE_SIGN.contains(&op.name())) {
-        let warning =
-            reason!("'{}' will read its {unsigned} elements as signed, which changes the large ones", op.name());
-        rw.tell(Severity::Warning, warning.help("widen them first, by a tosa.rescale with input_unsigned = true"));
     }
     Ok(())
 }
