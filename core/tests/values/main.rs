@@ -237,7 +237,8 @@ fn floats_keep_their_values() -> Outcome {
 
 #[test]
 fn the_faults_of_mlir_22_are_found() -> Outcome {
-    let flags = "--as-mlir-22 --canonicalize --tosa-convert-integer-type-to-signless --tosa-to-linalg";
+    let flags = "--as-mlir-22 \
+                 --pass-pipeline=builtin.module(canonicalize,func.func(tosa-convert-integer-type-to-signless,tosa-to-linalg))";
     let mut sweep = Sweep::through(vec![Pipeline::new(flags)?])?;
     let wrong =
         [("ui8", "greater "), ("i1", "maximum "), ("f32", "add "), ("f8E4M3FN", "sigmoid "), ("f32", "resize ")];
