@@ -53,6 +53,24 @@ pub struct Diagnostic {
     pub help: Option<String>,
 }
 
+/// A change that removes an error.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    /// What it does, as a button would say it.
+    pub title: String,
+    pub edit: Edit,
+    /// The place of the error that it removes.
+    pub error: Option<Place>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Edit {
+    /// The whole new text of the pipeline.
+    Pipeline(String),
+    /// Places in the source, in order, and the text that each is to have.
+    Source(Vec<Place>, String),
+}
+
 /// A range of bytes in the source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {

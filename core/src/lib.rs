@@ -6,9 +6,11 @@
 //! assert!(outcome.output().is_some_and(|ir| ir.starts_with("module {")));
 //! ```
 
-mod assist;
 mod diagnostic;
 mod dialects;
+/// What the page and `stepdown-opt` need beyond the public API. It may change in any release.
+#[doc(hidden)]
+pub mod engine;
 mod eval;
 mod import;
 mod inputs;
@@ -18,16 +20,18 @@ mod limits;
 mod numeric;
 mod passes;
 mod pipeline;
-mod reference;
 mod rewrite;
-mod session;
+mod stages;
 mod text;
+mod tools;
 mod upgrade;
+mod views;
 
 pub use diagnostic::{Diagnostic, Place, Severity};
 
+use engine::Engine;
+use engine::report::StageReport;
 use serde::{Deserialize, Serialize};
-use session::{Constants, Session};
 
 /// How to run. Start from `Options::default()`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,40 +72,12 @@ impl Outcome {
 /// Runs `pipeline` on the module in `source`. The pipeline is `builtin.module(...)`, `mlir-opt` flags, or pass names
 /// with commas.
 pub fn run(source: &str, pipeline: &str, options: &Options) -> Outcome {
-    let session = Session::finished(source, pipeline, options);
-    let report = session.report();
-    let stage = |(index, stage): (usize, &session::StageReport)| {
-        Some(Stage { name: stage.name.clone(), ir: session.text(index, Constants::Full)? })
-    };
+    let engine = Engine::finished(source, pipeline, options.as_mlir_22);
+    let report = engine.report();
+    let stage =
+        |(index, stage): (usize, &StageReport)| Some(Stage { name: stage.name.clone(), ir: engine.text(index)? });
     Outcome {
         stages: report.stages.iter().enumerate().map_while(stage).collect(),
         diagnostics: report.diagnostics().cloned().collect(),
-    }
-}
-
-/// What the page and `stepdown-opt` need beyond the public API. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::assist::permalink;
-    pub use crate::assist::vocabulary::vocabulary;
-    pub use crate::diagnostic::{Lines, Reason, severity_word};
-    pub use crate::import::bytes::text_of;
-    pub use crate::import::report::Pasted;
-    pub use crate::inputs::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values};
-    pub use crate::passes::PASSES;
-    pub use crate::pipeline::outline;
-    pub use crate::pipeline::{FLAGS, Invocation, NAMED_PIPELINE, Schedule, Scheduled, Selection};
-    pub use crate::reference::pages as reference_pages;
-    pub use crate::rewrite::Change;
-    pub use crate::session::{
-        Access, Cell, Check, CheckReport, Constants, Deed, DiffRow, Edit, Export, Fate, Fix, Graph, GraphOutline,
-        GraphRequest, Indexing, Inspection, Keep, LeftOver, Loop, Mention, OpReference, Origin, Pick, Plane, Probe,
-        Reduced, Reduction, ReductionProgress, Relatives, Report, Reprint, RuleReport, RuleUse, Run, Session, Source,
-        StageReport, Status, Tally, Target, Trace, VIEW_SIDE, ValueFacts, Verdict, course, keep_recent, op_reference,
-    };
-    pub use crate::text::Output;
-
-    pub mod limits {
-        pub use crate::limits::*;
     }
 }

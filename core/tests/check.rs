@@ -4,7 +4,7 @@ mod common;
 
 use common::{Outcome, run};
 use expect_test::expect;
-use stepdown_core::internal::{Constants, Inputs, Probe, Verdict};
+use stepdown_core::engine::check::{Inputs, Probe, Verdict};
 
 const MAXIMUM: &str = include_str!("../../static/examples/crashes/masked_maximum.mlir");
 const NEGATION: &str = include_str!("../../static/examples/crashes/double_negation.mlir");
@@ -214,17 +214,17 @@ fn a_line_of_a_checked_stage_shows_its_tensor() -> Outcome {
       return %0 : tensor<2x1x2xf32>
     }";
     let source = [&part.replace("abs", "floor"), "\n// -----\n", part].concat();
-    let mut session = common::finished(&source, "--split-input-file --tosa-to-linalg");
+    let mut engine = common::finished(&source, "--split-input-file --tosa-to-linalg");
     let mut inputs = Inputs::default();
     inputs.give("0=1,-4,-2,nan").map_err(|reason| reason.message().to_owned())?;
-    session.start_check(&inputs);
-    assert!(session.step_check(&mut |_| {}) && !session.check_report().finished);
-    while session.step_check(&mut |_| {}) {}
-    assert_eq!(session.check_report().verdicts, [Verdict::Reference, Verdict::Same]);
+    engine.start_check(&inputs);
+    assert!(engine.step_check() && !engine.check_report().ok_or("no check")?.finished);
+    while engine.step_check() {}
+    assert_eq!(engine.check_report().ok_or("no check")?.verdicts, [Verdict::Reference, Verdict::Same]);
 
-    let text = session.text(1, Constants::Folded).ok_or("no text")?;
+    let text = engine.folded_text(1).ok_or("no text")?;
     let line = text.lines().position(|line| line.contains("math.absf")).ok_or("no line")?;
-    let shown = session.inspect(&Probe { stage: 1, line, tensor: 0, origin: vec![9] }, &mut |_| {}).ok_or("nothing")?;
+    let shown = engine.inspect(&Probe { stage: 1, line, tensor: 0, origin: vec![9] }).ok_or("nothing")?;
     assert_eq!((shown.op.as_str(), shown.line), ("linalg.generic", line - 2));
     let plane = shown.plane.ok_or("no plane")?;
     assert_eq!(plane.origin, [1, 0, 0]);

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{Outcome, run};
-use stepdown_core::internal::{Constants, Inputs, Probe};
+use stepdown_core::engine::check::{Inputs, Probe};
 
 const TO_BRANCHES: [&str; 3] =
     ["--one-shot-bufferize=bufferize-function-boundaries", "--convert-linalg-to-loops", "--convert-scf-to-cf"];
@@ -102,11 +102,11 @@ fn a_line_shows_the_buffer_that_it_writes_or_makes() -> Outcome {
           return %second : tensor<2xi32>
         }}"
     );
-    let mut session = common::finished(&source, &TO_BRANCHES.join(" "));
+    let mut engine = common::finished(&source, &TO_BRANCHES.join(" "));
     let mut inputs = Inputs::default();
     inputs.give("0=1,2").map_err(|reason| reason.message().to_owned())?;
-    session.start_check(&inputs);
-    while session.step_check(&mut |_| {}) {}
+    engine.start_check(&inputs);
+    while engine.step_check() {}
 
     for (stage, words, op, numbers) in [
         (1, "func.func", "func.func", ["1", "2"]),
@@ -117,9 +117,9 @@ fn a_line_shows_the_buffer_that_it_writes_or_makes() -> Outcome {
         (3, "memref.alloc", "memref.alloc", ["12", "14"]),
         (3, "return", "func.return", ["12", "14"]),
     ] {
-        let text = session.text(stage, Constants::Folded).ok_or("no text")?;
+        let text = engine.folded_text(stage).ok_or("no text")?;
         let line = text.lines().position(|line| line.contains(words)).ok_or(words)?;
-        let shown = session.inspect(&Probe { stage, line, ..Probe::default() }, &mut |_| {}).ok_or(words)?;
+        let shown = engine.inspect(&Probe { stage, line, ..Probe::default() }).ok_or(words)?;
         assert_eq!(shown.op, op);
         assert_eq!(shown.plane.ok_or(words)?.numbers, [numbers], "{words} in stage {stage}");
     }

@@ -5,7 +5,8 @@ use regex::Regex;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
-use stepdown_core::internal::course::{Attempt, Exercise, Scene, Submission, Task};
+use stepdown_core::engine::Engine;
+use stepdown_core::engine::course::{Attempt, Exercise, Scene, Submission, Task};
 
 /// Other people's pages link to these, so none is ever renamed or removed.
 const PUBLISHED: &str = "reading-tosa elementwise broadcasting reductions convolution reshape-slice-pad quantization \
@@ -72,18 +73,22 @@ impl Lesson {
         if matches!(exercise.kind, Task::Pipeline | Task::Module) && !attempt.answer.is_empty() {
             scene.pipeline.clone_from(&attempt.answer);
         }
-        let session = scene.run();
-        let selected = session.find_op(&attempt.answer);
+        let engine = run(&scene);
+        let selected = engine.find_op(&attempt.answer);
         if exercise.kind == Task::Op && !attempt.answer.is_empty() && attempt.edits.is_empty() {
             assert!(selected.is_some(), "{}: there is no {}", self.name, attempt.answer);
         }
         let submission = Submission { exercise, start, typed: attempt.answer.clone() };
-        session.judge(&submission, selected).map_err(|reason| reason.message().to_owned())
+        engine.judge(&submission, selected)
     }
 }
 
 fn assert_none(faults: &[String]) {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+fn run(scene: &Scene) -> Engine {
+    Engine::finished(&scene.module, &scene.pipeline, false)
 }
 
 #[test]
@@ -99,7 +104,7 @@ fn scenes_give_just_the_messages_that_they_list() {
     let mut faults = Vec::new();
     for lesson in lessons() {
         for (name, WrittenScene { says, .. }) in &lesson.head.scenes {
-            let report = lesson.scene(name).unwrap().run().report();
+            let report = run(&lesson.scene(name).unwrap()).report();
             let said: Vec<_> = report.diagnostics().map(|it| &it.message).collect();
             if said.len() != says.len() || said.iter().zip(says).any(|(said, part)| !said.contains(part)) {
                 faults.push(format!("{}: scene {name} says {said:?}", lesson.name));
@@ -114,14 +119,14 @@ fn links_lead_somewhere() {
     let link = Regex::new(r"\]\((op:|scene:|#lesson/)([^)]*)\)").unwrap();
     let (lessons, mut faults) = (lessons(), Vec::new());
     for lesson in &lessons {
-        let sessions: BTreeMap<_, _> =
-            lesson.head.scenes.keys().map(|name| (name.as_str(), lesson.scene(name).unwrap().run())).collect();
+        let engines: BTreeMap<_, _> =
+            lesson.head.scenes.keys().map(|name| (name.as_str(), run(&lesson.scene(name).unwrap()))).collect();
         assert!(lesson.text.contains("](op:"), "{} points at no op", lesson.name);
         for (whole, [scheme, address]) in link.captures_iter(&lesson.text).map(|found| found.extract()) {
             let (scene, path) = address.split_once(':').unwrap_or(("main", address));
             let exists = match scheme {
-                "op:" => sessions.get(scene).is_some_and(|session| session.find_op(path).is_some()),
-                "scene:" => sessions.contains_key(address),
+                "op:" => engines.get(scene).is_some_and(|engine| engine.find_op(path).is_some()),
+                "scene:" => engines.contains_key(address),
                 _ => lessons.iter().any(|other| other.name == address),
             };
             faults.extend((!exists).then(|| format!("{}: {whole} leads nowhere", lesson.name)));

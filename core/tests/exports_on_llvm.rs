@@ -5,7 +5,7 @@ mod common;
 use common::exports::{AWKWARD, EXP, OLDER, export};
 use common::{Needs, Outcome, finished, run_tool};
 use libtest_mimic::Arguments;
-use stepdown_core::internal::{Constants, Export};
+use stepdown_core::engine::export::Export;
 
 const LLVM: &str = "/usr/lib/llvm-22";
 
@@ -48,8 +48,8 @@ fn with_llvm(command: &str) -> std::io::Result<common::Run> {
 fn the_command_prints_the_last_stage_on_mlir_opt() -> Outcome {
     for (source, pipeline) in succeeding() {
         let command = export(&source, pipeline, Export::Command)?;
-        let (session, real) = (finished(&source, pipeline), with_llvm(&command)?);
-        let ours = session.text(session.report().stages.len() - 1, Constants::Full).ok_or("no result")?;
+        let (engine, real) = (finished(&source, pipeline), with_llvm(&command)?);
+        let ours = engine.text(engine.report().stages.len() - 1).ok_or("no result")?;
         assert!(real.stdout.split_whitespace().eq(ours.split_whitespace()), "{command}{real:?}");
     }
     Ok(())

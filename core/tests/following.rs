@@ -5,7 +5,8 @@
 mod common;
 
 use common::{TO_LOOPS, finished};
-use stepdown_core::internal::{Pick, Session, Target, Trace};
+use stepdown_core::engine::Engine;
+use stepdown_core::engine::trace::{Pick, Target, Trace};
 
 const RESNET: &str = include_str!("../../static/examples/torch_resnet18_elided.mlir");
 
@@ -13,8 +14,8 @@ const RESNET: &str = include_str!("../../static/examples/torch_resnet18_elided.m
 const MAY_VANISH: [&str; 9] =
     ["const", "const_shape", "identity", "reshape", "transpose", "slice", "pad", "cast", "yield"];
 
-fn last_stage(session: &Session) -> usize {
-    session.report().stages.len() - 1
+fn last_stage(engine: &Engine) -> usize {
+    engine.report().stages.len() - 1
 }
 
 fn origin_line(trace: &Trace) -> Option<u32> {
@@ -22,25 +23,25 @@ fn origin_line(trace: &Trace) -> Option<u32> {
 }
 
 /// Presses one key until it leads nowhere.
-fn walk(session: &Session, from: Trace, key: fn(&Trace) -> Option<Target>) -> Vec<Trace> {
-    std::iter::successors(Some(from), |trace| session.trace(&key(trace)?)).collect()
+fn walk(engine: &Engine, from: Trace, key: fn(&Trace) -> Option<Target>) -> Vec<Trace> {
+    std::iter::successors(Some(from), |trace| engine.trace(&key(trace)?)).collect()
 }
 
-fn assert_round_trip(session: &Session, line: u32, name: &str, by_keys: bool) {
-    let written = session.trace(&Target::Source(line)).unwrap();
-    let (op, stage) = (&written.name.name, last_stage(session));
+fn assert_round_trip(engine: &Engine, line: u32, name: &str, by_keys: bool) {
+    let written = engine.trace(&Target::Source(line)).unwrap();
+    let (op, stage) = (&written.name.name, last_stage(engine));
     let Some(heir) = written.relatives[stage].anchor else {
         assert!(MAY_VANISH.contains(&op.trim_start_matches("tosa.")), "{name}:{line}: {op} has no heir");
         return;
     };
     assert_eq!(written.relatives[stage].ops[0].first.line, heir, "{name}:{line}: the card starts with the heir");
-    let by_card = session.trace(&written.along(Pick { stage, line: heir })).unwrap();
+    let by_card = engine.trace(&written.along(Pick { stage, line: heir })).unwrap();
     assert_eq!(origin_line(&by_card), Some(line), "{name}:{line}: {op} by card");
     assert_eq!(by_card.relatives[0].ops[0].first.line, written.pick.line, "{name}:{line}: {op} by card");
     if by_keys {
-        let there = walk(session, written.clone(), Trace::onward);
+        let there = walk(engine, written.clone(), Trace::onward);
         assert_eq!(there.last().unwrap().pick, by_card.pick, "{name}:{line}: {op} by keys");
-        let back = walk(session, there.last().unwrap().clone(), Trace::back);
+        let back = walk(engine, there.last().unwrap().clone(), Trace::back);
         assert_eq!(back.last().unwrap().pick, written.pick, "{name}:{line}: {op} by keys");
     }
 }
@@ -57,11 +58,11 @@ fn each_op_that_computes_comes_back_to_its_own_line() {
             continue;
         }
         let source = std::fs::read_to_string(&path).unwrap();
-        let session = finished(&source, TO_LOOPS);
+        let engine = finished(&source, TO_LOOPS);
         let computing =
             (1..).zip(source.lines()).filter(|(_, text)| text.contains("= tosa.") && !text.contains("tosa.const"));
         for (index, (line, _)) in computing.enumerate() {
-            assert_round_trip(&session, line, &name, index < OPS_BY_KEYS);
+            assert_round_trip(&engine, line, &name, index < OPS_BY_KEYS);
             followed += 1;
         }
     }
@@ -70,19 +71,19 @@ fn each_op_that_computes_comes_back_to_its_own_line() {
 
 #[test]
 fn a_convolution_leads_to_the_loops_that_multiply_and_they_to_it_alone() {
-    let session = finished(RESNET, TO_LOOPS);
-    let stage = last_stage(&session);
-    let text = session.folded_text(stage).unwrap();
+    let engine = finished(RESNET, TO_LOOPS);
+    let stage = last_stage(&engine);
+    let text = engine.folded_text(stage).unwrap();
     let convolutions: Vec<_> = (1..).zip(RESNET.lines()).filter(|(_, text)| text.contains("tosa.conv2d")).collect();
     assert_eq!(convolutions.len(), 20);
     for (line, _) in convolutions {
-        let heir = session.trace(&Target::Source(line)).unwrap().relatives[stage].anchor.unwrap();
-        let loops = session.trace(&Target::Line(Pick { stage, line: heir })).unwrap();
+        let heir = engine.trace(&Target::Source(line)).unwrap().relatives[stage].anchor.unwrap();
+        let loops = engine.trace(&Target::Line(Pick { stage, line: heir })).unwrap();
         assert_eq!((loops.name.name.as_str(), loops.origins.len(), origin_line(&loops)), ("scf.for", 1, Some(line)));
 
         let own_lines = loops.relatives[stage].lines.iter().copied();
         let multiply = own_lines.into_iter().find(|&line| text.lines().nth(line).unwrap().contains("arith.mulf"));
-        let multiply = session.trace(&Target::Line(Pick { stage, line: multiply.unwrap() })).unwrap();
+        let multiply = engine.trace(&Target::Line(Pick { stage, line: multiply.unwrap() })).unwrap();
         let earlier = multiply.relatives[..stage].iter().map(|found| found.ops[0].first.op.as_str());
         assert_eq!(Vec::from_iter(earlier), [&["tosa.conv2d"; 5][..], &["linalg.conv_2d_nhwc_fhwc"; 8]].concat());
         assert_eq!(origin_line(&multiply), Some(line));
@@ -91,11 +92,11 @@ fn a_convolution_leads_to_the_loops_that_multiply_and_they_to_it_alone() {
 
 #[test]
 fn a_shared_op_lists_every_origin_and_first_the_one_that_was_followed() {
-    let session = finished(RESNET, TO_LOOPS);
-    let (written, stage) = (session.trace(&Target::Source(154)).unwrap(), last_stage(&session) - 1);
+    let engine = finished(RESNET, TO_LOOPS);
+    let (written, stage) = (engine.trace(&Target::Source(154)).unwrap(), last_stage(&engine) - 1);
     let fill = written.relatives[stage].ops.iter().find(|tally| tally.first.op == "linalg.generic").unwrap();
     let pick = Pick { stage, line: fill.first.line };
-    let origins = |target| Vec::from_iter(session.trace(&target).unwrap().origins.iter().map(|it| it.place.line));
+    let origins = |target| Vec::from_iter(engine.trace(&target).unwrap().origins.iter().map(|it| it.place.line));
     let (mut followed, clicked) = (origins(written.along(pick)), origins(Target::Line(pick)));
     assert_eq!((followed[0], clicked[0]), (154, 142));
     followed.sort();

@@ -4,7 +4,11 @@ mod common;
 
 use common::finished;
 use stepdown_core::Severity;
-use stepdown_core::internal::{Export, GraphRequest, Inputs, PASSES, Session, Target, limits};
+use stepdown_core::engine::check::Inputs;
+use stepdown_core::engine::export::Export;
+use stepdown_core::engine::graph::GraphRequest;
+use stepdown_core::engine::trace::Target;
+use stepdown_core::engine::{Engine, limits, reference};
 
 const T: &str = "tensor<4xf32>";
 const BELOW: usize = limits::NESTING - 6;
@@ -32,23 +36,23 @@ fn with_stack(bytes: usize, work: impl FnOnce() + Send + 'static) {
     assert!(std::thread::Builder::new().stack_size(bytes).spawn(work).is_ok_and(|thread| thread.join().is_ok()));
 }
 
-fn first_error(session: &Session) -> String {
-    let report = session.report();
+fn first_error(engine: &Engine) -> String {
+    let report = engine.report();
     let error = report.diagnostics().find(|diagnostic| diagnostic.severity == Severity::Error);
     error.map(|error| error.message.clone()).unwrap_or_default()
 }
 
 /// Runs the passes, and asks what the page would about the first and the last stage.
-fn through_the_views(source: &str, pipeline: &str) -> Session {
-    let session = finished(source, pipeline);
-    assert_eq!(first_error(&session), "", "{source:.200}");
-    let last = session.report().stages.len() - 1;
+fn through_the_views(source: &str, pipeline: &str) -> Engine {
+    let engine = finished(source, pipeline);
+    assert_eq!(first_error(&engine), "", "{source:.200}");
+    let last = engine.report().stages.len() - 1;
     for stage in [0, last] {
-        assert!(session.trace(&Target::First(stage)).is_some());
-        assert!(session.graph(&GraphRequest { stage, ..GraphRequest::default() }).is_some());
+        assert!(engine.trace(&Target::First(stage)).is_some());
+        assert!(engine.graph(&GraphRequest { stage, ..GraphRequest::default() }).is_some());
     }
-    assert!(session.diff(0, last).is_some() && session.export(&Export::Command).is_ok());
-    session
+    assert!(engine.diff(0, last).is_some() && engine.export(&Export::Command).is_ok());
+    engine
 }
 
 fn lines(count: usize, line: impl Fn(usize, usize) -> String) -> String {
@@ -213,16 +217,16 @@ fn a_splat_of_a_trillion_elements_stays_one_element() {
         ("tosa.concat %a, %a {axis = 0 : i32}", "tensor<2097152x1048576xi32>"),
     ];
     for source in parts.map(part) {
-        for pass in PASSES {
-            let (Ok(text) | Err(text)) = capped(&[&format!("--{}", pass.name)], &source);
-            assert!(text.len() < 10_000, "{}", pass.name);
+        for (pass, _) in reference::ops_by_pass() {
+            let (Ok(text) | Err(text)) = capped(&[&format!("--{pass}")], &source);
+            assert!(text.len() < 10_000, "{pass}");
         }
         assert_refused(&["--run"], &source, "limit of 134217728 elements");
         assert_refused(&["--check", "--cse"], &source, "limit of 134217728 elements");
-        let mut session = through_the_views(&source, TO_BRANCHES);
-        assert!(session.export(&Export::LitTest).is_ok_and(|test| test.len() < 10_000));
-        session.start_check(&Inputs::default());
-        while session.step_check(&mut |_| {}) {}
+        let mut engine = through_the_views(&source, TO_BRANCHES);
+        assert!(engine.export(&Export::LitTest).is_ok_and(|test| test.len() < 10_000));
+        engine.start_check(&Inputs::default());
+        while engine.step_check() {}
     }
 }
 
@@ -243,8 +247,8 @@ fn a_long_chain_needs_no_more_stack_than_a_short_one() {
         for source in &chains {
             through_the_views(source, TO_BRANCHES);
         }
-        for pass in PASSES {
-            assert!(!first_error(&finished(&chains[0], pass.name)).contains("internal error"));
+        for (pass, _) in reference::ops_by_pass() {
+            assert!(!first_error(&finished(&chains[0], pass)).contains("internal error"));
         }
     });
 }
@@ -265,9 +269,9 @@ fn the_stages_of_a_session_hold_only_so_many_ops() {
     // The first pass erases them, but their rows stay in the tables of every later stage.
     let unused = lines(limits::KEPT_OPS / 900, |n, _| format!("%{n} = arith.constant 0 : i1"));
     let changing = "tosa-attach-target{level=none}, tosa-attach-target,".repeat(499);
-    let session = finished(&format!("func.func @f() {{ {unused} return }}"), &format!("cse, {changing}"));
-    assert!(first_error(&session).contains("limit of 10000000 ops"));
-    assert!(session.folded_text(800).is_some());
+    let engine = finished(&format!("func.func @f() {{ {unused} return }}"), &format!("cse, {changing}"));
+    assert!(first_error(&engine).contains("limit of 10000000 ops"));
+    assert!(engine.folded_text(800).is_some());
 }
 
 #[test]

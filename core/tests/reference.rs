@@ -2,7 +2,7 @@
 
 #[test]
 fn the_reference_pages_are_current() {
-    for (name, text) in stepdown_core::internal::reference_pages() {
+    for (name, text) in stepdown_core::engine::reference::pages() {
         expect_test::expect_file![format!("{}/../docs/reference/{name}", env!("CARGO_MANIFEST_DIR"))].assert_eq(&text);
     }
 }

@@ -3,7 +3,8 @@
 mod common;
 
 use common::Outcome;
-use stepdown_core::internal::{Invocation, Pasted, Reason, Schedule};
+use stepdown_core::engine::command::{Invocation, Pipeline, Reason};
+use stepdown_core::engine::pasted::Pasted;
 
 const MODULE: &str = "#map = affine_map<(d0) -> (d0)>
 func.func @f(%x: tensor<2xf32>)
@@ -129,9 +130,9 @@ fn a_fenced_module_without_a_command_keeps_the_pipeline() {
 fn passes(report: &str) -> Result<String, Box<dyn std::error::Error>> {
     let pasted = Pasted::read(report).ok_or("not taken for a report")?;
     let names = |invocation: Result<Invocation, Reason>| {
-        let schedule = invocation.and_then(|invocation| Schedule::of(&invocation));
-        let steps = schedule.map_err(|reason| reason.message().to_owned())?.steps();
-        Ok::<_, String>(steps.into_iter().map(|step| step.name).collect::<Vec<_>>().join(" "))
+        let schedule = invocation.and_then(|invocation| Pipeline::of(&invocation));
+        let steps = schedule.map_err(|reason| reason.message().to_owned())?.steps;
+        Ok::<_, String>(steps.iter().map(|step| step.name()).collect::<Vec<_>>().join(" "))
     };
     let in_field = names(Invocation::from_text(&pasted.pipeline().ok_or("no command")?))?;
     assert_eq!(names(Invocation::from_words(pasted.flags))?, in_field, "{report}");

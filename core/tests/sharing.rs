@@ -5,8 +5,11 @@ mod common;
 use common::exports::{AWKWARD, EXP, export};
 use common::{Outcome, run};
 use std::path::Path;
-use stepdown_core::internal::permalink::{OpName, StageName, State, View, decode, encode};
-use stepdown_core::internal::{Export, Given, Inputs, Pasted, Reduced};
+use stepdown_core::engine::check::{Given, Inputs};
+use stepdown_core::engine::export::Export;
+use stepdown_core::engine::link::{OpName, StageName, State, View, decode, encode};
+use stepdown_core::engine::pasted::Pasted;
+use stepdown_core::engine::reduce::Reduced;
 
 const BASE: &str = "https://example.org/tools/stepdown/";
 #[test]

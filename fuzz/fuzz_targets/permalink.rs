@@ -4,7 +4,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
-use stepdown_core::internal::permalink::{decode, encode};
+use stepdown_core::engine::link::{decode, encode};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // The bytes stand for each layer in turn, since a random change seldom gets past the checksum.

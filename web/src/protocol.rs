@@ -1,21 +1,13 @@
 //! The messages between the page and the worker. They travel as postcard's bytes, which take far less code to read
 //! and write than JavaScript's objects do. It has no field names, so no type here may skip a field.
+//!
+//! An answer travels as bytes of its own, since only the request that it belongs to says what type it has.
 
-use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use stepdown_core::Options;
-use stepdown_core::internal::Export;
-use stepdown_core::internal::Reprint;
-use stepdown_core::internal::outline::{Entry, Field, Outline, PassInfo};
-use stepdown_core::internal::{CheckReport, Inputs, Inspection, Probe, Reduced, ReductionProgress, Report, RuleReport};
-use stepdown_core::internal::{GraphOutline, GraphRequest};
-use stepdown_core::internal::{Indexing, OpReference};
-use stepdown_core::internal::{Pick, Target, Trace, ValueFacts};
-use wasm_bindgen::{JsCast, JsValue};
-
-use crate::changes::Comparison;
-use crate::lines::{Excerpt, Window};
+use stepdown_core::engine::check::{CheckReport, Inputs};
+use stepdown_core::engine::report::Report;
+use stepdown_core::engine::request::{Encoder, Query};
 
 /// Differs between any two builds from different sources.
 pub const BUILD: &str = env!("STEPDOWN_BUILD");
@@ -23,115 +15,41 @@ pub const BUILD: &str = env!("STEPDOWN_BUILD");
 pub type RunId = u32;
 pub type QueryId = u32;
 
-pub fn encode(message: &impl Serialize) -> Option<Uint8Array> {
-    Some(postcard::to_allocvec(message).ok()?.as_slice().into())
+pub fn encode(message: &impl Serialize) -> Option<Vec<u8>> {
+    postcard::to_allocvec(message).ok()
 }
 
-pub fn decode<T: DeserializeOwned>(bytes: JsValue) -> Option<T> {
-    postcard::from_bytes(&bytes.dyn_into::<Uint8Array>().ok()?.to_vec()).ok()
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    postcard::from_bytes(bytes).ok()
 }
 
-/// All that a worker needs beside the source to build a session, so that a new worker can take over at any time.
+/// Encodes an answer for [`Reply::Answer`].
+pub struct AsBytes;
+
+impl Encoder for AsBytes {
+    type Encoded = Option<Vec<u8>>;
+
+    fn encode(self, answer: &impl Serialize) -> Self::Encoded {
+        encode(answer)
+    }
+}
+
+/// All that a worker needs beside the source to make the stages, so that a new worker can take over at any time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     pub pipeline: String,
-    pub options: Options,
+    pub as_mlir_22: bool,
     /// What to check the stages on, once the passes have run.
     pub check: Option<Inputs>,
 }
 
-/// Posted as an array of two: the request, and the source in UTF-8, which is empty for a question.
+/// Posted as an array of two: the order, and the source in UTF-8, which is empty for a question.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
-    /// Drops the session, finished or not, and starts another. `likely` are the questions that will probably follow.
-    Run { run: RunId, job: Job, likely: Vec<Query> },
+pub enum Order {
+    /// Drops the latest run, finished or not, and starts another.
+    Run { run: RunId, job: Job },
     /// Asks about the latest run.
     Ask { id: QueryId, query: Query },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Query {
-    /// Some lines of a stage, with long constants folded.
-    Lines { stage: usize, window: Window },
-    /// The whole of a stage, with its constants in full.
-    Text { stage: usize },
-    /// Some lines of a diff, in which the runs that hold the `opened` lines are not folded.
-    Diff { comparison: Comparison, opened: Vec<Pick>, window: Window },
-    /// What the rules of a stage's pass did.
-    Rules { stage: usize },
-    /// How long each of the first passes took.
-    Times { passes: usize },
-    /// The run, written for another tool or for a shorter link.
-    Export(Export),
-    /// The passes that a pipeline can have.
-    Passes,
-    /// A pipeline as a list of passes; with `entries`, once those have been written in place of its own.
-    Outline { field: Field, entries: Option<Vec<Entry>>, as_mlir_22: bool },
-    /// The op rows, as a text of JSON that only the editor's script reads.
-    Vocabulary,
-    /// The input, formatted.
-    Format,
-    /// A stage as a new input, and the passes after it.
-    ContinueFrom { stage: usize },
-    /// The tensor behind a line of a checked stage.
-    Tensor(Probe),
-    /// The op that a lesson's link points at.
-    FindOp(String),
-    /// What is wrong with the answer to an exercise, which is JSON from the course's script. Empty if it is right.
-    Judge { submission: String, selected: Option<Pick> },
-    /// The data flow of one function of a stage.
-    Graph(GraphRequest),
-    /// Some more trials of the reduction, or the first of a new one.
-    Reduce { afresh: bool },
-    /// What an op came from, and what it became.
-    Trace(Target),
-    /// What a linalg op reads and writes at one point of its loops.
-    Indexing { of: Pick, point: Vec<i64> },
-    /// The entries for the text of ops.mlir.
-    OpReference(String),
-    /// The value that has this name on a line.
-    Value { on: Pick, name: String },
-    /// The same for a line of the editor, from 1.
-    WrittenValue { line: u32, name: String },
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Answer {
-    Lines(Excerpt),
-    Text(String),
-    Rules(RuleReport),
-    /// In milliseconds.
-    Times(Vec<u32>),
-    /// The text, or why there is none.
-    Exported(Result<String, String>),
-    Passes(Vec<PassInfo>),
-    Outline(Result<Outline, String>),
-    Reprint(Reprint),
-    Tensor(Inspection),
-    /// `None` if there is no function to draw.
-    Graph(Option<Drawing>),
-    Reducing(Reducing),
-    Trace(Box<Trace>),
-    Value(ValueFacts),
-    Indexing(Indexing),
-    OpReference(Vec<OpReference>),
-    /// The stage has no IR.
-    Nothing,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Reducing {
-    UnderWay(ReductionProgress),
-    Finished(Reduced),
-    Refused(String),
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Drawing {
-    pub stage: usize,
-    pub outline: GraphOutline,
-    /// The nodes and edges, which only the graph's script reads.
-    pub json: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -151,8 +69,6 @@ pub enum Reply {
         run: RunId,
         report: Report,
         finished: bool,
-        /// If the run was quick, the answers to its likely questions. They spare the page a frame.
-        foreseen: Vec<(Query, Answer)>,
     },
     Checked {
         run: RunId,
@@ -165,6 +81,33 @@ pub enum Reply {
     },
     Answer {
         id: QueryId,
-        answer: Answer,
+        /// `None` if there has been no run to ask about.
+        answer: Option<serde_bytes::ByteBuf>,
     },
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use stepdown_core::engine::request::{self, Request};
+    use stepdown_core::engine::trace::Target;
+    use stepdown_core::engine::{Engine, graph};
+
+    /// The whole way there and back, but for the worker's port.
+    fn ask<R: Request>(engine: &mut Engine, request: R) -> R::Answer {
+        let query: Query = decode(&encode(&request.into()).unwrap()).unwrap();
+        decode(&query.answer(engine, AsBytes).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn each_request_gets_its_own_kind_of_answer() {
+        let mut engine = Engine::finished(include_str!("../../static/examples/softmax.mlir"), "tosa-to-linalg", false);
+        assert_eq!(ask(&mut engine, request::Text { stage: 1 }), engine.text(1));
+        assert_eq!(ask(&mut engine, request::Text { stage: 2 }), None);
+        let trace = ask(&mut engine, request::Trace { target: Target::First(1) });
+        assert!(trace.is_some() && trace == engine.trace(&Target::First(1)));
+        let (outline, graph) = ask(&mut engine, request::Graph { of: graph::GraphRequest::default() }).unwrap();
+        assert_eq!(outline.drawn, graph.nodes.len());
+        assert_eq!(ask(&mut engine, request::Passes {}), Engine::passes());
+    }
 }

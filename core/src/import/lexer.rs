@@ -55,8 +55,12 @@ fn token_at(text: &str) -> Option<(Kind, usize)> {
         '\n' | '\r' => (Kind::LineBreak, 1),
         '/' if text.starts_with("//") => (Kind::Comment, text.find(['\n', '\r']).unwrap_or(text.len())),
         '"' => (Kind::String, string_length(text)),
-        'a'..='z' | 'A'..='Z' | '_' | '%' | '^' | '#' | '!' => {
+        'a'..='z' | 'A'..='Z' | '_' | '#' | '!' => {
             (Kind::Word, 1 + text.bytes().skip(1).take_while(continues_word).count())
+        }
+        // The name of a value or a block may also have dashes, as `%c-1_i32` does.
+        '%' | '^' => {
+            (Kind::Word, 1 + text.bytes().skip(1).take_while(|byte| continues_word(byte) || *byte == b'-').count())
         }
         other => (Kind::Mark, other.len_utf8()),
     })

@@ -1,9 +1,13 @@
-//! From what people save and paste to a module's text and a command: bytes, logs and bug reports.
+//! From what people save, paste and share to a module and a pipeline: bytes, text, logs, bug reports and links.
 //!
-//! Nothing here parses IR, since the page's main thread links this floor and no compiler code. What must look into
-//! MLIR's text does so through the one [`lexer`].
+//! Only [`module`] parses IR. The page's main thread links the rest, and must link no compiler code. What looks into
+//! MLIR's text without parsing it does so through the one [`lexer`].
 
 pub mod bytes;
 pub mod lexer;
+pub mod link;
 pub mod log;
+pub mod module;
 pub mod report;
+pub mod source;
+pub mod trivia;

@@ -1,19 +1,29 @@
-//! Pipelines: read from flags or text, scheduled, and run one pass at a time.
+//! Pipelines: read from flags or text, scheduled into a typed value, and run one pass at a time.
+//!
+//! Text is parsed once. An [`Invocation`] is what was written, and a [`Pipeline`] what it comes to. Whatever wants other
+//! passes changes a pipeline's steps, and text is made from those only to show it.
 
 mod command;
 mod flags;
+mod invocation;
 mod older_options;
 mod options;
 pub mod outline;
 mod portable;
+mod read;
 mod run;
 mod schedule;
+mod settings;
 mod shell;
+mod spelling;
 mod steps;
 mod syntax;
 
 pub use command::{STACK_TRACE, calls_in, chained, field_text, tool_in};
-pub use flags::{FLAGS, Invocation, Selection};
+pub use flags::FLAGS;
+pub use invocation::{Command, Invocation, Selection};
+pub use portable::for_mlir_opt;
 pub use run::{Verify, anchors, run_pass};
-pub use schedule::{NAMED_PIPELINE, Schedule, Scheduled, TOSA_TO_LINALG_PIPELINE};
-pub use steps::{Step, spell};
+pub use schedule::{NAMED_PIPELINE, TOSA_TO_LINALG_PIPELINE};
+pub use settings::{Printing, Settings};
+pub use steps::{Pipeline, Scheduled, Step};

@@ -5,8 +5,12 @@ use crate::diagnostic::{Result, reason};
 use crate::passes::{OptionKind, Pass, PassOption};
 use crate::rewrite::Settings;
 
+pub(super) fn defaults(pass: &Pass) -> Settings {
+    Settings(pass.options.iter().map(|option| (option.name, option.default.to_owned())).collect())
+}
+
 pub(super) fn settings(pass: &Pass, mut text: &str) -> Result<Settings> {
-    let mut settings = Settings(pass.options.iter().map(|option| (option.name, option.default.to_owned())).collect());
+    let mut settings = defaults(pass);
     while let Some((name, value)) = next_option(&mut text) {
         let Some(index) = pass.options.iter().position(|option| option.name == name) else {
             let names: Vec<_> = pass.options.iter().map(|option| option.name).collect();

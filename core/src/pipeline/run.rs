@@ -1,7 +1,8 @@
 //! Runs one scheduled pass.
 
-use super::schedule::ANY;
-use super::{Invocation, Scheduled};
+use super::settings::Settings;
+use super::steps::Scheduled;
+use super::syntax::ANY;
 use crate::diagnostic::Result;
 use crate::dialects;
 use crate::ir::{Module, Op, OpView, Traits};
@@ -11,8 +12,8 @@ use crate::rewrite::{Finished, LogDetail, Rewriter, Rules};
 /// The ops that the pass runs on.
 pub fn anchors(module: &Module, scheduled: &Scheduled) -> Vec<Op> {
     let mut ops = vec![module.op(module.root)];
-    for &name in &scheduled.path {
-        let is_named = |op: &OpView| op.is(name) || (name == ANY && op.has(Traits::ISOLATED));
+    for name in &scheduled.path {
+        let is_named = |op: &OpView| op.name() == name || (name == ANY && op.has(Traits::ISOLATED));
         ops = ops.into_iter().flat_map(OpView::children).filter(is_named).collect();
     }
     let in_scope = |op: &OpView| match scheduled.pass.scope {
@@ -33,8 +34,8 @@ pub enum Verify {
 }
 
 impl Verify {
-    pub fn of(invocation: &Invocation, is_last: bool) -> Self {
-        match (invocation.verify_only_last, is_last) {
+    pub fn of(settings: &Settings, is_last: bool) -> Self {
+        match (settings.verify_only_last, is_last) {
             (false, _) => Self::IfChanged,
             (true, true) => Self::Always,
             (true, false) => Self::Never,

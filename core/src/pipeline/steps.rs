@@ -1,84 +1,150 @@
-//! A pipeline as a flat list of names, to rearrange and to write out again.
+//! A pipeline as a typed value: a flat list of steps, and the settings that they run under.
+//!
+//! Each scheduled step has checked options and a nest in which it can run. So steps may be dropped, moved and added
+//! without looking at any text again.
 
-use super::schedule::{FUNCTION, MODULE};
-use crate::passes::{Pass, Scope};
+use super::options;
+use super::settings::Settings;
+use super::shell::quoted;
+use super::spelling::{self, Written};
+use super::syntax::FUNCTION;
+use crate::diagnostic::{Reason, reason};
+use crate::passes::{OptionKind, Pass, PassOption, Scope};
+use crate::rewrite;
+
+#[derive(Clone, Default)]
+pub struct Pipeline {
+    pub settings: Settings,
+    pub steps: Vec<Step>,
+    /// What was done otherwise than it was written.
+    pub remarks: Vec<Reason>,
+    /// The flags that were given beside the passes, quoted for a shell.
+    pub(super) own_flags: Vec<String>,
+}
 
 #[derive(Clone)]
-pub struct Step<Anchor = &'static str> {
-    pub name: String,
-    /// As `name=value name=value`.
-    pub options: String,
+pub enum Step {
+    Scheduled(Scheduled),
+    /// A pass that Stepdown lacks, or a later one with options that it lacks. A run goes up to the first of these.
+    Missing {
+        written: Written,
+        /// False if it was given with no nest, so that only `mlir-opt` knows where it runs.
+        is_placed: bool,
+    },
+}
+
+#[derive(Clone)]
+pub struct Scheduled {
+    pub pass: &'static Pass,
+    pub settings: rewrite::Settings,
     /// The names of the ops to go down through from the top module.
-    pub path: Vec<Anchor>,
+    pub path: Vec<String>,
+}
+
+impl Scheduled {
+    /// A pass with its default options, nested as near to `neighbour` as its scope allows.
+    pub fn beside(pass: &'static Pass, neighbour: &Step) -> Self {
+        let mut path = neighbour.written().path;
+        if pass.scope != Scope::Any {
+            path.pop_if(|anchor| anchor == FUNCTION);
+        }
+        if matches!(pass.scope, Scope::Function | Scope::FunctionLike) {
+            path.push(FUNCTION.to_owned());
+        }
+        Self { pass, settings: options::defaults(pass), path }
+    }
+
+    /// With every option, or with those that are not at their default.
+    fn written(&self, with_defaults: bool) -> Written {
+        let spelled = |((name, value), option): (&(&str, String), &PassOption)| match option.kind {
+            _ if !with_defaults && value == option.default => None,
+            OptionKind::ListOf(_) | OptionKind::RuleNames if with_defaults => {
+                (!value.is_empty()).then(|| format!("{name}={{{value}}}"))
+            }
+            _ if value.contains(' ') => Some(format!("{name}={{{value}}}")),
+            _ => Some(format!("{name}={value}")),
+        };
+        let options = self.settings.0.iter().zip(self.pass.options).filter_map(spelled).collect::<Vec<_>>().join(" ");
+        Written { name: self.pass.name.to_owned(), options, path: self.path.clone() }
+    }
 }
 
 impl Step {
-    /// A pass with its default options, nested as near to `neighbour` as its scope allows.
-    pub fn beside(pass: &Pass, neighbour: &Step) -> Self {
-        let module = neighbour.path.strip_suffix(&[FUNCTION]).unwrap_or(&neighbour.path);
-        let path = match pass.scope {
-            Scope::Any => neighbour.path.clone(),
-            Scope::Module => module.to_vec(),
-            Scope::Function | Scope::FunctionLike => [module, &[FUNCTION]].concat(),
-        };
-        Self { name: pass.name.to_owned(), options: String::new(), path }
-    }
-}
-
-/// What follows a comma.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Spacing {
-    Tight,
-    Spaced,
-    Lines,
-}
-
-/// `builtin.module(...)` on one line, as `mlir-opt` takes it.
-pub fn spell(steps: &[Step]) -> String {
-    in_module(steps, Spacing::Tight)
-}
-
-/// The pipeline with one pass to a line, as `--dump-pass-pipeline` prints it.
-pub(super) fn listing(steps: &[Step]) -> String {
-    let count = entries(steps, 0, 1, Spacing::Lines).len();
-    format!("Pass Manager with {count} passes:\n{}\n", in_module(steps, Spacing::Lines))
-}
-
-pub(super) fn in_module(steps: &[Step<&str>], spacing: Spacing) -> String {
-    nest(MODULE, &entries(steps, 0, 1, spacing), 0, spacing)
-}
-
-/// The passes without `builtin.module(...)` around them.
-pub(super) fn bare(steps: &[Step<&str>], spacing: Spacing) -> String {
-    entries(steps, 0, 0, spacing).join(&format!(",{}", spacing.after_comma(0)))
-}
-
-impl Spacing {
-    fn after_comma(self, indent: usize) -> String {
-        if self == Self::Spaced { " ".into() } else { self.line_break(indent) }
-    }
-
-    fn line_break(self, indent: usize) -> String {
-        if self == Self::Lines { format!("\n{}", "  ".repeat(indent)) } else { String::new() }
-    }
-}
-
-/// The text of each pass and each nest that stands `depth` ops down.
-fn entries(steps: &[Step<&str>], depth: usize, indent: usize, spacing: Spacing) -> Vec<String> {
-    let groups = steps.chunk_by(|a, b| a.path.get(depth).is_some() && a.path.get(depth) == b.path.get(depth));
-    let entry = |group: &[Step<&str>]| {
-        let Step { name, options, path } = &group[0];
-        match path.get(depth) {
-            Some(anchor) => nest(anchor, &entries(group, depth + 1, indent + 1, spacing), indent, spacing),
-            None if options.is_empty() => name.clone(),
-            None => format!("{name}{{{options}}}"),
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Scheduled(scheduled) => scheduled.pass.name,
+            Self::Missing { written, .. } => &written.name,
         }
-    };
-    groups.map(entry).collect()
+    }
+
+    pub fn scheduled(&self) -> Option<&Scheduled> {
+        match self {
+            Self::Scheduled(scheduled) => Some(scheduled),
+            Self::Missing { .. } => None,
+        }
+    }
+
+    /// With the options that are not at their default.
+    pub fn written(&self) -> Written {
+        match self {
+            Self::Scheduled(scheduled) => scheduled.written(false),
+            Self::Missing { written, .. } => written.clone(),
+        }
+    }
 }
 
-fn nest(anchor: &str, entries: &[String], indent: usize, spacing: Spacing) -> String {
-    let opening = if entries.is_empty() { String::new() } else { spacing.line_break(indent + 1) };
-    let inner = entries.join(&format!(",{}", spacing.after_comma(indent + 1)));
-    format!("{anchor}({opening}{inner}{})", spacing.line_break(indent))
+impl Pipeline {
+    pub fn empty(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
+    /// The passes up to the first that is missing.
+    pub fn runnable(&self) -> impl Iterator<Item = &Scheduled> {
+        self.steps.iter().map_while(Step::scheduled)
+    }
+
+    /// The same settings and flags, with other passes.
+    pub fn with_steps(&self, steps: impl IntoIterator<Item = Step>) -> Self {
+        let (settings, own_flags) = (self.settings.clone(), self.own_flags.clone());
+        Self { settings, own_flags, steps: steps.into_iter().collect(), remarks: Vec::new() }
+    }
+
+    pub fn without_locations(&self) -> Self {
+        let mut plain = self.clone();
+        plain.settings.printing.locations = false;
+        plain.own_flags.retain(|flag| !flag.starts_with("--mlir-print-debuginfo"));
+        plain
+    }
+
+    /// The error of the first pass that is missing, once those before it have run.
+    pub fn dead_end(&self) -> Option<Reason> {
+        let position = self.runnable().count();
+        let reason = lacking(self.steps.get(position)?.name());
+        let reason = if position == 0 { reason } else { reason.note("the passes before it ran without an error") };
+        Some(reason.help("end the pipeline before it, and give the result to mlir-opt"))
+    }
+
+    /// The text for the page's pipeline field.
+    pub fn field_text(&self) -> String {
+        if self.own_flags.is_empty() { self.nested_text() } else { self.shell_flags() }
+    }
+
+    /// The flags and the passes, as a shell takes them.
+    pub fn shell_flags(&self) -> String {
+        [&self.own_flags[..], &[format!("--pass-pipeline={}", quoted(&self.nested_text()))]].concat().join(" ")
+    }
+
+    /// What `--dump-pass-pipeline` prints.
+    pub fn listing(&self) -> String {
+        let in_full = |step: &Step| step.scheduled().map_or_else(|| step.written(), |known| known.written(true));
+        spelling::listing(&Vec::from_iter(self.steps.iter().map(in_full)))
+    }
+
+    fn nested_text(&self) -> String {
+        spelling::nested(&Vec::from_iter(self.steps.iter().map(Step::written)))
+    }
+}
+
+pub(super) fn lacking(name: &str) -> Reason {
+    reason!("Stepdown has no pass or flag '{name}'")
 }

@@ -3,6 +3,11 @@
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::limits;
 
+pub(super) const MODULE: &str = "builtin.module";
+pub(super) const FUNCTION: &str = "func.func";
+/// Stands for every op that passes can run on.
+pub(super) const ANY: &str = "any";
+
 pub(super) enum Element<'t> {
     /// A pass's name, and the text of its options.
     Pass(&'t str, &'t str),

@@ -35,7 +35,6 @@ pub enum Change {
 pub enum LogDetail {
     /// Refusals too, which outnumber changes many times.
     Everything,
-    Changes,
     /// Only enough for [`Finished::has_changed`].
     Least,
 }

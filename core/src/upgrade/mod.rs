@@ -35,7 +35,13 @@ pub struct Step {
 /// `step!(function, "16 to 20", &["tosa.abs"], "what it changes")`. The step is named after its function.
 macro_rules! step {
     ($apply:ident, $versions:expr, $ops:expr, $change:expr $(,)?) => {
-        super::Step { name: stringify!($apply), versions: $versions, ops: $ops, change: $change, apply: $apply }
+        $crate::upgrade::Step {
+            name: stringify!($apply),
+            versions: $versions,
+            ops: $ops,
+            change: $change,
+            apply: $apply,
+        }
     };
 }
 

@@ -1,7 +1,7 @@
 //! Modules to export, and the way to export one.
 
 use super::finished;
-use stepdown_core::internal::Export;
+use stepdown_core::engine::export::Export;
 
 pub const EXP: &str = "func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = tosa.exp %x : (tensor<4xf32>) -> tensor<4xf32>
@@ -22,5 +22,5 @@ pub const OLDER: &str = r#"func.func @f(%x: tensor<2x3xf32>) -> tensor<6xf32> {
 }"#;
 
 pub fn export(source: &str, pipeline: &str, export: Export) -> Result<String, String> {
-    finished(source, pipeline).export(&export).map_err(|reason| reason.message().to_owned())
+    finished(source, pipeline).export(&export)
 }

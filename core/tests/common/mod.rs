@@ -1,4 +1,4 @@
-//! Runs sessions, `stepdown-opt` and the reference tools for the tests.
+//! Runs the engine, `stepdown-opt` and the reference tools for the tests.
 
 #![allow(dead_code, reason = "each test binary uses a part")]
 
@@ -7,8 +7,7 @@ pub mod exports;
 use libtest_mimic::{Failed, Trial};
 use std::io::Write;
 use std::process::{Command, Stdio};
-use stepdown_core::Options;
-use stepdown_core::internal::Session;
+use stepdown_core::engine::Engine;
 
 pub type Outcome = Result<(), Box<dyn std::error::Error>>;
 
@@ -25,8 +24,8 @@ pub struct Run {
     pub stderr: String,
 }
 
-pub fn finished(source: &str, pipeline: &str) -> Session {
-    Session::finished(source, pipeline, &Options::default())
+pub fn finished(source: &str, pipeline: &str) -> Engine {
+    Engine::finished(source, pipeline, false)
 }
 
 pub fn run(flags: &[&str], input: impl AsRef<[u8]>) -> std::io::Result<Run> {

@@ -45,7 +45,7 @@ fn check(name: &str, sources: impl IntoIterator<Item = String>, promise: fn(&str
 #[test]
 fn every_tosa_op_has_a_seed() {
     let parts = seeds::valid_parts().concat();
-    let pages = stepdown_core::internal::reference_pages();
+    let pages = stepdown_core::engine::reference::pages();
     let names = regex::Regex::new(r"`(tosa\.\w+)`").unwrap();
     let ops = pages.iter().find(|(name, _)| name.starts_with("ops")).map(|(_, text)| text).unwrap();
     let listed: Vec<_> = names.captures_iter(ops).map(|found| found[1].to_owned()).collect();
@@ -56,7 +56,9 @@ fn every_tosa_op_has_a_seed() {
 
 #[test]
 fn the_lowerings_have_every_pass_and_take_a_network_to_their_end() {
-    let mut names = BTreeSet::from_iter(stepdown_core::internal::PASSES.iter().map(|pass| pass.name.to_owned()));
+    let mut names = BTreeSet::from_iter(
+        stepdown_core::engine::reference::ops_by_pass().into_iter().map(|(pass, _)| pass.to_owned()),
+    );
     for lowering in promises::LOWERINGS {
         let outcome =
             stepdown_core::run(include_str!("../../../static/examples/torch_lenet.mlir"), lowering, &<_>::default());

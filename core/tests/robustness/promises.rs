@@ -1,7 +1,7 @@
 //! What must hold for any source at all. The fuzz target for modules shares this file.
 
-use stepdown_core::internal::{Constants, PASSES, Session};
-use stepdown_core::{Options, Severity};
+use stepdown_core::Severity;
+use stepdown_core::engine::{Engine, reference};
 
 /// How a promise was broken.
 pub type Kept<T = ()> = Result<T, String>;
@@ -30,22 +30,20 @@ const OPTIONS: [(&str, &str); 4] = [
 ];
 
 /// Runs as the page does. The run must end in valid IR, or in an error that has a place and is not our own fault.
-fn run(source: &str, pipeline: &str, as_mlir_22: bool) -> Kept<Session> {
-    let mut options = Options::default();
-    options.as_mlir_22 = as_mlir_22;
-    let mut session = Session::finished(source, pipeline, &options);
-    session.find_fixes();
-    for error in session.report().diagnostics().filter(|found| found.severity == Severity::Error) {
+fn run(source: &str, pipeline: &str, as_mlir_22: bool) -> Kept<Engine> {
+    let mut engine = Engine::finished(source, pipeline, as_mlir_22);
+    engine.find_fixes();
+    for error in engine.report().diagnostics().filter(|found| found.severity == Severity::Error) {
         if error.message.starts_with("internal error") || error.place.is_none() {
             return Err(format!("{}\nat {:?}, with {pipeline}", error.message, error.place));
         }
     }
-    Ok(session)
+    Ok(engine)
 }
 
 /// The source as it prints; `None` if it is refused.
 pub fn printed(source: &str, flags: &str) -> Kept<Option<String>> {
-    Ok(run(source, flags, false)?.text(0, Constants::Full))
+    Ok(run(source, flags, false)?.text(0))
 }
 
 /// Printing in either form and reading back changes nothing.
@@ -56,9 +54,9 @@ pub fn reads_back(source: &str) -> Kept {
 }
 
 fn reads_as(text: &str, expected: &str) -> Kept {
-    let session = run(text, "", false)?;
-    let refusal = || session.report().diagnostics().last().map(|error| error.message.clone());
-    match session.text(0, Constants::Full).or_else(refusal).unwrap_or_default() {
+    let engine = run(text, "", false)?;
+    let refusal = || engine.report().diagnostics().last().map(|error| error.message.clone());
+    match engine.text(0).or_else(refusal).unwrap_or_default() {
         again if again == expected => Ok(()),
         again => Err(format!("it does not read back: {again}\nis what comes of\n{text}")),
     }
@@ -69,27 +67,26 @@ pub fn survives_passes(source: &str) -> Kept {
     if printed(source, "")?.is_none() {
         return Ok(());
     }
-    for pass in PASSES {
-        let mut ops = pass.all_rules().flat_map(|rule| rule.ops).peekable();
+    for (pass, ops) in reference::ops_by_pass() {
         // To save time, a pass is left out if it has rules and none could apply. canonicalize also folds.
-        if pass.name != "canonicalize" && ops.peek().is_some() && !ops.any(|op| source.contains(op)) {
+        if pass != "canonicalize" && !ops.is_empty() && !ops.iter().any(|op| source.contains(op)) {
             continue;
         }
-        let options = OPTIONS.iter().filter(|(name, _)| *name == pass.name).map(|&(_, options)| options);
+        let options = OPTIONS.iter().filter(|(name, _)| *name == pass).map(|&(_, options)| options);
         for options in options.chain([""]) {
-            run(source, &format!("--{}='{options}'", pass.name), false)?;
+            run(source, &format!("--{pass}='{options}'"), false)?;
         }
     }
     LOWERINGS.iter().try_for_each(|lowering| survives(source, lowering))
 }
 
 fn survives(source: &str, lowering: &str) -> Kept {
-    let session = run(source, lowering, false)?;
-    let report = session.report();
+    let engine = run(source, lowering, false)?;
+    let report = engine.report();
     // A remark is the sign that MLIR 22 takes another path.
     if report.diagnostics().any(|found| found.severity == Severity::Remark) {
         run(source, lowering, true)?;
     }
-    let last = (1..report.stages.len()).rev().find_map(|stage| session.text(stage, Constants::Full));
+    let last = (1..report.stages.len()).rev().find_map(|stage| engine.text(stage));
     last.map_or(Ok(()), |ir| reads_as(&ir, &ir))
 }

@@ -12,9 +12,9 @@ use elements::{ELEMENTS, Element};
 use fastrand::Rng;
 use program::{Constants, Program, Role, Values};
 use std::collections::HashSet;
-use std::rc::Rc;
 use stepdown_core::Severity;
-use stepdown_core::internal::{self, Given, Inputs, Invocation, Keep, Run, Schedule, Source};
+use stepdown_core::engine::Engine;
+use stepdown_core::engine::check::{Given, Inputs};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
@@ -33,15 +33,11 @@ const SAMPLE: u32 = 40;
 
 struct Pipeline {
     text: String,
-    invocation: Rc<Invocation>,
-    schedule: Rc<Schedule>,
 }
 
 impl Pipeline {
-    fn new(text: &str) -> Outcome<Self> {
-        let planned = Invocation::from_text(text).and_then(|invocation| Ok((Schedule::of(&invocation)?, invocation)));
-        let (schedule, invocation) = planned.map_err(|reason| format!("{text}: {reason:?}"))?;
-        Ok(Self { text: text.to_owned(), invocation: Rc::new(invocation), schedule: Rc::new(schedule) })
+    fn new(text: &str) -> Self {
+        Self { text: text.to_owned() }
     }
 
     /// The page's presets, and the others.
@@ -50,15 +46,12 @@ impl Pipeline {
         let presets: Vec<_> = catalog.split('"').filter(|text| text.starts_with("builtin.module(")).collect();
         assert!(presets.len() >= 6, "the presets are no longer string literals of the catalog");
         let others = OTHER_PIPELINES.map(|passes| format!("builtin.module({passes})"));
-        presets.into_iter().chain(others.iter().map(String::as_str)).map(Self::new).collect()
+        Ok(presets.into_iter().chain(others.iter().map(String::as_str)).map(Self::new).collect())
     }
 
     /// `None` if the program is refused, as it may be only at a place and for a reason.
-    fn run(&self, text: &str) -> Result<Option<Run>, String> {
-        let source = Rc::new(Source { name: "sweep.mlir".to_owned(), text: text.to_owned() });
-        let mut run =
-            Run::start(source, 0..text.len(), self.invocation.clone(), self.schedule.clone(), Keep::EveryStage);
-        while run.step() {}
+    fn run(&self, text: &str) -> Result<Option<Engine>, String> {
+        let run = Engine::finished(text, &self.text, false);
         let error = run.report().diagnostics().find(|it| it.severity == Severity::Error).cloned();
         match error {
             None => Ok(Some(run)),
@@ -69,14 +62,19 @@ impl Pipeline {
 }
 
 /// The printed result, or why there is none.
-fn execute(run: &Run, values: &Values) -> Result<String, String> {
+fn execute(run: &Engine, values: &Values) -> Result<String, String> {
     let given = values.iter().map(|literals| Given::Typed(literals.join(" "))).enumerate().collect();
-    let mut why = String::new();
-    run.execute(&Inputs { given, ..Inputs::default() }, &mut |diagnostic| why = diagnostic.message).ok_or(why)
+    run.execute(&Inputs { given, ..Inputs::default() })
 }
 
 /// Values on which the program is defined. From harmless ones, each element in turn tries to become an edge value.
-fn draw(program: &Program, as_written: &Run, constants: Constants, at_edges: bool, random: &mut Rng) -> Option<Values> {
+fn draw(
+    program: &Program,
+    as_written: &Engine,
+    constants: Constants,
+    at_edges: bool,
+    random: &mut Rng,
+) -> Option<Values> {
     let is_defined = |values: &Values| execute(as_written, values).is_ok();
     let mut values: Values = program.operands.iter().map(|operand| operand.harmless(random)).collect();
     let mut places = Vec::new();
@@ -138,7 +136,7 @@ struct Sweep {
 
 impl Sweep {
     fn through(pipelines: Vec<Pipeline>) -> Outcome<Self> {
-        Ok(Self { as_written: Pipeline::new("")?, pipelines, compared: 0, refused: 0 })
+        Ok(Self { as_written: Pipeline::new(""), pipelines, compared: 0, refused: 0 })
     }
 
     /// Stops at the program's first failure.
@@ -180,7 +178,7 @@ impl Sweep {
                 self.refused += 1;
                 continue;
             };
-            if !seen.insert(run.text(run.report().stages.len() - 1, internal::Constants::Full)) {
+            if !seen.insert(run.text(run.report().stages.len() - 1)) {
                 continue;
             }
             for (expected, values) in cases {
@@ -239,7 +237,7 @@ fn floats_keep_their_values() -> Outcome {
 fn the_faults_of_mlir_22_are_found() -> Outcome {
     let flags = "--as-mlir-22 \
                  --pass-pipeline=builtin.module(canonicalize,func.func(tosa-convert-integer-type-to-signless,tosa-to-linalg))";
-    let mut sweep = Sweep::through(vec![Pipeline::new(flags)?])?;
+    let mut sweep = Sweep::through(vec![Pipeline::new(flags)])?;
     let wrong =
         [("ui8", "greater "), ("i1", "maximum "), ("f32", "add "), ("f8E4M3FN", "sigmoid "), ("f32", "resize ")];
     for (element, op) in wrong {
@@ -254,7 +252,7 @@ fn the_faults_of_mlir_22_are_found() -> Outcome {
 
 #[test]
 fn every_op_with_elements_is_swept() -> Outcome {
-    let (as_written, mut swept) = (Pipeline::new("")?, String::new());
+    let (as_written, mut swept) = (Pipeline::new(""), String::new());
     for program in Element::named("i1 i8 i32 f32").flat_map(ops::programs) {
         let source = program.source(Constants::None, &Vec::new());
         if let Some(run) = as_written.run(&source)?
@@ -266,7 +264,7 @@ fn every_op_with_elements_is_swept() -> Outcome {
     // Shapes have no element type, the evaluator cannot run the next two, and every program gets constants.
     let is_left_out =
         |name: &str| ["_shape", ".dim", "_block_scaled", ".custom", ".const"].iter().any(|end| name.ends_with(end));
-    let [(_, reference), ..] = internal::reference_pages();
+    let [(_, reference), ..] = stepdown_core::engine::reference::pages();
     let names: HashSet<_> =
         regex::Regex::new(r"`(tosa\.\w+)`")?.captures_iter(&reference).map(|it| it[1].to_owned()).collect();
     let missing: Vec<_> =

@@ -4,15 +4,17 @@
 
 use crate::common::finished;
 use expect_test::expect;
-use stepdown_core::internal::{Fate, RuleUse, Session};
+use stepdown_core::engine::Engine;
+use stepdown_core::engine::diff::Difference;
+use stepdown_core::engine::rules::RuleUse;
 
 /// The start of each line that is not the same.
-fn changes(session: &Session, before: usize, after: usize) -> String {
-    let line = |stage, index| session.folded_text(stage).unwrap().lines().nth(index).unwrap().to_owned();
-    let rows = session.diff(before, after).unwrap().into_iter().filter(|row| row.fate != Fate::Same);
+fn changes(engine: &Engine, before: usize, after: usize) -> String {
+    let line = |stage, index| engine.folded_text(stage).unwrap().lines().nth(index).unwrap().to_owned();
+    let rows = engine.diff(before, after).unwrap().into_iter().filter(|row| row.difference != Difference::Same);
     rows.map(|row| {
         let text = row.after.map_or_else(|| line(before, row.before.unwrap()), |index| line(after, index));
-        format!("{:?} {}\n", row.fate, text.split(" : ").next().unwrap().trim())
+        format!("{:?} {}\n", row.difference, text.split(" : ").next().unwrap().trim())
     })
     .collect()
 }
@@ -54,7 +56,7 @@ fn renumbered_aliases_are_no_change() {
 #[test]
 fn each_removed_op_comes_before_what_it_became() {
     let source = function("%a = tosa.exp %x : (T) -> T\n%b = tosa.abs %a : (T) -> T\nreturn %b : T");
-    let session = finished(&source, "tosa-to-linalg,cse");
+    let engine = finished(&source, "tosa-to-linalg,cse");
     let starts = |line: &str| line.split(" {").next().unwrap().to_owned() + "\n";
     expect![[r#"
         Added #map = affine_map<(d0) -> (d0)>
@@ -72,7 +74,7 @@ fn each_removed_op_comes_before_what_it_became() {
         Added linalg.yield %3
         Added } -> tensor<4xf32>
     "#]]
-    .assert_eq(&changes(&session, 0, 2).lines().map(starts).collect::<String>());
+    .assert_eq(&changes(&engine, 0, 2).lines().map(starts).collect::<String>());
 }
 
 #[test]
@@ -107,16 +109,16 @@ fn a_refined_type_is_a_change_in_place() {
 fn a_diff_has_every_line_of_both_stages_once_and_in_order() {
     let model = include_str!("../../../static/examples/keras_while_f32.mlir");
     let source = format!("{model}\n// -----\n{}", include_str!("../../../static/examples/softmax.mlir"));
-    let session = finished(&source, "--split-input-file --tosa-to-scf --tosa-to-linalg-pipeline --canonicalize");
-    let last = session.report().stages.len() - 1;
-    let all_lines = |stage| Vec::from_iter(0..session.folded_text(stage).unwrap().trim_end().lines().count());
+    let engine = finished(&source, "--split-input-file --tosa-to-scf --tosa-to-linalg-pipeline --canonicalize");
+    let last = engine.report().stages.len() - 1;
+    let all_lines = |stage| Vec::from_iter(0..engine.folded_text(stage).unwrap().trim_end().lines().count());
     for (before, after) in (1..=last).map(|stage| (stage - 1, stage)).chain([(0, last), (last, 0)]) {
-        let rows = session.diff(before, after).unwrap();
+        let rows = engine.diff(before, after).unwrap();
         assert_eq!(Vec::from_iter(rows.iter().filter_map(|row| row.before)), all_lines(before));
         assert_eq!(Vec::from_iter(rows.iter().filter_map(|row| row.after)), all_lines(after));
     }
-    assert_eq!(changes(&session, last, last), "");
-    assert_eq!(session.diff(0, last + 1), None);
+    assert_eq!(changes(&engine, last, last), "");
+    assert_eq!(engine.diff(0, last + 1), None);
 }
 
 fn listed(uses: &[RuleUse]) -> String {
@@ -132,8 +134,8 @@ fn rules_are_counted_by_op_however_often_they_are_tried() {
     let source = function(&format!(
         "%a = tosa.exp %x : (T) -> T\n%b = tosa.abs %a : (T) -> T\n%c = {clamp}\n%dead = tosa.log %x : (T) -> T\nreturn %c : T"
     ));
-    let session = finished(&source, "canonicalize,tosa-to-linalg");
-    let (tidied, lowered) = (session.rules(1).unwrap(), session.rules(2).unwrap());
+    let engine = finished(&source, "canonicalize,tosa-to-linalg");
+    let (tidied, lowered) = (engine.rules(1).unwrap(), engine.rules(2).unwrap());
     expect![[r#"
         erase_unused x1 from line 5: Erases an op that has no effect and whose results nothing uses.
     "#]]
@@ -147,7 +149,7 @@ fn rules_are_counted_by_op_however_often_they_are_tried() {
         lower_elementwise x3 from line 2: Computes each element in the body of a linalg.generic, whose indexing maps do the broadcasting.
     "#]]
     .assert_eq(&listed(&lowered.fired));
-    assert_eq!((session.rules(0), session.rules(3)), (None, None));
+    assert_eq!((engine.rules(0), engine.rules(3)), (None, None));
 }
 
 #[test]

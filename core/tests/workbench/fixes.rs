@@ -1,7 +1,9 @@
 //! Fixes are offered where they remove the error, and only there.
 
 use crate::common::finished;
-use stepdown_core::internal::{Edit, Fix, Session, Status};
+use stepdown_core::engine::Engine;
+use stepdown_core::engine::fix::{Edit, Fix};
+use stepdown_core::engine::report::Status;
 
 const UNRANKED: &str = "func.func @f(%x: tensor<4x8xf32>) -> (i1, tensor<*xf32>) {
   %0 = tosa.reduce_sum %x {axis = 0 : i32} : (tensor<4x8xf32>) -> tensor<*xf32>
@@ -14,10 +16,10 @@ const TRANSPOSE: &str = "func.func @f(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
   return %0 : tensor<3x2xf32>
 }";
 
-fn with_fixes(source: &str, pipeline: &str) -> Session {
-    let mut session = finished(source, pipeline);
-    session.find_fixes();
-    session
+fn with_fixes(source: &str, pipeline: &str) -> Engine {
+    let mut engine = finished(source, pipeline);
+    engine.find_fixes();
+    engine
 }
 
 fn fixes(source: &str, pipeline: &str) -> Vec<Fix> {
@@ -73,21 +75,21 @@ fn a_wrong_result_type_is_corrected_although_the_input_does_not_verify() {
 
 #[test]
 fn a_fix_that_would_not_help_is_not_offered() {
-    let session = with_fixes(&UNRANKED.replace("4x8x", "*x"), "tosa-to-linalg");
+    let engine = with_fixes(&UNRANKED.replace("4x8x", "*x"), "tosa-to-linalg");
     assert!(
-        session.report().stages[1].diagnostics[0].help.as_ref().is_some_and(|help| help.contains("tosa-infer-shapes"))
+        engine.report().stages[1].diagnostics[0].help.as_ref().is_some_and(|help| help.contains("tosa-infer-shapes"))
     );
-    assert_eq!(session.report().fixes, []);
+    assert_eq!(engine.report().fixes, []);
 }
 
 #[test]
 fn a_pipeline_runs_up_to_a_pass_that_we_lack() {
-    let session = with_fixes(TRANSPOSE, "tosa-to-linalg-named, convert-to-llvm, cse");
-    let report = session.report();
+    let engine = with_fixes(TRANSPOSE, "tosa-to-linalg-named, convert-to-llvm, cse");
+    let report = engine.report();
     let stages: Vec<_> = report.stages[1..].iter().map(|stage| (stage.name.as_str(), stage.status)).collect();
     assert_eq!(
         stages,
         [("tosa-to-linalg-named", Status::Changed), ("convert-to-llvm", Status::Failed), ("cse", Status::NotRun)]
     );
-    assert!(session.report().stages[2].diagnostics[0].message.contains("no pass or flag 'convert-to-llvm'"));
+    assert!(engine.report().stages[2].diagnostics[0].message.contains("no pass or flag 'convert-to-llvm'"));
 }

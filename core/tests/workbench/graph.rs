@@ -1,7 +1,8 @@
 //! The data behind the page's graph.
 
 use crate::common::finished;
-use stepdown_core::internal::{Graph, GraphRequest, limits};
+use stepdown_core::engine::graph::{Graph, GraphRequest};
+use stepdown_core::engine::limits;
 
 const SCALED: &str = r#"func.func @scaled(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
   %half = "tosa.const"() <{values = dense<0.5> : tensor<2x3xf32>}> : () -> tensor<2x3xf32>
@@ -42,11 +43,11 @@ fn constants_fold_into_their_users_unless_asked_for() {
 
 #[test]
 fn a_linalg_op_is_one_node_named_by_its_body_and_on_its_line() {
-    let session = finished(SCALED, "tosa-to-linalg");
-    let (_, graph) = session.graph(&GraphRequest { stage: 1, ..GraphRequest::default() }).expect("a graph");
+    let engine = finished(SCALED, "tosa-to-linalg");
+    let (_, graph) = engine.graph(&GraphRequest { stage: 1, ..GraphRequest::default() }).expect("a graph");
     assert!(edges(&graph).contains(&"linalg.generic addf -2x3xf32-> linalg.reduce reduce by addf".to_owned()));
     assert_eq!(graph.nodes.len(), 5);
-    let text = session.folded_text(1).expect("a text");
+    let text = engine.folded_text(1).expect("a text");
     for node in graph.nodes.iter().filter(|node| node.op.is_some()) {
         assert!(text.lines().nth(node.line).is_some_and(|line| line.contains(&node.title)), "{node:?}");
     }
@@ -90,10 +91,10 @@ fn a_branch_leads_to_its_block() {
 
 #[test]
 fn the_function_is_the_chosen_one_or_that_of_the_selected_op() {
-    let session =
+    let engine =
         finished(&format!("func.func private @declared()\n{SCALED}\n{}", SCALED.replace("@scaled", "@next")), "");
     let outline = |function, focus| {
-        session.graph(&GraphRequest { function, focus, ..GraphRequest::default() }).expect("a graph").0
+        engine.graph(&GraphRequest { function, focus, ..GraphRequest::default() }).expect("a graph").0
     };
     assert_eq!(outline(None, None).functions, ["@scaled", "@next"]);
     assert_eq!(outline(None, Some(10)).function, 1);
@@ -106,9 +107,9 @@ fn the_function_is_the_chosen_one_or_that_of_the_selected_op() {
 fn past_the_limit_only_the_neighbourhood_is_drawn() {
     let count = limits::GRAPH_NODES;
     let chain: String = (0..count).map(|index| format!("%v{} = math.exp %v{index} : f32\n", index + 1)).collect();
-    let session = finished(&format!("func.func @f(%v0: f32) -> f32 {{\n{chain}return %v{count} : f32 }}"), "");
+    let engine = finished(&format!("func.func @f(%v0: f32) -> f32 {{\n{chain}return %v{count} : f32 }}"), "");
     let (outline, graph) =
-        session.graph(&GraphRequest { focus: Some(900), ..GraphRequest::default() }).expect("a graph");
+        engine.graph(&GraphRequest { focus: Some(900), ..GraphRequest::default() }).expect("a graph");
     assert_eq!((outline.nodes, outline.drawn), (count + 2, limits::GRAPH_NEIGHBOURS));
     assert!(graph.nodes.iter().all(|node| node.line.abs_diff(900) <= limits::GRAPH_NEIGHBOURS / 2));
     assert_eq!(graph.edges.len(), graph.nodes.len() - 1);

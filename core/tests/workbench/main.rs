@@ -1,9 +1,10 @@
-//! What the page's views ask of a session.
+//! What the page's views ask of the engine.
 
 #[path = "../common/mod.rs"]
 mod common;
 
 mod changes;
+mod dumps;
 mod fixes;
 mod graph;
 mod op_reference;

@@ -1,10 +1,13 @@
 //! The page's op reference, and its explorer of indexing maps.
 
-use stepdown_core::internal::{Cell, Indexing, OpReference, Pick, Session, op_reference};
+use stepdown_core::engine::Engine;
+use stepdown_core::engine::indexing::{Cell, Indexing};
+use stepdown_core::engine::reference::OpReference;
+use stepdown_core::engine::trace::Pick;
 use stepdown_core::{Options, run};
 
 fn entries() -> Vec<OpReference> {
-    op_reference(include_str!("../../../static/examples/ops.mlir"))
+    Engine::op_reference(include_str!("../../../static/examples/ops.mlir"))
 }
 
 fn mentions(ir: &str, op: &str) -> bool {
@@ -31,10 +34,10 @@ fn every_example_runs_and_loses_its_op_to_the_pass_that_is_named() {
 
 fn indexing(op: &str, lowered: &str, point: &[i64]) -> Option<Indexing> {
     let entry = entries().into_iter().find(|entry| entry.name == op)?;
-    let mut session = Session::open(&entry.source, &entry.pipeline, &Options::default());
-    session.step();
-    let line = session.folded_text(1)?.lines().position(|line| line.contains(lowered))?;
-    session.indexing(Pick { stage: 1, line }, point)
+    let mut engine = Engine::open(&entry.source, &entry.pipeline, false);
+    engine.step();
+    let line = engine.folded_text(1)?.lines().position(|line| line.contains(lowered))?;
+    engine.indexing(Pick { stage: 1, line }, point)
 }
 
 #[test]

@@ -1,17 +1,18 @@
 //! Reading the pipeline field as a list of passes, and writing it back.
 #![allow(clippy::unwrap_used)]
 
-use stepdown_core::internal::outline::{self, Control, Entry, Field, Outline};
-use stepdown_core::internal::permalink::{self, State};
+use stepdown_core::engine::Engine;
+use stepdown_core::engine::link::{self, State};
+use stepdown_core::engine::outline::{Control, Entry, Field, Outline};
 
 fn field(text: &str) -> Field {
     Field { text: text.into(), switched_off: Vec::new() }
 }
 
 fn edit(field: &Field, as_mlir_22: bool, change: impl FnOnce(&mut Vec<Entry>)) -> Outline {
-    let mut entries = outline::read(field.clone(), as_mlir_22).unwrap().entries;
+    let mut entries = Engine::outline(field.clone(), None, as_mlir_22).unwrap().entries;
     change(&mut entries);
-    outline::write(field, entries, as_mlir_22).unwrap()
+    Engine::outline(field.clone(), Some(entries), as_mlir_22).unwrap()
 }
 
 fn edited(text: &str, change: impl FnOnce(&mut Vec<Entry>)) -> String {
@@ -21,7 +22,7 @@ fn edited(text: &str, change: impl FnOnce(&mut Vec<Entry>)) -> String {
 /// The names, with those that are off in brackets.
 fn listed(field: Field) -> String {
     let name = |entry: Entry| if entry.on { entry.name } else { format!("[{}]", entry.name) };
-    outline::read(field, false).unwrap().entries.into_iter().map(name).collect::<Vec<_>>().join(" ")
+    Engine::outline(field, None, false).unwrap().entries.into_iter().map(name).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -61,7 +62,7 @@ fn a_new_pass_nests_where_it_can_run() {
 #[test]
 fn every_pass_and_option_is_written_so_that_it_runs() {
     for model in ["", "builtin.module(func.func(cse))", "cse", "--cse", "mlir-opt in.mlir --cse"] {
-        for pass in outline::catalog() {
+        for pass in Engine::passes() {
             let mut entry = Entry::new(&pass.name);
             for option in &pass.options {
                 let value = match option.control {
@@ -74,7 +75,7 @@ fn every_pass_and_option_is_written_so_that_it_runs() {
             }
             let written = edit(&field(model), true, |entries| entries.push(entry.clone()));
             assert_eq!(written.error, None, "{}", written.field.text);
-            let read = outline::read(written.field, true).unwrap().entries.pop().unwrap();
+            let read = Engine::outline(written.field, None, true).unwrap().entries.pop().unwrap();
             assert!(pass.options.iter().all(|option| read.value(&option.name) == entry.value(&option.name)));
         }
     }
@@ -83,7 +84,7 @@ fn every_pass_and_option_is_written_so_that_it_runs() {
 #[test]
 fn an_option_changes_alone() {
     let text = "canonicalize{test-convergence top-down=0 max-iterations=2}";
-    let entry = &outline::read(field(text), false).unwrap().entries[0];
+    let entry = &Engine::outline(field(text), None, false).unwrap().entries[0];
     assert_eq!([entry.value("test-convergence"), entry.value("top-down")], [Some("true"), Some("false")]);
     let changed = edited(text, |entries| {
         entries[0].set("top-down", None);
@@ -102,8 +103,8 @@ fn passes_switched_off_come_back_from_a_link_as_they_were() {
     ] {
         let off = edit(&field(text), false, |entries| entries.iter_mut().for_each(|entry| entry.on = false)).field;
         assert!(!off.text.contains("cse"));
-        let link = permalink::encode(&State { pipeline: off.text, switched_off: off.switched_off, ..State::default() });
-        let state = permalink::decode(&link.unwrap()).unwrap();
+        let link = link::encode(&State { pipeline: off.text, switched_off: off.switched_off, ..State::default() });
+        let state = link::decode(&link.unwrap()).unwrap();
         let opened = Field { text: state.pipeline, switched_off: state.switched_off };
         assert_eq!(
             edit(&opened, false, |entries| entries.iter_mut().for_each(|entry| entry.on = true)).field,
@@ -133,16 +134,16 @@ fn a_pipe_and_a_repeated_list_are_shown_whole() {
     assert_eq!(listed(field(piped)), "cse inline");
     let swapped = edited(piped, |entries| entries.swap(0, 1));
     assert_eq!(swapped, "--pass-pipeline='builtin.module(inline,cse)' | mlir-opt --check");
-    let target = outline::read(field("tosa-attach-target{profiles=pro_int profiles=pro_fp}"), false).unwrap();
+    let target = Engine::outline(field("tosa-attach-target{profiles=pro_int profiles=pro_fp}"), None, false).unwrap();
     assert_eq!(target.entries[0].value("profiles"), Some("pro_int,pro_fp"));
 }
 
 #[test]
 fn errors_are_told_apart() {
     for unreadable in ["builtin.module(cse", "--cse='a", "--cse -p inline", &"cse,".repeat(1001)] {
-        assert!(outline::read(field(unreadable), false).is_err(), "{unreadable}");
+        assert!(Engine::outline(field(unreadable), None, false).is_err(), "{unreadable}");
     }
-    let misspelt = outline::read(field("canonicalise,tosa-to-linalg-pipeline"), false).unwrap();
+    let misspelt = Engine::outline(field("canonicalise,tosa-to-linalg-pipeline"), None, false).unwrap();
     assert_eq!(misspelt.entries.len(), 2);
     assert!(misspelt.error.unwrap().contains("canonicalise"));
 }

@@ -1,7 +1,6 @@
 //! Format, and going on from a stage.
 
 use crate::common::finished;
-use stepdown_core::internal::Constants;
 
 #[test]
 fn format_keeps_comments_and_names_what_went() {
@@ -51,8 +50,8 @@ fn going_on_from_any_stage_ends_in_the_same_ir() {
     let last = whole.report().stages.len() - 1;
     for stage in 0..=last {
         let rest = whole.continued_from(stage).unwrap();
-        let session = finished(&rest.module, &rest.pipeline.unwrap());
-        assert_eq!((session.report().stages.len() - 1, session.report().pipeline.len()), (last - stage, 0));
-        assert_eq!(session.text(last - stage, Constants::Full), whole.text(last, Constants::Full));
+        let engine = finished(&rest.module, &rest.pipeline.unwrap());
+        assert_eq!((engine.report().stages.len() - 1, engine.report().pipeline.len()), (last - stage, 0));
+        assert_eq!(engine.text(last - stage), whole.text(last));
     }
 }

@@ -4,7 +4,7 @@
 //! ignore a page that rewrites its history often.
 
 use gloo::utils::{history, window};
-use stepdown_core::internal::permalink::{self, LinkError, State};
+use stepdown_core::engine::link::{self, LinkError, State};
 use stepdown_web::document::{Origin, Slot};
 use wasm_bindgen::JsValue;
 
@@ -45,7 +45,7 @@ pub fn reference() -> Option<String> {
 
 /// Any other fragment is taken for a permalink.
 pub fn permalink() -> Option<Result<State, LinkError>> {
-    fragment().filter(|_| lesson().is_none() && reference().is_none()).map(|fragment| permalink::decode(&fragment))
+    fragment().filter(|_| lesson().is_none() && reference().is_none()).map(|fragment| link::decode(&fragment))
 }
 
 /// The slot that the current entry of the history names.
@@ -87,7 +87,7 @@ pub fn is_embedded() -> bool {
 
 /// The permalink, or why there is none.
 pub fn link_to(state: &State, address: Address) -> Result<String, String> {
-    let fragment = permalink::encode(state).map_err(|error| error.to_string())?;
+    let fragment = link::encode(state).map_err(|error| error.to_string())?;
     let here = bare();
     let page = here.split('?').next().unwrap_or_default();
     let url = match address {

@@ -1,6 +1,6 @@
 //! The examples and the preset pipelines. Adding either is adding a row; the browser tests run every row.
 
-use stepdown_core::internal::permalink::State;
+use stepdown_core::engine::link::State;
 
 pub struct Preset {
     pub title: &'static str,

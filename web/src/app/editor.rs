@@ -2,11 +2,12 @@
 
 use js_sys::{JsString, Promise};
 use serde::{Deserialize, Serialize};
-use stepdown_core::internal::outline::Field;
-use stepdown_core::internal::{Pasted, limits};
+use stepdown_core::engine::limits;
+use stepdown_core::engine::outline::Field;
+use stepdown_core::engine::pasted::Pasted;
+use stepdown_core::engine::request;
 use stepdown_core::{Diagnostic, Place, Severity};
 use stepdown_web::highlight;
-use stepdown_web::protocol::{Answer, Query};
 use stepdown_web::splice::Splice;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -231,10 +232,7 @@ pub fn report_in(text: &JsString) -> Option<Pasted> {
 }
 
 async fn vocabulary(engine: Engine) -> Result<JsValue, JsValue> {
-    Ok(match engine.answer(Query::Vocabulary).await {
-        Some(Answer::Text(json)) => json.into(),
-        _ => JsValue::UNDEFINED,
-    })
+    Ok(engine.answer(request::Vocabulary {}).await.flatten().into())
 }
 
 /// The editor only hands them back, so it gets them as JSON. Nothing if they are the same.

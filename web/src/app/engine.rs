@@ -8,9 +8,10 @@ use futures_channel::oneshot;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Uint8Array};
-use stepdown_core::internal::Report;
-use stepdown_core::internal::{CheckReport, Inspection, Probe};
-use stepdown_web::protocol::{self, Answer, BUILD, Job, Query, QueryId, Reducing, Reply, Request, RunId};
+use stepdown_core::engine::check::CheckReport;
+use stepdown_core::engine::report::Report;
+use stepdown_core::engine::request::{Query, Request};
+use stepdown_web::protocol::{self, BUILD, Job, Order, QueryId, Reply, RunId};
 use wasm_bindgen::prelude::*;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
@@ -66,10 +67,6 @@ struct Shared {
     /// The latest job, until a worker has started it.
     job: Option<Job>,
     last_query: QueryId,
-    /// The latest request for lines of each stage since the last job was sent. The next run will bring the same again.
-    on_screen: BTreeMap<usize, Query>,
-    /// Answers that came with the latest run's report.
-    foreseen: Vec<(Query, Answer)>,
 }
 
 /// A worker, and all that ends with it.
@@ -78,7 +75,7 @@ struct Connection {
     phase: Phase,
     /// The latest run that it was sent.
     supplied: Option<RunId>,
-    questions: BTreeMap<QueryId, oneshot::Sender<Answer>>,
+    questions: BTreeMap<QueryId, oneshot::Sender<Vec<u8>>>,
     deadline: Option<Timeout>,
     _listeners: [EventListener; 2],
 }
@@ -88,7 +85,7 @@ enum Phase {
     Loading,
     Running,
     /// A trial takes as long as a run, so no answer is overdue meanwhile.
-    Reducing,
+    Reducing(QueryId),
     Idle,
 }
 
@@ -106,8 +103,8 @@ impl PartialEq for Engine {
 
 impl Engine {
     pub fn new(on_event: Callback<Event>) -> Self {
-        let (connection, run, job, last_query, on_screen, foreseen) = Default::default();
-        Self(Rc::new(RefCell::new(Shared { on_event, connection, run, job, last_query, on_screen, foreseen })))
+        let (connection, run, job, last_query) = Default::default();
+        Self(Rc::new(RefCell::new(Shared { on_event, connection, run, job, last_query })))
     }
 
     /// Supersedes any earlier run.
@@ -115,7 +112,6 @@ impl Engine {
         let mut shared = self.0.borrow_mut();
         shared.run = shared.run.wrapping_add(1);
         shared.job = Some(job);
-        shared.foreseen.clear();
         shared.send_job(source);
         match &mut shared.connection {
             Some(connection) if connection.phase == Phase::Loading => {}
@@ -140,45 +136,21 @@ impl Engine {
         self.fail(Failure::Stopped);
     }
 
-    /// `None` if the worker has nothing to say, or was replaced before it could.
-    pub async fn answer(&self, query: Query) -> Option<Answer> {
-        if let Some(answer) = self.0.borrow_mut().foreseen_answer(&query) {
-            return Some(answer);
-        }
-        self.ask(query)?.await.ok().filter(|answer| !matches!(answer, Answer::Nothing))
+    /// `None` if there is no worker, or it was replaced before it could answer.
+    pub async fn answer<R: Request>(&self, request: R) -> Option<R::Answer> {
+        protocol::decode(&self.ask(request.into())?.await.ok()?)
     }
 
-    /// The whole of a stage, with its constants in full.
-    pub async fn text(&self, stage: usize) -> Option<String> {
-        let Answer::Text(text) = self.answer(Query::Text { stage }).await? else { return None };
-        Some(text)
-    }
-
-    /// The tensor behind a line of a checked stage.
-    pub async fn inspect(&self, probe: Probe) -> Option<Inspection> {
-        let Answer::Tensor(inspection) = self.answer(Query::Tensor(probe)).await? else { return None };
-        Some(inspection)
-    }
-
-    /// Makes some more trials of the reduction, or the first of a new one.
-    pub async fn reduce(&self, afresh: bool) -> Option<Reducing> {
-        let answer = self.ask(Query::Reduce { afresh })?;
-        if let Some(connection) = self.0.borrow_mut().connection.as_mut().filter(|it| it.phase == Phase::Idle) {
-            (connection.phase, connection.deadline) = (Phase::Reducing, None);
-        }
-        match answer.await {
-            Ok(Answer::Reducing(reducing)) => Some(reducing),
-            _ => None,
-        }
-    }
-
-    fn ask(&self, query: Query) -> Option<oneshot::Receiver<Answer>> {
+    fn ask(&self, query: Query) -> Option<oneshot::Receiver<Vec<u8>>> {
         let Shared { connection, last_query, .. } = &mut *self.0.borrow_mut();
         let connection = connection.as_mut().filter(|connection| connection.phase != Phase::Loading)?;
         *last_query = last_query.wrapping_add(1);
         let (sender, receiver) = oneshot::channel();
         connection.questions.insert(*last_query, sender);
-        connection.send(&Request::Ask { id: *last_query, query }, "");
+        if matches!(query, Query::Reduce(_)) && connection.phase == Phase::Idle {
+            (connection.phase, connection.deadline) = (Phase::Reducing(*last_query), None);
+        }
+        connection.send(&Order::Ask { id: *last_query, query }, "");
         if connection.deadline.is_none() {
             self.await_answers(connection);
         }
@@ -204,7 +176,8 @@ impl Engine {
     }
 
     fn on_message(&self, event: &web_sys::Event) {
-        let event = match protocol::decode(event.unchecked_ref::<MessageEvent>().data()) {
+        let bytes = event.unchecked_ref::<MessageEvent>().data().dyn_into::<Uint8Array>();
+        let event = match bytes.ok().and_then(|bytes| protocol::decode(&bytes.to_vec())) {
             Some(reply) => self.receive(reply),
             None => Some(Event::Failed(Failure::OtherBuild)),
         };
@@ -234,8 +207,7 @@ impl Engine {
                 return Some(Event::Evaluating(steps));
             }
             Reply::Started { .. } => (shared.job, connection.deadline) = (None, None),
-            Reply::Progress { run, report, finished, foreseen } => {
-                shared.foreseen = foreseen;
+            Reply::Progress { run, report, finished } => {
                 if finished {
                     connection.phase = Phase::Idle;
                     self.await_answers(connection);
@@ -243,11 +215,12 @@ impl Engine {
                 return Some(Event::Progress { run, report, finished });
             }
             Reply::Answer { id, answer } => {
-                if connection.phase == Phase::Reducing && matches!(answer, Answer::Reducing(_)) {
+                if connection.phase == Phase::Reducing(id) {
                     connection.phase = Phase::Idle;
                 }
                 // Whoever asked may have left the screen since.
-                let _ = connection.questions.remove(&id)?.send(answer);
+                let _ =
+                    connection.questions.remove(&id).zip(answer).map(|(asker, answer)| asker.send(answer.into_vec()));
                 self.await_answers(connection);
             }
         }
@@ -299,31 +272,23 @@ impl Engine {
 }
 
 impl Shared {
-    fn foreseen_answer(&mut self, query: &Query) -> Option<Answer> {
-        let Query::Lines { stage, .. } = query else { return None };
-        self.on_screen.insert(*stage, query.clone());
-        let position = self.foreseen.iter().position(|(asked, _)| asked == query)?;
-        Some(self.foreseen.swap_remove(position).1)
-    }
-
     fn send_job(&mut self, source: &str) {
         if let (Some(connection), Some(job)) = (&mut self.connection, &self.job)
             && connection.phase != Phase::Loading
             && connection.supplied.replace(self.run) != Some(self.run)
         {
-            let likely = std::mem::take(&mut self.on_screen).into_values().collect();
-            connection.send(&Request::Run { run: self.run, job: job.clone(), likely }, source);
+            connection.send(&Order::Run { run: self.run, job: job.clone() }, source);
         }
     }
 }
 
 impl Connection {
-    /// A request that cannot be sent goes unanswered, and its deadline deals with it.
-    fn send(&self, request: &Request, source: &str) {
-        if let Some(request) = protocol::encode(request) {
-            let source = Uint8Array::from(source.as_bytes());
+    /// An order that cannot be sent goes unanswered, and its deadline deals with it.
+    fn send(&self, order: &Order, source: &str) {
+        if let Some(order) = protocol::encode(order) {
+            let [order, source] = [&order, source.as_bytes()].map(Uint8Array::from);
             let handed_over = Array::of1(&source.buffer());
-            let _ = self.worker.post_message_with_transfer(&Array::of2(&request, &source), &handed_over);
+            let _ = self.worker.post_message_with_transfer(&Array::of2(&order, &source), &handed_over);
         }
     }
 }

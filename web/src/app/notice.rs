@@ -1,6 +1,6 @@
 //! A message about the page itself, as opposed to the module.
 
-use stepdown_core::internal::permalink::LinkError;
+use stepdown_core::engine::link::LinkError;
 use stepdown_web::document::ReplacedDraft;
 
 pub enum Notice {

@@ -1,7 +1,7 @@
 //! The keys that work anywhere outside a text field.
 
 use gloo::utils::document;
-use stepdown_core::internal::permalink::Layout;
+use stepdown_core::engine::link::Layout;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 

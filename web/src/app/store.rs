@@ -2,7 +2,7 @@
 
 use js_sys::{Date, Math};
 use serde::Deserialize;
-use stepdown_core::internal::permalink::State;
+use stepdown_core::engine::link::State;
 use stepdown_web::document::{Entry, History, Storage};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;

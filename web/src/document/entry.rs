@@ -4,7 +4,7 @@
 //! Entries are stored as JSON. No field may be renamed or change its meaning, and a new one needs a default.
 
 use serde::{Deserialize, Serialize};
-use stepdown_core::internal::permalink::State;
+use stepdown_core::engine::link::State;
 
 /// A function's name is looked for this far into a text.
 const TITLE_SEARCH_BYTES: usize = 16 << 10;

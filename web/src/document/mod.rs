@@ -14,7 +14,7 @@ mod tests;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use stepdown_core::internal::permalink::State;
+use stepdown_core::engine::link::State;
 
 use crate::splice::Splice;
 pub use entry::{Change, Entry, Origin, Patch, Reason, Slot};

@@ -1,111 +1,135 @@
-//! The Web Worker that owns the session. All compiler code in the site is linked here, and none into the page.
-
-mod graph;
-mod run;
+//! The Web Worker that owns the engine. All compiler code in the site is linked here, and none into the page.
+//!
+//! A worker reads its messages only between tasks. So a run goes in slices, each of which schedules the next: the
+//! passes, then the stages of Check, then the search for fixes. A new run drops the old one with its next slice.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use js_sys::{Array, Uint8Array};
-use stepdown_web::protocol::{self, Answer, BUILD, Query, Reply, Request};
+use js_sys::{Array, Date, Uint8Array};
+use stepdown_core::engine::{Engine, Host};
+use stepdown_web::protocol::{self, AsBytes, BUILD, Job, Order, Reply, RunId};
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::run::Run;
-
 /// How long passes run before the worker reports progress and reads its messages.
 const SLICE_MS: f64 = 50.0;
-/// After a longer run, printing every stage would hold up the report, and drawing them all would hold up the page.
-const QUICK_MS: f64 = 10.0;
-/// Trial runs wait this long, so that the page gets its lines first, and typing on makes them needless.
-const FIX_DELAY_MS: u32 = 150;
-/// A check waits this long, so that the page gets its lines before the worker falls deaf.
-const CHECK_DELAY_MS: u32 = 150;
+/// Check and the trial runs for fixes wait this long, so that the page gets its lines first, and typing on spares them.
+const TOOL_DELAY_MS: u32 = 150;
+/// How often a long evaluation tells the page of its progress.
+const HEARTBEAT_MS: f64 = 150.0;
 
-#[derive(Default)]
-struct State {
-    run: Option<Run>,
+struct Run {
+    id: RunId,
+    engine: Engine,
     next_slice: Option<Timeout>,
+}
+
+type Latest = Rc<RefCell<Option<Run>>>;
+
+#[derive(Clone, Copy)]
+enum Slice {
+    Passes,
+    Check,
+    Fixes,
 }
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| post(&Reply::Panicked { message: panic.to_string() })));
-    let state = Rc::default();
+    let latest = Latest::default();
     EventListener::new(&scope(), "message", move |event| {
         let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-        if let Some(request) = protocol::decode(message.get(0)) {
-            handle(&state, request, &message.get(1).unchecked_into());
+        let [order, source] = [0, 1].map(|index| message.get(index).unchecked_into::<Uint8Array>());
+        // The page hears of a throw as the worker's `error` event.
+        match protocol::decode(&order.to_vec()).unwrap_throw() {
+            Order::Run { run, job } => start(&latest, run, &job, &source),
+            Order::Ask { id, query } => {
+                let answer = latest.borrow_mut().as_mut().and_then(|run| query.answer(&mut run.engine, AsBytes));
+                post(&Reply::Answer { id, answer: answer.map(Into::into) });
+            }
         }
     })
     .forget();
     post(&Reply::Ready { build: BUILD.to_owned() });
 }
 
-fn handle(state: &Rc<RefCell<State>>, request: Request, source: &Uint8Array) {
-    match request {
-        Request::Run { run, job, likely } => {
-            let start = js_sys::Date::now();
-            post(&Reply::Started { run });
-            // Free the old session first: a wasm memory never shrinks.
-            state.take();
-            let source = String::from_utf8(source.to_vec()).unwrap_or_default();
-            state.borrow_mut().run = Some(Run::open(run, &job, &source));
-            drop(source);
-            run_slice(state, start, likely);
+fn start(latest: &Latest, id: RunId, job: &Job, source: &Uint8Array) {
+    post(&Reply::Started { run: id });
+    // Free the old stages first: a wasm memory never shrinks.
+    latest.take();
+    let source = String::from_utf8(source.to_vec()).unwrap_throw();
+    let mut engine = Engine::open(&source, &job.pipeline, job.as_mlir_22).hosted_by(Heartbeat { run: id, last: 0.0 });
+    drop(source);
+    job.check.iter().for_each(|inputs| engine.start_check(inputs));
+    latest.replace(Some(Run { id, engine, next_slice: None }));
+    work(latest, Slice::Passes);
+}
+
+fn work(latest: &Latest, slice: Slice) {
+    let Some(run) = &mut *latest.borrow_mut() else { return };
+    let latest = Rc::clone(latest);
+    run.next_slice = run.take(slice).map(|(next, delay)| Timeout::new(delay, move || work(&latest, next)));
+}
+
+impl Run {
+    /// Does one slice, and gives the next with the milliseconds to wait before it.
+    fn take(&mut self, slice: Slice) -> Option<(Slice, u32)> {
+        match slice {
+            Slice::Passes => {
+                let (deadline, mut finished) = (Date::now() + SLICE_MS, false);
+                while !finished && Date::now() < deadline {
+                    finished = !self.engine.step();
+                }
+                self.post_report(finished);
+                Some(match finished {
+                    false => (Slice::Passes, 0),
+                    true if self.post_check() => (Slice::Check, TOOL_DELAY_MS),
+                    true => (Slice::Fixes, TOOL_DELAY_MS),
+                })
+            }
+            Slice::Check if self.engine.step_check() => self.post_check().then_some((Slice::Check, 0)),
+            Slice::Check => Some((Slice::Fixes, TOOL_DELAY_MS)),
+            Slice::Fixes => {
+                if self.engine.find_fixes() {
+                    self.post_report(true);
+                }
+                None
+            }
         }
-        Request::Ask { id, query } => {
-            let answer = state.borrow_mut().run.as_mut().and_then(|run| run.answer(query));
-            post(&Reply::Answer { id, answer: answer.unwrap_or(Answer::Nothing) });
-        }
+    }
+
+    fn post_report(&self, finished: bool) {
+        post(&Reply::Progress { run: self.id, report: self.engine.report(), finished });
+    }
+
+    /// Says whether the run has a check.
+    fn post_check(&self) -> bool {
+        self.engine.check_report().map(|report| post(&Reply::Checked { run: self.id, report })).is_some()
     }
 }
 
-fn run_slice(state: &Rc<RefCell<State>>, start: f64, likely: Vec<Query>) {
-    let State { run: Some(run), next_slice } = &mut *state.borrow_mut() else { return };
-    let deadline = js_sys::Date::now() + SLICE_MS;
-    let mut finished = false;
-    while !finished && js_sys::Date::now() < deadline {
-        finished = !run.step();
+struct Heartbeat {
+    run: RunId,
+    last: f64,
+}
+
+impl Host for Heartbeat {
+    fn milliseconds(&self) -> f64 {
+        Date::now()
     }
-    let was_quick = js_sys::Date::now() - start < QUICK_MS;
-    post(&run.progress(finished, if was_quick { likely } else { Vec::new() }));
-    let state = Rc::clone(state);
-    *next_slice = Some(match finished {
-        false => Timeout::new(0, move || run_slice(&state, start, Vec::new())),
-        true if run.checking => {
-            post(&run.checked());
-            Timeout::new(CHECK_DELAY_MS, move || check_stage(&state))
-        }
-        true => Timeout::new(FIX_DELAY_MS, move || offer_fixes(&state)),
-    });
-}
 
-fn check_stage(state: &Rc<RefCell<State>>) {
-    let State { run: Some(run), next_slice, .. } = &mut *state.borrow_mut() else { return };
-    run.step_check();
-    let state = Rc::clone(state);
-    *next_slice = Some(match run.checking {
-        true => {
-            post(&run.checked());
-            Timeout::new(0, move || check_stage(&state))
+    fn evaluating(&mut self, steps: u64) {
+        if Date::now() - self.last >= HEARTBEAT_MS {
+            self.last = Date::now();
+            post(&Reply::Evaluating { run: self.run, steps });
         }
-        false => Timeout::new(FIX_DELAY_MS, move || offer_fixes(&state)),
-    });
-}
-
-fn offer_fixes(state: &RefCell<State>) {
-    if let Some(run) = &mut state.borrow_mut().run
-        && run.find_fixes()
-    {
-        post(&run.progress(true, Vec::new()));
     }
 }
 
 fn post(reply: &Reply) {
-    // The page hears of a throw as the worker's `error` event.
-    let bytes = protocol::encode(reply).unwrap_throw();
+    let bytes = Uint8Array::from(protocol::encode(reply).unwrap_throw().as_slice());
     scope().post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer())).unwrap_throw();
 }
 

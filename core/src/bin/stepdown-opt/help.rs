@@ -1,6 +1,6 @@
 //! `--help` and `--version`.
 
-use stepdown_core::internal::{FLAGS, NAMED_PIPELINE, PASSES};
+use stepdown_core::engine::reference;
 
 const INTRODUCTION: &str = "\
 Runs passes on an MLIR module, and prints what mlir-opt 22 prints.
@@ -17,18 +17,5 @@ pub fn version() -> String {
 }
 
 pub fn help() -> String {
-    let mut text = format!("{INTRODUCTION}\nFlags:\n");
-    for flag in FLAGS {
-        text += &format!("  {}\n      {}\n", flag.usage(), flag.doc);
-    }
-    text += "\nPasses:\n";
-    for pass in PASSES {
-        text += &format!("  --{}\n      {}\n", pass.name, pass.doc);
-        for option in pass.options {
-            text += &format!("      {}={}\n          {}\n", option.name, option.default, option.doc);
-        }
-    }
-    text + &format!(
-        "  --{NAMED_PIPELINE}\n      The passes that MLIR runs under that name; --dump-pass-pipeline lists them.\n"
-    )
+    format!("{INTRODUCTION}\n{}", reference::flags_and_passes())
 }

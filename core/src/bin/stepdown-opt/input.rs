@@ -3,7 +3,11 @@
 use std::fs::File;
 use std::io::Read;
 use stepdown_core::Severity;
-use stepdown_core::internal::{Given, Inputs, Pasted, Reason, Source, limits, text_of};
+use stepdown_core::engine::bytes::text_of;
+use stepdown_core::engine::check::{Given, Inputs};
+use stepdown_core::engine::command::{Reason, Source};
+use stepdown_core::engine::limits;
+use stepdown_core::engine::pasted::Pasted;
 
 pub fn read(inputs: &[String]) -> Result<Source, Reason> {
     let path = match inputs {

@@ -1,7 +1,8 @@
 //! `--link` and `--from-link`. A link holds all that it stands for, so neither uses the network.
 
-use stepdown_core::internal::permalink::{self, State, Switches};
-use stepdown_core::internal::{Given, Inputs, Invocation, Reason, Source};
+use stepdown_core::engine::check::{Given, Inputs};
+use stepdown_core::engine::command::{Command, Invocation, Reason, Source};
+use stepdown_core::engine::link::{self, State, Switches};
 
 /// The address of the page at `base`, with this source and invocation.
 pub fn link(base: &str, source: &Source, invocation: &Invocation) -> Result<String, Reason> {
@@ -11,11 +12,11 @@ pub fn link(base: &str, source: &Source, invocation: &Invocation) -> Result<Stri
     let state = State {
         source: source.text.clone(),
         pipeline: invocation.for_link(),
-        options: Switches { as_mlir_22: invocation.as_mlir_22 },
+        options: Switches { as_mlir_22: invocation.settings.as_mlir_22 },
         inputs: invocation.run_on.clone(),
         ..State::default()
     };
-    let fragment = permalink::encode(&state).map_err(|error| Reason::new(error.to_string()))?;
+    let fragment = link::encode(&state).map_err(|error| Reason::new(error.to_string()))?;
     Ok(format!("{}#{fragment}\n", base.split('#').next().unwrap_or_default()))
 }
 
@@ -23,15 +24,15 @@ pub fn link(base: &str, source: &Source, invocation: &Invocation) -> Result<Stri
 pub fn open(link: &str) -> Result<(Source, Invocation), Reason> {
     let link = if link == "-" { crate::input::read(&[])?.text } else { link.to_owned() };
     let fragment = link.split_once('#').map_or(link.as_str(), |(_, fragment)| fragment);
-    let state = permalink::decode(fragment.trim()).map_err(|error| Reason::new(error.to_string()))?;
+    let state = link::decode(fragment.trim()).map_err(|error| Reason::new(error.to_string()))?;
     let mut invocation = Invocation::from_text(&state.pipeline).map_err(|error| error.after("in the link, "))?;
-    let Invocation { output, from_report, from_link, link, help, version, .. } = &invocation;
+    let Command { output, from_report, from_link, link, help, version, .. } = &invocation.command;
     let leaves_the_run = [output, from_report, from_link, link].iter().any(|flag| flag.is_some()) || *help || *version;
     if leaves_the_run || names_file(&invocation.run_on) || names_file(&state.inputs) {
         return Err(Reason::new("the link names a file or does something other than run passes, which no link may")
             .help("open it in the page to see its pipeline"));
     }
-    invocation.as_mlir_22 |= state.options.as_mlir_22;
+    invocation.settings.as_mlir_22 |= state.options.as_mlir_22;
     invocation.run_on = state.inputs;
     Ok((Source { name: "<link>".to_owned(), text: state.source }, invocation))
 }

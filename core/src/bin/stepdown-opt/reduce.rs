@@ -2,30 +2,25 @@
 
 use crate::terminal;
 use std::process::{Command, ExitStatus, Stdio};
-use std::rc::Rc;
 use std::time::Duration;
 use stepdown_core::Severity;
-use stepdown_core::internal::{Invocation, Reason, Reduction, Schedule, Source, limits};
+use stepdown_core::engine::command::{Job, Reason};
+use stepdown_core::engine::limits;
 use wait_timeout::ChildExt;
 
 /// Stands for the module's file, as in a `// RUN:` line.
 const FILE: &str = "%s";
 
 /// The reduced module, under the line that runs it.
-pub fn reduce(source: &Source, invocation: Rc<Invocation>, schedule: Rc<Schedule>) -> Result<String, Reason> {
-    let mut reduction = match &invocation.test {
-        Some(command) if schedule.steps().is_empty() => {
-            Reduction::of_crash(source, invocation.clone(), crash(command)?)?
-        }
+pub fn reduce(job: &Job) -> Result<String, Reason> {
+    let test = &job.invocation.command.test;
+    let reduced = match test {
+        Some(command) if job.pipeline.steps.is_empty() => job.reduce_crash(crash(command)?)?,
         Some(_) => return Err(Reason::new("--test runs no passes of its own").help("write the passes in its command")),
-        None => {
-            Reduction::of_failure(source, invocation.clone(), schedule, invocation.check.then_some(&invocation.run_on))?
-        }
+        None => job.reduce()?,
     };
-    while reduction.step() {}
-    let reduced = reduction.result();
     terminal::tell_reason(Severity::Remark, Reason::new(reduced.summary));
-    let command = match &invocation.test {
+    let command = match test {
         Some(command) if command.contains(FILE) => command.clone(),
         Some(command) => format!("{command} < {FILE}"),
         None => format!("stepdown-opt {FILE} {}", reduced.flags),

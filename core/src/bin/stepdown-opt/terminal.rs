@@ -1,7 +1,8 @@
 //! Writes diagnostics to standard error, in the form that editors and `mlir-opt` users know.
 
 use std::io::Write;
-use stepdown_core::internal::{Lines, Reason, Source, severity_word};
+use stepdown_core::engine::command::{Lines, Reason, Source};
+use stepdown_core::engine::severity_word;
 use stepdown_core::{Diagnostic, Place, Severity};
 
 /// A line of weights can be megabytes long, so only this many characters around the place are shown.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Entry;
-use super::read::Typed;
+use super::typed::Typed;
 use crate::passes::{OptionKind, PASSES, Pass, PassOption};
 use crate::pipeline::{NAMED_PIPELINE, TOSA_TO_LINALG_PIPELINE};
 

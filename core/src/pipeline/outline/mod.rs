@@ -5,15 +5,17 @@
 mod catalog;
 mod read;
 mod switched_off;
+mod typed;
 mod words;
 mod write;
 
 use serde::{Deserialize, Serialize};
 
-pub use catalog::{Control, OptionInfo, PassInfo, catalog};
-pub use read::read;
+pub(crate) use catalog::catalog;
+pub use catalog::{Control, OptionInfo, PassInfo};
+pub(crate) use read::read;
 pub use switched_off::SwitchedOff;
-pub use write::write;
+pub(crate) use write::write;
 
 /// A pipeline as the page stores it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::read::Typed;
+use super::typed::Typed;
 use super::{Entry, Style};
 use crate::limits;
 

@@ -1,13 +1,14 @@
 //! From a list of passes to the field's text.
 
-use super::read::{Typed, read};
+use super::read::read;
+use super::typed::Typed;
 use super::{Entry, Field, Outline, Style, SwitchedOff, words};
 use crate::diagnostic::{Result, ensure};
 use crate::passes::{PASSES, Scope};
-use crate::pipeline::schedule::{FUNCTION, MODULE};
 use crate::pipeline::shell::{as_typed, quoted};
-use crate::pipeline::steps::{self, Spacing};
-use crate::pipeline::{Invocation, NAMED_PIPELINE, Step};
+use crate::pipeline::spelling::{self, Spacing, Written};
+use crate::pipeline::syntax::{FUNCTION, MODULE};
+use crate::pipeline::{Invocation, NAMED_PIPELINE};
 
 const NO_PASSES: &str = "--pass-pipeline='builtin.module()'";
 
@@ -15,7 +16,7 @@ const NO_PASSES: &str = "--pass-pipeline='builtin.module()'";
 /// the same order, each with its nest.
 pub fn write(model: &Field, mut entries: Vec<Entry>, as_mlir_22: bool) -> Result<Outline> {
     let typed = Typed::of(&model.text)?;
-    let as_mlir_22 = as_mlir_22 || typed.invocation.as_mlir_22;
+    let as_mlir_22 = as_mlir_22 || typed.invocation.settings.as_mlir_22;
     let unchanged = entries.iter().filter(|entry| entry.on).eq(&typed.entries);
     let style = style_for(model, &typed, &entries, as_mlir_22);
     nest(&mut entries, style, as_mlir_22);
@@ -91,18 +92,18 @@ fn rewritten(model: &str, typed: &Typed, entries: &[Entry], style: Style) -> Res
 
 fn spelled(entries: &[Entry], style: Style, spacing: Spacing) -> String {
     let steps: Vec<_> = entries.iter().map(step).collect();
-    let flag = |Step { name, options, .. }: &Step<&str>| match options.as_str() {
+    let flag = |Written { name, options, .. }: &Written| match options.as_str() {
         "" => format!("--{name}"),
         options => format!("--{name}={}", quoted(options)),
     };
     match style {
-        Style::Nested => steps::in_module(&steps, spacing),
-        Style::Names => steps::bare(&steps, spacing),
+        Style::Nested => spelling::in_module(&steps, spacing),
+        Style::Names => spelling::bare(&steps, spacing),
         Style::Flags => steps.iter().map(flag).collect::<Vec<_>>().join(" "),
     }
 }
 
-fn step(entry: &Entry) -> Step<&str> {
-    let path = entry.nest.iter().flatten().map(String::as_str).collect();
-    Step { name: entry.name.clone(), options: entry.options(), path }
+fn step(entry: &Entry) -> Written {
+    let path = entry.nest.iter().flatten().cloned().collect();
+    Written { name: entry.name.clone(), options: entry.options(), path }
 }

@@ -1,9 +1,9 @@
 //! Everything that can happen to the page.
 
 use stepdown_core::Place;
-use stepdown_core::internal::Edit;
-use stepdown_core::internal::outline::Field;
-use stepdown_core::internal::permalink::{Compared, Layout, State};
+use stepdown_core::engine::fix::Edit;
+use stepdown_core::engine::link::{Compared, Layout, State};
+use stepdown_core::engine::outline::Field;
 
 use super::{Page, checking, course, document, input, reduce, selection, sharing};
 use crate::catalog::Example;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use stepdown_core::internal::{CheckReport, Given, Inputs, Probe, Values, Verdict};
+use stepdown_core::engine::check::{CheckReport, Given, Inputs, Probe, Values, Verdict};
 
 use super::Page;
 

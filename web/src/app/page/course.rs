@@ -1,9 +1,11 @@
 //! The course: the Rust side of ts/course/, which is fetched with its lessons when it is first needed.
 
 use js_sys::Function;
-use stepdown_core::internal::permalink::{Layout, State};
+use stepdown_core::engine::link::{Layout, State};
+use stepdown_core::engine::request;
+use stepdown_core::engine::trace::Pick;
 use stepdown_web::document::{Change, Slot};
-use stepdown_web::protocol::{Answer, BUILD, Query};
+use stepdown_web::protocol::BUILD;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -139,26 +141,31 @@ impl Page {
             _ if self.activity == Activity::Running => self.course.waiting.push(request),
             "select" => {
                 self.document.state.view.layout = Layout::Stages;
-                self.ask(Query::FindOp(request.text.clone()), request);
+                self.select_for_lesson(request);
             }
             _ => {
                 let selected = self.selection.trace.as_ref().map(|trace| trace.pick);
-                self.ask(Query::Judge { submission: request.text.clone(), selected }, request);
+                self.judge(request, selected);
             }
         }
     }
 
-    fn ask(&self, query: Query, request: Request) {
+    /// Answers with an empty text if the op was found.
+    fn select_for_lesson(&self, request: Request) {
         let services = self.services.clone();
         spawn_local(async move {
-            request.answer(match services.engine.answer(query).await {
-                Some(Answer::Text(feedback)) => Some(feedback),
-                Some(Answer::Trace(trace)) => {
-                    services.act.emit(Action::Select(selection::Action::Show(trace)));
-                    Some(String::new())
-                }
-                _ => None,
-            });
+            let trace = services.engine.answer(request::FindOp { path: request.text.clone() }).await.flatten();
+            let shown = trace.map(|trace| services.act.emit(Action::Select(selection::Action::Show(Box::new(trace)))));
+            request.answer(shown.map(|()| String::new()));
+        });
+    }
+
+    /// Answers with the feedback, which is empty for a right answer.
+    fn judge(&self, request: Request, selected: Option<Pick>) {
+        let engine = self.services.engine.clone();
+        spawn_local(async move {
+            let verdict = engine.answer(request::Judge { submission: request.text.clone(), selected }).await;
+            request.answer(verdict.map(|verdict| verdict.map_or_else(|feedback| feedback, |()| String::new())));
         });
     }
 }

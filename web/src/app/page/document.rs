@@ -3,7 +3,7 @@
 //! Opening a text takes two waits: for the history, which other tabs may have changed, and for the text's source. Until
 //! the second ends, the old text stays on screen and its edits are saved, but they leave the address alone.
 
-use stepdown_core::internal::permalink::State;
+use stepdown_core::engine::link::State;
 use stepdown_web::document::{Entry, History, Origin, ReplacedDraft, Slot, Storage};
 use wasm_bindgen_futures::spawn_local;
 

@@ -4,8 +4,8 @@
 //! pipeline. A notice's Undo button takes back the last step, so any other step withdraws that notice.
 
 use js_sys::JsString;
-use stepdown_core::internal::Edit as Fix;
-use stepdown_core::internal::outline::Field;
+use stepdown_core::engine::fix::Edit as Fix;
+use stepdown_core::engine::outline::Field;
 use stepdown_web::document::Change;
 
 use super::{Page, selection};

@@ -1,7 +1,7 @@
 //! Opens an example, or an entry of the gallery of crashes.
 
-use stepdown_core::internal::Given;
-use stepdown_core::internal::permalink::State;
+use stepdown_core::engine::check::Given;
+use stepdown_core::engine::link::State;
 
 use super::{Action, Page, checking};
 use crate::browser;

@@ -1,9 +1,10 @@
 //! What puts a new text in the editor: a file, a pasted report, Format, and Continue from here. Each is one step that can be undone.
 
 use js_sys::JsString;
-use stepdown_core::internal::{Pasted, Reprint};
+use stepdown_core::engine::pasted::Pasted;
+use stepdown_core::engine::reprint::Reprint;
+use stepdown_core::engine::request;
 use stepdown_web::document::Change;
-use stepdown_web::protocol::{Answer, Query};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 
@@ -128,13 +129,9 @@ impl Page {
         let Some(wish) = self.input.wish.take_if(|_| self.activity != Activity::Running) else { return };
         let engine = self.services.engine.clone();
         self.services.later(async move {
-            let query = match wish {
-                Wish::Format => Query::Format,
-                Wish::ContinueFrom(stage) => Query::ContinueFrom { stage },
-            };
-            let reprint = match engine.answer(query).await {
-                Some(Answer::Reprint(reprint)) => Some(reprint),
-                _ => None,
+            let reprint = match wish {
+                Wish::Format => engine.answer(request::Format {}).await.flatten(),
+                Wish::ContinueFrom(stage) => engine.answer(request::ContinueFrom { stage }).await.flatten(),
             };
             Action::Input(Event::Heard(wish, reprint))
         });

@@ -18,6 +18,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
+use stepdown_core::engine::request;
 use stepdown_web::document::{Change, Document};
 use yew::prelude::*;
 
@@ -247,5 +248,5 @@ impl Page {
 
 async fn fetch_upgraded(engine: Engine) -> Action {
     let busy = || Action::Notify(Notice::Problem("The input is being read again. Try once it is there.".into()));
-    engine.text(0).await.map_or_else(busy, Action::UseUpgraded)
+    engine.answer(request::Text { stage: 0 }).await.flatten().map_or_else(busy, Action::UseUpgraded)
 }

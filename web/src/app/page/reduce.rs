@@ -1,8 +1,8 @@
 //! A reduction as the page sees it. The page asks for one slice of trials after another, so cancelling is to stop asking.
 
-use stepdown_core::internal::ReductionProgress;
+use stepdown_core::engine::reduce::{Progress, Reducing};
+use stepdown_core::engine::request;
 use stepdown_web::document::Change;
-use stepdown_web::protocol::Reducing;
 
 use super::{Action, Page};
 use crate::notice::Notice;
@@ -19,7 +19,7 @@ pub struct Reduce {
     /// Tells the answers of a cancelled attempt from those of the next.
     attempt: u32,
     pub under_way: bool,
-    pub progress: Option<ReductionProgress>,
+    pub progress: Option<Progress>,
 }
 
 impl Page {
@@ -51,6 +51,8 @@ impl Page {
 
     fn ask_for_trials(&self, afresh: bool) {
         let (engine, attempt) = (self.services.engine.clone(), self.reduce.attempt);
-        self.services.later(async move { Action::Reduce(Event::Heard(attempt, engine.reduce(afresh).await)) });
+        self.services.later(async move {
+            Action::Reduce(Event::Heard(attempt, engine.answer(request::Reduce { afresh }).await))
+        });
     }
 }

@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use stepdown_core::Options;
-use stepdown_core::internal::Inputs;
+use stepdown_core::engine::check::Inputs;
 use stepdown_web::protocol::Job;
 
 use super::stages::Stages;
@@ -87,14 +86,14 @@ impl Page {
         self.checking.report = check.as_ref().map(|_| Rc::default());
         self.start_waiting();
         let state = &self.document.state;
-        let mut options = Options::default();
-        options.as_mlir_22 = state.options.as_mlir_22;
         self.pace.next_run = None;
         self.pace.hold =
             self.stages.is_some().then(|| Hold { progress: None, _end: self.after(HOLD_MS, Action::EndHold) });
         self.sharing.offer = None;
         self.reduce.under_way = false;
-        self.services.engine.run(Job { pipeline: state.pipeline.clone(), options, check }, &state.source);
+        self.services
+            .engine
+            .run(Job { pipeline: state.pipeline.clone(), as_mlir_22: state.options.as_mlir_22, check }, &state.source);
     }
 
     pub(super) fn hear(&mut self, event: engine::Event) {

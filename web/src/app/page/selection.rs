@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use stepdown_core::internal::{Pick, Target, Trace};
-use stepdown_web::protocol::{Answer, Query};
+use stepdown_core::engine::request;
+use stepdown_core::engine::trace::{Pick, Target, Trace};
 
 use super::Page;
 use super::stages::has_ir;
@@ -141,10 +141,7 @@ impl Page {
         self.selection.asked = self.selection.asked.wrapping_add(1);
         let (engine, asked) = (self.services.engine.clone(), self.selection.asked);
         self.services.later(async move {
-            let trace = match engine.answer(Query::Trace(target)).await {
-                Some(Answer::Trace(trace)) => Some(trace),
-                _ => None,
-            };
+            let trace = engine.answer(request::Trace { target }).await.flatten().map(Box::new);
             super::Action::Select(Action::Heard(asked, trace))
         });
     }

@@ -1,8 +1,9 @@
 //! The ways to hand a run to someone else. None of them changes the user's text.
 
-use stepdown_core::internal::Export;
-use stepdown_core::internal::permalink::{State, View};
-use stepdown_web::protocol::{Answer, Query, Reducing};
+use stepdown_core::engine::export::Export;
+use stepdown_core::engine::link::{State, View};
+use stepdown_core::engine::reduce::Reducing;
+use stepdown_core::engine::request;
 
 use super::{Action, Activity, Page};
 use crate::address::{self, Address};
@@ -118,10 +119,7 @@ impl Page {
 }
 
 async fn ask(engine: &Engine, export: Export) -> Result<String, String> {
-    match engine.answer(Query::Export(export)).await {
-        Some(Answer::Exported(text)) => text,
-        _ => Err(interrupted()),
-    }
+    engine.answer(request::Export { wanted: export }).await.unwrap_or_else(|| Err(interrupted()))
 }
 
 fn interrupted() -> String {
@@ -138,7 +136,7 @@ async fn shorter_link(engine: &Engine, way: Way, mut state: State) -> Result<Str
         Way::Reduce => {
             let mut afresh = true;
             let reduced = loop {
-                match engine.reduce(afresh).await.ok_or_else(interrupted)? {
+                match engine.answer(request::Reduce { afresh }).await.ok_or_else(interrupted)? {
                     Reducing::UnderWay(_) => afresh = false,
                     Reducing::Finished(reduced) => break reduced,
                     Reducing::Refused(reason) => return Err(reason),

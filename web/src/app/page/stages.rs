@@ -1,7 +1,7 @@
 //! What the page reads off a report. Stage 0 is the input, and stage N follows the Nth pass.
 
-use stepdown_core::internal::permalink::StageName;
-use stepdown_core::internal::{Report, StageReport, Status};
+use stepdown_core::engine::link::StageName;
+use stepdown_core::engine::report::{Report, StageReport, Status};
 use stepdown_core::{Diagnostic, Severity};
 use stepdown_web::protocol::RunId;
 

@@ -3,20 +3,24 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use stepdown_web::protocol::{Answer, Query, RunId};
+use stepdown_core::engine::request::Request;
+use stepdown_web::protocol::RunId;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::engine::Engine;
 
-/// Asks again whenever the run or the query changes. The last answer stays until the next comes, so nothing flickers.
+/// Asks again whenever the run or the request changes. The last answer stays until the next comes, so nothing flickers.
 #[hook]
-pub fn use_answer(engine: &Engine, run: RunId, query: Query) -> Option<Rc<Answer>> {
+pub fn use_answer<R>(engine: &Engine, run: RunId, request: R) -> Option<Rc<R::Answer>>
+where
+    R: Request + Clone + PartialEq + 'static,
+{
     let answer = use_state(|| None);
     let setter = answer.setter();
-    use_effect_with((engine.clone(), run, query), |(engine, _, query)| {
-        let (engine, query) = (engine.clone(), query.clone());
-        unless_cancelled(async move { engine.answer(query).await }, move |answer| setter.set(answer.map(Rc::new)))
+    use_effect_with((engine.clone(), run, request), |(engine, _, request)| {
+        let (engine, request) = (engine.clone(), request.clone());
+        unless_cancelled(async move { engine.answer(request).await }, move |answer| setter.set(answer.map(Rc::new)))
     });
     (*answer).clone()
 }

@@ -1,6 +1,7 @@
 //! Errors, warnings and remarks.
 
-use stepdown_core::internal::{Fix, severity_word};
+use stepdown_core::engine::fix::Fix;
+use stepdown_core::engine::severity_word;
 use stepdown_core::{Diagnostic, Severity};
 use yew::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The TOSA ops that are left after the last pass, and what would remove each.
 
-use stepdown_core::internal::LeftOver;
+use stepdown_core::engine::report::LeftOver;
 use yew::prelude::*;
 
 use super::{Services, counted};

@@ -1,14 +1,15 @@
 //! One coloured line of a stage.
 
-use stepdown_web::changes::Kind;
-use stepdown_web::{highlight, lines};
+use stepdown_core::engine::excerpt;
+use stepdown_core::engine::excerpt::Kind;
+use stepdown_web::highlight;
 use yew::prelude::*;
 
 use super::widgets::icon::{self, icon};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub line: lines::Line,
+    pub line: excerpt::Line,
     /// The class of a line that lights up.
     pub mark: Option<&'static str>,
 }

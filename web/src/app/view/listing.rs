@@ -4,10 +4,12 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use stepdown_core::internal::Pick;
-use stepdown_web::changes::{Comparison, Kind};
-use stepdown_web::lines::{self, Excerpt, Top, Window};
-use stepdown_web::protocol::{Answer, Query, RunId};
+use stepdown_core::engine::diff::Comparison;
+use stepdown_core::engine::excerpt::Kind;
+use stepdown_core::engine::excerpt::{self, Excerpt, Top, Window};
+use stepdown_core::engine::request;
+use stepdown_core::engine::trace::Pick;
+use stepdown_web::protocol::RunId;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
@@ -80,7 +82,7 @@ impl Props {
         if comparison.side_by_side && marks.picked().is_some() { other } else { own.or(other) }
     }
 
-    fn class(&self, line: &lines::Line) -> Option<&'static str> {
+    fn class(&self, line: &excerpt::Line) -> Option<&'static str> {
         match line.of(self.stage)? {
             Pick { stage, line } if stage != self.stage => self.against.as_ref()?.marks.class(line),
             Pick { line, .. } if self.probed == Some(line) => Some("picked"),
@@ -246,13 +248,15 @@ impl Listing {
         if self.requested != wanted || self.sought.is_some() {
             (self.requested, self.busy) = (wanted, true);
             let (engine, stage) = (services.engine.clone(), *stage);
-            let query = match context.props().comparison() {
-                Some(comparison) => Query::Diff { comparison, opened: self.opened.clone(), window },
-                None => Query::Lines { stage, window },
-            };
+            let compared = context.props().comparison().map(|comparison| (comparison, self.opened.clone()));
             context.link().send_future(async move {
-                let Some(Answer::Lines(excerpt)) = engine.answer(query).await else { return Message::Fetched(None) };
-                Message::Fetched(Some(excerpt))
+                let excerpt = match compared {
+                    Some((comparison, opened)) => {
+                        engine.answer(request::DiffLines { comparison, opened, window }).await
+                    }
+                    None => engine.answer(request::Lines { stage, window }).await,
+                };
+                Message::Fetched(excerpt.flatten())
             });
         }
     }

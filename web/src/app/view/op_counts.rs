@@ -1,6 +1,6 @@
 //! How many ops of each dialect a stage has. From column to column, it shows TOSA draining away.
 
-use stepdown_core::internal::StageReport;
+use stepdown_core::engine::report::StageReport;
 use stepdown_web::highlight::dialect_class;
 use yew::prelude::*;
 

@@ -1,9 +1,10 @@
 //! The reference of TOSA ops, at `#ops`, and at `#ops/NAME` for one op.
 
-use stepdown_core::internal::OpReference;
-use stepdown_core::internal::permalink::State;
+use stepdown_core::engine::link::State;
+use stepdown_core::engine::reference::OpReference;
+use stepdown_core::engine::request;
 use stepdown_web::highlight;
-use stepdown_web::protocol::{Answer, Query, RunId};
+use stepdown_web::protocol::RunId;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -38,10 +39,10 @@ fn Entries(Props { op, run, services }: &Props) -> Html {
     let (examples, search) = (use_state(|| Some(String::new())), use_state(String::new));
     let fetched = examples.setter();
     use_effect_with((), |()| spawn_local(async move { fetched.set(browser::fetch_text("examples/ops.mlir").await) }));
-    let query = Query::OpReference((*examples).clone().unwrap_or_default());
+    let query = request::OpReference { examples: (*examples).clone().unwrap_or_default() };
     let answer = use_answer(&services.engine, run.unwrap_or_default(), query);
     let entries = match answer.as_deref() {
-        Some(Answer::OpReference(entries)) if !entries.is_empty() => entries,
+        Some(entries) if !entries.is_empty() => entries,
         _ if examples.is_none() => {
             return placeholder(
                 icon(icon::WARNING),

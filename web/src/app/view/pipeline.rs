@@ -1,6 +1,6 @@
 //! The pipeline field, with its builder, presets and options.
 
-use stepdown_core::internal::outline::Field;
+use stepdown_core::engine::outline::Field;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 

@@ -1,6 +1,7 @@
 //! The Reduce button, and the banner of a reduction that is under way.
 
-use stepdown_core::internal::{ReductionProgress, Verdict};
+use stepdown_core::engine::check::Verdict;
+use stepdown_core::engine::reduce::Progress;
 use yew::prelude::*;
 
 use super::counted;
@@ -11,7 +12,7 @@ use crate::page::{Action, Activity, Page};
 pub fn button(page: &Page) -> Html {
     let mut verdicts = page.checking.report.iter().filter(|report| report.finished).flat_map(|report| &report.verdicts);
     let fails = page.stages.as_ref().is_some_and(|stages| stages.failed().is_some())
-        || verdicts.any(|verdict| matches!(verdict, Verdict::Differs(_)));
+        || verdicts.any(|verdict| matches!(verdict, Verdict::Differs { .. }));
     let title = match fails {
         true => "Shrink the module and the pipeline while they fail in the same way",
         false => "Reduce needs an error, or a difference that Check has found",
@@ -25,7 +26,7 @@ pub fn button(page: &Page) -> Html {
 }
 
 pub fn banner(page: &Page) -> Html {
-    let describe = |ReductionProgress { trials, ops, passes }| {
+    let describe = |Progress { trials, ops, passes }| {
         let (ops, passes) = (counted(ops, "op", "ops"), counted(passes, "pass", "passes"));
         format!("Reducing: {ops} and {passes} left after {}", counted(trials, "trial", "trials"))
     };

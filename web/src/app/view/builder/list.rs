@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use gloo::utils::document;
-use stepdown_core::internal::outline::PassInfo;
+use stepdown_core::engine::outline::PassInfo;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};

@@ -11,8 +11,8 @@ mod search;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use stepdown_core::internal::outline::{Field, Outline, PassInfo};
-use stepdown_web::protocol::{Answer, Query};
+use stepdown_core::engine::outline::{Field, Outline, PassInfo};
+use stepdown_core::engine::request;
 use yew::prelude::*;
 
 use self::rows::{Edit, Rows};
@@ -37,6 +37,11 @@ pub enum Message {
     Edit(Edit),
     Ask,
     Answered(u32, Option<Answer>),
+}
+
+pub enum Answer {
+    Passes(Vec<PassInfo>),
+    Outline(Result<Outline, String>),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -168,16 +173,22 @@ impl Builder {
         let Props { services, field, as_mlir_22, has_worker } = context.props();
         self.latest_question = self.latest_question.wrapping_add(1);
         let outline =
-            |field: &Field, entries| Query::Outline { field: field.clone(), entries, as_mlir_22: *as_mlir_22 };
-        let query = match self.phase {
+            |field: &Field, entries| request::Outline { field: field.clone(), entries, as_mlir_22: *as_mlir_22 };
+        let wanted = match self.phase {
             _ if !has_worker => return,
-            Phase::Writing => outline(&self.model, Some(self.rows.entries())),
-            Phase::Reading if self.open && self.catalog.is_empty() => Query::Passes,
-            Phase::Reading if self.open => outline(field, None),
+            Phase::Writing => Some(outline(&self.model, Some(self.rows.entries()))),
+            Phase::Reading if self.open => (!self.catalog.is_empty()).then(|| outline(field, None)),
             _ => return,
         };
         let (engine, question) = (services.engine.clone(), self.latest_question);
-        context.link().send_future(async move { Message::Answered(question, engine.answer(query).await) });
+        context.link().send_future(async move {
+            let answer = match wanted {
+                Some(outline) => engine.answer(outline).await.map(Answer::Outline),
+                // The list of passes comes first.
+                None => engine.answer(request::Passes {}).await.map(Answer::Passes),
+            };
+            Message::Answered(question, answer)
+        });
     }
 
     fn take(&mut self, outline: Result<Outline, String>, context: &Context<Self>) {

@@ -1,6 +1,6 @@
 //! A pass's options, each with the control for its kind.
 
-use stepdown_core::internal::outline::{Control, OptionInfo, Setting};
+use stepdown_core::engine::outline::{Control, OptionInfo, Setting};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

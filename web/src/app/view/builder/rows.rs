@@ -1,6 +1,6 @@
 //! The builder's list, and the edits to it.
 
-use stepdown_core::internal::outline::{Entry, PassInfo};
+use stepdown_core::engine::outline::{Entry, PassInfo};
 
 /// Stays with a pass as it moves, so that the focus and its open options do.
 pub type RowId = u32;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stepdown_core::internal::outline::PassInfo;
+use stepdown_core::engine::outline::PassInfo;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

@@ -3,7 +3,7 @@
 mod settings;
 mod tensor;
 
-use stepdown_core::internal::{CheckReport, Probe, Verdict};
+use stepdown_core::engine::check::{CheckReport, Probe, Verdict};
 use yew::prelude::*;
 
 use super::widgets::icon::{self, icon, icon_button, spinner};
@@ -30,7 +30,7 @@ pub fn panel(page: &Page) -> Html {
     }
     let report = checking.report.as_deref();
     // The input has no column of its own.
-    let about_input = checking.verdict(0).and_then(Verdict::diagnostic);
+    let about_input = checking.verdict(0).and_then(Verdict::message);
     let messages: Vec<_> = about_input.into_iter().chain(report.and_then(|it| it.remark.as_ref())).cloned().collect();
     html! {
         <section class="check" aria-label="Check">
@@ -75,7 +75,9 @@ fn outcome(page: &Page, report: Option<&CheckReport>) -> Html {
         _ if !finished && verdicts.is_empty() => html! { <span>{ spinner() }{ "Running the input" }</span> },
         _ if !finished => html! { <span>{ spinner() }{ format!("Running stage {}", verdicts.len()) }</span> },
         Some((0, _)) => problem("The input cannot run".into()),
-        Some((number, Verdict::Differs(_))) => problem(format!("Pass {number}, {}, changes the result", name(number))),
+        Some((number, Verdict::Differs { .. })) => {
+            problem(format!("Pass {number}, {}, changes the result", name(number)))
+        }
         Some((number, _)) => problem(format!("Stage {number}, {}, cannot run", name(number))),
         None if verdicts.len() == 1 => html! { <span>{ "The input ran, and there is no pass to compare" }</span> },
         None => html! { <span class="good">{ icon(icon::CHECK) }{ "Every stage gives the same result" }</span> },

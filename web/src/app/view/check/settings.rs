@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use stepdown_core::internal::{DEFAULT_DYNAMIC_SIZE, Given, Values, limits};
+use stepdown_core::engine::check::{DEFAULT_DYNAMIC_SIZE, Given, Values};
+use stepdown_core::engine::limits;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;

@@ -1,6 +1,7 @@
 //! The selected op's tensor, as numbers and as a heat map.
 
-use stepdown_core::internal::{Inspection, Plane, Probe, VIEW_SIDE};
+use stepdown_core::engine::check::{Inspection, Plane, Probe, VIEW_SIDE};
+use stepdown_core::engine::request;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -25,13 +26,16 @@ pub fn TensorView(props: &Props) -> Html {
     let (setter, asker) = (answer.setter(), services.clone());
     use_effect_with(probe.clone(), move |probe| {
         let (engine, asked, probe) = (asker.engine.clone(), probe.clone(), probe.clone());
-        unless_cancelled(async move { engine.inspect(asked).await }, move |inspection| {
-            // The listing marks the probe's line, which is to be the op's first.
-            if let Some(line) = inspection.as_ref().map(|it| it.line).filter(|&line| line != probe.line) {
-                asker.act.emit(inspect(Probe { line, ..probe.clone() }));
-            }
-            setter.set(Some((probe, inspection)));
-        })
+        unless_cancelled(
+            async move { engine.answer(request::Tensor { probe: asked }).await.flatten() },
+            move |inspection| {
+                // The listing marks the probe's line, which is to be the op's first.
+                if let Some(line) = inspection.as_ref().map(|it| it.line).filter(|&line| line != probe.line) {
+                    asker.act.emit(inspect(Probe { line, ..probe.clone() }));
+                }
+                setter.set(Some((probe, inspection)));
+            },
+        )
     });
 
     let inspection = answer.as_ref().and_then(|(_, inspection)| inspection.as_ref());

@@ -1,14 +1,15 @@
 //! The data flow of the selected stage, with the choice of stage and of function.
 
 mod canvas;
+mod drawing;
 
 use std::rc::Rc;
 
-use stepdown_core::internal::{GraphOutline, GraphRequest, Pick, Status};
-use stepdown_web::protocol::{Answer, Query};
+use stepdown_core::engine::graph::{GraphOutline, GraphRequest};
+use stepdown_core::engine::report::Status;
+use stepdown_core::engine::trace::Pick;
 use yew::prelude::*;
 
-use super::answer::use_answer;
 use super::output::selected_stage;
 use super::widgets::icon::{self, icon, spinner};
 use super::widgets::select::select;
@@ -18,6 +19,7 @@ use crate::page::selection::{self, Marks};
 use crate::page::stages::{Stages, has_ir};
 use crate::page::{Action, Page};
 use canvas::Canvas;
+use drawing::use_drawing;
 
 pub const KEYS: &[(&str, &str)] = &[
     ("↑ ↓", "Follow an edge"),
@@ -53,11 +55,8 @@ fn Graph(props: &Props) -> Html {
     let is_ready = report.is_some_and(has_ir);
     // A stage that is still to come is asked for once it is there.
     let request = GraphRequest { stage: if is_ready { *stage } else { 0 }, function, focus, constants: *constants };
-    let answer = use_answer(&services.engine, stages.run, Query::Graph(request));
-    let drawing = match answer.as_deref() {
-        Some(Answer::Graph(drawing)) => Some(drawing.as_ref()),
-        _ => None,
-    };
+    let answer = use_drawing(&services.engine, stages.run, request);
+    let drawing = answer.as_deref().map(Option::as_ref);
     let outline = drawing.flatten().filter(|_| is_ready).map(|drawing| &drawing.outline);
 
     let body = match (report, drawing) {
@@ -81,7 +80,7 @@ fn Graph(props: &Props) -> Html {
             let marks = if drawn == *stage { marks.clone() } else { Marks::default() };
             let pick =
                 services.act.reform(move |line| Action::Select(selection::Action::Pick(Pick { stage: drawn, line })));
-            html! { <Canvas drawing={Rc::<str>::from(drawing.json.as_str())} {marks} {pick} /> }
+            html! { <Canvas drawing={drawing.json.clone()} {marks} {pick} /> }
         }
         (_, Some(None)) if is_ready => {
             placeholder(icon(icon::FILE), "Nothing to draw", html! { <p>{ "No function here has a body." }</p> })

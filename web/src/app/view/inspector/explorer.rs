@@ -1,7 +1,9 @@
 //! Steps through a linalg op's iteration space, and draws the element of each operand that is used there.
 
-use stepdown_core::internal::{Access, Cell, Indexing, Loop, Pick};
-use stepdown_web::protocol::{Answer, Query, RunId};
+use stepdown_core::engine::indexing::{Access, Cell, Indexing, Loop};
+use stepdown_core::engine::request;
+use stepdown_core::engine::trace::Pick;
+use stepdown_web::protocol::RunId;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -18,8 +20,8 @@ pub struct Props {
 #[component]
 pub fn Explorer(Props { run, of, engine }: &Props) -> Html {
     let point = use_state(Vec::new);
-    let answer = use_answer(engine, *run, Query::Indexing { of: *of, point: (*point).clone() });
-    let Some(Answer::Indexing(Indexing { loops, operands, .. })) = answer.as_deref() else { return Html::default() };
+    let answer = use_answer(engine, *run, request::Indexing { of: *of, point: (*point).clone() });
+    let Some(Some(Indexing { loops, operands, .. })) = answer.as_deref() else { return Html::default() };
     if loops.iter().any(|it| it.range == 0) {
         return html! { <p>{ "One of its loops has no turns, so nothing is read or written." }</p> };
     }

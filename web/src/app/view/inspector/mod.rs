@@ -3,7 +3,8 @@
 mod explorer;
 pub mod value_card;
 
-use stepdown_core::internal::{Deed, Mention, Origin, Pick, Relatives, Tally, Trace, ValueFacts};
+use stepdown_core::engine::trace::{HistoryEntry, Origin, Pick, Relatives, Tally, Trace};
+use stepdown_core::engine::values::{Mention, ValueFacts};
 use stepdown_web::highlight::dialect_class;
 use yew::prelude::*;
 
@@ -79,7 +80,7 @@ fn pick(services: &Services, stage: usize, line: usize) -> Callback<MouseEvent> 
 }
 
 fn history(trace: &Trace, stages: &Stages, services: &Services) -> Html {
-    let deed = |Deed { stage, what, rule, sentence }: &Deed| {
+    let deed = |HistoryEntry { stage, what, rule, sentence }: &HistoryEntry| {
         html! {
             <li>
                 <strong>{ what }</strong>{ format!(" in {}, by the rule ", stage_name(stages, *stage)) }<code>{ rule }</code>{ ". " }

@@ -3,8 +3,8 @@
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{body, document};
-use stepdown_core::internal::{Mention, ValueFacts};
-use stepdown_web::protocol::{Answer, Query};
+use stepdown_core::engine::request;
+use stepdown_core::engine::values::{Mention, ValueFacts};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
@@ -22,14 +22,30 @@ pub struct Props {
     pub engine: Engine,
 }
 
+/// A value's name, in the editor or in a stage.
+#[derive(Clone, PartialEq)]
+pub enum Named {
+    Written(request::WrittenValue),
+    Printed(request::Value),
+}
+
+impl Named {
+    async fn facts(self, engine: &Engine) -> Option<ValueFacts> {
+        match self {
+            Self::Written(request) => engine.answer(request).await?,
+            Self::Printed(request) => engine.answer(request).await?,
+        }
+    }
+}
+
 pub enum Message {
-    Over(Option<(Element, Query)>),
-    Rested(Query),
-    Heard(Query, Option<Answer>),
+    Over(Option<(Element, Named)>),
+    Rested(Named),
+    Heard(Named, Option<ValueFacts>),
 }
 
 pub struct ValueCard {
-    hovered: Option<(Element, Query)>,
+    hovered: Option<(Element, Named)>,
     facts: Option<ValueFacts>,
     rest: Option<Timeout>,
     _listeners: [EventListener; 2],
@@ -52,18 +68,16 @@ impl Component for ValueCard {
         match message {
             Message::Over(hovered) => {
                 let rested = context.link().callback(Message::Rested);
-                self.rest = hovered.clone().map(|(_, query)| Timeout::new(REST_MS, move || rested.emit(query)));
+                self.rest = hovered.clone().map(|(_, named)| Timeout::new(REST_MS, move || rested.emit(named)));
                 self.hovered = hovered;
                 self.facts.take().is_some()
             }
-            Message::Rested(query) => {
+            Message::Rested(named) => {
                 let engine = context.props().engine.clone();
-                context.link().send_future(async move { Message::Heard(query.clone(), engine.answer(query).await) });
+                context.link().send_future(async move { Message::Heard(named.clone(), named.facts(&engine).await) });
                 false
             }
-            Message::Heard(query, Some(Answer::Value(facts)))
-                if self.hovered.as_ref().is_some_and(|it| it.1 == query) =>
-            {
+            Message::Heard(named, Some(facts)) if self.hovered.as_ref().is_some_and(|it| it.1 == named) => {
                 self.facts = Some(facts);
                 true
             }
@@ -92,14 +106,14 @@ impl Component for ValueCard {
     }
 }
 
-fn value_under(event: &MouseEvent) -> Option<(Element, Query)> {
+fn value_under(event: &MouseEvent) -> Option<(Element, Named)> {
     let token = event.target_dyn_into::<Element>()?.closest(".token-value").ok()??;
     let name = token.text_content()?;
-    let query = match token.get_attribute("data-source-line") {
-        Some(line) => Query::WrittenValue { line: line.parse().ok()?, name },
-        None => Query::Value { on: pick_under(event, ".line")?, name },
+    let named = match token.get_attribute("data-source-line") {
+        Some(line) => Named::Written(request::WrittenValue { line: line.parse().ok()?, name }),
+        None => Named::Printed(request::Value { on: pick_under(event, ".line")?, name }),
     };
-    Some((token, query))
+    Some((token, named))
 }
 
 /// Under the name, or over it in the lower half of the window.

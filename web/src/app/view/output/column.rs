@@ -3,8 +3,10 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use stepdown_core::internal::permalink::Layout;
-use stepdown_core::internal::{Probe, StageReport, Status, Verdict};
+use stepdown_core::engine::check::{Probe, Verdict};
+use stepdown_core::engine::link::Layout;
+use stepdown_core::engine::report::{StageReport, Status};
+use stepdown_core::engine::request;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -80,7 +82,7 @@ pub fn Column(props: &Props) -> Html {
     }
     let (resize_icon, resize) = if *wide { (icon::NARROW, "Narrow") } else { (icon::WIDEN, "Widen") };
     let action = |path, verb: &str, onclick| icon_button(path, format!("{verb} stage {number}"), onclick);
-    let found = props.verdict.as_ref().and_then(Verdict::diagnostic);
+    let found = props.verdict.as_ref().and_then(Verdict::message);
     let messages: Vec<_> = stage.diagnostics.iter().chain(found).cloned().collect();
     let class = classes!("pane", "column", wide.then_some("wide"), jump.map(|_| "selected"));
     html! {
@@ -196,7 +198,7 @@ fn with_text(
     Callback::from(move |_| {
         let (services, export) = (services.clone(), export.clone());
         spawn_local(async move {
-            let notice = match services.engine.text(number).await {
+            let notice = match services.engine.answer(request::Text { stage: number }).await.flatten() {
                 Some(text) => export(text).await,
                 None => Some(Notice::Problem(format!("Stage {number} is being run again. Try once it is there."))),
             };

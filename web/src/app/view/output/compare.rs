@@ -1,7 +1,7 @@
 //! Any two stages side by side, in one listing, so that they stay aligned and scroll together.
 
-use stepdown_core::internal::permalink::{Compared, StageName};
-use stepdown_web::changes::Comparison;
+use stepdown_core::engine::diff::Comparison;
+use stepdown_core::engine::link::{Compared, StageName};
 use yew::prelude::*;
 
 use crate::page::stages::{Stages, has_ir};

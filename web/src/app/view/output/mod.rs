@@ -5,8 +5,8 @@ mod compare;
 mod upgrade;
 
 use gloo::utils::window;
-use stepdown_core::internal::permalink::Layout;
-use stepdown_web::changes::Comparison;
+use stepdown_core::engine::diff::Comparison;
+use stepdown_core::engine::link::Layout;
 use yew::prelude::*;
 
 use super::listing::Against;

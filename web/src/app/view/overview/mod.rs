@@ -4,9 +4,9 @@ mod rules;
 
 use std::rc::Rc;
 
-use stepdown_core::internal::{StageReport, Status};
+use stepdown_core::engine::report::{StageReport, Status};
+use stepdown_core::engine::request;
 use stepdown_web::highlight::dialect_class;
-use stepdown_web::protocol::{Answer, Query};
 use yew::prelude::*;
 
 use super::answer::use_answer;
@@ -25,11 +25,8 @@ pub struct Props {
 #[component]
 pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
     let finished = stages.passes().filter(|(_, stage)| stage.status != Status::Pending).count();
-    let answer = use_answer(&services.engine, stages.run, Query::Times { passes: finished });
-    let times = match answer.as_deref() {
-        Some(Answer::Times(times)) => times.as_slice(),
-        _ => &[],
-    };
+    let answer = use_answer(&services.engine, stages.run, request::Times { passes: finished });
+    let times = answer.as_deref().map_or(&[][..], Vec::as_slice);
     let first_change = || stages.passes().find(|(_, stage)| stage.status == Status::Changed).map(|(number, _)| number);
     let shown = selected.or(stages.failed()).or_else(first_change).unwrap_or(1).max(1);
     let most_ops = stages.report.stages.iter().map(total_ops).max().unwrap_or(0);

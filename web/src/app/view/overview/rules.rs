@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use stepdown_core::internal::{RuleUse, Status};
-use stepdown_web::protocol::{Answer, Query};
+use stepdown_core::engine::report::Status;
+use stepdown_core::engine::request;
+use stepdown_core::engine::rules::RuleUse;
 use yew::prelude::*;
 
 use crate::page::Action;
@@ -47,8 +48,8 @@ pub fn Rules(Props { number, stages, services }: &Props) -> Html {
 
 #[component]
 fn Lists(Props { number, stages, services }: &Props) -> Html {
-    let answer = use_answer(&services.engine, stages.run, Query::Rules { stage: *number });
-    let Some(Answer::Rules(rules)) = answer.as_deref() else {
+    let answer = use_answer(&services.engine, stages.run, request::Rules { stage: *number });
+    let Some(Some(rules)) = answer.as_deref() else {
         return placeholder(spinner(), "Reading the log", Html::default());
     };
     html! {

@@ -1,6 +1,6 @@
 //! The choice of what is shown beside the editor.
 
-use stepdown_core::internal::permalink::Layout;
+use stepdown_core::engine::link::Layout;
 use yew::prelude::*;
 
 use crate::page::{Action, Page};

@@ -2,8 +2,8 @@
 
 mod layouts;
 
-use stepdown_core::internal::permalink::Layout;
-use stepdown_core::internal::{StageReport, Status};
+use stepdown_core::engine::link::Layout;
+use stepdown_core::engine::report::{StageReport, Status};
 use yew::prelude::*;
 
 use super::output::selected_stage;

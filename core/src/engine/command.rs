@@ -1,0 +1,158 @@
+//! A source taken through the passes for a command line: a part at a time, keeping only the latest IR unless the flags
+//! need more, and telling of each step as it ends. The caller does all reading and writing.
+
+use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::pipeline::{self, Scheduled, Selection};
+use crate::stages::{Constants, Keep, Part, Printer, Run, Stages};
+use crate::tools::check::PartCheck;
+use crate::tools::execute::execute;
+use crate::tools::reduce::{Reduced, Reduction};
+use crate::views::report::diagnostics;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub use crate::diagnostic::{Lines, Reason};
+pub use crate::import::source::Source;
+pub use crate::pipeline::{Command, Invocation, Pipeline};
+pub use crate::text::Output;
+
+/// Where all that is not the result goes.
+pub trait Terminal {
+    fn tell(&mut self, diagnostic: &Diagnostic);
+    fn write(&mut self, text: &str);
+    /// A step of that name has just ended.
+    fn lap(&mut self, step: &'static str);
+}
+
+pub struct Job<'i> {
+    pub invocation: &'i Invocation,
+    pub pipeline: Rc<Pipeline>,
+    pub source: Rc<Source>,
+}
+
+/// What goes to standard output or to the file.
+pub struct Printed {
+    pub pieces: Vec<Output>,
+    /// Whether every part went through.
+    pub has_succeeded: bool,
+}
+
+impl Job<'_> {
+    pub fn run(&self, terminal: &mut dyn Terminal) -> Printed {
+        let (mut printed, lines) = (Printed { pieces: Vec::new(), has_succeeded: true }, Lines::new(&self.source.text));
+        for (index, range) in self.source.parts(self.pipeline.settings.split_marker.as_deref()).into_iter().enumerate()
+        {
+            printed.pieces.extend((index > 0).then(|| "// -----\n".to_owned().into()));
+            match (PartJob { job: self, lines: &lines, terminal }).run(range) {
+                Some(pieces) => printed.pieces.extend(pieces),
+                None => printed.has_succeeded = false,
+            }
+        }
+        printed
+    }
+
+    /// Shrinks the source and the pipeline while they fail in the same way.
+    pub fn reduce(&self) -> Result<Reduced> {
+        let check = self.invocation.command.check.then_some(&self.invocation.run_on);
+        Reduction::of_failure(&self.source, self.pipeline.clone(), check).map(to_its_end)
+    }
+
+    /// Shrinks the source while `crashes` holds of its text.
+    pub fn reduce_crash(&self, crashes: impl FnMut(&str) -> Result<bool> + 'static) -> Result<Reduced> {
+        Reduction::of_crash(&self.source, self.pipeline.clone(), crashes).map(to_its_end)
+    }
+}
+
+fn to_its_end(mut reduction: Reduction) -> Reduced {
+    while reduction.step() {}
+    reduction.result()
+}
+
+/// The work on one part of the source.
+struct PartJob<'j> {
+    job: &'j Job<'j>,
+    lines: &'j Lines<'j>,
+    terminal: &'j mut dyn Terminal,
+}
+
+impl PartJob<'_> {
+    /// `None` after an error.
+    fn run(&mut self, range: Range<usize>) -> Option<Vec<Output>> {
+        let Invocation { command, settings, run_on, .. } = self.job.invocation;
+        let stages = self.through_the_passes(range);
+        let part = stages.parts.first()?;
+        let result = part.stages.last()?.module()?;
+        if command.check {
+            self.check(part).then_some(())?;
+            self.terminal.lap("Check");
+        }
+        if command.run {
+            let printed = execute(part, run_on, &mut |remark| self.tell(Severity::Remark, remark));
+            self.terminal.lap("Run");
+            return Some(vec![printed.map_err(|error| self.tell(Severity::Error, error)).ok()?.into()]);
+        }
+        let output = Printer::new(&stages, Constants::Full).output(result);
+        self.terminal.lap("Output");
+        // The process is about to end, which frees a module faster than dropping it does.
+        if settings.split_marker.is_none() {
+            std::mem::forget(stages);
+        }
+        Some(vec![output, if settings.printing.local_scope { "" } else { "\n" }.to_owned().into()])
+    }
+
+    fn through_the_passes(&mut self, range: Range<usize>) -> Stages {
+        let Job { invocation: Invocation { command, .. }, pipeline, source } = self.job;
+        let keep = if command.run || command.check { Keep::EveryStage } else { Keep::Latest };
+        let mut run = Run::start(source.clone(), vec![range], pipeline.clone(), keep);
+        run.reserve_for_lowering();
+        self.terminal.lap("Parser");
+        self.tell_latest(&run);
+        for step in &pipeline.steps {
+            step.scheduled().inspect(|scheduled| self.dump(&run, scheduled, &command.print_before, "Before"));
+            if !run.step() {
+                break;
+            }
+            step.scheduled().inspect(|scheduled| self.terminal.lap(scheduled.pass.name));
+            self.tell_latest(&run);
+            step.scheduled().inspect(|scheduled| self.dump(&run, scheduled, &command.print_after, "After"));
+        }
+        run.stages
+    }
+
+    fn tell_latest(&mut self, run: &Run) {
+        let latest = run.stages.parts.iter().filter_map(|part| part.stages.get(run.latest()));
+        latest.flat_map(|stage| diagnostics(stage, self.lines)).for_each(|found| self.terminal.tell(&found));
+    }
+
+    /// Each op that the pass runs on, as it is now.
+    fn dump(&mut self, run: &Run, scheduled: &Scheduled, selection: &Selection, moment: &str) {
+        let (pass, printer) = (scheduled.pass, Printer::new(&run.stages, Constants::Full));
+        let modules = run.stages.parts.iter().filter_map(|part| part.module(run.latest()));
+        for module in modules.filter(|_| selection.has(pass.name)) {
+            for text in pipeline::anchors(module, scheduled).into_iter().map(|op| printer.dump(module, op)) {
+                self.terminal
+                    .write(&format!("// -----// IR Dump {moment} {} ({}) //----- //\n{text}\n", pass.title, pass.name));
+            }
+        }
+    }
+
+    /// Tells a line for each stage, and says whether every stage ran and gave the input's result.
+    fn check(&mut self, part: &Part) -> bool {
+        let (mut check, mut has_passed) = (PartCheck::start(part, &self.job.invocation.run_on), true);
+        check.remark().into_iter().for_each(|remark| self.tell(Severity::Remark, remark));
+        for (index, stage) in part.stages.iter().enumerate() {
+            let Some(verdict) = check.step(part, &mut |_| {}) else { break };
+            self.terminal.write(&format!("check: stage {index}, {}: {}\n", stage.name, verdict.summary()));
+            verdict.message().into_iter().for_each(|error| self.tell(Severity::Error, error.clone()));
+            has_passed &= verdict.message().is_none();
+        }
+        if has_passed {
+            self.terminal.write("check: no difference on these inputs; that is a test, not a proof\n");
+        }
+        has_passed
+    }
+
+    fn tell(&mut self, severity: Severity, reason: Reason) {
+        self.terminal.tell(&reason.report(severity, self.lines));
+    }
+}

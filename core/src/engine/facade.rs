@@ -1,0 +1,342 @@
+//! One source with its stages, and all that can be asked about them.
+//!
+//! The passes, Check and Reduce go a step at a time, so that whoever drives them can report progress and stop. No
+//! method has logic of its own beyond keeping what took long to make.
+
+use crate::diagnostic::{Fix, Lines, Reason, Result, Severity, ensure, reason};
+use crate::import::source::Source;
+use crate::limits::STAGES;
+use crate::pipeline::outline::{self, Entry, Field, Outline, PassInfo};
+use crate::pipeline::{Pipeline, Settings};
+use crate::stages::dumps::{self, Dump};
+use crate::stages::{Constants, Keep, Printer, Run, Stages};
+use crate::tools::check::{Check, CheckReport, Inputs, Inspection, Probe};
+use crate::tools::course::{self, Submission};
+use crate::tools::execute::execute;
+use crate::tools::export::{self, Export};
+use crate::tools::fix;
+use crate::tools::reduce::{Reducing, Reduction};
+use crate::tools::reference::{OpReference, examples, vocabulary};
+use crate::tools::reprint::{self, Reprint};
+use crate::views::diff::layout::Diff;
+use crate::views::diff::{self, Comparison, DiffRow};
+use crate::views::excerpt::{Excerpt, IndexedText, Window};
+use crate::views::graph::{self, Graph, GraphOutline, GraphRequest};
+use crate::views::indexing::{self, Indexing};
+use crate::views::listing::{Listings, Pick, Viewer};
+use crate::views::recent::Recent;
+use crate::views::report::{self, Report};
+use crate::views::rules::{self, RuleReport};
+use crate::views::trace::{self, Target, Trace};
+use crate::views::values::{self, ValueFacts};
+use std::rc::Rc;
+
+/// How long a reduction goes on before it tells where it stands.
+const REDUCING_MS: f64 = 50.0;
+
+/// What the engine needs from its surroundings. It has no clock of its own, so that it runs the same everywhere.
+pub trait Host {
+    /// Since any fixed moment.
+    fn milliseconds(&self) -> f64;
+    /// Called now and then from within an evaluation, with the steps that it has taken.
+    fn evaluating(&mut self, steps: u64);
+}
+
+/// Nobody is waiting, and no time passes.
+struct Unattended;
+
+impl Host for Unattended {
+    fn milliseconds(&self) -> f64 {
+        0.0
+    }
+
+    fn evaluating(&mut self, _: u64) {}
+}
+
+/// Where the stages come from.
+enum Subject {
+    Run(Run),
+    /// The pipeline cannot be read, so the source was only read.
+    BrokenPipeline(Stages, Reason),
+    Dumps(Stages),
+}
+
+impl Subject {
+    fn stages(&self) -> &Stages {
+        match self {
+            Self::Run(Run { stages, .. }) | Self::BrokenPipeline(stages, _) | Self::Dumps(stages) => stages,
+        }
+    }
+
+    /// For the tools that run the passes again.
+    fn run(&self) -> Result<&Run> {
+        match self {
+            Self::Run(run) => Ok(run),
+            Self::BrokenPipeline(_, error) => Err(reason!("the pipeline cannot be read: {}", error.message())),
+            Self::Dumps(_) => Err(reason!("another program made these stages, so there is no pipeline to run")),
+        }
+    }
+}
+
+pub struct Engine {
+    subject: Subject,
+    host: Box<dyn Host>,
+    /// In milliseconds, for each pass that has run.
+    times: Vec<u32>,
+    fixes: Vec<Fix>,
+    check: Option<(Check, Inputs)>,
+    reduction: Option<Reduction>,
+    listings: Listings,
+    texts: Recent<usize, IndexedText>,
+    diffs: Recent<Comparison, Diff>,
+}
+
+/// Making the stages.
+impl Engine {
+    /// Reads the pipeline and the source, as the page gives them. A broken pipeline still lets the source be read.
+    pub fn open(source: &str, pipeline: &str, as_mlir_22: bool) -> Self {
+        let source = Rc::new(Source::unnamed(source));
+        let start = |pipeline: Pipeline| {
+            let parts = source.parts(pipeline.settings.split_marker.as_deref());
+            Run::start(source.clone(), parts, Rc::new(pipeline), Keep::EveryStage)
+        };
+        Self::of(match Pipeline::parse(pipeline, as_mlir_22).and_then(|pipeline| within_limit(&source, pipeline)) {
+            Ok(pipeline) => Subject::Run(start(pipeline)),
+            Err(error) => {
+                let no_passes = Pipeline::empty(Settings { as_mlir_22, ..Settings::default() });
+                Subject::BrokenPipeline(start(no_passes).stages, error)
+            }
+        })
+    }
+
+    /// Opens the source, and runs all the passes.
+    pub fn finished(source: &str, pipeline: &str, as_mlir_22: bool) -> Self {
+        let mut engine = Self::open(source, pipeline, as_mlir_22);
+        while engine.step() {}
+        engine
+    }
+
+    /// Takes stretches of the source for stages that another program made.
+    pub fn of_dumps(source: &str, dumps: Vec<Dump>) -> Self {
+        Self::of(Subject::Dumps(dumps::stages_of(Rc::new(Source::unnamed(source)), dumps, &Settings::default())))
+    }
+
+    fn of(subject: Subject) -> Self {
+        let (times, fixes, check, reduction, listings, texts, diffs) = Default::default();
+        Self { subject, host: Box::new(Unattended), times, fixes, check, reduction, listings, texts, diffs }
+    }
+
+    pub fn hosted_by(self, host: impl Host + 'static) -> Self {
+        Self { host: Box::new(host), ..self }
+    }
+
+    /// Runs the next pass, and says whether there was one.
+    pub fn step(&mut self) -> bool {
+        let (Subject::Run(run), start) = (&mut self.subject, self.host.milliseconds()) else { return false };
+        let has_run = run.step();
+        self.times.extend(has_run.then(|| (self.host.milliseconds() - start) as u32));
+        has_run
+    }
+
+    fn viewer(&self) -> Viewer<'_> {
+        Viewer::new(self.subject.stages(), &self.listings)
+    }
+}
+
+/// The views. Stage 0 is the input, and a view of a stage that no part got to is `None`.
+impl Engine {
+    pub fn report(&self) -> Report {
+        let about_pipeline = match &self.subject {
+            Subject::Run(run) => run.pipeline.remarks.iter().map(|remark| (Severity::Remark, remark)).collect(),
+            Subject::BrokenPipeline(_, error) => vec![(Severity::Error, error)],
+            Subject::Dumps(_) => Vec::new(),
+        };
+        let pipeline = about_pipeline.into_iter().map(|(severity, it)| it.clone().report(severity, &Lines::new("")));
+        Report { pipeline: pipeline.collect(), fixes: self.fixes.clone(), ..report::report(self.subject.stages()) }
+    }
+
+    /// How long each of the first passes took, in milliseconds.
+    pub fn times(&self, passes: usize) -> Vec<u32> {
+        self.times.iter().take(passes).copied().collect()
+    }
+
+    /// The whole of a stage, with its constants in full.
+    pub fn text(&self, stage: usize) -> Option<String> {
+        Printer::new(self.subject.stages(), Constants::Full).stage(stage)
+    }
+
+    /// A stage with its long constants folded. Every line of a stage that is asked for or told is a line of this.
+    pub fn folded_text(&self, stage: usize) -> Option<Rc<str>> {
+        Some(self.viewer().listing(stage)?.text.clone())
+    }
+
+    pub fn lines(&mut self, stage: usize, window: &Window) -> Option<Excerpt> {
+        let viewer = Viewer::new(self.subject.stages(), &self.listings);
+        let index = || Some(IndexedText::new(viewer.listing(stage)?.text.clone()));
+        Some(self.texts.get_or_make(stage, index, IndexedText::bytes)?.excerpt(window))
+    }
+
+    pub fn diff(&self, before: usize, after: usize) -> Option<Vec<DiffRow>> {
+        diff::diff(self.viewer(), before, after)
+    }
+
+    /// Some lines of a diff, in which the runs that hold the `opened` lines are not folded.
+    pub fn diff_lines(&mut self, comparison: Comparison, opened: Vec<Pick>, window: Window) -> Option<Excerpt> {
+        let viewer = Viewer::new(self.subject.stages(), &self.listings);
+        let compare = || {
+            let Comparison { before, after, .. } = comparison;
+            let texts = [viewer.listing(before)?.text.clone(), viewer.listing(after)?.text.clone()];
+            Some(Diff::new(comparison, diff::diff(viewer, before, after)?, texts))
+        };
+        Some(self.diffs.get_or_make(comparison, compare, Diff::bytes)?.excerpt(opened, window))
+    }
+
+    pub fn rules(&self, stage: usize) -> Option<RuleReport> {
+        rules::rules(self.subject.stages(), stage)
+    }
+
+    pub fn trace(&self, target: &Target) -> Option<Trace> {
+        trace::trace(self.viewer(), target)
+    }
+
+    /// The value that has this name on a line of a stage.
+    pub fn value(&self, on: Pick, name: &str) -> Option<ValueFacts> {
+        values::printed_value(self.viewer(), on, name)
+    }
+
+    /// The same for a line of the user's own text, from 1.
+    pub fn written_value(&self, line: u32, name: &str) -> Option<ValueFacts> {
+        values::written_value(self.viewer(), line, name)
+    }
+
+    pub fn graph(&self, request: &GraphRequest) -> Option<(GraphOutline, Graph)> {
+        graph::graph(self.viewer(), request)
+    }
+
+    pub fn indexing(&self, of: Pick, point: &[i64]) -> Option<Indexing> {
+        indexing::indexing(self.viewer(), of, point)
+    }
+}
+
+/// The tools. They expect the passes to have run, and say in a sentence why they refuse.
+impl Engine {
+    /// Puts fixes to the errors in the report, and says whether there are any.
+    pub fn find_fixes(&mut self) -> bool {
+        self.fixes = self.subject.run().into_iter().flat_map(fix::fixes).collect();
+        !self.fixes.is_empty()
+    }
+
+    /// What `--run` prints: the output and the results of the last stage.
+    pub fn execute(&self, inputs: &Inputs) -> Result<String, String> {
+        let parts = self.subject.stages().parts.iter();
+        parts.map(|part| execute(part, inputs, &mut |_| {})).collect::<Result<_>>().map_err(sentence)
+    }
+
+    /// Drops any earlier check.
+    pub fn start_check(&mut self, inputs: &Inputs) {
+        self.check = Some((Check::start(self.subject.stages(), inputs), inputs.clone()));
+    }
+
+    /// Checks the next stage, and says whether there was one.
+    pub fn step_check(&mut self) -> bool {
+        let Self { check: Some((check, _)), subject, host, .. } = self else { return false };
+        check.step(subject.stages(), &mut |steps| host.evaluating(steps))
+    }
+
+    /// `None` if no check was started.
+    pub fn check_report(&self) -> Option<CheckReport> {
+        Some(self.check.as_ref()?.0.report(self.subject.stages()))
+    }
+
+    /// The tensor behind a line of a checked stage.
+    pub fn inspect(&mut self, probe: &Probe) -> Option<Inspection> {
+        let Self { check: Some((check, _)), subject, host, listings, .. } = self else { return None };
+        check.inspect(Viewer::new(subject.stages(), listings), probe, &mut |steps| host.evaluating(steps))
+    }
+
+    /// Makes some more trials of the reduction, or the first of a new one. After a check, a wrong result is a failure.
+    pub fn reduce(&mut self, afresh: bool) -> Reducing {
+        let start = |run: &Run| {
+            let inputs = self.check.as_ref().map(|(_, inputs)| inputs);
+            Reduction::of_failure(&run.stages.source, run.pipeline.clone(), inputs)
+        };
+        let under_way = self.reduction.take().filter(|_| !afresh);
+        let mut reduction = match under_way.map_or_else(|| self.subject.run().and_then(start), Ok) {
+            Ok(reduction) => reduction,
+            Err(reason) => return Reducing::Refused(sentence(reason)),
+        };
+        let deadline = self.host.milliseconds() + REDUCING_MS;
+        while reduction.step() {
+            if self.host.milliseconds() >= deadline {
+                return Reducing::UnderWay(self.reduction.insert(reduction).progress());
+            }
+        }
+        Reducing::Finished(reduction.result())
+    }
+
+    pub fn export(&self, wanted: &Export) -> Result<String, String> {
+        self.subject.run().and_then(|run| export::export(run, wanted)).map_err(sentence)
+    }
+
+    pub fn formatted(&self) -> Option<Reprint> {
+        reprint::formatted(self.subject.stages())
+    }
+
+    pub fn continued_from(&self, stage: usize) -> Option<Reprint> {
+        reprint::continued_from(self.subject.run().ok()?, stage)
+    }
+
+    /// The op that a lesson's link points at.
+    pub fn find_op(&self, path: &str) -> Option<Pick> {
+        course::find_op(self.viewer(), path)
+    }
+
+    /// Refuses a wrong answer to an exercise, with what to tell the learner.
+    pub fn judge(&self, submission: &Submission, selected: Option<Pick>) -> Result<(), String> {
+        let broken_pipeline = match &self.subject {
+            Subject::BrokenPipeline(_, error) => Some(error),
+            Subject::Run(_) | Subject::Dumps(_) => None,
+        };
+        course::judge(self.viewer(), broken_pipeline, submission, selected).map_err(sentence)
+    }
+}
+
+/// What does not depend on the source.
+impl Engine {
+    /// The passes that a pipeline can have.
+    pub fn passes() -> Vec<PassInfo> {
+        outline::catalog()
+    }
+
+    /// A pipeline as a list of passes; with `entries`, once those have been written in place of its own.
+    pub fn outline(field: Field, entries: Option<Vec<Entry>>, as_mlir_22: bool) -> Result<Outline, String> {
+        let outline = match entries {
+            Some(entries) => outline::write(&field, entries, as_mlir_22),
+            None => outline::read(field, as_mlir_22),
+        };
+        outline.map_err(sentence)
+    }
+
+    /// The op rows, as JSON for the editor's script.
+    pub fn vocabulary() -> Option<String> {
+        serde_json::to_string(&vocabulary::vocabulary()).ok()
+    }
+
+    /// The entries for the text of `ops.mlir`.
+    pub fn op_reference(examples: &str) -> Vec<OpReference> {
+        examples::op_reference(examples)
+    }
+}
+
+fn within_limit(source: &Source, pipeline: Pipeline) -> Result<Pipeline> {
+    let parts = source.parts(pipeline.settings.split_marker.as_deref()).len();
+    ensure!(
+        parts.saturating_mul(pipeline.runnable().count() + 1) <= STAGES,
+        "the input's {parts} parts would have more than the limit of {STAGES} stages in all"
+    );
+    Ok(pipeline)
+}
+
+fn sentence(reason: Reason) -> String {
+    reason.message().to_owned()
+}

@@ -1,0 +1,99 @@
+//! All that a command line says, sorted by who needs it. Passes are only collected here: scheduling checks them.
+
+use super::settings::Settings;
+use crate::diagnostic::{Result, reason};
+use crate::inputs::Inputs;
+use crate::passes::PASSES;
+
+#[derive(Default)]
+pub struct Invocation {
+    pub command: Command,
+    pub settings: Settings,
+    /// What `--run` and `--check` run the program on.
+    pub run_on: Inputs,
+    pub(super) typed: Typed,
+}
+
+/// What only `stepdown-opt` acts on: its files, its mode, and what it tells on the way.
+#[derive(Default)]
+pub struct Command {
+    pub inputs: Vec<String>,
+    pub output: Option<String>,
+    pub from_report: Option<String>,
+    pub from_link: Option<String>,
+    /// The address of the page to print a link to.
+    pub link: Option<String>,
+    pub reduce: bool,
+    /// The outside command whose crash a reduction keeps.
+    pub test: Option<String>,
+    pub run: bool,
+    pub check: bool,
+    pub print_before: Selection,
+    pub print_after: Selection,
+    pub timing: bool,
+    pub dump_pipeline: bool,
+    pub help: bool,
+    pub version: bool,
+}
+
+/// The passes and the flags as they were written.
+#[derive(Default)]
+pub(super) struct Typed {
+    /// The calls whose result is piped into the last one.
+    pub earlier_calls: Vec<Passes>,
+    pub last_call: Passes,
+    /// Each `--pass-pipeline` that a later one of the same call has replaced.
+    pub replaced: Vec<String>,
+    /// The other programs that stand between two calls.
+    pub filters: Vec<String>,
+    /// The flags that are no passes and name no files, quoted for a shell.
+    pub own_flags: Vec<String>,
+    /// The flags that were left out because they only serve a harness.
+    pub dropped: Vec<String>,
+}
+
+/// The passes of one call of `mlir-opt`, which takes them in a pipeline or as flags.
+#[derive(Default)]
+pub(super) struct Passes {
+    pub pipeline: Option<String>,
+    /// Whether `pipeline` came without `--pass-pipeline`, so that it need not have MLIR's outer nest.
+    pub is_bare: bool,
+    /// Each pass that was given as a flag, with its options.
+    pub flags: Vec<(String, String)>,
+}
+
+impl Invocation {
+    /// The passes of each call that has any, in the order in which they run.
+    pub(super) fn calls(&self) -> impl Iterator<Item = &Passes> {
+        let calls = self.typed.earlier_calls.iter().chain([&self.typed.last_call]);
+        calls.filter(|call| call.pipeline.is_some() || !call.flags.is_empty())
+    }
+
+    /// Whether the text was only passes, with no flag or command around them.
+    pub(super) fn is_bare(&self) -> bool {
+        self.typed.last_call.is_bare
+    }
+}
+
+/// The passes at which to print the IR.
+#[derive(Default)]
+pub struct Selection {
+    pub(super) all: bool,
+    names: Vec<String>,
+}
+
+impl Selection {
+    pub fn has(&self, pass: &str) -> bool {
+        self.all || self.names.iter().any(|name| name == pass)
+    }
+
+    pub(super) fn add(&mut self, names: &str) -> Result {
+        for name in names.split(',') {
+            if !PASSES.iter().any(|pass| pass.name == name) {
+                return Err(reason!("Stepdown has no pass '{name}'").suggest(name, PASSES.iter().map(|pass| pass.name)));
+            }
+            self.names.push(name.to_owned());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,20 @@
+//! What the flags say about reading, verifying and printing, whoever runs the passes.
+
+#[derive(Clone, Default)]
+pub struct Settings {
+    pub as_mlir_22: bool,
+    pub allow_unregistered: bool,
+    pub verify_only_last: bool,
+    /// The text that divides the input into parts, if it is to be split.
+    pub split_marker: Option<String>,
+    pub printing: Printing,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Printing {
+    pub generic: bool,
+    pub locations: bool,
+    pub local_scope: bool,
+    pub elide_elements_over: Option<u64>,
+    pub elide_resources_over: Option<u64>,
+}

@@ -1,0 +1,17 @@
+//! A list of stages: the IR of one source at several points of a compilation, with what was said at each.
+//!
+//! A [`Run`] makes one from a pipeline, and [`dumps`] from modules that another program printed. Everything above this
+//! floor reads only the list, so it may count on little: a stage can have a module, only text, or nothing, and it has a
+//! log only where Stepdown ran the pass.
+
+pub mod dumps;
+mod list;
+pub mod origins;
+mod print;
+mod run;
+mod stage;
+
+pub use list::{Part, Stages};
+pub use print::{BETWEEN_PARTS, Constants, Printer};
+pub use run::{Keep, Run};
+pub use stage::{Stage, Status};

@@ -1,0 +1,82 @@
+//! One stage of one part of a source.
+
+use super::origins::Origins;
+use crate::diagnostic::{Reason, Severity};
+use crate::ir::Module;
+use crate::rewrite::Event;
+use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct Stage {
+    /// The pass that gave it, or `input`.
+    pub name: String,
+    /// The pass's options that are not at their default.
+    pub options: String,
+    pub status: Status,
+    pub messages: Vec<(Severity, Reason)>,
+    pub content: Content,
+    /// What the pass did to which op. With a log, an op's handle means the same op here as in the stage before.
+    pub log: Option<Vec<Event>>,
+    origins: OnceCell<Origins>,
+    ops_by_dialect: OnceCell<Vec<(String, u32)>>,
+}
+
+pub enum Content {
+    /// Valid IR. A pass that changes nothing shares the module of the stage before.
+    Module(Rc<Module>),
+    /// A stretch of the source that cannot be read as a module.
+    Text(Range<usize>),
+    /// The pass has not run or has failed, or its IR was not kept.
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Status {
+    Pending,
+    Changed,
+    Unchanged,
+    Failed,
+    /// It failed for some parts of a split input, and has the IR of the others.
+    PartlyFailed,
+    NotRun,
+}
+
+impl Stage {
+    pub(super) fn pending(name: String, options: String) -> Self {
+        let (messages, origins, ops_by_dialect) = Default::default();
+        let (status, content) = (Status::Pending, Content::Nothing);
+        Self { name, options, status, messages, content, log: None, origins, ops_by_dialect }
+    }
+
+    pub fn module(&self) -> Option<&Rc<Module>> {
+        match &self.content {
+            Content::Module(module) => Some(module),
+            Content::Text(_) | Content::Nothing => None,
+        }
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Reason> {
+        self.messages.iter().filter(|(severity, _)| *severity == Severity::Error).map(|(_, error)| error)
+    }
+
+    /// `None` without a log.
+    pub fn origins(&self) -> Option<&Origins> {
+        let log = self.log.as_ref()?;
+        Some(self.origins.get_or_init(|| Origins::of(log, self.module().map(Rc::as_ref))))
+    }
+
+    /// How many ops of each dialect the module has, in alphabetical order.
+    pub fn ops_by_dialect(&self) -> &[(String, u32)] {
+        let Some(module) = self.module() else { return &[] };
+        self.ops_by_dialect.get_or_init(|| {
+            let mut counts = BTreeMap::<&str, u32>::new();
+            for op in module.preorder(module.root).into_iter().skip(1) {
+                *counts.entry(module.op(op).kind().dialect()).or_default() += 1;
+            }
+            counts.into_iter().map(|(dialect, count)| (dialect.to_owned(), count)).collect()
+        })
+    }
+}

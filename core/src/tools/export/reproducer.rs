@@ -1,0 +1,46 @@
+//! A run as a shell command for `mlir-opt`. Whatever a module holds stays text in it.
+
+/// A run as `mlir-opt` 22 takes it.
+pub struct Reproducer {
+    /// Ends in a newline.
+    pub module: String,
+    /// The flags of each call, quoted for a shell. Each call is piped into the next.
+    pub calls: Vec<Vec<String>>,
+    /// The known faults by which `mlir-opt`'s result differs from Stepdown's, each on one line.
+    pub faults: Vec<String>,
+}
+
+pub const WILL_DIFFER: &str = "mlir-opt 22 will differ from Stepdown's result here, by a known fault of MLIR 22:";
+
+impl Reproducer {
+    /// With the module in a here-document. Its delimiter is quoted, so the shell expands nothing.
+    pub fn command(&self) -> String {
+        // The note goes in the module, since an interactive zsh would run a comment of the shell.
+        let text = self.note_on_faults(WILL_DIFFER) + &self.module;
+        let delimiter = unused_word("MLIR", &[&text]);
+        format!("{}\n{text}{delimiter}\n", self.pipe("", &format!("<<'{delimiter}'")))
+    }
+
+    /// The calls, of which the first has these words before and after its flags.
+    pub fn pipe(&self, before: &str, after: &str) -> String {
+        let call = |(index, flags): (usize, &Vec<String>)| {
+            let (before, after) = if index == 0 { (before, after) } else { ("", "") };
+            let words = ["mlir-opt", before].into_iter().chain(flags.iter().map(String::as_str)).chain([after]);
+            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+        };
+        self.calls.iter().enumerate().map(call).collect::<Vec<_>>().join(" | ")
+    }
+
+    /// As MLIR's comments; empty if there are no faults.
+    pub fn note_on_faults(&self, heading: &str) -> String {
+        let faults: String = self.faults.iter().map(|fault| format!("//   {fault}\n")).collect();
+        if faults.is_empty() { faults } else { format!("// {heading}\n{faults}") }
+    }
+}
+
+/// `word`, or with as many `X`s after it as make it differ from all that is in the texts.
+pub fn unused_word(word: &str, texts: &[&str]) -> String {
+    let uses = texts.iter().flat_map(|text| text.split(word).skip(1));
+    let longest = uses.map(|after| after.bytes().take_while(|&byte| byte == b'X').count()).max();
+    word.to_owned() + &"X".repeat(longest.map_or(0, |longest| longest + 1))
+}

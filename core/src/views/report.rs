@@ -1,0 +1,102 @@
+//! What there is to say about each stage, as plain data that is free of IR. The parts of a split input share one report.
+
+use super::left_over::left_over;
+use crate::diagnostic::{Diagnostic, Fix, Lines, Reason, Severity, counted};
+use crate::stages::{Stage, Stages};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub use super::left_over::LeftOver;
+pub use crate::stages::Status;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// Errors and remarks about the pipeline's text.
+    pub pipeline: Vec<Diagnostic>,
+    /// The input as read, and then one for each pass.
+    pub stages: Vec<StageReport>,
+    /// Whether the input was written for another version of TOSA. Its remarks then say what was changed.
+    pub upgraded: bool,
+    /// Ways to remove the error, once they have been looked for.
+    pub fixes: Vec<Fix>,
+    /// The TOSA ops that are left once the last pass has run.
+    pub left_over: Vec<LeftOver>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StageReport {
+    pub name: String,
+    /// The options that are not at their default.
+    pub options: String,
+    pub status: Status,
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many ops of each dialect the stage's IR has, in alphabetical order.
+    pub ops_by_dialect: Vec<(String, u32)>,
+}
+
+impl Report {
+    /// Every message, in the order in which it arose.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.pipeline.iter().chain(self.stages.iter().flat_map(|stage| &stage.diagnostics))
+    }
+}
+
+/// It knows nothing of the pipeline's text, nor of fixes.
+pub(crate) fn report(stages: &Stages) -> Report {
+    let lines = stages.lines();
+    let of_all_parts = |stage: usize| stages.parts.iter().filter_map(move |part| part.stages.get(stage));
+    let last_pass = stages.count().checked_sub(1).filter(|&last| last > 0);
+    let results = last_pass.into_iter().flat_map(of_all_parts).filter_map(Stage::module);
+    Report {
+        stages: (0..stages.count()).filter_map(|stage| stage_report(of_all_parts(stage), &lines)).collect(),
+        upgraded: stages.parts.iter().any(|part| part.was_upgraded),
+        left_over: left_over(results.map(AsRef::as_ref), &lines),
+        ..Report::default()
+    }
+}
+
+fn stage_report<'s>(parts: impl Iterator<Item = &'s Stage> + Clone, lines: &Lines) -> Option<StageReport> {
+    let first = parts.clone().next()?;
+    let mut diagnostics: Vec<_> = parts.clone().flat_map(|stage| diagnostics(stage, lines)).collect();
+    diagnostics.dedup();
+    let mut counts = BTreeMap::<String, u32>::new();
+    for (dialect, count) in parts.clone().flat_map(Stage::ops_by_dialect) {
+        *counts.entry(dialect.clone()).or_default() += count;
+    }
+    Some(StageReport {
+        name: first.name.clone(),
+        options: first.options.clone(),
+        status: parts.map(|stage| stage.status).reduce(status_of_both)?,
+        diagnostics,
+        ops_by_dialect: counts.into_iter().collect(),
+    })
+}
+
+fn status_of_both(one: Status, other: Status) -> Status {
+    use Status::{Changed, Failed, NotRun, PartlyFailed, Pending, Unchanged};
+    match (one, other) {
+        (status, NotRun) | (NotRun, status) => status,
+        _ if one == other => one,
+        (Pending, _) | (_, Pending) => Pending,
+        (Failed | PartlyFailed, _) | (_, Failed | PartlyFailed) => PartlyFailed,
+        (Changed | Unchanged, Changed | Unchanged) => Changed,
+    }
+}
+
+/// A model repeats its ops by the hundred, so a remark is made once, with a count of the other places.
+pub(crate) fn diagnostics(stage: &Stage, lines: &Lines) -> Vec<Diagnostic> {
+    let mut messages: Vec<_> = stage.messages.iter().collect();
+    messages.dedup_by_key(|&mut (severity, reason)| (severity, reason.message(), reason.span()));
+    let mut repeats = IndexMap::<_, (Severity, &Reason, usize), FxBuildHasher>::default();
+    for (index, (severity, reason)) in messages.into_iter().enumerate() {
+        let key = (reason.message(), (*severity != Severity::Remark).then_some(index));
+        repeats.entry(key).and_modify(|(.., others)| *others += 1).or_insert((*severity, reason, 0));
+    }
+    let with_count = |(severity, first, others): (Severity, &Reason, usize)| match others {
+        0 => first.clone().report(severity, lines),
+        _ => first.clone().note(format!("the same goes for {}", counted(others, "other op"))).report(severity, lines),
+    };
+    repeats.into_values().map(with_count).collect()
+}

@@ -1,0 +1,68 @@
+//! What one op came from and became, through all the stages of a run.
+
+use crate::ir::{Op, Traits};
+use crate::stages::Part;
+use crate::stages::origins::{Family, Work, is_in, principal};
+
+/// An op's relatives in one stage.
+#[derive(Clone, Default)]
+pub(super) struct Kin {
+    pub family: Family,
+    /// The one of them to which following the op leads.
+    pub lead: Option<Op>,
+}
+
+/// For each stage that has IR, what `op` of `stage` came from or became.
+///
+/// A shared or fused op has several origins. It leads back to `followed`, an op of the input, if that is one of them,
+/// and otherwise to the op that it was made from.
+pub(super) fn lineage(part: &Part, stage: usize, op: Op, followed: Option<Op>) -> Vec<Kin> {
+    let mut lineage = backward(part, stage, op);
+    if let Some(followed) = followed {
+        for (earlier, (ours, theirs)) in lineage[..stage].iter_mut().zip(onward(part, 0, followed)).enumerate() {
+            let shared: Family = ours.family.intersection(&theirs.family).copied().collect();
+            let mut leads = [ours.lead, theirs.lead].into_iter().flatten();
+            let on_the_way = leads.find(|lead| shared.contains(lead));
+            ours.lead = on_the_way.or_else(|| principal(&shared, part.module(earlier)?)).or(ours.lead);
+        }
+    }
+    lineage.extend(onward(part, stage, op).into_iter().skip(1));
+    lineage
+}
+
+/// An op's body is part of it, but a function's is a whole program.
+fn alone(part: &Part, stage: usize, op: Op) -> Kin {
+    let with_body = part.module(stage).filter(|module| !module.op(op).has(Traits::ISOLATED));
+    let family = with_body.map_or(vec![op], |module| module.preorder(op));
+    Kin { family: family.into_iter().collect(), lead: Some(op) }
+}
+
+/// From the input up to `stage`.
+fn backward(part: &Part, stage: usize, op: Op) -> Vec<Kin> {
+    let mut kin = alone(part, stage, op);
+    let mut lineage = vec![kin.clone()];
+    for origins in (1..=stage).rev().map_while(|pass| part.origins(pass)) {
+        origins.add_ancestors(&mut kin.family);
+        kin.lead = kin.lead.map(|lead| origins.source_of(lead));
+        lineage.push(kin.clone());
+    }
+    // Nothing is known of the stages before one that has no log.
+    lineage.resize(stage + 1, Kin::default());
+    lineage.reverse();
+    lineage
+}
+
+/// From `stage` to the last that has IR and a log.
+fn onward(part: &Part, stage: usize, op: Op) -> Vec<Kin> {
+    let mut kin = alone(part, stage, op);
+    let mut lineage = vec![kin.clone()];
+    for (origins, after) in (stage + 1..).map_while(|pass| part.origins(pass).zip(part.module(pass))) {
+        origins.add_descendants(&mut kin.family);
+        kin.family.retain(|&op| is_in(after, op));
+        // An heir can fold away, as the addition of a bias of zeros does, and leave the rest of the work standing.
+        let rest = || principal(&kin.family, after).filter(|&op| Work::of(after.op(op)) >= Work::Transforms);
+        kin.lead = kin.lead.and_then(|lead| origins.heir(lead, after).or_else(rest));
+        lineage.push(kin.clone());
+    }
+    lineage
+}
