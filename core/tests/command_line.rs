@@ -231,3 +231,18 @@ fn added_passes_run_after_those_of_a_report_and_a_link_keeps_them_all() -> Outco
     }
     Ok(())
 }
+
+#[test]
+fn only_a_pass_that_mlir_opt_has_is_handed_over_to_it() -> std::io::Result<()> {
+    let said = |flag| Ok::<_, std::io::Error>(common::run(&["--cse", flag], "")?.stderr);
+    assert!(said("--convert-scf-to-spirv")?.contains("help: end the pipeline before it"));
+    for (word, help) in [
+        ("--banana", "help: take it out"),
+        ("--convert-vector-to-lvm", "MLIR's 'convert-vector-to-llvm'"),
+        ("--print-ir-after-all", "'mlir-print-ir-after-all'"),
+    ] {
+        let said = said(word)?;
+        assert!(said.contains(help) && !said.contains("end the pipeline"), "{said}");
+    }
+    Ok(())
+}

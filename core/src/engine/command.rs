@@ -1,8 +1,8 @@
 //! A source taken through the passes for a command line: a part at a time, keeping only the latest IR unless the flags
 //! need more, and telling of each step as it ends. The caller does all reading and writing.
 
-use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::pipeline::{self, Scheduled, Selection};
+use super::dumps::Dumper;
+use crate::diagnostic::{Result, Severity};
 use crate::stages::{Constants, Keep, Part, Printer, Run, Stages};
 use crate::tools::check::PartCheck;
 use crate::tools::execute::execute;
@@ -11,18 +11,11 @@ use crate::views::report::diagnostics;
 use std::ops::Range;
 use std::rc::Rc;
 
+pub use super::terminal::Terminal;
 pub use crate::diagnostic::{Lines, Reason};
 pub use crate::import::source::Source;
 pub use crate::pipeline::{Command, Invocation, Pipeline};
 pub use crate::text::Output;
-
-/// Where all that is not the result goes.
-pub trait Terminal {
-    fn tell(&mut self, diagnostic: &Diagnostic);
-    fn write(&mut self, text: &str);
-    /// A step of that name has just ended.
-    fn lap(&mut self, step: &'static str);
-}
 
 pub struct Job<'i> {
     pub invocation: &'i Invocation,
@@ -108,13 +101,14 @@ impl PartJob<'_> {
         self.terminal.lap("Parser");
         self.tell_latest(&run);
         for step in &pipeline.steps {
-            step.scheduled().inspect(|scheduled| self.dump(&run, scheduled, &command.print_before, "Before"));
+            let dumper =
+                step.scheduled().map(|scheduled| Dumper::before(&run, scheduled, &command.dumps, self.terminal));
             if !run.step() {
                 break;
             }
             step.scheduled().inspect(|scheduled| self.terminal.lap(scheduled.pass.name));
             self.tell_latest(&run);
-            step.scheduled().inspect(|scheduled| self.dump(&run, scheduled, &command.print_after, "After"));
+            dumper.into_iter().for_each(|dumper| dumper.after(&run, self.terminal));
         }
         run.stages
     }
@@ -122,18 +116,6 @@ impl PartJob<'_> {
     fn tell_latest(&mut self, run: &Run) {
         let latest = run.stages.parts.iter().filter_map(|part| part.stages.get(run.latest()));
         latest.flat_map(|stage| diagnostics(stage, self.lines)).for_each(|found| self.terminal.tell(&found));
-    }
-
-    /// Each op that the pass runs on, as it is now.
-    fn dump(&mut self, run: &Run, scheduled: &Scheduled, selection: &Selection, moment: &str) {
-        let (pass, printer) = (scheduled.pass, Printer::new(&run.stages, Constants::Full));
-        let modules = run.stages.parts.iter().filter_map(|part| part.module(run.latest()));
-        for module in modules.filter(|_| selection.has(pass.name)) {
-            for text in pipeline::anchors(module, scheduled).into_iter().map(|op| printer.dump(module, op)) {
-                self.terminal
-                    .write(&format!("// -----// IR Dump {moment} {} ({}) //----- //\n{text}\n", pass.title, pass.name));
-            }
-        }
     }
 
     /// Tells a line for each stage, and says whether every stage ran and gave the input's result.

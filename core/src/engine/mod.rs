@@ -6,8 +6,10 @@
 //! answers.
 
 pub mod command;
+mod dumps;
 mod facade;
 pub mod request;
+mod terminal;
 
 pub use crate::diagnostic::severity_word;
 pub use crate::import::{bytes, lexer, link, report as pasted};

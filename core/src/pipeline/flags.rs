@@ -103,18 +103,33 @@ pub static FLAGS: &[Flag] = &[
     valued("mlir-elide-resource-strings-if-larger", "N", "Leave out resources longer than N characters.", |i, n| {
         store(&mut i.settings.printing.elide_resources_over, count(n)?)
     }),
+    valued(
+        "mlir-print-elementsattrs-with-hex-if-larger",
+        "N",
+        "Print constants of more than N elements in hex, or none for -1. The default is 100.",
+        |i, n| store(&mut i.settings.printing.hex_elements_over, if n == "-1" { u64::MAX } else { count(n)? }),
+    ),
+    switch("mlir-print-assume-verified", "Has no effect: Stepdown prints only IR that it has verified.", |_, _| {}),
     valued("mlir-print-ir-before", "PASSES", "Print the IR to standard error before these passes.", |i, names| {
-        i.command.print_before.add(names)
+        i.command.dumps.before.add(names)
     }),
     valued("mlir-print-ir-after", "PASSES", "Print the IR to standard error after these passes.", |i, names| {
-        i.command.print_after.add(names)
+        i.command.dumps.after.add(names)
     }),
     switch("mlir-print-ir-before-all", "Print the IR to standard error before every pass.", |i, on| {
-        i.command.print_before.all = on
+        i.command.dumps.before.all = on
     }),
     switch("mlir-print-ir-after-all", "Print the IR to standard error after every pass.", |i, on| {
-        i.command.print_after.all = on
+        i.command.dumps.after.all = on
     }),
+    switch("mlir-print-ir-after-change", "After a pass, print only the ops that it changed.", |i, on| {
+        i.command.dumps.only_changed = on
+    }),
+    switch(
+        "mlir-print-ir-module-scope",
+        "Around a pass, print the whole module for each op that it runs on.",
+        |i, on| i.command.dumps.whole_module = on,
+    ),
     switch(
         "run",
         "Run the entry function after the passes, and print its output and results in place of the IR.",

@@ -28,8 +28,7 @@ pub struct Command {
     pub test: Option<String>,
     pub run: bool,
     pub check: bool,
-    pub print_before: Selection,
-    pub print_after: Selection,
+    pub dumps: Dumps,
     pub timing: bool,
     pub dump_pipeline: bool,
     pub help: bool,
@@ -50,6 +49,8 @@ pub(super) struct Typed {
     pub own_flags: Vec<String>,
     /// The flags that were left out because they only serve a harness.
     pub dropped: Vec<String>,
+    /// The flags for printing that Stepdown lacks.
+    pub ignored: Vec<String>,
 }
 
 /// The passes of one call of `mlir-opt`, which takes them in a pipeline or as flags.
@@ -73,6 +74,17 @@ impl Invocation {
     pub(super) fn is_bare(&self) -> bool {
         self.typed.last_call.is_bare
     }
+}
+
+/// When and how to print the IR between passes.
+#[derive(Default)]
+pub struct Dumps {
+    pub before: Selection,
+    pub after: Selection,
+    /// Whether to leave out, after a pass, each op that it did not change.
+    pub only_changed: bool,
+    /// Whether to print the whole module in place of the op that the pass runs on.
+    pub whole_module: bool,
 }
 
 /// The passes at which to print the IR.

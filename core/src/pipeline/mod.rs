@@ -6,6 +6,7 @@
 mod command;
 mod flags;
 mod invocation;
+mod lacking;
 mod older_options;
 mod options;
 pub mod outline;
@@ -21,7 +22,7 @@ mod syntax;
 
 pub use command::{STACK_TRACE, calls_in, chained, field_text, tool_in};
 pub use flags::FLAGS;
-pub use invocation::{Command, Invocation, Selection};
+pub use invocation::{Command, Dumps, Invocation};
 pub use portable::for_mlir_opt;
 pub use run::{Verify, anchors, run_pass};
 pub use schedule::{NAMED_PIPELINE, TOSA_TO_LINALG_PIPELINE};

@@ -23,17 +23,14 @@ pub fn for_mlir_opt(pipeline: &Pipeline, has_unregistered: bool) -> Vec<Vec<Stri
     }
     let stays_a_flag = |step: &Step| matches!(step, Step::Missing { is_placed: false, .. });
     let flag_of = |step: &Step| as_flag(step.name(), &step.written().options);
-    // No pass is named so: it is a general flag that we lack.
-    let (general, steps): (Vec<_>, Vec<_>) =
-        pipeline.steps.iter().partition(|step| stays_a_flag(step) && step.name().starts_with("mlir-"));
-    common.extend(general.into_iter().map(flag_of));
-    let passes_of = |group: &[&Step]| match group.iter().all(|step| stays_a_flag(step)) {
-        true => group.iter().copied().map(flag_of).collect(),
+    let passes_of = |group: &[Step]| match group.iter().all(stays_a_flag) {
+        true => group.iter().map(flag_of).collect(),
         false => {
-            vec![as_flag("pass-pipeline", &spelling::nested(&Vec::from_iter(group.iter().map(|it| it.written()))))]
+            vec![as_flag("pass-pipeline", &spelling::nested(&Vec::from_iter(group.iter().map(Step::written))))]
         }
     };
-    let mut calls: Vec<Vec<_>> = steps.chunk_by(|a, b| stays_a_flag(a) == stays_a_flag(b)).map(passes_of).collect();
+    let mut calls: Vec<Vec<_>> =
+        pipeline.steps.chunk_by(|a, b| stays_a_flag(a) == stays_a_flag(b)).map(passes_of).collect();
     let last = [common.clone(), calls.pop().unwrap_or_default()].concat();
     common.retain(|flag| !LOSSY.iter().any(|start| flag.starts_with(start)));
     calls.into_iter().map(|passes| [common.clone(), passes].concat()).chain([last]).collect()

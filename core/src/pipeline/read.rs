@@ -1,29 +1,15 @@
 //! Reads an [`Invocation`] from the words of a command line, or from the text of the page's pipeline field.
 
-use super::command::{NOT_TAKEN, PIPE, calls_in, chained};
+use super::command::{NOT_TAKEN, PIPE, WITH_VALUE, calls_in, chained};
 use super::flags::{Action, FLAGS};
 use super::invocation::{Invocation, Passes, Typed};
+use super::lacking::{self, Treatment};
 use super::options::boolean;
 use super::shell::{self, Token, quoted};
 use crate::diagnostic::{Result, reason, refuse};
 
-/// Flags of `mlir-opt` that serve a test harness or a debugger, and have no bearing on the IR. Each stands
-/// also for the flags whose names start with it.
-const FOR_HARNESSES: [&str; 10] = [
-    "verify-diagnostics",
-    "verify-roundtrip",
-    "run-reproducer",
-    "debug",
-    "mlir-debug",
-    "mlir-pass-pipeline",
-    "mlir-print-op-on-diagnostic",
-    "mlir-print-stacktrace-on-diagnostic",
-    "mlir-print-ir-after-failure",
-    "mlir-pass-statistics",
-];
-
 impl Invocation {
-    /// Flags take one dash or two. A flag that is not ours is taken for a pass.
+    /// Flags take one dash or two. One that is neither ours nor a general one of `mlir-opt` is taken for a pass.
     pub fn from_words(words: impl IntoIterator<Item = String>) -> Result<Self> {
         Self::default().with_words(words)
     }
@@ -63,16 +49,24 @@ impl Invocation {
             _ => name,
         };
         let action = FLAGS.iter().find(|flag| flag.name == name).map(|flag| &flag.action);
-        let following = if matches!((action, value), (Some(Action::Value(..)), None)) { words.next() } else { None };
+        let following = if value.is_none() && WITH_VALUE.contains(&name) { words.next() } else { None };
         let value = value.or(following.as_deref());
+        let as_typed = value.map_or(format!("--{name}"), |value| format!("--{name}={}", quoted(value)));
         if action.is_some() && name != "pass-pipeline" && !NOT_TAKEN.contains(&name) {
-            self.typed.own_flags.push(value.map_or(format!("--{name}"), |value| format!("--{name}={}", quoted(value))));
+            self.typed.own_flags.push(as_typed.clone());
         }
         match action {
-            None if FOR_HARNESSES.iter().any(|start| name.starts_with(start)) => {
-                self.typed.dropped.push(format!("--{name}"))
-            }
-            None => self.typed.last_call.flags.push((name.to_owned(), shell::as_typed(value.unwrap_or("")))),
+            None => match lacking::general_flag(name) {
+                Some(Treatment::Dropped) => self.typed.dropped.push(format!("--{name}")),
+                Some(Treatment::Ignored) => {
+                    self.typed.ignored.push(format!("--{name}"));
+                    self.typed.own_flags.push(as_typed);
+                }
+                Some(Treatment::Refused) => {
+                    return Err(reason!("--{name} is a flag of mlir-opt that Stepdown lacks").help("leave it out"));
+                }
+                None => self.typed.last_call.flags.push((name.to_owned(), shell::as_typed(value.unwrap_or("")))),
+            },
             Some(Action::OptionalValue(_, set)) => set(self, value),
             Some(Action::Switch(set)) => {
                 set(self, boolean(value.unwrap_or("")).ok_or_else(|| reason!("--{name} can only be true or false"))?)

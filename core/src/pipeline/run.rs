@@ -13,7 +13,10 @@ use crate::rewrite::{Finished, LogDetail, Rewriter, Rules};
 pub fn anchors(module: &Module, scheduled: &Scheduled) -> Vec<Op> {
     let mut ops = vec![module.op(module.root)];
     for name in &scheduled.path {
-        let is_named = |op: &OpView| op.name() == name || (name == ANY && op.has(Traits::ISOLATED));
+        let is_named = |op: &OpView| match op.kind().spec() {
+            Some(_) => op.has(Traits::ISOLATED) && (op.name() == name || name == ANY),
+            None => op.name() == name,
+        };
         ops = ops.into_iter().flat_map(OpView::children).filter(is_named).collect();
     }
     let in_scope = |op: &OpView| match scheduled.pass.scope {

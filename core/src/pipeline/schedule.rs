@@ -5,9 +5,9 @@
 use super::flags::FLAGS;
 use super::invocation::{Invocation, Passes, Typed};
 use super::spelling::Written;
-use super::steps::{Pipeline, Scheduled, Step, lacking};
+use super::steps::{Pipeline, Scheduled, Step};
 use super::syntax::{self, ANY, Element, FUNCTION, MODULE};
-use super::{older_options, options};
+use super::{lacking, older_options, options};
 use crate::diagnostic::{Reason, Result, closest, ensure, reason, refuse};
 use crate::limits;
 use crate::passes::{PASSES, Pass, Scope};
@@ -41,7 +41,7 @@ impl Pipeline {
     }
 }
 
-fn what_is_left_out(Typed { replaced, filters, dropped, .. }: &Typed) -> Vec<Reason> {
+fn what_is_left_out(Typed { replaced, filters, dropped, ignored, .. }: &Typed) -> Vec<Reason> {
     let mut remarks = Vec::new();
     for pipeline in replaced {
         let remark = reason!("as in mlir-opt, only the last --pass-pipeline counts, so this does not run: {pipeline}");
@@ -52,6 +52,10 @@ fn what_is_left_out(Typed { replaced, filters, dropped, .. }: &Typed) -> Vec<Rea
     }
     if !dropped.is_empty() {
         remarks.push(reason!("left out, as only a test harness or a debugger needs it: {}", dropped.join(", ")));
+    }
+    if !ignored.is_empty() {
+        let remark = reason!("left out, as a flag of mlir-opt that Stepdown lacks: {}", ignored.join(", "));
+        remarks.push(remark.note("the IR is the same, and only printed in another way"));
     }
     remarks
 }
@@ -88,10 +92,10 @@ impl Scheduler {
         elements.iter().try_for_each(|element| match element {
             Element::Pass(name, options) => self.add_pass(name, options, path, as_flags),
             Element::Nest(anchor, inner) => {
-                let known = [MODULE, FUNCTION, ANY];
-                if !known.contains(anchor) {
-                    let unknown = reason!("passes run on builtin.module or func.func, not on '{anchor}'");
-                    return Err(unknown.suggest(anchor, known));
+                // MLIR takes any name, and runs nothing where no op has it. So only a remark tells of a typo.
+                if let Some(meant) = closest(anchor, [MODULE, FUNCTION]).filter(|meant| meant != anchor) {
+                    let remark = reason!("the passes within {anchor}(...) run only on ops of that name");
+                    self.remarks.push(remark.help(format!("did you mean '{meant}'?")));
                 }
                 self.add(inner, &[path, &[anchor]].concat(), as_flags)
             }
@@ -144,11 +148,17 @@ impl Scheduler {
         Ok(())
     }
 
+    /// A word that is nearly ours is refused before any pass runs.
     fn ensure_no_typo(&self, name: &str, as_flag: bool) -> Result {
+        if self.is_past_dead_end || lacking::is_pass_of_mlir_22(name) {
+            return Ok(());
+        }
         let flags = FLAGS.iter().map(|flag| flag.name).filter(|_| as_flag);
+        // Until LLVM 15, the flags for dumps and for timing had no prefix.
+        let prefixed = flags.clone().find(|flag| flag.strip_prefix("mlir-") == Some(name));
         let names = PASSES.iter().map(|pass| pass.name).chain([NAMED_PIPELINE]).chain(flags);
-        match closest(name, names).filter(|_| !self.is_past_dead_end) {
-            Some(meant) => Err(lacking(name).help(format!("did you mean '{meant}'?"))),
+        match prefixed.or_else(|| closest(name, names)) {
+            Some(meant) => Err(lacking::no_such_pass(name).help(format!("did you mean '{meant}'?"))),
             None => Ok(()),
         }
     }
@@ -174,6 +184,9 @@ impl Scheduler {
             (Scope::Function | Scope::FunctionLike, MODULE) => {
                 path.push(FUNCTION);
                 self.nested.extend(will_run.then_some(name));
+            }
+            (Scope::Module | Scope::Function, other) if is_strict && ![MODULE, FUNCTION, ANY].contains(&other) => {
+                refuse!("{name} cannot run on {other}, so it cannot stand within {other}(...)")
             }
             _ => {}
         }

@@ -17,4 +17,5 @@ pub struct Printing {
     pub local_scope: bool,
     pub elide_elements_over: Option<u64>,
     pub elide_resources_over: Option<u64>,
+    pub hex_elements_over: Option<u64>,
 }

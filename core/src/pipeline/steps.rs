@@ -3,12 +3,12 @@
 //! Each scheduled step has checked options and a nest in which it can run. So steps may be dropped, moved and added
 //! without looking at any text again.
 
-use super::options;
 use super::settings::Settings;
 use super::shell::quoted;
 use super::spelling::{self, Written};
 use super::syntax::FUNCTION;
-use crate::diagnostic::{Reason, reason};
+use super::{lacking, options};
+use crate::diagnostic::Reason;
 use crate::passes::{OptionKind, Pass, PassOption, Scope};
 use crate::rewrite;
 
@@ -109,19 +109,21 @@ impl Pipeline {
         Self { settings, own_flags, steps: steps.into_iter().collect(), remarks: Vec::new() }
     }
 
-    pub fn without_locations(&self) -> Self {
+    /// For a test whose expected text Stepdown gives: with no locations, which would name the test's file, and with no
+    /// flag for printing that Stepdown lacks.
+    pub fn for_test(&self) -> Self {
         let mut plain = self.clone();
         plain.settings.printing.locations = false;
-        plain.own_flags.retain(|flag| !flag.starts_with("--mlir-print-debuginfo"));
+        let is_lacking = |flag: &str| lacking::general_flag(flag.trim_start_matches('-')).is_some();
+        plain.own_flags.retain(|flag| !flag.starts_with("--mlir-print-debuginfo") && !is_lacking(flag));
         plain
     }
 
     /// The error of the first pass that is missing, once those before it have run.
     pub fn dead_end(&self) -> Option<Reason> {
         let position = self.runnable().count();
-        let reason = lacking(self.steps.get(position)?.name());
-        let reason = if position == 0 { reason } else { reason.note("the passes before it ran without an error") };
-        Some(reason.help("end the pipeline before it, and give the result to mlir-opt"))
+        let reason = lacking::dead_end(self.steps.get(position)?.name());
+        Some(if position == 0 { reason } else { reason.note("the passes before it ran without an error") })
     }
 
     /// The text for the page's pipeline field.
@@ -143,8 +145,4 @@ impl Pipeline {
     fn nested_text(&self) -> String {
         spelling::nested(&Vec::from_iter(self.steps.iter().map(Step::written)))
     }
-}
-
-pub(super) fn lacking(name: &str) -> Reason {
-    reason!("Stepdown has no pass or flag '{name}'")
 }

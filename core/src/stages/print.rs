@@ -65,6 +65,7 @@ impl<'s> Printer<'s> {
             locations: printing.locations.then_some((&self.stages.source.name, &self.lines)),
             elide_elements_over: printing.elide_elements_over,
             elide_resources_over: printing.elide_resources_over,
+            hex_elements_over: printing.hex_elements_over,
             fold_constants: self.constants == Constants::Folded,
             defer_weights: false,
         }

@@ -29,7 +29,7 @@ impl Writer<'_> {
         let width = dense.ty().element().width().unwrap_or(0);
         if self.options.fold_constants && count > MOST_UNFOLDED {
             self.display(format_args!("…{count} values…"));
-        } else if count <= MOST_LISTED || width > 64 {
+        } else if count <= self.options.hex_elements_over.unwrap_or(MOST_LISTED) || width > 64 {
             self.element_lists(dense);
         } else if width == 1 {
             let pack = |bits: &[u8]| bits.iter().rev().fold(0, |byte, bit| byte << 1 | bit);

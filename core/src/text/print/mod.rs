@@ -31,6 +31,8 @@ pub struct PrintOptions<'a> {
     pub elide_elements_over: Option<u64>,
     /// Resources whose string is longer than this are left out.
     pub elide_resources_over: Option<u64>,
+    /// Elements past this count are written in hex, in place of those past MLIR's default.
+    pub hex_elements_over: Option<u64>,
     /// Long constants become a count between two `…`. That is for reading, and does not parse.
     pub fold_constants: bool,
     /// Only for [`output`], which sets it.

@@ -93,8 +93,7 @@ fn lit_test(run: &Run) -> Result<String> {
     if let Some(dead_end) = run.pipeline.dead_end() {
         return Err(dead_end.after("the result is not known, since "));
     }
-    // Locations would name the test's file.
-    let pipeline = run.pipeline.without_locations();
+    let pipeline = run.pipeline.for_test();
     let reproducer = reproducer(run, &pipeline);
     let trial = as_mlir_22(&reproducer.module, &pipeline);
     let by_stage = (0..trial.count()).flat_map(|stage| trial.parts.iter().map(move |part| &part.stages[stage]));

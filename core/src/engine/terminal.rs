@@ -1,0 +1,11 @@
+//! What a command line gives the engine to talk through.
+
+use crate::diagnostic::Diagnostic;
+
+/// Where all that is not the result goes.
+pub trait Terminal {
+    fn tell(&mut self, diagnostic: &Diagnostic);
+    fn write(&mut self, text: &str);
+    /// A step of that name has just ended.
+    fn lap(&mut self, step: &'static str);
+}
