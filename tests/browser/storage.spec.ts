@@ -146,7 +146,7 @@ test("with storage blocked, the page works and says that nothing is saved", asyn
     const get = () => {
       throw new DOMException("Access is denied", "SecurityError");
     };
-    for (const name of ["indexedDB", "localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get });
+    for (const name of ["indexedDB", "localStorage", "sessionStorage", "BroadcastChannel"]) Object.defineProperty(window, name, { get });
   });
   await app.open();
   await app.lower("first");
@@ -186,4 +186,15 @@ test("what a tab of release 0.1.0 writes later is taken in too, and so is its vi
   await app.expectModule("mine");
   await app.openRecent("@released");
   await app.expectModule("released");
+});
+
+test("a visit of release 0.1.0 that becomes the draft does not come back over later edits", async ({ app, page }) => {
+  await app.open();
+  const visit = JSON.stringify(["Example", { source: moduleNamed("visited"), pipeline: "tosa-to-linalg" }]);
+  await page.evaluate((visit) => history.replaceState(visit, ""), visit);
+  await page.reload();
+  await app.expectModule("visited");
+  await app.lower("later");
+  await page.reload();
+  await app.expectModule("later");
 });

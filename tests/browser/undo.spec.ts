@@ -79,11 +79,13 @@ test("on a phone, a preset and a fix of the pipeline are undone by a button, and
 test("the keys undo a preset, with the passes that were off, and a later edit withdraws the button", async ({ app, page }) => {
   const switched_off = [{ pass: "builtin.module(canonicalize)", position: 1, after: "cse" }];
   await app.open(linkTo({ source: moduleNamed("f"), pipeline: "builtin.module(cse)", switched_off }));
+  await app.editor.pressSequentially("// typed\n");
   await app.choose("Presets", "To loops");
   await expect(app.button("Undo")).toBeVisible();
   await expectAccessible(page, ".toast");
   await page.keyboard.press("ControlOrMeta+z");
   await expect(app.pipeline).toHaveValue("builtin.module(cse)");
+  await expect(app.editor).toContainText("// typed");
 
   await app.button("Builder").click();
   await page.getByRole("checkbox", { name: "canonicalize" }).click();

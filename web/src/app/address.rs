@@ -50,24 +50,28 @@ pub fn permalink() -> Option<Result<State, LinkError>> {
 
 /// The slot that the current entry of the history names.
 pub fn slot() -> Option<Slot> {
-    serde_json::from_str(&history().state().ok()?.as_string()?).ok()
+    serde_json::from_str(&entry_state()?).ok()
 }
 
 /// The visit that release 0.1.0 left in the current entry of the history.
 pub fn released_visit() -> Option<(Origin, State)> {
-    serde_json::from_str(&history().state().ok()?.as_string()?).ok()
+    serde_json::from_str(&entry_state()?).ok()
 }
 
 /// Has the current entry of the history stand for a slot, in place of any link.
 pub fn point_at(slot: &Slot) {
     let named = Some(slot).filter(|slot| **slot != Slot::Draft);
+    let state = named.and_then(|slot| serde_json::to_string(slot).ok());
     let lesson = if let Slot::Lesson { name, .. } = slot { Some(format!("{LESSON}{name}")) } else { None };
-    if self::slot().as_ref() != named || fragment() != lesson {
+    if entry_state() != state || fragment() != lesson {
         let url = lesson.map_or_else(bare, |lesson| format!("#{lesson}"));
-        let state = named.and_then(|slot| serde_json::to_string(slot).ok()).map_or(JsValue::NULL, JsValue::from);
         // If the browser refuses, the next edit asks again.
-        let _ = history().replace_state_with_url(&state, "", Some(&url));
+        let _ = history().replace_state_with_url(&state.map_or(JsValue::NULL, JsValue::from), "", Some(&url));
     }
+}
+
+fn entry_state() -> Option<String> {
+    history().state().ok()?.as_string()
 }
 
 /// Starts a new entry of the history, so that Back returns to the current one.

@@ -1,5 +1,6 @@
 //! The keys that work anywhere outside a text field.
 
+use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::document;
 use stepdown_core::engine::link::Layout;
 use wasm_bindgen::JsCast;
@@ -84,13 +85,26 @@ pub fn pressed(event: &KeyboardEvent) -> Option<&'static Shortcut> {
     SHORTCUTS.iter().flat_map(|(_, shortcuts)| *shortcuts).find(|shortcut| shortcut.key == event.key())
 }
 
-/// Whether an event is the keys for undo, where the editor or a small field does not take them for itself.
-pub fn asks_for_undo(event: &web_sys::Event) -> bool {
-    let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return false };
-    let target = event.target().and_then(|target| target.dyn_into::<HtmlElement>().ok());
-    let has_own_undo =
-        target.is_some_and(|it| matches!(it.closest(".cm-editor, input:not([type=checkbox])"), Ok(Some(_))));
-    (event.ctrl_key() || event.meta_key()) && !event.shift_key() && event.key() == "z" && !has_own_undo
+/// Has the keys for undo press a notice's Undo button, except where the editor or a small field takes them for itself.
+pub fn listen_for_undo() -> EventListener {
+    let press = |event: &KeyboardEvent| {
+        let is_undo = (event.ctrl_key() || event.meta_key()) && !event.shift_key() && event.key() == "z";
+        let target = event.target().filter(|_| is_undo)?.dyn_into::<HtmlElement>().ok()?;
+        if target.closest(".cm-editor, input:not([type=checkbox], [type=radio])").ok()?.is_none() {
+            document().query_selector("button.undo").ok()??.unchecked_into::<HtmlElement>().click();
+            // Or the browser would undo the last typing as well.
+            event.prevent_default();
+        }
+        Some(())
+    };
+    EventListener::new_with_options(
+        &document(),
+        "keydown",
+        EventListenerOptions::enable_prevent_default(),
+        move |event| {
+            event.dyn_ref().and_then(press);
+        },
+    )
 }
 
 impl Shortcut {

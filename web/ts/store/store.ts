@@ -36,7 +36,7 @@ const UNITS_PER_RETRY_MS = 2_000;
 export class Store {
   private readonly isEmbedded = new URLSearchParams(location.search).has("embed");
   readonly tab = this.isEmbedded ? undefined : nameTab();
-  private readonly otherTabs = this.isEmbedded ? undefined : new BroadcastChannel("stepdown");
+  private readonly otherTabs = this.isEmbedded ? undefined : openChannel();
   private readonly pendingEntries = new Map<string, PendingEntry>();
   private readonly pendingSources = new Map<string, PendingSource>();
   private database?: Promise<Database | undefined>;
@@ -212,6 +212,15 @@ function parse(json: string): Entry {
 function parseLeft(json: string): Entry | undefined {
   try {
     return parse(json);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Nothing in a browser that blocks it together with storage. */
+function openChannel(): BroadcastChannel | undefined {
+  try {
+    return new BroadcastChannel("stepdown");
   } catch {
     return undefined;
   }

@@ -80,7 +80,6 @@ impl Component for Page {
     fn create(context: &Context<Self>) -> Self {
         let link = context.link();
         let navigated = link.callback(|()| Action::Document(document::Event::Navigated));
-        let undo = link.callback(|()| Action::Undo);
         let store = Store::new(link.callback(|news| Action::Document(document::Event::Store(news))));
         let engine = Engine::new(link.callback(Action::Engine));
         let mut page = Self {
@@ -106,11 +105,7 @@ impl Component for Page {
             notice_expiry: None,
             _listeners: [
                 EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
-                EventListener::new(&window(), "keydown", move |event| {
-                    if shortcuts::asks_for_undo(event) {
-                        undo.emit(());
-                    }
-                }),
+                shortcuts::listen_for_undo(),
             ],
         };
         page.document(document::Event::Navigated);

@@ -93,7 +93,7 @@ pub fn toast(page: &Page) -> Html {
 }
 
 fn undo_button(page: &Page) -> Html {
-    html! { <button class="button" onclick={page.services.on(|| Action::Undo)}>{ "Undo" }</button> }
+    html! { <button class="button undo" onclick={page.services.on(|| Action::Undo)}>{ "Undo" }</button> }
 }
 
 fn dismiss_button(page: &Page) -> Html {
