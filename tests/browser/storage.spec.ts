@@ -83,6 +83,20 @@ for (const kilobytes of [1, 600, 6000]) {
   });
 }
 
+test("keys that a busy page has not got to yet outlast a reload", async ({ app, page }) => {
+  await app.open();
+  await app.lower("mine");
+  // Every update now seems slow, and the timer that the page then waits for never fires.
+  await page.evaluate(() => {
+    let now = Date.now();
+    Object.assign(Date, { now: () => (now += 20) });
+    Object.assign(window, { setTimeout: () => 0 });
+  });
+  await typeAtStart(app, "// the last words\n");
+  await page.reload();
+  expect(await app.source()).toBe(`// the last words\n${moduleNamed("mine")}`);
+});
+
 test("edits to a link do not rewrite the tab's history, which browsers throttle", async ({ app, page }) => {
   await app.open();
   await app.lower("mine");

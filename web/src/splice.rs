@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 /// Offsets are in UTF-16 units, in the text before the edit.
+#[derive(Clone)]
 pub struct Splice {
     pub from: usize,
     pub to: usize,

@@ -1,5 +1,8 @@
 //! The editor: the Rust side of ts/editor.ts.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use js_sys::{JsString, Promise};
 use serde::{Deserialize, Serialize};
 use stepdown_core::engine::limits;
@@ -69,6 +72,7 @@ struct Mark<'a> {
 }
 
 /// One step in the editor. Undoing or redoing one can change the pipeline, with or without the text.
+#[derive(Clone)]
 pub struct Edit {
     pub kind: EditKind,
     pub splice: Option<Splice>,
@@ -108,7 +112,8 @@ impl From<Step> for Edit {
 }
 
 pub enum Event {
-    Edited(Edit),
+    /// [`Editor::take_edits`] has more.
+    Edited,
     /// These were chosen or dropped.
     Files(Vec<File>),
     /// The script for search could not be fetched.
@@ -120,7 +125,12 @@ pub enum Event {
 }
 
 #[derive(Clone)]
-pub struct Editor(CodeMirror, Callback<Event>);
+pub struct Editor {
+    code_mirror: CodeMirror,
+    listener: Callback<Event>,
+    /// Those that the page has yet to take. Yew puts off its messages while the page is busy, so they do not carry edits.
+    edits: Rc<RefCell<Vec<Edit>>>,
+}
 
 impl Editor {
     pub fn new(listener: Callback<Event>, engine: Engine) -> Self {
@@ -131,8 +141,11 @@ impl Editor {
             wasm_bindgen_futures::spawn_local(async move { listener.emit(event) });
         };
         let (tell_change, tell_files) = (tell.clone(), tell.clone());
+        let edits = Rc::<RefCell<Vec<Edit>>>::default();
+        let queue = edits.clone();
         let on_change = Closure::<dyn Fn(JsValue) -> Result<(), JsValue>>::new(move |step| {
-            tell_change(Event::Edited(serde_wasm_bindgen::from_value::<Step>(step)?.into()));
+            queue.borrow_mut().push(serde_wasm_bindgen::from_value::<Step>(step)?.into());
+            tell_change(Event::Edited);
             Ok(())
         });
         let on_files = Closure::<dyn Fn(Vec<File>)>::new(move |files| tell_files(Event::Files(files)));
@@ -154,27 +167,35 @@ impl Editor {
             vocabulary.into_js_value(),
             on_click.into_js_value(),
         );
-        Self(code_mirror, kept)
+        Self { code_mirror, listener: kept, edits }
+    }
+
+    pub fn take_edits(&self) -> Vec<Edit> {
+        self.edits.take()
+    }
+
+    pub fn waiting_edits(&self) -> Vec<Edit> {
+        self.edits.borrow().clone()
     }
 
     pub fn view(&self) -> Html {
-        Html::VRef(self.0.element())
+        Html::VRef(self.code_mirror.element())
     }
 
     /// Opens the panel for search and replace.
     pub fn find(&self) {
-        let listener = self.1.clone();
-        self.0.find(Closure::once_into_js(move || listener.emit(Event::ToolsMissing)));
+        let listener = self.listener.clone();
+        self.code_mirror.find(Closure::once_into_js(move || listener.emit(Event::ToolsMissing)));
     }
 
     /// Shows the browser's file picker.
     pub fn choose_file(&self) {
-        self.0.choose_file();
+        self.code_mirror.choose_file();
     }
 
     /// Shows another text, with an undo history of its own. Its lines must end in `\n` alone, for splices to fit.
     pub fn open(&self, text: &str) {
-        self.0.open(text);
+        self.code_mirror.open(text);
     }
 
     /// Underlines these diagnostics, and no others.
@@ -187,36 +208,36 @@ impl Editor {
             };
             Some(Mark { place: diagnostic.place.as_ref()?, severity, message: &diagnostic.message })
         });
-        self.0.mark(to_js(&marks.collect::<Vec<_>>()));
+        self.code_mirror.mark(to_js(&marks.collect::<Vec<_>>()));
     }
 
     /// Writes `text` at each place, as one step that can be undone.
     pub fn replace(&self, places: &[Place], text: &str) {
-        self.0.replace(to_js(&places), text);
+        self.code_mirror.replace(to_js(&places), text);
     }
 
     /// Replaces the whole text, as one step that can be undone. `pipeline` is what it was and what it has become.
     pub fn replace_all(&self, module: &JsString, pipeline: [&Field; 2]) {
-        self.0.replace_all(module, pipelines_to_js(pipeline));
+        self.code_mirror.replace_all(module, pipelines_to_js(pipeline));
     }
 
     /// Makes a change of the pipeline alone a step that can be undone.
     pub fn record_pipeline(&self, pipeline: [&Field; 2]) {
-        self.0.record_pipeline(pipelines_to_js(pipeline));
+        self.code_mirror.record_pipeline(pipelines_to_js(pipeline));
     }
 
     pub fn undo(&self) {
-        self.0.undo();
+        self.code_mirror.undo();
     }
 
     /// Lights up these stretches of lines, and no others. With `picked`, the first is the selected op itself.
     pub fn light(&self, extents: &[(u32, u32)], picked: bool) {
-        self.0.light(to_js(&extents), picked);
+        self.code_mirror.light(to_js(&extents), picked);
     }
 
     /// Scrolls to a place, and puts the cursor there.
     pub fn reveal(&self, place: &Place) {
-        self.0.reveal(to_js(place));
+        self.code_mirror.reveal(to_js(place));
     }
 }
 

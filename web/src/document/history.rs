@@ -14,7 +14,7 @@ pub const KEPT_UNTOUCHED: usize = 20;
 pub const KEPT_BYTES: u64 = 1 << 30;
 
 /// Newest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct History(Vec<Entry>);
 
 impl History {

@@ -41,6 +41,7 @@ pub trait Storage {
     fn delete(&self, ids: Vec<String>);
 }
 
+#[derive(Clone)]
 pub struct Document<S> {
     pub state: State,
     pub history: History,

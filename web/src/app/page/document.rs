@@ -278,8 +278,12 @@ impl Page {
     }
 
     fn point_at_slot(&self) {
+        self.point_at(self.document.slot());
+    }
+
+    pub(super) fn point_at(&self, slot: &Slot) {
         if !self.keeping.is_opening && !address::is_embedded() {
-            address::point_at(self.document.slot());
+            address::point_at(slot);
         }
     }
 

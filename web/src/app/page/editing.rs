@@ -5,40 +5,41 @@
 
 use js_sys::JsString;
 use stepdown_core::engine::fix::Edit as Fix;
+use stepdown_core::engine::link::State;
 use stepdown_core::engine::outline::Field;
-use stepdown_web::document::Change;
+use stepdown_web::document::{Change, Document};
 
 use super::{Page, selection};
 use crate::editor::{Edit, EditKind};
 use crate::notice::{Notice, Undo};
+use crate::store::Store;
 
 impl Page {
-    pub(super) fn take_edit(&mut self, Edit { kind, splice, pipeline }: Edit) {
-        let change = match kind {
-            EditKind::Typed => Some(Change::Overwrite),
-            EditKind::Pasted => Some(Change::Paste),
-            EditKind::Undone => Some(Change::Undo),
-            // Whoever asked for it has kept the text.
-            EditKind::Replaced => None,
-        };
-        if let Some(change) = change {
+    pub(super) fn take_edit(&mut self, edit: Edit) {
+        let (kind, changes_text) = (edit.kind, edit.splice.is_some());
+        let was_overwritten = apply(edit, &mut self.document);
+        if was_overwritten && kind == EditKind::Pasted {
+            self.notify(Some(Notice::changed("Pasted over the text.")));
+        } else if kind != EditKind::Replaced {
             self.withdraw_undo();
-            let was_kept = splice.as_ref().is_some_and(|splice| self.document.keep_if_overwritten(splice, change));
-            if was_kept && kind == EditKind::Pasted {
-                self.notify(Some(Notice::changed("Pasted over the text.")));
-            }
-            if !was_kept && pipeline.is_some() {
-                self.document.keep(Change::Pipeline);
-            }
         }
-        if let Some(pipeline) = pipeline {
-            self.set_pipeline(pipeline);
-        }
-        if let Some(splice) = splice {
-            self.document.edit(splice);
+        if changes_text {
             self.select(selection::Action::Clear);
         }
         self.edited();
+    }
+
+    /// For a page that is being left with edits still waiting. Only an update may change the page, so a copy takes them.
+    pub(super) fn save_waiting_edits(&self) {
+        let edits = self.editor.waiting_edits();
+        if !edits.is_empty() {
+            let mut document = self.document.clone();
+            for edit in edits {
+                apply(edit, &mut document);
+            }
+            document.save();
+            self.point_at(document.slot());
+        }
     }
 
     /// Keeps the text, and puts another in its place, perhaps with another pipeline.
@@ -51,7 +52,7 @@ impl Page {
     pub(super) fn put_in_editor(&mut self, module: &JsString, pipeline: Option<String>) {
         let before = self.pipeline();
         if let Some(text) = pipeline.filter(|text| *text != before.text) {
-            self.set_pipeline(Field { text, switched_off: Vec::new() });
+            set_pipeline(&mut self.document.state, Field { text, switched_off: Vec::new() });
         }
         self.editor.replace_all(module, [&before, &self.pipeline()]);
     }
@@ -61,7 +62,7 @@ impl Page {
         if before != pipeline {
             self.document.keep(Change::Pipeline);
             self.editor.record_pipeline([&before, &pipeline]);
-            self.set_pipeline(pipeline);
+            set_pipeline(&mut self.document.state, pipeline);
             self.notify(Some(Notice::changed(message)));
             self.edited();
         }
@@ -99,9 +100,31 @@ impl Page {
         let state = &self.document.state;
         Field { text: state.pipeline.clone(), switched_off: state.switched_off.clone() }
     }
+}
 
-    fn set_pipeline(&mut self, Field { text, switched_off }: Field) {
-        self.document.state.pipeline = text;
-        self.document.state.switched_off = switched_off;
+/// Says whether the edit overwrote the text, which is then kept.
+fn apply(Edit { kind, splice, pipeline }: Edit, document: &mut Document<Store>) -> bool {
+    let change = match kind {
+        EditKind::Typed => Some(Change::Overwrite),
+        EditKind::Pasted => Some(Change::Paste),
+        EditKind::Undone => Some(Change::Undo),
+        // Whoever asked for it has kept the text.
+        EditKind::Replaced => None,
+    };
+    let overwrites =
+        change.zip(splice.as_ref()).is_some_and(|(change, splice)| document.keep_if_overwritten(splice, change));
+    if let Some(pipeline) = pipeline {
+        if !overwrites {
+            document.keep(Change::Pipeline);
+        }
+        set_pipeline(&mut document.state, pipeline);
     }
+    if let Some(splice) = splice {
+        document.edit(splice);
+    }
+    overwrites
+}
+
+fn set_pipeline(state: &mut State, Field { text, switched_off }: Field) {
+    (state.pipeline, state.switched_off) = (text, switched_off);
 }

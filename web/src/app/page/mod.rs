@@ -70,7 +70,7 @@ pub struct Page {
     pub jumps: u32,
     pace: Pace,
     notice_expiry: Option<Timeout>,
-    _listeners: [EventListener; 2],
+    _listeners: [EventListener; 3],
 }
 
 impl Component for Page {
@@ -80,6 +80,7 @@ impl Component for Page {
     fn create(context: &Context<Self>) -> Self {
         let link = context.link();
         let navigated = link.callback(|()| Action::Document(document::Event::Navigated));
+        let leaving = link.clone();
         let store = Store::new(link.callback(|news| Action::Document(document::Event::Store(news))));
         let engine = Engine::new(link.callback(Action::Engine));
         let mut page = Self {
@@ -105,6 +106,9 @@ impl Component for Page {
             notice_expiry: None,
             _listeners: [
                 EventListener::new(&window(), "popstate", move |_| navigated.emit(())),
+                EventListener::new(&window(), "pagehide", move |_| {
+                    leaving.get_component().inspect(|page| page.save_waiting_edits());
+                }),
                 shortcuts::listen_for_undo(),
             ],
         };
@@ -113,8 +117,10 @@ impl Component for Page {
     }
 
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
+        // First, so that no action finds the document behind the editor.
+        self.editor.take_edits().into_iter().for_each(|edit| self.take_edit(edit));
         match action {
-            Action::Editor(editor::Event::Edited(edit)) => self.take_edit(edit),
+            Action::Editor(editor::Event::Edited) => {}
             Action::Editor(editor::Event::Files(files)) => {
                 context.link().send_message(Action::Input(input::Event::Open(files)))
             }
