@@ -1,6 +1,8 @@
 //! The affine dialect, of which the lowerings use one op.
 
-use super::row::{Dialect, Folded, Row, dialect, op, required};
+pub use ops::*;
+
+use super::row::{Dialect, Folded, dialect, op, required, rows};
 use super::rules::{index, indices};
 use crate::diagnostic::{Result, counted, ensure, reason};
 use crate::ir::{AffineExpr, Attr, AttrRule, NewOp, OpView, Traits, Type};
@@ -9,15 +11,17 @@ use crate::text::{Parser, Printer};
 
 pub static DIALECT: Dialect = dialect("affine", &[ROWS]);
 
-const ROWS: &[Row] = &[op("affine.apply")
-    .doc("Computes an index from others by an affine map.")
-    .operands(&[indices("mapOperands")])
-    .results(&[index("result")])
-    .attributes(&[required("map", AttrRule::Where("an affine map", |attr| attr.as_map().is_some()))])
-    .is(Traits::PURE)
-    .syntax(parse, print)
-    .verify(verify)
-    .fold(fold)];
+rows![
+    APPLY = op("affine.apply")
+        .doc("Computes an index from others by an affine map.")
+        .operands(&[indices("mapOperands")])
+        .results(&[index("result")])
+        .attributes(&[required("map", AttrRule::Where("an affine map", |attr| attr.as_map().is_some()))])
+        .is(Traits::PURE)
+        .syntax(parse, print)
+        .verify(verify)
+        .fold(fold),
+];
 
 fn parse(p: &mut Parser, op: &mut NewOp) -> Result {
     let (start, attr) = (p.here(), p.attr()?);

@@ -1,17 +1,22 @@
 //! The bufferization dialect: the two ops that stand where tensors meet buffers.
 
+pub use ops::*;
+
 use super::memref::ANY_MEMREF;
-use super::row::{Dialect, Folded, Row, dialect, one, op, optional};
+use super::row::{Dialect, Folded, dialect, one, op, optional, rows};
 use super::rules::{ANY_TENSOR, UNIT_ATTR};
 use super::shaped::{ensure_same_element, shape_of, unchanged};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{OpView, Traits};
+use crate::ir::{OpView, Opcode, Traits};
 use crate::known_faults::Faults;
 
 pub static DIALECT: Dialect = dialect("bufferization", &[ROWS]);
 
-const ROWS: &[Row] = &[
-    op("bufferization.to_tensor")
+/// It has no row: bufferization makes it, and replaces it again before the pass ends.
+pub const ALLOC_TENSOR: Opcode = Opcode::named("bufferization.alloc_tensor");
+
+rows![
+    TO_TENSOR = op("bufferization.to_tensor")
         .doc("Gives the present contents of a buffer as a tensor.")
         .operands(&[one("buffer", ANY_MEMREF)])
         .results(&[one("result", ANY_TENSOR)])
@@ -20,7 +25,7 @@ const ROWS: &[Row] = &[
         .template(" $buffer{{ restrict$restrict}}{{ writable$writable}}$attrs : $type(buffer) to $type(result)")
         .verify(verify_same_contents)
         .fold(fold_to_tensor),
-    op("bufferization.to_buffer")
+    TO_BUFFER = op("bufferization.to_buffer")
         .doc("Gives the buffer that holds a tensor's elements.")
         .operands(&[one("tensor", ANY_TENSOR)])
         .results(&[one("buffer", ANY_MEMREF)])
@@ -28,7 +33,7 @@ const ROWS: &[Row] = &[
         .is(Traits::PURE)
         .template(" $tensor{{ read_only$read_only}}$attrs : $type(tensor) to $type(buffer)")
         .verify(verify_same_contents)
-        .fold(|op, _| unchanged(op, op.operand(0).defined_by("bufferization.to_tensor")?.operand(0))),
+        .fold(|op, _| unchanged(op, op.operand(0).defined_by(TO_TENSOR)?.operand(0))),
 ];
 
 fn verify_same_contents(op: OpView) -> Result {
@@ -39,6 +44,6 @@ fn verify_same_contents(op: OpView) -> Result {
 
 /// A buffer still holds the tensor that it was made from if no op, which might write to it, stands in between.
 fn fold_to_tensor(op: OpView, _: &mut Faults) -> Option<Folded> {
-    let made = op.operand(0).defined_by("bufferization.to_buffer")?;
+    let made = op.operand(0).defined_by(TO_BUFFER)?;
     unchanged(op, made.operand(0)).filter(|_| made.next().is_some_and(|next| next.id == op.id))
 }

@@ -1,6 +1,8 @@
 //! The builtin dialect: the module, and the cast that a conversion leaves where types changed.
 
-use super::row::{Dialect, Folded, Row, dialect, many, op, optional};
+pub use ops::*;
+
+use super::row::{Dialect, Folded, dialect, many, op, optional, rows};
 use super::rules::{ANY, STRING_ATTR};
 use crate::diagnostic::{Result, ensure};
 use crate::ir::{Attr, NewOp, OpView, Traits};
@@ -9,8 +11,8 @@ use crate::text::{Parser, Printer};
 
 pub static DIALECT: Dialect = dialect("builtin", &[ROWS]).complete();
 
-const ROWS: &[Row] = &[
-    op("builtin.module")
+rows![
+    MODULE = op("builtin.module")
         .doc("Holds functions and globals, each known by its name.")
         .attributes(&[optional("sym_name", STRING_ATTR), optional("sym_visibility", STRING_ATTR)])
         .regions(&["body"])
@@ -18,7 +20,7 @@ const ROWS: &[Row] = &[
         .syntax(parse_module, print_module)
         .default_dialect("builtin")
         .verify(verify_module),
-    op("builtin.unrealized_conversion_cast")
+    UNREALIZED_CONVERSION_CAST = op("builtin.unrealized_conversion_cast")
         .doc("Stands in for a change of type that a later conversion is expected to cancel.")
         .operands(&[many("inputs", ANY)])
         .results(&[many("outputs", ANY)])
@@ -62,7 +64,7 @@ fn verify_cast(op: OpView) -> Result {
 
 /// A cast to the same types, or back to those before another cast, is no cast.
 fn fold_cast(op: OpView, _: &mut Faults) -> Option<Folded> {
-    let undone = op.operand(0).defined_by(op.name()).filter(|earlier| earlier.result_ids() == op.operand_ids());
+    let undone = op.operand(0).defined_by(op.opcode()).filter(|earlier| earlier.result_ids() == op.operand_ids());
     let source = [Some(op), undone].into_iter().flatten().find(|cast| cast.operand_types().eq(op.result_types()))?;
     Some(Folded::Each(source.operands().map(|input| Folded::Value(input.id)).collect()))
 }

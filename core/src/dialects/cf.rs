@@ -1,6 +1,8 @@
 //! The cf dialect: branches between the blocks of a region, and assertions.
 
-use super::row::{Dialect, Row, dialect, many, one, op, optional, required};
+pub use ops::*;
+
+use super::row::{Dialect, dialect, many, one, op, optional, required, rows};
 use super::rules::{ANY, I1, I32_ARRAY, STRING_ATTR, ensure_types_match};
 use crate::diagnostic::{Result, ensure};
 use crate::ir::{Attr, NewOp, OpView, Traits, Type};
@@ -8,20 +10,20 @@ use crate::text::{Parser, Printer};
 
 pub static DIALECT: Dialect = dialect("cf", &[ROWS]);
 
-const ROWS: &[Row] = &[
-    op("cf.assert")
+rows![
+    ASSERT = op("cf.assert")
         .doc("Stops the program with a message unless the condition is true.")
         .operands(&[one("arg", I1).always(|| Type::I1)])
         .attributes(&[required("msg", STRING_ATTR)])
         .template(" $arg, $msg$attrs"),
-    op("cf.br")
+    BR = op("cf.br")
         .doc("Jumps to a block, and gives it its arguments.")
         .operands(&[many("destOperands", ANY)])
         .successors(&["dest"])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template(" $dest{{($destOperands : $type(destOperands))}}$attrs")
         .verify(|op| verify_destinations(op, &["destOperands"])),
-    op("cf.cond_br")
+    COND_BR = op("cf.cond_br")
         .doc("Jumps to the first block if the condition is true, and otherwise to the second.")
         .operands(&[one("condition", I1), many(ARMS[0], ANY), many(ARMS[1], ANY)])
         .successors(&["trueDest", "falseDest"])

@@ -1,6 +1,8 @@
 //! The func dialect: functions, calls and returns.
 
-use super::row::{Dialect, Row, dialect, many, op, optional, required};
+pub use ops::*;
+
+use super::row::{Dialect, dialect, many, op, optional, required, rows};
 use super::rules::{ANY, STRING_ATTR, SYMBOL_ATTR, UNIT_ATTR, ensure_types_match, is_in_symbol_table, parent_among};
 use crate::diagnostic::{Result, counted, ensure, reason, refuse};
 use crate::ir::{Attr, AttrRule, Attrs, NewOp, OpView, Signature, Traits, Type};
@@ -17,8 +19,8 @@ pub const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
 /// The attributes that a function's own syntax spells.
 const IN_SIGNATURE: [&str; 5] = ["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"];
 
-const ROWS: &[Row] = &[
-    op("func.func")
+rows![
+    FUNC = op("func.func")
         .doc("Defines a function, or with no body declares one that is defined elsewhere.")
         .attributes(&[
             required("sym_name", STRING_ATTR),
@@ -33,13 +35,13 @@ const ROWS: &[Row] = &[
         .syntax(parse_function, print_function)
         .default_dialect("func")
         .verify(verify_function),
-    op("func.return")
+    RETURN = op("func.return")
         .doc("Ends a function, and gives its results.")
         .operands(&[many("operands", ANY)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template("$attrs{{ $operands : $type(operands)}}")
         .verify(verify_return),
-    op("func.call")
+    CALL = op("func.call")
         .doc("Calls a function of the same module by name.")
         .operands(&[many("operands", ANY)])
         .results(&[many("results", ANY)])
@@ -178,12 +180,12 @@ fn verify_function(op: OpView) -> Result {
 }
 
 fn verify_return(op: OpView) -> Result {
-    let function = parent_among(op, &["func.func"])?;
+    let function = parent_among(op, &[FUNC])?;
     ensure_types_match(op.operands(), signature(function)?.results.iter(), "the function's result list")
 }
 
 fn verify_call(op: OpView, callee: OpView) -> Result {
-    ensure!(callee.is("func.func"), "it names a '{}', which is no function", callee.name());
+    ensure!(callee.is(FUNC), "it names a '{}', which is no function", callee.name());
     ensure_types_match(op.operands(), signature(callee)?.inputs.iter(), "the callee's argument list")?;
     ensure_types_match(op.results(), signature(callee)?.results.iter(), "the callee's result list")
 }

@@ -1,15 +1,16 @@
 //! The index dialect: arithmetic on sizes and positions, whose width is that of the target.
 
+pub use ops::*;
+
 use super::arith::fold;
-use super::row::{Dialect, Folded, Row, dialect, one, op, required};
+use super::row::{Dialect, Folded, Row, dialect, one, op, required, rows};
 use super::rules::{index, types};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Attr, AttrRule, NewOp, OpView, Slot, Traits, Type, TypeRule};
+use crate::ir::{Attr, AttrRule, NewOp, OpView, Opcode, Slot, Traits, Type, TypeRule};
 use crate::known_faults::Faults;
 use crate::text::{Parser, Printer};
 
-pub static DIALECT: Dialect =
-    dialect("index", &[ROWS]).constants(|_, ty| (*ty == Type::Index).then_some("index.constant"));
+pub static DIALECT: Dialect = dialect("index", &[ROWS]).constants(|_, ty| (*ty == Type::Index).then_some(CONSTANT));
 
 const OPERANDS: &[Slot] = &[index("lhs"), index("rhs")];
 const RESULT: &[Slot] = &[index("result")];
@@ -17,8 +18,8 @@ const INTEGER: TypeRule = types("an integer or index", Type::is_int_or_index);
 const INPUT: &[Slot] = &[one("input", INTEGER)];
 const OUTPUT: &[Slot] = &[one("output", INTEGER)];
 
-const fn binary(name: &'static str, doc: &'static str) -> Row {
-    op(name)
+const fn binary(opcode: Opcode, doc: &'static str) -> Row {
+    op(opcode)
         .doc(doc)
         .operands(OPERANDS)
         .results(RESULT)
@@ -27,8 +28,8 @@ const fn binary(name: &'static str, doc: &'static str) -> Row {
         .fold(fold_binary)
 }
 
-const fn cast(name: &'static str, doc: &'static str) -> Row {
-    op(name)
+const fn cast(opcode: Opcode, doc: &'static str) -> Row {
+    op(opcode)
         .doc(doc)
         .operands(INPUT)
         .results(OUTPUT)
@@ -38,20 +39,20 @@ const fn cast(name: &'static str, doc: &'static str) -> Row {
         .fold(|op, _| fold::integer_constants(op))
 }
 
-const ROWS: &[Row] = &[
-    op("index.constant")
+rows![
+    CONSTANT = op("index.constant")
         .doc("Gives a constant index.")
         .attributes(&[required("value", AttrRule::Where("an index", |attr| matches!(attr, Attr::Int(_, Type::Index))))])
         .results(RESULT)
         .is(Traits::CONSTANT.union(Traits::PURE))
         .syntax(parse_constant, print_constant)
         .result_name(|op, _| Some(format!("idx{}", op.int("value").ok()?).into())),
-    binary("index.add", "Adds two indices.").is(Traits::COMMUTATIVE),
-    binary("index.sub", "Subtracts the second index from the first."),
-    binary("index.mul", "Multiplies two indices.").is(Traits::COMMUTATIVE),
-    binary("index.remu", "Gives the remainder of an unsigned division of indices.").fold(fold_remainder),
-    cast("index.casts", "Converts between index and an integer type, as signed."),
-    cast("index.castu", "Converts between index and an integer type, as unsigned."),
+    ADD = binary("index.add", "Adds two indices.").is(Traits::COMMUTATIVE),
+    SUB = binary("index.sub", "Subtracts the second index from the first."),
+    MUL = binary("index.mul", "Multiplies two indices.").is(Traits::COMMUTATIVE),
+    REMU = binary("index.remu", "Gives the remainder of an unsigned division of indices.").fold(fold_remainder),
+    CASTS = cast("index.casts", "Converts between index and an integer type, as signed."),
+    CASTU = cast("index.castu", "Converts between index and an integer type, as unsigned."),
 ];
 
 fn parse_constant(p: &mut Parser, op: &mut NewOp) -> Result {

@@ -1,7 +1,9 @@
 //! The ml_program dialect: the global variables of a model.
 
+pub use ops::*;
+
 use super::func::{VISIBILITIES, verify_visibility};
-use super::row::{Dialect, Row, dialect, one, op, optional, required};
+use super::row::{Dialect, dialect, one, op, optional, required, rows};
 use super::rules::{ANY, ANY_ATTR, STRING_ATTR, SYMBOL_ATTR, TYPE_ATTR, UNIT_ATTR, is_in_symbol_table};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::{Attr, Name, NewOp, OpView, Traits, ValueView};
@@ -9,8 +11,8 @@ use crate::text::{Parser, Printer};
 
 pub static DIALECT: Dialect = dialect("ml_program", &[ROWS]);
 
-const ROWS: &[Row] = &[
-    op("ml_program.global")
+rows![
+    GLOBAL = op("ml_program.global")
         .doc("Declares a global variable, which keeps its value between calls.")
         .attributes(&[
             required("sym_name", STRING_ATTR),
@@ -21,7 +23,7 @@ const ROWS: &[Row] = &[
         ])
         .syntax(parse_global, print_global)
         .verify(verify_global),
-    op("ml_program.global_load")
+    GLOBAL_LOAD = op("ml_program.global_load")
         .doc("Reads a global variable.")
         .attributes(&[required("global", SYMBOL_ATTR)])
         .results(&[one("result", ANY)])
@@ -29,7 +31,7 @@ const ROWS: &[Row] = &[
         .template(" $global : $type(result)$attrs")
         .result_name(name_after_global)
         .verify_symbol(|op, global| verify_access(op.result(0), global)),
-    op("ml_program.global_store")
+    GLOBAL_STORE = op("ml_program.global_store")
         .doc("Writes a mutable global variable.")
         .attributes(&[required("global", SYMBOL_ATTR)])
         .operands(&[one("value", ANY)])
@@ -83,7 +85,7 @@ fn verify_global(op: OpView) -> Result {
 }
 
 fn verify_access(value: ValueView, global: OpView) -> Result {
-    ensure!(global.is("ml_program.global"), "it names a '{}', which is no global variable", global.name());
+    ensure!(global.is(GLOBAL), "it names a '{}', which is no global variable", global.name());
     let held = global.read("type", Attr::as_type)?;
     ensure!(value.ty() == held, "{} is {}, but the variable holds {held}", value.role(), value.ty());
     Ok(())

@@ -1,30 +1,31 @@
 //! The ops, one row each, by dialect; and the verifier, which holds a module against those rows.
 
-mod affine;
+pub mod affine;
 pub mod arith;
-mod bufferization;
-mod builtin;
-mod cf;
+pub mod bufferization;
+pub mod builtin;
+pub mod cf;
 pub mod func;
-mod index;
+pub mod index;
 pub mod linalg;
+mod loop_nest;
 pub mod math;
 pub mod memref;
-mod ml_program;
+pub mod ml_program;
 pub mod quant;
 mod row;
 pub mod rules;
-mod scf;
+pub mod scf;
 pub mod shaped;
-mod tensor;
+pub mod tensor;
 pub mod tosa;
-mod vector;
+pub mod vector;
 mod verify;
 
 pub use row::{Dialect, Folded, Row};
 pub use verify::{find_symbol, verify, verify_op};
 
-use crate::ir::OpKind;
+use crate::ir::{Attr, OpKind, Opcode, Type};
 use crate::text::Grammar;
 use std::sync::LazyLock;
 
@@ -72,8 +73,41 @@ pub fn row(kind: &OpKind) -> Option<&'static Row> {
     ROWS.get(kind.row()?).copied()
 }
 
+pub fn kind(opcode: Opcode) -> OpKind {
+    GRAMMAR.kind(opcode.name())
+}
+
 pub fn dialect(name: &str) -> Option<&'static Dialect> {
     DIALECTS.iter().copied().find(|dialect| dialect.syntax.name == name)
+}
+
+/// The op that holds a constant which the folder of an op of that kind gave, if there is one.
+pub fn constant_op(folded: &OpKind, value: &Attr, ty: &Type) -> Option<Opcode> {
+    dialect(folded.dialect())?.constant_op.unwrap_or(arith::constant_op)(value, ty)
+}
+
+/// Some of the ops that have rows.
+#[derive(Clone, Copy)]
+pub enum OpSet {
+    These(&'static [Opcode]),
+    /// Those whose rows say so, which takes in the ops that are added later.
+    Where(fn(&Row) -> bool),
+}
+
+impl OpSet {
+    pub fn contains(self, opcode: Opcode) -> bool {
+        match self {
+            Self::These(opcodes) => opcodes.contains(&opcode),
+            Self::Where(holds) => row(&kind(opcode)).is_some_and(holds),
+        }
+    }
+
+    pub fn opcodes(self) -> Vec<Opcode> {
+        match self {
+            Self::These(opcodes) => opcodes.to_vec(),
+            Self::Where(holds) => ROWS.iter().filter(|row| holds(row)).map(|row| row.spec.opcode).collect(),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -88,8 +122,8 @@ mod tests {
     #[test]
     fn every_op_has_one_row_and_a_sentence() {
         for (index, row) in ROWS.iter().enumerate() {
-            assert_eq!(GRAMMAR.kind(row.spec.name).row(), Some(index), "{} has two rows", row.spec.name);
-            assert!(row.spec.doc.ends_with('.'), "{} has no sentence", row.spec.name);
+            assert_eq!(GRAMMAR.kind(row.spec.name()).row(), Some(index), "{} has two rows", row.spec.name());
+            assert!(row.spec.doc.ends_with('.'), "{} has no sentence", row.spec.name());
         }
     }
 }

@@ -1,32 +1,37 @@
 //! The row that declares an op, and the words to write one with.
 
+use super::loop_nest::LoopNest;
 use crate::diagnostic::Result;
 use crate::ir::{
-    Attr, AttrRule, AttrSpec, Attrs, Count, EnumDef, NewOp, OpSpec, OpView, Presence, Slot, Tie, Traits, Type,
+    Attr, AttrRule, AttrSpec, Attrs, Count, EnumDef, NewOp, OpSpec, OpView, Opcode, Presence, Slot, Tie, Traits, Type,
     TypeRule, Value,
 };
 use crate::known_faults::Faults;
 use crate::text::{DialectSyntax, Form, Namer, Parser, Printer, Syntax};
 
+/// The op that holds a constant of that type which a folder gave, if there is one.
+pub type ConstantOp = fn(&Attr, &Type) -> Option<Opcode>;
+
 pub struct Dialect {
     pub syntax: DialectSyntax,
     /// The rows, in one list for each family of ops.
     pub families: &'static [&'static [Row]],
-    /// The op that holds a constant which one of this dialect's folders gave, if there is one.
-    pub constant_op: fn(&Attr, &Type) -> Option<&'static str>,
+    /// `None` where the dialect's folders leave their constants to `arith.constant`.
+    pub constant_op: Option<ConstantOp>,
 }
 
 pub const fn dialect(name: &'static str, families: &'static [&'static [Row]]) -> Dialect {
     let syntax =
         DialectSyntax { name, complete: false, enums: &[], read_type: |_, _| Ok(None), read_attr: |_, _| Ok(None) };
-    let constant_op = |value: &Attr, ty: &Type| {
-        let is_signless = !ty.element().is_int() || ty.element().is_signless_int();
-        (is_signless && value.ty().as_ref() == Some(ty)).then_some("arith.constant")
-    };
-    Dialect { syntax, families, constant_op }
+    Dialect { syntax, families, constant_op: None }
 }
 
 impl Dialect {
+    /// Whether the op is of this dialect, be it with a row or without.
+    pub fn has(&self, op: OpView) -> bool {
+        op.kind().dialect() == self.syntax.name
+    }
+
     /// Says that every op, type and attribute of the dialect has a row or a reader.
     pub const fn complete(mut self) -> Self {
         self.syntax.complete = true;
@@ -48,8 +53,8 @@ impl Dialect {
         self
     }
 
-    pub const fn constants(self, constant_op: fn(&Attr, &Type) -> Option<&'static str>) -> Self {
-        Self { constant_op, ..self }
+    pub const fn constants(self, constant_op: ConstantOp) -> Self {
+        Self { constant_op: Some(constant_op), ..self }
     }
 }
 
@@ -84,12 +89,31 @@ pub struct Row {
     pub verify_symbol: Option<fn(OpView, OpView) -> Result>,
     pub infer: Option<fn(OpView) -> Result<Inferred>>,
     pub fold: Option<fn(OpView, &mut Faults) -> Option<Folded>>,
+    pub loop_nest: Option<LoopNest>,
 }
 
+/// Declares a family of ops: a constant for each in the module `ops`, and their rows in `ROWS`.
+///
+/// ```text
+/// rows![CLAMP = activation("tosa.clamp").doc("Limits each element to a range.")];
+/// ```
+///
+/// The function that starts a row gets the [`Opcode`] in the place of the name.
+macro_rules! rows {
+    ($($constant:ident = $($start:ident)::+($name:literal $(, $argument:expr)* $(,)?) $(.$word:ident $with:tt)*),* $(,)?) => {
+        pub mod ops {
+            $(pub const $constant: $crate::ir::Opcode = $crate::ir::Opcode::named($name);)*
+        }
+
+        pub const ROWS: &[$crate::dialects::Row] = &[$($($start)::+(ops::$constant $(, $argument)*) $(.$word $with)*),*];
+    };
+}
+pub(super) use rows;
+
 /// Starts a row: an op that takes and gives nothing, may have any effect, and is written in the generic form.
-pub const fn op(name: &'static str) -> Row {
+pub const fn op(opcode: Opcode) -> Row {
     let spec = OpSpec {
-        name,
+        opcode,
         doc: "",
         operands: &[],
         free_slots: 0,
@@ -106,7 +130,16 @@ pub const fn op(name: &'static str) -> Row {
         default_dialect: "",
         derived_attrs: None,
     };
-    Row { spec, syntax, verify: None, verify_regions: None, verify_symbol: None, infer: None, fold: None }
+    Row {
+        spec,
+        syntax,
+        verify: None,
+        verify_regions: None,
+        verify_symbol: None,
+        infer: None,
+        fold: None,
+        loop_nest: None,
+    }
 }
 
 impl Row {
@@ -198,6 +231,10 @@ impl Row {
     /// The hook gets the op, and the op that its first declared attribute names.
     pub const fn verify_symbol(self, verify: fn(OpView, OpView) -> Result) -> Self {
         Self { verify_symbol: Some(verify), ..self }
+    }
+
+    pub const fn loop_nest(self, loop_nest: LoopNest) -> Self {
+        Self { loop_nest: Some(loop_nest), ..self }
     }
 
     pub const fn infer(self, infer: fn(OpView) -> Result<Inferred>) -> Self {

@@ -2,7 +2,7 @@
 
 use super::row::{many, one};
 use crate::diagnostic::{Result, counted, ensure};
-use crate::ir::{Attr, AttrRule, OpView, Slot, Traits, Type, TypeRule, ValueView};
+use crate::ir::{Attr, AttrRule, OpView, Opcode, Slot, Traits, Type, TypeRule, ValueView};
 
 pub const fn types(wants: &'static str, accepts: fn(&Type) -> bool) -> TypeRule {
     TypeRule { wants, accepts }
@@ -54,10 +54,10 @@ pub fn ensure_types_match<'a, 'b>(
     Ok(())
 }
 
-/// The op around `op`, which must have one of these names.
-pub fn parent_among<'m>(op: OpView<'m>, names: &[&str]) -> Result<OpView<'m>> {
-    let parent = op.parent().filter(|parent| names.contains(&parent.name()));
-    parent.ok_or_else(|| crate::diagnostic::reason!("it must stand directly within {}", names.join(" or ")))
+/// The op around `op`, which must be one of these.
+pub fn parent_among<'m>(op: OpView<'m>, allowed: &[Opcode]) -> Result<OpView<'m>> {
+    let parent = op.parent().filter(|parent| allowed.iter().any(|allowed| allowed.name() == parent.name()));
+    parent.ok_or_else(|| crate::diagnostic::reason!("it must stand directly within {}", Opcode::any_of(allowed)))
 }
 
 /// Whether the op around `op` keeps symbols, or may do so for all that we know of it.

@@ -1,6 +1,6 @@
 //! The vector dialect, of which test programs use one op.
 
-use super::row::{Dialect, Row, at_most_one, defaulted, dialect, op, optional};
+use super::row::{Dialect, at_most_one, defaulted, dialect, op, optional, rows};
 use super::rules::{STRING_ATTR, types};
 use crate::diagnostic::{Result, ensure};
 use crate::ir::{AttrRule, AttrSpec, EnumDef, OpView, Type, TypeRule};
@@ -17,12 +17,14 @@ const ENDING: AttrSpec = defaulted("punctuation", AttrRule::Enum(&PUNCTUATION), 
 const PRINTABLE: TypeRule =
     types("a number or a vector", |ty: &Type| ty.is_vector() || ty.is_int_or_index() || ty.is_float());
 
-const ROWS: &[Row] = &[op("vector.print")
-    .doc("Prints a number, a vector or a string.")
-    .operands(&[at_most_one("source", PRINTABLE)])
-    .attributes(&[ENDING, optional("stringLiteral", STRING_ATTR)])
-    .template("{{ $source : $type(source)}}{{ str $stringLiteral}}{{ punctuation <$punctuation>}}$attrs")
-    .verify(verify_print)];
+rows![
+    PRINT = op("vector.print")
+        .doc("Prints a number, a vector or a string.")
+        .operands(&[at_most_one("source", PRINTABLE)])
+        .attributes(&[ENDING, optional("stringLiteral", STRING_ATTR)])
+        .template("{{ $source : $type(source)}}{{ str $stringLiteral}}{{ punctuation <$punctuation>}}$attrs")
+        .verify(verify_print),
+];
 
 fn verify_print(op: OpView) -> Result {
     let has_more = op.operands().len() > 0 || op.case("punctuation")? != "newline";

@@ -5,7 +5,7 @@ use super::turns::Turns;
 use super::word::Word;
 use super::{Machine, Tensor, print};
 use crate::diagnostic::{Result, ensure, reason, refuse};
-use crate::dialects::find_symbol;
+use crate::dialects::{find_symbol, memref};
 use crate::ir::{Attr, OpView};
 use crate::numeric::{wrap_signed, wrap_unsigned};
 
@@ -85,7 +85,7 @@ pub fn repeat_while<'m>(machine: &mut Machine<'m>, given: Operands) -> Result<Ve
 
 /// `ml_program.global_load` and `memref.get_global`. A global gets its first value when it is first needed.
 pub fn load_global(machine: &mut Machine, op: OpView) -> Result<Held> {
-    let [reference, initial] = if op.is("memref.get_global") { ["name", "initial_value"] } else { ["global", "value"] };
+    let [reference, initial] = if op.is(memref::GET_GLOBAL) { ["name", "initial_value"] } else { ["global", "value"] };
     let ((global, name), ty) = (referred(op, reference)?, op.result(0).ty());
     if let Some(held) = machine.globals.get(name) {
         return Ok(held.clone());

@@ -24,6 +24,7 @@ pub use site::{Site, changed_buffers};
 pub use tensor::{Tensor, storage_type};
 
 use crate::diagnostic::{Result, counted, reason};
+use crate::dialects::func;
 use crate::dialects::func::signature;
 use crate::ir::{Attr, Module, Op, OpView, Type};
 use std::fmt;
@@ -69,7 +70,7 @@ pub fn entry(module: &Module) -> Result<Op> {
     let functions = module.preorder(module.root).into_iter().map(|op| module.op(op));
     let is_hidden = |op: OpView| op.read("sym_visibility", Attr::as_str).is_ok_and(|word| word != "public");
     functions
-        .filter(|op| op.is("func.func") && op.entry(0).is_some())
+        .filter(|op| op.is(func::FUNC) && op.entry(0).is_some())
         .min_by_key(|&op| (op.symbol_name() != Some("main"), is_hidden(op)))
         .map(|op| op.id)
         .ok_or_else(|| reason!("there is no function with a body to run"))

@@ -5,6 +5,7 @@ use super::scalar::Operation;
 use super::shortcut::Shortcut;
 use super::site::changed_buffers;
 use crate::diagnostic::Result;
+use crate::dialects::{arith, cf};
 use crate::ir::{Block, Module, OpView, Region, Value, ValueView};
 use rustc_hash::FxHashMap;
 
@@ -47,7 +48,7 @@ pub fn plan(module: &Module, region: Region, is_watched: bool) -> Vec<Plan<'_>> 
 }
 
 fn compared(module: &Module, block: Block) -> Option<[Slot; 2]> {
-    let comparison = module.last_op(block).filter(|op| op.is("cf.cond_br"))?.operand(0).defined_by("arith.cmpi")?;
+    let comparison = module.last_op(block).filter(|op| op.is(cf::COND_BR))?.operand(0).defined_by(arith::CMPI)?;
     Some([0, 1].map(|index| slot(comparison.operand(index).id)))
 }
 

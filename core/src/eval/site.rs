@@ -1,6 +1,7 @@
 //! The places at which a run shows its elements to an [`Observer`](super::Observer).
 
 use crate::dialects::linalg::Structured;
+use crate::dialects::scf;
 use crate::ir::{Op, OpView, Value, ValueView};
 use rustc_hash::FxHashSet;
 
@@ -14,7 +15,7 @@ pub enum Site {
 
 /// The memrefs that a linalg op, a copy or a whole nest of `scf.for` writes, in order, or that a function returns.
 pub fn changed_buffers(op: OpView) -> Vec<Value> {
-    let is_in_loop = || op.parent().is_some_and(|parent| parent.ancestors().chain([parent]).any(|it| it.is("scf.for")));
+    let is_in_loop = || op.parent().is_some_and(|parent| parent.ancestors().chain([parent]).any(|it| it.is(scf::FOR)));
     let mut buffers = match op.name() {
         "func.return" => op.operands().collect(),
         "memref.store" => Vec::new(),

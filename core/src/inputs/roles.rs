@@ -1,6 +1,7 @@
 //! What the users of a value ask of its elements, so that seeded ones keep a network finite and defined.
 
-use crate::ir::{Module, OpView, Value};
+use crate::dialects::{tensor, tosa};
+use crate::ir::{Module, OpView, Opcode, Value};
 use rustc_hash::FxHashSet;
 
 /// Of several roles, the first in this order wins.
@@ -20,16 +21,16 @@ pub enum Role {
 }
 
 /// Ops whose result has the elements of their first operand.
-const CARRIERS: [&str; 9] = [
-    "tosa.reshape",
-    "tosa.transpose",
-    "tosa.cast",
-    "tosa.identity",
-    "tosa.slice",
-    "tosa.tile",
-    "tosa.reverse",
-    "tensor.cast",
-    "tensor.expand_shape",
+const CARRIERS: [Opcode; 9] = [
+    tosa::RESHAPE,
+    tosa::TRANSPOSE,
+    tosa::CAST,
+    tosa::IDENTITY,
+    tosa::SLICE,
+    tosa::TILE,
+    tosa::REVERSE,
+    tensor::CAST,
+    tensor::EXPAND_SHAPE,
 ];
 
 pub fn role_of(module: &Module, value: Value) -> Role {
@@ -38,7 +39,7 @@ pub fn role_of(module: &Module, value: Value) -> Role {
         for (user, index) in module.uses(value).map(|used| module.user(used)) {
             let user = module.op(user);
             role = role.min(role_in(user, index));
-            if index == 0 && CARRIERS.contains(&user.name()) && seen.insert(user.id) {
+            if index == 0 && CARRIERS.contains(&user.opcode()) && seen.insert(user.id) {
                 pending.push(user.result(0).id);
             }
         }
@@ -53,10 +54,10 @@ pub fn is_read_as_unsigned(module: &Module, value: Value) -> bool {
     while let Some(value) = pending.pop() {
         for (user, index) in module.uses(value).map(|used| module.user(used)) {
             let user = module.op(user);
-            match (user.name(), index) {
-                ("tosa.rescale", 0 | 3) if user.flag("input_unsigned") => is_read = true,
-                ("tosa.rescale", 4) if user.flag("output_unsigned") => is_read = true,
-                (name, 0) if name != "tosa.cast" && CARRIERS.contains(&name) => {
+            match (user.opcode(), index) {
+                (tosa::RESCALE, 0 | 3) if user.flag("input_unsigned") => is_read = true,
+                (tosa::RESCALE, 4) if user.flag("output_unsigned") => is_read = true,
+                (opcode, 0) if opcode != tosa::CAST && CARRIERS.contains(&opcode) => {
                     pending.extend(seen.insert(user.id).then_some(user.result(0).id));
                 }
                 _ => return false,
@@ -71,23 +72,23 @@ fn role_in(user: OpView, index: usize) -> Role {
         let sizes = user.operand(operand).ty().shape().and_then(|shape| shape.get(axes)).unwrap_or(&[]);
         sizes.iter().fold(1i64, |count, &size| count.saturating_mul(size.max(1)))
     };
-    match (user.name().strip_prefix("tosa.").unwrap_or(""), index) {
-        ("conv2d" | "transpose_conv2d", 1) => Role::Weights(sizes(1, 1..4)),
-        ("conv3d", 1) => Role::Weights(sizes(1, 1..5)),
-        ("depthwise_conv2d", 1) => Role::Weights(sizes(1, 0..2)),
-        ("matmul", 0 | 1) => Role::Weights(sizes(1, 1..2)),
-        ("conv2d" | "conv3d" | "depthwise_conv2d" | "transpose_conv2d" | "rescale", 3 | 4)
-        | ("matmul" | "mul", 2 | 3)
-        | ("avg_pool2d" | "negate", 1 | 2) => Role::Zero,
-        ("rescale" | "apply_scale", 1) => Role::RescaleMultiplier,
-        ("rescale" | "apply_scale", 2) => Role::RescaleShift,
-        ("gather" | "scatter", 1) => Role::Below(sizes(0, 1..2)),
-        ("arithmetic_right_shift" | "logical_left_shift" | "logical_right_shift", 1) => {
+    match (user.opcode(), index) {
+        (tosa::CONV2D | tosa::TRANSPOSE_CONV2D, 1) => Role::Weights(sizes(1, 1..4)),
+        (tosa::CONV3D, 1) => Role::Weights(sizes(1, 1..5)),
+        (tosa::DEPTHWISE_CONV2D, 1) => Role::Weights(sizes(1, 0..2)),
+        (tosa::MATMUL, 0 | 1) => Role::Weights(sizes(1, 1..2)),
+        (tosa::CONV2D | tosa::CONV3D | tosa::DEPTHWISE_CONV2D | tosa::TRANSPOSE_CONV2D | tosa::RESCALE, 3 | 4)
+        | (tosa::MATMUL | tosa::MUL, 2 | 3)
+        | (tosa::AVG_POOL2D | tosa::NEGATE, 1 | 2) => Role::Zero,
+        (tosa::RESCALE | tosa::APPLY_SCALE, 1) => Role::RescaleMultiplier,
+        (tosa::RESCALE | tosa::APPLY_SCALE, 2) => Role::RescaleShift,
+        (tosa::GATHER | tosa::SCATTER, 1) => Role::Below(sizes(0, 1..2)),
+        (tosa::ARITHMETIC_RIGHT_SHIFT | tosa::LOGICAL_LEFT_SHIFT | tosa::LOGICAL_RIGHT_SHIFT, 1) => {
             Role::Below(user.operand(0).element().width().unwrap_or(1).into())
         }
         // A quantized softmax sums a row of its table's entries, and needs that sum positive and small.
-        ("table", 1) => Role::Below(32),
-        ("intdiv", 1) | ("log" | "rsqrt" | "pow", 0) => Role::Positive,
+        (tosa::TABLE, 1) => Role::Below(32),
+        (tosa::INTDIV, 1) | (tosa::LOG | tosa::RSQRT | tosa::POW, 0) => Role::Positive,
         _ => Role::Free,
     }
 }

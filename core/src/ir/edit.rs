@@ -1,9 +1,7 @@
 //! The ways to change a module. Passes do not call these: they go through the rewriter, which logs each change.
 
 use super::module::{BlockData, OpData, RegionData, UseData, ValueData};
-use super::{
-    Attr, Attrs, Block, Def, Loc, Module, Op, OpKind, Presence, Region, SEGMENT_SIZES, Type, Use, Value, ValueView,
-};
+use super::{Attr, Attrs, Block, Def, Loc, Module, Op, OpKind, Presence, Region, SEGMENT_SIZES, Type, Use, Value};
 use cranelift_entity::EntityList;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -63,7 +61,6 @@ impl Module {
             self.create_value(ty, Def::Result(op, index as u32));
         }
         for &region in &new.regions {
-            self.doubt(self.region_owner(region));
             self.regions[region].owner = op.into();
         }
         let operands = self.create_uses(op, &new.operands);
@@ -78,7 +75,6 @@ impl Module {
             block: None.into(),
             previous: None.into(),
             next: None.into(),
-            vouched_for: false.into(),
         });
         self.set_successors(op, &new.successors);
         self.set_attrs(op, new.attrs);
@@ -104,7 +100,6 @@ impl Module {
         let earlier = self.blocks(region).len();
         self.regions[region].blocks.insert(earlier, &[block]);
         self.may_branch |= earlier > 0;
-        self.doubt(self.region_owner(region));
     }
 
     /// Puts `blocks` right after `block`, in its region.
@@ -115,12 +110,10 @@ impl Module {
         let at = all.iter().position(|&other| other == block).map_or(all.len(), |found| found + 1);
         self.regions[region].blocks.insert(at, blocks);
         self.may_branch = true;
-        self.doubt(self.region_owner(region));
     }
 
     /// Takes every block out of a region.
     pub fn take_blocks(&mut self, region: Region) -> Vec<Block> {
-        self.doubt(self.region_owner(region));
         let blocks = std::mem::take(&mut self.regions[region].blocks).as_slice().to_vec();
         blocks.iter().for_each(|&block| self.blocks[block].region = None.into());
         blocks
@@ -130,14 +123,11 @@ impl Module {
         let argument = self.create_value(ty, Def::Argument(block, self.blocks[block].arguments.len() as u32));
         self.blocks[block].arguments.push(argument);
         self.argument_locs.push((argument, loc));
-        self.doubt(self.block_owner(block));
         argument
     }
 
     /// Makes these the arguments of the block, whichever blocks had them.
     pub fn set_arguments(&mut self, block: Block, arguments: &[Value]) {
-        let former = arguments.iter().filter_map(|&argument| self.value(argument).block());
-        former.chain([block]).for_each(|block| self.doubt(self.block_owner(block)));
         self.blocks[block].arguments = arguments.into();
         for (index, &argument) in arguments.iter().enumerate() {
             self.values[argument].def = Def::Argument(block, index as u32);
@@ -162,12 +152,10 @@ impl Module {
         }
         let data = &mut self.ops[op];
         (data.block, data.previous, data.next) = (block.into(), previous, before.into());
-        self.doubt(op);
     }
 
     /// Takes an op out of its block, and leaves it otherwise whole.
     pub fn detach(&mut self, op: Op) {
-        self.doubt(op);
         let data = &mut self.ops[op];
         let (Some(block), previous, next) = (data.block.take(), data.previous.take(), data.next.take()) else { return };
         match previous {
@@ -190,13 +178,11 @@ impl Module {
     }
 
     pub fn set_operands(&mut self, op: Op, operands: &[Value]) {
-        self.doubt(op);
         self.ops[op].operands.clone().for_each(|used| self.unlink(Use::from_u32(used)));
         self.ops[op].operands = self.create_uses(op, operands);
     }
 
     pub fn redirect(&mut self, used: Use, value: Value) {
-        self.doubt(self.uses[used].user);
         self.unlink(used);
         self.uses[used].value = value;
         self.link(used);
@@ -210,21 +196,16 @@ impl Module {
 
     pub fn set_kind(&mut self, op: Op, kind: OpKind) {
         self.ops[op].kind = kind;
-        self.doubt_with_users(op);
     }
 
     pub fn set_type(&mut self, value: Value, ty: Type) {
         self.values[value].ty = ty;
-        let value = self.value(value);
-        self.doubt(value.defining_op().map(|op| op.id).or_else(|| self.block_owner(value.block()?)));
-        value.users().for_each(|user| self.doubt(user.id));
     }
 
     pub fn set_successors(&mut self, op: Op, successors: &[Block]) {
         successors.iter().for_each(|&block| self.blocks[block].branches.push(op));
         self.may_branch |= !successors.is_empty();
         self.ops[op].successors = EntityList::from_slice(successors, &mut self.successor_lists);
-        self.doubt(op);
     }
 
     /// Drops the attributes that have their default value, so that equal ops have equal attributes.
@@ -237,18 +218,6 @@ impl Module {
             }
         }
         self.ops[op].attrs = attrs;
-        self.doubt_with_users(op);
-    }
-
-    /// Every edit calls this for the ops that it bears on, which keeps [`super::OpView::is_vouched_for`] true to its word.
-    fn doubt(&self, op: impl Into<Option<Op>>) {
-        let outward = std::iter::successors(op.into(), |&op| self.block_owner(self.ops[op].block.expand()?));
-        outward.for_each(|op| self.ops[op].vouched_for.set(false));
-    }
-
-    fn doubt_with_users(&self, op: Op) {
-        self.doubt(op);
-        self.op(op).results().flat_map(ValueView::users).for_each(|user| self.doubt(user.id));
     }
 
     /// Makes the op's `loc(...)` unknown. Messages still point at its place in the source.

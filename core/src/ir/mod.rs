@@ -9,6 +9,7 @@ mod edit;
 mod location;
 mod marks;
 mod module;
+mod opcode;
 mod pool;
 mod spec;
 mod types;
@@ -22,6 +23,7 @@ pub use edit::{NewOp, ValueMap};
 pub use location::{Loc, Location};
 pub use marks::Marks;
 pub use module::{Block, Def, Module, Op, Region, Use, Value};
+pub use opcode::Opcode;
 pub use pool::Pool;
 pub use spec::{
     AttrRule, AttrSpec, Count, OpKind, OpSpec, PROPERTIES, Presence, SEGMENT_SIZES, Slot, Tie, Traits, TypeRule,

@@ -9,7 +9,7 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::iter::successors;
 use std::ops::Range;
 use std::rc::Rc;
@@ -60,8 +60,6 @@ pub(super) struct OpData {
     pub block: PackedOption<Block>,
     pub previous: PackedOption<Op>,
     pub next: PackedOption<Op>,
-    /// See [`OpView::is_vouched_for`].
-    pub vouched_for: Cell<bool>,
 }
 
 #[derive(Clone)]

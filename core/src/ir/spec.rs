@@ -1,6 +1,6 @@
 //! The part of an op's row that is plain data: what it takes, gives and promises.
 
-use super::{Attr, Attrs, EnumDef, Type};
+use super::{Attr, Attrs, EnumDef, Opcode, Type};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ pub const PROPERTIES: &str = "";
 
 #[derive(Debug)]
 pub struct OpSpec {
-    pub name: &'static str,
+    pub opcode: Opcode,
     /// One sentence on what the op does.
     pub doc: &'static str,
     pub operands: &'static [Slot],
@@ -47,6 +47,8 @@ bitflags::bitflags! {
         const GRAPH = 1 << 8;
         /// Each region has at most one block.
         const SINGLE_BLOCK = 1 << 9;
+        /// On tensors and vectors, it does to each element what the same op does to a scalar.
+        const SCALARIZABLE = 1 << 11;
         /// As `REMOVABLE`, and allocates nothing, so it gives the same again until something is written.
         const READS = 1 << 10 | 1 << 5;
     }
@@ -161,6 +163,10 @@ impl AttrSpec {
 }
 
 impl OpSpec {
+    pub const fn name(&self) -> &'static str {
+        self.opcode.name()
+    }
+
     pub fn attribute(&self, name: &str) -> Option<&'static AttrSpec> {
         self.attributes.iter().find(|attribute| attribute.name == name)
     }
@@ -231,9 +237,13 @@ impl std::hash::Hash for OpKind {
 impl OpKind {
     pub fn name(&self) -> &str {
         match self {
-            Self::Known(spec, _) => spec.name,
+            Self::Known(spec, _) => spec.name(),
             Self::Unknown(name) => name,
         }
+    }
+
+    pub fn opcode(&self) -> Opcode {
+        self.spec().map_or(Opcode::UNKNOWN, |spec| spec.opcode)
     }
 
     pub fn spec(&self) -> Option<&'static OpSpec> {

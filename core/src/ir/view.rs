@@ -1,7 +1,9 @@
 //! Views of ops and values. What they cannot give, they refuse with a reason that is fit to show to the user.
 
 use super::module::OpData;
-use super::{Attr, Attrs, Block, Count, DYNAMIC, Def, Loc, Module, Op, OpKind, Region, Slot, Traits, Type, Use, Value};
+use super::{
+    Attr, Attrs, Block, Count, DYNAMIC, Def, Loc, Module, Op, OpKind, Opcode, Region, Slot, Traits, Type, Use, Value,
+};
 use crate::diagnostic::{Reason, Result, Span, reason};
 use std::ops::Range;
 
@@ -28,8 +30,12 @@ impl<'m> OpView<'m> {
         self.kind().name()
     }
 
-    pub fn is(self, name: &str) -> bool {
-        self.name() == name
+    pub fn opcode(self) -> Opcode {
+        self.kind().opcode()
+    }
+
+    pub fn is(self, opcode: Opcode) -> bool {
+        self.opcode() == opcode
     }
 
     pub fn has(self, traits: Traits) -> bool {
@@ -204,16 +210,6 @@ impl<'m> OpView<'m> {
         self.attr("sym_name")?.as_str()
     }
 
-    /// Whether there has been no edit, since [`Self::vouch_for`], to this op, to its place, to anything within it, or
-    /// to a value that any of those use: its type, or the name or the attributes of its defining op.
-    pub fn is_vouched_for(self) -> bool {
-        self.data().vouched_for.get()
-    }
-
-    pub fn vouch_for(self) {
-        self.data().vouched_for.set(true);
-    }
-
     /// Whether the op does nothing but compute its results.
     pub fn is_pure(self) -> bool {
         self.is_pure_itself() && self.children().all(Self::is_pure)
@@ -287,9 +283,9 @@ impl<'m> ValueView<'m> {
         }
     }
 
-    /// The defining op, if it has that name.
-    pub fn defined_by(self, name: &str) -> Option<OpView<'m>> {
-        self.defining_op().filter(|op| op.is(name))
+    /// The defining op, if it is that one.
+    pub fn defined_by(self, opcode: Opcode) -> Option<OpView<'m>> {
+        self.defining_op().filter(|op| op.is(opcode))
     }
 
     pub fn block(self) -> Option<Block> {

@@ -2,7 +2,7 @@
 
 use super::{Pass, Scope};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::{tosa, verify_op};
+use crate::dialects::{arith, tosa, verify_op};
 use crate::ir::Op;
 use crate::rewrite::{Greedy, Rewriter, Rewritten, Rules, rewrite_greedily, rule};
 
@@ -15,7 +15,7 @@ pub static PASS: Pass = Pass {
     lowers: false,
     rules: &[&[rule!(
         constant_to_tosa,
-        ["arith.constant"],
+        [arith::CONSTANT],
         "Makes a tosa.const of a constant tensor of integers, floats or quantized numbers whose sizes are all known."
     )]],
     run,
@@ -31,6 +31,6 @@ fn constant_to_tosa(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (ty, values) = (view.result(0).statically_shaped()?.ty, view.read("value", Some)?.clone());
     ensure!((tosa::TENSOR.accepts)(&ty), "its result is {ty}, but TOSA needs {}", tosa::TENSOR.wants);
     ensure!(values.is_elements(), "its value is no list of elements");
-    let constant = rw.op("tosa.const").attr("values", values).result(&ty).value();
+    let constant = rw.op(tosa::CONST).attr("values", values).result(&ty).value();
     rw.replace(op, &[constant])
 }

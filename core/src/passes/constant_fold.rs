@@ -5,7 +5,7 @@ use super::canonicalize::tosa::{CLAMPS, LAYOUT, SLICES, WINDOWS};
 use super::permutation::transposed;
 use super::{Pass, PassOption, Scope};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::tosa::{REDUCTIONS, read_as_signed};
+use crate::dialects::tosa::{Combiner, REDUCTIONS, read_as_signed};
 use crate::ir::{Attr, Dense, Op, OpView, Type, ValueView};
 use crate::numeric::{Float, wrap_signed};
 use crate::rewrite::{Greedy, Rewriter, Rewritten, Rule, rewrite_greedily, rule};
@@ -24,8 +24,8 @@ pub static PASS: Pass = Pass {
 const AGGRESSIVE: &str = "aggressive-reduce-constant";
 
 const RULES: &[Rule] = &[
-    rule!(invert_constant, ["tosa.reciprocal"], "Computes the reciprocals of a constant that nothing else uses."),
-    rule!(transpose_constant, ["tosa.transpose"], "Reorders the elements of a constant that nothing else uses."),
+    rule!(invert_constant, [tosa::RECIPROCAL], "Computes the reciprocals of a constant that nothing else uses."),
+    rule!(transpose_constant, [tosa::TRANSPOSE], "Reorders the elements of a constant that nothing else uses."),
     rule!(reduce_constant, REDUCTIONS, "Computes a reduction of a constant of integers."),
 ];
 
@@ -71,13 +71,13 @@ fn reduce_constant(rw: &mut Rewriter, op: Op) -> Rewritten {
     let input = view.operand(0).statically_shaped()?;
     ensure!(input.element.is_int(), "its elements are {}, and only integers are reduced", input.element);
     let axis = input.axis(view.int("axis")?)?;
-    let combine: fn(i128, i128) -> i128 = match view.name() {
-        "tosa.reduce_all" => |a, b| a & b,
-        "tosa.reduce_any" => |a, b| a | b,
-        "tosa.reduce_max" => i128::max,
-        "tosa.reduce_min" => i128::min,
-        "tosa.reduce_product" => i128::wrapping_mul,
-        _ => i128::wrapping_add,
+    let combine: fn(i128, i128) -> i128 = match Combiner::of(view.opcode())? {
+        Combiner::All => |a, b| a & b,
+        Combiner::Any => |a, b| a | b,
+        Combiner::Max => i128::max,
+        Combiner::Min => i128::min,
+        Combiner::Product => i128::wrapping_mul,
+        Combiner::Sum => i128::wrapping_add,
     };
     let width = input.element.width().unwrap_or(0);
     let right = reduced(dense, &input.shape, axis, &combine);
@@ -108,7 +108,7 @@ fn reduced(dense: &Dense, shape: &[i64], axis: usize, combine: &dyn Fn(i128, i12
 }
 
 fn tosa_constant(input: ValueView<'_>) -> Result<&Dense> {
-    let dense = input.defined_by("tosa.const").and(input.constant()).and_then(Attr::as_dense);
+    let dense = input.defined_by(tosa::CONST).and(input.constant()).and_then(Attr::as_dense);
     dense.ok_or_else(|| reason!("its input is not a tosa.const whose elements are written in place"))
 }
 

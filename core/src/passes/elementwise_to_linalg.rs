@@ -3,8 +3,8 @@
 use super::build::{linalg, tensor};
 use super::{Pass, Scope, lower};
 use crate::diagnostic::reason;
-use crate::dialects::{arith, math};
-use crate::ir::{AffineMap, Op, OpView, Ranked, Type};
+use crate::dialects::OpSet;
+use crate::ir::{AffineMap, Op, OpView, Ranked, Traits, Type};
 use crate::rewrite::{Legality, Rewriter, Rewritten, rule};
 
 pub static PASS: Pass = Pass {
@@ -21,44 +21,7 @@ pub static PASS: Pass = Pass {
     },
 };
 
-/// The name of the arith or math op at `position`, among those that have operands.
-const fn name_at(mut position: usize) -> Option<&'static str> {
-    let mut dialects: &[_] = &[arith::DIALECT.families, math::DIALECT.families];
-    while let [first, rest @ ..] = dialects {
-        let mut families = *first;
-        while let [first, rest @ ..] = families {
-            let mut rows = *first;
-            while let [row, rest @ ..] = rows {
-                match position {
-                    _ if row.spec.operands.is_empty() => {}
-                    0 => return Some(row.spec.name),
-                    _ => position -= 1,
-                }
-                rows = rest;
-            }
-            families = rest;
-        }
-        dialects = rest;
-    }
-    None
-}
-
-const COUNT: usize = {
-    let mut count = 0;
-    while name_at(count).is_some() {
-        count += 1;
-    }
-    count
-};
-
-const OPS: [&str; COUNT] = {
-    let (mut names, mut position) = ([""; COUNT], 0);
-    while let Some(name) = name_at(position) {
-        names[position] = name;
-        position += 1;
-    }
-    names
-};
+const OPS: OpSet = OpSet::Where(|row| row.spec.traits.contains(Traits::SCALARIZABLE));
 
 fn is_ranked_tensor(ty: &Type) -> bool {
     ty.is_tensor() && ty.rank().is_some()
@@ -66,7 +29,7 @@ fn is_ranked_tensor(ty: &Type) -> bool {
 
 fn map_over_elements(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let (name, attrs) = (view.name().to_owned(), view.attrs().clone());
+    let (opcode, attrs) = (view.opcode(), view.attrs().clone());
     let inputs: Vec<_> = view.operands().map(|operand| rw.latest(operand.id)).collect();
     let results = view.results().map(|result| result.ranked()).collect::<Result<Vec<_>, _>>()?;
     let rank = view.result(0).ranked()?.rank();
@@ -88,7 +51,7 @@ fn map_over_elements(rw: &mut Rewriter, op: Op) -> Rewritten {
     }
     let elements: Vec<_> = results.iter().map(|result| result.element.clone()).collect();
     let values = linalg::generic(rw, linalg::Operands { inputs: &inputs, inits: &inits }, maps, &[], |rw, scalars| {
-        Ok(rw.op(&name).operands(&scalars[..inputs.len()]).attrs(&attrs).results(&elements).values())
+        Ok(rw.op(opcode).operands(&scalars[..inputs.len()]).attrs(&attrs).results(&elements).values())
     })?;
     let conform = |(value, result): (_, &Ranked)| {
         linalg::checked(rw, value).and_then(|value| tensor::conform(rw, value, &result.ty))

@@ -2,7 +2,8 @@
 
 use super::{Pass, Scope};
 use crate::diagnostic::reason;
-use crate::dialects::linalg::{ITERATOR_TYPE, Named, Structured};
+use crate::dialects::linalg::{ITERATOR_TYPE, Structured};
+use crate::dialects::{OpSet, linalg};
 use crate::ir::{Attr, Op, ValueMap};
 use crate::rewrite::{Greedy, Rewriter, Rewritten, Rule, rewrite_greedily, rule};
 
@@ -17,11 +18,11 @@ pub static PASS: Pass = Pass {
     run: |rw, root, rules| rewrite_greedily(rw, root, rules, Greedy::default()).map(drop),
 };
 
-const DOC: &str = "Becomes a linalg.generic with the same operands, indexing maps, loops and body.";
-const RULES: &[Rule] = &[
-    rule!(generalize, Named::NAMES, DOC),
-    rule!(generalize, ["linalg.broadcast", "linalg.map", "linalg.reduce", "linalg.transpose"], DOC),
-];
+const RULES: &[Rule] = &[rule!(
+    generalize,
+    OpSet::Where(|row| row.loop_nest.is_some() && row.spec.opcode != linalg::GENERIC),
+    "Becomes a linalg.generic with the same operands, indexing maps, loops and body."
+)];
 
 fn generalize(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
@@ -34,7 +35,7 @@ fn generalize(rw: &mut Rewriter, op: Op) -> Rewritten {
     let results: Vec<_> = view.result_types().cloned().collect();
 
     let body = rw.clone_region(view.regions()[0], &mut ValueMap::default());
-    let generic = rw.op("linalg.generic").segments(&[inputs, inits]).results(&results).region(body);
+    let generic = rw.op(linalg::GENERIC).segments(&[inputs, inits]).results(&results).region(body);
     let values = generic.attr("indexing_maps", maps).attr("iterator_types", iterators).values();
     rw.replace(op, &values)
 }

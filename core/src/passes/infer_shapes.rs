@@ -2,8 +2,8 @@
 
 use super::{Pass, Scope};
 use crate::diagnostic::{Result, reason};
-use crate::dialects::{row, verify_op};
-use crate::ir::{Block, DYNAMIC, Op, OpView, Type, Value};
+use crate::dialects::{row, tensor, tosa, verify_op};
+use crate::ir::{Block, DYNAMIC, Op, OpView, Opcode, Type, Value};
 use crate::limits;
 use crate::rewrite::{Rewriter, Rules};
 
@@ -19,7 +19,7 @@ pub static PASS: Pass = Pass {
 };
 
 /// The ops outside TOSA whose results do not depend on how exact an operand's type is.
-const TAKE_ANY_SHAPE: &[&str] = &["tensor.dim", "tensor.extract", "tensor.rank"];
+const TAKE_ANY_SHAPE: &[Opcode] = &[tensor::DIM, tensor::EXTRACT, tensor::RANK];
 
 fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     let mut inference = Inference { rw, old_types: Vec::new(), repeated_ops: 0 };
@@ -35,17 +35,17 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
 
 /// Gives the users that cannot take a value's new type a cast to its old one.
 fn cast_back(rw: &mut Rewriter, value: Value, old: &Type) {
-    let needs_old_type = |user: OpView| !is_tosa(user) && !TAKE_ANY_SHAPE.contains(&user.name());
+    let needs_old_type = |user: OpView| !is_tosa(user) && !TAKE_ANY_SHAPE.contains(&user.opcode());
     let module = rw.module();
     let uses: Vec<_> = module.uses(value).filter(|&used| needs_old_type(module.op(module.user(used).0))).collect();
     if !uses.is_empty() {
-        let cast = rw.at(rw.point_after(value), |rw| rw.op("tensor.cast").operands(&[value]).result(old).value());
+        let cast = rw.at(rw.point_after(value), |rw| rw.op(tensor::CAST).operands(&[value]).result(old).value());
         uses.into_iter().for_each(|used| rw.redirect(used, cast));
     }
 }
 
 fn is_tosa(op: OpView) -> bool {
-    op.kind().dialect() == "tosa"
+    tosa::DIALECT.has(op)
 }
 
 struct Inference<'r> {
@@ -65,9 +65,9 @@ impl Inference<'_> {
     fn visit(&mut self, op: Op) -> Result {
         let view = self.rw.view(op);
         let inputs: Vec<Type> = view.slot("input_list").map(|input| input.ty().clone()).collect();
-        match view.name() {
-            "tosa.cond_if" => self.enter(op, &inputs)?,
-            "tosa.while_loop" => self.settle_loop(op, inputs)?,
+        match view.opcode() {
+            tosa::COND_IF => self.enter(op, &inputs)?,
+            tosa::WHILE_LOOP => self.settle_loop(op, inputs)?,
             _ => {}
         }
         let view = self.rw.view(op);
@@ -84,7 +84,7 @@ impl Inference<'_> {
     /// Infers both graphs of a branch or a loop, for arguments with the shapes of `inputs`.
     fn enter(&mut self, op: Op, inputs: &[Type]) -> Result {
         let graphs: Vec<Block> = (0..2).filter_map(|graph| self.rw.view(op).entry(graph)).collect();
-        let is_loop = self.rw.view(op).is("tosa.while_loop");
+        let is_loop = self.rw.view(op).is(tosa::WHILE_LOOP);
         for graph in graphs {
             for (argument, input) in self.rw.module().arguments(graph).to_vec().into_iter().zip(inputs) {
                 if is_loop || input.shape().is_some() {

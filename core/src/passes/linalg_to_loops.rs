@@ -5,6 +5,7 @@ use super::canonicalize::{self, affine};
 use super::{Pass, Scope};
 use crate::diagnostic::{Result, Severity, counted, ensure, reason};
 use crate::dialects::linalg::{STRUCTURED_OPS, Structured};
+use crate::dialects::{linalg, memref, scf};
 use crate::ir::{AffineMap, DYNAMIC, Op, OpView, Type, Value, ValueMap};
 use crate::limits;
 use crate::rewrite::{Greedy, Rewriter, Rewritten, Rule, Rules, rewrite_greedily, rule};
@@ -84,7 +85,7 @@ fn loop_sizes(rw: &mut Rewriter, op: Op, sources: &[(usize, usize)]) -> Vec<Exte
             Some(&size) if size != DYNAMIC => Extent::Static(size),
             _ => {
                 let operands = [buffer.id, arith::index(rw, axis as i64)];
-                Extent::Dynamic(rw.op("memref.dim").operands(&operands).result(&Type::Index).folded())
+                Extent::Dynamic(rw.op(memref::DIM).operands(&operands).result(&Type::Index).folded())
             }
         };
     }
@@ -97,10 +98,10 @@ fn nest_loops(rw: &mut Rewriter, op: Op, ranges: &[[Value; 3]], counters: &mut V
     let body = rw.region(&[Type::Index], |rw, counter| {
         counters.extend(counter);
         nest_loops(rw, op, inner, counters)?;
-        rw.op("scf.yield").build();
+        rw.op(scf::YIELD).build();
         Ok(())
     })?;
-    rw.op("scf.for").operands(range).region(body).build();
+    rw.op(scf::FOR).operands(range).region(body).build();
     Ok(())
 }
 
@@ -119,7 +120,7 @@ fn compute_element(rw: &mut Rewriter, op: Op, counters: &[Value]) -> Result {
             copies.values.insert(argument, *operand);
         } else if rw.value(argument).is_used() {
             let (indices, element) = (indices(rw, map, counters), rw.type_of(argument));
-            let load = rw.op("memref.load").operands(&[*operand]).operands(&indices);
+            let load = rw.op(memref::LOAD).operands(&[*operand]).operands(&indices);
             copies.values.insert(argument, load.result(&element).value());
         }
     }
@@ -132,13 +133,13 @@ fn compute_element(rw: &mut Rewriter, op: Op, counters: &[Value]) -> Result {
     }
     for (value, (init, indices)) in yielded.into_iter().zip(stores) {
         let value = copies.get(value);
-        rw.op("memref.store").operands(&[value, init]).operands(&indices).build();
+        rw.op(memref::STORE).operands(&[value, init]).operands(&indices).build();
     }
     Ok(())
 }
 
 fn counter_read_by(op: OpView, counters: &[Value]) -> Option<Value> {
-    let position = op.int("dim").ok().filter(|_| op.is("linalg.index"))?;
+    let position = op.int("dim").ok().filter(|_| op.is(linalg::INDEX))?;
     counters.get(usize::try_from(position).ok()?).copied()
 }
 

@@ -33,7 +33,7 @@ mod validate;
 pub use pass::{OptionKind, Pass, PassOption, Scope};
 
 use crate::diagnostic::{Result, reason};
-use crate::dialects;
+use crate::dialects::{self, tosa};
 use crate::ir::{DYNAMIC, Op, OpView, Traits, Type};
 use crate::rewrite::{Legality, Rewriter, Rules, convert};
 
@@ -71,13 +71,13 @@ pub static PASSES: &[&Pass] = &[
 
 /// The pass that gets rid of a TOSA op, as a pipeline spells it; `None` if there is none.
 pub fn remover(op: OpView) -> Option<&'static str> {
-    let lowering = PASSES.iter().rfind(|pass| pass.lowers_op(op.name())).map(|pass| pass.name);
+    let lowering = PASSES.iter().rfind(|pass| pass.lowers_op(op.opcode())).map(|pass| pass.name);
     // A shape has no lowering: it folds to a constant, which is dropped once its users are gone.
-    let is_shape = dialects::tosa::shape_rank(op.result(0).ty()).is_some();
+    let is_shape = tosa::shape_rank(op.result(0).ty()).is_some();
     let folds_away = op.has(Traits::CONSTANT) || dialects::row(op.kind()).is_some_and(|row| row.fold.is_some());
-    match op.name() {
-        "tosa.apply_scale" => Some("tosa-to-arith{include-apply-rescale=true}"),
-        "tosa.yield" => op.parent().and_then(remover),
+    match op.opcode() {
+        tosa::APPLY_SCALE => Some("tosa-to-arith{include-apply-rescale=true}"),
+        tosa::YIELD => op.parent().and_then(remover),
         _ => lowering.or((op.is_dead() || (is_shape && folds_away)).then_some(canonicalize::PASS.name)),
     }
 }

@@ -1,7 +1,7 @@
 //! What declares a pass.
 
 use crate::diagnostic::Result;
-use crate::ir::Op;
+use crate::ir::{Op, Opcode};
 use crate::rewrite::{Rewriter, Rule, Rules};
 
 pub struct Pass {
@@ -23,8 +23,8 @@ pub struct Pass {
 
 impl Pass {
     /// Whether this is a pass to suggest for getting rid of that op.
-    pub fn lowers_op(&self, name: &str) -> bool {
-        self.lowers && self.all_rules().any(|rule| rule.ops.contains(&name))
+    pub fn lowers_op(&self, opcode: Opcode) -> bool {
+        self.lowers && self.all_rules().any(|rule| rule.ops.contains(opcode))
     }
 
     pub fn all_rules(&self) -> impl Iterator<Item = &'static Rule> + use<> {

@@ -2,7 +2,8 @@
 
 use super::{Pass, Scope};
 use crate::diagnostic::Result;
-use crate::ir::{Op, OpView, Value};
+use crate::dialects::builtin;
+use crate::ir::{Op, OpView, Opcode, Value};
 use crate::rewrite::{Rewriter, Rules};
 use rustc_hash::FxHashSet;
 
@@ -17,7 +18,7 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-const CAST: &str = "builtin.unrealized_conversion_cast";
+const CAST: Opcode = builtin::UNREALIZED_CONVERSION_CAST;
 
 /// The cast whose results are exactly this one's inputs.
 fn cast_before<'m>(cast: &OpView<'m>) -> Option<OpView<'m>> {

@@ -3,6 +3,7 @@
 use super::build::arith;
 use super::{Pass, Scope};
 use crate::diagnostic::{Result, reason};
+use crate::dialects::{linalg, scf, tensor, tosa};
 use crate::ir::{Block, Op, OpView, Region, Traits, Value};
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, Rules, convert_last_first, rule};
 
@@ -18,9 +19,9 @@ pub static PASS: Pass = Pass {
 };
 
 const RULES: &[Rule] = &[
-    rule!(flatten_for, ["scf.for"], "Becomes a block that tests the counter, and a body that steps it and jumps back."),
-    rule!(flatten_if, ["scf.if"], "Becomes a branch to one of two blocks, which meet again in a third."),
-    rule!(flatten_while, ["scf.while"], "Becomes a block that tests the condition, and a body that jumps back to it."),
+    rule!(flatten_for, [scf::FOR], "Becomes a block that tests the counter, and a body that steps it and jumps back."),
+    rule!(flatten_if, [scf::IF], "Becomes a branch to one of two blocks, which meet again in a third."),
+    rule!(flatten_while, [scf::WHILE], "Becomes a block that tests the condition, and a body that jumps back to it."),
 ];
 
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
@@ -28,12 +29,14 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
         let is_structured = |op: OpView| !rules.for_op(op).is_empty();
         let holder = op.parent().filter(|&parent| is_structured(op) && !is_structured(parent));
         if let Some(holder) = holder.filter(|holder| holder.has(Traits::SINGLE_BLOCK)) {
-            let (name, holder) = (op.name(), holder.name());
+            let (name, around) = (op.name(), holder.name());
             let why =
-                reason!("'{name}' cannot be lowered by {}: the '{holder}' around it holds only one block", PASS.name);
-            let help = match holder.split_once('.') {
-                Some(("tosa", _)) => "run tosa-to-scf first",
-                Some(("linalg" | "tensor", _)) => "run one-shot-bufferize and convert-linalg-to-loops first",
+                reason!("'{name}' cannot be lowered by {}: the '{around}' around it holds only one block", PASS.name);
+            let help = match holder {
+                _ if tosa::DIALECT.has(holder) => "run tosa-to-scf first",
+                _ if linalg::DIALECT.has(holder) || tensor::DIALECT.has(holder) => {
+                    "run one-shot-bufferize and convert-linalg-to-loops first"
+                }
                 _ => "move it into a function",
             };
             return Err(why.help(help).at(op.span()));
@@ -89,7 +92,7 @@ fn flatten_for(rw: &mut Rewriter, op: Op) -> Rewritten {
 
     let (start, exit) = cut_after(rw, op)?;
     body.end_with(rw, |rw, yielded| {
-        let next = arith::apply(rw, "arith.addi", &[counter, step]);
+        let next = arith::apply(rw, arith::ADDI, &[counter, step]);
         rw.jump(test, &[&[next], yielded].concat())
     });
     let round = rw.split_off(test, rw.point_at_start(test).before);
@@ -124,7 +127,7 @@ fn flatten_if(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn flatten_while(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let (test, body, initial) = (Body::of(view, 0)?, Body::of(view, 1)?, view.operand_ids());
-    let first_op = view.module.ops_in(body.first).next().filter(|first| first.is("scf.yield"));
+    let first_op = view.module.ops_in(body.first).next().filter(|first| first.is(scf::YIELD));
     let only_hands_on = first_op.is_some_and(|first| first.operand_ids() == view.module.arguments(body.first));
 
     let (start, exit) = cut_after(rw, op)?;

@@ -3,7 +3,7 @@
 use super::build::tensor;
 use super::{Pass, Scope, lower_only_its_ops};
 use crate::diagnostic::{Result, reason, refuse};
-use crate::dialects::{find_symbol, tosa};
+use crate::dialects::{find_symbol, ml_program, tosa};
 use crate::ir::{Attr, Op, OpView, Type};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
@@ -19,16 +19,16 @@ pub static PASS: Pass = Pass {
 };
 
 const RULES: &[Rule] = &[
-    rule!(lower_variable, ["tosa.variable"], "Declares a private, mutable global with the same name and first value."),
-    rule!(lower_variable_read, ["tosa.variable_read"], "Loads from the global."),
-    rule!(lower_variable_write, ["tosa.variable_write"], "Stores to the global."),
+    rule!(lower_variable, [tosa::VARIABLE], "Declares a private, mutable global with the same name and first value."),
+    rule!(lower_variable_read, [tosa::VARIABLE_READ], "Loads from the global."),
+    rule!(lower_variable_write, [tosa::VARIABLE_WRITE], "Stores to the global."),
 ];
 
 fn lower_variable(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let (name, ty) = (view.read("sym_name", Some)?.clone(), tosa::variable_type(view)?);
     let value = view.attr("initial_value").cloned();
-    let global = rw.op("ml_program.global").attr("sym_name", name).attr("type", Attr::Type(ty));
+    let global = rw.op(ml_program::GLOBAL).attr("sym_name", name).attr("type", Attr::Type(ty));
     let global = global.attr("is_mutable", Attr::Unit).attr("sym_visibility", Attr::string("private"));
     value.into_iter().fold(global, |global, value| global.attr("value", value)).build();
     rw.replace(op, &[])
@@ -38,17 +38,17 @@ fn lower_variable(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn variable_of(op: OpView) -> Result<(Attr, Type)> {
     let name = op.read("name", Attr::as_str)?;
     let variable = find_symbol(op, name).ok_or_else(|| reason!("no variable @{name} is declared in its module"))?;
-    let ty = match variable.name() {
-        "tosa.variable" => tosa::variable_type(variable)?,
-        "ml_program.global" if variable.flag("is_mutable") => variable.read("type", Attr::as_type)?.clone(),
-        other => refuse!("@{name} is a '{other}', and no variable"),
+    let ty = match variable.opcode() {
+        tosa::VARIABLE => tosa::variable_type(variable)?,
+        ml_program::GLOBAL if variable.flag("is_mutable") => variable.read("type", Attr::as_type)?.clone(),
+        _ => refuse!("@{name} is a '{}', and no variable", variable.name()),
     };
     Ok((Attr::symbol(name), ty))
 }
 
 fn lower_variable_read(rw: &mut Rewriter, op: Op) -> Rewritten {
     let ((symbol, held), wanted) = (variable_of(rw.view(op))?, rw.view(op).result(0).ty().clone());
-    let loaded = rw.op("ml_program.global_load").attr("global", symbol).result(&held).value();
+    let loaded = rw.op(ml_program::GLOBAL_LOAD).attr("global", symbol).result(&held).value();
     let loaded = tensor::conform(rw, loaded, &wanted)?;
     rw.replace(op, &[loaded])
 }
@@ -56,6 +56,6 @@ fn lower_variable_read(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn lower_variable_write(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (symbol, held) = variable_of(rw.view(op))?;
     let value = tensor::conform(rw, rw.view(op).operand(0).id, &held)?;
-    rw.op("ml_program.global_store").attr("global", symbol).operands(&[value]).build();
+    rw.op(ml_program::GLOBAL_STORE).attr("global", symbol).operands(&[value]).build();
     rw.replace(op, &[])
 }

@@ -5,6 +5,7 @@ use super::steps::Scheduled;
 use super::syntax::ANY;
 use crate::diagnostic::Result;
 use crate::dialects;
+use crate::dialects::{builtin, func};
 use crate::ir::{Module, Op, OpView, Traits};
 use crate::passes::Scope;
 use crate::rewrite::{Finished, LogDetail, Rewriter, Rules};
@@ -21,8 +22,8 @@ pub fn anchors(module: &Module, scheduled: &Scheduled) -> Vec<Op> {
     }
     let in_scope = |op: &OpView| match scheduled.pass.scope {
         Scope::Any => true,
-        Scope::Module => op.is("builtin.module"),
-        Scope::Function | Scope::FunctionLike => op.is("func.func"),
+        Scope::Module => op.is(builtin::MODULE),
+        Scope::Function | Scope::FunctionLike => op.is(func::FUNC),
     };
     ops.into_iter().filter(in_scope).map(|op| op.id).collect()
 }

@@ -2,8 +2,8 @@
 
 use super::{Change, Point, Rewriter};
 use crate::diagnostic::Result;
-use crate::dialects::GRAMMAR;
-use crate::ir::{Attr, Attrs, Block, NewOp, Op, Region, Type, Value};
+use crate::dialects;
+use crate::ir::{Attr, Attrs, Block, NewOp, Op, Opcode, Region, Type, Value};
 
 /// An op in the making. Nothing exists until `build`, `value` or `folded` is called.
 #[must_use]
@@ -13,8 +13,8 @@ pub struct OpBuilder<'r> {
 }
 
 impl Rewriter {
-    pub fn op(&mut self, name: &str) -> OpBuilder<'_> {
-        let new = NewOp::new(GRAMMAR.kind(name), self.loc());
+    pub fn op(&mut self, opcode: Opcode) -> OpBuilder<'_> {
+        let new = NewOp::new(dialects::kind(opcode), self.loc());
         OpBuilder { rw: self, new }
     }
 

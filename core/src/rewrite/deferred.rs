@@ -2,11 +2,12 @@
 //! rules see the ops that they expect around their own. That decides what folds, and so what is printed.
 
 use super::Rewriter;
-use crate::ir::{Op, Type, Value};
+use crate::dialects::builtin;
+use crate::ir::{Op, Opcode, Type, Value};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-const CAST: &str = "builtin.unrealized_conversion_cast";
+const CAST: Opcode = builtin::UNREALIZED_CONVERSION_CAST;
 
 #[derive(Default)]
 pub(super) struct Deferred {

@@ -1,8 +1,8 @@
 //! Runs an op's folder, and makes ops of the constants that it gives.
 
 use super::{Change, Rewriter};
-use crate::dialects::{self, Folded, GRAMMAR};
-use crate::ir::{Op, OpView, Traits, Value};
+use crate::dialects::{self, Folded};
+use crate::ir::{Attr, Op, OpView, Traits, Type, Value};
 
 /// The rule that the log names for a fold.
 pub(super) const FOLD: &str = "fold";
@@ -70,7 +70,8 @@ impl Rewriter {
     /// `None`, with nothing created, unless every result gets a value of its own type.
     fn materialize(&mut self, op: Op, parts: Vec<Folded>) -> Option<Vec<Value>> {
         let view = self.view(op);
-        let constant_op = dialects::dialect(view.kind().dialect())?.constant_op;
+        let kind = view.kind().clone();
+        let constant_op = |attr: &Attr, ty: &Type| dialects::constant_op(&kind, attr, ty);
         let types: Vec<_> = view.result_types().cloned().collect();
         let fits = |(part, result): (&Folded, crate::ir::ValueView)| match part {
             Folded::Value(value) => *value != result.id && self.module.type_of(*value) == result.ty(),
@@ -82,9 +83,9 @@ impl Rewriter {
         }
         let value = |(part, ty)| match part {
             Folded::Constant(attr) => {
-                let name = constant_op(&attr, ty)?;
-                let attribute = GRAMMAR.kind(name).spec()?.attributes.first()?.name;
-                Some(self.op(name).attr(attribute, attr).result(ty).value())
+                let opcode = constant_op(&attr, ty)?;
+                let attribute = dialects::kind(opcode).spec()?.attributes.first()?.name;
+                Some(self.op(opcode).attr(attribute, attr).result(ty).value())
             }
             Folded::Value(value) => Some(value),
             _ => None,

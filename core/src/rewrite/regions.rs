@@ -2,6 +2,7 @@
 
 use super::simplify::erase_blocks;
 use super::{Change, Point, Rewriter};
+use crate::dialects::cf;
 use crate::ir::{Block, Op, Region, Type, Value};
 
 impl Rewriter {
@@ -66,14 +67,14 @@ impl Rewriter {
 
     /// Builds a `cf.br`.
     pub fn jump(&mut self, to: Block, arguments: &[Value]) -> Op {
-        let branch = self.op("cf.br").operands(arguments).build();
+        let branch = self.op(cf::BR).operands(arguments).build();
         self.module.set_successors(branch, &[to]);
         branch
     }
 
     /// Builds a `cf.cond_br` that passes `arguments` to `then`, and nothing to `otherwise`.
     pub fn branch(&mut self, condition: Value, then: Block, arguments: &[Value], otherwise: Block) -> Op {
-        let branch = self.op("cf.cond_br").segments(&[&[condition], arguments, &[]]).build();
+        let branch = self.op(cf::COND_BR).segments(&[&[condition], arguments, &[]]).build();
         self.module.set_successors(branch, &[then, otherwise]);
         branch
     }

@@ -1,7 +1,7 @@
 //! A rule: one named function that rewrites one op, or says why it will not.
 
 use crate::diagnostic::Result;
-use crate::dialects::GRAMMAR;
+use crate::dialects::{OpSet, kind};
 use crate::ir::{Op, OpKind, OpView};
 use rustc_hash::FxHashMap;
 
@@ -15,14 +15,17 @@ pub struct Rule {
     /// One sentence on what the rule does.
     pub doc: &'static str,
     /// The ops that it is tried on.
-    pub ops: &'static [&'static str],
+    pub ops: OpSet,
     pub apply: fn(&mut super::Rewriter, Op) -> Rewritten,
 }
 
-/// `rule!(function, ["tosa.abs"], "What it does.")`. The rule is named after its function.
+/// `rule!(function, [tosa::ABS], "What it does.")`. The rule is named after its function.
 macro_rules! rule {
+    ($apply:ident, [$($op:expr),* $(,)?], $doc:expr $(,)?) => {
+        rule!($apply, $crate::dialects::OpSet::These(&[$($op),*]), $doc)
+    };
     ($apply:ident, $ops:expr, $doc:expr $(,)?) => {
-        $crate::rewrite::Rule { name: stringify!($apply), doc: $doc, ops: &$ops, apply: $apply }
+        $crate::rewrite::Rule { name: stringify!($apply), doc: $doc, ops: $ops, apply: $apply }
     };
 }
 
@@ -35,7 +38,7 @@ impl Rules {
     pub fn new(rules: impl IntoIterator<Item = &'static Rule>) -> Self {
         let mut by_op = FxHashMap::<_, Vec<_>>::default();
         for rule in rules {
-            rule.ops.iter().for_each(|&name| by_op.entry(GRAMMAR.kind(name)).or_default().push(rule));
+            rule.ops.opcodes().into_iter().for_each(|opcode| by_op.entry(kind(opcode)).or_default().push(rule));
         }
         Self(by_op)
     }

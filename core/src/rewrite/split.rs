@@ -2,6 +2,7 @@
 
 use super::{Edge, Incoming, Point, Rewriter};
 use crate::diagnostic::{Result, reason};
+use crate::dialects::cf;
 use crate::ir::{Block, Op, Region};
 
 impl Rewriter {
@@ -22,7 +23,7 @@ impl Rewriter {
     /// If a block always goes on to one that nothing else leads to, it takes over that one's ops.
     pub fn join_successor(&mut self, block: Block) -> Result {
         let region = self.region_around(block)?;
-        let branch = self.module.last_op(block).filter(|last| last.is("cf.br"));
+        let branch = self.module.last_op(block).filter(|last| last.is(cf::BR));
         let Some((edge, next)) = branch.into_iter().flat_map(Edge::all_from).next() else { return Ok(()) };
         if next == block || Incoming::of(&self.module, region).to(next).len() > 1 {
             return Ok(());

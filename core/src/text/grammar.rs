@@ -65,7 +65,7 @@ impl Grammar {
         registered: &'static [&'static str],
     ) -> Self {
         let entries: Vec<_> = rows.map(|(spec, syntax)| Entry { spec, syntax, template: OnceLock::new() }).collect();
-        let by_name = entries.iter().map(|entry| entry.spec.name).zip(0..).collect();
+        let by_name = entries.iter().map(|entry| entry.spec.name()).zip(0..).collect();
         Self { entries, by_name, dialects: dialects.collect(), registered }
     }
 
@@ -77,7 +77,7 @@ impl Grammar {
     }
 
     pub fn op_names(&self) -> impl Iterator<Item = &'static str> {
-        self.entries.iter().map(|entry| entry.spec.name)
+        self.entries.iter().map(|entry| entry.spec.name())
     }
 
     pub fn syntax(&self, kind: &OpKind) -> Option<&'static Syntax> {

@@ -3,36 +3,37 @@
 use super::site::{ensure_fits, range_of};
 use super::{Site, Step, step};
 use crate::diagnostic::Result;
+use crate::dialects::tosa;
 use crate::dialects::tosa::{attributes::ROUNDING_MODES, stored};
-use crate::ir::{Attr, AttrRule, Type};
+use crate::ir::{Attr, AttrRule, Opcode, Type};
 use crate::numeric::Float;
 
 #[rustfmt::skip]
-const WITH_AXIS: &[&str] = &[
-    "tosa.argmax", "tosa.concat", "tosa.reverse", "tosa.reduce_all", "tosa.reduce_any", "tosa.reduce_max",
-    "tosa.reduce_min", "tosa.reduce_product", "tosa.reduce_sum",
+const WITH_AXIS: &[Opcode] = &[
+    tosa::ARGMAX, tosa::CONCAT, tosa::REVERSE, tosa::REDUCE_ALL, tosa::REDUCE_ANY, tosa::REDUCE_MAX,
+    tosa::REDUCE_MIN, tosa::REDUCE_PRODUCT, tosa::REDUCE_SUM,
 ];
 #[rustfmt::skip]
-const WITH_MODE: &[&str] = &[
-    "tosa.resize", "tosa.rescale", "tosa.apply_scale", "tosa.argmax", "tosa.clamp", "tosa.max_pool2d", "tosa.maximum",
-    "tosa.minimum", "tosa.reduce_max", "tosa.reduce_min",
+const WITH_MODE: &[Opcode] = &[
+    tosa::RESIZE, tosa::RESCALE, tosa::APPLY_SCALE, tosa::ARGMAX, tosa::CLAMP, tosa::MAX_POOL2D, tosa::MAXIMUM,
+    tosa::MINIMUM, tosa::REDUCE_MAX, tosa::REDUCE_MIN,
 ];
 
 pub const STEPS: &[Step] = &[
-    step!(constant_values, "16 to 20", &["tosa.const", "tosa.const_shape"], "a constant's value becomes its values"),
+    step!(constant_values, "16 to 20", &[tosa::CONST, tosa::CONST_SHAPE], "a constant's value becomes its values"),
     step!(narrow_axis, "16 and 17", WITH_AXIS, "an axis is an i32, not an i64"),
     step!(string_modes, "16 to 21", WITH_MODE, "a mode, nan_mode or rounding_mode is a word, not a string"),
-    step!(double_round, "16 to 20", &["tosa.rescale", "tosa.apply_scale"], "double_round becomes a rounding_mode"),
+    step!(double_round, "16 to 20", &[tosa::RESCALE, tosa::APPLY_SCALE], "double_round becomes a rounding_mode"),
     step!(
         clamp_bounds,
         "16 to 20",
-        &["tosa.clamp"],
+        &[tosa::CLAMP],
         "a clamp's integer or float bounds become min_val and max_val, in the type of its elements",
     ),
     step!(
         custom_names,
         "16 and 17",
-        &["tosa.custom"],
+        &[tosa::CUSTOM],
         "the identifier and config of tosa.custom become its operator_name and domain_name",
     ),
 ];

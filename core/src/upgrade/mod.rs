@@ -14,7 +14,7 @@ mod windows;
 pub use spellings::OTHER_VERSIONS;
 
 use crate::diagnostic::{Reason, Result, Span, counted, reason};
-use crate::ir::Module;
+use crate::ir::{Module, Opcode};
 use rustc_hash::FxHashMap;
 use site::Site;
 use std::sync::LazyLock;
@@ -25,14 +25,14 @@ pub struct Step {
     /// The versions of LLVM that wrote the other form.
     pub versions: &'static str,
     /// The ops that it is tried on; none stands for all.
-    ops: &'static [&'static str],
+    ops: &'static [Opcode],
     /// What it changes, as a clause.
     pub change: &'static str,
     /// Says whether the op had the other form, or why it has no present one.
     apply: fn(&mut Site) -> Result<bool>,
 }
 
-/// `step!(function, "16 to 20", &["tosa.abs"], "what it changes")`. The step is named after its function.
+/// `step!(function, "16 to 20", &[tosa::ABS], "what it changes")`. The step is named after its function.
 macro_rules! step {
     ($apply:ident, $versions:expr, $ops:expr, $change:expr $(,)?) => {
         $crate::upgrade::Step {
@@ -66,7 +66,12 @@ pub static STEPS: LazyLock<Vec<&Step>> = LazyLock::new(|| {
 /// The positions of the steps that name an op. Under the empty name are those for any other.
 pub static STEPS_BY_OP: LazyLock<FxHashMap<&str, Vec<usize>>> = LazyLock::new(|| {
     let steps_for = |op| (0..STEPS.len()).filter(move |&at| STEPS[at].ops.is_empty() || STEPS[at].ops.contains(&op));
-    STEPS.iter().flat_map(|step| step.ops).chain(&[""]).map(|&op| (op, steps_for(op).collect())).collect()
+    STEPS
+        .iter()
+        .flat_map(|step| step.ops)
+        .chain(&[Opcode::UNKNOWN])
+        .map(|&op| (op.name(), steps_for(op).collect()))
+        .collect()
 });
 
 fn steps_for(op: &str) -> &'static [usize] {

@@ -3,73 +3,75 @@
 use super::ranks::with_unit_axes;
 use super::{Site, Step, step};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Attr, DYNAMIC, Dense, Traits, Type, ValueView};
+use crate::dialects::{arith, bufferization, func, tensor, tosa};
+use crate::ir::{Attr, DYNAMIC, Dense, Opcode, Traits, Type, ValueView};
+
+// The former ops have no rows, so they are told by their names.
+const DIV: Opcode = Opcode::named("tosa.div");
+const INT_DIV: Opcode = Opcode::named("tosa.int_div");
+const REDUCE_PROD: Opcode = Opcode::named("tosa.reduce_prod");
+const VARIABLE_DOT_READ: Opcode = Opcode::named("tosa.variable.read");
+const VARIABLE_DOT_WRITE: Opcode = Opcode::named("tosa.variable.write");
+const FULLY_CONNECTED: Opcode = Opcode::named("tosa.fully_connected");
+const MAXF: Opcode = Opcode::named("arith.maxf");
+const MINF: Opcode = Opcode::named("arith.minf");
+const TO_MEMREF: Opcode = Opcode::named("bufferization.to_memref");
 
 /// Each former op, and the present one that takes its place and shares its syntax.
-const SUCCESSORS: &[(&str, &str)] = &[
-    ("tosa.div", "tosa.intdiv"),
-    ("tosa.int_div", "tosa.intdiv"),
-    ("tosa.reduce_prod", "tosa.reduce_product"),
-    ("tosa.variable.read", "tosa.variable_read"),
-    ("tosa.variable.write", "tosa.variable_write"),
-    ("tosa.fully_connected", "tosa.conv2d"),
-    ("arith.maxf", "arith.maximumf"),
-    ("arith.minf", "arith.minimumf"),
-    ("bufferization.to_memref", "bufferization.to_buffer"),
+const SUCCESSORS: &[(Opcode, Opcode)] = &[
+    (DIV, tosa::INTDIV),
+    (INT_DIV, tosa::INTDIV),
+    (REDUCE_PROD, tosa::REDUCE_PRODUCT),
+    (VARIABLE_DOT_READ, tosa::VARIABLE_READ),
+    (VARIABLE_DOT_WRITE, tosa::VARIABLE_WRITE),
+    (FULLY_CONNECTED, tosa::CONV2D),
+    (MAXF, arith::MAXIMUMF),
+    (MINF, arith::MINIMUMF),
+    (TO_MEMREF, bufferization::TO_BUFFER),
 ];
 
-pub fn read_as(former: &str) -> Option<&'static str> {
-    SUCCESSORS.iter().find(|(name, _)| *name == former).map(|(_, successor)| *successor)
+pub fn read_as(former: &str) -> Option<Opcode> {
+    SUCCESSORS.iter().find(|(known, _)| known.name() == former).map(|(_, successor)| *successor)
 }
 
 pub fn had_op(name: &str) -> bool {
     read_as(name).is_some()
 }
 
-const fn renaming(
-    name: &'static str,
-    versions: &'static str,
-    ops: &'static [&'static str],
-    change: &'static str,
-) -> Step {
+const fn renaming(name: &'static str, versions: &'static str, ops: &'static [Opcode], change: &'static str) -> Step {
     Step { name, versions, ops, change, apply: rename }
 }
 
 pub const STEPS: &[Step] = &[
-    renaming("div", "16 to 18", &["tosa.div"], "tosa.div becomes tosa.intdiv"),
-    renaming("int_div", "19 and 20", &["tosa.int_div"], "tosa.int_div becomes tosa.intdiv"),
-    renaming("reduce_prod", "16 to 20", &["tosa.reduce_prod"], "tosa.reduce_prod becomes tosa.reduce_product"),
+    renaming("div", "16 to 18", &[DIV], "tosa.div becomes tosa.intdiv"),
+    renaming("int_div", "19 and 20", &[INT_DIV], "tosa.int_div becomes tosa.intdiv"),
+    renaming("reduce_prod", "16 to 20", &[REDUCE_PROD], "tosa.reduce_prod becomes tosa.reduce_product"),
     renaming(
         "variable_access",
         "18 to 20",
-        &["tosa.variable.read", "tosa.variable.write"],
+        &[VARIABLE_DOT_READ, VARIABLE_DOT_WRITE],
         "tosa.variable.read and tosa.variable.write become tosa.variable_read and tosa.variable_write",
     ),
     renaming(
         "float_extremes",
         "16 and 17",
-        &["arith.maxf", "arith.minf"],
+        &[MAXF, MINF],
         "arith.maxf and arith.minf become arith.maximumf and arith.minimumf",
     ),
-    renaming(
-        "to_memref",
-        "16 to 20",
-        &["bufferization.to_memref"],
-        "bufferization.to_memref becomes bufferization.to_buffer",
-    ),
+    renaming("to_memref", "16 to 20", &[TO_MEMREF], "bufferization.to_memref becomes bufferization.to_buffer"),
     step!(
         fully_connected,
         "16 to 20",
-        &["tosa.fully_connected"],
+        &[FULLY_CONNECTED],
         "tosa.fully_connected becomes a tosa.conv2d of one pixel, between reshapes",
     ),
     step!(
         variable_attributes,
         "18 to 21",
-        &["tosa.variable"],
+        &[tosa::VARIABLE],
         "a variable's name becomes its sym_name, and its sizes go in var_shape",
     ),
-    step!(variable_place, "18 to 21", &["tosa.variable"], "a variable is declared in the module, not in a function"),
+    step!(variable_place, "18 to 21", &[tosa::VARIABLE], "a variable is declared in the module, not in a function"),
 ];
 
 fn rename(site: &mut Site) -> Result<bool> {
@@ -97,12 +99,12 @@ fn fully_connected(site: &mut Site) -> Result<bool> {
         let operand = site.op().operand(index);
         let (mut matrix, ty) = (operand.id, operand.ty().with_shape(sizes));
         if operand.ty().rank().is_none() {
-            matrix = site.build("tensor.cast", &[matrix], &[], ty);
+            matrix = site.build(tensor::CAST, &[matrix], &[], ty);
         }
         let pixels = with_unit_axes(site, matrix, 1, 2)?;
         site.replace_operand(index, Some(pixels));
     }
-    site.rename("tosa.conv2d");
+    site.rename(tosa::CONV2D);
     site.set("pad", Attr::i64s(&[0; 4]));
     site.set("stride", Attr::i64s(&[1; 2]));
     site.set("dilation", Attr::i64s(&[1; 2]));
@@ -112,11 +114,11 @@ fn fully_connected(site: &mut Site) -> Result<bool> {
     site.retype_result(result.with_shape(&[sizes[0], 1, 1, sizes[1]]), |site, pixels| {
         if sizes != [DYNAMIC; 2] {
             let shape = site.shape(&sizes)?;
-            return Ok(site.build("tosa.reshape", &[pixels, shape], &[], result));
+            return Ok(site.build(tosa::RESHAPE, &[pixels, shape], &[], result));
         }
         let groups = [("reassociation", crate::dialects::shaped::reassociation::attribute(&[vec![0], vec![1, 2, 3]]))];
-        let matrix = site.build("tensor.collapse_shape", &[pixels], &groups, result.with_shape(&sizes));
-        Ok(if result.rank().is_some() { matrix } else { site.build("tensor.cast", &[matrix], &[], result) })
+        let matrix = site.build(tensor::COLLAPSE_SHAPE, &[pixels], &groups, result.with_shape(&sizes));
+        Ok(if result.rank().is_some() { matrix } else { site.build(tensor::CAST, &[matrix], &[], result) })
     })?;
     Ok(true)
 }
@@ -136,7 +138,7 @@ fn variable_attributes(site: &mut Site) -> Result<bool> {
 
 fn variable_place(site: &mut Site) -> Result<bool> {
     let holder = site.op().ancestors().take_while(|op| !op.has(Traits::SYMBOL_TABLE)).last();
-    let holder = holder.filter(|holder| holder.is("func.func"));
+    let holder = holder.filter(|holder| holder.is(func::FUNC));
     let Some((function, block)) = holder.and_then(|function| Some((function.id, function.block()?))) else {
         return Ok(false);
     };

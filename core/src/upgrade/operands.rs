@@ -3,32 +3,33 @@
 use super::site::ensure_fits;
 use super::{Site, Step, step};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{Attr, Type, ValueView};
+use crate::dialects::{tensor, tosa};
+use crate::ir::{Attr, Opcode, Type, ValueView};
 
 #[rustfmt::skip]
-const ALONG_AXES: &[&str] = &[
-    "tosa.slice", "tosa.tile", "tosa.reverse", "tosa.reduce_all", "tosa.reduce_any", "tosa.reduce_max",
-    "tosa.reduce_min", "tosa.reduce_product", "tosa.reduce_sum",
+const ALONG_AXES: &[Opcode] = &[
+    tosa::SLICE, tosa::TILE, tosa::REVERSE, tosa::REDUCE_ALL, tosa::REDUCE_ANY, tosa::REDUCE_MAX,
+    tosa::REDUCE_MIN, tosa::REDUCE_PRODUCT, tosa::REDUCE_SUM,
 ];
 
 pub const STEPS: &[Step] = &[
     step!(no_axes, "16 to 20", ALONG_AXES, "a slice, tile, reversal or reduction of rank 0 becomes tosa.identity"),
-    step!(reshape_operand, "16 to 20", &["tosa.reshape"], "a reshape's new_shape becomes a !tosa.shape operand"),
-    step!(slice_operands, "16 to 20", &["tosa.slice"], "a slice's start and size become !tosa.shape operands"),
-    step!(tile_operand, "16 to 19", &["tosa.tile"], "a tile's multiples become a !tosa.shape operand"),
+    step!(reshape_operand, "16 to 20", &[tosa::RESHAPE], "a reshape's new_shape becomes a !tosa.shape operand"),
+    step!(slice_operands, "16 to 20", &[tosa::SLICE], "a slice's start and size become !tosa.shape operands"),
+    step!(tile_operand, "16 to 19", &[tosa::TILE], "a tile's multiples become a !tosa.shape operand"),
     step!(
         resize_operands,
         "16 to 20",
-        &["tosa.resize"],
+        &[tosa::RESIZE],
         "a resize's scale, offset and border become !tosa.shape operands",
     ),
-    step!(padding_shape, "16 to 19", &["tosa.pad"], "a pad's padding is a !tosa.shape, not a tensor"),
-    step!(perms_attribute, "16 to 20", &["tosa.transpose"], "a transpose's perms are an attribute, not an operand"),
-    step!(shift_operand, "16 to 20", &["tosa.mul"], "a product's shift is an operand, which cannot be left out"),
+    step!(padding_shape, "16 to 19", &[tosa::PAD], "a pad's padding is a !tosa.shape, not a tensor"),
+    step!(perms_attribute, "16 to 20", &[tosa::TRANSPOSE], "a transpose's perms are an attribute, not an operand"),
+    step!(shift_operand, "16 to 20", &[tosa::MUL], "a product's shift is an operand, which cannot be left out"),
     step!(
         loop_inputs,
         "16 and 17",
-        &["tosa.while_loop"],
+        &[tosa::WHILE_LOOP],
         "a loop's inputs are cast to the types that its condition takes"
     ),
 ];
@@ -38,14 +39,14 @@ fn no_axes(site: &mut Site) -> Result<bool> {
     if !site.has_operands(1) || input.rank() != Some(0) || input != result {
         return Ok(false);
     }
-    let lists: &[&str] = if site.op().is("tosa.slice") { &["start", "size"] } else { &["multiples"] };
+    let lists: &[&str] = if site.op().is(tosa::SLICE) { &["start", "size"] } else { &["multiples"] };
     let does_nothing = match site.attr("axis") {
         Some(axis) => site.seems_old && axis.as_int() == Some(0),
         None => lists.iter().all(|name| site.ints(name).is_some_and(|entries| entries.is_empty())),
     };
     if does_nothing {
         lists.iter().chain(&["axis", "nan_mode"]).for_each(|name| _ = site.take(name));
-        site.rename("tosa.identity");
+        site.rename(tosa::IDENTITY);
     }
     Ok(does_nothing)
 }
@@ -88,7 +89,7 @@ fn is_integer_tensor(value: ValueView) -> bool {
 /// The entries of an operand that could be any tensor, and must now be known before the program runs.
 fn constant_entries(operand: ValueView, name: &str) -> Result<Vec<i64>> {
     // A constant in a block further down has not been upgraded yet.
-    let constant = operand.constant().or_else(|| operand.defined_by("tosa.const")?.attr("value"));
+    let constant = operand.constant().or_else(|| operand.defined_by(tosa::CONST)?.attr("value"));
     let Some(constant) = constant else {
         return Err(reason!("its {name} operand is computed as the program runs, but must now be a constant")
             .help("give it as a tosa.const"));
@@ -152,7 +153,7 @@ fn loop_inputs(site: &mut Site) -> Result<bool> {
         .collect();
     for (index, ty) in &casts {
         let input = site.op().operand(*index).id;
-        let cast = site.build("tensor.cast", &[input], &[], ty.clone());
+        let cast = site.build(tensor::CAST, &[input], &[], ty.clone());
         site.replace_operand(*index, Some(cast));
     }
     Ok(!casts.is_empty())

@@ -3,6 +3,7 @@
 use super::{Site, Step, step};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::shaped::reassociation;
+use crate::dialects::{arith, linalg, memref, tensor};
 use crate::ir::{Attr, DYNAMIC, OpSpec, SEGMENT_SIZES, Type, element_count};
 
 pub const STEPS: &[Step] = &[
@@ -10,10 +11,10 @@ pub const STEPS: &[Step] = &[
     step!(
         output_shape,
         "16 to 18",
-        &["tensor.expand_shape", "memref.expand_shape"],
+        &[tensor::EXPAND_SHAPE, memref::EXPAND_SHAPE],
         "expand_shape states its output_shape",
     ),
-    step!(map_argument, "16 to 21", &["linalg.map"], "the body of linalg.map takes an argument for its init too"),
+    step!(map_argument, "16 to 21", &[linalg::MAP], "the body of linalg.map takes an argument for its init too"),
 ];
 
 fn segment_sizes(site: &mut Site) -> Result<bool> {
@@ -35,7 +36,7 @@ fn output_shape(site: &mut Site) -> Result<bool> {
             let mut size = site.size(source, axis);
             if divisor > 1 {
                 let divisor = site.index(divisor);
-                size = site.build("arith.divsi", &[size, divisor], &[], Type::Index);
+                size = site.build(arith::DIVSI, &[size, divisor], &[], Type::Index);
             }
             site.push_operand(size);
         }

@@ -3,13 +3,14 @@
 use super::site::ensure_fits;
 use super::{Site, Step, step};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::tosa;
 use crate::dialects::tosa::{attributes::ZeroPoints, stored};
-use crate::ir::{Attr, Dense, IntType, Sign, Type, Value, ValueView};
+use crate::ir::{Attr, Dense, IntType, Opcode, Sign, Type, Value, ValueView};
 
 #[rustfmt::skip]
-const WITH_ZERO_POINTS: &[&str] = &[
-    "tosa.conv2d", "tosa.conv3d", "tosa.depthwise_conv2d", "tosa.transpose_conv2d", "tosa.matmul", "tosa.avg_pool2d",
-    "tosa.negate",
+const WITH_ZERO_POINTS: &[Opcode] = &[
+    tosa::CONV2D, tosa::CONV3D, tosa::DEPTHWISE_CONV2D, tosa::TRANSPOSE_CONV2D, tosa::MATMUL, tosa::AVG_POOL2D,
+    tosa::NEGATE,
 ];
 
 pub const STEPS: &[Step] = &[
@@ -22,25 +23,25 @@ pub const STEPS: &[Step] = &[
     step!(
         pad_value,
         "16 to 20",
-        &["tosa.pad"],
+        &[tosa::PAD],
         "a pad states its pad_const, which is the zero point in its quantization_info or else 0",
     ),
     step!(
         rescale_signs,
         "16 to 20",
-        &["tosa.rescale"],
+        &[tosa::RESCALE],
         "a rescale states input_unsigned and output_unsigned, which follow from its types",
     ),
     step!(
         rescale_channels,
         "16 to 20",
-        &["tosa.rescale"],
+        &[tosa::RESCALE],
         "per_channel follows the number of multipliers, as the lowering did",
     ),
     step!(
         rescale_operands,
         "16 to 20",
-        &["tosa.rescale"],
+        &[tosa::RESCALE],
         "a rescale's multiplier, shift and zero points become operands",
     ),
 ];
@@ -68,9 +69,9 @@ fn one_number(site: &mut Site, name: &str, value: i64, number: &Type, element: &
 
 fn zero_points(site: &mut Site) -> Result<bool> {
     let op = site.op();
-    let (operands, names, second) = match op.name() {
-        "tosa.negate" | "tosa.avg_pool2d" => (1, ["input_zp", "output_zp"], op.result(0)),
-        "tosa.matmul" => (2, ["a_zp", "b_zp"], op.operand(1)),
+    let (operands, names, second) = match op.opcode() {
+        tosa::NEGATE | tosa::AVG_POOL2D => (1, ["input_zp", "output_zp"], op.result(0)),
+        tosa::MATMUL => (2, ["a_zp", "b_zp"], op.operand(1)),
         _ => (3, ["input_zp", "weight_zp"], op.operand(1)),
     };
     if !site.has_operands(operands) {

@@ -3,14 +3,15 @@
 use super::{Site, Step, step};
 use crate::diagnostic::Result;
 use crate::dialects::shaped::reassociation;
-use crate::ir::{Attr, DYNAMIC, OpView, Value};
+use crate::dialects::{tensor, tosa};
+use crate::ir::{Attr, DYNAMIC, OpView, Opcode, Value};
 
 #[rustfmt::skip]
-const BROADCASTING: &[&str] = &[
-    "tosa.add", "tosa.sub", "tosa.mul", "tosa.intdiv", "tosa.pow", "tosa.maximum", "tosa.minimum", "tosa.bitwise_and",
-    "tosa.bitwise_or", "tosa.bitwise_xor", "tosa.arithmetic_right_shift", "tosa.logical_left_shift",
-    "tosa.logical_right_shift", "tosa.logical_and", "tosa.logical_or", "tosa.logical_xor", "tosa.equal", "tosa.greater",
-    "tosa.greater_equal", "tosa.select",
+const BROADCASTING: &[Opcode] = &[
+    tosa::ADD, tosa::SUB, tosa::MUL, tosa::INTDIV, tosa::POW, tosa::MAXIMUM, tosa::MINIMUM, tosa::BITWISE_AND,
+    tosa::BITWISE_OR, tosa::BITWISE_XOR, tosa::ARITHMETIC_RIGHT_SHIFT, tosa::LOGICAL_LEFT_SHIFT,
+    tosa::LOGICAL_RIGHT_SHIFT, tosa::LOGICAL_AND, tosa::LOGICAL_OR, tosa::LOGICAL_XOR, tosa::EQUAL, tosa::GREATER,
+    tosa::GREATER_EQUAL, tosa::SELECT,
 ];
 
 pub const STEPS: &[Step] = &[
@@ -20,7 +21,7 @@ pub const STEPS: &[Step] = &[
         BROADCASTING,
         "an input of a lower rank is reshaped, with leading axes of size 1, before it broadcasts",
     ),
-    step!(scalar_rank, "16 to 20", &["tosa.pad", "tosa.mul"], "a pad_const or a shift has rank 1, not rank 0"),
+    step!(scalar_rank, "16 to 20", &[tosa::PAD, tosa::MUL], "a pad_const or a shift has rank 1, not rank 0"),
 ];
 
 /// A ranked tensor with `count` axes of size 1 put in before axis `at`.
@@ -32,7 +33,7 @@ pub fn with_unit_axes(site: &mut Site, tensor: Value, at: usize, count: usize) -
     let dynamic: Vec<_> = (0..old_shape.len()).filter(|&axis| old_shape[axis] == DYNAMIC).collect();
     if dynamic.len() < 2 {
         let sizes = site.shape(&shape)?;
-        return Ok(site.build("tosa.reshape", &[tensor, sizes], &[], old.with_shape(&shape)));
+        return Ok(site.build(tosa::RESHAPE, &[tensor, sizes], &[], old.with_shape(&shape)));
     }
     // A reshape can leave only one size open.
     let start = |axis: usize| if axis > at { axis + count } else { axis };
@@ -40,12 +41,12 @@ pub fn with_unit_axes(site: &mut Site, tensor: Value, at: usize, count: usize) -
     let operands: Vec<_> =
         [tensor].into_iter().chain(dynamic.into_iter().map(|axis| site.size(tensor, axis))).collect();
     let attrs = [("reassociation", reassociation::attribute(&groups)), ("static_output_shape", Attr::i64s(&shape))];
-    Ok(site.build("tensor.expand_shape", &operands, &attrs, old.with_shape(&shape)))
+    Ok(site.build(tensor::EXPAND_SHAPE, &operands, &attrs, old.with_shape(&shape)))
 }
 
 /// How many axes each input lacks, if some do and they would then broadcast.
 fn missing_axes(op: OpView) -> Option<Vec<usize>> {
-    let inputs = op.operand_types().take(if op.is("tosa.select") { 3 } else { 2 });
+    let inputs = op.operand_types().take(if op.is(tosa::SELECT) { 3 } else { 2 });
     let shapes = inputs.clone().filter(|ty| ty.is_tensor()).filter_map(|ty| ty.shape());
     // An unranked input may be the one that has the result's rank.
     let of_result = op.result(0).ty().rank().filter(|_| inputs.clone().any(|ty| ty.rank().is_none()));

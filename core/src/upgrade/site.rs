@@ -1,8 +1,8 @@
 //! The op that is being upgraded, and the edits that steps make on it and beside it.
 
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::{GRAMMAR, tosa};
-use crate::ir::{Attr, Attrs, DYNAMIC, Dense, Module, NewOp, Op, OpView, PROPERTIES, Type, Value};
+use crate::dialects::{arith, kind, memref, tensor, tosa};
+use crate::ir::{Attr, Attrs, DYNAMIC, Dense, Module, NewOp, Op, OpView, Opcode, PROPERTIES, Type, Value};
 use crate::limits;
 use crate::numeric;
 
@@ -79,8 +79,8 @@ impl<'m> Site<'m> {
         self.attr(new).is_none() && self.take(old).map(|attr| self.set(new, attr)).is_some()
     }
 
-    pub fn rename(&mut self, name: &str) {
-        self.module.set_kind(self.id, GRAMMAR.kind(name));
+    pub fn rename(&mut self, opcode: Opcode) {
+        self.module.set_kind(self.id, kind(opcode));
         // Setting the attributes again drops those at the new row's defaults.
         self.edit_attrs(|_| ());
     }
@@ -114,10 +114,10 @@ impl<'m> Site<'m> {
     }
 
     /// Makes an op of one result, with this op's place in the source.
-    pub fn build(&mut self, name: &str, operands: &[Value], attrs: &[(&'static str, Attr)], ty: Type) -> Value {
-        let mut new = NewOp::new(GRAMMAR.kind(name), self.op().loc().clone());
+    pub fn build(&mut self, opcode: Opcode, operands: &[Value], attrs: &[(&'static str, Attr)], ty: Type) -> Value {
+        let mut new = NewOp::new(kind(opcode), self.op().loc().clone());
         (new.operands, new.results) = (operands.to_vec(), vec![ty]);
-        attrs.iter().for_each(|(name, attr)| new.attrs.set(*name, attr.clone()));
+        attrs.iter().for_each(|(opcode, attr)| new.attrs.set(*opcode, attr.clone()));
         let op = self.module.create_op(new);
         if let Some(block) = self.op().block() {
             self.module.insert(op, block, self.before);
@@ -127,7 +127,7 @@ impl<'m> Site<'m> {
 
     pub fn constant(&mut self, values: Dense, element: &Type) -> Value {
         let ty = values.ty().with_element(element);
-        self.build("tosa.const", &[], &[("values", values.into())], ty)
+        self.build(tosa::CONST, &[], &[("values", values.into())], ty)
     }
 
     /// A constant of rank 1. `what` names the numbers, in case one does not fit.
@@ -142,18 +142,18 @@ impl<'m> Site<'m> {
         ensure!(count <= limit, "a !tosa.shape of {count} entries is past the limit of {limit}");
         let written: Vec<_> = entries.iter().map(|&entry| if entry == DYNAMIC { -1 } else { entry }).collect();
         let values = Dense::from_i64s(Type::tensor(&[count as i64], &Type::Index), &written);
-        Ok(self.build("tosa.const_shape", &[], &[("values", values.into())], tosa::shape_type(count)))
+        Ok(self.build(tosa::CONST_SHAPE, &[], &[("values", values.into())], tosa::shape_type(count)))
     }
 
     /// The size of one axis of a tensor or memref, as an `index`.
     pub fn size(&mut self, shaped: Value, axis: usize) -> Value {
-        let name = if self.module.type_of(shaped).is_memref() { "memref.dim" } else { "tensor.dim" };
+        let name = if self.module.type_of(shaped).is_memref() { memref::DIM } else { tensor::DIM };
         let axis = self.index(axis as i64);
         self.build(name, &[shaped, axis], &[], Type::Index)
     }
 
     pub fn index(&mut self, value: i64) -> Value {
-        self.build("arith.constant", &[], &[("value", Attr::int(value, &Type::Index))], Type::Index)
+        self.build(arith::CONSTANT, &[], &[("value", Attr::int(value, &Type::Index))], Type::Index)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Site, Step, names, step};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::GRAMMAR;
+use crate::dialects::{bufferization, kind, memref, tensor, tosa};
 use crate::ir::{Attr, AttrRule, AttrSpec, DYNAMIC, NewOp, Type};
 use crate::text::{OtherVersions, Parser};
 
@@ -12,13 +12,13 @@ pub const NEWER: &str = "24";
 
 pub const STEPS: &[Step] = &[
     step!(named_values, NEWER, &[], "attributes written name(value) or name<CASE> go between braces"),
-    step!(condition_type, "18 to 21", &["tosa.cond_if"], "tosa.cond_if states the type of its condition"),
-    step!(tensor_type, "16 to 19", &["bufferization.to_tensor"], "bufferization.to_tensor states the tensor's type"),
+    step!(condition_type, "18 to 21", &[tosa::COND_IF], "tosa.cond_if states the type of its condition"),
+    step!(tensor_type, "16 to 19", &[bufferization::TO_TENSOR], "bufferization.to_tensor states the tensor's type"),
 ];
 
 fn named_values(site: &mut Site) -> Result<bool> {
     let has_values = site.op().kind().spec().is_some_and(|spec| !spec.attributes.is_empty());
-    Ok(site.is_respelled && has_values && site.op().kind().dialect() == "tosa")
+    Ok(site.is_respelled && has_values && tosa::DIALECT.has(site.op()))
 }
 
 fn condition_type(site: &mut Site) -> Result<bool> {
@@ -30,12 +30,12 @@ fn tensor_type(site: &mut Site) -> Result<bool> {
 }
 
 fn read_op(p: &mut Parser, op: &mut NewOp) -> Result {
-    match (op.kind.name(), names::read_as(op.kind.name())) {
-        ("bufferization.to_tensor" | "bufferization.to_memref", _) => read_buffer_cast(p, op),
-        ("tensor.expand_shape" | "memref.expand_shape", _) => read_expansion(p, op),
-        ("tosa.cond_if", _) => read_branch(p, op),
+    match (op.kind.opcode(), names::read_as(op.kind.name())) {
+        (bufferization::TO_TENSOR, _) | (_, Some(bufferization::TO_BUFFER)) => read_buffer_cast(p, op),
+        (tensor::EXPAND_SHAPE | memref::EXPAND_SHAPE, _) => read_expansion(p, op),
+        (tosa::COND_IF, _) => read_branch(p, op),
         (_, Some(successor)) => {
-            let written = std::mem::replace(&mut op.kind, GRAMMAR.kind(successor));
+            let written = std::mem::replace(&mut op.kind, kind(successor));
             let outcome = p.custom_form(op);
             op.kind = written;
             outcome
@@ -46,7 +46,7 @@ fn read_op(p: &mut Parser, op: &mut NewOp) -> Result {
 
 /// `%x axis(1) nan_mode<IGNORE> {others} : (types) -> types`.
 fn read_named_values(p: &mut Parser, op: &mut NewOp) -> Result {
-    ensure!(op.kind.dialect() == "tosa", "only TOSA's ops are written with name(value)");
+    ensure!(op.kind.dialect() == tosa::DIALECT.syntax.name, "only TOSA's ops are written with name(value)");
     let (spec, operands) = (op.kind.spec(), p.operands()?);
     let next = |p: &Parser, op: &NewOp| spec?.attribute(p.peek_word()).filter(|next| op.attrs.get(next.name).is_none());
     next(p, op).ok_or_else(|| p.expected("':'"))?;
@@ -85,7 +85,7 @@ fn read_branch(p: &mut Parser, op: &mut NewOp) -> Result {
     op.regions.push(p.region(&[])?);
     op.regions.push(if p.eat("else") { p.region(&[])? } else { p.module.create_region() });
     if op.results.is_empty() {
-        op.regions.iter().for_each(|&region| p.imply_terminator(region, "tosa.yield", op));
+        op.regions.iter().for_each(|&region| p.imply_terminator(region, tosa::YIELD, op));
     }
     p.attr_dict(&mut op.attrs)
 }
@@ -112,9 +112,9 @@ fn read_buffer_cast(p: &mut Parser, op: &mut NewOp) -> Result {
     p.attr_dict(&mut op.attrs)?;
     let written = p.colon_type()?;
     let tensor = Type::tensor(&[], written.element()).with_sizes(written.shape());
-    let (from, to) = match op.kind.name() {
+    let (from, to) = match op.kind.opcode() {
         _ if p.eat("to") => (written, p.ty()?),
-        "bufferization.to_tensor" => (written, tensor),
+        bufferization::TO_TENSOR => (written, tensor),
         _ => (tensor, written),
     };
     op.results.push(to);

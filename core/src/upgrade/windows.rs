@@ -2,12 +2,13 @@
 
 use super::{Site, Step, step};
 use crate::diagnostic::{Result, counted, ensure, reason};
+use crate::dialects::tosa;
 use crate::dialects::tosa::stored;
-use crate::ir::{Attr, DYNAMIC, Type};
+use crate::ir::{Attr, DYNAMIC, Opcode, Type};
 use crate::numeric::FloatKind;
 
-const SUMMING: &[&str] =
-    &["tosa.conv2d", "tosa.conv3d", "tosa.depthwise_conv2d", "tosa.transpose_conv2d", "tosa.avg_pool2d"];
+const SUMMING: &[Opcode] =
+    &[tosa::CONV2D, tosa::CONV3D, tosa::DEPTHWISE_CONV2D, tosa::TRANSPOSE_CONV2D, tosa::AVG_POOL2D];
 
 pub const STEPS: &[Step] = &[
     step!(
@@ -16,20 +17,20 @@ pub const STEPS: &[Step] = &[
         SUMMING,
         "a convolution or an average states its acc_type, which follows from its elements",
     ),
-    step!(out_shape, "16 to 20", &["tosa.transpose_conv2d"], "a transposed convolution loses its out_shape"),
+    step!(out_shape, "16 to 20", &[tosa::TRANSPOSE_CONV2D], "a transposed convolution loses its out_shape"),
     step!(
         unread_edge,
         "16 to 20",
-        &["tosa.conv2d", "tosa.conv3d", "tosa.depthwise_conv2d", "tosa.avg_pool2d", "tosa.max_pool2d"],
+        &[tosa::CONV2D, tosa::CONV3D, tosa::DEPTHWISE_CONV2D, tosa::AVG_POOL2D, tosa::MAX_POOL2D],
         "the padding and input that the last stride does not reach are cut off",
     ),
 ];
 
 /// Whether the op is from before zero points became operands.
 fn is_old(site: &Site) -> bool {
-    match site.op().name() {
-        "tosa.max_pool2d" => site.seems_old,
-        "tosa.avg_pool2d" => site.has_operands(1),
+    match site.op().opcode() {
+        tosa::MAX_POOL2D => site.seems_old,
+        tosa::AVG_POOL2D => site.has_operands(1),
         _ => site.has_operands(3),
     }
 }
@@ -45,7 +46,7 @@ fn accumulator(site: &mut Site) -> Result<bool> {
         (true, Some(..=8)) => F16,
         (true, _) if input == F16 && result == F16 => F16,
         (true, _) => Type::F32,
-        _ if site.op().is("tosa.avg_pool2d") => Type::I32,
+        _ if site.op().is(tosa::AVG_POOL2D) => Type::I32,
         (_, Some(16)) => Type::int(48),
         (_, width) if width != Some(8) && result.width() > Some(32) => Type::int(48),
         _ => Type::I32,
@@ -95,10 +96,10 @@ fn out_shape(site: &mut Site) -> Result<bool> {
 /// How many elements at the end of a padded spatial axis no window reads, if the result's size leaves them out.
 fn unread(site: &Site, spatial: usize) -> Option<i64> {
     let op = site.op();
-    let reach = match op.name() {
-        "tosa.avg_pool2d" | "tosa.max_pool2d" => entry(site, "kernel", spatial)?,
+    let reach = match op.opcode() {
+        tosa::AVG_POOL2D | tosa::MAX_POOL2D => entry(site, "kernel", spatial)?,
         name => {
-            let axis = spatial + usize::from(name != "tosa.depthwise_conv2d");
+            let axis = spatial + usize::from(name != tosa::DEPTHWISE_CONV2D);
             (known_size(site, 1, axis)? - 1) * entry(site, "dilation", spatial)? + 1
         }
     };
@@ -127,7 +128,7 @@ fn unread_edge(site: &mut Site) -> Result<bool> {
     }
     if sizes != shape {
         let operands = [input, site.shape(&vec![0; sizes.len()])?, site.shape(&sizes)?];
-        let read = site.build("tosa.slice", &operands, &[], ty.with_shape(&sizes));
+        let read = site.build(tosa::SLICE, &operands, &[], ty.with_shape(&sizes));
         site.replace_operand(0, Some(read));
     }
     site.set("pad", Attr::i64s(&pad));

@@ -1,6 +1,7 @@
 //! The TOSA ops that a pipeline did not get rid of, each with the pass that would.
 
 use crate::diagnostic::{Lines, Place};
+use crate::dialects::tosa;
 use crate::ir::Module;
 use crate::passes;
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,7 @@ pub(super) fn left_over<'m>(modules: impl Iterator<Item = &'m Module>, lines: &L
     let mut groups = BTreeMap::new();
     for op in modules.flat_map(|module| module.preorder(module.root).into_iter().map(|op| module.op(op))) {
         // A yield goes with the op around it.
-        if op.kind().dialect() == "tosa" && !op.is("tosa.yield") {
+        if tosa::DIALECT.has(op) && !op.is(tosa::YIELD) {
             groups.entry((op.name(), passes::remover(op))).or_insert((0, op.span())).0 += 1;
         }
     }

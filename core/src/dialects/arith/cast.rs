@@ -2,9 +2,9 @@
 
 use super::{FAST_MATH_FLAGS, FLOATS, OVERFLOW, ensure_same_shape, fold, is_signless_or_index};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::row::{Row, one, op, optional};
+use crate::dialects::row::{Row, one, op, optional, rows};
 use crate::dialects::rules::types;
-use crate::ir::{Attr, AttrRule, AttrSpec, NewOp, OpView, Slot, Traits, Type, TypeRule};
+use crate::ir::{Attr, AttrRule, AttrSpec, NewOp, OpView, Opcode, Slot, Traits, Type, TypeRule};
 use crate::text::{Parser, Printer};
 use std::cmp::Ordering;
 
@@ -33,41 +33,42 @@ const ROUNDING_MODES: &[&str] = &["to_nearest_even", "downward", "upward", "towa
 const ROUNDING_MODE: AttrRule =
     AttrRule::Where("an i32 from 0 to 4", |attr| matches!(attr, Attr::Int(0..=4, Type::I32)));
 
-const fn cast(name: &'static str, from: &'static Ends, to: &'static Ends, doc: &'static str) -> Row {
-    op(name)
+const fn cast(opcode: Opcode, from: &'static Ends, to: &'static Ends, doc: &'static str) -> Row {
+    op(opcode)
         .doc(doc)
         .operands(&from[0])
         .results(&to[1])
-        .is(Traits::PURE)
+        .is(Traits::PURE.union(Traits::SCALARIZABLE))
         .template(" $in$attrs : $type(in) to $type(out)")
         .verify(verify_shape)
         .fold(fold::cast)
 }
 
-pub const ROWS: &[Row] = &[
-    cast("arith.extsi", INTEGER, INTEGER, "Widens an integer, filling with its sign bit.").verify(verify_widening),
-    cast("arith.extui", INTEGER, INTEGER, "Widens an integer, filling with zeros.").verify(verify_widening),
-    cast("arith.trunci", INTEGER, INTEGER, "Narrows an integer to its low bits.")
+rows![
+    EXTSI =
+        cast("arith.extsi", INTEGER, INTEGER, "Widens an integer, filling with its sign bit.").verify(verify_widening),
+    EXTUI = cast("arith.extui", INTEGER, INTEGER, "Widens an integer, filling with zeros.").verify(verify_widening),
+    TRUNCI = cast("arith.trunci", INTEGER, INTEGER, "Narrows an integer to its low bits.")
         .attributes(OVERFLOW)
         .template(" $in{{ overflow$overflowFlags}}$attrs : $type(in) to $type(out)")
         .verify(verify_narrowing),
-    cast("arith.extf", FLOAT, FLOAT, "Converts a float to a wider float type.")
+    EXTF = cast("arith.extf", FLOAT, FLOAT, "Converts a float to a wider float type.")
         .attributes(&[FAST_MATH])
         .template(" $in{{ fastmath$fastmath}}$attrs : $type(in) to $type(out)")
         .verify(verify_widening),
-    cast("arith.truncf", FLOAT, FLOAT, "Rounds a float to a narrower float type.")
+    TRUNCF = cast("arith.truncf", FLOAT, FLOAT, "Rounds a float to a narrower float type.")
         .attributes(&[optional("roundingmode", ROUNDING_MODE), FAST_MATH])
         .syntax(parse_truncf, print_truncf)
         .verify(verify_narrowing),
-    cast("arith.sitofp", INTEGER, FLOAT, "Converts a signed integer to the nearest float."),
-    cast("arith.uitofp", INTEGER, FLOAT, "Converts an unsigned integer to the nearest float."),
-    cast("arith.fptosi", FLOAT, INTEGER, "Converts a float to a signed integer, rounding toward zero."),
-    cast("arith.fptoui", FLOAT, INTEGER, "Converts a float to an unsigned integer, rounding toward zero."),
-    cast("arith.index_cast", INDEX, INDEX, "Converts between index and an integer type, as signed.")
+    SITOFP = cast("arith.sitofp", INTEGER, FLOAT, "Converts a signed integer to the nearest float."),
+    UITOFP = cast("arith.uitofp", INTEGER, FLOAT, "Converts an unsigned integer to the nearest float."),
+    FPTOSI = cast("arith.fptosi", FLOAT, INTEGER, "Converts a float to a signed integer, rounding toward zero."),
+    FPTOUI = cast("arith.fptoui", FLOAT, INTEGER, "Converts a float to an unsigned integer, rounding toward zero."),
+    INDEX_CAST = cast("arith.index_cast", INDEX, INDEX, "Converts between index and an integer type, as signed.")
         .verify(verify_index_cast),
-    cast("arith.index_castui", INDEX, INDEX, "Converts between index and an integer type, as unsigned.")
+    INDEX_CASTUI = cast("arith.index_castui", INDEX, INDEX, "Converts between index and an integer type, as unsigned.")
         .verify(verify_index_cast),
-    cast("arith.bitcast", ANY_BITS, ANY_BITS, "Reads the same bits as another type of the same width.")
+    BITCAST = cast("arith.bitcast", ANY_BITS, ANY_BITS, "Reads the same bits as another type of the same width.")
         .verify(|op| verify_width(op, Ordering::Equal, "as wide as")),
 ];
 

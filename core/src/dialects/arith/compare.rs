@@ -2,7 +2,7 @@
 
 use super::{BOOLEANS, FAST_MATH, FLOATS, INTEGERS, fold, like_result, verdict};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::row::{Row, one, op, required};
+use crate::dialects::row::{one, op, required, rows};
 use crate::dialects::rules::ANY;
 use crate::ir::{AttrRule, AttrSpec, NewOp, OpView, Traits, Type};
 use crate::text::{Parser, Printer};
@@ -13,28 +13,28 @@ const FLOAT_PREDICATES: &[&str] = &[
 ];
 const CMPF_ATTRIBUTES: &[AttrSpec] = &[required("predicate", AttrRule::Keyword(FLOAT_PREDICATES)), FAST_MATH[0]];
 
-pub const ROWS: &[Row] = &[
-    op("arith.cmpi")
+rows![
+    CMPI = op("arith.cmpi")
         .doc("Compares two integers, as signed where the predicate starts with s and as unsigned where with u.")
         .operands(&[one("lhs", INTEGERS), one("rhs", INTEGERS).same_as("lhs")])
         .results(&[verdict("result", "lhs")])
         .attributes(&[required("predicate", AttrRule::Keyword(INTEGER_PREDICATES))])
-        .is(Traits::PURE)
+        .is(Traits::PURE.union(Traits::SCALARIZABLE))
         .template(" $predicate, $lhs, $rhs$attrs : $type(lhs)")
         .fold(fold::cmpi),
-    op("arith.cmpf")
+    CMPF = op("arith.cmpf")
         .doc("Compares two floats; a NaN makes a predicate that starts with o false, and one that starts with u true.")
         .operands(&[one("lhs", FLOATS), one("rhs", FLOATS).same_as("lhs")])
         .results(&[verdict("result", "lhs")])
         .attributes(CMPF_ATTRIBUTES)
-        .is(Traits::PURE)
+        .is(Traits::PURE.union(Traits::SCALARIZABLE))
         .template(" $predicate, $lhs, $rhs{{ fastmath$fastmath}}$attrs : $type(lhs)")
         .fold(fold::cmpf),
-    op("arith.select")
+    SELECT = op("arith.select")
         .doc("Gives the first value where the condition is true, and the second where it is false.")
         .operands(&[one("condition", BOOLEANS), like_result("true_value", ANY), like_result("false_value", ANY)])
         .results(&[one("result", ANY)])
-        .is(Traits::PURE)
+        .is(Traits::PURE.union(Traits::SCALARIZABLE))
         .syntax(parse_select, print_select)
         .verify(verify_select)
         .fold(fold::select),

@@ -1,7 +1,7 @@
 //! `arith.constant`.
 
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::row::{Row, one, op, required};
+use crate::dialects::row::{one, op, required, rows};
 use crate::dialects::rules::ANY;
 use crate::ir::{Attr, AttrRule, Name, NewOp, OpView, Traits, Type};
 use crate::text::{Parser, Printer};
@@ -10,14 +10,16 @@ const VALUE: AttrRule = AttrRule::Where("a number, or the elements of a tensor o
     matches!(attr, Attr::Int(..) | Attr::Float(_) | Attr::Verbatim(..)) || attr.is_elements()
 });
 
-pub const ROWS: &[Row] = &[op("arith.constant")
-    .doc("Gives a constant scalar, tensor or vector.")
-    .attributes(&[required("value", VALUE)])
-    .results(&[one("result", ANY).same_as("value")])
-    .is(Traits::CONSTANT.union(Traits::PURE))
-    .syntax(parse, print)
-    .result_name(name)
-    .verify(verify)];
+rows![
+    CONSTANT = op("arith.constant")
+        .doc("Gives a constant scalar, tensor or vector.")
+        .attributes(&[required("value", VALUE)])
+        .results(&[one("result", ANY).same_as("value")])
+        .is(Traits::CONSTANT.union(Traits::PURE))
+        .syntax(parse, print)
+        .result_name(name)
+        .verify(verify),
+];
 
 fn parse(p: &mut Parser, op: &mut NewOp) -> Result {
     p.attr_dict(&mut op.attrs)?;

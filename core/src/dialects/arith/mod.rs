@@ -7,10 +7,16 @@ mod float;
 pub(super) mod fold;
 mod integer;
 
+pub use cast::ops::*;
+pub use compare::ops::*;
+pub use constant::ops::*;
+pub use float::ops::*;
+pub use integer::ops::*;
+
 use super::row::{Dialect, defaulted, dialect, one};
 use super::rules::types;
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Attr, AttrRule, AttrSpec, EnumDef, OpView, Slot, Type, TypeRule, ValueView};
+use crate::ir::{Attr, AttrRule, AttrSpec, EnumDef, OpView, Opcode, Slot, Type, TypeRule, ValueView};
 
 pub static DIALECT: Dialect =
     dialect("arith", &[constant::ROWS, integer::ROWS, float::ROWS, compare::ROWS, cast::ROWS])
@@ -70,4 +76,9 @@ pub(super) fn ensure_same_shape(first: ValueView, second: ValueView) -> Result {
 /// Names the results after their slots.
 pub(super) fn slot_name(op: OpView, index: usize) -> Option<crate::ir::Name> {
     Some(op.kind().spec()?.results.get(index)?.name.into())
+}
+
+pub(super) fn constant_op(value: &Attr, ty: &Type) -> Option<Opcode> {
+    let is_signless = !ty.element().is_int() || ty.element().is_signless_int();
+    (is_signless && value.ty().as_ref() == Some(ty)).then_some(CONSTANT)
 }

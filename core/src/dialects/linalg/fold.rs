@@ -1,14 +1,14 @@
 //! The folders of the linalg ops.
 
 use super::Structured;
-use crate::dialects::Folded;
+use crate::dialects::{Folded, memref};
 use crate::ir::{Attr, OpView, Type, ValueView};
 use crate::known_faults::Faults;
 
 /// A structured op can work on what a `memref.cast` was given, if that has a rank.
 pub fn memref_casts(op: OpView, _: &mut Faults) -> Option<Folded> {
     let uncast = |operand: ValueView| {
-        let source = operand.defined_by("memref.cast").map(|cast| cast.operand(0));
+        let source = operand.defined_by(memref::CAST).map(|cast| cast.operand(0));
         source.filter(|source| source.ty().rank().is_some()).unwrap_or(operand).id
     };
     let operands: Vec<_> = op.operands().map(uncast).collect();

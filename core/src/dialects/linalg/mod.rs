@@ -3,20 +3,28 @@
 mod body;
 mod fold;
 mod named;
+mod named_ops;
 mod parse;
 mod print;
 mod structured;
 mod verify;
 
-pub use named::{Named, STRUCTURED_OPS};
+pub use named::Named;
+pub use named_ops::ops::*;
+pub use ops::*;
 pub use structured::Structured;
 pub use verify::loops_stay_in_bounds;
 
-use super::row::{Dialect, Row, dialect, many, one, op, optional, required};
+use super::OpSet;
+use super::loop_nest::LoopNest;
+use super::row::{Dialect, Row, dialect, many, one, op, optional, required, rows};
 use super::rules::{ANY, I64_ARRAY, STRING_ATTR, index, types};
-use crate::ir::{Attr, AttrRule, EnumDef, Name, OpView, Slot, Traits, Type, TypeRule};
+use crate::ir::{Attr, AttrRule, EnumDef, Name, OpView, Opcode, Slot, Traits, Type, TypeRule};
 
-pub static DIALECT: Dialect = dialect("linalg", &[ROWS, &named::ROWS]).enums(&[&ITERATOR_TYPE, &TYPE_FN]);
+pub static DIALECT: Dialect = dialect("linalg", &[ROWS, named_ops::ROWS]).enums(&[&ITERATOR_TYPE, &TYPE_FN]);
+
+/// The ops that [`Structured`] can view.
+pub const STRUCTURED_OPS: OpSet = OpSet::Where(|row| row.loop_nest.is_some());
 
 pub static ITERATOR_TYPE: EnumDef =
     EnumDef { name: "linalg.iterator_type", cases: &["parallel", "reduction"], flags: None };
@@ -41,8 +49,9 @@ const ITERATORS: AttrRule = AttrRule::Where("a list of parallel and reduction it
 const LOOP: AttrRule = AttrRule::Where("an i64 that is not negative", |attr| matches!(attr, Attr::Int(0.., Type::I64)));
 
 /// What every op that [`Structured`] can view has in common.
-const fn structured(name: &'static str, operands: &'static [Slot]) -> Row {
-    op(name)
+const fn structured(opcode: Opcode, nest: LoopNest, operands: &'static [Slot]) -> Row {
+    op(opcode)
+        .loop_nest(nest)
         .operands(operands)
         .results(RESULTS)
         .regions(&["body"])
@@ -50,8 +59,8 @@ const fn structured(name: &'static str, operands: &'static [Slot]) -> Row {
         .verify_regions(verify::structure)
 }
 
-const ROWS: &[Row] = &[
-    structured("linalg.generic", INPUTS_AND_OUTPUTS)
+rows![
+    GENERIC = structured("linalg.generic", LoopNest::Generic, INPUTS_AND_OUTPUTS)
         .doc("Runs its body at every point of a loop nest, on the elements that the indexing maps pick there.")
         .attributes(&[
             required("indexing_maps", MAPS),
@@ -62,39 +71,39 @@ const ROWS: &[Row] = &[
         .syntax(parse::generic, print::generic)
         .argument_name(|op, position| argument_name(op, position, "out"))
         .fold(fold::memref_casts),
-    structured("linalg.map", &[many("inputs", ARRAY), one("init", ARRAY)])
+    MAP = structured("linalg.map", LoopNest::Map, &[many("inputs", ARRAY), one("init", ARRAY)])
         .doc("Computes each element from the inputs' elements at the same position.")
         .syntax(parse::map, print::map)
         .result_name(|_, position| (position == 0).then_some("mapped".into()))
         .argument_name(|op, position| argument_name(op, position, "init"))
         .verify(verify::map),
-    structured("linalg.reduce", &[many("operands", ARRAY)])
+    REDUCE = structured("linalg.reduce", LoopNest::Reduce, &[many("operands", ARRAY)])
         .doc("Combines the inputs' elements along some axes, starting from the inits, which lack those axes.")
         .attributes(&[required("dimensions", I64_ARRAY)])
         .syntax(parse::reduce, print::reduce)
         .result_name(|_, position| (position == 0).then_some("reduced".into()))
         .argument_name(|op, position| argument_name(op, position, "init"))
         .verify(verify::reduce),
-    structured("linalg.transpose", INPUT_AND_INIT)
+    TRANSPOSE = structured("linalg.transpose", LoopNest::Transpose, INPUT_AND_INIT)
         .doc("Reorders axes: axis i of the result is axis permutation[i] of the input.")
         .attributes(&[required("permutation", I64_ARRAY)])
         .syntax(parse::rearrangement, print::rearrangement)
         .result_name(|_, _| Some("transposed".into()))
         .verify(verify::transpose)
         .fold(fold::transpose),
-    structured("linalg.broadcast", INPUT_AND_INIT)
+    BROADCAST = structured("linalg.broadcast", LoopNest::Broadcast, INPUT_AND_INIT)
         .doc("Repeats the input along new axes, which the dimensions list.")
         .attributes(&[required("dimensions", I64_ARRAY)])
         .syntax(parse::rearrangement, print::rearrangement)
         .result_name(|_, _| Some("broadcasted".into()))
         .verify(verify::broadcast),
-    op("linalg.yield")
+    YIELD = op("linalg.yield")
         .doc("Ends the body of a linalg op, and gives one element for each init.")
         .operands(&[many("values", ANY)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template("{{ $values}}$attrs{{ : $type(values)}}")
         .verify(verify::yielded),
-    op("linalg.index")
+    INDEX = op("linalg.index")
         .doc("Gives the present position in one loop of the linalg op around it.")
         .results(&[index("result")])
         .attributes(&[required("dim", LOOP)])

@@ -2,6 +2,7 @@
 
 use super::{ITERATOR_TYPE, Named, Structured};
 use crate::diagnostic::{Reason, Result, reason, refuse};
+use crate::dialects::linalg;
 use crate::ir::{Attr, Attrs, Block, NewOp, Type, Value};
 use crate::text::Parser;
 
@@ -78,7 +79,7 @@ impl ImpliedBody {
     }
 
     fn finish(&self, p: &mut Parser, op: &NewOp, value: Value) {
-        self.append(p, p.implied_op("linalg.yield", op), &[value], None);
+        self.append(p, p.implied_op(linalg::YIELD, op), &[value], None);
     }
 }
 
@@ -107,7 +108,7 @@ pub fn generic(p: &mut Parser, op: &mut NewOp) -> Result {
 }
 
 pub fn named(p: &mut Parser, op: &mut NewOp) -> Result {
-    let Some(named) = Named::called(op.kind.name()) else { refuse!("'{}' is no named op", op.kind.name()) };
+    let Some(named) = Named::of(&op.kind) else { refuse!("'{}' is no named op", op.kind.name()) };
     if named.takes_maps() && p.eat("indexing_maps") {
         p.expect("=")?;
         op.attrs.set("indexing_maps", p.attr()?);
@@ -118,7 +119,7 @@ pub fn named(p: &mut Parser, op: &mut NewOp) -> Result {
     results(p, op)?;
 
     // MLIR reports a wrong number of operands at whatever follows the op.
-    let place = if op.operands.len() == named.operands.len() { start } else { p.here() };
+    let place = if op.operands.len() == named.nest.operands.len() { start } else { p.here() };
     let body = ImpliedBody::start(p, op);
     let value = named
         .compute(&body.scalars, &op.attrs, &mut |name, operands, ty| {

@@ -43,7 +43,7 @@ pub fn generic(p: &mut Printer, op: OpView) {
 
 pub fn named(p: &mut Printer, op: OpView) {
     let mut elided = vec![SEGMENT_SIZES, MEMOIZED_MAPS];
-    if let Some(maps) = op.attr("indexing_maps").filter(|_| Named::called(op.name()).is_some_and(Named::takes_maps)) {
+    if let Some(maps) = op.attr("indexing_maps").filter(|_| Named::of(op.kind()).is_some_and(Named::takes_maps)) {
         p.text(" indexing_maps = ").attr(maps);
         elided.push("indexing_maps");
     }

@@ -1,7 +1,8 @@
 //! One view of every linalg op with a body: its inputs, inits, loops and maps.
 
 use super::Named;
-use super::named::ANY_RANK;
+use crate::dialects::loop_nest::{ANY_RANK, LoopNest, NamedNest};
+use crate::dialects::row;
 use crate::ir::{AffineMap, Attr, OpView, Type, Values};
 use smallvec::{SmallVec, smallvec};
 use std::borrow::Cow;
@@ -10,18 +11,8 @@ use std::borrow::Cow;
 #[derive(Clone, Copy)]
 pub struct Structured<'m> {
     pub op: OpView<'m>,
-    form: Form,
+    form: &'static LoopNest,
     input_count: usize,
-}
-
-#[derive(Clone, Copy)]
-enum Form {
-    Generic,
-    Map,
-    Reduce,
-    Transpose,
-    Broadcast,
-    Named(&'static Named),
 }
 
 pub(super) type Maps<'m> = SmallVec<[Cow<'m, AffineMap>; 4]>;
@@ -34,19 +25,12 @@ pub(super) fn axes_of(ty: &Type) -> &[i64] {
 
 impl<'m> Structured<'m> {
     pub fn of(op: OpView<'m>) -> Option<Self> {
-        let form = match op.name().strip_prefix("linalg.")? {
-            "generic" => Form::Generic,
-            "map" => Form::Map,
-            "reduce" => Form::Reduce,
-            "transpose" => Form::Transpose,
-            "broadcast" => Form::Broadcast,
-            _ => Form::Named(Named::called(op.name())?),
-        };
+        let form = row(op.kind())?.loop_nest.as_ref()?;
         let operands = op.operands().len();
         let input_count = match form {
-            Form::Generic | Form::Named(_) => op.kind().spec()?.operand_range(0, operands, op.attrs()).len(),
-            Form::Reduce => operands / 2,
-            Form::Map | Form::Transpose | Form::Broadcast => operands.saturating_sub(1),
+            LoopNest::Generic | LoopNest::Named(_) => op.kind().spec()?.operand_range(0, operands, op.attrs()).len(),
+            LoopNest::Reduce => operands / 2,
+            LoopNest::Map | LoopNest::Transpose | LoopNest::Broadcast => operands.saturating_sub(1),
         };
         Some(Self { op, form, input_count })
     }
@@ -54,6 +38,14 @@ impl<'m> Structured<'m> {
     /// The type of the body's argument for an operand of this type.
     pub fn scalar_of(operand: &Type) -> &Type {
         if operand.is_vector() { operand } else { operand.element() }
+    }
+
+    /// Whether the op is valid only if its operands state the same sizes, where others let a `?` stand for any.
+    pub fn needs_equal_sizes(self) -> bool {
+        match self.form {
+            LoopNest::Map | LoopNest::Reduce | LoopNest::Transpose | LoopNest::Broadcast => true,
+            LoopNest::Generic | LoopNest::Named(_) => false,
+        }
     }
 
     pub fn inputs(self) -> impl Values<'m> {
@@ -76,12 +68,12 @@ impl<'m> Structured<'m> {
     /// For each loop, outermost first, whether it is a reduction rather than parallel.
     pub fn reductions(self) -> Vec<bool> {
         match self.form {
-            Form::Generic => {
+            LoopNest::Generic => {
                 let kinds = self.op.read("iterator_types", Attr::as_array).unwrap_or(&[]);
                 kinds.iter().map(|kind| kind.as_case() == Some("reduction")).collect()
             }
-            Form::Reduce => (0..self.rank(0)).map(|axis| self.listed("dimensions").any(|at| at == axis)).collect(),
-            Form::Named(&Named { loops: [parallel, reductions], .. }) if [parallel, reductions] != ANY_RANK => {
+            LoopNest::Reduce => (0..self.rank(0)).map(|axis| self.listed("dimensions").any(|at| at == axis)).collect(),
+            LoopNest::Named(NamedNest { loops: loops @ [parallel, reductions], .. }) if *loops != ANY_RANK => {
                 (0..parallel.len() + reductions.len()).map(|position| position >= parallel.len()).collect()
             }
             _ => vec![false; self.rank(self.input_count)],
@@ -90,7 +82,7 @@ impl<'m> Structured<'m> {
 
     pub fn loop_count(self) -> usize {
         match self.form {
-            Form::Generic => self.op.attr("iterator_types").and_then(Attr::as_array).map_or(0, <[_]>::len),
+            LoopNest::Generic => self.op.attr("iterator_types").and_then(Attr::as_array).map_or(0, <[_]>::len),
             _ => self.reductions().len(),
         }
     }
@@ -103,20 +95,23 @@ impl<'m> Structured<'m> {
             || AffineMap::picking(loops, (0..loops).filter(|&at| self.listed("dimensions").all(|d| d != at)));
         let operands = 0..self.op.operands().len();
         match self.form {
-            Form::Map => vec![all(); operands.len()],
-            Form::Reduce => operands.map(|at| if at < self.input_count { all() } else { unlisted() }).collect(),
-            Form::Broadcast => vec![unlisted(), all()],
-            Form::Transpose => {
+            LoopNest::Map => vec![all(); operands.len()],
+            LoopNest::Reduce => operands.map(|at| if at < self.input_count { all() } else { unlisted() }).collect(),
+            LoopNest::Broadcast => vec![unlisted(), all()],
+            LoopNest::Transpose => {
                 let source = |axis| self.listed("permutation").take_while(|&from| from != axis).count();
                 vec![AffineMap::picking(loops, (0..loops).map(source)), all()]
             }
-            Form::Named(named) if named.loops == ANY_RANK => {
+            LoopNest::Named(named) if named.loops == ANY_RANK => {
                 operands.map(|at| if self.rank(at) == 0 { AffineMap::picking(loops, []) } else { all() }).collect()
             }
-            Form::Named(named) if !named.takes_maps() || self.op.attr("indexing_maps").is_none() => {
+            LoopNest::Named(_)
+                if let Some(named) = Named::of(self.op.kind())
+                    && (!named.takes_maps() || self.op.attr("indexing_maps").is_none()) =>
+            {
                 named.maps(self.op.attrs())
             }
-            Form::Generic | Form::Named(_) => {
+            LoopNest::Generic | LoopNest::Named(_) => {
                 let maps = self.op.read("indexing_maps", Attr::as_array).unwrap_or(&[]);
                 maps.iter().filter_map(Attr::as_map).cloned().collect()
             }
@@ -126,7 +121,7 @@ impl<'m> Structured<'m> {
     /// As [`Self::maps`], without copying those that a `linalg.generic` holds.
     pub(super) fn borrowed_maps(self) -> Maps<'m> {
         match (self.form, self.op.attr("indexing_maps").and_then(Attr::as_array)) {
-            (Form::Generic, Some(maps)) => maps.iter().filter_map(Attr::as_map).map(Cow::Borrowed).collect(),
+            (LoopNest::Generic, Some(maps)) => maps.iter().filter_map(Attr::as_map).map(Cow::Borrowed).collect(),
             _ => self.maps().into_iter().map(Cow::Owned).collect(),
         }
     }

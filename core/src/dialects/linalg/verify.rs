@@ -1,10 +1,12 @@
 //! The verifiers of the linalg ops: each op's own rules, and those that hold for every structured op.
 
-use super::body::{Body, is_multiply_add};
+use super::body::is_multiply_add;
 use super::named::memoized_maps;
 use super::structured::{Maps, Sources, axes_of};
 use super::{MEMOIZED_MAPS, Named, Structured};
 use crate::diagnostic::{Result, counted, ensure, reason, refuse};
+use crate::dialects::linalg;
+use crate::dialects::loop_nest::Body;
 use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, OpView, Type, Value, ValueView};
 
 type Point = smallvec::SmallVec<[AffineExpr; 8]>;
@@ -32,7 +34,7 @@ pub fn structure(op: OpView) -> Result {
     maps_fit_operands(structured, &maps, &sources)?;
     stay_in_bounds(structured, &maps, &sources)?;
     arguments_match_operands(op)?;
-    if Named::called(op.name()).is_some_and(Named::takes_maps) {
+    if Named::of(op.kind()).is_some_and(Named::takes_maps) {
         ensure!(multiplies_and_adds(op).is_some(), "its body must add the product of the inputs to the output");
     }
     Ok(())
@@ -161,14 +163,14 @@ fn multiplies_and_adds(op: OpView) -> Option<()> {
 }
 
 pub fn named(op: OpView) -> Result {
-    let (Some(named), structured) = (Named::called(op.name()), view(op)?) else { return Ok(()) };
-    let (inputs, inits, wanted) = (structured.inputs().len(), structured.inits().len(), named.operands.len() - 1);
+    let (Some(named), structured) = (Named::of(op.kind()), view(op)?) else { return Ok(()) };
+    let (inputs, inits, wanted) = (structured.inputs().len(), structured.inits().len(), named.nest.operands.len() - 1);
     ensure!(
         (inputs, inits) == (wanted, 1),
         "it takes {} and 1 output, but has {inputs} and {inits}",
         counted(wanted, "input")
     );
-    if named.body == Body::Input {
+    if named.nest.body == Body::Input {
         let (value, element) = (op.operand(0).ty(), op.operand(1).element());
         ensure!(value == element, "it fills with {value}, but must fill with a scalar of type {element}");
     }
@@ -278,7 +280,7 @@ pub fn broadcast(op: OpView) -> Result {
 
 /// The op whose body holds `op`; `None` if that is a linalg op without a row, which passes through unchecked.
 fn owner(op: OpView) -> Result<Option<Structured>> {
-    let parent = op.parent().filter(|parent| parent.kind().dialect() == "linalg");
+    let parent = op.parent().filter(|&parent| linalg::DIALECT.has(parent));
     Ok(Structured::of(parent.ok_or_else(|| reason!("it must stand directly in the body of a linalg op"))?))
 }
 

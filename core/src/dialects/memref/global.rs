@@ -3,7 +3,8 @@
 use super::{ALIGNMENT, RANKED_MEMREF};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::func::verify_visibility;
-use crate::dialects::row::{Row, one, op, optional, required};
+use crate::dialects::memref;
+use crate::dialects::row::{one, op, optional, required, rows};
 use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, SYMBOL_ATTR, UNIT_ATTR, is_in_symbol_table, types};
 use crate::ir::{Attr, AttrRule, NewOp, OpView, Traits, Type, TypeRule};
 use crate::text::{Parser, Printer};
@@ -13,8 +14,8 @@ const STATIC_MEMREF: TypeRule =
 const MEMREF_TYPE: AttrRule =
     AttrRule::Where("a ranked memref type", |attr| attr.as_type().is_some_and(RANKED_MEMREF.accepts));
 
-pub const ROWS: &[Row] = &[
-    op("memref.global")
+rows![
+    GLOBAL = op("memref.global")
         .doc("Defines a named buffer that lives as long as the program, with its first contents if it has any.")
         .attributes(&[
             required("sym_name", STRING_ATTR),
@@ -26,7 +27,7 @@ pub const ROWS: &[Row] = &[
         ])
         .syntax(parse_global, print_global)
         .verify(verify_global),
-    op("memref.get_global")
+    GET_GLOBAL = op("memref.get_global")
         .doc("Gives the buffer of a memref.global.")
         .attributes(&[required("name", SYMBOL_ATTR)])
         .results(&[one("result", STATIC_MEMREF)])
@@ -85,7 +86,7 @@ fn verify_global(op: OpView) -> Result {
 }
 
 fn verify_get_global(op: OpView, global: OpView) -> Result {
-    ensure!(global.is("memref.global"), "it names a '{}', which is no memref.global", global.name());
+    ensure!(global.is(memref::GLOBAL), "it names a '{}', which is no memref.global", global.name());
     let (ty, result) = (global.read("type", Attr::as_type)?, op.result(0).ty());
     ensure!(ty == result, "its result is {result}, but the global is {ty}");
     Ok(())

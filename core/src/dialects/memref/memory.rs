@@ -3,7 +3,7 @@
 use super::layout::{Strided, layout};
 use super::{ALIGNMENT, ANY_MEMREF, RANKED_MEMREF, before_cast};
 use crate::diagnostic::{Result, counted, ensure};
-use crate::dialects::row::{Folded, Row, implied, one, op};
+use crate::dialects::row::{Folded, implied, one, op, rows};
 use crate::dialects::rules::{ANY, BOOL_ATTR, indices};
 use crate::dialects::shaped::{
     dynamic_count, ensure_alike, ensure_dynamic_sizes, ensure_indexed, is_as_static, with_operands,
@@ -12,8 +12,8 @@ use crate::ir::{Attr, AttrSpec, DYNAMIC, OpView, Traits, ValueView};
 
 const ACCESS: &[AttrSpec] = &[implied("nontemporal", BOOL_ATTR, || Attr::bool(false)), ALIGNMENT];
 
-pub const ROWS: &[Row] = &[
-    op("memref.alloc")
+rows![
+    ALLOC = op("memref.alloc")
         .doc("Allocates a buffer on the heap, with undefined contents.")
         .operands(&[indices("dynamicSizes"), indices("symbolOperands")])
         .results(&[one("memref", RANKED_MEMREF)])
@@ -22,12 +22,12 @@ pub const ROWS: &[Row] = &[
         .template("($dynamicSizes){{[$symbolOperands]}}$attrs : $type(memref)")
         .result_name(|_, _| Some("alloc".into()))
         .verify(verify_alloc),
-    op("memref.dealloc")
+    DEALLOC = op("memref.dealloc")
         .doc("Frees a buffer that memref.alloc gave.")
         .operands(&[one("memref", ANY_MEMREF)])
         .template(" $memref$attrs : $type(memref)")
         .fold(|op, _| skip_cast(op, 0)),
-    op("memref.load")
+    LOAD = op("memref.load")
         .doc("Reads the element of a buffer at the given indices.")
         .operands(&[one("memref", RANKED_MEMREF), indices("indices")])
         .results(&[one("result", ANY).element_of("memref")])
@@ -36,14 +36,14 @@ pub const ROWS: &[Row] = &[
         .template(" $memref[$indices]$attrs : $type(memref)")
         .verify(|op| ensure_indexed(op, 0))
         .fold(|op, _| skip_cast(op, 0)),
-    op("memref.store")
+    STORE = op("memref.store")
         .doc("Writes the element of a buffer at the given indices.")
         .operands(&[one("value", ANY).element_of("memref"), one("memref", RANKED_MEMREF), indices("indices")])
         .attributes(ACCESS)
         .template(" $value, $memref[$indices]$attrs : $type(memref)")
         .verify(|op| ensure_indexed(op, 1))
         .fold(|op, _| skip_cast(op, 1)),
-    op("memref.copy")
+    COPY = op("memref.copy")
         .doc("Copies every element of one buffer into another of the same sizes.")
         .operands(&[one("source", ANY_MEMREF), one("target", ANY_MEMREF)])
         .template(" $source, $target$attrs : $type(source) to $type(target)")

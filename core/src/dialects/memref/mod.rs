@@ -5,7 +5,10 @@ pub mod layout;
 mod memory;
 mod views;
 
+pub use global::ops::*;
 pub use memory::before_forgetful_cast;
+pub use memory::ops::*;
+pub use views::ops::*;
 pub use views::subview_axes;
 
 use super::row::{Dialect, dialect, optional};
@@ -27,5 +30,5 @@ const ALIGNMENT: AttrSpec = optional(
 
 /// The ranked buffer that `value` is cast from.
 fn before_cast(value: ValueView) -> Option<ValueView> {
-    Some(value.defined_by("memref.cast")?.operand(0)).filter(|source| source.ty().rank().is_some())
+    Some(value.defined_by(CAST)?.operand(0)).filter(|source| source.ty().rank().is_some())
 }

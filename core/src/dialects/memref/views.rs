@@ -3,7 +3,8 @@
 use super::layout::{Strided, is_contiguous, layout};
 use super::{ANY_MEMREF, RANKED_MEMREF, before_cast};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::row::{Folded, Row, one};
+use crate::dialects::memref;
+use crate::dialects::row::{Folded, one, rows};
 use crate::dialects::rules::{index, indices, types};
 use crate::dialects::shaped::window::{self, Window, windowed};
 use crate::dialects::shaped::{self, agree, ensure_alike, reassociation, shape_of, spelled, unchanged, with_operands};
@@ -14,40 +15,40 @@ const WITH_AXES: TypeRule = types("a memref with at least one axis", |ty| ty.is_
 const SIZES: TypeRule =
     types("a memref of rank 1 that holds signless integers or indices", |ty| ty.is_memref() && shaped::holds_sizes(ty));
 
-pub const ROWS: &[Row] = &[
-    shaped::dim("memref.dim")
+rows![
+    DIM = shaped::dim("memref.dim")
         .doc("Gives the size of one axis of a buffer.")
         .operands(&[one("source", WITH_AXES), index("index")])
         .fold(fold_dim),
-    shaped::rank("memref.rank")
+    RANK = shaped::rank("memref.rank")
         .doc("Gives the number of axes of a buffer.")
         .operands(&[one("memref", ANY_MEMREF)])
         .template(" $memref$attrs : $type(memref)"),
-    shaped::conversion("memref.cast")
+    CAST = shaped::conversion("memref.cast")
         .doc("Gives the same buffer under a type that states more or less of its sizes and layout.")
         .operands(&[one("source", ANY_MEMREF)])
         .results(&[one("dest", ANY_MEMREF)])
         .result_name(|_, _| Some("cast".into()))
         .verify(|op| ensure_castable(op.operand(0), op.result(0)))
         .fold(fold_cast),
-    shaped::reshape("memref.reshape")
+    RESHAPE = shaped::reshape("memref.reshape")
         .doc("Views a contiguous buffer under the sizes that another buffer holds.")
         .operands(&[one("source", ANY_MEMREF), one("shape", SIZES)])
         .results(&[one("result", ANY_MEMREF)])
         .verify(verify_reshape),
-    reassociation::collapse("memref.collapse_shape")
+    COLLAPSE_SHAPE = reassociation::collapse("memref.collapse_shape")
         .doc("Views each group of neighbouring axes of a buffer as one axis.")
         .operands(&[one("src", RANKED_MEMREF)])
         .results(&[one("result", RANKED_MEMREF)])
         .result_name(|_, _| Some("collapse_shape".into()))
         .verify(verify_collapse),
-    reassociation::expand("memref.expand_shape")
+    EXPAND_SHAPE = reassociation::expand("memref.expand_shape")
         .doc("Views each axis of a buffer as a group of neighbouring axes.")
         .operands(&[one("src", RANKED_MEMREF), indices("output_shape")])
         .results(&[one("result", RANKED_MEMREF)])
         .result_name(|_, _| Some("expand_shape".into()))
         .verify(verify_expand),
-    windowed("memref.subview")
+    SUBVIEW = windowed("memref.subview")
         .doc("Views the part of a buffer that offsets, sizes and strides pick; it may drop axes of size 1.")
         .operands(&[one("source", RANKED_MEMREF), indices("offsets"), indices("sizes"), indices("strides")])
         .results(&[one("result", RANKED_MEMREF)])
@@ -137,9 +138,9 @@ pub fn subview_axes(op: OpView) -> Result<Vec<usize>> {
 
 fn fold_dim(op: OpView, _: &mut Faults) -> Option<Folded> {
     let source = op.operand(0).defining_op();
-    shaped::fold_dim(op, |axis| match source?.name() {
-        "memref.alloc" => shaped::given_size(source?, axis),
-        "memref.subview" => Some(Window::of(source?).sizes.get(*subview_axes(source?).ok()?.get(axis)?)?.folded()),
+    shaped::fold_dim(op, |axis| match source?.opcode() {
+        memref::ALLOC => shaped::given_size(source?, axis),
+        memref::SUBVIEW => Some(Window::of(source?).sizes.get(*subview_axes(source?).ok()?.get(axis)?)?.folded()),
         _ => with_operands(op, |_, operand| before_cast(operand)),
     })
 }
@@ -155,7 +156,7 @@ fn fold_subview(op: OpView, _: &mut Faults) -> Option<Folded> {
     let source = op.operand(0);
     let layout = Strided::of(source).ok()?;
     let is_static = !shape_of(source).iter().chain(&layout.strides).chain([&layout.offset]).any(|&n| n == DYNAMIC);
-    let earlier = source.defined_by(op.name());
+    let earlier = source.defined_by(op.opcode());
     let repeats = window::is_leading(op) && earlier.is_some_and(|view| Window::of(view).sizes == Window::of(op).sizes);
     unchanged(op, source).filter(|_| is_static || repeats)
 }

@@ -3,19 +3,22 @@
 mod syntax;
 mod verify;
 
-use super::row::{Dialect, Folded, Row, dialect, many, one, op, optional};
+pub use ops::*;
+
+use super::row::{Dialect, Folded, dialect, many, one, op, optional, rows};
 use super::rules::{ANY, I1, UNIT_ATTR, parent_among, types};
-use crate::ir::{OpView, Traits, Type, TypeRule};
+use crate::dialects::arith;
+use crate::ir::{OpView, Opcode, Traits, Type, TypeRule};
 use crate::known_faults::Faults;
 
 pub static DIALECT: Dialect = dialect("scf", &[ROWS]);
 
 const BOUND: TypeRule = types("a signless integer or index", super::arith::is_signless_or_index);
 const STRUCTURED: Traits = Traits::PURE.union(Traits::SINGLE_BLOCK);
-const YIELDED_TO: &[&str] = &["scf.for", "scf.if", "scf.while", "scf.execute_region", "scf.index_switch"];
+const YIELDED_TO: &[Opcode] = &[FOR, IF, WHILE, Opcode::named("scf.execute_region"), Opcode::named("scf.index_switch")];
 
-const ROWS: &[Row] = &[
-    op("scf.for")
+rows![
+    FOR = op("scf.for")
         .doc("Runs its body for each step from the lower bound to below the upper, carrying values between rounds.")
         .operands(&[
             one("lowerBound", BOUND),
@@ -30,7 +33,7 @@ const ROWS: &[Row] = &[
         .syntax(syntax::parse_for, syntax::print_for)
         .verify(verify::for_operands)
         .verify_regions(verify::for_body),
-    op("scf.if")
+    IF = op("scf.if")
         .doc("Runs its first region if the condition is true and otherwise its second, and gives what that yields.")
         .operands(&[one("condition", I1)])
         .results(&[many("results", ANY)])
@@ -40,7 +43,7 @@ const ROWS: &[Row] = &[
         .verify(verify::if_regions)
         .verify_regions(verify::if_yields)
         .fold(fold_negated_condition),
-    op("scf.while")
+    WHILE = op("scf.while")
         .doc("Runs its first region, and then its second and the first again for as long as the first says to go on.")
         .operands(&[many("inits", ANY)])
         .results(&[many("results", ANY)])
@@ -49,13 +52,13 @@ const ROWS: &[Row] = &[
         .syntax(syntax::parse_while, syntax::print_while)
         .verify(verify::while_regions)
         .verify_regions(verify::while_flow),
-    op("scf.condition")
+    CONDITION = op("scf.condition")
         .doc("Passes values to the body of an scf.while if the condition is true, and otherwise out of the loop.")
         .operands(&[one("condition", I1).always(|| Type::I1), many("args", ANY)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template("($condition)$attrs{{ $args : $type(args)}}")
-        .verify(|op| parent_among(op, &["scf.while"]).map(drop)),
-    op("scf.yield")
+        .verify(|op| parent_among(op, &[WHILE]).map(drop)),
+    YIELD = op("scf.yield")
         .doc("Ends a region of a loop or conditional, and hands values to that op.")
         .operands(&[many("results", ANY)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
@@ -64,6 +67,6 @@ const ROWS: &[Row] = &[
 ];
 
 fn fold_negated_condition(op: OpView, _: &mut Faults) -> Option<Folded> {
-    let negation = op.operand(0).defined_by("arith.xori").filter(|xor| xor.operand(1).constant_int() == Some(1))?;
+    let negation = op.operand(0).defined_by(arith::XORI).filter(|xor| xor.operand(1).constant_int() == Some(1))?;
     op.entry(1).map(|_| Folded::Inverted(negation.operand(0).id))
 }

@@ -1,6 +1,7 @@
 //! How loops and conditionals are written.
 
 use crate::diagnostic::{Result, counted, ensure};
+use crate::dialects::scf;
 use crate::ir::{Attr, NewOp, OpView, Type, Value, Values};
 use crate::text::{Argument, Operand, Parser, Printer};
 
@@ -37,7 +38,7 @@ fn arguments<'m>(op: OpView<'m>) -> &'m [Value] {
 /// A region whose `scf.yield` may be left out.
 fn yielding_region<'s>(p: &mut Parser<'s>, op: &mut NewOp, arguments: &[Argument<'s>]) -> Result {
     let region = p.region(arguments)?;
-    p.imply_terminator(region, "scf.yield", op);
+    p.imply_terminator(region, scf::YIELD, op);
     op.regions.push(region);
     Ok(())
 }

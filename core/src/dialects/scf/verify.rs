@@ -1,12 +1,13 @@
 //! Checks that the values which flow into, around and out of the regions keep their types.
 
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{OpView, Type};
+use crate::dialects::scf;
+use crate::ir::{OpView, Opcode, Type};
 
-/// The last op of a region, which must have that name.
-fn terminator<'m>(op: OpView<'m>, region: usize, name: &str) -> Result<OpView<'m>> {
-    let last = op.module.last_op(op.body(region)?).filter(|last| last.is(name));
-    last.ok_or_else(|| reason!("its {} region must end with {name}", if region == 0 { "first" } else { "second" }))
+/// The last op of a region, which must be such an op.
+fn terminator<'m>(op: OpView<'m>, region: usize, opcode: Opcode) -> Result<OpView<'m>> {
+    let last = op.module.last_op(op.body(region)?).filter(|last| last.is(opcode));
+    last.ok_or_else(|| reason!("its {} region must end with {opcode}", if region == 0 { "first" } else { "second" }))
 }
 
 /// Checks that what one side gives is what the other takes. Each side comes with the words that introduce its types.
@@ -37,7 +38,7 @@ pub fn for_body(op: OpView) -> Result {
         ("its counter and carried values are", op.operand_types().skip(2)),
         ("its body takes", op.module.argument_types(op.body(0)?)),
     )?;
-    ensure_results(op, "its body yields", terminator(op, 0, "scf.yield")?.operand_types())
+    ensure_results(op, "its body yields", terminator(op, 0, scf::YIELD)?.operand_types())
 }
 
 pub fn if_regions(op: OpView) -> Result {
@@ -48,22 +49,22 @@ pub fn if_regions(op: OpView) -> Result {
 }
 
 pub fn if_yields(op: OpView) -> Result {
-    ensure_results(op, "its first region yields", terminator(op, 0, "scf.yield")?.operand_types())?;
+    ensure_results(op, "its first region yields", terminator(op, 0, scf::YIELD)?.operand_types())?;
     match op.entry(1) {
-        Some(_) => ensure_results(op, "its 'else' region yields", terminator(op, 1, "scf.yield")?.operand_types()),
+        Some(_) => ensure_results(op, "its 'else' region yields", terminator(op, 1, scf::YIELD)?.operand_types()),
         None => Ok(()),
     }
 }
 
 pub fn while_regions(op: OpView) -> Result {
-    terminator(op, 0, "scf.condition").and(terminator(op, 1, "scf.yield")).map(drop)
+    terminator(op, 0, scf::CONDITION).and(terminator(op, 1, scf::YIELD)).map(drop)
 }
 
 pub fn while_flow(op: OpView) -> Result {
     let before = ("its first region takes", op.module.argument_types(op.body(0)?));
-    let passed = ("scf.condition passes on", terminator(op, 0, "scf.condition")?.operand_types().skip(1));
+    let passed = ("scf.condition passes on", terminator(op, 0, scf::CONDITION)?.operand_types().skip(1));
     ensure_flow(("it starts with", op.operand_types()), before.clone())?;
     ensure_flow(passed.clone(), ("its second region takes", op.module.argument_types(op.body(1)?)))?;
     ensure_results(op, passed.0, passed.1)?;
-    ensure_flow(("its second region yields", terminator(op, 1, "scf.yield")?.operand_types()), before)
+    ensure_flow(("its second region yields", terminator(op, 1, scf::YIELD)?.operand_types()), before)
 }

@@ -6,33 +6,39 @@ pub mod window;
 use super::row::{Folded, Row, op};
 use super::rules::index;
 use crate::diagnostic::{Result, counted, ensure};
-use crate::ir::{Attr, DYNAMIC, OpView, Slot, Traits, Type, Value, ValueView};
+use crate::ir::{Attr, DYNAMIC, OpView, Opcode, Slot, Traits, Type, Value, ValueView};
 
 const INDEX_RESULT: &[Slot] = &[index("result")];
 
 /// An op from a `source` to a `dest` of another type.
-pub const fn conversion(name: &'static str) -> Row {
-    op(name)
+pub const fn conversion(opcode: Opcode) -> Row {
+    op(opcode)
         .is(Traits::PURE)
         .template(" $source$attrs : $type(source) to $type(dest)")
         .fold(|op, _| unchanged(op, op.operand(0)))
 }
 
-pub const fn dim(name: &'static str) -> Row {
-    op(name)
+pub const fn dim(opcode: Opcode) -> Row {
+    op(opcode)
         .results(INDEX_RESULT)
         .is(Traits::PURE)
         .template("$attrs $source, $index : $type(source)")
         .result_name(|_, _| Some("dim".into()))
 }
 
-pub const fn rank(name: &'static str) -> Row {
-    op(name).results(INDEX_RESULT).is(Traits::PURE).fold(|op, _| Some(folded_index(op.operand(0).ty().rank()? as i64)))
+pub const fn rank(opcode: Opcode) -> Row {
+    op(opcode)
+        .results(INDEX_RESULT)
+        .is(Traits::PURE)
+        .fold(|op, _| Some(folded_index(op.operand(0).ty().rank()? as i64)))
 }
 
 /// An op that takes its new sizes from the elements of a `shape` operand.
-pub const fn reshape(name: &'static str) -> Row {
-    op(name).is(Traits::PURE).template(" $source($shape)$attrs : $signature").result_name(|_, _| Some("reshape".into()))
+pub const fn reshape(opcode: Opcode) -> Row {
+    op(opcode)
+        .is(Traits::PURE)
+        .template(" $source($shape)$attrs : $signature")
+        .result_name(|_, _| Some("reshape".into()))
 }
 
 /// Whether a tensor or memref can be the `shape` of a [`reshape`].

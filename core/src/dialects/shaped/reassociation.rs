@@ -4,7 +4,7 @@ use super::{combined, dynamic_count, ensure_extents, ensure_same_element, shape_
 use crate::diagnostic::{Result, counted, ensure};
 use crate::dialects::row::{Folded, Row, op, required};
 use crate::dialects::rules::I64_ARRAY;
-use crate::ir::{Attr, AttrRule, AttrSpec, OpView, Traits, Type, ValueView, element_count};
+use crate::ir::{Attr, AttrRule, AttrSpec, OpView, Opcode, Traits, Type, ValueView, element_count};
 use crate::known_faults::Faults;
 use std::ops::Range;
 
@@ -17,16 +17,16 @@ const GROUPS: AttrRule = AttrRule::Where("a list of lists of axes, such as [[0, 
 const COLLAPSE_ATTRS: &[AttrSpec] = &[required("reassociation", GROUPS)];
 const EXPAND_ATTRS: &[AttrSpec] = &[required("reassociation", GROUPS), required("static_output_shape", I64_ARRAY)];
 
-pub const fn collapse(name: &'static str) -> Row {
-    op(name)
+pub const fn collapse(opcode: Opcode) -> Row {
+    op(opcode)
         .attributes(COLLAPSE_ATTRS)
         .is(Traits::PURE)
         .template(" $src $reassociation$attrs : $type(src) into $type(result)")
         .fold(fold)
 }
 
-pub const fn expand(name: &'static str) -> Row {
-    op(name)
+pub const fn expand(opcode: Opcode) -> Row {
+    op(opcode)
         .attributes(EXPAND_ATTRS)
         .is(Traits::PURE)
         .template(
@@ -106,7 +106,7 @@ fn reshaped_constant(op: OpView) -> Option<Folded> {
 /// An op that leads back to the type before its inverse is undone by it, if the dynamic sizes cannot have changed.
 fn undone(op: OpView) -> Option<Folded> {
     let inverse = op.operand(0).defining_op().filter(|earlier| earlier.attr("reassociation").is_some())?;
-    let is_inverse = inverse.kind().dialect() == op.kind().dialect() && inverse.name() != op.name();
+    let is_inverse = inverse.kind().dialect() == op.kind().dialect() && inverse.opcode() != op.opcode();
     let original = unchanged(op, inverse.operand(0)).filter(|_| is_inverse)?;
     let shape = shape_of(op.result(0));
     let is_determined = |axes: Range<usize>| shape.get(axes).is_some_and(|sizes| dynamic_count(sizes) < 2);

@@ -4,7 +4,7 @@ use super::{Extent, ensure_extents, ensure_same_element, shape_of};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::row::{Row, op, required};
 use crate::dialects::rules::I64_ARRAY;
-use crate::ir::{AttrSpec, DYNAMIC, OpView, Traits, Type, ValueView};
+use crate::ir::{AttrSpec, DYNAMIC, OpView, Opcode, Traits, Type, ValueView};
 
 const ATTRS: &[AttrSpec] = &[
     required("static_offsets", I64_ARRAY),
@@ -13,8 +13,8 @@ const ATTRS: &[AttrSpec] = &[
 ];
 
 /// An op that gives a window of its `source`.
-pub const fn windowed(name: &'static str) -> Row {
-    op(name).attributes(ATTRS).is(Traits::PURE).template(
+pub const fn windowed(opcode: Opcode) -> Row {
+    op(opcode).attributes(ATTRS).is(Traits::PURE).template(
         " $source[$mixed(offsets, static_offsets)] [$mixed(sizes, static_sizes)] [$mixed(strides, static_strides)]\
          $attrs : $type(source) to $type(result)",
     )

@@ -1,23 +1,24 @@
 //! Ops that make a tensor out of scalars, or out of nothing.
 
 use crate::diagnostic::{Result, counted, ensure};
-use crate::dialects::row::{Folded, Row, many, one, op};
+use crate::dialects::row::{Folded, many, one, op, rows};
 use crate::dialects::rules::{ANY, RANKED_TENSOR, indices, parent_among, types};
 use crate::dialects::shaped::{ensure_dynamic_sizes, shape_of};
+use crate::dialects::tensor;
 use crate::ir::{Attr, Dense, OpView, Traits, Type, TypeRule, element_count};
 
 const STATIC_TENSOR: TypeRule =
     types("a tensor whose sizes are all static", |ty| ty.is_tensor() && ty.static_shape().is_some());
 
-pub const ROWS: &[Row] = &[
-    op("tensor.empty")
+rows![
+    EMPTY = op("tensor.empty")
         .doc("Gives a tensor that has sizes but no defined elements, for another op to write into.")
         .operands(&[indices("dynamicSizes")])
         .results(&[one("result", RANKED_TENSOR)])
         .is(Traits::PURE)
         .template("($dynamicSizes)$attrs : $type(result)")
         .verify(|op| ensure_dynamic_sizes(op, "dynamicSizes")),
-    op("tensor.splat")
+    SPLAT = op("tensor.splat")
         .doc("Gives a tensor in which every element is the same scalar.")
         .operands(&[one("input", ANY).element_of("aggregate"), indices("dynamicSizes")])
         .results(&[one("aggregate", RANKED_TENSOR)])
@@ -26,7 +27,7 @@ pub const ROWS: &[Row] = &[
         .result_name(|_, _| Some("splat".into()))
         .verify(|op| ensure_dynamic_sizes(op, "dynamicSizes"))
         .fold(|op, _| fold_scalars(op, 1)),
-    op("tensor.from_elements")
+    FROM_ELEMENTS = op("tensor.from_elements")
         .doc("Gives the tensor whose elements are the operands, in row-major order.")
         .operands(&[many("elements", ANY).element_of("result")])
         .results(&[one("result", STATIC_TENSOR)])
@@ -35,7 +36,7 @@ pub const ROWS: &[Row] = &[
         .result_name(|_, _| Some("from_elements".into()))
         .verify(verify_from_elements)
         .fold(|op, _| fold_scalars(op, op.operands().len())),
-    op("tensor.generate")
+    GENERATE = op("tensor.generate")
         .doc("Gives a tensor whose region computes each element from its indices.")
         .operands(&[indices("dynamicExtents")])
         .results(&[one("result", RANKED_TENSOR)])
@@ -45,12 +46,12 @@ pub const ROWS: &[Row] = &[
         .result_name(|_, _| Some("generated".into()))
         .verify(|op| ensure_dynamic_sizes(op, "dynamicExtents").and_then(|()| ensure_yields(op)))
         .verify_regions(verify_element_region),
-    op("tensor.yield")
+    YIELD = op("tensor.yield")
         .doc("Ends the region of a tensor.generate or a tensor.pad, and gives the element.")
         .operands(&[one("value", ANY)])
         .is(Traits::PURE.union(Traits::TERMINATOR))
         .template(" $value$attrs : $type(value)")
-        .verify(|op| parent_among(op, &["tensor.generate", "tensor.pad"]).map(drop)),
+        .verify(|op| parent_among(op, &[tensor::GENERATE, tensor::PAD]).map(drop)),
 ];
 
 fn verify_from_elements(op: OpView) -> Result {
@@ -80,7 +81,7 @@ pub fn verify_element_region(op: OpView) -> Result {
         "its block must take {} of type index, one for each axis of its result",
         counted(rank, "argument")
     );
-    let last = op.module.last_op(body).filter(|last| last.is("tensor.yield"));
+    let last = op.module.last_op(body).filter(|last| last.is(tensor::YIELD));
     ensure!(
         last.is_some_and(|last| last.operand(0).ty() == result.element()),
         "its region must end with a tensor.yield of {}, the element type of its result",

@@ -1,17 +1,18 @@
 //! Ops on a tensor's elements.
 
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::row::{Folded, Row, one, op};
+use crate::dialects::row::{Folded, one, op, rows};
 use crate::dialects::rules::{ANY, RANKED_TENSOR, indices, types};
 use crate::dialects::shaped::{self, Extent, ensure_indexed, ensure_shapes_agree, shape_of};
+use crate::dialects::tensor;
 use crate::ir::{Attr, OpView, Traits, TypeRule};
 use crate::known_faults::Faults;
 
 const NUMBERS: TypeRule =
     types("a tensor of integers or floats", |ty| ty.is_tensor() && (ty.element().is_int() || ty.element().is_float()));
 
-pub const ROWS: &[Row] = &[
-    op("tensor.extract")
+rows![
+    EXTRACT = op("tensor.extract")
         .doc("Reads the element at the given indices.")
         .operands(&[one("tensor", RANKED_TENSOR), indices("indices")])
         .results(&[one("result", ANY).element_of("tensor")])
@@ -20,7 +21,7 @@ pub const ROWS: &[Row] = &[
         .result_name(|_, _| Some("extracted".into()))
         .verify(|op| ensure_indexed(op, 0))
         .fold(fold_extract),
-    op("tensor.insert")
+    INSERT = op("tensor.insert")
         .doc("Gives a copy of a tensor in which the element at the given indices is replaced.")
         .operands(&[one("scalar", ANY).element_of("dest"), one("dest", RANKED_TENSOR), indices("indices")])
         .results(&[one("result", RANKED_TENSOR).same_as("dest")])
@@ -29,7 +30,7 @@ pub const ROWS: &[Row] = &[
         .result_name(|_, _| Some("inserted".into()))
         .verify(|op| ensure_indexed(op, 1))
         .fold(fold_insert),
-    shaped::conversion("tensor.bitcast")
+    BITCAST = shaped::conversion("tensor.bitcast")
         .doc("Reads the bits of each element as another type of the same width.")
         .operands(&[one("source", NUMBERS)])
         .results(&[one("dest", NUMBERS)])
@@ -49,12 +50,12 @@ fn fold_extract(op: OpView, _: &mut Faults) -> Option<Folded> {
         return Some(Folded::Constant(scalar));
     }
     let indices: Vec<_> = op.slot("indices").map(|index| index.constant()?.as_i64()).collect::<Option<_>>()?;
-    if let Some(insert) = tensor.defined_by("tensor.insert") {
+    if let Some(insert) = tensor.defined_by(tensor::INSERT) {
         let same_place = insert.slot("indices").map(Extent::of_view).eq(indices.into_iter().map(Extent::Static));
         return same_place.then(|| Folded::Value(insert.operand(0).id));
     }
     let position = row_major_position(&indices, shape_of(tensor))?;
-    match tensor.defined_by("tensor.from_elements") {
+    match tensor.defined_by(tensor::FROM_ELEMENTS) {
         Some(elements) => Some(Folded::Value(elements.operand(position).id)),
         None => Some(Folded::Constant(dense?.get(position))),
     }

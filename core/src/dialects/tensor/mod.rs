@@ -5,6 +5,11 @@ mod elements;
 mod parts;
 mod shape;
 
+pub use create::ops::*;
+pub use elements::ops::*;
+pub use parts::ops::*;
+pub use shape::ops::*;
+
 use super::row::{Dialect, dialect};
 
 pub static DIALECT: Dialect = dialect("tensor", &[create::ROWS, elements::ROWS, parts::ROWS, shape::ROWS]);

@@ -3,24 +3,25 @@
 use super::create::{ensure_yields, verify_element_region};
 use super::shape::reshaped_splat;
 use crate::diagnostic::{Result, ensure, refuse};
-use crate::dialects::row::{Folded, Row, many, one, op, optional, required};
+use crate::dialects::row::{Folded, many, one, op, optional, required, rows};
 use crate::dialects::rules::{I64_ARRAY, I64_ATTR, RANKED_TENSOR, UNIT_ATTR, indices};
 use crate::dialects::shaped::window::{self, Window, windowed};
 use crate::dialects::shaped::{
     agree, combined, ensure_extents, ensure_same_element, shape_of, spelled, unchanged, with_operands,
 };
-use crate::ir::{DYNAMIC, OpView, Traits, ValueView};
+use crate::dialects::tensor;
+use crate::ir::{DYNAMIC, OpView, Opcode, Traits, ValueView};
 use crate::known_faults::Faults;
 
-pub const ROWS: &[Row] = &[
-    windowed("tensor.extract_slice")
+rows![
+    EXTRACT_SLICE = windowed("tensor.extract_slice")
         .doc("Gives the part of a tensor that offsets, sizes and strides pick; it may drop axes of size 1.")
         .operands(&[one("source", RANKED_TENSOR), indices("offsets"), indices("sizes"), indices("strides")])
         .results(&[one("result", RANKED_TENSOR)])
         .result_name(|_, _| Some("extracted_slice".into()))
         .verify(|op| window::verify(op, op.operand(0), op.result(0)))
         .fold(fold_extract_slice),
-    windowed("tensor.insert_slice")
+    INSERT_SLICE = windowed("tensor.insert_slice")
         .doc("Gives a copy of a tensor in which the part that offsets, sizes and strides pick is replaced.")
         .operands(&[
             one("source", RANKED_TENSOR),
@@ -37,7 +38,7 @@ pub const ROWS: &[Row] = &[
         .result_name(|_, _| Some("inserted_slice".into()))
         .verify(|op| window::verify(op, op.operand(1), op.operand(0)))
         .fold(fold_insert_slice),
-    op("tensor.concat")
+    CONCAT = op("tensor.concat")
         .doc("Joins tensors end to end along one axis.")
         .operands(&[many("inputs", RANKED_TENSOR)])
         .results(&[one("result", RANKED_TENSOR)])
@@ -47,7 +48,7 @@ pub const ROWS: &[Row] = &[
         .result_name(|_, _| Some("concat".into()))
         .verify(verify_concat)
         .fold(|op, _| unchanged(op, op.operand(0)).filter(|_| op.operands().len() == 1)),
-    op("tensor.pad")
+    PAD = op("tensor.pad")
         .doc("Adds elements before and after each axis; its region computes them from their indices.")
         .operands(&[one("source", RANKED_TENSOR), indices("low"), indices("high")])
         .results(&[one("result", RANKED_TENSOR)])
@@ -126,24 +127,25 @@ fn whole_source(op: OpView) -> Option<Folded> {
     unchanged(op, op.operand(0)).filter(|_| is_whole)
 }
 
-/// The op of that name which gives `operand`, if it has the same window as `op`.
-fn with_same_window<'m>(op: OpView, operand: ValueView<'m>, name: &str) -> Option<OpView<'m>> {
-    operand.defined_by(name).filter(|&earlier| Window::of(earlier) == Window::of(op))
+/// The op of that kind which gives `operand`, if it has the same window as `op`.
+fn with_same_window<'m>(op: OpView, operand: ValueView<'m>, opcode: Opcode) -> Option<OpView<'m>> {
+    operand.defined_by(opcode).filter(|&earlier| Window::of(earlier) == Window::of(op))
 }
 
 fn fold_extract_slice(op: OpView, _: &mut Faults) -> Option<Folded> {
-    let inserted = || unchanged(op, with_same_window(op, op.operand(0), "tensor.insert_slice")?.operand(0));
+    let inserted = || unchanged(op, with_same_window(op, op.operand(0), tensor::INSERT_SLICE)?.operand(0));
     reshaped_splat(op).or_else(|| whole_source(op)).or_else(inserted)
 }
 
 fn fold_insert_slice(op: OpView, _: &mut Faults) -> Option<Folded> {
     let (source, dest) = (op.operand(0), op.operand(1));
     let skipping_overwritten = || {
-        let earlier = with_same_window(op, dest, op.name()).filter(|earlier| earlier.operand(0).ty() == source.ty())?;
+        let earlier =
+            with_same_window(op, dest, op.opcode()).filter(|earlier| earlier.operand(0).ty() == source.ty())?;
         with_operands(op, |index, _| (index == 1).then(|| earlier.operand(1)))
     };
     let changing_nothing = || {
-        let extract = with_same_window(op, source, "tensor.extract_slice");
+        let extract = with_same_window(op, source, tensor::EXTRACT_SLICE);
         let puts_back = extract.is_some_and(|extract| extract.operand(0).id == dest.id);
         let is_empty = Window::of(op).sizes.iter().any(|size| size.known(op) == Some(0));
         (puts_back || is_empty).then_some(Folded::Value(dest.id))

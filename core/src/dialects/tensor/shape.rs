@@ -1,10 +1,11 @@
 //! Ops that read or change a tensor's shape, and leave its elements as they are.
 
 use crate::diagnostic::{Result, counted, ensure};
-use crate::dialects::row::{Folded, Row, one};
+use crate::dialects::row::{Folded, one, rows};
 use crate::dialects::rules::{ANY_TENSOR, RANKED_TENSOR, index, indices, types};
 use crate::dialects::shaped::window::Window;
 use crate::dialects::shaped::{self, ensure_alike, is_as_static, reassociation, unchanged, with_operands};
+use crate::dialects::tensor;
 use crate::ir::{OpView, TypeRule, ValueView, element_count};
 use crate::known_faults::Faults;
 
@@ -12,35 +13,35 @@ const WITH_AXES: TypeRule = types("a tensor with at least one axis", |ty| ty.is_
 const SIZES: TypeRule =
     types("a tensor of rank 1 that holds signless integers or indices", |ty| ty.is_tensor() && shaped::holds_sizes(ty));
 
-pub const ROWS: &[Row] = &[
-    shaped::dim("tensor.dim")
+rows![
+    DIM = shaped::dim("tensor.dim")
         .doc("Gives the size of one axis of a tensor.")
         .operands(&[one("source", WITH_AXES), index("index")])
         .fold(fold_dim),
-    shaped::rank("tensor.rank")
+    RANK = shaped::rank("tensor.rank")
         .doc("Gives the number of axes of a tensor.")
         .operands(&[one("tensor", ANY_TENSOR)])
         .template(" $tensor$attrs : $type(tensor)")
         .result_name(|_, _| Some("rank".into())),
-    shaped::conversion("tensor.cast")
+    CAST = shaped::conversion("tensor.cast")
         .doc("Gives the same tensor under a type that states more or fewer of its sizes.")
         .operands(&[one("source", ANY_TENSOR)])
         .results(&[one("dest", ANY_TENSOR)])
         .result_name(|_, _| Some("cast".into()))
         .verify(|op| ensure_alike(op.operand(0), op.result(0))),
-    shaped::reshape("tensor.reshape")
+    RESHAPE = shaped::reshape("tensor.reshape")
         .doc("Gives the same elements under the sizes that another tensor holds.")
         .operands(&[one("source", ANY_TENSOR), one("shape", SIZES)])
         .results(&[one("result", ANY_TENSOR)])
         .verify(verify_reshape)
         .fold(fold_reshape),
-    reassociation::collapse("tensor.collapse_shape")
+    COLLAPSE_SHAPE = reassociation::collapse("tensor.collapse_shape")
         .doc("Merges each group of neighbouring axes of a tensor into one axis.")
         .operands(&[one("src", RANKED_TENSOR)])
         .results(&[one("result", RANKED_TENSOR)])
         .result_name(|_, _| Some("collapsed".into()))
         .verify(reassociation::verify_collapse),
-    reassociation::expand("tensor.expand_shape")
+    EXPAND_SHAPE = reassociation::expand("tensor.expand_shape")
         .doc("Splits each axis of a tensor into a group of neighbouring axes.")
         .operands(&[one("src", RANKED_TENSOR), indices("output_shape")])
         .results(&[one("result", RANKED_TENSOR)])
@@ -63,16 +64,16 @@ fn ensure_same_count(source: ValueView, result: ValueView) -> Result {
 
 /// What `value` is cast from, if that cast only forgets sizes.
 fn before_cast(value: ValueView) -> Option<ValueView> {
-    let source = value.defined_by("tensor.cast")?.operand(0);
+    let source = value.defined_by(tensor::CAST)?.operand(0);
     let same_encoding = source.ty().shaped()?.layout == value.ty().shaped()?.layout;
     (same_encoding && is_as_static(source.ty(), value.ty())).then_some(source)
 }
 
 fn fold_dim(op: OpView, _: &mut Faults) -> Option<Folded> {
     let source = op.operand(0).defining_op();
-    shaped::fold_dim(op, |axis| match source?.name() {
-        "tensor.generate" => shaped::given_size(source?, axis),
-        "tensor.extract_slice" => {
+    shaped::fold_dim(op, |axis| match source?.opcode() {
+        tensor::GENERATE => shaped::given_size(source?, axis),
+        tensor::EXTRACT_SLICE => {
             let sizes = Window::of(source?).sizes;
             Some(sizes.get(axis).filter(|_| Some(sizes.len()) == op.operand(0).ty().rank())?.folded())
         }
@@ -90,7 +91,7 @@ pub fn reshaped_splat(op: OpView) -> Option<Folded> {
 fn fold_reshape(op: OpView, _: &mut Faults) -> Option<Folded> {
     let source = op.operand(0);
     let skipping_earlier = || {
-        let earlier = source.defined_by(op.name())?.operand(0);
+        let earlier = source.defined_by(op.opcode())?.operand(0);
         ensure_same_count(earlier, op.result(0)).ok()?;
         with_operands(op, |index, _| (index == 0).then_some(earlier))
     };
@@ -101,10 +102,10 @@ fn fold_reshape(op: OpView, _: &mut Faults) -> Option<Folded> {
 /// Whether a reshape of `tensor` that keeps its type is known to keep its sizes, which `sizes` holds.
 fn has_sizes(tensor: ValueView, sizes: ValueView) -> bool {
     let Some(shape) = tensor.ty().shape() else { return false };
-    let is_size = |(axis, size): (usize, ValueView)| match size.defined_by("tensor.dim") {
+    let is_size = |(axis, size): (usize, ValueView)| match size.defined_by(tensor::DIM) {
         Some(dim) => dim.operand(0).id == tensor.id && dim.operand(1).constant_int() == Some(axis as i128),
         None => size.constant_int().is_some_and(|size| shape.get(axis).is_some_and(|&own| size == own.into())),
     };
     shape.len() <= 1
-        || sizes.defined_by("tensor.from_elements").is_some_and(|sizes| sizes.operands().enumerate().all(is_size))
+        || sizes.defined_by(tensor::FROM_ELEMENTS).is_some_and(|sizes| sizes.operands().enumerate().all(is_size))
 }

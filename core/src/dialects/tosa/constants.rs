@@ -6,26 +6,27 @@ use super::sizes::{entry_count, like_first_operand};
 use super::syntax::{self, operator};
 use super::types::{OUTPUT, SHAPE, TENSOR, shape_rank};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::row::{Row, many, one, op, required};
+use crate::dialects::row::{many, one, op, required, rows};
 use crate::dialects::rules::{ELEMENTS_ATTR, STRING_ATTR};
-use crate::ir::{Attr, OpView, Traits, Type};
+use crate::dialects::tosa;
+use crate::ir::{Attr, OpView, Opcode, Traits, Type};
 
-pub const ROWS: &[Row] = &[
-    op("tosa.const")
+rows![
+    CONST = op("tosa.const")
         .doc("Gives a tensor whose elements are written in the program.")
         .verify(verify_tensor)
         .results(OUTPUT)
         .attributes(&[required("values", ELEMENTS_ATTR)])
         .is(Traits::CONSTANT.union(Traits::PURE)),
-    operator("tosa.const_shape", &[], &[one("output", SHAPE)])
+    CONST_SHAPE = operator("tosa.const_shape", &[], &[one("output", SHAPE)])
         .doc("Gives a list of sizes or offsets that is written in the program.")
         .verify(verify_shape)
         .attributes(&[required("values", INDEX_ELEMENTS)])
         .is(Traits::CONSTANT),
-    operator("tosa.identity", &[one("input1", TENSOR)], OUTPUT)
+    IDENTITY = operator("tosa.identity", &[one("input1", TENSOR)], OUTPUT)
         .doc("Gives its input unchanged.")
         .infer(like_first_operand),
-    op("tosa.custom")
+    CUSTOM = op("tosa.custom")
         .doc("Stands for an operator outside TOSA, which a backend knows by its name and domain.")
         .operands(&[many("input_list", TENSOR)])
         .results(&[many("output_list", TENSOR)])
@@ -37,10 +38,10 @@ pub const ROWS: &[Row] = &[
         .syntax(syntax::parse, syntax::print),
 ];
 
-pub fn op_for(value: &Attr, ty: &Type) -> Option<&'static str> {
+pub fn op_for(value: &Attr, ty: &Type) -> Option<Opcode> {
     match shape_rank(ty) {
-        Some(_) => INDEX_ELEMENTS.accepts(value).then_some("tosa.const_shape"),
-        None => value.is_elements().then_some("tosa.const"),
+        Some(_) => INDEX_ELEMENTS.accepts(value).then_some(tosa::CONST_SHAPE),
+        None => value.is_elements().then_some(tosa::CONST),
     }
 }
 

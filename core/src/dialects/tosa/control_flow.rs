@@ -3,7 +3,8 @@
 use super::elements::is_int_of;
 use super::types::{BOOLEANS, TENSOR, may_be};
 use crate::diagnostic::{Result, counted, ensure, refuse};
-use crate::dialects::row::{Inferred, Row, many, one, op};
+use crate::dialects::row::{Inferred, many, one, op, rows};
+use crate::dialects::tosa;
 use crate::ir::{NewOp, OpView, Slot, Traits, Type, ValueView, element_count};
 use crate::text::{Argument, Operand, Parser, Printer};
 
@@ -12,8 +13,8 @@ const WHILE_GRAPHS: [&str; 2] = ["cond_graph", "body_graph"];
 const INPUTS: Slot = many("input_list", TENSOR);
 const OUTPUTS: &[Slot] = &[many("output_list", TENSOR)];
 
-pub const ROWS: &[Row] = &[
-    op("tosa.cond_if")
+rows![
+    COND_IF = op("tosa.cond_if")
         .doc("Runs one of two graphs on its inputs, as a condition decides, and gives what that graph yields.")
         .verify(verify_if)
         .infer(infer_if)
@@ -23,7 +24,7 @@ pub const ROWS: &[Row] = &[
         .regions(&IF_GRAPHS)
         .is(Traits::PURE.union(Traits::SINGLE_BLOCK))
         .syntax(parse_if, print_if),
-    op("tosa.while_loop")
+    WHILE_LOOP = op("tosa.while_loop")
         .doc("Feeds tensors through its body again and again, for as long as its condition yields true for them.")
         .verify(verify_while)
         .infer(infer_while)
@@ -33,7 +34,7 @@ pub const ROWS: &[Row] = &[
         .regions(&WHILE_GRAPHS)
         .is(Traits::PURE.union(Traits::SINGLE_BLOCK))
         .syntax(parse_while, print_while),
-    op("tosa.yield")
+    YIELD = op("tosa.yield")
         .doc("Ends a graph of a cond_if or a while_loop, and gives its results.")
         .operands(&[many("inputs", TENSOR)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
@@ -112,7 +113,7 @@ fn print_while(p: &mut Printer, op: OpView) {
 
 /// The types that a graph yields, if it ends in a yield.
 fn yielded<'m>(op: OpView<'m>, graph: usize) -> Option<Vec<&'m Type>> {
-    let end = op.module.last_op(op.entry(graph)?).filter(|end| end.is("tosa.yield"))?;
+    let end = op.module.last_op(op.entry(graph)?).filter(|end| end.is(tosa::YIELD))?;
     Some(end.operand_types().collect())
 }
 

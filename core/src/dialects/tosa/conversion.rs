@@ -10,7 +10,7 @@ use super::types::{
     BLOCK_DATA, BLOCK_SCALES, I8_LIKE, INTEGER_LIKE, MULTIPLIERS, OUTPUT, SHIFTS, TENSOR, WITH_AXES, ZERO_POINT,
 };
 use crate::diagnostic::{Result, ensure, refuse};
-use crate::dialects::row::{Inferred, Row, one, required};
+use crate::dialects::row::{Inferred, one, required, rows};
 use crate::dialects::rules::BOOL_ATTR;
 use crate::ir::{AttrRule, AttrSpec, DYNAMIC, OpView, Slot, Type, ValueView};
 use crate::numeric::wrap_unsigned;
@@ -27,13 +27,13 @@ const SCALED: &[Slot] = &[one("value", INTEGER_LIKE), one("multiplier", INTEGER_
 const BLOCKS_IN: &[Slot] = &[one("input_data", BLOCK_DATA), one("input_scale", BLOCK_SCALES)];
 const BLOCKS_OUT: &[Slot] = &[one("output_data", BLOCK_DATA), one("output_scale", BLOCK_SCALES)];
 
-pub const ROWS: &[Row] = &[
-    operator("tosa.cast", &[one("input", TENSOR)], OUTPUT)
+rows![
+    CAST = operator("tosa.cast", &[one("input", TENSOR)], OUTPUT)
         .doc("Converts each element to the result's element type.")
         .verify(verify_shape_kept)
         .infer(like_first_operand)
         .fold(fold::cast),
-    operator("tosa.rescale", RESCALED, OUTPUT)
+    RESCALE = operator("tosa.rescale", RESCALED, OUTPUT)
         .doc("Computes (x - input_zp) * multiplier / 2^shift + output_zp in integers, rounded and limited to fit.")
         .verify(verify_rescale)
         .infer(like_first_operand)
@@ -44,16 +44,16 @@ pub const ROWS: &[Row] = &[
             required("input_unsigned", BOOL_ATTR),
             required("output_unsigned", BOOL_ATTR),
         ]),
-    operator("tosa.apply_scale", SCALED, &[one("output", INTEGER_LIKE)])
+    APPLY_SCALE = operator("tosa.apply_scale", SCALED, &[one("output", INTEGER_LIKE)])
         .doc("Computes value * multiplier / 2^shift with rounding: the step that a lowered rescale takes per element.")
         .verify(verify_apply_scale)
         .attributes(&[ROUNDING_MODE]),
-    operator("tosa.cast_from_block_scaled", BLOCKS_IN, &[one("output_data", WITH_AXES)])
+    CAST_FROM_BLOCK_SCALED = operator("tosa.cast_from_block_scaled", BLOCKS_IN, &[one("output_data", WITH_AXES)])
         .doc("Multiplies each block of narrow numbers along the last axis by its scale.")
         .verify(verify_from_blocks)
         .infer(like_first_operand)
         .attributes(&[BLOCK_SIZE]),
-    operator("tosa.cast_to_block_scaled", &[one("input_data", WITH_AXES)], BLOCKS_OUT)
+    CAST_TO_BLOCK_SCALED = operator("tosa.cast_to_block_scaled", &[one("input_data", WITH_AXES)], BLOCKS_OUT)
         .doc("Splits each block along the last axis into narrow numbers and one scale that they share.")
         .verify(verify_to_blocks)
         .infer(infer_to_blocks)

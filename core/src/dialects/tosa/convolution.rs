@@ -9,7 +9,8 @@ use super::syntax::operator;
 use super::types::{F16, I48, OUTPUT_4, RANK_1, RANK_4, RANK_5, ZERO_POINT};
 use super::window::Window;
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::row::{Inferred, Row, one, required};
+use crate::dialects::row::{Inferred, one, required, rows};
+use crate::dialects::tosa;
 use crate::ir::{AttrRule, AttrSpec, OpView, Slot, Type, TypeRule};
 use crate::numeric::FloatKind;
 
@@ -27,23 +28,33 @@ const fn attributes(by_side: AttrRule, by_axis: AttrRule) -> [AttrSpec; 5] {
     [required("pad", by_side), required("stride", by_axis), required("dilation", by_axis), ACC_TYPE, LOCAL_BOUND]
 }
 
-pub const ROWS: &[Row] = &[
-    operator("tosa.conv2d", &operands(RANK_4), OUTPUT_4)
-        .doc("Slides filters [OC, KH, KW, IC] over images [N, H, W, IC], and adds a bias to each output channel.").verify(verify).infer(infer)
+rows![
+    CONV2D = operator("tosa.conv2d", &operands(RANK_4), OUTPUT_4)
+        .doc("Slides filters [OC, KH, KW, IC] over images [N, H, W, IC], and adds a bias to each output channel.")
+        .verify(verify)
+        .infer(infer)
         .attributes(&attributes(FOUR_I64S, TWO_I64S)),
-    operator("tosa.conv3d", &operands(RANK_5), &[one("output", RANK_5)])
-        .doc("Slides filters [OC, KD, KH, KW, IC] over volumes [N, D, H, W, IC], and adds a bias to each output channel.").verify(verify).infer(infer)
+    CONV3D = operator("tosa.conv3d", &operands(RANK_5), &[one("output", RANK_5)])
+        .doc(
+            "Slides filters [OC, KD, KH, KW, IC] over volumes [N, D, H, W, IC], and adds a bias to each output channel."
+        )
+        .verify(verify)
+        .infer(infer)
         .attributes(&attributes(SIX_I64S, THREE_I64S)),
-    operator("tosa.depthwise_conv2d", &operands(RANK_4), OUTPUT_4)
-        .doc("Slides filters [KH, KW, C, M] over each channel of images [N, H, W, C] alone, and adds a bias.").verify(verify).infer(infer)
+    DEPTHWISE_CONV2D = operator("tosa.depthwise_conv2d", &operands(RANK_4), OUTPUT_4)
+        .doc("Slides filters [KH, KW, C, M] over each channel of images [N, H, W, C] alone, and adds a bias.")
+        .verify(verify)
+        .infer(infer)
         .attributes(&attributes(FOUR_I64S, TWO_I64S)),
-    operator("tosa.transpose_conv2d", &operands(RANK_4), OUTPUT_4)
-        .doc("Spreads each pixel of images [N, H, W, IC] through filters [OC, KH, KW, IC], and adds a bias.").verify(verify_transposed).infer(infer_transposed)
+    TRANSPOSE_CONV2D = operator("tosa.transpose_conv2d", &operands(RANK_4), OUTPUT_4)
+        .doc("Spreads each pixel of images [N, H, W, IC] through filters [OC, KH, KW, IC], and adds a bias.")
+        .verify(verify_transposed)
+        .infer(infer_transposed)
         .attributes(&[required("out_pad", FOUR_I64S), required("stride", TWO_I64S), ACC_TYPE, LOCAL_BOUND]),
 ];
 
 fn is_depthwise(op: OpView) -> bool {
-    op.is("tosa.depthwise_conv2d")
+    op.is(tosa::DEPTHWISE_CONV2D)
 }
 
 fn windows(op: OpView, padding: &str) -> Result<Vec<Window>> {
@@ -66,7 +77,7 @@ fn shape_around(op: OpView, spatial: impl Iterator<Item = Result<i64>>) -> Resul
     } else {
         size_at(weight, 0)
     };
-    let channels = if op.is("tosa.transpose_conv2d") { filters } else { first_known([filters, size_at(bias, 0)]) };
+    let channels = if op.is(tosa::TRANSPOSE_CONV2D) { filters } else { first_known([filters, size_at(bias, 0)]) };
     only([Ok(size_at(input, 0))].into_iter().chain(spatial).chain([Ok(channels)]).collect::<Result<_>>()?)
 }
 

@@ -5,17 +5,17 @@ use super::sizes::{common_size, first_known, only, size_at};
 use super::syntax::operator;
 use super::types::{INDICES, OUTPUT_3, RANK_3};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::row::{Inferred, Row, one};
+use crate::dialects::row::{Inferred, one, rows};
 use crate::ir::{DYNAMIC, OpView, Slot};
 
 const SCATTERED: &[Slot] = &[one("values_in", RANK_3), one("indices", INDICES), one("input", RANK_3)];
 
-pub const ROWS: &[Row] = &[
-    operator("tosa.gather", &[one("values", RANK_3), one("indices", INDICES)], OUTPUT_3)
+rows![
+    GATHER = operator("tosa.gather", &[one("values", RANK_3), one("indices", INDICES)], OUTPUT_3)
         .doc("Picks the rows of values [N, K, C] that indices [N, W] name, which gives [N, W, C].")
         .verify(verify_gather)
         .infer(infer_gather),
-    operator("tosa.scatter", SCATTERED, &[one("values_out", RANK_3)])
+    SCATTER = operator("tosa.scatter", SCATTERED, &[one("values_out", RANK_3)])
         .doc("Copies values_in [N, K, C], with the rows that indices [N, W] name taken from input [N, W, C].")
         .verify(verify_scatter)
         .infer(infer_scatter),

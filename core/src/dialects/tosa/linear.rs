@@ -9,7 +9,7 @@ use super::sizes::{
 use super::syntax::operator;
 use super::types::{BLOCK_DATA_3, BLOCK_SCALES_3, OUTPUT_3, RANK_3, ZERO_POINT};
 use crate::diagnostic::{Result, ensure, refuse};
-use crate::dialects::row::{Inferred, Row, one, required};
+use crate::dialects::row::{Inferred, one, required, rows};
 use crate::dialects::rules::BOOL_ATTR;
 use crate::ir::{DYNAMIC, OpView, Slot};
 
@@ -22,22 +22,22 @@ const SCALED_MATRICES: &[Slot] = &[
 ];
 const SPECTRUM: &[Slot] = &[one("output_real", RANK_3), one("output_imag", RANK_3)];
 
-pub const ROWS: &[Row] = &[
-    operator("tosa.matmul", MATRICES, OUTPUT_3)
+rows![
+    MATMUL = operator("tosa.matmul", MATRICES, OUTPUT_3)
         .doc("Multiplies matrices [N, H, C] by matrices [N, C, W], batch by batch.")
         .verify(verify_product)
         .infer(infer_product),
-    operator("tosa.matmul_t_block_scaled", SCALED_MATRICES, &[one("output_data", RANK_3)])
+    MATMUL_T_BLOCK_SCALED = operator("tosa.matmul_t_block_scaled", SCALED_MATRICES, &[one("output_data", RANK_3)])
         .doc("Multiplies matrices [N, H, C] by the transposes of [N, W, C], where each block along C shares a scale.")
         .verify(verify_scaled_product)
         .infer(infer_scaled_product)
         .attributes(&[BLOCK_SIZE]),
-    operator("tosa.fft2d", &[one("input_real", RANK_3), one("input_imag", RANK_3)], SPECTRUM)
+    FFT2D = operator("tosa.fft2d", &[one("input_real", RANK_3), one("input_imag", RANK_3)], SPECTRUM)
         .doc("Takes the Fourier transform, or its inverse, of complex planes [N, H, W].")
         .verify(verify_complex_transform)
         .infer(infer_complex_transform)
         .attributes(&[required("inverse", BOOL_ATTR), LOCAL_BOUND]),
-    operator("tosa.rfft2d", &[one("input_real", RANK_3)], SPECTRUM)
+    RFFT2D = operator("tosa.rfft2d", &[one("input_real", RANK_3)], SPECTRUM)
         .doc("Takes the Fourier transform of real planes [N, H, W], and keeps the first W / 2 + 1 columns.")
         .verify(verify_real_transform)
         .infer(infer_real_transform)

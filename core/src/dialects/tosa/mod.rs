@@ -23,10 +23,23 @@ mod types;
 mod variables;
 mod window;
 
+pub use constants::ops::*;
+pub use control_flow::ops::*;
+pub use conversion::ops::*;
+pub use convolution::ops::*;
 pub use elements::{read_as_signed, stored, stored_type};
+pub use elementwise::ops::*;
 pub use elementwise::{is_elementwise, zero_divisor};
-pub use reduction::REDUCTIONS;
+pub use indexing::ops::*;
+pub use layout::ops::*;
+pub use linear::ops::*;
+pub use pooling::ops::*;
+pub use reduction::ops::*;
+pub use reduction::{Combiner, REDUCTIONS};
+pub use resize::ops::*;
+pub use shape_ops::ops::*;
 pub use types::{TENSOR, shape_rank, shape_type};
+pub use variables::ops::*;
 pub use variables::variable_type;
 
 use super::row::{Dialect, dialect};

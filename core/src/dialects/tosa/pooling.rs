@@ -7,7 +7,7 @@ use super::syntax::operator;
 use super::types::{OUTPUT_4, RANK_4, ZERO_POINT};
 use super::window::Window;
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::row::{Inferred, Row, one, required};
+use crate::dialects::row::{Inferred, one, required, rows};
 use crate::ir::{AttrSpec, OpView, Slot, Type};
 
 const INPUT: Slot = one("input", RANK_4);
@@ -16,13 +16,14 @@ const fn window_and(last: AttrSpec) -> [AttrSpec; 4] {
     [required("kernel", TWO_I64S), required("stride", TWO_I64S), required("pad", FOUR_I64S), last]
 }
 
-pub const ROWS: &[Row] = &[
-    operator("tosa.avg_pool2d", &[INPUT, one("input_zp", ZERO_POINT), one("output_zp", ZERO_POINT)], OUTPUT_4)
-        .doc("Averages each window of images [N, H, W, C]; padding does not count.")
-        .verify(verify_average)
-        .infer(infer)
-        .attributes(&window_and(ACC_TYPE)),
-    operator("tosa.max_pool2d", &[INPUT], OUTPUT_4)
+rows![
+    AVG_POOL2D =
+        operator("tosa.avg_pool2d", &[INPUT, one("input_zp", ZERO_POINT), one("output_zp", ZERO_POINT)], OUTPUT_4)
+            .doc("Averages each window of images [N, H, W, C]; padding does not count.")
+            .verify(verify_average)
+            .infer(infer)
+            .attributes(&window_and(ACC_TYPE)),
+    MAX_POOL2D = operator("tosa.max_pool2d", &[INPUT], OUTPUT_4)
         .doc("Takes the largest element of each window of images [N, H, W, C].")
         .verify(verify_maximum)
         .infer(infer)

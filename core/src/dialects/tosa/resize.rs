@@ -7,19 +7,21 @@ use super::sizes::{ensure_result_size, known, only, size_at, to_size};
 use super::syntax::operator;
 use super::types::{OUTPUT_4, RANK_4, SHAPE_2, SHAPE_4};
 use crate::diagnostic::{Result, ensure, refuse};
-use crate::dialects::row::{Inferred, Row, one, required};
+use crate::dialects::row::{Inferred, one, required, rows};
 use crate::ir::{AttrRule, AttrSpec, OpView, Slot};
 
 const MODE: AttrSpec = required("mode", AttrRule::Enum(&RESIZE_MODES));
 const OPERANDS: &[Slot] =
     &[one("input", RANK_4), one("scale", SHAPE_4), one("offset", SHAPE_2), one("border", SHAPE_2)];
 
-pub const ROWS: &[Row] = &[operator("tosa.resize", OPERANDS, OUTPUT_4)
-    .doc("Scales the height and width of images [N, H, W, C] by two fractions, from the nearest pixel or four.")
-    .verify(verify)
-    .infer(infer)
-    .fold(fold::resize)
-    .attributes(&[MODE])];
+rows![
+    RESIZE = operator("tosa.resize", OPERANDS, OUTPUT_4)
+        .doc("Scales the height and width of images [N, H, W, C] by two fractions, from the nearest pixel or four.")
+        .verify(verify)
+        .infer(infer)
+        .fold(fold::resize)
+        .attributes(&[MODE]),
+];
 
 /// How one spatial axis is resampled.
 struct Sampling {

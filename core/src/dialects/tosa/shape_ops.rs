@@ -5,36 +5,41 @@ use super::sizes::{axis_within, entry_count};
 use super::syntax::operator;
 use super::types::{ONE_I32, SHAPE, WITH_AXES, shape_rank};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::row::{Row, many, one};
-use crate::ir::{OpView, Slot, ValueView};
+use crate::dialects::row::{Row, many, one, rows};
+use crate::dialects::tosa;
+use crate::ir::{OpView, Opcode, Slot, ValueView};
 
 const INPUT: &[Slot] = &[one("input", SHAPE)];
 const INPUTS: &[Slot] = &[one("input1", SHAPE), one("input2", SHAPE)];
 const OUTPUT: &[Slot] = &[one("output", SHAPE)];
 
-const fn by_entry(name: &'static str, operands: &'static [Slot]) -> Row {
-    operator(name, operands, OUTPUT).verify(verify_by_entry)
+const fn by_entry(opcode: Opcode, operands: &'static [Slot]) -> Row {
+    operator(opcode, operands, OUTPUT).verify(verify_by_entry)
 }
 
-pub const ROWS: &[Row] = &[
-    by_entry("tosa.add_shape", INPUTS).doc("Adds two shapes, entry by entry."),
-    by_entry("tosa.sub_shape", INPUTS).doc("Subtracts the second shape from the first, entry by entry."),
-    by_entry("tosa.mul_shape", INPUTS).doc("Multiplies two shapes, entry by entry."),
-    by_entry("tosa.div_ceil_shape", INPUTS).doc("Divides two shapes, entry by entry, rounding up."),
-    by_entry("tosa.div_floor_shape", INPUTS).doc("Divides two shapes, entry by entry, rounding down."),
-    by_entry("tosa.mod_shape", INPUTS).doc("Takes the remainders of dividing two shapes, entry by entry."),
-    by_entry("tosa.max_shape", INPUTS).doc("Takes the larger of each pair of entries of two shapes."),
-    by_entry("tosa.min_shape", INPUTS).doc("Takes the smaller of each pair of entries of two shapes."),
-    by_entry("tosa.exp2_shape", INPUT).doc("Raises 2 to the power of each entry of a shape."),
-    by_entry("tosa.log2_ceil_shape", INPUT).doc("Takes the base-2 logarithm of each entry of a shape, rounding up."),
-    by_entry("tosa.log2_floor_shape", INPUT).doc("Takes the base-2 logarithm of each entry of a shape, rounding down."),
-    operator("tosa.concat_shape", &[many("input", SHAPE)], OUTPUT)
+rows![
+    ADD_SHAPE = by_entry("tosa.add_shape", INPUTS).doc("Adds two shapes, entry by entry."),
+    SUB_SHAPE = by_entry("tosa.sub_shape", INPUTS).doc("Subtracts the second shape from the first, entry by entry."),
+    MUL_SHAPE = by_entry("tosa.mul_shape", INPUTS).doc("Multiplies two shapes, entry by entry."),
+    DIV_CEIL_SHAPE = by_entry("tosa.div_ceil_shape", INPUTS).doc("Divides two shapes, entry by entry, rounding up."),
+    DIV_FLOOR_SHAPE =
+        by_entry("tosa.div_floor_shape", INPUTS).doc("Divides two shapes, entry by entry, rounding down."),
+    MOD_SHAPE = by_entry("tosa.mod_shape", INPUTS).doc("Takes the remainders of dividing two shapes, entry by entry."),
+    MAX_SHAPE = by_entry("tosa.max_shape", INPUTS).doc("Takes the larger of each pair of entries of two shapes."),
+    MIN_SHAPE = by_entry("tosa.min_shape", INPUTS).doc("Takes the smaller of each pair of entries of two shapes."),
+    EXP2_SHAPE = by_entry("tosa.exp2_shape", INPUT).doc("Raises 2 to the power of each entry of a shape."),
+    LOG2_CEIL_SHAPE = by_entry("tosa.log2_ceil_shape", INPUT)
+        .doc("Takes the base-2 logarithm of each entry of a shape, rounding up."),
+    LOG2_FLOOR_SHAPE = by_entry("tosa.log2_floor_shape", INPUT)
+        .doc("Takes the base-2 logarithm of each entry of a shape, rounding down."),
+    CONCAT_SHAPE = operator("tosa.concat_shape", &[many("input", SHAPE)], OUTPUT)
         .doc("Joins shapes end to end.")
         .verify(verify_concat),
-    operator("tosa.slice_shape", &[one("input", SHAPE), one("start", ONE_I32), one("size", ONE_I32)], OUTPUT)
-        .doc("Cuts a run of entries out of a shape.")
-        .verify(verify_slice),
-    operator("tosa.dim", &[one("input1", WITH_AXES)], OUTPUT)
+    SLICE_SHAPE =
+        operator("tosa.slice_shape", &[one("input", SHAPE), one("start", ONE_I32), one("size", ONE_I32)], OUTPUT)
+            .doc("Cuts a run of entries out of a shape.")
+            .verify(verify_slice),
+    DIM = operator("tosa.dim", &[one("input1", WITH_AXES)], OUTPUT)
         .doc("Gives the size of one axis of a tensor, as a shape of one entry.")
         .verify(verify_dim)
         .attributes(&[AXIS]),
@@ -42,7 +47,7 @@ pub const ROWS: &[Row] = &[
 
 /// Checks that each `!tosa.shape` operand comes from a shape op, so that it can be worked out before the program runs.
 pub fn ensure_shapes_resolvable(op: OpView) -> Result {
-    let is_resolvable = |shape: &ValueView| shape.defining_op().is_some_and(|source| source.kind().dialect() == "tosa");
+    let is_resolvable = |shape: &ValueView| shape.defining_op().is_some_and(|source| tosa::DIALECT.has(source));
     match op.operands().find(|operand| shape_rank(operand.ty()).is_some() && !is_resolvable(operand)) {
         Some(shape) => Err(reason!("{} must be known before the program runs", shape.role())
             .help("compute it with tosa.const_shape or another shape op")),

@@ -3,7 +3,7 @@
 use super::attributes::{BLOCK_SIZES, NAN_MODES, RESIZE_MODES, ROUNDING_MODES};
 use crate::diagnostic::Result;
 use crate::dialects::row::{Row, op};
-use crate::ir::{Attr, EnumDef, Name, NewOp, OpView, Slot, Traits};
+use crate::ir::{Attr, EnumDef, Name, NewOp, OpView, Opcode, Slot, Traits};
 use crate::text::{Parser, Printer};
 
 /// The attributes whose value is written as a bare word.
@@ -15,8 +15,8 @@ static WORDED: [(&str, &EnumDef); 4] = [
 ];
 
 /// Starts the row of an op that has the shared syntax and no effects.
-pub const fn operator(name: &'static str, operands: &'static [Slot], results: &'static [Slot]) -> Row {
-    op(name).operands(operands).results(results).is(Traits::PURE).syntax(parse, print).result_name(slot_name)
+pub const fn operator(opcode: Opcode, operands: &'static [Slot], results: &'static [Slot]) -> Row {
+    op(opcode).operands(operands).results(results).is(Traits::PURE).syntax(parse, print).result_name(slot_name)
 }
 
 /// Where an op has several result slots, its results are named after them.

@@ -3,14 +3,14 @@
 use super::attributes::INDEX_ELEMENTS;
 use super::types::{TENSOR, may_be};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::find_symbol;
-use crate::dialects::row::{Row, one, op, optional, required};
+use crate::dialects::row::{one, op, optional, required, rows};
 use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, TYPE_ATTR, is_in_symbol_table};
+use crate::dialects::{find_symbol, tosa};
 use crate::ir::{Attr, DYNAMIC, Dense, NewOp, OpView, Type};
 use crate::text::{Parser, Printer};
 
-pub const ROWS: &[Row] = &[
-    op("tosa.variable")
+rows![
+    VARIABLE = op("tosa.variable")
         .doc("Declares a named tensor that keeps its value between runs, perhaps with a first value.")
         .verify(verify_declaration)
         .attributes(&[
@@ -20,13 +20,13 @@ pub const ROWS: &[Row] = &[
             optional("initial_value", ANY_ATTR),
         ])
         .syntax(parse_variable, print_variable),
-    op("tosa.variable_write")
+    VARIABLE_WRITE = op("tosa.variable_write")
         .doc("Stores a tensor in a variable.")
         .verify(verify_access)
         .operands(&[one("input1", TENSOR)])
         .attributes(&[required("name", STRING_ATTR)])
         .syntax(parse_write, print_write),
-    op("tosa.variable_read")
+    VARIABLE_READ = op("tosa.variable_read")
         .doc("Gives the tensor that a variable holds.")
         .verify(verify_access)
         .results(&[one("output1", TENSOR)])
@@ -119,7 +119,7 @@ fn verify_declaration(op: OpView) -> Result {
 /// Checks what a read or a write moves against the variable's declaration.
 fn verify_access(op: OpView) -> Result {
     let name = op.read("name", Attr::as_str)?;
-    let variable = find_symbol(op, name).filter(|symbol| symbol.is("tosa.variable"));
+    let variable = find_symbol(op, name).filter(|symbol| symbol.is(tosa::VARIABLE));
     let declared = variable_type(variable.ok_or_else(|| {
         reason!("there is no variable @{name}").help("declare it with tosa.variable, directly within the module")
     })?)?;

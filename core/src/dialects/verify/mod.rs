@@ -55,21 +55,6 @@ impl<'m> Verifier<'m> {
         row.and_then(|row| row.verify_regions).map_or(Ok(()), |verify| verify(op)).map_err(blame(op))
     }
 
-    /// For an op directly within a function or a module. The checks of a pure op there read only what
-    /// [`OpView::is_vouched_for`] covers, so they would come out as before. Debug builds make sure of that.
-    fn op_unless_unchanged(&mut self, op: OpView<'m>) -> Result {
-        if op.is_vouched_for() {
-            debug_assert!(self.op(op).is_ok(), "an edit made '{}' invalid without putting it in doubt", op.name());
-            return Ok(());
-        }
-        let symbol_users = self.symbol_users.len();
-        self.op(op)?;
-        if self.symbol_users.len() == symbol_users && !op.has(Traits::TERMINATOR) && op.is_pure() {
-            op.vouch_for();
-        }
-        Ok(())
-    }
-
     /// Leaves the isolated ops for later.
     fn region(&mut self, owner: OpView<'m>, region: Region, isolated: &mut Vec<OpView<'m>>) -> Result {
         let (module, blocks) = (owner.module, owner.module.blocks(region));
@@ -89,10 +74,10 @@ impl<'m> Verifier<'m> {
                 return Err(blame(early)(reason!("it branches, so it must be the last op of its block")));
             }
             for op in module.ops_in(block) {
-                match (op.has(Traits::ISOLATED), owner.has(Traits::ISOLATED)) {
-                    (true, _) => isolated.push(op),
-                    (false, true) => self.op_unless_unchanged(op)?,
-                    (false, false) => self.op(op)?,
+                if op.has(Traits::ISOLATED) {
+                    isolated.push(op);
+                } else {
+                    self.op(op)?;
                 }
             }
             if let Some(last) =

@@ -68,7 +68,7 @@ fn kernel(call: &Call) -> Result<Kernel> {
         name if name.ends_with("_block_scaled") => refuse!("it belongs to the draft of TOSA 1.1, and not to TOSA 1.0"),
         name if name.ends_with("_shape") => shapes::compute,
         name if name.starts_with("reduce_") => either(reduction::reduce::<f64>, reduction::reduce::<i64>),
-        _ if is_elementwise(call.op.name()) => either(elementwise::on_floats, elementwise::on_integers),
+        _ if is_elementwise(call.op.opcode()) => either(elementwise::on_floats, elementwise::on_integers),
         _ => refuse!("the interpreter does not know this op"),
     })
 }

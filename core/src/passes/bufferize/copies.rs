@@ -3,12 +3,13 @@
 use super::analysis::{Cause, Place, PlannedCopy};
 use super::sizes;
 use crate::diagnostic::Result;
-use crate::ir::{Op, Value};
+use crate::dialects::{bufferization, tensor};
+use crate::ir::{Op, Opcode, Value};
 use crate::rewrite::Rewriter;
 use rustc_hash::FxHashMap;
 
 /// Stands for a copy of its operand until the tensors become buffers.
-pub const COPY: &str = "bufferization.alloc_tensor";
+pub const COPY: Opcode = bufferization::ALLOC_TENSOR;
 
 /// The rule for each op that stands for a new buffer, so that the log says why the buffer is there.
 pub type Reasons = FxHashMap<Op, &'static str>;
@@ -46,7 +47,7 @@ pub fn insert(rw: &mut Rewriter, copies: &[PlannedCopy]) -> Result<Reasons> {
             match copy.place {
                 Place::Before(operand) => rw.set_operand(op, operand.index, new),
                 Place::After(_) => {
-                    rw.replace_uses_where(old, new, |user| Some(user.id) != maker && !user.is("tensor.dim"))
+                    rw.replace_uses_where(old, new, |user| Some(user.id) != maker && !user.is(tensor::DIM))
                 }
             }
             Ok(())

@@ -12,7 +12,8 @@ mod sizes;
 use super::{OptionKind, Pass, PassOption, Scope, remover};
 use crate::diagnostic::{Reason, Result, ensure, reason};
 use crate::dialects::func::signature;
-use crate::ir::{Attr, Op, OpView, Type};
+use crate::dialects::{arith, bufferization, builtin, cf, func, linalg, ml_program, scf, tensor, tosa};
+use crate::ir::{Attr, Op, OpView, Traits, Type};
 use crate::rewrite::{Rewriter, Rules};
 use calls::Calls;
 
@@ -62,9 +63,9 @@ fn refusal(op: OpView, reason: Reason) -> Reason {
 fn types_of(op: OpView<'_>) -> Vec<&Type> {
     let mut types: Vec<_> = op.operand_types().chain(op.result_types()).collect();
     types.extend(op.region_arguments().into_iter().map(|argument| op.module.type_of(argument)));
-    match op.name() {
-        "func.func" => types.extend(signature(op).into_iter().flat_map(|ty| ty.inputs.iter().chain(&ty.results))),
-        "ml_program.global" => types.extend(op.attr("type").and_then(Attr::as_type)),
+    match op.opcode() {
+        func::FUNC => types.extend(signature(op).into_iter().flat_map(|ty| ty.inputs.iter().chain(&ty.results))),
+        ml_program::GLOBAL => types.extend(op.attr("type").and_then(Attr::as_type)),
         _ => {}
     }
     types
@@ -76,13 +77,21 @@ fn has_tensors(op: OpView) -> bool {
 
 /// Whether we know what the op does with the buffers of its tensors.
 fn is_known(op: OpView) -> bool {
-    match op.name() {
-        "arith.constant" => true,
-        "arith.select" => !op.operand(0).ty().is_tensor(),
-        "tensor.bitcast" => false,
+    match op.opcode() {
+        arith::CONSTANT => true,
+        arith::SELECT => !op.operand(0).ty().is_tensor(),
+        tensor::BITCAST => false,
         _ => {
-            let dialects = ["bufferization", "cf", "func", "linalg", "ml_program", "scf", "tensor"];
-            op.kind().spec().is_some() && dialects.contains(&op.kind().dialect())
+            let dialects = [
+                &bufferization::DIALECT,
+                &cf::DIALECT,
+                &func::DIALECT,
+                &linalg::DIALECT,
+                &ml_program::DIALECT,
+                &scf::DIALECT,
+                &tensor::DIALECT,
+            ];
+            op.kind().spec().is_some() && dialects.iter().any(|dialect| dialect.has(op))
         }
     }
 }
@@ -91,7 +100,7 @@ fn ensure_supported(op: OpView) -> Result {
     if !has_tensors(op) {
         return Ok(());
     }
-    if op.is("bufferization.to_tensor") && !op.flag("restrict") && op.result(0).is_used() {
+    if op.is(bufferization::TO_TENSOR) && !op.flag("restrict") && op.result(0).is_used() {
         return Err(reason!("other tensors may share its buffer, which the analysis cannot follow")
             .help("mark it 'restrict' if none does, and bufferize a module only once"));
     }
@@ -104,10 +113,12 @@ fn ensure_supported(op: OpView) -> Result {
         return Ok(());
     }
     let unknown = reason!("nothing says which buffers it would read and write");
-    Err(match (op.kind().dialect(), remover(op)) {
-        ("tosa", Some(pass)) => unknown.help(format!("run {pass} before {}", PASS.name)),
-        ("arith" | "math", _) => unknown.help(format!("run convert-elementwise-to-linalg before {}", PASS.name)),
-        _ if op.is("builtin.unrealized_conversion_cast") => unknown
+    Err(match remover(op) {
+        Some(pass) if tosa::DIALECT.has(op) => unknown.help(format!("run {pass} before {}", PASS.name)),
+        _ if op.has(Traits::SCALARIZABLE) => {
+            unknown.help(format!("run convert-elementwise-to-linalg before {}", PASS.name))
+        }
+        _ if op.is(builtin::UNREALIZED_CONVERSION_CAST) => unknown
             .note("lowering leaves such a cast where a tensor holds unsigned or quantized integers")
             .help("run tosa-convert-integer-type-to-signless before lowering, or reconcile-unrealized-casts after it"),
         _ => unknown.help("replace it by linalg or tensor ops"),

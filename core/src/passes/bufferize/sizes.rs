@@ -34,12 +34,12 @@ fn derived_sizes(rw: &mut Rewriter, op: Op, position: usize, axes: &[usize]) -> 
     let view = rw.view(op);
     let operands = view.operand_ids();
     let is_dynamic = |size: &Extent| matches!(size, Extent::Dynamic(_));
-    Some(match view.name() {
-        "tensor.empty" | "tensor.generate" => operands.into_iter().map(Extent::Dynamic).collect(),
-        "tensor.splat" => operands.into_iter().skip(1).map(Extent::Dynamic).collect(),
-        "tensor.extract_slice" => Window::of(view).sizes.into_iter().filter(is_dynamic).collect(),
-        "tensor.insert_slice" => axes.iter().map(|&axis| tensor::size(rw, operands[1], axis)).collect(),
-        "tensor.pad" => {
+    Some(match view.opcode() {
+        tensor::EMPTY | tensor::GENERATE => operands.into_iter().map(Extent::Dynamic).collect(),
+        tensor::SPLAT => operands.into_iter().skip(1).map(Extent::Dynamic).collect(),
+        tensor::EXTRACT_SLICE => Window::of(view).sizes.into_iter().filter(is_dynamic).collect(),
+        tensor::INSERT_SLICE => axes.iter().map(|&axis| tensor::size(rw, operands[1], axis)).collect(),
+        tensor::PAD => {
             let [low, high] = padding(rw, op);
             let padded = |&axis: &usize| {
                 let size = Extent::Dynamic(tensor::dim_folded(rw, operands[0], axis));
@@ -47,15 +47,15 @@ fn derived_sizes(rw: &mut Rewriter, op: Op, position: usize, axes: &[usize]) -> 
             };
             axes.iter().map(padded).collect()
         }
-        "tensor.expand_shape" => {
+        tensor::EXPAND_SHAPE => {
             let sizes = Extent::join(view.ints("static_output_shape").ok()?, view.slot("output_shape"));
             axes.iter().filter_map(|&axis| sizes.get(axis).copied()).collect()
         }
-        "tensor.collapse_shape" => {
+        tensor::COLLAPSE_SHAPE => {
             let groups = groups(view);
             axes.iter().filter_map(|&axis| Some(merged_size(rw, operands[0], groups.get(axis)?.clone()))).collect()
         }
-        "tensor.concat" => concat_sizes(rw, &operands, view.int("dim").ok()? as usize, axes),
+        tensor::CONCAT => concat_sizes(rw, &operands, view.int("dim").ok()? as usize, axes),
         _ => return loop_nest_sizes(rw, op, position),
     })
 }

@@ -1,12 +1,15 @@
 //! Builds scalar arithmetic.
 
-use crate::dialects::GRAMMAR;
-use crate::ir::{Attr, AttrRule, Type, Value};
+// So that `arith::` serves a pass for the dialect's ops and for their builders alike.
+pub use crate::dialects::arith::*;
+
+use crate::dialects::kind;
+use crate::ir::{Attr, AttrRule, Opcode, Type, Value};
 use crate::rewrite::Rewriter;
 
 pub fn constant(rw: &mut Rewriter, value: Attr) -> Value {
     let ty = value.ty().unwrap_or(Type::None);
-    rw.op("arith.constant").attr("value", value).result(&ty).value()
+    rw.op(CONSTANT).attr("value", value).result(&ty).value()
 }
 
 pub fn int(rw: &mut Rewriter, value: impl Into<i128>, ty: &Type) -> Value {
@@ -23,31 +26,31 @@ pub fn number(rw: &mut Rewriter, value: f64, ty: &Type) -> Value {
 }
 
 /// An op whose result has the type of its last operand, such as `arith.addf`, `math.exp` or `arith.select`.
-pub fn apply(rw: &mut Rewriter, name: &str, operands: &[Value]) -> Value {
+pub fn apply(rw: &mut Rewriter, opcode: Opcode, operands: &[Value]) -> Value {
     let ty = rw.type_of(operands.last().copied().unwrap_or(Value::MISSING));
-    rw.op(name).operands(operands).result(&ty).value()
+    rw.op(opcode).operands(operands).result(&ty).value()
 }
 
 /// As [`apply`], but folded if it can be.
-pub fn apply_folded(rw: &mut Rewriter, name: &str, operands: &[Value]) -> Value {
+pub fn apply_folded(rw: &mut Rewriter, opcode: Opcode, operands: &[Value]) -> Value {
     let ty = rw.type_of(operands.last().copied().unwrap_or(Value::MISSING));
-    rw.op(name).operands(operands).result(&ty).folded()
+    rw.op(opcode).operands(operands).result(&ty).folded()
 }
 
 pub fn select(rw: &mut Rewriter, condition: Value, then: Value, otherwise: Value) -> Value {
-    apply(rw, "arith.select", &[condition, then, otherwise])
+    apply(rw, SELECT, &[condition, then, otherwise])
 }
 
 /// A conversion such as `arith.extsi`.
-pub fn cast(rw: &mut Rewriter, name: &str, value: Value, to: &Type) -> Value {
-    rw.op(name).operands(&[value]).result(to).value()
+pub fn cast(rw: &mut Rewriter, opcode: Opcode, value: Value, to: &Type) -> Value {
+    rw.op(opcode).operands(&[value]).result(to).value()
 }
 
 /// `arith.cmpf` or `arith.cmpi`, as the operands need, with a predicate such as `ogt` or `slt`.
 pub fn compare(rw: &mut Rewriter, predicate: &str, lhs: Value, rhs: Value) -> Value {
     let ty = rw.type_of(lhs);
-    let name = if ty.element().is_float() { "arith.cmpf" } else { "arith.cmpi" };
-    let position = match GRAMMAR.kind(name).spec().and_then(|spec| spec.attribute("predicate")).map(|spec| spec.rule) {
+    let name = if ty.element().is_float() { CMPF } else { CMPI };
+    let position = match kind(name).spec().and_then(|spec| spec.attribute("predicate")).map(|spec| spec.rule) {
         Some(AttrRule::Keyword(words)) => words.iter().position(|word| *word == predicate),
         _ => None,
     };
@@ -57,6 +60,6 @@ pub fn compare(rw: &mut Rewriter, predicate: &str, lhs: Value, rhs: Value) -> Va
 
 /// Clamps an integer, read as signed or as unsigned.
 pub fn clamp_int(rw: &mut Rewriter, value: Value, low: Value, high: Value, unsigned: bool) -> Value {
-    let raised = apply(rw, if unsigned { "arith.maxui" } else { "arith.maxsi" }, &[low, value]);
-    apply(rw, if unsigned { "arith.minui" } else { "arith.minsi" }, &[high, raised])
+    let raised = apply(rw, if unsigned { MAXUI } else { MAXSI }, &[low, value]);
+    apply(rw, if unsigned { MINUI } else { MINSI }, &[high, raised])
 }

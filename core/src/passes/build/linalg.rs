@@ -1,8 +1,10 @@
 //! Builds ops of the linalg dialect.
 
+// So that `linalg::` serves a pass for the dialect's ops and for their builders alike.
+pub use crate::dialects::linalg::*;
+
 use crate::diagnostic::{Reason, Result, reason};
-use crate::dialects::linalg::{ITERATOR_TYPE, Named, Structured, loops_stay_in_bounds};
-use crate::ir::{AffineMap, Attr, Attrs, Region, Type, Value};
+use crate::ir::{AffineMap, Attr, Attrs, Opcode, Region, Type, Value};
 use crate::rewrite::Rewriter;
 
 /// The tensors that a structured op reads, and those that its results start from.
@@ -23,7 +25,7 @@ impl Operands<'_> {
             self.inputs.iter().chain(self.inits).map(|&operand| rw.value(operand).element().clone()).collect();
         rw.region(&scalars, |rw, arguments| {
             let results = compute(rw, arguments)?;
-            rw.op("linalg.yield").operands(&results).build();
+            rw.op(YIELD).operands(&results).build();
             Ok(())
         })
     }
@@ -44,7 +46,7 @@ pub fn generic(
     let kind = |axis| ITERATOR_TYPE.case(if reductions.contains(&axis) { "reduction" } else { "parallel" });
     let iterators = Attr::array((0..maps.first().map_or(0, |map| map.dims)).map(kind));
     let (body, results) = (operands.body(rw, compute)?, operands.result_types(rw));
-    let op = rw.op("linalg.generic").segments(&[operands.inputs, operands.inits]).results(&results).region(body);
+    let op = rw.op(GENERIC).segments(&[operands.inputs, operands.inits]).results(&results).region(body);
     Ok(op
         .attr("indexing_maps", Attr::array(maps.into_iter().map(Attr::from)))
         .attr("iterator_types", iterators)
@@ -73,50 +75,50 @@ pub fn reduce(
     combine: impl FnOnce(&mut Rewriter, &[Value]) -> Result<Vec<Value>>,
 ) -> Result<Vec<Value>> {
     let (body, results) = (operands.body(rw, combine)?, operands.result_types(rw));
-    let op = rw.op("linalg.reduce").operands(operands.inputs).operands(operands.inits).results(&results);
+    let op = rw.op(REDUCE).operands(operands.inputs).operands(operands.inits).results(&results);
     Ok(op.attr("dimensions", Attr::i64s(&[axis as i64])).region(body).values())
 }
 
 /// A named op such as `linalg.matmul`, with the body that its name implies.
-pub fn named(rw: &mut Rewriter, name: &str, inputs: &[Value], init: Value, attrs: &Attrs) -> Result<Value> {
-    let named = Named::called(name).ok_or_else(|| reason!("there is no named op '{name}'"))?;
+pub fn named(rw: &mut Rewriter, opcode: Opcode, inputs: &[Value], init: Value, attrs: &Attrs) -> Result<Value> {
+    let named = Named::called(opcode).ok_or_else(|| reason!("there is no named op '{opcode}'"))?;
     let body = Operands { inputs, inits: &[init] }.body(rw, |rw, scalars| {
         let scalars: Vec<_> = scalars.iter().map(|&scalar| (scalar, rw.type_of(scalar))).collect();
-        let value =
-            named.compute(&scalars, attrs, &mut |name, operands, ty| rw.op(name).operands(operands).result(ty).value());
-        Ok(vec![value.map_err(would_become(name))?])
+        let value = named
+            .compute(&scalars, attrs, &mut |opcode, operands, ty| rw.op(opcode).operands(operands).result(ty).value());
+        Ok(vec![value.map_err(would_become(opcode))?])
     })?;
     let result = rw.type_of(init);
-    let result = rw.op(name).segments(&[inputs, &[init]]).attrs(attrs).result(&result).region(body).value();
+    let result = rw.op(opcode).segments(&[inputs, &[init]]).attrs(attrs).result(&result).region(body).value();
     checked(rw, result)
 }
 
 /// The result of a structured op that was just built, unless the sizes of its operands contradict each other.
 pub fn checked(rw: &Rewriter, result: Value) -> Result<Value> {
     if let Some(structured) = rw.value(result).defining_op().and_then(Structured::of) {
-        loops_stay_in_bounds(structured).map_err(would_become(structured.op.name()))?;
+        loops_stay_in_bounds(structured).map_err(would_become(structured.op.opcode()))?;
     }
     Ok(result)
 }
 
-fn would_become(name: &str) -> impl Fn(Reason) -> Reason {
-    move |reason| reason.after(&format!("it would become an invalid '{name}': "))
+fn would_become(opcode: Opcode) -> impl Fn(Reason) -> Reason {
+    move |reason| reason.after(&format!("it would become an invalid '{opcode}': "))
 }
 
 /// `linalg.fill` with a scalar of the tensor's element type.
 pub fn fill(rw: &mut Rewriter, scalar: Value, init: Value) -> Result<Value> {
-    named(rw, "linalg.fill", &[scalar], init, &Attrs::default())
+    named(rw, FILL, &[scalar], init, &Attrs::default())
 }
 
 /// `linalg.transpose`: axis `i` of `init` is axis `permutation[i]` of `input`.
 pub fn transpose(rw: &mut Rewriter, input: Value, init: Value, permutation: &[i64]) -> Result<Value> {
     let body = Operands { inputs: &[input], inits: &[init] }.body(rw, |_, scalars| Ok(vec![scalars[0]]))?;
     let result = rw.type_of(init);
-    let op = rw.op("linalg.transpose").operands(&[input, init]).attr("permutation", Attr::i64s(permutation));
+    let op = rw.op(TRANSPOSE).operands(&[input, init]).attr("permutation", Attr::i64s(permutation));
     Ok(op.result(&result).region(body).value())
 }
 
 /// The position in one loop of the structured op whose body is being built.
 pub fn index(rw: &mut Rewriter, axis: usize) -> Value {
-    rw.op("linalg.index").attr("dim", Attr::int(axis as i64, &Type::I64)).result(&Type::Index).value()
+    rw.op(INDEX).attr("dim", Attr::int(axis as i64, &Type::I64)).result(&Type::Index).value()
 }

@@ -1,15 +1,18 @@
 //! Builds ops of the tensor dialect.
 
+// So that `tensor::` serves a pass for the dialect's ops and for their builders alike.
+pub use crate::dialects::tensor::*;
+
 use super::{Extent, arith};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::shaped::reassociation;
 use crate::dialects::shaped::window::{LISTS, Window};
-use crate::ir::{Attr, DYNAMIC, Type, Value};
+use crate::ir::{Attr, DYNAMIC, Opcode, Type, Value};
 use crate::rewrite::{OpBuilder, Rewriter};
 
 /// `dynamic` has one value for each `?` of `ty`.
 pub fn empty(rw: &mut Rewriter, ty: &Type, dynamic: &[Value]) -> Value {
-    rw.op("tensor.empty").operands(dynamic).result(ty).value()
+    rw.op(EMPTY).operands(dynamic).result(ty).value()
 }
 
 /// `tensor.empty` of these sizes.
@@ -21,13 +24,13 @@ pub fn empty_sized(rw: &mut Rewriter, sizes: &[Extent], element: &Type) -> Value
 /// A constant for the axis, and `tensor.dim`.
 pub fn dim(rw: &mut Rewriter, tensor: Value, axis: usize) -> Value {
     let axis = arith::index(rw, axis as i64);
-    rw.op("tensor.dim").operands(&[tensor, axis]).result(&Type::Index).value()
+    rw.op(DIM).operands(&[tensor, axis]).result(&Type::Index).value()
 }
 
 /// As [`dim`], but folded if it can be. The constant for the axis stays in either case.
 pub fn dim_folded(rw: &mut Rewriter, tensor: Value, axis: usize) -> Value {
     let axis = arith::index(rw, axis as i64);
-    rw.op("tensor.dim").operands(&[tensor, axis]).result(&Type::Index).folded()
+    rw.op(DIM).operands(&[tensor, axis]).result(&Type::Index).folded()
 }
 
 /// The size that the type states, or else [`dim_folded`].
@@ -44,7 +47,7 @@ pub fn sizes(rw: &mut Rewriter, tensor: Value) -> Vec<Extent> {
 
 /// `tensor.cast`, folded if it can be.
 pub fn cast(rw: &mut Rewriter, tensor: Value, to: &Type) -> Value {
-    rw.op("tensor.cast").operands(&[tensor]).result(to).folded()
+    rw.op(CAST).operands(&[tensor]).result(to).folded()
 }
 
 /// The tensor as a `to`, through a cast if the two types differ in which sizes they state.
@@ -60,7 +63,7 @@ pub fn conform(rw: &mut Rewriter, tensor: Value, to: &Type) -> Result<Value> {
 
 pub fn extract(rw: &mut Rewriter, tensor: Value, indices: &[Value]) -> Value {
     let element = rw.value(tensor).element().clone();
-    rw.op("tensor.extract").operands(&[tensor]).operands(indices).result(&element).value()
+    rw.op(EXTRACT).operands(&[tensor]).operands(indices).result(&element).value()
 }
 
 /// Each group lists the axes of `tensor` that make one axis of `to`.
@@ -70,10 +73,7 @@ pub fn collapse_shape(rw: &mut Rewriter, tensor: Value, groups: &[Vec<usize>], t
 
 /// As [`collapse_shape`], but not yet built.
 pub fn collapse_shape_op<'r>(rw: &'r mut Rewriter, tensor: Value, groups: &[Vec<usize>], to: &Type) -> OpBuilder<'r> {
-    rw.op("tensor.collapse_shape")
-        .operands(&[tensor])
-        .attr("reassociation", reassociation::attribute(groups))
-        .result(to)
+    rw.op(COLLAPSE_SHAPE).operands(&[tensor]).attr("reassociation", reassociation::attribute(groups)).result(to)
 }
 
 /// Each group lists the axes of `to` that one axis of `tensor` becomes; at most one in a group is dynamic.
@@ -91,37 +91,37 @@ pub fn expand_shape_op<'r>(rw: &'r mut Rewriter, tensor: Value, groups: &[Vec<us
         if sizes.clone().any(|size| size == DYNAMIC) {
             let whole = whole.value(rw);
             let known = arith::index(rw, sizes.filter(|&size| size != DYNAMIC).fold(1, i64::wrapping_mul));
-            dynamic.push(arith::apply_folded(rw, "arith.divsi", &[whole, known]));
+            dynamic.push(arith::apply_folded(rw, arith::DIVSI, &[whole, known]));
         }
     }
-    let op = rw.op("tensor.expand_shape").operands(&[tensor]).operands(&dynamic).result(to);
+    let op = rw.op(EXPAND_SHAPE).operands(&[tensor]).operands(&dynamic).result(to);
     op.attr("reassociation", reassociation::attribute(groups)).attr("static_output_shape", Attr::i64s(shape))
 }
 
-pub fn windowed<'r>(rw: &'r mut Rewriter, name: &str, tensors: &[Value], window: &Window) -> OpBuilder<'r> {
+pub fn windowed<'r>(rw: &'r mut Rewriter, opcode: Opcode, tensors: &[Value], window: &Window) -> OpBuilder<'r> {
     let lists = [&window.offsets, &window.sizes, &window.strides].map(|list| Extent::split(list));
     let slots: Vec<_> = tensors.chunks(1).chain(lists.iter().map(|(_, values)| &values[..])).collect();
-    let op = rw.op(name).segments(&slots);
+    let op = rw.op(opcode).segments(&slots);
     LISTS.iter().zip(&lists).fold(op, |op, ((_, array), (numbers, _))| op.attr(array, Attr::i64s(numbers)))
 }
 
 pub fn extract_slice(rw: &mut Rewriter, tensor: Value, window: &Window, to: &Type) -> Value {
-    windowed(rw, "tensor.extract_slice", &[tensor], window).result(to).value()
+    windowed(rw, EXTRACT_SLICE, &[tensor], window).result(to).value()
 }
 
 /// `tensor.insert_slice`, not yet built.
 pub fn insert_slice_op<'r>(rw: &'r mut Rewriter, part: Value, whole: Value, window: &Window) -> OpBuilder<'r> {
     let ty = rw.type_of(whole);
-    windowed(rw, "tensor.insert_slice", &[part, whole], window).result(&ty)
+    windowed(rw, INSERT_SLICE, &[part, whole], window).result(&ty)
 }
 
 /// `tensor.pad` with one value all round.
 pub fn pad(rw: &mut Rewriter, tensor: Value, [low, high]: [&[Extent]; 2], fill: Value, to: &Type) -> Result<Value> {
     let ((static_low, low), (static_high, high)) = (Extent::split(low), Extent::split(high));
     let body = rw.region(&vec![Type::Index; static_low.len()], |rw, _| {
-        rw.op("tensor.yield").operands(&[fill]).build();
+        rw.op(YIELD).operands(&[fill]).build();
         Ok(())
     })?;
-    let op = rw.op("tensor.pad").segments(&[&[tensor], &low, &high]).region(body).result(to);
+    let op = rw.op(PAD).segments(&[&[tensor], &low, &high]).region(body).result(to);
     Ok(op.attr("static_low", Attr::i64s(&static_low)).attr("static_high", Attr::i64s(&static_high)).value())
 }

@@ -1,13 +1,14 @@
 //! `affine.apply` in its simplest form: one map over distinct operands, none of them constant or another `affine.apply`.
 
 use crate::diagnostic::ensure;
+use crate::dialects::affine;
 use crate::ir::{AffineExpr, AffineMap, AffineOp, Attr, Op, OpView, Traits, Type, Value, ValueView};
 use crate::limits::AFFINE_TERMS;
 use crate::passes::build::Extent;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] =
-    &[rule!(compose_maps, ["affine.apply"], "Takes constants and the maps that give its operands into its own map.")];
+    &[rule!(compose_maps, [affine::APPLY], "Takes constants and the maps that give its operands into its own map.")];
 
 /// Composing can double an expression at each step, so it stops at this depth.
 const DEEPEST: usize = 10;
@@ -61,7 +62,7 @@ impl Applied {
     fn composed(mut self, rw: &Rewriter) -> Self {
         let (leaves, dims) = (self.leaves(), self.dims.len());
         let inline = |(leaf, value)| {
-            let inner = rw.value(value).defined_by("affine.apply").and_then(Self::of);
+            let inner = rw.value(value).defined_by(affine::APPLY).and_then(Self::of);
             let Some(inner) = inner.filter(|inner| inner.expr.depth() + self.expr.depth() < DEEPEST) else {
                 return leaf;
             };
@@ -100,7 +101,7 @@ impl Applied {
 
     fn build(self, rw: &mut Rewriter) -> Value {
         let map = AffineMap { dims: self.dims.len(), symbols: self.symbols.len(), results: vec![self.expr] };
-        let op = rw.op("affine.apply").operands(&self.dims).operands(&self.symbols);
+        let op = rw.op(affine::APPLY).operands(&self.dims).operands(&self.symbols);
         op.attr("map", Attr::from(map)).result(&Type::Index).folded()
     }
 }

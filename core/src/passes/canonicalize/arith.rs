@@ -3,47 +3,48 @@
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::arith::{OVERFLOW_FLAGS, is_all};
 use crate::dialects::linalg::Structured;
-use crate::ir::{Attr, Attrs, Dense, Op, OpView, Type, Value, ValueView};
+use crate::dialects::{index, linalg};
+use crate::ir::{Attr, Attrs, Dense, Op, OpView, Opcode, Type, Value, ValueView};
 use crate::known_faults::{NARROW_ROUND_TRIP, OVERFLOW_OF_JOINED_CONSTANTS, ROUNDED_ONCE};
 use crate::numeric::{max_signed, wrap_signed, wrap_unsigned};
 use crate::passes::build::arith;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(gather_summands, ["arith.addi", "arith.subi"], "Joins the constants of two additions or subtractions."),
+    rule!(gather_summands, [arith::ADDI, arith::SUBI], "Joins the constants of two additions or subtractions."),
     rule!(
         gather_constants,
-        ["arith.muli", "index.add", "index.mul"],
+        [arith::MULI, index::ADD, index::MUL],
         "Joins the constants of two ops of the same kind in a row."
     ),
-    rule!(subtract_negated, ["arith.addi"], "Turns adding a product with -1 into subtracting."),
-    rule!(cancel_minuend, ["arith.subi"], "Turns (a - b) - a into 0 - b."),
+    rule!(subtract_negated, [arith::ADDI], "Turns adding a product with -1 into subtracting."),
+    rule!(cancel_minuend, [arith::SUBI], "Turns (a - b) - a into 0 - b."),
     rule!(
         drop_unused_excess,
-        ["arith.addui_extended", "arith.mulsi_extended", "arith.mului_extended"],
+        [arith::ADDUI_EXTENDED, arith::MULSI_EXTENDED, arith::MULUI_EXTENDED],
         "Uses the plain op where the carry or the high half is unused."
     ),
-    rule!(extend_product_with_one, ["arith.mulsi_extended"], "Takes the high half of x * 1 from the sign of x."),
+    rule!(extend_product_with_one, [arith::MULSI_EXTENDED], "Takes the high half of x * 1 from the sign of x."),
     rule!(
         combine_before_widening,
-        ["arith.andi", "arith.ori", "arith.xori"],
+        [arith::ANDI, arith::ORI, arith::XORI],
         "Combines the bits of two values before they are widened alike."
     ),
-    rule!(cancel_negations, ["arith.mulf", "arith.divf"], "Drops the negation of both operands."),
+    rule!(cancel_negations, [arith::MULF, arith::DIVF], "Drops the negation of both operands."),
     rule!(
         join_casts,
-        ["arith.bitcast", "arith.extsi", "arith.index_cast", "arith.index_castui", "arith.truncf", "arith.trunci"],
+        [arith::BITCAST, arith::EXTSI, arith::INDEX_CAST, arith::INDEX_CASTUI, arith::TRUNCF, arith::TRUNCI],
         "Makes one cast, or none, of two."
     ),
-    rule!(shift_without_sign, ["arith.trunci"], "Shifts in zeros where the copies of the sign are cut off anyway."),
+    rule!(shift_without_sign, [arith::TRUNCI], "Shifts in zeros where the copies of the sign are cut off anyway."),
 ];
 
 const OVERFLOW: &str = "overflowFlags";
 
 /// Replaces an op by one with the same result type.
-pub fn replace_with(rw: &mut Rewriter, op: Op, name: &str, operands: &[Value], attrs: &Attrs) -> Rewritten {
+pub fn replace_with(rw: &mut Rewriter, op: Op, opcode: Opcode, operands: &[Value], attrs: &Attrs) -> Rewritten {
     let ty = rw.view(op).result(0).ty().clone();
-    let value = rw.op(name).operands(operands).attrs(attrs).result(&ty).value();
+    let value = rw.op(opcode).operands(operands).attrs(attrs).result(&ty).value();
     rw.replace(op, &[value])
 }
 
@@ -57,13 +58,16 @@ fn filled(rw: &mut Rewriter, number: i128, ty: &Type) -> Result<Value> {
     Ok(arith::constant(rw, Dense::splat(ty.clone(), scalar).into()))
 }
 
-/// What both operands were made from, and by which op, if that is the same one of `names` from the same type.
-pub fn sources<'m>(op: OpView<'m>, names: &[&'static str]) -> Result<(&'static str, [Value; 2])> {
-    let alike = |&name: &&'static str| {
-        let [a, b] = [op.operand(0).defined_by(name)?.operand(0), op.operand(1).defined_by(name)?.operand(0)];
-        (a.ty() == b.ty()).then_some((name, [a.id, b.id]))
+/// What both operands were made from, and by which op, if that is the same one of `makers` from the same type.
+pub fn sources(op: OpView, makers: &[Opcode]) -> Result<(Opcode, [Value; 2])> {
+    let alike = |&maker: &Opcode| {
+        let [a, b] = [op.operand(0).defined_by(maker)?.operand(0), op.operand(1).defined_by(maker)?.operand(0)];
+        (a.ty() == b.ty()).then_some((maker, [a.id, b.id]))
     };
-    names.iter().find_map(alike).ok_or_else(|| reason!("its operands do not both come from {}", names.join(" or ")))
+    makers
+        .iter()
+        .find_map(alike)
+        .ok_or_else(|| reason!("its operands do not both come from {}", Opcode::any_of(makers)))
 }
 
 fn scalar(value: ValueView) -> Option<i128> {
@@ -92,7 +96,7 @@ fn drop_broken_promises(rw: &mut Rewriter, attrs: &mut Attrs, [signed, unsigned]
 /// What a sum adds to its variable, without wrapping around, if `read` gives the number that its constant means.
 fn summand(op: OpView, read: &dyn Fn(i128) -> Option<i128>) -> Option<i128> {
     match scalar(op.operand(1)) {
-        Some(constant) if op.is("arith.subi") => read(constant)?.checked_neg(),
+        Some(constant) if op.is(arith::SUBI) => read(constant)?.checked_neg(),
         constant => read(constant.or(scalar(op.operand(0)))?),
     }
 }
@@ -100,10 +104,10 @@ fn summand(op: OpView, read: &dyn Fn(i128) -> Option<i128>) -> Option<i128> {
 /// An addition or subtraction with a constant, as `sign * variable + constant`.
 fn linear(op: OpView<'_>) -> Option<(i128, ValueView<'_>, i128)> {
     let (lhs, rhs) = (op.operand(0), op.operand(1));
-    match (op.name(), scalar(lhs), scalar(rhs)) {
-        ("arith.addi", _, Some(constant)) => Some((1, lhs, constant)),
-        ("arith.subi", _, Some(constant)) => Some((1, lhs, constant.wrapping_neg())),
-        ("arith.subi", Some(constant), _) => Some((-1, rhs, constant)),
+    match (op.opcode(), scalar(lhs), scalar(rhs)) {
+        (arith::ADDI, _, Some(constant)) => Some((1, lhs, constant)),
+        (arith::SUBI, _, Some(constant)) => Some((1, lhs, constant.wrapping_neg())),
+        (arith::SUBI, Some(constant), _) => Some((-1, rhs, constant)),
         _ => None,
     }
 }
@@ -118,9 +122,9 @@ fn gather_summands(rw: &mut Rewriter, op: Op) -> Rewritten {
         refuse!("it is not the second of two sums with a constant")
     };
     let constant = inner_constant.wrapping_mul(outer_sign).wrapping_add(outer_constant);
-    let subtracts = [outer, inner].iter().all(|op| op.is("arith.subi")) && outer_sign == 1 && inner_sign == 1;
+    let subtracts = [outer, inner].iter().all(|op| op.is(arith::SUBI)) && outer_sign == 1 && inner_sign == 1;
     // (x + a) - b becomes x + (a - b), where an unsigned a - b may wrap though neither op did.
-    let may_wrap = outer.is("arith.subi") && outer_sign == 1 && inner.is("arith.addi");
+    let may_wrap = outer.is(arith::SUBI) && outer_sign == 1 && inner.is(arith::ADDI);
     let mut attrs = if may_wrap { Attrs::default() } else { shared_overflow(outer, inner) };
     let (ty, variable) = (variable.ty().clone(), variable.id);
     let width = ty.width().unwrap_or(0);
@@ -135,58 +139,58 @@ fn gather_summands(rw: &mut Rewriter, op: Op) -> Rewritten {
     drop_broken_promises(rw, &mut attrs, [signed.is_none(), unsigned.is_none()]);
     let constant = arith::int(rw, if subtracts { constant.wrapping_neg() } else { constant }, &ty);
     match outer_sign * inner_sign {
-        1 => replace_with(rw, op, if subtracts { "arith.subi" } else { "arith.addi" }, &[variable, constant], &attrs),
-        _ => replace_with(rw, op, "arith.subi", &[constant, variable], &attrs),
+        1 => replace_with(rw, op, if subtracts { arith::SUBI } else { arith::ADDI }, &[variable, constant], &attrs),
+        _ => replace_with(rw, op, arith::SUBI, &[constant, variable], &attrs),
     }
 }
 
 fn gather_constants(rw: &mut Rewriter, op: Op) -> Rewritten {
     let outer = rw.view(op);
     let has_constant = |op: &OpView| scalar(op.operand(1)).is_some();
-    let Some(inner) = outer.operand(0).defined_by(outer.name()).filter(|op| has_constant(op) && has_constant(&outer))
+    let Some(inner) = outer.operand(0).defined_by(outer.opcode()).filter(|op| has_constant(op) && has_constant(&outer))
     else {
         refuse!("it is not the second of two such ops with a constant")
     };
-    let (name, mut attrs, variable) = (outer.name().to_owned(), shared_overflow(outer, inner), inner.operand(0).id);
+    let (opcode, mut attrs, variable) = (outer.opcode(), shared_overflow(outer, inner), inner.operand(0).id);
     let constants = [inner.operand(1).id, outer.operand(1).id];
     let constant = match constants.map(|constant| scalar(rw.value(constant))) {
-        [Some(a), Some(b)] if name == "arith.muli" => {
+        [Some(a), Some(b)] if opcode == arith::MULI => {
             // Any other product that wraps around leaves only 0 for the variable. This one leaves -1 too.
             let ty = rw.type_of(variable);
             let is_just_past = a.checked_mul(b).is_none_or(|it| it.checked_sub(1) == ty.width().map(max_signed));
             drop_broken_promises(rw, &mut attrs, [is_just_past, false]);
             arith::int(rw, a.wrapping_mul(b), &ty)
         }
-        _ => arith::apply_folded(rw, &name, &constants),
+        _ => arith::apply_folded(rw, opcode, &constants),
     };
-    replace_with(rw, op, &name, &[variable, constant], &attrs)
+    replace_with(rw, op, opcode, &[variable, constant], &attrs)
 }
 
 fn subtract_negated(rw: &mut Rewriter, op: Op) -> Rewritten {
     let sum = rw.view(op);
     let negated = |side| {
-        let product = sum.operand(side).defined_by("arith.muli").filter(|product| is_all(product.operand(1), -1))?;
+        let product = sum.operand(side).defined_by(arith::MULI).filter(|product| is_all(product.operand(1), -1))?;
         Some([sum.operand(1 - side).id, product.operand(0).id])
     };
     let operands = negated(1).or(negated(0)).ok_or_else(|| reason!("neither operand is a product with -1"))?;
-    replace_with(rw, op, "arith.subi", &operands, &Attrs::default())
+    replace_with(rw, op, arith::SUBI, &operands, &Attrs::default())
 }
 
 fn cancel_minuend(rw: &mut Rewriter, op: Op) -> Rewritten {
     let outer = rw.view(op);
-    let inner = outer.operand(0).defined_by("arith.subi").filter(|inner| inner.operand(0).id == outer.operand(1).id);
+    let inner = outer.operand(0).defined_by(arith::SUBI).filter(|inner| inner.operand(0).id == outer.operand(1).id);
     let inner = inner.ok_or_else(|| reason!("it is not of the form (a - b) - a"))?;
     let (attrs, subtrahend) = (shared_overflow(outer, inner), inner.operand(1).id);
     let zero = filled(rw, 0, &rw.type_of(subtrahend))?;
-    replace_with(rw, op, "arith.subi", &[zero, subtrahend], &attrs)
+    replace_with(rw, op, arith::SUBI, &[zero, subtrahend], &attrs)
 }
 
 fn drop_unused_excess(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     ensure!(!view.result(1).is_used(), "its second result is used");
-    let (name, operands) =
-        (if view.is("arith.addui_extended") { "arith.addi" } else { "arith.muli" }, view.operand_ids());
-    replace_with(rw, op, name, &operands, &Attrs::default())
+    let (opcode, operands) =
+        (if view.is(arith::ADDUI_EXTENDED) { arith::ADDI } else { arith::MULI }, view.operand_ids());
+    replace_with(rw, op, opcode, &operands, &Attrs::default())
 }
 
 fn extend_product_with_one(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -196,27 +200,27 @@ fn extend_product_with_one(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (factor, ty) = (factor.id, factor.ty().clone());
     let zero = filled(rw, 0, &ty)?;
     let negative = arith::compare(rw, "slt", factor, zero);
-    let high = arith::cast(rw, "arith.extsi", negative, &ty);
+    let high = arith::cast(rw, arith::EXTSI, negative, &ty);
     rw.replace(op, &[factor, high])
 }
 
 fn combine_before_widening(rw: &mut Rewriter, op: Op) -> Rewritten {
-    let (widening, narrow) = sources(rw.view(op), &["arith.extsi", "arith.extui"])?;
-    let name = rw.view(op).name().to_owned();
-    let combined = arith::apply(rw, &name, &narrow);
+    let (widening, narrow) = sources(rw.view(op), &[arith::EXTSI, arith::EXTUI])?;
+    let opcode = rw.view(op).opcode();
+    let combined = arith::apply(rw, opcode, &narrow);
     replace_with(rw, op, widening, &[combined], &Attrs::default())
 }
 
 fn cancel_negations(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let ((_, operands), name, attrs) = (sources(view, &["arith.negf"])?, view.name().to_owned(), view.attrs().clone());
-    replace_with(rw, op, &name, &operands, &attrs)
+    let ((_, operands), opcode, attrs) = (sources(view, &[arith::NEGF])?, view.opcode(), view.attrs().clone());
+    replace_with(rw, op, opcode, &operands, &attrs)
 }
 
 /// Whether an integer type of this width holds whatever the value can be.
 fn fits_in(value: ValueView, width: u32) -> bool {
     let loop_range = || {
-        let index = value.defined_by("linalg.index")?;
+        let index = value.defined_by(linalg::INDEX)?;
         Structured::of(index.parent()?)?.loop_ranges()?.get(index.int("dim").ok()? as usize).copied()
     };
     value.element().width() <= Some(width)
@@ -228,7 +232,7 @@ fn rounds_before(conversion: OpView, narrow: &Type) -> bool {
     let (Type::Float(wide), Type::Float(narrow)) = (conversion.result(0).element(), narrow) else { return false };
     let power = |bits: u32| libm::exp2(bits.into());
     let width = conversion.operand(0).element().width().unwrap_or(0);
-    let largest = power(width.saturating_sub(conversion.is("arith.sitofp").into()));
+    let largest = power(width.saturating_sub(conversion.is(arith::SITOFP).into()));
     largest.min(narrow.largest()) > power(wide.precision()).min(wide.largest())
 }
 
@@ -236,8 +240,8 @@ fn join_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
     let second = rw.view(op);
     let first = second.operand(0).defining_op().ok_or_else(|| reason!("its input is not made by a cast"))?;
     let (source, result) = (first.operand(0), second.result(0));
-    let joined = match (first.name(), second.name()) {
-        ("arith.index_cast", "arith.index_cast") | ("arith.index_castui", "arith.index_castui")
+    let joined = match (first.opcode(), second.opcode()) {
+        (arith::INDEX_CAST, arith::INDEX_CAST) | (arith::INDEX_CASTUI, arith::INDEX_CASTUI)
             if source.ty() == result.ty() =>
         {
             let (is_whole, source) = (fits_in(source, first.result(0).element().width().unwrap_or(0)), source.id);
@@ -246,28 +250,28 @@ fn join_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
             }
             return rw.replace(op, &[source]);
         }
-        ("arith.extsi", "arith.index_cast") | ("arith.extui", "arith.index_castui") => second,
-        ("arith.bitcast", "arith.bitcast") | ("arith.extui", "arith.extsi") => first,
-        ("arith.extsi" | "arith.extui", "arith.trunci") if source.element().width() < result.element().width() => first,
-        ("arith.sitofp" | "arith.uitofp", "arith.truncf") if second.attr("roundingmode").is_none() => first,
+        (arith::EXTSI, arith::INDEX_CAST) | (arith::EXTUI, arith::INDEX_CASTUI) => second,
+        (arith::BITCAST, arith::BITCAST) | (arith::EXTUI, arith::EXTSI) => first,
+        (arith::EXTSI | arith::EXTUI, arith::TRUNCI) if source.element().width() < result.element().width() => first,
+        (arith::SITOFP | arith::UITOFP, arith::TRUNCF) if second.attr("roundingmode").is_none() => first,
         _ => refuse!("its input is not made by a cast that it can be joined with"),
     };
-    let (name, source) = (joined.name().to_owned(), source.id);
-    if second.is("arith.truncf") && rounds_before(first, result.element()) {
+    let (opcode, source) = (joined.opcode(), source.id);
+    if second.is(arith::TRUNCF) && rounds_before(first, result.element()) {
         rw.only_as_mlir_22(&ROUNDED_ONCE)?;
     }
-    replace_with(rw, op, &name, &[source], &Attrs::default())
+    replace_with(rw, op, opcode, &[source], &Attrs::default())
 }
 
 fn shift_without_sign(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let width = |value: ValueView| i128::from(value.element().width().unwrap_or(0));
     let cut = width(view.operand(0)) - width(view.result(0));
-    let shift = view.operand(0).defined_by("arith.shrsi").filter(|shift| is_all(shift.operand(1), cut));
+    let shift = view.operand(0).defined_by(arith::SHRSI).filter(|shift| is_all(shift.operand(1), cut));
     let shift = shift.ok_or_else(|| reason!("its input is not shifted right by the {cut} bits that it cuts off"))?;
     let (shifted, distance) = (shift.operand(0).id, shift.operand(1).id);
     let (exactness, attrs, ty) = (shift.attrs().clone(), view.attrs().clone(), rw.type_of(shifted));
     let distance = filled(rw, cut, &ty).unwrap_or(distance);
-    let shifted = rw.op("arith.shrui").operands(&[shifted, distance]).attrs(&exactness).result(&ty).value();
-    replace_with(rw, op, "arith.trunci", &[shifted], &attrs)
+    let shifted = rw.op(arith::SHRUI).operands(&[shifted, distance]).attrs(&exactness).result(&ty).value();
+    replace_with(rw, op, arith::TRUNCI, &[shifted], &attrs)
 }

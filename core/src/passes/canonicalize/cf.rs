@@ -3,18 +3,19 @@
 use super::compare::{boolean, truth};
 use super::is_used_among;
 use crate::diagnostic::{Result, ensure, reason, refuse};
+use crate::dialects::cf;
 use crate::ir::{Block, Module, Op, OpView, Value};
 use crate::passes::build::arith;
 use crate::rewrite::{Edge, Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(drop_true_assertion, ["cf.assert"], "Erases an assertion that always holds."),
-    rule!(join_blocks, ["cf.br"], "Appends a block to the only one that branches to it."),
-    rule!(take_constant_branch, ["cf.cond_br"], "Jumps to the block that a constant condition picks."),
-    rule!(skip_empty_blocks, ["cf.br", "cf.cond_br"], "Branches past a block that only jumps on."),
-    rule!(join_equal_branches, ["cf.cond_br"], "Jumps to a block that both ways lead to, selecting its arguments."),
-    rule!(repeat_earlier_branch, ["cf.cond_br"], "Goes the same way as the branch before, on the same condition."),
-    rule!(propagate_branch_condition, ["cf.cond_br"], "Uses true or false for the condition in the block it leads to."),
+    rule!(drop_true_assertion, [cf::ASSERT], "Erases an assertion that always holds."),
+    rule!(join_blocks, [cf::BR], "Appends a block to the only one that branches to it."),
+    rule!(take_constant_branch, [cf::COND_BR], "Jumps to the block that a constant condition picks."),
+    rule!(skip_empty_blocks, [cf::BR, cf::COND_BR], "Branches past a block that only jumps on."),
+    rule!(join_equal_branches, [cf::COND_BR], "Jumps to a block that both ways lead to, selecting its arguments."),
+    rule!(repeat_earlier_branch, [cf::COND_BR], "Goes the same way as the branch before, on the same condition."),
+    rule!(propagate_branch_condition, [cf::COND_BR], "Uses true or false for the condition in the block it leads to."),
 ];
 
 /// A block, and the arguments that a branch gives it.
@@ -65,7 +66,7 @@ fn take_constant_branch(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 /// The jump that is all there is in a block.
 fn lone_jump(module: &Module, block: Block) -> Option<OpView<'_>> {
-    module.ops_in(block).next().filter(|op| op.is("cf.br"))
+    module.ops_in(block).next().filter(|op| op.is(cf::BR))
 }
 
 /// Where a branch ends up if its target only jumps on, and not in a circle.
@@ -107,7 +108,7 @@ fn join_equal_branches(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn repeat_earlier_branch(rw: &mut Rewriter, op: Op) -> Rewritten {
     let branch = rw.view(op);
-    let is_alike = |earlier: OpView| earlier.is("cf.cond_br") && earlier.operand(0).id == branch.operand(0).id;
+    let is_alike = |earlier: OpView| earlier.is(cf::COND_BR) && earlier.operand(0).id == branch.operand(0).id;
     let way_in = branch.block().and_then(|block| only_edge_into(branch.module, block));
     let Some(edge) = way_in.filter(|edge| is_alike(rw.view(edge.branch))) else {
         refuse!("its block is not reached only by a branch on the same condition")

@@ -9,12 +9,12 @@ use crate::passes::build::arith;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(invert_comparison, ["arith.xori"], "Turns the negation of a comparison into the opposite comparison."),
-    rule!(compare_before_widening, ["arith.cmpi"], "Tests two values for equality before they are widened alike."),
-    rule!(compare_as_integers, ["arith.cmpf"], "Compares an integer with a constant without making a float of it."),
-    rule!(skip_inner_select, ["arith.select"], "Looks through a choice that depends on the same condition."),
-    rule!(swap_choices, ["arith.select"], "Swaps the choices instead of negating the condition."),
-    rule!(select_as_cast, ["arith.select"], "Turns a choice between 1 and 0 into the condition, widened or negated."),
+    rule!(invert_comparison, [arith::XORI], "Turns the negation of a comparison into the opposite comparison."),
+    rule!(compare_before_widening, [arith::CMPI], "Tests two values for equality before they are widened alike."),
+    rule!(compare_as_integers, [arith::CMPF], "Compares an integer with a constant without making a float of it."),
+    rule!(skip_inner_select, [arith::SELECT], "Looks through a choice that depends on the same condition."),
+    rule!(swap_choices, [arith::SELECT], "Swaps the choices instead of negating the condition."),
+    rule!(select_as_cast, [arith::SELECT], "Turns a choice between 1 and 0 into the condition, widened or negated."),
 ];
 
 /// The integer predicate that holds exactly where this one does not.
@@ -31,7 +31,7 @@ pub fn truth(value: ValueView) -> Option<bool> {
 
 /// The `i1` of which this one is the negation.
 pub fn negated(value: ValueView) -> Option<Value> {
-    value.defined_by("arith.xori").filter(|xor| truth(xor.operand(1)) == Some(true)).map(|xor| xor.operand(0).id)
+    value.defined_by(arith::XORI).filter(|xor| truth(xor.operand(1)) == Some(true)).map(|xor| xor.operand(0).id)
 }
 
 pub fn boolean(rw: &mut Rewriter, value: bool) -> Value {
@@ -40,7 +40,7 @@ pub fn boolean(rw: &mut Rewriter, value: bool) -> Value {
 
 fn not(rw: &mut Rewriter, condition: Value) -> Value {
     let all = boolean(rw, true);
-    arith::apply(rw, "arith.xori", &[condition, all])
+    arith::apply(rw, arith::XORI, &[condition, all])
 }
 
 fn replace_with_comparison(rw: &mut Rewriter, op: Op, predicate: &str, [lhs, rhs]: [Value; 2]) -> Rewritten {
@@ -49,7 +49,7 @@ fn replace_with_comparison(rw: &mut Rewriter, op: Op, predicate: &str, [lhs, rhs
 }
 
 fn invert_comparison(rw: &mut Rewriter, op: Op) -> Rewritten {
-    let comparison = negated(rw.view(op).result(0)).and_then(|value| rw.value(value).defined_by("arith.cmpi"));
+    let comparison = negated(rw.view(op).result(0)).and_then(|value| rw.value(value).defined_by(arith::CMPI));
     let comparison = comparison.ok_or_else(|| reason!("it does not negate a comparison of integers"))?;
     let (predicate, operands) = (comparison.case("predicate")?, [0, 1].map(|side| comparison.operand(side).id));
     replace_with_comparison(rw, op, opposite(predicate), operands)
@@ -58,17 +58,17 @@ fn invert_comparison(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn compare_before_widening(rw: &mut Rewriter, op: Op) -> Rewritten {
     let predicate = rw.view(op).case("predicate")?;
     ensure!(matches!(predicate, "eq" | "ne"), "it does not test for equality");
-    let (_, narrow) = sources(rw.view(op), &["arith.extsi", "arith.extui"])?;
+    let (_, narrow) = sources(rw.view(op), &[arith::EXTSI, arith::EXTUI])?;
     replace_with_comparison(rw, op, predicate, narrow)
 }
 
 fn compare_as_integers(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let cast = view.operand(0).defining_op().filter(|cast| matches!(cast.name(), "arith.sitofp" | "arith.uitofp"));
+    let cast = view.operand(0).defining_op().filter(|cast| matches!(cast.opcode(), arith::SITOFP | arith::UITOFP));
     let Some((cast, bound)) = cast.zip(view.operand(1).constant().and_then(Attr::as_float)) else {
         refuse!("it does not compare a converted integer with a constant")
     };
-    let (integer, signed, predicate) = (cast.operand(0), cast.is("arith.sitofp"), view.case("predicate")?);
+    let (integer, signed, predicate) = (cast.operand(0), cast.is(arith::SITOFP), view.case("predicate")?);
     let width = integer.ty().width().filter(|&width| width <= 128).ok_or_else(|| reason!("its integer is too wide"))?;
     let (kind, value, magnitude) = (bound.kind, bound.value(), 2f64.powi((width - u32::from(signed)) as i32));
     let rounding_matters = if value.is_infinite() {
@@ -107,21 +107,21 @@ fn compare_as_integers(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn skip_inner_select(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let inner = |side| {
-        let inner = view.operand(side).defined_by("arith.select")?;
+        let inner = view.operand(side).defined_by(arith::SELECT)?;
         (inner.operand(0).id == view.operand(0).id).then(|| (side, inner.operand(side).id))
     };
     let (side, chosen) = inner(2).or(inner(1)).ok_or_else(|| reason!("neither choice depends on its condition"))?;
     let mut operands = view.operand_ids();
     operands[side] = chosen;
-    replace_with(rw, op, "arith.select", &operands, &Attrs::default())
+    replace_with(rw, op, arith::SELECT, &operands, &Attrs::default())
 }
 
 fn swap_choices(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let negation = view.operand(0).defined_by("arith.xori").filter(|xor| is_all(xor.operand(1), -1));
+    let negation = view.operand(0).defined_by(arith::XORI).filter(|xor| is_all(xor.operand(1), -1));
     let condition = negation.ok_or_else(|| reason!("its condition is not a negation"))?.operand(0).id;
     let operands = [condition, view.operand(2).id, view.operand(1).id];
-    replace_with(rw, op, "arith.select", &operands, &Attrs::default())
+    replace_with(rw, op, arith::SELECT, &operands, &Attrs::default())
 }
 
 fn select_as_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -131,5 +131,5 @@ fn select_as_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
     ensure!(then.ty().is_int() && (inverts || (picks && widens)), "it does not choose between the integers 1 and 0");
     let condition = condition.id;
     let bit = if inverts { not(rw, condition) } else { condition };
-    if widens { replace_with(rw, op, "arith.extui", &[bit], &Attrs::default()) } else { rw.replace(op, &[bit]) }
+    if widens { replace_with(rw, op, arith::EXTUI, &[bit], &Attrs::default()) } else { rw.replace(op, &[bit]) }
 }

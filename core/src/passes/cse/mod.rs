@@ -4,6 +4,7 @@ mod computation;
 
 use super::{Pass, Scope};
 use crate::diagnostic::Result;
+use crate::dialects::memref;
 use crate::ir::{Block, Dominance, Op, OpView, Region, Traits};
 use crate::rewrite::{Rewriter, Rules};
 use computation::{Computation, Numbering};
@@ -88,7 +89,7 @@ impl Walk<'_> {
         }
         self.regions_of(op, known)?;
         let view = self.rw.view(op);
-        self.writes += u32::from(!view.is_removable() && !view.is("memref.dealloc"));
+        self.writes += u32::from(!view.is_removable() && !view.is(memref::DEALLOC));
         let branches = view.regions().iter().any(|&region| view.module.blocks(region).len() > 1);
         if view.has(Traits::TERMINATOR) || branches || !(view.is_pure() || view.has(Traits::READS)) {
             return Ok(());

@@ -3,6 +3,7 @@
 use super::ops::{add_bias, build, constant, pad_with_zeros, reshape};
 use super::{modest_array, sizes_of, zero_points};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::tosa;
 use crate::ir::{Op, Ranked, Type};
 use crate::known_faults::UNSIGNED_AS_SIGNED;
 use crate::numeric::wrap_signed;
@@ -10,7 +11,7 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[rule!(
     depthwise_as_product,
-    ["tosa.depthwise_conv2d"],
+    [tosa::DEPTHWISE_CONV2D],
     "Where the kernel is 1x1 and the stride is 1, multiplies each channel by its weights and adds the bias.",
 )];
 
@@ -37,7 +38,7 @@ fn depthwise_as_product(rw: &mut Rewriter, op: Op) -> Rewritten {
 
     let shift = constant(rw, &[1], &Type::I8, 0);
     let sizes = [batch, height + pad[0] + pad[1], width + pad[2] + pad[3], channels, multiplier];
-    let product = build(rw, "tosa.mul", &[input.id, weight.id, shift], &[], &Type::tensor(&sizes, &result.element))?;
+    let product = build(rw, tosa::MUL, &[input.id, weight.id, shift], &[], &Type::tensor(&sizes, &result.element))?;
     let image = reshape(rw, &product, &result.shape)?;
     let biased = add_bias(rw, &image, &bias, &result.ty)?;
     rw.replace(op, &[biased])
@@ -52,7 +53,7 @@ fn cast(rw: &mut Rewriter, input: Ranked, element: &Type) -> Result<Ranked> {
     if input.element == *element {
         return Ok(input);
     }
-    build(rw, "tosa.cast", &[input.id], &[], &input.ty.with_element(element))
+    build(rw, tosa::CAST, &[input.id], &[], &input.ty.with_element(element))
 }
 
 fn subtract(rw: &mut Rewriter, input: Ranked, zero_point: i64) -> Result<Ranked> {
@@ -60,5 +61,5 @@ fn subtract(rw: &mut Rewriter, input: Ranked, zero_point: i64) -> Result<Ranked>
         return Ok(input);
     }
     let zero_point = constant(rw, &vec![1; input.rank()], &input.element, zero_point);
-    build(rw, "tosa.sub", &[input.id, zero_point], &[], &input.ty)
+    build(rw, tosa::SUB, &[input.id, zero_point], &[], &input.ty)
 }

@@ -6,19 +6,19 @@
 use crate::diagnostic::Result;
 use crate::dialects::tosa::stored_type;
 use crate::dialects::verify_op;
-use crate::ir::{Attr, Dense, Ranked, Type, Value};
+use crate::ir::{Attr, Dense, Opcode, Ranked, Type, Value};
 use crate::passes::build::tosa;
 pub use crate::passes::build::tosa::shape;
 use crate::rewrite::Rewriter;
 
 pub fn build(
     rw: &mut Rewriter,
-    name: &str,
+    opcode: Opcode,
     operands: &[Value],
     attrs: &[(&'static str, Attr)],
     ty: &Type,
 ) -> Result<Ranked> {
-    let unfinished = rw.op(name).operands(operands).result(ty);
+    let unfinished = rw.op(opcode).operands(operands).result(ty);
     let op = attrs.iter().fold(unfinished, |op, (name, attr)| op.attr(name, attr.clone())).build();
     verify_op(rw.view(op)).map_err(|reason| reason.after("it would need an op that cannot be built: "))?;
     rw.view(op).result(0).ranked()
@@ -34,12 +34,12 @@ pub fn constant(rw: &mut Rewriter, sizes: &[i64], element: &Type, number: i64) -
 
 pub fn reshape(rw: &mut Rewriter, input: &Ranked, sizes: &[i64]) -> Result<Ranked> {
     let shape = shape(rw, sizes);
-    build(rw, "tosa.reshape", &[input.id, shape], &[], &Type::tensor(sizes, &input.element))
+    build(rw, tosa::RESHAPE, &[input.id, shape], &[], &Type::tensor(sizes, &input.element))
 }
 
 pub fn transpose(rw: &mut Rewriter, input: &Ranked, perms: &[i64]) -> Result<Ranked> {
     let sizes: Vec<_> = perms.iter().filter_map(|&axis| input.shape.get(axis as usize).copied()).collect();
-    build(rw, "tosa.transpose", &[input.id], &[("perms", Attr::i32s(perms))], &Type::tensor(&sizes, &input.element))
+    build(rw, tosa::TRANSPOSE, &[input.id], &[("perms", Attr::i32s(perms))], &Type::tensor(&sizes, &input.element))
 }
 
 /// The amounts of a padding of height and width, whose shape op is already built.
@@ -58,7 +58,7 @@ impl Padding {
     pub fn apply(self, rw: &mut Rewriter, input: &Ranked, filler: Value) -> Result<Ranked> {
         let mut sizes = input.shape.clone();
         sizes.iter_mut().skip(1).zip(self.added).for_each(|(size, added)| *size += added);
-        build(rw, "tosa.pad", &[input.id, self.shape, filler], &[], &Type::tensor(&sizes, &input.element))
+        build(rw, tosa::PAD, &[input.id, self.shape, filler], &[], &Type::tensor(&sizes, &input.element))
     }
 }
 
@@ -70,5 +70,5 @@ pub fn pad_with_zeros(rw: &mut Rewriter, input: &Ranked, amounts: [i64; 4]) -> R
 
 pub fn add_bias(rw: &mut Rewriter, image: &Ranked, bias: &Ranked, result: &Type) -> Result<Value> {
     let bias = reshape(rw, bias, &[&[1, 1, 1], &bias.shape[..]].concat())?;
-    Ok(build(rw, "tosa.add", &[image.id, bias.id], &[], result)?.id)
+    Ok(build(rw, tosa::ADD, &[image.id, bias.id], &[], result)?.id)
 }

@@ -4,18 +4,19 @@ use super::ops::{Padding, add_bias, build, constant, pad_with_zeros, reshape, sh
 use super::{ensure_modest, modest_array, sizes_of, zero_points};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::quant::storage_or_self;
+use crate::dialects::tosa;
 use crate::ir::{Attr, Op, Ranked, Type, Value};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
     rule!(
         transposed_as_padded_convolution,
-        ["tosa.transpose_conv2d"],
+        [tosa::TRANSPOSE_CONV2D],
         "Where the stride is 1, convolves with the reversed kernel, over an input that is padded by the kernel's size.",
     ),
     rule!(
         transposed_as_interleaved_convolutions,
-        ["tosa.transpose_conv2d"],
+        [tosa::TRANSPOSE_CONV2D],
         "Splits the kernel into one for each position within a stride, convolves with all, and interleaves the results.",
     ),
 ];
@@ -76,7 +77,7 @@ fn transposed_as_interleaved_convolutions(rw: &mut Rewriter, op: Op) -> Rewritte
 /// The kernels with their rows and their columns in reverse order.
 fn turned(rw: &mut Rewriter, weight: &Ranked) -> Result<Value> {
     [1, 2].into_iter().try_fold(weight.id, |kernels, axis| {
-        Ok(build(rw, "tosa.reverse", &[kernels], &[("axis", Attr::int(axis, &Type::I32))], &weight.ty)?.id)
+        Ok(build(rw, tosa::REVERSE, &[kernels], &[("axis", Attr::int(axis, &Type::I32))], &weight.ty)?.id)
     })
 }
 
@@ -88,7 +89,7 @@ fn convolve(rw: &mut Rewriter, op: Op, operands: [Value; 5], pad: [i64; 4], resu
         ("pad", Attr::i64s(&pad)),
         ("stride", Attr::i64s(&[1, 1])),
     ];
-    build(rw, "tosa.conv2d", &operands, &attrs, result)
+    build(rw, tosa::CONV2D, &operands, &attrs, result)
 }
 
 /// Cuts off what a negative `out_pad` hides and what the result has no room for, and pads the rest to the result's size.
@@ -100,6 +101,6 @@ fn fit(rw: &mut Rewriter, image: &Ranked, [top, _, left, _]: [i64; 4], result: &
     ensure!(rows > 0 && columns > 0, "its out_pad leaves nothing of the image");
     let sizes = [batch, rows, columns, filters];
     let operands = [image.id, shape(rw, &[0, cut_y, cut_x, 0]), shape(rw, &sizes)];
-    let kept = build(rw, "tosa.slice", &operands, &[], &Type::tensor(&sizes, &image.element))?;
+    let kept = build(rw, tosa::SLICE, &operands, &[], &Type::tensor(&sizes, &image.element))?;
     pad_with_zeros(rw, &kept, [top, height - top - rows, left, width - left - columns])
 }

@@ -1,5 +1,6 @@
 //! Chooses what becomes scalar.
 
+use crate::dialects::linalg;
 use crate::ir::{Block, Def, Module, Op, OpView, Type, Value, ValueView};
 use crate::rewrite::{Edge, Incoming};
 use rustc_hash::FxHashSet;
@@ -16,7 +17,7 @@ pub fn holds_one_scalar(ty: &Type) -> bool {
 }
 
 fn is_scalar_generic(op: OpView) -> bool {
-    op.is("linalg.generic") && op.operand_types().all(holds_one_scalar)
+    op.is(linalg::GENERIC) && op.operand_types().all(holds_one_scalar)
 }
 
 impl Choice {
@@ -48,7 +49,7 @@ impl Choice {
         choice.generics.retain(|&op| module.op(op).results().any(|result| values.contains(&result.id)));
         // An argument stays a tensor if a loop nest that stays makes one of its values.
         let stays = |source: &ValueView| {
-            source.defined_by("linalg.generic").is_some_and(|generic| !choice.generics.contains(&generic.id))
+            source.defined_by(linalg::GENERIC).is_some_and(|generic| !choice.generics.contains(&generic.id))
         };
         choice.arguments.retain(|&argument| {
             values.contains(&argument) && !sources(module.value(argument), &incoming).iter().any(stays)

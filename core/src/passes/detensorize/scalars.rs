@@ -52,13 +52,13 @@ impl Scalars {
     }
 
     fn tensor_of(&mut self, rw: &mut Rewriter, scalar: Value, ty: &Type) -> Value {
-        let source = rw.value(scalar).defined_by("tensor.extract").map(|extract| extract.operand(0));
+        let source = rw.value(scalar).defined_by(tensor::EXTRACT).map(|extract| extract.operand(0));
         if let Some(source) =
             source.filter(|source| source.ty() == ty && self.by_tensor.get(&source.id) == Some(&scalar))
         {
             return source.id;
         }
-        let wrap = |rw: &mut Rewriter| rw.op("tensor.from_elements").operands(&[scalar]).result(ty).build();
+        let wrap = |rw: &mut Rewriter| rw.op(tensor::FROM_ELEMENTS).operands(&[scalar]).result(ty).build();
         let wrapper = self.wrappers.entry((scalar, ty.clone())).or_insert_with(|| rw.at(rw.point_after(scalar), wrap));
         let tensor = rw.view(*wrapper).result(0).id;
         self.by_tensor.insert(tensor, scalar);

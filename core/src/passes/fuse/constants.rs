@@ -3,6 +3,7 @@
 use super::nest::{Nest, axes_by_loop, picked_loops, yielded};
 use super::{GENERIC, ensure_one_use};
 use crate::diagnostic::{ensure, reason};
+use crate::dialects::linalg;
 use crate::dialects::linalg::STRUCTURED_OPS;
 use crate::ir::{Attr, Attrs, Op, Type, ValueMap};
 use crate::passes::build::arith;
@@ -21,7 +22,7 @@ fn inline_fill(rw: &mut Rewriter, op: Op) -> Rewritten {
     let mut fills = Vec::new();
     for input in Nest::on_tensors(rw.view(op))?.inputs {
         if let Some(fill) =
-            rw.value(input.value).defined_by("linalg.fill").filter(|_| rw.value(input.argument).is_used())
+            rw.value(input.value).defined_by(linalg::FILL).filter(|_| rw.value(input.argument).is_used())
         {
             fills.push((input.argument, Nest::of(fill)?));
         }

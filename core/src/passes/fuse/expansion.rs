@@ -158,9 +158,9 @@ fn expand(
 fn rebuild(rw: &mut Rewriter, op: Op, nest: &Nest) -> Result<Op> {
     let operands: Vec<_> = nest.operands().map(|operand| operand.value).collect();
     let types: Vec<_> = nest.inits.iter().map(|init| rw.type_of(init.value)).collect();
-    Ok(match rw.view(op).name() {
-        "linalg.fill" | "linalg.copy" => like(rw, op).operands(&operands).results(&types).build(),
-        "linalg.transpose" => {
+    Ok(match rw.view(op).opcode() {
+        linalg::FILL | linalg::COPY => like(rw, op).operands(&operands).results(&types).build(),
+        linalg::TRANSPOSE => {
             let axes = nest.inputs.first().and_then(|input| axes_by_loop(&input.map)).unwrap_or_default();
             let permutation = Attr::i64s(&axes.into_iter().map(|axis| axis as i64).collect::<Vec<_>>());
             like(rw, op).operands(&operands).results(&types).attr("permutation", permutation).build()

@@ -10,6 +10,7 @@ mod unused;
 use super::canonicalize::{affine, linalg, tensor};
 use super::{Pass, Scope};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::linalg::GENERIC;
 use crate::ir::OpView;
 use crate::rewrite::{Greedy, rewrite_greedily};
 
@@ -34,8 +35,6 @@ pub static PASS: Pass = Pass {
     ],
     run: |rw, root, rules| rewrite_greedily(rw, root, rules, Greedy { top_down: true, ..Greedy::default() }).map(drop),
 };
-
-const GENERIC: &str = "linalg.generic";
 
 fn has_one_use(op: OpView) -> bool {
     op.results().flat_map(|result| result.users()).take(2).count() == 1

@@ -2,6 +2,7 @@
 
 use super::GENERIC;
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::linalg;
 use crate::dialects::linalg::ITERATOR_TYPE;
 use crate::ir::{AffineExpr, AffineMap, Attr, Attrs, Block, DYNAMIC, Op, OpView, Type, Value};
 use crate::passes::canonicalize::linalg::shapes::structured;
@@ -138,7 +139,7 @@ pub fn axes_by_loop(map: &AffineMap) -> Option<Vec<usize>> {
 pub fn index_ops(op: OpView) -> Vec<(Op, usize)> {
     let within = op.module.preorder(op.id).into_iter().map(|inner| op.module.op(inner));
     let is_own = |index: &OpView| {
-        index.is("linalg.index")
+        index.is(linalg::INDEX)
             && index.ancestors().find(|&outer| structured(outer).is_ok()).is_some_and(|outer| outer.id == op.id)
     };
     within.filter(is_own).filter_map(|index| Some((index.id, index.int("dim").ok()? as usize))).collect()

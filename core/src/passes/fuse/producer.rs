@@ -3,6 +3,7 @@
 use super::nest::{Coverage, Nest, Operand, axes_by_loop, index_ops, yielded};
 use super::{GENERIC, ensure_one_use};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::affine;
 use crate::ir::{AffineExpr, AffineMap, Attrs, Block, Def, Op, Type, Value};
 use crate::limits::AFFINE_TERMS;
 use crate::passes::build::linalg;
@@ -134,7 +135,7 @@ impl Fusion {
             let positions: Vec<_> = (0..loops).map(|at| linalg::index(rw, at)).collect();
             let position = |&(_, at): &(Op, usize)| {
                 let map = AffineMap::new(loops, self.to_producer.results.get(at).cloned());
-                rw.op("affine.apply").operands(&positions).attr("map", map.into()).result(&Type::Index).value()
+                rw.op(affine::APPLY).operands(&positions).attr("map", map.into()).result(&Type::Index).value()
             };
             let values: Vec<_> = indices.iter().map(position).collect();
             indices.iter().zip(values).try_for_each(|(&(index, _), value)| rw.replace(index, &[value]))

@@ -13,7 +13,7 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use std::ops::Range;
 
 pub const RULES: &[Rule] = &[
-    rule!(pad_before_collapse, ["tensor.pad"], "Pads first and then collapses, where no padded axis is a merged one."),
+    rule!(pad_before_collapse, [tensor::PAD], "Pads first and then collapses, where no padded axis is a merged one."),
     rule!(expand_before_pad, [EXPAND], "Expands first and then pads, where no padded axis is split."),
     rule!(expand_before_collapse, [EXPAND], "Expands first and then collapses, where the two change different axes."),
 ];
@@ -70,7 +70,7 @@ fn pad_before_collapse(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn expand_before_pad(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let pad = producer(view.operand(0), "tensor.pad")?;
+    let pad = producer(view.operand(0), tensor::PAD)?;
     ensure_one_use(pad)?;
     let (groups, mut sizes, source, ty) =
         (groups(view), output_shape(view), pad.operand(0).id, view.result(0).ty().clone());

@@ -36,7 +36,7 @@ fn start_from_empty(rw: &mut Rewriter, op: Op) -> Rewritten {
     for (position, init) in (nest.inputs.len()..).zip(&nest.inits) {
         let value = rw.value(init.value);
         let is_plain = value.ty().is_tensor() && value.ty().shaped().is_some_and(|shaped| shaped.layout.is_none());
-        if is_plain && value.defined_by("tensor.empty").is_none() && !rw.value(init.argument).is_used() {
+        if is_plain && value.defined_by(tensor::EMPTY).is_none() && !rw.value(init.argument).is_used() {
             if !writes_all(rw.view(op), init) && !rw.reproduce(&PARTLY_WRITTEN_INIT) {
                 continue;
             }

@@ -3,6 +3,7 @@
 use super::Narrowing;
 use super::safety::unless_aggressive;
 use crate::diagnostic::{Result, reason, refuse};
+use crate::dialects::tosa;
 use crate::ir::{Attr, Attrs, Dense, Op, OpView, Type};
 use crate::known_faults::{ARGMAX_LOSES_NAN_MODE, UNSIGNED_AS_SIGNED};
 use crate::numeric::FloatKind;
@@ -10,7 +11,7 @@ use crate::rewrite::Rewriter;
 
 impl Narrowing {
     pub(super) fn constant_fits(&self, op: OpView) -> bool {
-        op.is("tosa.const") && op.attr("values").is_some_and(|attr| self.attribute("", attr, &mut || true).is_ok())
+        op.is(tosa::CONST) && op.attr("values").is_some_and(|attr| self.attribute("", attr, &mut || true).is_ok())
     }
 
     pub(super) fn narrow_attributes(&self, rw: &mut Rewriter, op: Op) -> Result {
@@ -31,10 +32,10 @@ impl Narrowing {
     /// MLIR builds the ops that it has to check anew, from the attributes that it knows them to need.
     fn keeps(&self, rw: &mut Rewriter, op: Op, name: &str) -> bool {
         let op = rw.view(op);
-        match (op.name(), name) {
+        match (op.opcode(), name) {
             _ if self.is_aggressive => true,
-            ("tosa.argmax", "nan_mode") => op.operand(0).element().is_float() && !rw.reproduce(&ARGMAX_LOSES_NAN_MODE),
-            ("tosa.argmax" | "tosa.cast" | "tosa.clamp", _) => {
+            (tosa::ARGMAX, "nan_mode") => op.operand(0).element().is_float() && !rw.reproduce(&ARGMAX_LOSES_NAN_MODE),
+            (tosa::ARGMAX | tosa::CAST | tosa::CLAMP, _) => {
                 op.kind().spec().is_some_and(|spec| spec.attribute(name).is_some())
             }
             _ => true,

@@ -5,7 +5,7 @@ mod safety;
 
 use super::{Pass, PassOption, Scope, lower};
 use crate::diagnostic::{Reason, Result};
-use crate::dialects::verify_op;
+use crate::dialects::{func, tosa, verify_op};
 use crate::ir::{Attr, Op, OpView, Traits, Type, Value};
 use crate::rewrite::{Legality, Rewriter, Rules};
 
@@ -60,9 +60,9 @@ impl Narrowing {
 
     /// Whether the op has to be narrowed, or is one that the pass does not let stay.
     fn concerns(&self, op: OpView) -> bool {
-        match op.name() {
-            "func.func" | "func.return" => false,
-            _ if op.kind().dialect() != "tosa" => true,
+        match op.opcode() {
+            func::FUNC | func::RETURN => false,
+            _ if !tosa::DIALECT.has(op) => true,
             _ => op.operand_types().chain(op.result_types()).any(|ty| self.narrowed(ty).is_some()),
         }
     }
@@ -98,7 +98,7 @@ impl Narrowing {
     /// Narrows all that the op defines. With `casts`, the function goes on taking and returning wide tensors.
     fn narrow_types(&self, rw: &mut Rewriter, op: Op, casts: bool) {
         let cast = |rw: &mut Rewriter, value: Value, ty: &Type| {
-            rw.at(rw.point_after(value), |rw| rw.op("tosa.cast").operands(&[value]).result(ty).value())
+            rw.at(rw.point_after(value), |rw| rw.op(tosa::CAST).operands(&[value]).result(ty).value())
         };
         // Ops come after what they use, so only an argument of the function can still be wide.
         let operands = if casts { rw.view(op).operands().len() } else { 0 };
@@ -107,16 +107,16 @@ impl Narrowing {
             if let Some(ty) = self.narrowed(&rw.type_of(operand)) {
                 let narrow = cast(rw, operand, &ty);
                 let made = rw.value(narrow).defining_op().map(|op| op.id);
-                rw.replace_uses_where(operand, narrow, |user| Some(user.id) != made && !user.is("func.return"));
+                rw.replace_uses_where(operand, narrow, |user| Some(user.id) != made && !user.is(func::RETURN));
             }
         }
         for value in [rw.view(op).region_arguments(), rw.view(op).result_ids()].concat() {
             let wide = rw.type_of(value);
             let Some(ty) = self.narrowed(&wide) else { continue };
             rw.set_type(value, ty);
-            if casts && rw.value(value).users().any(|user| user.is("func.return")) {
+            if casts && rw.value(value).users().any(|user| user.is(func::RETURN)) {
                 let widened = cast(rw, value, &wide);
-                rw.replace_uses_where(value, widened, |user| user.is("func.return"));
+                rw.replace_uses_where(value, widened, |user| user.is(func::RETURN));
             }
         }
     }

@@ -2,13 +2,14 @@
 
 use super::{AGGRESSIVE, Narrowing};
 use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
-use crate::ir::{DYNAMIC, OpView, Type};
+use crate::dialects::{arith, func, tosa};
+use crate::ir::{DYNAMIC, OpView, Opcode, Type};
 
 /// The ops that only hold or move elements.
 #[rustfmt::skip]
-const COMPUTE_NOTHING: &[&str] = &[
-    "tosa.concat", "tosa.cond_if", "tosa.const", "tosa.identity", "tosa.pad", "tosa.reshape", "tosa.reverse",
-    "tosa.slice", "tosa.tile", "tosa.transpose", "tosa.while_loop", "tosa.yield",
+const COMPUTE_NOTHING: &[Opcode] = &[
+    tosa::CONCAT, tosa::COND_IF, tosa::CONST, tosa::IDENTITY, tosa::PAD, tosa::RESHAPE, tosa::REVERSE,
+    tosa::SLICE, tosa::TILE, tosa::TRANSPOSE, tosa::WHILE_LOOP, tosa::YIELD,
 ];
 
 pub(super) fn unless_aggressive(reason: Reason) -> Reason {
@@ -17,17 +18,17 @@ pub(super) fn unless_aggressive(reason: Reason) -> Reason {
 
 impl Narrowing {
     pub(super) fn check(&self, op: OpView) -> Result {
-        if op.kind().dialect() != "tosa" {
+        if !tosa::DIALECT.has(op) {
             return Err(reason!("the pass takes only functions that hold nothing but TOSA ops").help(
-                match op.name() {
-                    "func.call" => "run inline first",
-                    "arith.constant" if op.result(0).ty().is_tensor() => "run tosa-arith-const-to-tosa-const first",
+                match op.opcode() {
+                    func::CALL => "run inline first",
+                    arith::CONSTANT if op.result(0).ty().is_tensor() => "run tosa-arith-const-to-tosa-const first",
                     _ => "narrow before any pass that lowers TOSA",
                 },
             ));
         }
         ensure!(
-            !op.name().starts_with("tosa.variable_"),
+            !matches!(op.opcode(), tosa::VARIABLE_READ | tosa::VARIABLE_WRITE),
             "its type must stay that of the variable that it names, which the pass does not change"
         );
         if self.is_aggressive { Ok(()) } else { self.check_exact(op).map_err(unless_aggressive) }
@@ -35,17 +36,17 @@ impl Narrowing {
 
     fn check_exact(&self, op: OpView) -> Result {
         let target = &self.target;
-        match op.name() {
-            "tosa.argmax" if target.is_int() => check_argmax(op),
-            "tosa.clamp" if target.is_int() => Ok(()),
-            "tosa.cast" => {
+        match op.opcode() {
+            tosa::ARGMAX if target.is_int() => check_argmax(op),
+            tosa::CLAMP if target.is_int() => Ok(()),
+            tosa::CAST => {
                 let (from, to) = (self.narrow(op.operand(0).element()), op.result(0).element());
                 let is_alike = |ty: &Type| if target.is_int() { ty.is_int() } else { ty.is_float() };
                 let loses_bits = is_alike(&from) && is_alike(to) && from.width() > to.width();
                 ensure!(!loses_bits, "it would cast {from} to {to}, which can lose data");
                 Ok(())
             }
-            name if COMPUTE_NOTHING.contains(&name) => Ok(()),
+            opcode if COMPUTE_NOTHING.contains(&opcode) => Ok(()),
             _ => refuse!("the pass cannot tell that it gives the same results in {target}"),
         }
     }

@@ -10,14 +10,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many of the first operands have the result's axes, if a transpose can move into the op.
 fn moved_operands(op: OpView) -> Option<usize> {
-    match op.name() {
-        "tosa.const" | "tosa.reshape" | "tosa.transpose" => Some(0),
-        "tosa.negate" => {
-            op.operands().skip(1).all(|zero_point| zero_point.defined_by("tosa.const").is_some()).then_some(1)
+    match op.opcode() {
+        tosa::CONST | tosa::RESHAPE | tosa::TRANSPOSE => Some(0),
+        tosa::NEGATE => {
+            op.operands().skip(1).all(|zero_point| zero_point.defined_by(tosa::CONST).is_some()).then_some(1)
         }
-        "tosa.mul" => Some(2),
-        "tosa.table" => None,
-        name => is_elementwise(name).then(|| op.operands().len()),
+        tosa::MUL => Some(2),
+        tosa::TABLE => None,
+        opcode => is_elementwise(opcode).then(|| op.operands().len()),
     }
 }
 
@@ -63,30 +63,30 @@ impl Copies {
         let op = rw.view(op);
         let result = op.result(0).ranked()?;
         let ty = Type::tensor(&permuted(&result.shape, perms)?, &result.element);
-        match op.name() {
-            "tosa.transpose" => {
+        match op.opcode() {
+            tosa::TRANSPOSE => {
                 ensure!(is_identity(&permuted(op.ints("perms")?, perms)?), "the two transposes do not cancel");
                 Ok(op.operand(0).ranked()?.id)
             }
-            "tosa.const" => {
+            tosa::CONST => {
                 let values = transposed(op.read("values", Attr::as_dense)?, perms)?;
                 ensure!(*values.ty() == ty, "the constant is quantized");
                 Ok(tosa::constant(rw, values, &ty))
             }
-            "tosa.reshape" => {
+            tosa::RESHAPE => {
                 let [length] = op.operand(0).sizes()?;
                 let long_axes = result.shape.iter().filter(|&&size| size != 1).count();
                 ensure!(long_axes == 1 || (long_axes == 0 && length == 1), "it does more than add axes of size 1");
                 let (input, sizes) = (op.operand(0).id, permuted(&op.operand(1).constant_ints()?, perms)?);
                 let shape = tosa::shape(rw, &sizes);
-                Ok(rw.op("tosa.reshape").operands(&[input, shape]).result(&ty).value())
+                Ok(rw.op(tosa::RESHAPE).operands(&[input, shape]).result(&ty).value())
             }
-            name => {
+            opcode => {
                 let mut operands = op.operand_ids();
                 let moved = operands.iter_mut().take(moved_operands(op).unwrap_or(0));
                 moved.for_each(|operand| *operand = self.of(*operand));
-                let (name, attrs) = (name.to_owned(), op.attrs().clone());
-                let copy = rw.op(&name).operands(&operands).attrs(&attrs).result(&ty).build();
+                let attrs = op.attrs().clone();
+                let copy = rw.op(opcode).operands(&operands).attrs(&attrs).result(&ty).build();
                 // The input of a transpose that cancels may have sizes that its result left dynamic.
                 verify_op(rw.view(copy))?;
                 Ok(rw.view(copy).result(0).id)

@@ -9,6 +9,7 @@ mod fan_in;
 use super::permutation::is_identity;
 use super::{Pass, Scope};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::tosa;
 use crate::ir::{Op, OpView, Value};
 use crate::rewrite::{Rewriter, Rules};
 use fan_in::Copies;
@@ -39,7 +40,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
         return Ok(());
     }
     let mut transposes = module.postorder(function);
-    transposes.retain(|&op| rw.view(op).is("tosa.transpose"));
+    transposes.retain(|&op| rw.view(op).is(tosa::TRANSPOSE));
     let mut copies = FxHashMap::default();
     let mut candidates = Vec::new();
     for transpose in transposes {
@@ -82,12 +83,12 @@ fn drop_wasteful(rw: &Rewriter, candidates: &mut Vec<Candidate>) {
     while !std::mem::replace(&mut settled, true) {
         for (Candidate { perms, fan_in, .. }, kept) in candidates.iter().zip(&mut kept).rev().filter(|(_, kept)| **kept)
         {
-            let goes_too = |user: OpView| match user.is("tosa.transpose") {
+            let goes_too = |user: OpView| match user.is(tosa::TRANSPOSE) {
                 true => user.ints("perms").is_ok_and(|theirs| theirs == perms),
                 false => covering.get(&(user.id, perms)).is_some_and(|&count| count > 0),
             };
             let mut ops = fan_in.iter().map(|&op| rw.view(op));
-            if !ops.all(|op| op.is("tosa.const") || op.result(0).users().all(goes_too)) {
+            if !ops.all(|op| op.is(tosa::CONST) || op.result(0).users().all(goes_too)) {
                 (*kept, settled) = (false, false);
                 fan_in.iter().for_each(|&op| *covering.entry((op, perms)).or_insert(1) -= 1);
             }

@@ -4,7 +4,7 @@
 
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::tosa::stored;
-use crate::ir::{Attr, Dense, Type, Value};
+use crate::ir::{Attr, Dense, Opcode, Type, Value};
 use crate::numeric::{max_unsigned, min_signed};
 use crate::passes::build::tosa;
 use crate::rewrite::Rewriter;
@@ -26,19 +26,19 @@ pub fn constant_like(rw: &mut Rewriter, x: Value, number: impl FnOnce(&Type) -> 
 }
 
 /// An elementwise op whose result is a `ty`.
-pub fn apply(rw: &mut Rewriter, name: &str, operands: &[Value], ty: &Type) -> Value {
-    rw.op(name).operands(operands).result(ty).value()
+pub fn apply(rw: &mut Rewriter, opcode: Opcode, operands: &[Value], ty: &Type) -> Value {
+    rw.op(opcode).operands(operands).result(ty).value()
 }
 
 /// An elementwise op of `x` and a number.
-pub fn with_number(rw: &mut Rewriter, name: &str, x: Value, number: i128) -> Result<Value> {
+pub fn with_number(rw: &mut Rewriter, opcode: Opcode, x: Value, number: i128) -> Result<Value> {
     let number = constant_like(rw, x, |element| Attr::int(number, element))?;
-    Ok(apply(rw, name, &[x, number], &rw.type_of(x)))
+    Ok(apply(rw, opcode, &[x, number], &rw.type_of(x)))
 }
 
 pub fn cast(rw: &mut Rewriter, x: Value, element: &Type) -> Value {
     let ty = rw.type_of(x);
-    if ty.element() == element { x } else { apply(rw, "tosa.cast", &[x], &ty.with_element(element)) }
+    if ty.element() == element { x } else { apply(rw, tosa::CAST, &[x], &ty.with_element(element)) }
 }
 
 /// Flips the top bit, which takes 0 to 255 to -128 to 127 in the same order, and back. A zero point stays a constant.
@@ -46,7 +46,7 @@ pub fn flip(rw: &mut Rewriter, x: Value) -> Result<Value> {
     let (ty, top_bit) = (rw.type_of(x), min_signed(width(rw, x)));
     match rw.value(x).constant_int().filter(|_| ty.static_shape().is_some()) {
         Some(known) => Ok(tosa::constant(rw, Dense::splat(ty.clone(), Attr::int(known ^ top_bit, ty.element())), &ty)),
-        None => with_number(rw, "tosa.bitwise_xor", x, top_bit),
+        None => with_number(rw, tosa::BITWISE_XOR, x, top_bit),
     }
 }
 
@@ -57,14 +57,14 @@ pub fn extend(rw: &mut Rewriter, x: Value, element: &Type) -> Result<Value> {
         return Ok(x);
     }
     let extended = cast(rw, x, element);
-    with_number(rw, "tosa.bitwise_and", extended, max_unsigned(narrow) as i128)
+    with_number(rw, tosa::BITWISE_AND, extended, max_unsigned(narrow) as i128)
 }
 
 /// Takes signed numbers to the nearest unsigned ones of a narrower type.
 pub fn saturate(rw: &mut Rewriter, x: Value, element: &Type) -> Value {
     let ty = rw.type_of(x);
     let [low, high] = [0, max_unsigned(element.width().unwrap_or(0)) as i128].map(|it| Attr::int(it, ty.element()));
-    let clamped = rw.op("tosa.clamp").operands(&[x]).attr("min_val", low).attr("max_val", high).result(&ty).value();
+    let clamped = rw.op(tosa::CLAMP).operands(&[x]).attr("min_val", low).attr("max_val", high).result(&ty).value();
     cast(rw, clamped, element)
 }
 
@@ -75,11 +75,11 @@ pub fn to_float(rw: &mut Rewriter, x: Value, float: &Type) -> Result<Value> {
     }
     ensure!(float.width() <= Some(64), "no signed integer is wide enough to take its elements to {float}");
     // A number with its top bit set is halved, and doubled as a float. Its last bit still decides the rounding.
-    let half = with_number(rw, "tosa.logical_right_shift", x, 1)?;
-    let last_bit = with_number(rw, "tosa.bitwise_and", x, 1)?;
-    let half = apply(rw, "tosa.bitwise_or", &[half, last_bit], &rw.type_of(x));
+    let half = with_number(rw, tosa::LOGICAL_RIGHT_SHIFT, x, 1)?;
+    let last_bit = with_number(rw, tosa::BITWISE_AND, x, 1)?;
+    let half = apply(rw, tosa::BITWISE_OR, &[half, last_bit], &rw.type_of(x));
     let [small, half] = [x, half].map(|integer| cast(rw, integer, float));
-    let large = apply(rw, "tosa.add", &[half, half], &rw.type_of(half));
+    let large = apply(rw, tosa::ADD, &[half, half], &rw.type_of(half));
     choose_from(rw, x, 0.0, small, large)
 }
 
@@ -92,15 +92,15 @@ pub fn from_float(rw: &mut Rewriter, x: Value, element: &Type) -> Result<Value> 
     let x = if width(rw, x) < 64 { cast(rw, x, &Type::F64) } else { x };
     let top_bit = -(min_signed(64) as f64);
     let offset = constant_like(rw, x, |float| Attr::number(top_bit, float))?;
-    let rest = apply(rw, "tosa.sub", &[x, offset], &rw.type_of(x));
+    let rest = apply(rw, tosa::SUB, &[x, offset], &rw.type_of(x));
     let [small, rest] = [x, rest].map(|float| cast(rw, float, element));
-    let (small, large) = (with_number(rw, "tosa.maximum", small, 0)?, flip(rw, rest)?);
+    let (small, large) = (with_number(rw, tosa::MAXIMUM, small, 0)?, flip(rw, rest)?);
     choose_from(rw, x, top_bit, large, small)
 }
 
 /// `then` where `x` is at least `bound`.
 fn choose_from(rw: &mut Rewriter, x: Value, bound: f64, then: Value, otherwise: Value) -> Result<Value> {
     let bound = constant_like(rw, x, |element| Attr::number(bound, element))?;
-    let reaches = apply(rw, "tosa.greater_equal", &[x, bound], &rw.type_of(x).with_element(&Type::I1));
-    Ok(apply(rw, "tosa.select", &[reaches, then, otherwise], &rw.type_of(then)))
+    let reaches = apply(rw, tosa::GREATER_EQUAL, &[x, bound], &rw.type_of(x).with_element(&Type::I1));
+    Ok(apply(rw, tosa::SELECT, &[reaches, then, otherwise], &rw.type_of(then)))
 }

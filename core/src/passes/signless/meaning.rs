@@ -43,31 +43,37 @@ impl Reader {
         let (reads, unsigned_result) = (unsigned.contains(&true), is_unsigned(op.result(0).ty()));
         let is_ranked = op.operand_types().all(|ty| ty.rank().is_some());
         let widens = from.width() < stored_type(to).width();
-        let rewrite: Rewrite = match op.name().strip_prefix("tosa.")? {
-            "cast" if from.is_float() && to.is_unsigned_int() => {
+        let rewrite: Rewrite = match op.opcode() {
+            tosa::CAST if from.is_float() && to.is_unsigned_int() => {
                 |it, rw, x| bits::from_float(rw, x[0], &it.element(rw))
             }
-            "cast" if to.is_unsigned_int() && to.width() == Some(1) && stored_type(from).width() > Some(1) => {
+            tosa::CAST if to.is_unsigned_int() && to.width() == Some(1) && stored_type(from).width() > Some(1) => {
                 Self::lowest_bit
             }
-            "avg_pool2d" if reads || unsigned_result => Self::average,
-            "matmul" if reads || unsigned_result => Self::multiply_matrices,
-            "conv2d" | "conv3d" | "depthwise_conv2d" | "transpose_conv2d" if reads || unsigned_result => Self::convolve,
+            tosa::AVG_POOL2D if reads || unsigned_result => Self::average,
+            tosa::MATMUL if reads || unsigned_result => Self::multiply_matrices,
+            tosa::CONV2D | tosa::CONV3D | tosa::DEPTHWISE_CONV2D | tosa::TRANSPOSE_CONV2D
+                if reads || unsigned_result =>
+            {
+                Self::convolve
+            }
             _ if !reads => return None,
-            "cast" if to.is_float() => |it, rw, x| bits::to_float(rw, x[0], &it.element(rw)),
-            "cast" if widens => Self::widen,
-            "abs" => |_, _, x| Ok(x[0]),
-            "greater" | "greater_equal" | "argmax" => Self::compare,
-            "maximum" | "minimum" | "clamp" | "max_pool2d" | "reduce_max" | "reduce_min" => Self::pick,
-            "negate" if from.width() == Some(8) => Self::pick,
+            tosa::CAST if to.is_float() => |it, rw, x| bits::to_float(rw, x[0], &it.element(rw)),
+            tosa::CAST if widens => Self::widen,
+            tosa::ABS => |_, _, x| Ok(x[0]),
+            tosa::GREATER | tosa::GREATER_EQUAL | tosa::ARGMAX => Self::compare,
+            tosa::MAXIMUM | tosa::MINIMUM | tosa::CLAMP | tosa::MAX_POOL2D | tosa::REDUCE_MAX | tosa::REDUCE_MIN => {
+                Self::pick
+            }
+            tosa::NEGATE if from.width() == Some(8) => Self::pick,
             // Without zero points, every negation saturates to 0.
-            "negate" if from.is_int() => |_, rw, x| with_number(rw, "tosa.bitwise_and", x[0], 0),
-            "add" | "sub" | "reduce_sum" if from.width() < Some(64) && is_ranked => Self::sum,
-            "resize" if op.case("mode").is_ok_and(|mode| mode == "BILINEAR") => Self::blend,
-            "mul" if widens => Self::multiply,
-            "apply_scale" => Self::scale,
-            "arithmetic_right_shift" => Self::shift_right,
-            "table" => Self::look_up,
+            tosa::NEGATE if from.is_int() => |_, rw, x| with_number(rw, tosa::BITWISE_AND, x[0], 0),
+            tosa::ADD | tosa::SUB | tosa::REDUCE_SUM if from.width() < Some(64) && is_ranked => Self::sum,
+            tosa::RESIZE if op.case("mode").is_ok_and(|mode| mode == "BILINEAR") => Self::blend,
+            tosa::MUL if widens => Self::multiply,
+            tosa::APPLY_SCALE => Self::scale,
+            tosa::ARITHMETIC_RIGHT_SHIFT => Self::shift_right,
+            tosa::TABLE => Self::look_up,
             _ => return None,
         };
         Some(Self { op: op.id, rewrite, unsigned, unsigned_result })
@@ -88,7 +94,7 @@ impl Reader {
         let (operands, declared) = (view.operand_ids(), view.result(0).ty().clone());
         let mut value = (self.rewrite)(self, rw, operands)?;
         if rw.type_of(value) != declared {
-            value = bits::apply(rw, "tosa.cast", &[value], &declared);
+            value = bits::apply(rw, tosa::CAST, &[value], &declared);
         }
         rw.replace(self.op, &[value])
     }
@@ -103,8 +109,8 @@ impl Reader {
     }
 
     fn again_with(&self, rw: &mut Rewriter, operands: &[Value], attrs: &Attrs, element: &Type) -> Value {
-        let (name, ty) = (rw.view(self.op).name().to_owned(), rw.view(self.op).result(0).ty().with_element(element));
-        rw.op(&name).operands(operands).attrs(attrs).result(&ty).value()
+        let (opcode, ty) = (rw.view(self.op).opcode(), rw.view(self.op).result(0).ty().with_element(element));
+        rw.op(opcode).operands(operands).attrs(attrs).result(&ty).value()
     }
 
     /// The operands, with `change` made to the unsigned ones.
@@ -120,7 +126,7 @@ impl Reader {
 
     fn lowest_bit(&self, rw: &mut Rewriter, x: Vec<Value>) -> Result<Value> {
         let integer = cast(rw, x[0], &Type::int(width(rw, x[0])));
-        with_number(rw, "tosa.bitwise_and", integer, 1)
+        with_number(rw, tosa::BITWISE_AND, integer, 1)
     }
 
     fn compare(&self, rw: &mut Rewriter, x: Vec<Value>) -> Result<Value> {
@@ -169,14 +175,14 @@ impl Reader {
     /// Rounding adds the last bit that was shifted out.
     fn shift_right(&self, rw: &mut Rewriter, x: Vec<Value>) -> Result<Value> {
         let ty = rw.view(self.op).result(0).ty().clone();
-        let shifted = bits::apply(rw, "tosa.logical_right_shift", &x, &ty);
+        let shifted = bits::apply(rw, tosa::LOGICAL_RIGHT_SHIFT, &x, &ty);
         if !rw.view(self.op).flag("round") {
             return Ok(shifted);
         }
-        let doubled = with_number(rw, "tosa.logical_left_shift", x[0], 1)?;
-        let all_but_last = bits::apply(rw, "tosa.logical_right_shift", &[doubled, x[1]], &ty);
-        let (shifted, last_bit) = (flip(rw, shifted)?, with_number(rw, "tosa.bitwise_and", all_but_last, 1)?);
-        let rounded = bits::apply(rw, "tosa.add", &[shifted, last_bit], &ty);
+        let doubled = with_number(rw, tosa::LOGICAL_LEFT_SHIFT, x[0], 1)?;
+        let all_but_last = bits::apply(rw, tosa::LOGICAL_RIGHT_SHIFT, &[doubled, x[1]], &ty);
+        let (shifted, last_bit) = (flip(rw, shifted)?, with_number(rw, tosa::BITWISE_AND, all_but_last, 1)?);
+        let rounded = bits::apply(rw, tosa::ADD, &[shifted, last_bit], &ty);
         flip(rw, rounded)
     }
 
@@ -190,7 +196,7 @@ impl Reader {
         let lowered = flip(rw, table)?;
         let found = self.again(rw, &[position, lowered], &element);
         let fraction_bits = if width(rw, position) == 16 { 7 } else { 0 };
-        with_number(rw, "tosa.add", found, -min_signed(width(rw, table)) << fraction_bits)
+        with_number(rw, tosa::ADD, found, -min_signed(width(rw, table)) << fraction_bits)
     }
 
     /// Makes an operand signed, such that it stays as far from its zero point. Only 8 bits can have one other than 0.
@@ -234,7 +240,7 @@ impl Reader {
         let sums = self.again(rw, &x, &accumulator);
         let bias = if self.unsigned[2] { extend(rw, bias, &Type::I64)? } else { cast(rw, bias, &Type::I64) };
         let terms = [cast(rw, sums, &Type::I64), tosa::reshape(rw, bias, &Type::tensor(&sizes, &Type::I64))];
-        Ok(bits::apply(rw, "tosa.add", &terms, &rw.type_of(terms[0])))
+        Ok(bits::apply(rw, tosa::ADD, &terms, &rw.type_of(terms[0])))
     }
 
     fn average(&self, rw: &mut Rewriter, mut x: Vec<Value>) -> Result<Value> {
@@ -253,7 +259,7 @@ impl Reader {
                 let average = self.again(rw, &x, &Type::I32);
                 match bits < Some(32) {
                     true => Ok(bits::saturate(rw, average, &element)),
-                    false => with_number(rw, "tosa.maximum", average, 0),
+                    false => with_number(rw, tosa::MAXIMUM, average, 0),
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Which function calls which.
 
 use super::Symbols;
+use crate::dialects::func;
 use crate::ir::{Module, Op, OpView};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -9,14 +10,14 @@ use rustc_hash::FxBuildHasher;
 pub struct CallGraph(IndexMap<Op, IndexSet<Op, FxBuildHasher>, FxBuildHasher>);
 
 fn is_defined_function(op: OpView) -> bool {
-    op.is("func.func") && op.entry(0).is_some()
+    op.is(func::FUNC) && op.entry(0).is_some()
 }
 
 /// The calls within an op to functions that have a body, each with its callee.
 pub fn calls_within(module: &Module, symbols: &Symbols, op: Op) -> Vec<(Op, Op)> {
     let callee = |call: OpView| {
-        let name = call.attr("callee").filter(|_| call.is("func.call"))?.as_symbol();
-        symbols.named_by(call).into_iter().find(|&symbol| module.op(symbol).symbol_name() == name)
+        let opcode = call.attr("callee").filter(|_| call.is(func::CALL))?.as_symbol();
+        symbols.named_by(call).into_iter().find(|&symbol| module.op(symbol).symbol_name() == opcode)
     };
     let calls = module.preorder(op).into_iter().filter_map(|call| Some((call, callee(module.op(call))?)));
     calls.filter(|&(_, callee)| is_defined_function(module.op(callee))).collect()

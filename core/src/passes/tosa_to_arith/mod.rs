@@ -4,6 +4,7 @@ mod apply_scale;
 
 use super::{Pass, PassOption, Scope, lower};
 use crate::diagnostic::{Result, reason};
+use crate::dialects::{arith, tosa};
 use crate::ir::{Op, OpView};
 use crate::rewrite::{Legality, Rewriter, Rewritten, Rule, Rules, rule};
 
@@ -24,15 +25,15 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-const RULES: &[Rule] = &[rule!(lower_const, ["tosa.const"], "Holds the same elements in an arith.constant.")];
+const RULES: &[Rule] = &[rule!(lower_const, [tosa::CONST], "Holds the same elements in an arith.constant.")];
 
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     let scales = rw.settings.flag(INCLUDE_APPLY_RESCALE);
-    let legality = |op: OpView| match op.name() {
-        "tosa.const" => Legality::Illegal,
-        "tosa.apply_scale" if scales => Legality::Illegal,
-        "tosa.apply_scale" => Legality::Legal,
-        _ if op.kind().dialect() == "arith" => Legality::Legal,
+    let legality = |op: OpView| match op.opcode() {
+        tosa::CONST => Legality::Illegal,
+        tosa::APPLY_SCALE if scales => Legality::Illegal,
+        tosa::APPLY_SCALE => Legality::Legal,
+        _ if arith::DIALECT.has(op) => Legality::Legal,
         _ => Legality::Tolerated,
     };
     lower(&PASS, rw, root, rules, &legality)

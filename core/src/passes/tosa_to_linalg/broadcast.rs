@@ -1,6 +1,7 @@
 //! Broadcasting. A size that is statically 1 only needs a 0 in an indexing map; one that is 1 at run time needs a copy.
 
 use crate::diagnostic::Result;
+use crate::dialects::scf;
 use crate::ir::{AffineExpr, AffineMap, DYNAMIC, Ranked, Value};
 use crate::passes::build::{Extent, arith, linalg, tensor};
 use crate::rewrite::Rewriter;
@@ -21,7 +22,7 @@ impl Indices {
 
     fn dim(&mut self, rw: &mut Rewriter, tensor: Value, axis: usize) -> Value {
         let axis = self.get(rw, axis);
-        rw.op("tensor.dim").operands(&[tensor, axis]).result(&crate::ir::Type::Index).value()
+        rw.op(tensor::DIM).operands(&[tensor, axis]).result(&crate::ir::Type::Index).value()
     }
 }
 
@@ -60,7 +61,7 @@ fn result_size(rw: &mut Rewriter, indices: &mut Indices, operands: &[Ranked], ax
     let mut largest = indices.dim(rw, first.id, axis);
     for other in others {
         let size = indices.dim(rw, other.id, axis);
-        largest = arith::apply(rw, "arith.maxui", &[largest, size]);
+        largest = arith::apply(rw, arith::MAXUI, &[largest, size]);
     }
     (Extent::Dynamic(largest), others.is_empty().then_some(first.id))
 }
@@ -77,7 +78,7 @@ fn stretch_if_one(
     let actual = indices.dim(rw, operand.id, axis);
     let is_one = arith::compare(rw, "eq", actual, one);
     let yielding = |rw: &mut Rewriter, value| {
-        rw.op("scf.yield").operands(&[value]).build();
+        rw.op(scf::YIELD).operands(&[value]).build();
         Ok(())
     };
     let then = rw.region(&[], |rw, _| {
@@ -95,7 +96,7 @@ fn stretch_if_one(
         yielding(rw, repeated)
     })?;
     let otherwise = rw.region(&[], |rw, _| yielding(rw, operand.id))?;
-    Ok(rw.op("scf.if").operands(&[is_one]).result(&operand.ty).region(then).region(otherwise).value())
+    Ok(rw.op(scf::IF).operands(&[is_one]).result(&operand.ty).region(then).region(otherwise).value())
 }
 
 /// The map of an operand of that rank that follows the loops, but stays at 0 on the axes that it is broadcast along.

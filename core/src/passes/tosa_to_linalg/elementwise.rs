@@ -4,6 +4,7 @@ use super::broadcast::{broadcast, reading_first};
 use super::scalar::{self, ELEMENTWISE_OPS};
 use super::{numeric, replace_with_cast, signless};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::tosa;
 use crate::ir::{Op, OpView, Ranked, ValueView};
 use crate::passes::build::{linalg, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
@@ -14,15 +15,15 @@ pub const RULES: &[Rule] = &[
         ELEMENTWISE_OPS,
         "Computes each element in the body of a linalg.generic, whose indexing maps do the broadcasting."
     ),
-    rule!(drop_identity, ["tosa.identity"], "Uses the operand in place of the result."),
+    rule!(drop_identity, [tosa::IDENTITY], "Uses the operand in place of the result."),
 ];
 
 /// How many operands are tensors to broadcast, and how many after those are one-element parameters that are only
 /// known at run time.
 fn operand_counts(op: OpView) -> (usize, usize) {
-    let tensors = match op.name() {
-        "tosa.mul" => 2,
-        "tosa.negate" => 1,
+    let tensors = match op.opcode() {
+        tosa::MUL => 2,
+        tosa::NEGATE => 1,
         _ => op.operands().len(),
     };
     let is_known = |parameter: ValueView| parameter.constant().is_some_and(|attr| attr.scalar_or_splat().is_some());

@@ -2,6 +2,7 @@
 
 use super::numeric;
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::{index, math, tosa};
 use crate::ir::{AffineMap, Op, Ranked, Type, Value};
 use crate::passes::build::arith::{self, apply, cast};
 use crate::passes::build::linalg::{self, Operands};
@@ -9,10 +10,10 @@ use crate::passes::build::{Extent, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_fft2d, ["tosa.fft2d"], "Sums every complex input, turned by its angle, into every output."),
+    rule!(lower_fft2d, [tosa::FFT2D], "Sums every complex input, turned by its angle, into every output."),
     rule!(
         lower_rfft2d,
-        ["tosa.rfft2d"],
+        [tosa::RFFT2D],
         "Sums every real input, turned by its angle, into the half of the outputs that is not redundant."
     ),
 ];
@@ -32,11 +33,11 @@ fn lower_fft2d(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (inputs, inverse) = (images(rw, op)?, rw.view(op).flag("inverse"));
     let sizes = tensor::sizes(rw, inputs[0].id);
     transform(rw, op, &inputs, &sizes, inverse, |rw, x, [cos, sin]| {
-        let products = [[x[0], cos], [x[1], sin]].map(|factors| apply(rw, "arith.mulf", &factors));
-        let real = apply(rw, "arith.addf", &products);
-        let products = [[x[1], cos], [x[0], sin]].map(|factors| apply(rw, "arith.mulf", &factors));
-        let imaginary = apply(rw, "arith.subf", &products);
-        vec![apply(rw, "arith.addf", &[x[2], real]), apply(rw, "arith.addf", &[x[3], imaginary])]
+        let products = [[x[0], cos], [x[1], sin]].map(|factors| apply(rw, arith::MULF, &factors));
+        let real = apply(rw, arith::ADDF, &products);
+        let products = [[x[1], cos], [x[0], sin]].map(|factors| apply(rw, arith::MULF, &factors));
+        let imaginary = apply(rw, arith::SUBF, &products);
+        vec![apply(rw, arith::ADDF, &[x[2], real]), apply(rw, arith::ADDF, &[x[3], imaginary])]
     })
 }
 
@@ -45,12 +46,12 @@ fn lower_rfft2d(rw: &mut Rewriter, op: Op) -> Rewritten {
     let mut sizes = tensor::sizes(rw, inputs[0].id);
     let [one, two] = [1, 2].map(|number| arith::index(rw, number));
     let width = sizes[2].value(rw);
-    let half = arith::apply_folded(rw, "arith.divui", &[width, two]);
-    let kept = arith::apply_folded(rw, "arith.addi", &[half, one]);
+    let half = arith::apply_folded(rw, arith::DIVUI, &[width, two]);
+    let kept = arith::apply_folded(rw, arith::ADDI, &[half, one]);
     sizes[2] = Extent::of(rw, kept);
     transform(rw, op, &inputs, &sizes, false, |rw, x, turn| {
-        let [real, imaginary] = turn.map(|part| apply(rw, "arith.mulf", &[x[0], part]));
-        vec![apply(rw, "arith.addf", &[x[1], real]), apply(rw, "arith.subf", &[x[2], imaginary])]
+        let [real, imaginary] = turn.map(|part| apply(rw, arith::MULF, &[x[0], part]));
+        vec![apply(rw, arith::ADDF, &[x[1], real]), apply(rw, arith::SUBF, &[x[2], imaginary])]
     })
 }
 
@@ -73,8 +74,8 @@ fn transform(
     let inits = [zeros()?, zeros()?];
     let to_float = |rw: &mut Rewriter, index| {
         let integer =
-            cast(rw, "arith.index_castui", index, &Type::int(if element.width() > Some(32) { 64 } else { 32 }));
-        cast(rw, "arith.uitofp", integer, element)
+            cast(rw, arith::INDEX_CASTUI, index, &Type::int(if element.width() > Some(32) { 64 } else { 32 }));
+        cast(rw, arith::UITOFP, integer, element)
     };
     let periods = [1, 2].map(|axis| tensor::dim_folded(rw, inputs[0].id, axis));
     let full_turn = arith::number(rw, std::f64::consts::TAU, element);
@@ -85,19 +86,19 @@ fn transform(
     let inputs: Vec<_> = inputs.iter().map(|input| input.id).collect();
     let results = linalg::generic(rw, Operands { inputs: &inputs, inits: &inits }, maps, &[3, 4], |rw, x| {
         let [out_y, out_x, in_y, in_x] = [1, 2, 3, 4].map(|axis| linalg::index(rw, axis));
-        let products = [[in_y, out_y], [in_x, out_x]].map(|factors| apply(rw, "index.mul", &factors));
+        let products = [[in_y, out_y], [in_x, out_x]].map(|factors| apply(rw, index::MUL, &factors));
         // Whole turns are dropped while the numbers are still exact.
         let steps = [0, 1]
-            .map(|axis| apply(rw, "index.remu", &[products[axis], periods[axis]]))
+            .map(|axis| apply(rw, index::REMU, &[products[axis], periods[axis]]))
             .map(|steps| to_float(rw, steps));
-        let turns = [0, 1].map(|axis| apply(rw, "arith.divf", &[steps[axis], float_periods[axis]]));
-        let turns = apply(rw, "arith.addf", &turns);
-        let mut angle = apply(rw, "arith.mulf", &[full_turn, turns]);
+        let turns = [0, 1].map(|axis| apply(rw, arith::DIVF, &[steps[axis], float_periods[axis]]));
+        let turns = apply(rw, arith::ADDF, &turns);
+        let mut angle = apply(rw, arith::MULF, &[full_turn, turns]);
         if inverse {
             let minus_one = arith::number(rw, -1.0, element);
-            angle = apply(rw, "arith.mulf", &[angle, minus_one]);
+            angle = apply(rw, arith::MULF, &[angle, minus_one]);
         }
-        let turn = ["math.cos", "math.sin"].map(|name| apply(rw, name, &[angle]));
+        let turn = [math::COS, math::SIN].map(|opcode| apply(rw, opcode, &[angle]));
         Ok(accumulate(rw, x, turn))
     })?;
     let declared: Vec<_> = rw.view(op).result_types().cloned().collect();

@@ -8,16 +8,16 @@ use crate::passes::build::{linalg, tensor, tosa};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_reverse, ["tosa.reverse"], "Fetches each element from the mirrored position on the axis."),
+    rule!(lower_reverse, [tosa::REVERSE], "Fetches each element from the mirrored position on the axis."),
     rule!(
         lower_tile,
-        ["tosa.tile"],
+        [tosa::TILE],
         "Broadcasts along a new axis before each old one, then reshapes to merge each pair."
     ),
-    rule!(lower_gather, ["tosa.gather"], "Fetches each row from the position that the indices give."),
+    rule!(lower_gather, [tosa::GATHER], "Fetches each row from the position that the indices give."),
     rule!(
         lower_table,
-        ["tosa.table"],
+        [tosa::TABLE],
         "Looks each element up in the table, and for 16 bits interpolates between two entries."
     ),
 ];
@@ -37,8 +37,8 @@ fn lower_reverse(rw: &mut Rewriter, op: Op) -> Rewritten {
                 return index;
             }
             let one = arith::index(rw, 1);
-            let last = apply(rw, "arith.subi", &[size, one]);
-            apply(rw, "arith.subi", &[last, index])
+            let last = apply(rw, arith::SUBI, &[size, one]);
+            apply(rw, arith::SUBI, &[last, index])
         };
         let positions: Vec<_> = (0..input.rank()).map(position).collect();
         Ok(tensor::extract(rw, input.id, &positions))
@@ -99,7 +99,7 @@ fn lower_gather(rw: &mut Rewriter, op: Op) -> Rewritten {
     let dynamic: Vec<_> = result.dynamic_axes().filter_map(size_of).collect();
     let init = tensor::empty(rw, &result.ty, &dynamic);
     let gathered = linalg::elementwise(rw, &[indices.id], vec![AffineMap::picking(3, 0..2)], init, |rw, x| {
-        let position = [linalg::index(rw, 0), cast(rw, "arith.index_cast", x[0], &Type::Index), linalg::index(rw, 2)];
+        let position = [linalg::index(rw, 0), cast(rw, arith::INDEX_CAST, x[0], &Type::Index), linalg::index(rw, 2)];
         Ok(tensor::extract(rw, values.id, &position))
     })?;
     rw.replace(op, &[gathered])
@@ -125,24 +125,24 @@ fn lower_table(rw: &mut Rewriter, op: Op) -> Rewritten {
 }
 
 fn look_up_i8(rw: &mut Rewriter, x: Value, table: Value) -> Result<Value> {
-    let signed = [cast(rw, "arith.index_cast", x, &Type::Index), arith::index(rw, 128)];
-    let position = apply(rw, "arith.addi", &signed);
+    let signed = [cast(rw, arith::INDEX_CAST, x, &Type::Index), arith::index(rw, 128)];
+    let position = apply(rw, arith::ADDI, &signed);
     Ok(tensor::extract(rw, table, &[position]))
 }
 
 /// The upper nine bits pick an entry, and the lower seven say how far to go towards the next.
 fn interpolate_i16(rw: &mut Rewriter, x: Value, table: Value) -> Result<Value> {
-    let x = cast(rw, "arith.extsi", x, &Type::I32);
+    let x = cast(rw, arith::EXTSI, x, &Type::I32);
     let [offset, seven, one, low_bits] = [32768, 7, 1, 127].map(|number| arith::int(rw, number, &Type::I32));
-    let unsigned = apply(rw, "arith.addi", &[x, offset]);
-    let entry = apply(rw, "arith.shrui", &[unsigned, seven]);
-    let fraction = apply(rw, "arith.andi", &[unsigned, low_bits]);
+    let unsigned = apply(rw, arith::ADDI, &[x, offset]);
+    let entry = apply(rw, arith::SHRUI, &[unsigned, seven]);
+    let fraction = apply(rw, arith::ANDI, &[unsigned, low_bits]);
     let entries =
-        [entry, apply(rw, "arith.addi", &[entry, one])].map(|entry| cast(rw, "arith.index_cast", entry, &Type::Index));
+        [entry, apply(rw, arith::ADDI, &[entry, one])].map(|entry| cast(rw, arith::INDEX_CAST, entry, &Type::Index));
     let values = entries.map(|entry| tensor::extract(rw, table, &[entry]));
-    let [base, next] = values.map(|value| cast(rw, "arith.extsi", value, &Type::I32));
-    let scaled = apply(rw, "arith.shli", &[base, seven]);
-    let slope = apply(rw, "arith.subi", &[next, base]);
-    let step = apply(rw, "arith.muli", &[slope, fraction]);
-    Ok(apply(rw, "arith.addi", &[scaled, step]))
+    let [base, next] = values.map(|value| cast(rw, arith::EXTSI, value, &Type::I32));
+    let scaled = apply(rw, arith::SHLI, &[base, seven]);
+    let slope = apply(rw, arith::SUBI, &[next, base]);
+    let step = apply(rw, arith::MULI, &[slope, fraction]);
+    Ok(apply(rw, arith::ADDI, &[scaled, step]))
 }

@@ -14,7 +14,8 @@ mod scalar;
 use super::build::tensor;
 use super::{Pass, PassOption, Scope};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{Op, OpView, Ranked, Type, Value, ValueView};
+use crate::dialects::tosa;
+use crate::ir::{Op, OpView, Opcode, Ranked, Type, Value, ValueView};
 use crate::rewrite::{Legality, Rewriter, Rules};
 
 pub static PASS: Pass = Pass {
@@ -40,20 +41,20 @@ pub static PASS: Pass = Pass {
 };
 
 /// The TOSA ops that may stay for a later pass.
-const LEFT_FOR_LATER: [&str; 9] = [
-    "tosa.apply_scale",
-    "tosa.concat",
-    "tosa.cond_if",
-    "tosa.const",
-    "tosa.const_shape",
-    "tosa.pad",
-    "tosa.reshape",
-    "tosa.slice",
-    "tosa.while_loop",
+const LEFT_FOR_LATER: [Opcode; 9] = [
+    tosa::APPLY_SCALE,
+    tosa::CONCAT,
+    tosa::COND_IF,
+    tosa::CONST,
+    tosa::CONST_SHAPE,
+    tosa::PAD,
+    tosa::RESHAPE,
+    tosa::SLICE,
+    tosa::WHILE_LOOP,
 ];
 
 fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
-    let legality = |op: OpView| match op.kind().dialect() == "tosa" && !LEFT_FOR_LATER.contains(&op.name()) {
+    let legality = |op: OpView| match tosa::DIALECT.has(op) && !LEFT_FOR_LATER.contains(&op.opcode()) {
         true => Legality::Illegal,
         false => Legality::Legal,
     };

@@ -3,7 +3,8 @@
 use super::scalar::{ignores_nan, ordering};
 use super::{dims, replace_with_cast, signless_numeric};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::tosa::REDUCTIONS;
+use crate::dialects::tosa;
+use crate::dialects::tosa::{Combiner, REDUCTIONS};
 use crate::ir::{AffineMap, Attr, Attrs, Op, Ranked, Type, Value};
 use crate::known_faults::{FINITE_EXTREME, FLOAT_OUT_OF_RANGE, NUMBER_AMONG_NANS};
 use crate::numeric::{Float, FloatKind, max_signed, min_signed};
@@ -20,41 +21,20 @@ pub const RULES: &[Rule] = &[
     ),
     rule!(
         lower_argmax,
-        ["tosa.argmax"],
+        [tosa::ARGMAX],
         "Carries the best value so far and its position along the axis, and keeps the position."
     ),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-enum Combiner {
-    All,
-    Any,
-    Max,
-    Min,
-    Product,
-    Sum,
-}
-
 impl Combiner {
-    fn of(name: &str) -> Self {
-        match name {
-            "tosa.reduce_all" => Self::All,
-            "tosa.reduce_any" => Self::Any,
-            "tosa.reduce_max" => Self::Max,
-            "tosa.reduce_min" => Self::Min,
-            "tosa.reduce_product" => Self::Product,
-            _ => Self::Sum,
-        }
-    }
-
     fn combine(self, rw: &mut Rewriter, element: &Type, x: &[Value]) -> Value {
         let [on_floats, on_integers] = match self {
-            Self::All => ["arith.andi"; 2],
-            Self::Any => ["arith.ori"; 2],
-            Self::Max => ["arith.maximumf", ordering(rw, element, ["arith.maxsi", "arith.maxui"])],
-            Self::Min => ["arith.minimumf", ordering(rw, element, ["arith.minsi", "arith.minui"])],
-            Self::Product => ["arith.mulf", "arith.muli"],
-            Self::Sum => ["arith.addf", "arith.addi"],
+            Self::All => [arith::ANDI; 2],
+            Self::Any => [arith::ORI; 2],
+            Self::Max => [arith::MAXIMUMF, ordering(rw, element, [arith::MAXSI, arith::MAXUI])],
+            Self::Min => [arith::MINIMUMF, ordering(rw, element, [arith::MINSI, arith::MINUI])],
+            Self::Product => [arith::MULF, arith::MULI],
+            Self::Sum => [arith::ADDF, arith::ADDI],
         };
         apply(rw, if element.is_float() { on_floats } else { on_integers }, x)
     }
@@ -115,7 +95,7 @@ fn lower_reduction(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let input = signless_numeric(view.operand(0))?;
     signless_numeric(view.result(0))?;
-    let (axis, combiner) = (input.axis(view.int("axis")?)?, Combiner::of(view.name()));
+    let (axis, combiner) = (input.axis(view.int("axis")?)?, Combiner::of(view.opcode())?);
     let is_logical = matches!(combiner, Combiner::All | Combiner::Any);
     ensure!(!is_logical || input.element == Type::I1, "its input must have i1 elements, but has {}", input.element);
 
@@ -147,11 +127,11 @@ fn sum_in_f32(rw: &mut Rewriter, input: &Ranked, axis: usize, remainder: &Remain
     let operands =
         Operands { inputs: &[input.id], inits: &[remainder.starting_from(rw, Attr::number(0.0, &Type::F32))?] };
     let sums = linalg::reduce(rw, operands, axis, |rw, x| {
-        let widened = arith::cast(rw, "arith.extf", x[0], &Type::F32);
-        Ok(vec![apply(rw, "arith.addf", &[widened, x[1]])])
+        let widened = arith::cast(rw, arith::EXTF, x[0], &Type::F32);
+        Ok(vec![apply(rw, arith::ADDF, &[widened, x[1]])])
     })?;
     let (init, maps) = (remainder.empty(rw, &input.element), vec![AffineMap::identity(remainder.shape.len())]);
-    linalg::elementwise(rw, &sums, maps, init, |rw, x| Ok(arith::cast(rw, "arith.truncf", x[0], &input.element)))
+    linalg::elementwise(rw, &sums, maps, init, |rw, x| Ok(arith::cast(rw, arith::TRUNCF, x[0], &input.element)))
 }
 
 /// Skips NaNs, and notes where there was nothing else, since the result is NaN there.
@@ -167,11 +147,11 @@ fn reduce_ignoring_nan(
     let reduced = linalg::reduce(rw, Operands { inputs: &[input.id; 2], inits: &inits }, axis, |rw, x| {
         let combined = combiner.combine(rw, &input.element, &[x[0], x[2]]);
         let is_nan = compare(rw, "uno", x[0], x[0]);
-        Ok(vec![select(rw, is_nan, x[2], combined), apply(rw, "arith.andi", &[x[3], is_nan])])
+        Ok(vec![select(rw, is_nan, x[2], combined), apply(rw, arith::ANDI, &[x[3], is_nan])])
     })?;
     let nans = remainder.filled_with(rw, Attr::number(f64::NAN, &input.element))?;
     let init = remainder.empty(rw, &input.element);
-    linalg::named(rw, "linalg.select", &[reduced[1], nans, reduced[0]], init, &Attrs::default())
+    linalg::named(rw, linalg::SELECT, &[reduced[1], nans, reduced[0]], init, &Attrs::default())
 }
 
 fn lower_argmax(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -195,7 +175,7 @@ fn lower_argmax(rw: &mut Rewriter, op: Op) -> Rewritten {
     let found = linalg::generic(rw, Operands { inputs: &[input.id], inits: &inits }, maps, &[axis], |rw, x| {
         let (value, best_position, best) = (x[0], x[1], x[2]);
         let position = linalg::index(rw, axis);
-        let position = arith::cast(rw, "arith.index_cast", position, &result.element);
+        let position = arith::cast(rw, arith::INDEX_CAST, position, &result.element);
         let is_better = if input.element.is_int() {
             let greater = ordering(rw, &input.element, ["sgt", "ugt"]);
             compare(rw, greater, value, best)
@@ -205,7 +185,7 @@ fn lower_argmax(rw: &mut Rewriter, op: Op) -> Rewritten {
             // Either a NaN never wins, or the first one wins and stays.
             let must_be_number = if skips_nans { value } else { best };
             let conditions = [compare(rw, "ugt", value, best), compare(rw, "ord", must_be_number, must_be_number)];
-            apply(rw, "arith.andi", &conditions)
+            apply(rw, arith::ANDI, &conditions)
         };
         let best = select(rw, is_better, value, best);
         Ok(vec![select(rw, is_better, position, best_position), best])

@@ -2,7 +2,8 @@
 
 use super::{dims, numeric, require_declared, signless};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{AffineMap, Dense, Op, OpView, Ranked, Type, Value, ValueView};
+use crate::dialects::{builtin, tosa};
+use crate::ir::{AffineMap, Dense, Op, OpView, Opcode, Ranked, Type, Value, ValueView};
 use crate::known_faults::{RESCALE_LOSES_FACTOR, UNSIGNED_AS_SIGNED};
 use crate::numeric::{max_signed, max_unsigned, min_signed, wrap_unsigned};
 use crate::passes::build::arith::{self, apply, cast};
@@ -12,11 +13,11 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[rule!(
     lower_rescale,
-    ["tosa.rescale"],
+    [tosa::RESCALE],
     "Wraps tosa.apply_scale in a linalg.generic that also moves the zero points and saturates."
 )];
 
-const RETYPE: &str = "builtin.unrealized_conversion_cast";
+const RETYPE: Opcode = builtin::UNREALIZED_CONVERSION_CAST;
 
 /// A multiplier, shift or zero point: one number, or one for each channel.
 enum Parameter {
@@ -130,7 +131,7 @@ impl Side {
             Source::Input(index) if !self.is_extended() => scalars[index],
             Source::Input(index) => {
                 let unsigned = self.unsigned && !rw.reproduce(&UNSIGNED_AS_SIGNED);
-                cast(rw, if unsigned { "arith.extui" } else { "arith.extsi" }, scalars[index], &self.working)
+                cast(rw, if unsigned { arith::EXTUI } else { arith::EXTSI }, scalars[index], &self.working)
             }
         }
     }
@@ -138,7 +139,7 @@ impl Side {
     fn widen(&self, rw: &mut Rewriter, x: Value) -> Value {
         let x = if self.declared.is_signless_int() { x } else { cast(rw, RETYPE, x, &signless(&self.declared)) };
         if self.is_extended() {
-            cast(rw, if self.unsigned { "arith.extui" } else { "arith.extsi" }, x, &self.working)
+            cast(rw, if self.unsigned { arith::EXTUI } else { arith::EXTSI }, x, &self.working)
         } else {
             x
         }
@@ -155,7 +156,7 @@ impl Side {
         };
         let [low, high] = bounds.map(|bound| arith::int(rw, bound, &Type::I32));
         let x = arith::clamp_int(rw, x, low, high, false);
-        let x = if self.width < 32 { cast(rw, "arith.trunci", x, &signless(&self.declared)) } else { x };
+        let x = if self.width < 32 { cast(rw, arith::TRUNCI, x, &signless(&self.declared)) } else { x };
         if self.declared.is_signless_int() { x } else { cast(rw, RETYPE, x, &self.declared) }
     }
 }
@@ -214,9 +215,9 @@ fn lower_rescale(rw: &mut Rewriter, op: Op) -> Rewritten {
             Source::Known(value) => value,
         });
         let widened = from.widen(rw, scalars[0]);
-        let centred = apply(rw, "arith.subi", &[widened, input_zp]);
+        let centred = apply(rw, arith::SUBI, &[widened, input_zp]);
         let scaled = apply_scale(rw, [centred, multiplier, shift], twice, &Type::I32);
-        let moved = apply(rw, "arith.addi", &[scaled, output_zp]);
+        let moved = apply(rw, arith::ADDI, &[scaled, output_zp]);
         Ok(to.saturate(rw, moved))
     })?;
     rw.replace(op, &[rescaled])

@@ -5,6 +5,7 @@ use super::{
     dims, require_declared, signless_numeric,
 };
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::tosa;
 use crate::ir::{DYNAMIC, Op, OpView, Ranked, Type, Value};
 use crate::known_faults::{RESIZE_AS_COPY, RESIZE_ROUNDS_POSITION, RESIZE_ROUNDS_TO_ZERO, RESIZE_WEIGHS_NEGATIVELY};
 use crate::passes::build::arith::{self, apply, cast, compare, select};
@@ -13,7 +14,7 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[rule!(
     lower_resize,
-    ["tosa.resize"],
+    [tosa::RESIZE],
     "Maps each output pixel to a position in the input, and takes the nearest pixel or blends the four around it."
 )];
 
@@ -108,7 +109,7 @@ fn lower_resize(rw: &mut Rewriter, op: Op) -> Rewritten {
         let int = |rw: &mut Rewriter, number: i64| arith::int(rw, number, &Type::I32);
         let (zero, no_weight) = (int(rw, 0), arith::number(rw, 0.0, weights));
         let lasts = sizes.map(|size| int(rw, size - 1));
-        let outputs = [y, x].map(|index| cast(rw, "arith.index_cast", index, &Type::I32));
+        let outputs = [y, x].map(|index| cast(rw, arith::INDEX_CAST, index, &Type::I32));
         let (scale, offset) = (scale.map(|number| int(rw, number)), offset.map(|number| int(rw, number)));
         // The border only decides the result's size, but MLIR 22 prints its constants.
         border.into_iter().for_each(|number| _ = int(rw, number));
@@ -117,8 +118,8 @@ fn lower_resize(rw: &mut Rewriter, op: Op) -> Rewritten {
             let (pixel, beyond) = if is_unit {
                 (zero, if weights.is_float() { no_weight } else { zero })
             } else {
-                let stretched = apply(rw, "arith.muli", &[outputs[axis], scale[2 * axis + 1]]);
-                let position = apply(rw, "arith.addi", &[stretched, offset[axis]]);
+                let stretched = apply(rw, arith::MULI, &[outputs[axis], scale[2 * axis + 1]]);
+                let position = apply(rw, arith::ADDI, &[stretched, offset[axis]]);
                 split_position(rw, position, numerator, weights, floors)
             };
             Axis { is_unit, last: lasts[axis], numerator, pixel, beyond }
@@ -138,22 +139,19 @@ fn split_position(
     element: &Type,
     floors: bool,
 ) -> (Value, Value) {
-    let pixel = apply(
-        rw,
-        if floors || element.is_float() { "arith.floordivsi" } else { "arith.divsi" },
-        &[position, numerator],
-    );
+    let pixel =
+        apply(rw, if floors || element.is_float() { arith::FLOORDIVSI } else { arith::DIVSI }, &[position, numerator]);
     let rest = if element.is_float() && !floors {
-        apply(rw, "arith.remsi", &[position, numerator])
+        apply(rw, arith::REMSI, &[position, numerator])
     } else {
-        let whole = apply(rw, "arith.muli", &[pixel, numerator]);
-        apply(rw, "arith.subi", &[position, whole])
+        let whole = apply(rw, arith::MULI, &[pixel, numerator]);
+        apply(rw, arith::SUBI, &[position, whole])
     };
     if !element.is_float() {
         return (pixel, rest);
     }
-    let fraction = [cast(rw, "arith.sitofp", rest, element), cast(rw, "arith.uitofp", numerator, element)];
-    (pixel, apply(rw, "arith.divf", &fraction))
+    let fraction = [cast(rw, arith::SITOFP, rest, element), cast(rw, arith::UITOFP, numerator, element)];
+    (pixel, apply(rw, arith::DIVF, &fraction))
 }
 
 impl Sampler<'_> {
@@ -170,28 +168,28 @@ impl Sampler<'_> {
                 let half = arith::number(rw, 0.5, self.weights);
                 compare(rw, "oge", axis.beyond, half)
             } else {
-                let doubled = apply(rw, "arith.shli", &[axis.beyond, self.one]);
+                let doubled = apply(rw, arith::SHLI, &[axis.beyond, self.one]);
                 compare(rw, "sge", doubled, axis.numerator)
             };
             let step = select(rw, past_half, self.one, self.zero);
-            let pixel = apply(rw, "arith.addi", &[axis.pixel, step]);
+            let pixel = apply(rw, arith::ADDI, &[axis.pixel, step]);
             let inside = arith::clamp_int(rw, pixel, self.zero, axis.last, false);
-            cast(rw, "arith.index_cast", inside, &Type::Index)
+            cast(rw, arith::INDEX_CAST, inside, &Type::Index)
         });
         self.fetch(rw, y, x)
     }
 
     fn blend(&self, rw: &mut Rewriter, [mut y, mut x]: [Axis; 2]) -> Value {
         let [rows, columns] = [y, x].map(|axis| {
-            let pixels = [axis.pixel, apply(rw, "arith.addi", &[axis.pixel, self.one])];
+            let pixels = [axis.pixel, apply(rw, arith::ADDI, &[axis.pixel, self.one])];
             let inside = pixels.map(|pixel| arith::clamp_int(rw, pixel, self.zero, axis.last, false));
-            inside.map(|pixel| cast(rw, "arith.index_cast", pixel, &Type::Index))
+            inside.map(|pixel| cast(rw, arith::INDEX_CAST, pixel, &Type::Index))
         });
         let mut corners = rows.map(|row| columns.map(|column| self.fetch(rw, row, column)));
         let (from, to) = (&self.resize.input.element, &self.resize.result.element);
         let widens = to != self.weights;
         if widens {
-            corners = corners.map(|row| row.map(|corner| cast(rw, "arith.extf", corner, self.weights)));
+            corners = corners.map(|row| row.map(|corner| cast(rw, arith::EXTF, corner, self.weights)));
         }
         if to.is_float() {
             let one = arith::number(rw, 1.0, self.weights);
@@ -204,7 +202,7 @@ impl Sampler<'_> {
         }
         let blended_rows = corners.map(|row| interpolate(rw, row, x, to));
         let blended = interpolate(rw, blended_rows, y, to);
-        if widens { cast(rw, "arith.truncf", blended, to) } else { blended }
+        if widens { cast(rw, arith::TRUNCF, blended, to) } else { blended }
     }
 }
 
@@ -212,9 +210,9 @@ impl Sampler<'_> {
 fn interpolate(rw: &mut Rewriter, [before, after]: [Value; 2], axis: Axis, element: &Type) -> Value {
     let [subtract, multiply, add] = match element.is_float() {
         true if axis.is_unit => return before,
-        true => ["arith.subf", "arith.mulf", "arith.addf"],
-        false if axis.is_unit => return apply(rw, "arith.muli", &[before, axis.numerator]),
-        false => ["arith.subi", "arith.muli", "arith.addi"],
+        true => [arith::SUBF, arith::MULF, arith::ADDF],
+        false if axis.is_unit => return apply(rw, arith::MULI, &[before, axis.numerator]),
+        false => [arith::SUBI, arith::MULI, arith::ADDI],
     };
     let remaining = apply(rw, subtract, &[axis.numerator, axis.beyond]);
     let parts = [[before, remaining], [after, axis.beyond]].map(|factors| apply(rw, multiply, &factors));

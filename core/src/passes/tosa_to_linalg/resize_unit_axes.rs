@@ -3,6 +3,7 @@
 use super::resize::{Resize, parameters};
 use super::{cast::resize_number, dims, replace_with_cast, signless_numeric};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::tosa;
 use crate::ir::{AffineMap, DYNAMIC, Op, Type};
 use crate::known_faults::RESIZE_AS_COPY;
 use crate::passes::build::arith::{self, apply};
@@ -12,12 +13,12 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 pub const RULES: &[Rule] = &[
     rule!(
         repeat_unit_axes,
-        ["tosa.resize"],
+        [tosa::RESIZE],
         "Resizes without growing an axis of one pixel, then repeats the result along it."
     ),
     rule!(
         resize_one_pixel,
-        ["tosa.resize"],
+        [tosa::RESIZE],
         "Copies an image of one pixel, scaled as a bilinear resize of integers would scale it."
     ),
 ];
@@ -39,7 +40,7 @@ fn repeat_unit_axes(rw: &mut Rewriter, op: Op) -> Rewritten {
     let size =
         |axis: usize| if (1..3).contains(&axis) && !is_unit(axis) { result.shape[axis] } else { input.shape[axis] };
     let narrow = rw
-        .op("tosa.resize")
+        .op(tosa::RESIZE)
         .operands(&operands)
         .attrs(&attrs)
         .result(&Type::tensor(&[0, 1, 2, 3].map(size), &result.element))
@@ -80,7 +81,7 @@ fn resize_one_pixel(rw: &mut Rewriter, op: Op) -> Rewritten {
         let widened = resize_number(rw, x[0], &input.element, &result.element);
         Ok([scale[0], scale[2]].into_iter().fold(widened, |value, numerator| {
             let numerator = arith::int(rw, numerator, &result.element);
-            apply(rw, "arith.muli", &[value, numerator])
+            apply(rw, arith::MULI, &[value, numerator])
         }))
     })?;
     let image = tensor::expand_shape(rw, scaled, &groups, &input.ty.with_element(&result.element));

@@ -3,7 +3,8 @@
 use super::window::{Window, ensure_kept};
 use super::{PREFER_HWCF, counted, numeric, with_zero_points, zero_points};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{AffineExpr, AffineMap, Attr, Container, DYNAMIC, Op, OpView, Ranked, Type, Value};
+use crate::dialects::tosa;
+use crate::ir::{AffineExpr, AffineMap, Attr, Container, DYNAMIC, Op, OpView, Opcode, Ranked, Type, Value};
 use crate::known_faults::{CHANNELS_OF_THE_INPUT, TRUE_AS_MINUS_ONE};
 use crate::passes::build::{arith, linalg, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
@@ -11,12 +12,12 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 pub const RULES: &[Rule] = &[
     rule!(
         lower_convolution,
-        ["tosa.conv2d", "tosa.conv3d"],
+        [tosa::CONV2D, tosa::CONV3D],
         "Pads the input, spreads the bias over the output, and adds a linalg convolution to that."
     ),
     rule!(
         lower_depthwise_convolution,
-        ["tosa.depthwise_conv2d"],
+        [tosa::DEPTHWISE_CONV2D],
         "Convolves into one axis for channels and one for their filters, merges the two, and adds the bias."
     ),
 ];
@@ -72,17 +73,23 @@ impl Convolution {
         self.window.padded(rw, self.input.id, Attr::number(self.zero_points[0] as f64, &self.input.element))
     }
 
-    /// Builds the op of that name, or its `_q` twin where there are zero points.
-    fn convolve(&self, rw: &mut Rewriter, name: &str, factors: [Value; 2], init: Value) -> Result<Value> {
+    /// Builds the plain op, or its quantized twin where there are zero points.
+    fn convolve(
+        &self,
+        rw: &mut Rewriter,
+        [plain, quantized]: [Opcode; 2],
+        factors: [Value; 2],
+        init: Value,
+    ) -> Result<Value> {
         let factors = [counted(rw, factors[0], &self.accumulator)?, counted(rw, factors[1], &self.accumulator)?];
         let inputs = with_zero_points(rw, factors, self.zero_points);
-        let name = format!("{name}{}", if inputs.len() > 2 { "_q" } else { "" });
-        let sums = linalg::named(rw, &name, &inputs, init, &self.window.attrs(Container::Tensor))?;
+        let opcode = if inputs.len() > 2 { quantized } else { plain };
+        let sums = linalg::named(rw, opcode, &inputs, init, &self.window.attrs(Container::Tensor))?;
         if self.accumulator == self.result.element {
             return Ok(sums);
         }
         let narrowed = rw.type_of(sums).with_element(&self.result.element);
-        Ok(rw.op("tosa.cast").operands(&[sums]).result(&narrowed).value())
+        Ok(rw.op(tosa::CAST).operands(&[sums]).result(&narrowed).value())
     }
 
     /// The bias lies along the last axis; a bias of one element is for every channel.
@@ -102,9 +109,9 @@ fn widened_bias(rw: &mut Rewriter, bias: Value, to: &Type) -> Result<Value> {
         "its bias holds {from}, which does not widen to the {to} that it is added to"
     );
     let extension = match from {
-        Type::Float(_) => "arith.extf",
-        Type::I1 if !rw.reproduce(&TRUE_AS_MINUS_ONE) => "arith.extui",
-        _ => "arith.extsi",
+        Type::Float(_) => arith::EXTF,
+        Type::I1 if !rw.reproduce(&TRUE_AS_MINUS_ONE) => arith::EXTUI,
+        _ => arith::EXTSI,
     };
     Ok(arith::cast(rw, extension, bias, to))
 }
@@ -121,16 +128,18 @@ fn lower_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {
         dynamic.push(tensor::dim(rw, tensor, axis));
     }
     let input = conv.padded_input(rw)?;
-    let (name, weight) = match conv.window.0.len() {
-        3 => ("linalg.conv_3d_ndhwc_dhwcf", with_filters_last(rw, &conv.weight)),
-        _ if rw.settings.flag(PREFER_HWCF) => ("linalg.conv_2d_nhwc_hwcf", with_filters_last(rw, &conv.weight)),
-        _ => ("linalg.conv_2d_nhwc_fhwc", conv.weight.id),
+    let (twins, weight) = match conv.window.0.len() {
+        3 => ([linalg::CONV_3D_NDHWC_DHWCF, linalg::CONV_3D_NDHWC_DHWCF_Q], with_filters_last(rw, &conv.weight)),
+        _ if rw.settings.flag(PREFER_HWCF) => {
+            ([linalg::CONV_2D_NHWC_HWCF, linalg::CONV_2D_NHWC_HWCF_Q], with_filters_last(rw, &conv.weight))
+        }
+        _ => ([linalg::CONV_2D_NHWC_FHWC, linalg::CONV_2D_NHWC_FHWC_Q], conv.weight.id),
     };
     let empty = tensor::empty(rw, &Type::tensor(&conv.result.shape, &conv.accumulator), &dynamic);
     let biases = linalg::elementwise(rw, &[conv.bias.id], vec![conv.bias_map()], empty, |rw, scalars| {
         widened_bias(rw, scalars[0], &conv.accumulator)
     })?;
-    let output = conv.convolve(rw, name, [input, weight], biases)?;
+    let output = conv.convolve(rw, twins, [input, weight], biases)?;
     let output = tensor::conform(rw, output, &conv.result.ty)?;
     rw.replace(op, &[output])
 }
@@ -141,7 +150,7 @@ fn with_filters_last(rw: &mut Rewriter, weight: &Ranked) -> Value {
     axes.rotate_left(1);
     shape.rotate_left(1);
     let ty = Type::tensor(&shape, &weight.element);
-    rw.op("tosa.transpose").operands(&[weight.id]).attr("perms", Attr::i32s(&axes)).result(&ty).value()
+    rw.op(tosa::TRANSPOSE).operands(&[weight.id]).attr("perms", Attr::i32s(&axes)).result(&ty).value()
 }
 
 fn lower_depthwise_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -160,13 +169,18 @@ fn lower_depthwise_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {
     let zero = arith::number(rw, 0.0, &conv.accumulator);
     let sums = linalg::fill(rw, zero, sums)?;
     let empty = tensor::empty(rw, &merged, &dynamic);
-    let sums = conv.convolve(rw, "linalg.depthwise_conv_2d_nhwc_hwcm", [input, conv.weight.id], sums)?;
+    let sums = conv.convolve(
+        rw,
+        [linalg::DEPTHWISE_CONV_2D_NHWC_HWCM, linalg::DEPTHWISE_CONV_2D_NHWC_HWCM_Q],
+        [input, conv.weight.id],
+        sums,
+    )?;
     let sums = tensor::collapse_shape(rw, sums, &[vec![0], vec![1], vec![2], vec![3, 4]], &merged);
 
     let maps = vec![conv.bias_map(), AffineMap::identity(4)];
     let output = linalg::elementwise(rw, &[conv.bias.id, sums], maps, empty, |rw, scalars| {
         let bias = widened_bias(rw, scalars[0], element)?;
-        Ok(arith::apply(rw, if element.is_float() { "arith.addf" } else { "arith.addi" }, &[bias, scalars[1]]))
+        Ok(arith::apply(rw, if element.is_float() { arith::ADDF } else { arith::ADDI }, &[bias, scalars[1]]))
     })?;
     let output = tensor::conform(rw, output, &conv.result.ty)?;
     rw.replace(op, &[output])

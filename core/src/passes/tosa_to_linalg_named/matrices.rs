@@ -2,13 +2,14 @@
 
 use super::{counted, filled, numeric, with_zero_points, zero_points};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::tosa;
 use crate::ir::{Attr, Attrs, Op, Type};
 use crate::passes::build::{Extent, linalg, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_matmul, ["tosa.matmul"], "Adds a linalg batch product to a tensor of zeros."),
-    rule!(lower_transpose, ["tosa.transpose"], "Writes a linalg.transpose into an empty tensor of the permuted sizes."),
+    rule!(lower_matmul, [tosa::MATMUL], "Adds a linalg batch product to a tensor of zeros."),
+    rule!(lower_transpose, [tosa::TRANSPOSE], "Writes a linalg.transpose into an empty tensor of the permuted sizes."),
 ];
 
 fn lower_matmul(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -21,8 +22,8 @@ fn lower_matmul(rw: &mut Rewriter, op: Op) -> Rewritten {
     let zeros = filled(rw, Attr::number(0.0, &result.element), &result.ty, &dynamic)?;
     let factors = [counted(rw, a.id, &result.element)?, counted(rw, b.id, &result.element)?];
     let inputs = with_zero_points(rw, factors, zero_points);
-    let name = if inputs.len() > 2 { "linalg.quantized_batch_matmul" } else { "linalg.batch_matmul" };
-    let product = linalg::named(rw, name, &inputs, zeros, &Attrs::default())?;
+    let opcode = if inputs.len() > 2 { linalg::QUANTIZED_BATCH_MATMUL } else { linalg::BATCH_MATMUL };
+    let product = linalg::named(rw, opcode, &inputs, zeros, &Attrs::default())?;
     rw.replace(op, &[product])
 }
 

@@ -4,7 +4,8 @@ use super::window::{Window, ensure_kept, kernel};
 use super::{filled, numeric};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::linalg::Named;
-use crate::ir::{Attr, Attrs, Container, Op, Type, Value, ValueView};
+use crate::dialects::tosa;
+use crate::ir::{Attr, Attrs, Container, Op, Opcode, Type, Value, ValueView};
 use crate::known_faults::{FINITE_EXTREME, POOL_OF_NANS, TRUE_AS_MINUS_ONE};
 use crate::numeric::min_signed;
 use crate::passes::build::linalg::{self, Operands};
@@ -13,11 +14,11 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[rule!(
     lower_max_pool,
-    ["tosa.max_pool2d"],
+    [tosa::MAX_POOL2D],
     "Pads the input and fills the output with a value that never wins, and takes each window's maximum in linalg."
 )];
 
-const POOLING: &str = "linalg.pooling_nhwc_max";
+const POOLING: Opcode = linalg::POOLING_NHWC_MAX;
 
 fn lower_max_pool(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
@@ -64,7 +65,7 @@ fn lower_max_pool(rw: &mut Rewriter, op: Op) -> Rewritten {
     let pooled = if skips_nans {
         pool_without_nans(rw, Operands { inputs: &inputs, inits: &[init] }, &attrs, starts_from_nan)?
     } else {
-        linalg::named(rw, if unsigned { "linalg.pooling_nhwc_max_unsigned" } else { POOLING }, &inputs, init, &attrs)?
+        linalg::named(rw, if unsigned { linalg::POOLING_NHWC_MAX_UNSIGNED } else { POOLING }, &inputs, init, &attrs)?
     };
     rw.replace(op, &[pooled])
 }
@@ -75,9 +76,9 @@ fn pool_without_nans(rw: &mut Rewriter, operands: Operands, attrs: &Attrs, start
     let results = linalg::generic(rw, operands, maps, &[4, 5], |rw, scalars| {
         let (element, best) = (scalars[0], scalars[2]);
         if starts_from_nan {
-            return Ok(vec![arith::apply(rw, "arith.maxnumf", &[best, element])]);
+            return Ok(vec![arith::apply(rw, arith::MAXNUMF, &[best, element])]);
         }
-        let larger = arith::apply(rw, "arith.maximumf", &[best, element]);
+        let larger = arith::apply(rw, arith::MAXIMUMF, &[best, element]);
         let is_nan = arith::compare(rw, "uno", element, element);
         Ok(vec![arith::select(rw, is_nan, best, larger)])
     })?;

@@ -45,7 +45,7 @@ fn counted(rw: &mut Rewriter, tensor: Value, accumulator: &Type) -> Result<Value
     }
     let sizes = tensor::sizes(rw, tensor);
     let (empty, maps) = (tensor::empty_sized(rw, &sizes, &Type::I8), vec![AffineMap::identity(ranked.rank())]);
-    linalg::elementwise(rw, &[tensor], maps, empty, |rw, x| Ok(arith::cast(rw, "arith.extui", x[0], &Type::I8)))
+    linalg::elementwise(rw, &[tensor], maps, empty, |rw, x| Ok(arith::cast(rw, arith::EXTUI, x[0], &Type::I8)))
 }
 
 /// The two zero points that end the op's operands. That of a float is always 0.

@@ -65,16 +65,16 @@ impl Slide {
         let one = arith::index(rw, 1);
         let padded = self.pad.into_iter().fold(size, |size, pad| {
             let pad = arith::index(rw, pad);
-            arith::apply(rw, "arith.addi", &[size, pad])
+            arith::apply(rw, arith::ADDI, &[size, pad])
         });
-        let gaps = arith::apply(rw, "arith.subi", &[kernel, one]);
+        let gaps = arith::apply(rw, arith::SUBI, &[kernel, one]);
         let dilation = arith::index(rw, self.dilation);
-        let reach = arith::apply(rw, "arith.muli", &[dilation, gaps]);
-        let extent = arith::apply(rw, "arith.addi", &[reach, one]);
-        let room = arith::apply(rw, "arith.subi", &[padded, extent]);
+        let reach = arith::apply(rw, arith::MULI, &[dilation, gaps]);
+        let extent = arith::apply(rw, arith::ADDI, &[reach, one]);
+        let room = arith::apply(rw, arith::SUBI, &[padded, extent]);
         let stride = arith::index(rw, self.stride);
-        let moves = arith::apply(rw, "arith.divui", &[room, stride]);
-        arith::apply(rw, "arith.addi", &[moves, one])
+        let moves = arith::apply(rw, arith::DIVUI, &[room, stride]);
+        arith::apply(rw, arith::ADDI, &[moves, one])
     }
 }
 

@@ -1,13 +1,14 @@
 //! Conditionals and loops. TOSA lets a value's sizes be more or less known on each side of a region, and scf does not.
 
 use crate::diagnostic::{Result, counted, ensure, reason};
-use crate::ir::{Block, DYNAMIC, Op, OpView, Region, Type, Value, ValueMap};
+use crate::dialects::{scf, tosa};
+use crate::ir::{Block, DYNAMIC, Op, OpView, Opcode, Region, Type, Value, ValueMap};
 use crate::passes::build::{arith, tensor};
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_cond_if, ["tosa.cond_if"], "Makes an scf.if, whose branches use the inputs directly."),
-    rule!(lower_while_loop, ["tosa.while_loop"], "Makes an scf.while, whose condition passes every value on."),
+    rule!(lower_cond_if, [tosa::COND_IF], "Makes an scf.if, whose branches use the inputs directly."),
+    rule!(lower_while_loop, [tosa::WHILE_LOOP], "Makes an scf.while, whose condition passes every value on."),
 ];
 
 fn lower_cond_if(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -23,14 +24,14 @@ fn lower_cond_if(rw: &mut Rewriter, op: Op) -> Rewritten {
         Result::<Region>::Ok(region)
     };
     let (then, otherwise) = (branch(graphs[0])?, branch(graphs[1])?);
-    let values = rw.op("scf.if").operands(&[condition]).results(&results).region(then).region(otherwise).values();
+    let values = rw.op(scf::IF).operands(&[condition]).results(&results).region(then).region(otherwise).values();
     rw.replace(op, &values)
 }
 
 /// What stands for each of a graph's arguments. TOSA's ops take an input as it is, and others need the declared type.
 fn bind_inputs(rw: &mut Rewriter, graph: Block, inputs: &[Value]) -> Result<Vec<Value>> {
     let wanted = |(&argument, &input): (&Value, &Value)| {
-        let only_tosa = rw.value(argument).users().all(|user| user.kind().dialect() == "tosa");
+        let only_tosa = rw.value(argument).users().all(|user| tosa::DIALECT.has(user));
         rw.type_of(if only_tosa { input } else { argument })
     };
     let types: Vec<_> = rw.module().arguments(graph).iter().zip(inputs).map(wanted).collect();
@@ -51,26 +52,26 @@ fn lower_while_loop(rw: &mut Rewriter, op: Op) -> Rewritten {
     copy_graph(rw, "lower_while_loop", test, block, &arguments, |rw, yielded| {
         let condition = only_element(rw, *yielded.first().ok_or_else(|| reason!("its condition yields nothing"))?)?;
         let passed = conform(rw, &arguments, &carried)?;
-        rw.op("scf.condition").operands(&[condition]).operands(&passed).build();
+        rw.op(scf::CONDITION).operands(&[condition]).operands(&passed).build();
         Ok(())
     })?;
     let (after, block) = new_region(rw, &carried);
     let arguments = rw.module().arguments(block).to_vec();
     copy_graph(rw, "lower_while_loop", body, block, &arguments, |rw, yielded| yield_as(rw, yielded, &tested))?;
 
-    let values = rw.op("scf.while").operands(&inputs).results(&carried).region(before).region(after).values();
+    let values = rw.op(scf::WHILE).operands(&inputs).results(&carried).region(before).region(after).values();
     let values = conform(rw, &values, &results)?;
     rw.replace(op, &values)
 }
 
 /// MLIR never applies a rule to what the same rule has just made, so it refuses these ops within their own kind.
-fn ensure_no_repeat(op: OpView, around: &[&str]) -> Result {
+fn ensure_no_repeat(op: OpView, around: &[Opcode]) -> Result {
     let mut around = around.to_vec();
-    if around.contains(&op.name()) {
+    if around.contains(&op.opcode()) {
         return Err(reason!("one {} stands within another here, which this pass does not lower in MLIR 22", op.name())
             .help("move the inner one into a function of its own, and call that"));
     }
-    around.extend(["tosa.cond_if", "tosa.while_loop"].into_iter().find(|name| op.is(name)));
+    around.extend([tosa::COND_IF, tosa::WHILE_LOOP].into_iter().find(|&opcode| op.is(opcode)));
     op.children().try_for_each(|child| ensure_no_repeat(child, &around))
 }
 
@@ -89,7 +90,7 @@ fn copy_graph(
     end: impl FnOnce(&mut Rewriter, &[Value]) -> Result,
 ) -> Result {
     let mut ops: Vec<_> = rw.module().ops_in(graph).map(|op| op.id).collect();
-    let last = ops.pop().filter(|&last| rw.view(last).is("tosa.yield"));
+    let last = ops.pop().filter(|&last| rw.view(last).is(tosa::YIELD));
     let last = last.ok_or_else(|| reason!("one of its graphs does not end with tosa.yield"))?;
     let mut map = ValueMap::default();
     map.values.extend(rw.module().arguments(graph).iter().copied().zip(bound.iter().copied()));
@@ -101,7 +102,7 @@ fn copy_graph(
 
 fn yield_as(rw: &mut Rewriter, values: &[Value], types: &[Type]) -> Result {
     let values = conform(rw, values, types)?;
-    rw.op("scf.yield").operands(&values).build();
+    rw.op(scf::YIELD).operands(&values).build();
     Ok(())
 }
 

@@ -1,13 +1,14 @@
 //! `tosa.scatter`.
 
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Attr, DYNAMIC, Op, Type, Value};
+use crate::dialects::{scf, tosa};
+use crate::ir::{Attr, DYNAMIC, Op, Opcode, Type, Value};
 use crate::passes::build::{arith, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[rule!(
     lower_scatter,
-    ["tosa.scatter"],
+    [tosa::SCATTER],
     "Loops over the batches and the updates, and copies each update's row to where its index says.",
 )];
 
@@ -35,11 +36,11 @@ fn lower_scatter(rw: &mut Rewriter, op: Op) -> Rewritten {
     let scattered = carry_through(rw, [zero, batches, one], target, |rw, batch, target| {
         carry_through(rw, [zero, rows, one], target, |rw, row, target| {
             let index = tensor::extract(rw, indices, &[batch, row]);
-            let index = arith::cast(rw, "arith.index_cast", index, &Type::Index);
+            let index = arith::cast(rw, arith::INDEX_CAST, index, &Type::Index);
             let from: [&[Value]; 4] = [&[updates], &[batch, row, zero], &sizes, &strides];
-            let update = slice_op(rw, "tensor.extract_slice", &from, &row_type);
+            let update = slice_op(rw, tensor::EXTRACT_SLICE, &from, &row_type);
             let to: [&[Value]; 5] = [&[update], &[target], &[batch, index, zero], &sizes, &strides];
-            Ok(slice_op(rw, "tensor.insert_slice", &to, &rw.type_of(target)))
+            Ok(slice_op(rw, tensor::INSERT_SLICE, &to, &rw.type_of(target)))
         })
     })?;
     let scattered = tensor::conform(rw, scattered, &result)?;
@@ -56,15 +57,15 @@ fn carry_through(
     let ty = rw.type_of(initial);
     let region = rw.region(&[Type::Index, ty.clone()], |rw, arguments| {
         let next = body(rw, arguments[0], arguments[1])?;
-        rw.op("scf.yield").operands(&[next]).build();
+        rw.op(scf::YIELD).operands(&[next]).build();
         Ok(())
     })?;
-    Ok(rw.op("scf.for").operands(&range).operands(&[initial]).result(&ty).region(region).value())
+    Ok(rw.op(scf::FOR).operands(&range).operands(&[initial]).result(&ty).region(region).value())
 }
 
 /// A slice op of rank 3 whose offsets, sizes and strides are all operands.
-fn slice_op(rw: &mut Rewriter, name: &str, operands: &[&[Value]], result: &Type) -> Value {
-    let op = rw.op(name).segments(operands).result(result);
+fn slice_op(rw: &mut Rewriter, opcode: Opcode, operands: &[&[Value]], result: &Type) -> Value {
+    let op = rw.op(opcode).segments(operands).result(result);
     let lists = ["static_offsets", "static_sizes", "static_strides"];
     lists.into_iter().fold(op, |op, list| op.attr(list, Attr::i64s(&[DYNAMIC; 3]))).value()
 }

@@ -5,6 +5,7 @@ mod reshape;
 
 use super::{Pass, Scope, lower};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::{arith, tensor};
 use crate::ir::{Op, OpView, Type, ValueView};
 use crate::rewrite::{Legality, Rewriter, Rules};
 
@@ -20,8 +21,8 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
-    let legality = |op: OpView| match op.kind().dialect() {
-        "arith" | "tensor" => Legality::Legal,
+    let legality = |op: OpView| match op {
+        _ if arith::DIALECT.has(op) || tensor::DIALECT.has(op) => Legality::Legal,
         _ if rules.for_op(op).is_empty() => Legality::Tolerated,
         _ => Legality::Illegal,
     };

@@ -4,14 +4,15 @@ use super::ensure_result_fits;
 use crate::diagnostic::{Result, counted, ensure, refuse};
 use crate::dialects::shaped::ensure_same_element;
 use crate::dialects::shaped::window::{Window, ensure_within};
+use crate::dialects::tosa;
 use crate::ir::{DYNAMIC, Op, Ranked, Type, Value, ValueView};
 use crate::passes::build::{Extent, arith, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_slice, ["tosa.slice"], "Extracts the slice; a size of -1 becomes the axis's size less the start."),
-    rule!(lower_pad, ["tosa.pad"], "Pads with a region that yields the one element of the pad constant."),
-    rule!(lower_concat, ["tosa.concat"], "Inserts each input, after those before it, into an empty tensor."),
+    rule!(lower_slice, [tosa::SLICE], "Extracts the slice; a size of -1 becomes the axis's size less the start."),
+    rule!(lower_pad, [tosa::PAD], "Pads with a region that yields the one element of the pad constant."),
+    rule!(lower_concat, [tosa::CONCAT], "Inserts each input, after those before it, into an empty tensor."),
 ];
 
 /// The size of a slice that takes the rest of its axis.
@@ -51,7 +52,7 @@ fn lower_slice(rw: &mut Rewriter, op: Op) -> Rewritten {
     let size = |(axis, size)| match size {
         REST => {
             let (length, start) = (tensor::dim(rw, source, axis), arith::index(rw, starts[axis]));
-            Extent::Dynamic(arith::apply(rw, "arith.subi", &[length, start]))
+            Extent::Dynamic(arith::apply(rw, arith::SUBI, &[length, start]))
         }
         _ => Extent::Static(size),
     };
@@ -73,7 +74,7 @@ fn lower_pad(rw: &mut Rewriter, op: Op) -> Rewritten {
     ensure_result_fits(view.result(0), &input.ty.with_shape(&vec![DYNAMIC; input.rank()]))?;
 
     let first = arith::index(rw, 0);
-    let extract = rw.op("tensor.extract").operands(&[fill.id]).operands(&vec![first; fill.rank()]);
+    let extract = rw.op(tensor::EXTRACT).operands(&[fill.id]).operands(&vec![first; fill.rank()]);
     let fill = extract.result(&fill.element).folded();
     let mut amount = |amount| Extent::Dynamic(arith::index(rw, amount));
     let (low, high): (Vec<_>, Vec<_>) = amounts.chunks_exact(2).map(|pair| (amount(pair[0]), amount(pair[1]))).unzip();
@@ -95,9 +96,9 @@ fn lower_concat(rw: &mut Rewriter, op: Op) -> Rewritten {
     let mut starts = vec![Extent::Static(0)];
     for &input in others {
         starts.push(sizes[axis]);
-        let size = rw.op("tensor.dim").operands(&[input, axis_value]).result(&Type::Index).folded();
+        let size = rw.op(tensor::DIM).operands(&[input, axis_value]).result(&Type::Index).folded();
         let start = sizes[axis].value(rw);
-        let end = arith::apply_folded(rw, "arith.addi", &[start, size]);
+        let end = arith::apply_folded(rw, arith::ADDI, &[start, size]);
         sizes[axis] = Extent::of(rw, end);
     }
     let dynamic: Vec<_> = result.dynamic_axes().map(|axis| sizes[axis].value(rw)).collect();

@@ -3,13 +3,14 @@
 use super::ensure_result_fits;
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::shaped::dynamic_count;
+use crate::dialects::tosa;
 use crate::ir::{DYNAMIC, Op, Ranked, Type, element_count};
 use crate::passes::build::tensor;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[rule!(
     lower_reshape,
-    ["tosa.reshape"],
+    [tosa::RESHAPE],
     "Collapses the input to the axes that both shapes can be cut into, then expands those to the new shape."
 )];
 

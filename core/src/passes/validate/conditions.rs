@@ -1,18 +1,19 @@
 //! The specification's error conditions that the ops' verifiers let pass. No target lifts them.
 
 use crate::diagnostic::{Result, ensure, reason, refuse};
+use crate::dialects::tosa;
 use crate::ir::{Attr, DYNAMIC, OpView, Type, ValueView};
 use rustc_hash::FxHashSet;
 
 pub fn check(op: OpView) -> Result {
-    match op.name() {
-        "tosa.resize" => check_resize(op),
-        "tosa.mul" => check_shift(op),
-        "tosa.table" => check_table(op),
-        "tosa.rescale" => check_rescale(op),
-        "tosa.pad" => check_not_negative(op.operand(1)),
-        "tosa.scatter" => check_scatter(op),
-        "tosa.cond_if" | "tosa.while_loop" => check_isolated(op),
+    match op.opcode() {
+        tosa::RESIZE => check_resize(op),
+        tosa::MUL => check_shift(op),
+        tosa::TABLE => check_table(op),
+        tosa::RESCALE => check_rescale(op),
+        tosa::PAD => check_not_negative(op.operand(1)),
+        tosa::SCATTER => check_scatter(op),
+        tosa::COND_IF | tosa::WHILE_LOOP => check_isolated(op),
         _ => Ok(()),
     }
 }

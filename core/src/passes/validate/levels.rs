@@ -3,6 +3,7 @@
 use super::target::{DRAFT, allowed_by};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::tosa::{attributes::TargetEnv, shape_rank, variable_type};
+use crate::dialects::{builtin, func, tosa};
 use crate::ir::{DYNAMIC, OpView, Type, ValueView};
 
 const MAX_RANK: i64 = 6;
@@ -20,7 +21,7 @@ pub fn check(op: OpView, target: &TargetEnv) -> Result {
 
 /// What MLIR 22 holds against a `tosa.pad` that is within the level.
 pub fn check_length_of_padding(op: OpView, target: &TargetEnv) -> Result {
-    let length = shape_rank(op.operand(1).ty()).filter(|_| op.is("tosa.pad") && target.level != "none");
+    let length = shape_rank(op.operand(1).ty()).filter(|_| op.is(tosa::PAD) && target.level != "none");
     length.map_or(Ok(()), |length| at_most("the length of its padding", length as i64, MAX_RANK))
 }
 
@@ -34,16 +35,16 @@ fn at_most(what: &str, value: i64, limit: i64) -> Result {
 }
 
 fn check_types(op: OpView, target: &TargetEnv) -> Result {
-    if op.is("tosa.variable") {
+    if op.is(tosa::VARIABLE) {
         return check_type("what it holds", &variable_type(op)?, true, target);
     }
-    if matches!(op.name(), "tosa.yield" | "tosa.apply_scale") {
+    if matches!(op.opcode(), tosa::YIELD | tosa::APPLY_SCALE) {
         return Ok(());
     }
     op.operands().chain(op.results()).enumerate().try_for_each(|(index, value)| {
-        let limits_rank = match op.name() {
-            "tosa.custom" | "tosa.while_loop" => false,
-            "tosa.cond_if" => index == 0,
+        let limits_rank = match op.opcode() {
+            tosa::CUSTOM | tosa::WHILE_LOOP => false,
+            tosa::COND_IF => index == 0,
             _ => true,
         };
         check_type(&value.role(), value.ty(), limits_rank, target)
@@ -89,38 +90,38 @@ fn check_plane(value: ValueView) -> Result {
 }
 
 fn check_lists(op: OpView) -> Result {
-    let inputs = op.operands().len().saturating_sub(op.is("tosa.cond_if").into());
+    let inputs = op.operands().len().saturating_sub(op.is(tosa::COND_IF).into());
     at_most("the number of its inputs", inputs as i64, MAX_LIST_LENGTH)?;
     at_most("the number of its results", op.results().len() as i64, MAX_LIST_LENGTH)
 }
 
 fn check_arguments(op: OpView) -> Result {
-    match op.name() {
-        "tosa.avg_pool2d" | "tosa.max_pool2d" => check_entries(op, &["kernel", "stride", "pad"]),
-        "tosa.conv2d" | "tosa.conv3d" | "tosa.depthwise_conv2d" => {
+    match op.opcode() {
+        tosa::AVG_POOL2D | tosa::MAX_POOL2D => check_entries(op, &["kernel", "stride", "pad"]),
+        tosa::CONV2D | tosa::CONV3D | tosa::DEPTHWISE_CONV2D => {
             check_entries(op, &["dilation", "pad", "stride"])?;
-            let first_axis = usize::from(!op.is("tosa.depthwise_conv2d"));
+            let first_axis = usize::from(!op.is(tosa::DEPTHWISE_CONV2D));
             op.ints("dilation")?.iter().zip(first_axis..).try_for_each(|(dilation, axis)| {
                 let extent = dilation.saturating_mul(size(op.operand(1), axis));
                 at_most(&format!("axis {axis} of its weight times its dilation"), extent, MAX_KERNEL)
             })
         }
-        "tosa.transpose_conv2d" => check_plane(op.operand(1)).and_then(|()| check_entries(op, &["out_pad", "stride"])),
-        "tosa.fft2d" | "tosa.rfft2d" => op.operands().try_for_each(check_plane),
-        "tosa.resize" => op.operand(1).constant_ints()?.as_chunks().0.iter().try_for_each(|&[above, below]| {
+        tosa::TRANSPOSE_CONV2D => check_plane(op.operand(1)).and_then(|()| check_entries(op, &["out_pad", "stride"])),
+        tosa::FFT2D | tosa::RFFT2D => op.operands().try_for_each(check_plane),
+        tosa::RESIZE => op.operand(1).constant_ints()?.as_chunks().0.iter().try_for_each(|&[above, below]| {
             at_most(
                 &format!("the whole part of its scale {above}/{below}"),
                 above.checked_div(below).unwrap_or(0),
                 MAX_SCALE,
             )
         }),
-        "tosa.concat" | "tosa.custom" => check_lists(op),
-        "tosa.cond_if" | "tosa.while_loop" => {
+        tosa::CONCAT | tosa::CUSTOM => check_lists(op),
+        tosa::COND_IF | tosa::WHILE_LOOP => {
             check_lists(op)?;
-            let around = op.ancestors().take_while(|outer| !outer.is("func.func") && !outer.is("builtin.module"));
+            let around = op.ancestors().take_while(|outer| !outer.is(func::FUNC) && !outer.is(builtin::MODULE));
             at_most("its depth of nesting", around.count() as i64 + 1, MAX_NESTING)
         }
-        name if name.ends_with("_shape") && name != "tosa.const_shape" => {
+        _ if op.operands().len() > 0 && shape_rank(op.operand(0).ty()).is_some() => {
             check_lists(op)?;
             op.operands().chain(op.results()).try_for_each(|value| {
                 let length = shape_rank(value.ty()).unwrap_or(0);

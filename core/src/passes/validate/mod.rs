@@ -10,6 +10,7 @@ pub use target::ATTACH_TARGET;
 
 use super::{Pass, PassOption, Scope};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::tosa;
 use crate::dialects::tosa::{attributes::TargetEnv, variable_type};
 use crate::ir::{Attr, Op, OpView, Type};
 use crate::known_faults::PADDING_AS_RANK;
@@ -39,7 +40,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     let (strict, any_types) = (rw.settings.flag(STRICT), rw.settings.flag(ANY_TYPES));
     let mut validator = Validator { target, strict, any_types, variables: FxHashMap::default() };
     for op in rw.module().postorder(root) {
-        if rw.view(op).kind().dialect() != "tosa" {
+        if !tosa::DIALECT.has(rw.view(op)) {
             continue;
         }
         validator.check(rw.view(op)).and_then(|()| check_as_mlir_22(rw, op, &validator.target)).map_err(|reason| {
@@ -79,11 +80,11 @@ impl Validator {
     }
 
     fn check_variable(&mut self, op: OpView) -> Result {
-        if op.is("tosa.variable") {
+        if op.is(tosa::VARIABLE) {
             let name = op.read("sym_name", Attr::as_str)?;
             let earlier = self.variables.insert(name.to_owned(), variable_type(op)?);
             ensure!(earlier.is_none(), "another module within this one declares a variable @{name} already");
-        } else if op.is("tosa.variable_read") || op.is("tosa.variable_write") {
+        } else if op.is(tosa::VARIABLE_READ) || op.is(tosa::VARIABLE_WRITE) {
             let name = op.read("name", Attr::as_str)?;
             let held = self.variables.get(name).ok_or_else(|| {
                 reason!("@{name} is used before it is declared").help("move its tosa.variable above this function")

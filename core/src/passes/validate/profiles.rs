@@ -1,14 +1,13 @@
 //! Whether TOSA defines an op for its types, and whether the target has the profile and extensions that this takes.
 
-use super::supported_types::{EITHER_PROFILE, Family, INT16, NEW, NOT_STRICT};
+use super::supported_types::{Combination, Exception, Family};
 use super::target::{BOTH_PROFILES, DRAFT, allowed_by, extended};
 use super::{ANY_TYPES, STRICT};
 use crate::diagnostic::{Reason, Result, ensure, reason};
 use crate::dialects::quant::Storage;
+use crate::dialects::tosa;
 use crate::dialects::tosa::{attributes::TargetEnv, shape_rank};
-use crate::ir::{Attr, OpView, Type};
-
-const MARKS: [char; 4] = [EITHER_PROFILE, INT16, NEW, NOT_STRICT];
+use crate::ir::{Attr, AttrSpec, OpView, Type, ValueView};
 
 /// TOSA's element types, and the extension that brings each.
 const ELEMENTS: &[(&str, Option<&str>)] = &[
@@ -44,7 +43,7 @@ pub fn check_elements(op: OpView, strict: bool) -> Result {
     for value in op.operands().chain(op.results()).filter(|value| shape_rank(value.ty()).is_none()) {
         let element = value.element();
         let name = element.to_string();
-        let is_tolerated = !strict && op.is("tosa.rescale") && matches!(&*name, "ui8" | "ui16" | "ui32");
+        let is_tolerated = !strict && op.is(tosa::RESCALE) && matches!(&*name, "ui8" | "ui16" | "ui32");
         if is_tolerated || ELEMENTS.iter().any(|&(known, _)| known == name) {
             continue;
         }
@@ -62,51 +61,52 @@ pub fn check_elements(op: OpView, strict: bool) -> Result {
 
 /// An element type that helps to choose an op's combination.
 struct Part {
-    /// Which of the combination's types it must be.
-    position: usize,
+    column: usize,
     name: String,
     role: String,
 }
 
 fn typed_parts(op: OpView, family: &Family) -> Vec<Part> {
-    let attribute = ["acc_type", "type"].into_iter().find_map(|name| {
-        op.kind().spec()?.attribute(name)?;
-        Some((op.attr(name).and_then(Attr::as_type)?, format!("its {name}")))
-    });
-    let parts = (op.operands().map(|operand| (operand.element(), operand.role())))
-        .chain(attribute)
-        .chain(op.results().map(|result| (result.element(), result.role())))
-        .filter(|(ty, _)| shape_rank(ty).is_none());
-    let part = |(variable, (ty, role)): (u8, (&Type, String))| {
-        // A sign makes no other combination.
-        let name = ty.to_string().trim_start_matches('u').to_owned();
-        Some(Part { position: variable.checked_sub(b'a')?.into(), name, role })
+    let Some(spec) = op.kind().spec() else { return Vec::new() };
+    let operands = spec.operands.iter().flat_map(|slot| op.slot(slot.name).map(|operand| (slot.name, operand)));
+    let results = spec.results.iter().map(|slot| slot.name).zip(op.results());
+    let of_value = |(name, value): (&'static str, ValueView)| (name, value.element().clone(), value.role());
+    let of_attribute = |attribute: &AttrSpec| {
+        Some((
+            attribute.name,
+            op.attr(attribute.name).and_then(Attr::as_type)?.clone(),
+            format!("its {}", attribute.name),
+        ))
     };
-    let variables = family.variables.bytes().chain(std::iter::repeat(b'a'));
-    let mut parts: Vec<_> = variables.zip(parts).filter_map(part).collect();
-    parts.sort_by_key(|part| part.position);
-    parts.dedup_by(|a, b| a.position == b.position && a.name == b.name);
+    let typed =
+        operands.map(of_value).chain(spec.attributes.iter().filter_map(of_attribute)).chain(results.map(of_value));
+    let part = |(slot, element, role): (&str, Type, String)| {
+        // A sign makes no other combination.
+        let name = element.to_string().trim_start_matches('u').to_owned();
+        Some(Part { column: family.column_of(slot)?, name, role })
+    };
+    let mut parts: Vec<_> = typed.filter(|(_, element, _)| shape_rank(element).is_none()).filter_map(part).collect();
+    parts.sort_by_key(|part| part.column);
+    parts.dedup_by(|a, b| a.column == b.column && a.name == b.name);
     parts
 }
 
-fn choices(combination: &str, position: usize) -> impl Iterator<Item = &str> {
-    combination.trim_start_matches(MARKS).split('>').nth(position).unwrap_or_default().split('|')
-}
-
 /// The family's combinations that agree with all of `parts`.
-fn fitting(family: &Family, parts: &[Part]) -> impl Iterator<Item = &'static str> {
-    let has = |combination, part: &Part| choices(combination, part.position).any(|choice| choice == part.name);
-    let is_consistent = parts.is_sorted_by(|a, b| a.position < b.position);
-    family
-        .combinations
-        .split(' ')
-        .filter(move |&combination| is_consistent && parts.iter().all(|part| has(combination, part)))
+fn fitting(family: &Family, parts: &[Part]) -> impl Iterator<Item = &'static Combination> {
+    let is_consistent = parts.is_sorted_by(|a, b| a.column < b.column);
+    family.combinations.iter().filter(move |combination| {
+        is_consistent && parts.iter().all(|part| combination.allows(part.column, &part.name))
+    })
 }
 
 /// Checks that the op's types go together, unless `any_types`, and that `target`, if given, supports them.
 pub fn check_combination(op: OpView, target: Option<&TargetEnv>, any_types: bool) -> Result {
-    let Some(family) = Family::of(op.name()) else { return Ok(()) };
-    let parts = if family.combinations.is_empty() { Vec::new() } else { typed_parts(op, family) };
+    let Some(family) = Family::of(op.opcode()) else { return Ok(()) };
+    let parts = if family.combinations.iter().all(|combination| combination.types.is_empty()) {
+        Vec::new()
+    } else {
+        typed_parts(op, family)
+    };
     let Some(combination) = fitting(family, &parts).next() else {
         return match (target, family.extension) {
             _ if !any_types => Err(unlisted(family, &parts)),
@@ -119,18 +119,19 @@ pub fn check_combination(op: OpView, target: Option<&TargetEnv>, any_types: bool
     };
     let Some(target) = target else { return Ok(()) };
     let subject = if parts.is_empty() { "it".to_owned() } else { format!("with {}, it", described(&parts)) };
-    ensure!(!combination.starts_with(NOT_STRICT), "{subject} passes only without {STRICT}");
+    ensure!(combination.exception != Some(Exception::NotStrict), "{subject} passes only without {STRICT}");
     let types: Vec<_> = parts.iter().map(|part| part.name.as_str()).collect();
     require(&subject, target, &sufficient_target(target, family, combination, &types))
 }
 
 /// `target` with what it lacks for an op of `family` whose `types` fit `combination`.
-fn sufficient_target(target: &TargetEnv, family: &Family, combination: &str, types: &[&str]) -> TargetEnv {
-    let is_neutral = combination.starts_with(EITHER_PROFILE) || types.is_empty();
+fn sufficient_target(target: &TargetEnv, family: &Family, combination: &Combination, types: &[&str]) -> TargetEnv {
+    let is_neutral = combination.exception == Some(Exception::EitherProfile) || types.is_empty();
     let of_types = ELEMENTS.iter().filter(|(name, _)| !is_neutral && types.contains(name)).filter_map(|entry| entry.1);
     // Within blocks, the 8-bit floats come with mxfp.
     let of_types = of_types.filter(|name| family.extension != Some("mxfp") || *name == "bf16");
-    let mut extensions: Vec<_> = of_types.chain(combination.starts_with(INT16).then_some("int16")).collect();
+    let mut extensions: Vec<_> =
+        of_types.chain((combination.exception == Some(Exception::Int16)).then_some("int16")).collect();
     let own_profiles = match is_neutral || !extensions.is_empty() || family.extension == Some("mxfp") {
         true => BOTH_PROFILES,
         false if types.iter().any(|name| name.starts_with('f')) => &["pro_fp"],
@@ -140,7 +141,7 @@ fn sufficient_target(target: &TargetEnv, family: &Family, combination: &str, typ
     extensions.dedup();
     let profiles = extensions.iter().copied().map(profiles_under).chain([own_profiles]);
     let mut wider = profiles.fold(extended(target, &extensions), with_one_of);
-    if combination.starts_with(NEW) {
+    if combination.exception == Some(Exception::Draft) {
         wider.version = DRAFT;
     }
     wider
@@ -182,10 +183,11 @@ fn unlisted(family: &Family, parts: &[Part]) -> Reason {
     let fit = (1..=parts.len()).take_while(|&count| fitting(family, &parts[..count]).next().is_some()).count();
     let (before, rest) = parts.split_at(fit);
     let note = rest.first().map(|misfit| {
-        if let Some(twin) = before.iter().find(|part| part.position == misfit.position) {
+        if let Some(twin) = before.iter().find(|part| part.column == misfit.column) {
             return format!("{} must have the same elements as {}", misfit.role, twin.role);
         }
-        let is_listed = |name: &&str| fitting(family, before).any(|c| choices(c, misfit.position).any(|c| c == *name));
+        let is_listed =
+            |name: &&str| fitting(family, before).any(|combination| combination.allows(misfit.column, name));
         let listed: Vec<_> = ELEMENTS.iter().map(|&(name, _)| name).filter(is_listed).collect();
         let given = if before.is_empty() { String::new() } else { format!("with {}, ", described(before)) };
         format!("{given}{} can have {}", misfit.role, listed.join(", "))
@@ -196,13 +198,13 @@ fn unlisted(family: &Family, parts: &[Part]) -> Reason {
 }
 
 pub fn check_constant_operands(op: OpView, target: &TargetEnv) -> Result {
-    let constants = match op.name() {
-        "tosa.table" => 1..2,
-        "tosa.mul" | "tosa.pad" => 2..3,
-        "tosa.avg_pool2d" | "tosa.negate" | "tosa.slice_shape" => 1..3,
-        "tosa.matmul" => 2..4,
-        "tosa.conv2d" | "tosa.conv3d" | "tosa.depthwise_conv2d" | "tosa.transpose_conv2d" => 3..5,
-        "tosa.rescale" => 1..5,
+    let constants = match op.opcode() {
+        tosa::TABLE => 1..2,
+        tosa::MUL | tosa::PAD => 2..3,
+        tosa::AVG_POOL2D | tosa::NEGATE | tosa::SLICE_SHAPE => 1..3,
+        tosa::MATMUL => 2..4,
+        tosa::CONV2D | tosa::CONV3D | tosa::DEPTHWISE_CONV2D | tosa::TRANSPOSE_CONV2D => 3..5,
+        tosa::RESCALE => 1..5,
         _ => 0..0,
     };
     let Some(computed) = constants.map(|index| op.operand(index)).find(|operand| operand.constant().is_none()) else {
@@ -212,7 +214,7 @@ pub fn check_constant_operands(op: OpView, target: &TargetEnv) -> Result {
 }
 
 pub fn check_rounding(op: OpView, target: &TargetEnv) -> Result {
-    let (mode, extension) = match op.is("tosa.rescale").then(|| op.case("rounding_mode")).transpose()? {
+    let (mode, extension) = match op.is(tosa::RESCALE).then(|| op.case("rounding_mode")).transpose()? {
         Some(mode @ "DOUBLE_ROUND") => (mode, "doubleround"),
         Some(mode @ "INEXACT_ROUND") => (mode, "inexactround"),
         _ => return Ok(()),

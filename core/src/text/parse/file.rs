@@ -72,7 +72,7 @@ impl<'s> Parser<'s> {
 
     /// A file that is not one module gets one around it.
     fn set_root(&mut self, top: Block) {
-        let only = self.module.last_op(top).filter(|op| op.is(ROOT) && op.previous().is_none());
+        let only = self.module.last_op(top).filter(|op| op.name() == ROOT && op.previous().is_none());
         self.module.root = only.map(|op| op.id).unwrap_or_else(|| {
             let mut root = NewOp::new(self.grammar.kind(ROOT), Span::default().into());
             root.regions.push(self.module.create_region());

@@ -2,7 +2,7 @@
 
 use super::{Argument, Parser};
 use crate::diagnostic::{Reason, Result, Span, counted, ensure, reason, refuse};
-use crate::ir::{Attr, Attrs, Block, NewOp, Op, OpKind, PROPERTIES, Region, Traits};
+use crate::ir::{Attr, Attrs, Block, NewOp, Op, OpKind, Opcode, PROPERTIES, Region, Traits};
 use crate::text::Form;
 
 impl<'s> Parser<'s> {
@@ -249,16 +249,16 @@ impl<'s> Parser<'s> {
     }
 
     /// An op of that name for a custom syntax to fill in, at the place of the one being read.
-    pub fn implied_op(&self, name: &str, parent: &NewOp) -> NewOp {
-        NewOp::new(self.grammar.kind(name), parent.loc.clone())
+    pub fn implied_op(&self, opcode: Opcode, parent: &NewOp) -> NewOp {
+        NewOp::new(self.grammar.kind(opcode.name()), parent.loc.clone())
     }
 
     /// Ends the region's last block with an op of that name, unless the text ended it.
-    pub fn imply_terminator(&mut self, region: Region, name: &str, parent: &NewOp) {
+    pub fn imply_terminator(&mut self, region: Region, opcode: Opcode, parent: &NewOp) {
         let entry = self.entry_block(region);
         let block = self.module.blocks(region).last().copied().unwrap_or(entry);
         if !self.module.last_op(block).is_some_and(|last| last.has(Traits::TERMINATOR)) {
-            let terminator = self.module.create_op(self.implied_op(name, parent));
+            let terminator = self.module.create_op(self.implied_op(opcode, parent));
             self.module.insert(terminator, block, None);
         }
     }

@@ -2,6 +2,7 @@
 
 use super::compare;
 use super::part::PartCheck;
+use crate::dialects::{func, linalg};
 use crate::eval::{Site, Tensor, changed_buffers, storage_type};
 use crate::ir::OpView;
 use crate::views::listing::{PartOp, Viewer};
@@ -79,10 +80,10 @@ pub(super) fn inspect(
 
 fn tensors_of(op: OpView) -> (&'static str, Vec<Site>) {
     let buffers = changed_buffers(op);
-    let (kind, values) = match op.name() {
-        _ if op.ancestors().any(|outer| outer.id != op.id && outer.kind().dialect() == "linalg") => ("", Vec::new()),
-        "func.func" => ("argument", op.region_arguments()),
-        "func.return" => ("operand", op.operand_ids()),
+    let (kind, values) = match op.opcode() {
+        _ if op.ancestors().any(|outer| outer.id != op.id && linalg::DIALECT.has(outer)) => ("", Vec::new()),
+        func::FUNC => ("argument", op.region_arguments()),
+        func::RETURN => ("operand", op.operand_ids()),
         _ if !buffers.is_empty() => ("buffer", buffers.clone()),
         _ => ("result", op.result_ids()),
     };

@@ -3,7 +3,7 @@
 mod retype;
 
 use crate::diagnostic::{Lines, Reason, Span};
-use crate::dialects::GRAMMAR;
+use crate::dialects::{GRAMMAR, tosa};
 use crate::import::module::{parse_options, read};
 use crate::import::source::Source;
 use crate::ir::{Module, OpView};
@@ -120,5 +120,5 @@ impl Failure<'_> {
 /// The first TOSA op that comes from that place.
 fn op_at(module: &Module, span: Span) -> Option<OpView<'_>> {
     let ops = module.preorder(module.root).into_iter().map(|op| module.op(op));
-    ops.filter(|op| op.kind().dialect() == "tosa" && op.operands().len() > 0).find(|op| op.span() == span)
+    ops.filter(|&op| tosa::DIALECT.has(op) && op.operands().len() > 0).find(|op| op.span() == span)
 }

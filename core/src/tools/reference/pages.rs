@@ -1,7 +1,7 @@
 //! The reference pages, written from the rows, rules and tables themselves so that they cannot drift.
 
 use crate::dialects::{self, Row};
-use crate::ir::{Count, Presence, Slot};
+use crate::ir::{Count, Opcode, Presence, Slot};
 use crate::known_faults::FAULTS;
 use crate::passes::{PASSES, Pass, Scope};
 use crate::pipeline::{FLAGS, NAMED_PIPELINE, TOSA_TO_LINALG_PIPELINE};
@@ -40,7 +40,12 @@ pub fn flags_and_passes() -> String {
 
 /// Each pass, with the ops that it has a rule for.
 pub fn ops_by_pass() -> Vec<(&'static str, Vec<&'static str>)> {
-    PASSES.iter().map(|pass| (pass.name, pass.all_rules().flat_map(|rule| rule.ops).copied().collect())).collect()
+    PASSES
+        .iter()
+        .map(|pass| {
+            (pass.name, pass.all_rules().flat_map(|rule| rule.ops.opcodes()).map(|opcode| opcode.name()).collect())
+        })
+        .collect()
 }
 
 /// Prose in a table cell, where Markdown would take `<` for a tag and `|` for a border.
@@ -69,13 +74,13 @@ fn ops() -> String {
             Presence::Required => attribute.name.to_owned(),
             _ => format!("{}?", attribute.name),
         });
-        let lowered_by = PASSES.iter().filter(|pass| pass.lowers_op(spec.name)).map(|pass| pass.name);
+        let lowered_by = PASSES.iter().filter(|pass| pass.lowers_op(spec.opcode)).map(|pass| pass.name);
         let operands = code_list(spec.operands.iter().map(slot));
-        vec![code_list([spec.name]), cell(spec.doc), operands, code_list(attributes), code_list(lowered_by)]
+        vec![code_list([spec.name()]), cell(spec.doc), operands, code_list(attributes), code_list(lowered_by)]
     };
     let mut rows = dialects::rows().to_vec();
-    rows.sort_by_key(|row| (!row.spec.name.starts_with("tosa."), row.spec.name));
-    let dialect = |row: &Row| row.spec.name.split('.').next().unwrap_or("");
+    rows.sort_by_key(|row| (!row.spec.name().starts_with("tosa."), row.spec.name()));
+    let dialect = |row: &Row| row.spec.name().split('.').next().unwrap_or("");
     let sections = rows.chunk_by(|a, b| dialect(a) == dialect(b)).map(|rows| {
         let headings = ["Op", "What it does", "Operands", "Attributes", "Lowered by"];
         format!("\n## {}\n{}", dialect(rows[0]), table(&headings, rows.iter().map(line)))
@@ -99,7 +104,9 @@ fn pass_section(pass: &Pass) -> String {
         text += &table(&["Option", "Default", "What it does"], rows);
     }
     if !pass.rules.is_empty() {
-        let rows = pass.all_rules().map(|rule| vec![code_list([rule.name]), code_list(rule.ops), cell(rule.doc)]);
+        let rows = pass.all_rules().map(|rule| {
+            vec![code_list([rule.name]), code_list(rule.ops.opcodes().into_iter().map(Opcode::name)), cell(rule.doc)]
+        });
         text += &table(&["Rule", "Ops", "What it does"], rows);
     }
     text

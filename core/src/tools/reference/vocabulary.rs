@@ -28,12 +28,12 @@ struct Field {
 
 pub fn vocabulary() -> Vec<OpEntry> {
     let entry = |Row { spec, .. }: &Row| OpEntry {
-        name: spec.name,
+        name: spec.name(),
         doc: spec.doc,
         operands: spec.operands.iter().map(slot).collect(),
         attributes: spec.attributes.iter().map(attribute).collect(),
         results: spec.results.iter().map(slot).collect(),
-        lowered_by: PASSES.iter().filter(|pass| pass.lowers_op(spec.name)).map(|pass| pass.name).collect(),
+        lowered_by: PASSES.iter().filter(|pass| pass.lowers_op(spec.opcode)).map(|pass| pass.name).collect(),
     };
     dialects::rows().iter().map(|row| entry(row)).collect()
 }

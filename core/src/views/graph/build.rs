@@ -1,6 +1,7 @@
 //! Turns a function's ops into nodes, and its uses into edges.
 
 use super::{Edge, Graph, Group, Node, labels};
+use crate::dialects::{builtin, func, linalg, tensor};
 use crate::ir::{Block, Op, OpView, Traits, Value, ValueView};
 use crate::limits::GRAPH_LEVELS;
 use indexmap::IndexSet;
@@ -8,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 /// Whether the op gets a graph of its own.
 pub fn is_scope(op: OpView) -> bool {
-    op.is("func.func") || op.is("builtin.module")
+    op.is(func::FUNC) || op.is(builtin::MODULE)
 }
 
 /// Whether the op stands apart from the data flow, as a function or a global does.
@@ -38,12 +39,12 @@ fn is_one_node(op: OpView) -> bool {
 }
 
 fn is_constant(op: OpView) -> bool {
-    op.has(Traits::CONSTANT) || (op.is("tensor.empty") && op.operands().len() == 0)
+    op.has(Traits::CONSTANT) || (op.is(tensor::EMPTY) && op.operands().len() == 0)
 }
 
 /// A constant, an empty tensor, or one filled with the other. One without users has nothing to be folded into.
 fn is_clutter(op: OpView) -> bool {
-    let is_filled = op.is("linalg.fill") && op.operands().all(|operand| operand.defining_op().is_some_and(is_constant));
+    let is_filled = op.is(linalg::FILL) && op.operands().all(|operand| operand.defining_op().is_some_and(is_constant));
     (is_constant(op) || is_filled) && op.results().any(ValueView::is_used)
 }
 
@@ -81,7 +82,7 @@ impl<'m> Builder<'m> {
         if is_declaration(op) || self.is_folded(op) {
             return;
         }
-        if op.is("func.return") && op.operands().len() > 0 {
+        if op.is(func::RETURN) && op.operands().len() > 0 {
             for (index, operand) in op.operands().enumerate() {
                 let node = self.add_node(op, Node { title: format!("result {index}"), group, ..Node::default() });
                 self.add_inputs(node, [operand], Vec::new());

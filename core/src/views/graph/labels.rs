@@ -1,6 +1,7 @@
 //! The few words that fit on a node or an edge.
 
 use crate::dialects::linalg::Structured;
+use crate::dialects::{linalg, scf, tensor, tosa};
 use crate::ir::{Attr, OpView, Traits, Type, ValueView};
 use indexmap::IndexSet;
 
@@ -34,17 +35,17 @@ pub fn shape(ty: &Type) -> String {
 }
 
 pub fn region(op: OpView, index: usize) -> String {
-    let names: &[&str] = match op.name() {
-        "scf.if" | "tosa.cond_if" => &["then", "else"],
-        "scf.while" | "tosa.while_loop" => &["loop condition", "loop body"],
-        "scf.for" => &["loop body"],
+    let names: &[&str] = match op.opcode() {
+        scf::IF | tosa::COND_IF => &["then", "else"],
+        scf::WHILE | tosa::WHILE_LOOP => &["loop condition", "loop body"],
+        scf::FOR => &["loop body"],
         _ => &[],
     };
     names.get(index).map_or_else(|| format!("region {index}"), |&name| name.to_owned())
 }
 
 pub fn detail(op: OpView) -> String {
-    if ["linalg.generic", "linalg.reduce", "linalg.map", "tensor.generate"].contains(&op.name()) {
+    if [linalg::GENERIC, linalg::REDUCE, linalg::MAP, tensor::GENERATE].contains(&op.opcode()) {
         return body(op);
     }
     let symbol = op.attr("callee").or(op.attr("global")).filter(|attr| matches!(attr, Attr::Symbol(_)));
@@ -63,8 +64,8 @@ fn body(op: OpView) -> String {
 
 /// A folded value as its user lists it. An empty tensor tells nothing that the result's shape does not.
 pub fn folded(value: ValueView) -> Option<String> {
-    let op = value.defining_op().filter(|op| !op.is("tensor.empty"))?;
-    if op.is("linalg.fill") {
+    let op = value.defining_op().filter(|op| !op.is(tensor::EMPTY))?;
+    if op.is(linalg::FILL) {
         return Some(format!("fill {}", op.operands().next().and_then(literal).unwrap_or_default()));
     }
     Some(literal(value).unwrap_or_else(|| shape(value.ty())))

@@ -1,14 +1,14 @@
 //! Folds conversions.
 
 use super::{constants, has_flags, int, integer_constants, just};
-use crate::dialects::Folded;
+use crate::dialects::{Folded, arith};
 use crate::ir::{Attr, OpView, Type};
 use crate::known_faults::Faults;
 use crate::numeric::{Float, Int};
 
 pub fn cast(op: OpView, _: &mut Faults) -> Option<Folded> {
     let to = op.result(0).element();
-    if let (true, Some(dense)) = (op.is("arith.bitcast"), op.operand(0).constant().and_then(Attr::as_dense)) {
+    if let (true, Some(dense)) = (op.is(arith::BITCAST), op.operand(0).constant().and_then(Attr::as_dense)) {
         let fits = super::is_computable(to) && super::is_computable(dense.ty().element());
         return fits.then(|| Folded::Constant(dense.retyped(op.result(0).ty().clone()).into()));
     }
@@ -21,11 +21,9 @@ fn after_cast(op: OpView) -> Option<Folded> {
     let (source, result) = (first.operand(0), op.result(0));
     let directly = || Some(Folded::InPlace(vec![source.id], op.attrs().clone()));
     let contracts = |op| has_flags(op, "fastmath", &["contract"]);
-    match (first.name(), op.name()) {
-        ("arith.extsi", "arith.extsi") | ("arith.extui", "arith.extui") | ("arith.trunci", "arith.trunci") => {
-            directly()
-        }
-        ("arith.extsi" | "arith.extui", "arith.trunci") | ("arith.extf", "arith.truncf") => {
+    match (first.opcode(), op.opcode()) {
+        (arith::EXTSI, arith::EXTSI) | (arith::EXTUI, arith::EXTUI) | (arith::TRUNCI, arith::TRUNCI) => directly(),
+        (arith::EXTSI | arith::EXTUI, arith::TRUNCI) | (arith::EXTF, arith::TRUNCF) => {
             let is_narrowed = source.element().width() > result.element().width();
             let is_exact = match (source.element(), first.result(0).element()) {
                 (Type::Float(narrow), Type::Float(wide)) => narrow.fits_in(*wide),
@@ -34,18 +32,16 @@ fn after_cast(op: OpView) -> Option<Folded> {
             if is_narrowed { directly() } else { just(source).filter(|_| source.ty() == result.ty()) }
                 .filter(|_| is_exact)
         }
-        ("arith.truncf", "arith.extf") if source.ty() == result.ty() && contracts(first) && contracts(op) => {
-            just(source)
-        }
+        (arith::TRUNCF, arith::EXTF) if source.ty() == result.ty() && contracts(first) && contracts(op) => just(source),
         _ => None,
     }
 }
 
 /// A conversion to, from or between floats. One between floats is folded only where it loses nothing.
 fn convert(op: OpView, from: &Attr, to: &Type) -> Option<Attr> {
-    let signed = matches!(op.name(), "arith.sitofp" | "arith.fptosi");
+    let signed = matches!(op.opcode(), arith::SITOFP | arith::FPTOSI);
     Some(match (from, to) {
-        _ if op.is("arith.bitcast") => {
+        _ if op.is(arith::BITCAST) => {
             let bits = from.as_float().map(|float| float.bits().into()).or(from.as_int())?;
             match to {
                 Type::Float(kind) => Attr::Float(Float::from_bits(*kind, bits as u64)),

@@ -2,7 +2,7 @@
 
 use super::super::compare::INTEGER_PREDICATES;
 use super::{constants, filled, int, is_all, just};
-use crate::dialects::Folded;
+use crate::dialects::{Folded, arith};
 use crate::ir::{Attr, OpView, Type};
 use crate::known_faults::Faults;
 use crate::numeric::{Int, compare_floats, compare_integers};
@@ -12,7 +12,7 @@ pub fn cmpi(op: OpView, _: &mut Faults) -> Option<Folded> {
     if lhs.id == rhs.id {
         return filled(op.result(0), compare_integers(predicate, Int::new(0, 1), Int::new(0, 1)).into());
     }
-    let extension = lhs.defined_by("arith.extsi").or(lhs.defined_by("arith.extui"));
+    let extension = lhs.defined_by(arith::EXTSI).or(lhs.defined_by(arith::EXTUI));
     let tested_for_truth = match predicate {
         "ne" if is_all(rhs, 0) => Some(extension.map_or(lhs, |extension| extension.operand(0))),
         "eq" if is_all(rhs, 1) => Some(lhs),
@@ -46,8 +46,7 @@ pub fn select(op: OpView, _: &mut Faults) -> Option<Folded> {
         let compared = [cmpi.operand(0).id, cmpi.operand(1).id];
         compared == [then.id, otherwise.id] || compared == [otherwise.id, then.id]
     };
-    let predicate =
-        condition.defined_by("arith.cmpi").filter(compares_choices).and_then(|op| op.case("predicate").ok());
+    let predicate = condition.defined_by(arith::CMPI).filter(compares_choices).and_then(|op| op.case("predicate").ok());
     if then.id == otherwise.id || is_all(condition, 1) || predicate == Some("ne") {
         return just(then);
     }

@@ -1,7 +1,7 @@
 //! Folds float arithmetic.
 
 use super::{constants, has_flags, just, uniform_float};
-use crate::dialects::Folded;
+use crate::dialects::{Folded, arith, math};
 use crate::ir::{Attr, OpView};
 use crate::known_faults::Faults;
 use crate::numeric::{self, Float};
@@ -12,18 +12,18 @@ pub fn float(op: OpView, _: &mut Faults) -> Option<Folded> {
 
 fn identity(op: OpView) -> Option<Folded> {
     let (lhs, rhs) = (op.operand(0), op.operand(1));
-    let neutral = match op.name() {
-        "arith.negf" => return just(lhs.defined_by("arith.negf")?.operand(0)),
-        "arith.maximumf" | "arith.minimumf" | "arith.maxnumf" | "arith.minnumf" if lhs.id == rhs.id => {
+    let neutral = match op.opcode() {
+        arith::NEGF => return just(lhs.defined_by(arith::NEGF)?.operand(0)),
+        arith::MAXIMUMF | arith::MINIMUMF | arith::MAXNUMF | arith::MINNUMF if lhs.id == rhs.id => {
             return just(rhs);
         }
-        "arith.maxnumf" | "arith.minnumf" => return just(lhs).filter(|_| uniform_float(rhs).is_some_and(f64::is_nan)),
-        "arith.mulf" if uniform_float(rhs)? == 0.0 && has_flags(op, "fastmath", &["nnan", "nsz"]) => return just(rhs),
-        "arith.addf" => -0.0,
-        "arith.subf" => 0.0,
-        "arith.mulf" | "arith.divf" => 1.0,
-        "arith.maximumf" => f64::NEG_INFINITY,
-        "arith.minimumf" => f64::INFINITY,
+        arith::MAXNUMF | arith::MINNUMF => return just(lhs).filter(|_| uniform_float(rhs).is_some_and(f64::is_nan)),
+        arith::MULF if uniform_float(rhs)? == 0.0 && has_flags(op, "fastmath", &["nnan", "nsz"]) => return just(rhs),
+        arith::ADDF => -0.0,
+        arith::SUBF => 0.0,
+        arith::MULF | arith::DIVF => 1.0,
+        arith::MAXIMUMF => f64::NEG_INFINITY,
+        arith::MINIMUMF => f64::INFINITY,
         _ => return None,
     };
     just(lhs).filter(|_| uniform_float(rhs).is_some_and(|value| value.total_cmp(&neutral).is_eq()))
@@ -32,7 +32,7 @@ fn identity(op: OpView) -> Option<Folded> {
 /// The result of a float op of any dialect, from constants whose first operand `is_folded` allows.
 pub fn float_constants(op: OpView, is_folded: fn(f64) -> bool) -> Option<Folded> {
     let (unary, binary) = (numeric::float_unary(op.name()), numeric::float_binary(op.name()));
-    let sets_sign = matches!(op.name(), "arith.negf" | "math.absf" | "math.copysign");
+    let sets_sign = matches!(op.opcode(), arith::NEGF | math::ABSF | math::COPYSIGN);
     constants(op, 0, &|scalars| {
         let (a, b) = (scalars.first()?.as_float().filter(|a| is_folded(a.value()))?, scalars.last()?.as_float()?);
         let value = match unary {

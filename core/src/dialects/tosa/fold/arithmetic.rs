@@ -1,7 +1,7 @@
 //! Folders of the ops that compute numbers.
 
 use super::{filled, input_if, is_all, is_number, just, signed, splat_of};
-use crate::dialects::Folded;
+use crate::dialects::{Folded, tosa};
 use crate::ir::{Attr, DYNAMIC, OpView, Type, ValueView};
 use crate::known_faults::{self, Faults};
 use crate::numeric::{Float, wrap_signed, wrap_unsigned};
@@ -49,11 +49,11 @@ fn product(op: OpView, faults: &mut Faults) -> Option<Folded> {
 }
 
 pub fn abs(op: OpView, _: &mut Faults) -> Option<Folded> {
-    input_if(op, op.operand(0).defined_by("tosa.abs").is_some())
+    input_if(op, op.operand(0).defined_by(tosa::ABS).is_some())
 }
 
 pub fn negate(op: OpView, faults: &mut Faults) -> Option<Folded> {
-    let inner = op.operand(0).defined_by("tosa.negate")?;
+    let inner = op.operand(0).defined_by(tosa::NEGATE)?;
     let mut zero_points = [op, inner].into_iter().flat_map(|negation| negation.operands().skip(1));
     let folded = just(op, inner.operand(0)).filter(|_| zero_points.all(|zero_point| is_all(zero_point, 0)))?;
     // From 32 bits on, negating the minimum is undefined rather than saturating.
@@ -96,7 +96,7 @@ fn changes_a_zero(op: OpView, value: ValueView, zero: ValueView) -> bool {
     let float = |value| splat_of(value).and_then(|scalar| scalar.as_float());
     let is_minus_zero = |float: Float| float.value() == 0.0 && float.value().is_sign_negative();
     let Some(zero) = float(zero).filter(|zero| zero.value() == 0.0) else { return false };
-    let adds_plus_zero = is_minus_zero(zero) == op.is("tosa.sub");
+    let adds_plus_zero = is_minus_zero(zero) == op.is(tosa::SUB);
     adds_plus_zero && is_minus_zero(float(value).unwrap_or(Float::new(zero.kind, -0.0)))
 }
 

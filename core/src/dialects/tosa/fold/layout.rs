@@ -2,7 +2,7 @@
 
 use super::logic::has_unit_axis;
 use super::{filled, input_if, is_all, is_number, splat_of};
-use crate::dialects::Folded;
+use crate::dialects::{Folded, tosa};
 use crate::ir::{DYNAMIC, OpView, ValueView, element_count};
 use crate::known_faults::{Faults, RESIZE_AS_COPY};
 
@@ -12,7 +12,7 @@ const MOST_MERGED_OPERANDS: usize = 1 << 12;
 /// Takes over the operands of the concatenations along the same axis that feed this one.
 pub fn concat(op: OpView, _: &mut Faults) -> Option<Folded> {
     let inner = |operand| {
-        let inner = ValueView::defined_by(operand, "tosa.concat")?;
+        let inner = ValueView::defined_by(operand, tosa::CONCAT)?;
         (inner.attr("axis") == op.attr("axis")).then_some(inner)
     };
     op.operands().find_map(inner)?;
@@ -49,7 +49,7 @@ pub fn reshape(op: OpView, _: &mut Faults) -> Option<Folded> {
     if let Some(same) = input_if(op, dynamic_sizes < 2) {
         return Some(same);
     }
-    if let Some(inner) = input.defined_by("tosa.reshape") {
+    if let Some(inner) = input.defined_by(tosa::RESHAPE) {
         return Some(Folded::InPlace(vec![inner.operand(0).id, shape.id], op.attrs().clone()));
     }
     let dense = input.constant()?.as_dense().filter(|_| is_number(input.element()))?;

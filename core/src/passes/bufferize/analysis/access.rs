@@ -3,6 +3,7 @@
 use crate::dialects::linalg::Structured;
 use crate::dialects::shaped::window::{self, Window};
 use crate::dialects::shaped::{Extent, shape_of};
+use crate::dialects::{arith, bufferization, cf, func, ml_program, scf, tensor};
 use crate::ir::{Attr, Def, Module, Op, OpView, Value, ValueView};
 use crate::known_faults::{Fault, STORE_LOSES_TENSOR, WRITE_TO_RETURNED_CONSTANT};
 use crate::passes::bufferize::{Calls, is_known};
@@ -59,7 +60,7 @@ pub fn arguments(op: OpView<'_>, region: usize) -> &[Value] {
 /// The operand with which one of the op's regions hands on its value of that position.
 pub fn yielded(op: OpView, region: usize, position: usize) -> Option<Operand> {
     let last = op.module.last_op(op.entry(region)?)?;
-    let index = position + usize::from(last.is("scf.condition"));
+    let index = position + usize::from(last.is(scf::CONDITION));
     (index < last.operands().len()).then_some(Operand { op: last.id, index })
 }
 
@@ -77,7 +78,7 @@ impl<'m> Accesses<'m> {
 
     /// Whether the op keeps its tensors, so that it may do anything with their buffers.
     pub fn is_opaque(&self, op: OpView) -> bool {
-        !is_known(op) || (!self.boundaries && op.kind().dialect() == "func")
+        !is_known(op) || (!self.boundaries && func::DIALECT.has(op))
     }
 
     fn summary(&self, operand: Operand) -> Option<&Summary> {
@@ -87,15 +88,15 @@ impl<'m> Accesses<'m> {
     pub fn reads(&self, operand: Operand) -> bool {
         let op = self.module.op(operand.op);
         let is_read = |position| arguments(op, 0).get(position).is_some_and(|&argument| self.is_read(argument));
-        match op.name() {
+        match op.opcode() {
             _ if self.is_opaque(op) => true,
-            "tensor.dim" | "tensor.rank" | "tensor.cast" | "tensor.extract_slice" | "tensor.expand_shape" => false,
-            "arith.select" | "cf.br" | "cf.cond_br" => false,
-            "tensor.reshape" => operand.index == 1,
-            "tensor.insert_slice" => operand.index == 0 || !overwrites_all(op),
-            "ml_program.global_store" => !self.faults.contains(&&STORE_LOSES_TENSOR),
-            "func.call" => self.summary(operand).is_none_or(|summary| summary.reads),
-            "scf.for" => may_not_run(op) || is_read(operand.index + 1 - BOUNDS),
+            tensor::DIM | tensor::RANK | tensor::CAST | tensor::EXTRACT_SLICE | tensor::EXPAND_SHAPE => false,
+            arith::SELECT | cf::BR | cf::COND_BR => false,
+            tensor::RESHAPE => operand.index == 1,
+            tensor::INSERT_SLICE => operand.index == 0 || !overwrites_all(op),
+            ml_program::GLOBAL_STORE => !self.faults.contains(&&STORE_LOSES_TENSOR),
+            func::CALL => self.summary(operand).is_none_or(|summary| summary.reads),
+            scf::FOR => may_not_run(op) || is_read(operand.index + 1 - BOUNDS),
             _ if Structured::of(op).is_some() => {
                 arguments(op, 0).get(operand.index).is_some_and(|&element| self.module.value(element).is_used())
             }
@@ -105,13 +106,13 @@ impl<'m> Accesses<'m> {
 
     pub fn writes(&self, operand: Operand) -> bool {
         let op = self.module.op(operand.op);
-        match op.name() {
+        match op.opcode() {
             _ if self.is_opaque(op) => true,
-            "tensor.insert" | "tensor.insert_slice" => operand.index == 1,
-            "scf.for" | "scf.while" => true,
-            "ml_program.global_store" => self.faults.contains(&&STORE_LOSES_TENSOR),
-            "bufferization.to_buffer" => !op.flag("read_only"),
-            "func.call" => self.summary(operand).is_none_or(|summary| summary.writes),
+            tensor::INSERT | tensor::INSERT_SLICE => operand.index == 1,
+            scf::FOR | scf::WHILE => true,
+            ml_program::GLOBAL_STORE => self.faults.contains(&&STORE_LOSES_TENSOR),
+            bufferization::TO_BUFFER => !op.flag("read_only"),
+            func::CALL => self.summary(operand).is_none_or(|summary| summary.writes),
             _ => Structured::of(op).is_some_and(|nest| operand.index >= nest.inputs().len()),
         }
     }
@@ -121,26 +122,26 @@ impl<'m> Accesses<'m> {
         let (op, index) = (self.module.op(operand.op), operand.index);
         let result = |position, relation| vec![(op.result(position).id, relation)];
         let any_result = || op.results().map(|result| (result.id, Relation::MayOverlap)).collect();
-        let mut aliases = match op.name() {
+        let mut aliases = match op.opcode() {
             _ if self.is_opaque(op) => any_result(),
-            "tensor.cast" | "tensor.collapse_shape" | "tensor.expand_shape" => result(0, Relation::Same),
-            "tensor.reshape" if index == 0 => result(0, Relation::Same),
-            "tensor.insert" | "tensor.insert_slice" if index == 1 => result(0, Relation::Same),
-            "tensor.extract_slice" => result(0, Relation::MayOverlap),
-            "arith.select" => result(0, Relation::OneOf),
-            "scf.yield" => {
-                let conditional = op.parent().filter(|parent| parent.is("scf.if"));
+            tensor::CAST | tensor::COLLAPSE_SHAPE | tensor::EXPAND_SHAPE => result(0, Relation::Same),
+            tensor::RESHAPE if index == 0 => result(0, Relation::Same),
+            tensor::INSERT | tensor::INSERT_SLICE if index == 1 => result(0, Relation::Same),
+            tensor::EXTRACT_SLICE => result(0, Relation::MayOverlap),
+            arith::SELECT => result(0, Relation::OneOf),
+            scf::YIELD => {
+                let conditional = op.parent().filter(|parent| parent.is(scf::IF));
                 Vec::from_iter(conditional.map(|parent| (parent.result(index).id, Relation::OneOf)))
             }
-            "scf.for" => result(index - BOUNDS, self.loop_relation(op, index - BOUNDS)),
-            "scf.while" if op.result(index).ty() == op.operand(index).ty() => {
+            scf::FOR => result(index - BOUNDS, self.loop_relation(op, index - BOUNDS)),
+            scf::WHILE if op.result(index).ty() == op.operand(index).ty() => {
                 result(index, self.loop_relation(op, index))
             }
-            "cf.br" | "cf.cond_br" => Vec::from_iter(Edge::all_from(op).find_map(|(edge, block)| {
+            cf::BR | cf::COND_BR => Vec::from_iter(Edge::all_from(op).find_map(|(edge, block)| {
                 let position = edge.operand_range(self.module)?.position(|at| at == index)?;
                 Some((*self.module.arguments(block).get(position)?, Relation::OneOf))
             })),
-            "func.call" => self.summary(operand).map_or_else(any_result, |summary| {
+            func::CALL => self.summary(operand).map_or_else(any_result, |summary| {
                 summary.results.iter().map(|&(position, relation)| (op.result(position).id, relation)).collect()
             }),
             _ => {
@@ -156,7 +157,7 @@ impl<'m> Accesses<'m> {
     pub fn sources(&self, value: Value) -> Vec<(Operand, Relation)> {
         let Def::Result(op, position) = self.module.value(value).def() else { return Vec::new() };
         let op = self.module.op(op);
-        if op.is("scf.if") {
+        if op.is(scf::IF) {
             return (0..2)
                 .filter_map(|region| Some((yielded(op, region, position as usize)?, Relation::OneOf)))
                 .collect();
@@ -175,7 +176,7 @@ impl<'m> Accesses<'m> {
 
     /// Whether a region of a loop hands on, at that position, the very buffer that it was given there.
     pub fn hands_back(&self, op: OpView, region: usize, position: usize) -> bool {
-        let given = arguments(op, region).get(position + usize::from(op.is("scf.for")));
+        let given = arguments(op, region).get(position + usize::from(op.is(scf::FOR)));
         given.zip(yielded(op, region, position)).is_some_and(|(&given, last)| self.are_same(given, self.value(last).id))
     }
 
@@ -195,8 +196,8 @@ impl<'m> Accesses<'m> {
         match value.def() {
             Def::Result(op, _) => match self.module.op(op) {
                 _ if self.is_returned_read_only(value) => false,
-                op if op.is("bufferization.to_tensor") => op.flag("writable"),
-                op => !(self.is_opaque(op) || op.is("arith.constant") || op.is("ml_program.global_load")),
+                op if op.is(bufferization::TO_TENSOR) => op.flag("writable"),
+                op => !(self.is_opaque(op) || op.is(arith::CONSTANT) || op.is(ml_program::GLOBAL_LOAD)),
             },
             Def::Argument(block, position) => self.module.block_owner(block).is_some_and(|owner| {
                 let owner = self.module.op(owner);
@@ -259,7 +260,7 @@ impl<'m> Accesses<'m> {
     fn is_definition(&self, value: ValueView) -> bool {
         let Some(op) = value.defining_op() else { return true };
         let sources = self.sources(value.id);
-        if op.is("scf.if") {
+        if op.is(scf::IF) {
             let is_within = |value: ValueView| {
                 value.defining_op().is_some_and(|maker| maker.ancestors().any(|around| around.id == op.id))
             };
@@ -269,7 +270,7 @@ impl<'m> Accesses<'m> {
                 ends.into_iter().any(|end| is_within(self.module.value(end)))
             });
         }
-        !op.is("tensor.empty") && (sources.is_empty() || sources.into_iter().any(|(source, _)| self.writes(source)))
+        !op.is(tensor::EMPTY) && (sources.is_empty() || sources.into_iter().any(|(source, _)| self.writes(source)))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::timeline::Timeline;
 use super::{Analysis, Cause, Place, PlannedCopy};
+use crate::dialects::{func, ml_program};
 use crate::ir::{Attr, OpView};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,8 +16,8 @@ impl Analysis<'_, '_> {
     ) -> Vec<PlannedCopy> {
         // A call may store to any global, and stands under `None`.
         let mut stores = FxHashMap::<_, Timeline<_>>::default();
-        for &op in ops.iter().filter(|op| op.is("func.call") || op.is("ml_program.global_store")) {
-            let (global, phase) = (op.attr("global").filter(|_| !op.is("func.call")), self.order.phase(op));
+        for &op in ops.iter().filter(|op| op.is(func::CALL) || op.is(ml_program::GLOBAL_STORE)) {
+            let (global, phase) = (op.attr("global").filter(|_| !op.is(func::CALL)), self.order.phase(op));
             stores.entry(global).or_default().add(phase..=phase, op);
         }
         let outlives_store = |load: &&OpView| {
@@ -30,11 +31,11 @@ impl Analysis<'_, '_> {
             };
             let last = readers().map(|reader| self.order.phase(reader)).max().unwrap_or(0);
             let stores = [None, load.attr("global")].into_iter().filter_map(|global| stores.get(&global));
-            (is_called && readers().any(|reader| reader.is("func.return")))
+            (is_called && readers().any(|reader| reader.is(func::RETURN)))
                 || stores.flat_map(|stores| stores.during(self.order.phase(**load)..=last)).any(comes_between)
         };
         let is_load = |op: &&OpView| {
-            op.is("ml_program.global_load") && op.attr("global").is_some_and(|name| stored.contains(name))
+            op.is(ml_program::GLOBAL_LOAD) && op.attr("global").is_some_and(|name| stored.contains(name))
         };
         let copy = |load: &OpView| PlannedCopy {
             place: Place::After(load.id),

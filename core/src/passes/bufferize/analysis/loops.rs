@@ -5,6 +5,7 @@ use super::access::{Operand, Relation, arguments, yielded};
 use super::order::is_in_block;
 use super::{Analysis, Cause, Place, PlannedCopy};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::scf;
 use crate::ir::{Def, OpView, Value};
 use crate::passes::bufferize::{LOOP_ALLOCS, PASS};
 
@@ -40,7 +41,7 @@ impl Analysis<'_, '_> {
     fn cause_to_copy(&self, op: OpView, region: usize, position: usize, handed_on: &[Operand]) -> Option<Cause> {
         let value = self.accesses.value(handed_on[position]).id;
         let is_own = || self.stays_in_region(op, region, position, value);
-        let is_foreign = match op.is("scf.for") {
+        let is_foreign = match op.is(scf::FOR) {
             true => !is_own(),
             false => region == 0 && self.accesses.loop_relation(op, position) != Relation::Same,
         };
@@ -56,7 +57,7 @@ impl Analysis<'_, '_> {
             let writes = self.sharing.group(*value).map(|group| group.writes.during(phase..=phase));
             writes.into_iter().flatten().any(|write| is_in_block(op.module.op(write.op), first))
         };
-        let receiver_is_written = |at| arguments(op, 0).get(at + usize::from(op.is("scf.for"))).is_some_and(is_written);
+        let receiver_is_written = |at| arguments(op, 0).get(at + usize::from(op.is(scf::FOR))).is_some_and(is_written);
         let mut twins = (0..handed_on.len())
             .filter(|&at| at != position && self.sharing.may_share(self.accesses.value(handed_on[at]).id, value));
         let is_unsafe = twins.any(|at| receiver_is_written(at) || receiver_is_written(position))
@@ -69,7 +70,7 @@ impl Analysis<'_, '_> {
         let (Some(body), Some(group)) = (op.entry(region), self.sharing.group(value)) else { return true };
         let is_inside = |inner| is_in_block(op.module.op(inner), body);
         group.members.iter().all(|&member| match op.module.value(member).def() {
-            Def::Argument(block, index) if block == body => !op.is("scf.for") || index as usize == position + 1,
+            Def::Argument(block, index) if block == body => !op.is(scf::FOR) || index as usize == position + 1,
             Def::Argument(block, _) => op.module.block_owner(block).is_some_and(is_inside),
             Def::Result(maker, _) => is_inside(maker),
             Def::Pending => true,

@@ -13,6 +13,7 @@ pub use access::{BOUNDS, Operand, arguments, yielded};
 use super::{BOUNDARIES, Calls, LOOP_ALLOCS, refusal};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::func::signature;
+use crate::dialects::{bufferization, func, ml_program, scf};
 use crate::ir::{Op, OpView, Value};
 use crate::known_faults::{
     Fault, LOAD_SHARES_GLOBAL, LOOP_SHARES_BUFFER, STORE_LOSES_TENSOR, WRITE_AFTER_BRANCH, WRITE_TO_RETURNED_CONSTANT,
@@ -70,7 +71,7 @@ impl PlannedCopy {
 
 pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCopy>> {
     let ops = rw.module().preorder(root);
-    let stores: Vec<_> = ops.iter().copied().filter(|&op| rw.view(op).is("ml_program.global_store")).collect();
+    let stores: Vec<_> = ops.iter().copied().filter(|&op| rw.view(op).is(ml_program::GLOBAL_STORE)).collect();
     let branch = ops.into_iter().find(|&op| !rw.view(op).successors().is_empty());
     let mut faults = Vec::new();
     let Plan { mut copies, read_only_call } = plan_module(rw, calls, &stores, &[]).or_else(|refusal| {
@@ -165,7 +166,7 @@ struct Analysis<'a, 'm> {
 /// Whether a copy of the operand cannot be made, or could not be handed on.
 fn must_work_in_place(accesses: &Accesses, operand: Operand) -> bool {
     let op = accesses.module.op(operand.op);
-    matches!(op.name(), "scf.yield" | "scf.condition" | "bufferization.to_buffer")
+    matches!(op.opcode(), scf::YIELD | scf::CONDITION | bufferization::TO_BUFFER)
         || (accesses.value(operand).ty().rank().is_none() && !accesses.is_opaque(op))
 }
 
@@ -184,7 +185,7 @@ impl<'a, 'm> Analysis<'a, 'm> {
             if sharing.obstacle(accesses, &order, operand).is_some() {
                 let reason = reason!("its buffer may be written, but the tensor must keep its elements");
                 let op = module.op(operand.op);
-                let help = match op.is("bufferization.to_buffer") {
+                let help = match op.is(bufferization::TO_BUFFER) {
                     true => "mark it 'read_only'",
                     false => "run tosa-infer-shapes first: an unranked tensor cannot be copied",
                 };
@@ -234,7 +235,7 @@ impl<'a, 'm> Analysis<'a, 'm> {
                 keeps_elements: is_needed && !accesses.definitions(value.id).is_empty(),
             });
         }
-        if op.is("scf.for") || op.is("scf.while") {
+        if op.is(scf::FOR) || op.is(scf::WHILE) {
             self.plan_loop(op, loops_may_allocate, copies)?;
         }
         Ok(())
@@ -242,7 +243,7 @@ impl<'a, 'm> Analysis<'a, 'm> {
 
     /// Records what the function does with its arguments and what it returns, for the analysis of its callers.
     fn summarize(&mut self, function: OpView) {
-        let returns: Vec<_> = function.children().filter(|op| op.is("func.return")).collect();
+        let returns: Vec<_> = function.children().filter(|op| op.is(func::RETURN)).collect();
         let count = returns.first().map_or(0, |op| op.operands().len());
         for (position, value) in returns.iter().flat_map(|op| op.operands().enumerate()) {
             if self.sharing.group(value.id).is_some_and(|group| group.has_read_only_result) {

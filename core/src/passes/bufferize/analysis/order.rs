@@ -1,5 +1,6 @@
 //! Which op of a function runs before which.
 
+use crate::dialects::scf;
 use crate::ir::{Block, Dominance, Module, Op, OpView, Region, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -38,7 +39,7 @@ fn side_by_side<'m>(a: OpView<'m>, b: OpView<'m>) -> Option<(OpView<'m>, OpView<
 pub fn exclude_each_other(a: OpView, b: OpView) -> bool {
     let is_in_branch = |op: OpView, around: Op| op.id != around && is_within(op, around);
     side_by_side(a, b)
-        .is_some_and(|(x, y)| x.id == y.id && x.is("scf.if") && is_in_branch(a, x.id) && is_in_branch(b, x.id))
+        .is_some_and(|(x, y)| x.id == y.id && x.is(scf::IF) && is_in_branch(a, x.id) && is_in_branch(b, x.id))
 }
 
 impl<'m> Order<'m> {
@@ -79,7 +80,7 @@ impl<'m> Order<'m> {
     pub fn repeat_without(&self, a: OpView, b: OpView, definition: Block) -> bool {
         let owner = self.module.block_owner(definition).map(|owner| self.module.op(owner));
         let holds_definition = |op: OpView| owner.is_some_and(|owner| is_within(owner, op.id));
-        let mut loops = a.ancestors().filter(|op| op.is("scf.for") || op.is("scf.while"));
+        let mut loops = a.ancestors().filter(|op| op.is(scf::FOR) || op.is(scf::WHILE));
         if loops.any(|op| !holds_definition(op) && is_within(b, op.id)) {
             return true;
         }

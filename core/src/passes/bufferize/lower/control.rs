@@ -3,6 +3,7 @@
 use super::{Lowering, TO_TENSOR, cast, conform, replace, to_buffer, to_tensor, types};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::func::signature;
+use crate::dialects::{arith, cf, func, memref, scf};
 use crate::ir::{Attr, Block, Op, Type, Value};
 use crate::passes::bufferize::LAYOUTS;
 use crate::passes::bufferize::analysis::{BOUNDS, arguments};
@@ -28,17 +29,17 @@ impl Lowering<'_> {
         let ty = self.buffer_type(rw, rw.view(op).result(0).id)?;
         let mut operands = self.operand_buffers(rw, op)?;
         operands.iter_mut().skip(1).for_each(|buffer| *buffer = cast(rw, *buffer, &ty));
-        let chosen = rw.op("arith.select").operands(&operands).result(&ty).value();
+        let chosen = rw.op(arith::SELECT).operands(&operands).result(&ty).value();
         replace(rw, op, &[chosen])
     }
 
     pub(super) fn hand_on(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let terminator = rw.view(op);
         let parent = terminator.parent().ok_or_else(|| reason!("it ends no region"))?;
-        let (first, targets) = match parent.name() {
-            "scf.while" if terminator.is("scf.condition") => (1, arguments(parent, 1).to_vec()),
-            "scf.while" => (0, arguments(parent, 0).to_vec()),
-            "scf.for" => (0, arguments(parent, 0).iter().skip(1).copied().collect()),
+        let (first, targets) = match parent.opcode() {
+            scf::WHILE if terminator.is(scf::CONDITION) => (1, arguments(parent, 1).to_vec()),
+            scf::WHILE => (0, arguments(parent, 0).to_vec()),
+            scf::FOR => (0, arguments(parent, 0).iter().skip(1).copied().collect()),
             _ => (0, parent.result_ids()),
         };
         self.pass_to(rw, op, first, &targets)
@@ -48,7 +49,7 @@ impl Lowering<'_> {
         let view = rw.view(op);
         // Each conversion goes to the top of its block, and MLIR 22 has those of the arguments in order.
         let values: Vec<_> = view.region_arguments().into_iter().rev().chain(view.result_ids()).collect();
-        let (first, carried) = if view.is("scf.for") { (BOUNDS, 1) } else { (0, 0) };
+        let (first, carried) = if view.is(scf::FOR) { (BOUNDS, 1) } else { (0, 0) };
         let targets: Vec<_> = arguments(view, 0).iter().skip(carried).copied().collect();
         let types = self.buffer_types(rw, &values)?;
         self.pass_to(rw, op, first, &targets)?;
@@ -80,7 +81,7 @@ impl Lowering<'_> {
 
         let ends: Vec<_> = blocks.iter().filter_map(|&block| rw.module().last_op(block)).map(|end| end.id).collect();
         for end in ends {
-            let wanted = if rw.view(end).is("func.return") { results.clone() } else { branch_types(rw, end) };
+            let wanted = if rw.view(end).is(func::RETURN) { results.clone() } else { branch_types(rw, end) };
             rw.working_on(end, "pass_buffers", |rw| {
                 for (index, ty) in wanted.iter().enumerate() {
                     let operand = rw.view(end).operand(index);
@@ -101,7 +102,7 @@ impl Lowering<'_> {
 fn branch_types(rw: &Rewriter, branch: Op) -> Vec<Type> {
     let branch = rw.view(branch);
     let taken = |(_, block): (Edge, Block)| rw.module().argument_types(block).cloned();
-    let condition = branch.is("cf.cond_br").then_some(Type::I1);
+    let condition = branch.is(cf::COND_BR).then_some(Type::I1);
     condition.into_iter().chain(Edge::all_from(branch).flat_map(taken)).collect()
 }
 
@@ -120,7 +121,7 @@ fn retype(rw: &mut Rewriter, values: &[Value], types: Vec<Type>) {
 /// Lets a function give its buffers with the layouts that they are known to have, rather than cast to open ones.
 pub fn sharpen_results(rw: &mut Rewriter, op: Op) -> Result {
     let function = rw.view(op);
-    let returns: Vec<_> = function.children().filter(|op| op.is("func.return")).map(|op| op.id).collect();
+    let returns: Vec<_> = function.children().filter(|op| op.is(func::RETURN)).map(|op| op.id).collect();
     if rw.settings.text(LAYOUTS) != "infer-layout-map" || returns.is_empty() {
         return Ok(());
     }
@@ -128,7 +129,7 @@ pub fn sharpen_results(rw: &mut Rewriter, op: Op) -> Result {
     for (index, result) in declared.results.iter_mut().enumerate() {
         let uncast = |&end: &Op| {
             let given = rw.view(end).operand(index);
-            given.defined_by("memref.cast").map_or(given, |cast| cast.operand(0)).id
+            given.defined_by(memref::CAST).map_or(given, |cast| cast.operand(0)).id
         };
         let buffers: Vec<_> = returns.iter().map(uncast).collect();
         let ty = rw.type_of(buffers[0]);

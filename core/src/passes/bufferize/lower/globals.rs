@@ -2,6 +2,7 @@
 
 use super::{Lowering, alignment, copy_into, replace, types};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::{memref, ml_program};
 use crate::ir::{Attr, Attrs, Op, OpView, Type, Value};
 use crate::passes::bufferize::calls::symbol_table;
 use crate::rewrite::Rewriter;
@@ -23,7 +24,7 @@ impl Table {
         let mut table = Self::default();
         for (op, name) in module.children().filter_map(|op| Some((op, op.symbol_name()?))) {
             table.names.insert(name.to_owned());
-            let is_ours = op.is("memref.global") && op.flag("constant") && op.attr("alignment") == Some(&alignment());
+            let is_ours = op.is(memref::GLOBAL) && op.flag("constant") && op.attr("alignment") == Some(&alignment());
             if let Some(value) = op.attr("initial_value").filter(|_| is_ours) {
                 table.holding.entry(value.clone()).or_insert_with(|| name.to_owned());
             }
@@ -44,7 +45,7 @@ impl Table {
 }
 
 fn get_global(rw: &mut Rewriter, name: Attr, ty: &Type) -> Value {
-    rw.op("memref.get_global").attr("name", name).result(ty).value()
+    rw.op(memref::GET_GLOBAL).attr("name", name).result(ty).value()
 }
 
 impl Lowering<'_> {
@@ -63,7 +64,7 @@ impl Lowering<'_> {
             let name = table.new_name(&ty);
             table.holding.insert(value.clone(), name.clone());
             rw.at(start, |rw| {
-                let global = rw.op("memref.global").attr("sym_name", Attr::string(&name));
+                let global = rw.op(memref::GLOBAL).attr("sym_name", Attr::string(&name));
                 let global =
                     global.attr("sym_visibility", Attr::string("private")).attr("type", Attr::Type(ty.clone()));
                 global.attr("initial_value", value).attr("constant", Attr::Unit).attr("alignment", alignment()).build()
@@ -89,15 +90,15 @@ impl Lowering<'_> {
         if !old.flag("is_mutable") {
             attrs.set("constant", Attr::Unit);
         }
-        rw.op("memref.global").attrs(&attrs).build();
+        rw.op(memref::GLOBAL).attrs(&attrs).build();
         rw.replace(op, &[])
     }
 
     pub(super) fn global_access(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let access = rw.view(op);
-        let (name, is_load) = (access.read("global", Some)?.clone(), access.is("ml_program.global_load"));
+        let (opcode, is_load) = (access.read("global", Some)?.clone(), access.is(ml_program::GLOBAL_LOAD));
         let tensor = if is_load { access.result(0).id } else { access.operand(0).id };
-        let global = get_global(rw, name, &types::packed(&rw.type_of(tensor))?);
+        let global = get_global(rw, opcode, &types::packed(&rw.type_of(tensor))?);
         if is_load {
             return replace(rw, op, &[global]);
         }

@@ -13,14 +13,15 @@ use super::sizes::dynamic_axes;
 use super::{BOUNDARIES, Calls, has_tensors, is_known, refusal};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::linalg::Structured;
-use crate::ir::{Attr, Op, Type, Value};
+use crate::dialects::{bufferization, func, memref, ml_program, scf, tensor as tensors};
+use crate::ir::{Attr, Op, Opcode, Type, Value};
 use crate::passes::build::arith;
 use crate::rewrite::Rewriter;
 use globals::Constants;
 use std::collections::VecDeque;
 
-const TO_TENSOR: &str = "bufferization.to_tensor";
-const TO_BUFFER: &str = "bufferization.to_buffer";
+const TO_TENSOR: Opcode = bufferization::TO_TENSOR;
+const TO_BUFFER: Opcode = bufferization::TO_BUFFER;
 
 /// In bytes, for every buffer that the pass makes.
 fn alignment() -> Attr {
@@ -64,30 +65,30 @@ impl Lowering<'_> {
 
     fn step_for(&self, rw: &Rewriter, op: Op) -> Option<(&'static str, Step<Self>)> {
         let op = rw.view(op);
-        let is_wanted = op.block().is_some() && (is_known(op) || op.is(COPY));
+        let is_wanted = op.block().is_some() && (is_known(op) || op.name() == COPY.name());
         if !is_wanted || !has_tensors(op) {
             return None;
         }
         let boundaries = rw.settings.flag(BOUNDARIES);
-        Some(match op.name() {
-            COPY => ("copy_for_layout", Self::copy),
-            "tensor.empty" => ("allocate", Self::empty),
-            "tensor.dim" | "tensor.rank" | "tensor.extract" | "tensor.insert" => ("access_buffer", Self::access),
-            "tensor.cast" | "tensor.expand_shape" | "tensor.extract_slice" => ("view_buffer", Self::view),
-            "tensor.collapse_shape" | "tensor.reshape" => ("view_buffer", Self::gapless_view),
-            "tensor.insert_slice" => ("copy_into_slice", Self::insert_slice),
-            "tensor.concat" => ("concat_buffers", Self::concat),
-            "tensor.pad" => ("pad_buffer", Self::pad),
-            "tensor.from_elements" => ("fill_new_buffer", Self::elements),
-            "tensor.generate" | "tensor.splat" => ("fill_new_buffer", Self::generate),
-            "arith.constant" => ("constant_to_global", Self::constant),
-            "ml_program.global" => ("bufferize_global", Self::global),
-            "ml_program.global_load" | "ml_program.global_store" => ("bufferize_global", Self::global_access),
-            "arith.select" => ("pass_buffers", Self::select),
-            "scf.if" | "scf.for" | "scf.while" => ("pass_buffers", Self::structured_control),
-            "scf.yield" | "scf.condition" => ("pass_buffers", Self::hand_on),
-            "func.call" if boundaries => ("pass_buffers", Self::call),
-            "func.func" if boundaries => ("bufferize_function", Self::function),
+        Some(match op.opcode() {
+            _ if op.name() == COPY.name() => ("copy_for_layout", Self::copy),
+            tensors::EMPTY => ("allocate", Self::empty),
+            tensors::DIM | tensors::RANK | tensors::EXTRACT | tensors::INSERT => ("access_buffer", Self::access),
+            tensors::CAST | tensors::EXPAND_SHAPE | tensors::EXTRACT_SLICE => ("view_buffer", Self::view),
+            tensors::COLLAPSE_SHAPE | tensors::RESHAPE => ("view_buffer", Self::gapless_view),
+            tensors::INSERT_SLICE => ("copy_into_slice", Self::insert_slice),
+            tensors::CONCAT => ("concat_buffers", Self::concat),
+            tensors::PAD => ("pad_buffer", Self::pad),
+            tensors::FROM_ELEMENTS => ("fill_new_buffer", Self::elements),
+            tensors::GENERATE | tensors::SPLAT => ("fill_new_buffer", Self::generate),
+            arith::CONSTANT => ("constant_to_global", Self::constant),
+            ml_program::GLOBAL => ("bufferize_global", Self::global),
+            ml_program::GLOBAL_LOAD | ml_program::GLOBAL_STORE => ("bufferize_global", Self::global_access),
+            arith::SELECT => ("pass_buffers", Self::select),
+            scf::IF | scf::FOR | scf::WHILE => ("pass_buffers", Self::structured_control),
+            scf::YIELD | scf::CONDITION => ("pass_buffers", Self::hand_on),
+            func::CALL if boundaries => ("pass_buffers", Self::call),
+            func::FUNC if boundaries => ("bufferize_function", Self::function),
             _ => Structured::of(op).map(|_| ("write_in_place", Self::loop_nest as Step<Self>))?,
         })
     }
@@ -134,9 +135,9 @@ impl Lowering<'_> {
         ensure!(!rw.view(op).operand_types().any(Type::is_memref), "it mixes tensors with buffers");
         let buffers = self.operand_buffers(rw, op)?;
         let old = rw.view(op);
-        let (name, attrs, inits) = (old.name().to_owned(), old.attrs().clone(), old.results().len());
+        let (opcode, attrs, inits) = (old.opcode(), old.attrs().clone(), old.results().len());
         let body = rw.move_region(old.regions()[0]);
-        rw.op(&name).operands(&buffers).attrs(&attrs).region(body).build();
+        rw.op(opcode).operands(&buffers).attrs(&attrs).region(body).build();
         replace(rw, op, &buffers[buffers.len() - inits..])
     }
 }
@@ -162,11 +163,11 @@ fn replace(rw: &mut Rewriter, op: Op, values: &[Value]) -> Result {
 }
 
 fn allocate(rw: &mut Rewriter, ty: &Type, sizes: &[Value]) -> Value {
-    rw.op("memref.alloc").segments(&[sizes, &[]]).attr("alignment", alignment()).result(ty).value()
+    rw.op(memref::ALLOC).segments(&[sizes, &[]]).attr("alignment", alignment()).result(ty).value()
 }
 
 fn copy_into(rw: &mut Rewriter, source: Value, target: Value) {
-    rw.op("memref.copy").operands(&[source, target]).build();
+    rw.op(memref::COPY).operands(&[source, target]).build();
 }
 
 /// A new buffer of that type with the elements of `source`.
@@ -174,7 +175,7 @@ fn copy_as(rw: &mut Rewriter, source: Value, ty: &Type) -> Value {
     let axes = dynamic_axes(rw, source);
     let size = |axis| {
         let axis = arith::index(rw, axis as i64);
-        rw.op("memref.dim").operands(&[source, axis]).result(&Type::Index).value()
+        rw.op(memref::DIM).operands(&[source, axis]).result(&Type::Index).value()
     };
     let sizes: Vec<_> = axes.into_iter().map(size).collect();
     let target = allocate(rw, ty, &sizes);
@@ -183,7 +184,7 @@ fn copy_as(rw: &mut Rewriter, source: Value, ty: &Type) -> Value {
 }
 
 fn cast(rw: &mut Rewriter, buffer: Value, ty: &Type) -> Value {
-    if rw.value(buffer).ty() == ty { buffer } else { rw.op("memref.cast").operands(&[buffer]).result(ty).value() }
+    if rw.value(buffer).ty() == ty { buffer } else { rw.op(memref::CAST).operands(&[buffer]).result(ty).value() }
 }
 
 /// The buffer as one of type `ty`: through a cast if it is sure to have that layout, and otherwise through a copy.

@@ -1,9 +1,10 @@
 //! The ops of the tensor dialect.
 
 use super::{Lowering, copy_into, replace, to_buffer, types};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, refuse};
 use crate::dialects::shaped::shape_of;
 use crate::dialects::shaped::window::Window;
+use crate::dialects::{affine, memref};
 use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, Op, OpView, SEGMENT_SIZES, Type, Value};
 use crate::passes::bufferize::copies::copy_of;
 use crate::passes::bufferize::sizes::{dynamic_axes, empty_like, padding};
@@ -14,17 +15,18 @@ use crate::rewrite::{Point, Rewriter};
 impl Lowering<'_> {
     pub(super) fn access(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let operands = self.operand_buffers(rw, op)?;
-        let name = match rw.view(op).name() {
-            "tensor.dim" => "memref.dim",
-            "tensor.rank" => "memref.rank",
-            "tensor.extract" => "memref.load",
-            _ => {
-                rw.op("memref.store").operands(&operands).build();
+        let opcode = match rw.view(op).opcode() {
+            tensor::DIM => memref::DIM,
+            tensor::RANK => memref::RANK,
+            tensor::EXTRACT => memref::LOAD,
+            tensor::INSERT => {
+                rw.op(memref::STORE).operands(&operands).build();
                 return replace(rw, op, &operands[1..2]);
             }
+            _ => refuse!("it accesses no element"),
         };
         let ty = rw.view(op).result(0).ty().clone();
-        let value = rw.op(name).operands(&operands).result(&ty).value();
+        let value = rw.op(opcode).operands(&operands).result(&ty).value();
         replace(rw, op, &[value])
     }
 
@@ -83,7 +85,7 @@ impl Lowering<'_> {
             let terms = [tensor::dim(rw, source, axis), low[axis].value(rw), high[axis].value(rw)];
             let total = AffineExpr::Symbol(0).plus(&AffineExpr::Symbol(1)).plus(&AffineExpr::Symbol(2));
             let map = AffineMap { dims: 0, symbols: terms.len(), results: vec![total] };
-            rw.op("affine.apply").operands(&terms).attr("map", Attr::from(map)).result(&Type::Index).build();
+            rw.op(affine::APPLY).operands(&terms).attr("map", Attr::from(map)).result(&Type::Index).build();
         }
         let filled = computed_elements(rw, op)?;
         let window = Window::contiguous(low, tensor::sizes(rw, source));
@@ -107,7 +109,7 @@ impl Lowering<'_> {
                 indices.insert(0, numbers[position % size as usize]);
                 position /= size as usize;
             }
-            rw.op("memref.store").operands(&[element, buffer]).operands(&indices).build();
+            rw.op(memref::STORE).operands(&[element, buffer]).operands(&indices).build();
         }
         replace(rw, op, &[buffer])
     }
@@ -116,14 +118,18 @@ impl Lowering<'_> {
 fn replace_by_view(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Result {
     let (old, source) = (rw.view(op), rw.type_of(operands[0]));
     let ty = types::viewed(old, &source)?.map_or_else(|| types::packed(old.result(0).ty()), Ok)?;
-    let name = match old.name() {
-        "tensor.cast" if ty == source => return replace(rw, op, operands),
-        "tensor.extract_slice" => "memref.subview".to_owned(),
-        name => name.replace("tensor", "memref"),
+    let name = match old.opcode() {
+        tensor::CAST if ty == source => return replace(rw, op, operands),
+        tensor::EXTRACT_SLICE => memref::SUBVIEW,
+        tensor::CAST => memref::CAST,
+        tensor::COLLAPSE_SHAPE => memref::COLLAPSE_SHAPE,
+        tensor::EXPAND_SHAPE => memref::EXPAND_SHAPE,
+        tensor::RESHAPE => memref::RESHAPE,
+        _ => refuse!("it is no view"),
     };
     let mut attrs = old.attrs().clone();
     old.attrs().iter().filter(|(name, _)| is_extra(old, name)).for_each(|(name, _)| drop(attrs.remove(name)));
-    let view = rw.op(&name).operands(operands).attrs(&attrs).result(&ty).value();
+    let view = rw.op(name).operands(operands).attrs(&attrs).result(&ty).value();
     replace(rw, op, &[view])
 }
 
@@ -135,7 +141,7 @@ fn is_extra(op: OpView, name: &str) -> bool {
 fn subview(rw: &mut Rewriter, whole: Value, window: &Window, part: &[i64]) -> Result<Value> {
     let [offsets, sizes, strides] = [&window.offsets, &window.sizes, &window.strides].map(|list| Extent::split(list).0);
     let ty = types::subview(rw.value(whole).ty(), [&offsets, &sizes, &strides], part)?;
-    Ok(tensor::windowed(rw, "memref.subview", &[whole], window).result(&ty).value())
+    Ok(tensor::windowed(rw, memref::SUBVIEW, &[whole], window).result(&ty).value())
 }
 
 fn buffer_size(rw: &mut Rewriter, buffer: Value, axis: usize) -> Extent {
@@ -143,7 +149,7 @@ fn buffer_size(rw: &mut Rewriter, buffer: Value, axis: usize) -> Extent {
         Some(&size) if size != DYNAMIC => Extent::Static(size),
         _ => {
             let axis = arith::index(rw, axis as i64);
-            Extent::Dynamic(rw.op("memref.dim").operands(&[buffer, axis]).result(&Type::Index).folded())
+            Extent::Dynamic(rw.op(memref::DIM).operands(&[buffer, axis]).result(&Type::Index).folded())
         }
     }
 }
@@ -162,7 +168,7 @@ fn computed_elements(rw: &mut Rewriter, op: Op) -> Result<Value> {
             rw.splice_block(block, &indices, end);
             rw.take_terminator(body)
         });
-        rw.op("linalg.yield").operands(&element).build();
+        rw.op(linalg::YIELD).operands(&element).build();
     });
-    Ok(rw.op("linalg.map").operands(&[empty]).result(&result.ty).region(region).value())
+    Ok(rw.op(linalg::MAP).operands(&[empty]).result(&result.ty).region(region).value())
 }

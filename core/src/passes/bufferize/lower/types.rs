@@ -7,6 +7,7 @@ use crate::dialects::linalg::Structured;
 use crate::dialects::memref::layout::Strided;
 use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::window::{self, kept_axes};
+use crate::dialects::{arith, func, scf, tensor};
 use crate::ir::{Attr, Block, Container, DYNAMIC, Def, OpView, Shaped, Type, Value, ValueView};
 use crate::passes::bufferize::analysis::{BOUNDS, arguments, yielded};
 use crate::passes::bufferize::{BOUNDARIES, LAYOUTS};
@@ -74,13 +75,13 @@ pub fn viewed(op: OpView, source: &Type) -> Result<Option<Type>> {
     let result = op.result(0).ty();
     let (from, to) = (source.shape().unwrap_or(&[]), result.shape().unwrap_or(&[]));
     let with = |layout: Strided| laid_out(result, Some(layout.attribute()));
-    Ok(match op.name() {
-        "tensor.cast" if source.rank().is_none() => Some(open(result)?),
-        "tensor.cast" => Some(laid_out(result, layout(source).cloned())),
-        "tensor.extract_slice" => Some(subview(source, window::numbers(op), to)?),
-        "tensor.reshape" => layout(source).is_none().then(|| laid_out(result, None)),
+    Ok(match op.opcode() {
+        tensor::CAST if source.rank().is_none() => Some(open(result)?),
+        tensor::CAST => Some(laid_out(result, layout(source).cloned())),
+        tensor::EXTRACT_SLICE => Some(subview(source, window::numbers(op), to)?),
+        tensor::RESHAPE => layout(source).is_none().then(|| laid_out(result, None)),
         _ if is_contiguous(source) => Some(packed(result)?),
-        "tensor.expand_shape" => Some(with(Strided::of_type(source)?.expanded(to, &groups(op)))),
+        tensor::EXPAND_SHAPE => Some(with(Strided::of_type(source)?.expanded(to, &groups(op)))),
         _ => {
             let (strided, groups) = (Strided::of_type(source)?, groups(op));
             let is_stated =
@@ -96,8 +97,8 @@ pub fn viewed(op: OpView, source: &Type) -> Result<Option<Type>> {
 fn written_operand(result: ValueView<'_>) -> Option<ValueView<'_>> {
     let Def::Result(op, position) = result.def() else { return None };
     let op = result.module.op(op);
-    match op.name() {
-        "tensor.insert" | "tensor.insert_slice" => Some(op.operand(1)),
+    match op.opcode() {
+        tensor::INSERT | tensor::INSERT_SLICE => Some(op.operand(1)),
         _ => Structured::of(op)?.inits().nth(position as usize),
     }
 }
@@ -148,23 +149,23 @@ impl Search<'_> {
 
     fn of_result(&mut self, op: OpView, position: usize) -> Result<Type> {
         let ty = op.result(position).ty();
-        match op.name() {
+        match op.opcode() {
             TO_TENSOR => Ok(op.operand(0).ty().clone()),
-            "tensor.cast" | "tensor.collapse_shape" | "tensor.expand_shape" | "tensor.extract_slice" => {
+            tensor::CAST | tensor::COLLAPSE_SHAPE | tensor::EXPAND_SHAPE | tensor::EXTRACT_SLICE => {
                 viewed(op, &self.type_of(op.operand(0))?)?.map_or_else(|| packed(ty), Ok)
             }
-            "arith.select" => self.common(ty, &[op.operand(1), op.operand(2)]),
-            "scf.if" => self.common(ty, &[handed_on(op, 0, position)?, handed_on(op, 1, position)?]),
-            "scf.for" => {
+            arith::SELECT => self.common(ty, &[op.operand(1), op.operand(2)]),
+            scf::IF => self.common(ty, &[handed_on(op, 0, position)?, handed_on(op, 1, position)?]),
+            scf::FOR => {
                 self.type_of(op.module.value(arguments(op, 0).get(position + 1).copied().unwrap_or(Value::MISSING)))
             }
-            "scf.while" => self.type_of(handed_on(op, 0, position)?),
-            "func.call" if self.rw.settings.flag(BOUNDARIES) => {
+            scf::WHILE => self.type_of(handed_on(op, 0, position)?),
+            func::CALL if self.rw.settings.flag(BOUNDARIES) => {
                 let callee = self.lowering.calls.callees.get(&op.id).map(|&callee| op.module.op(callee));
                 let declared = callee.and_then(|callee| signature(callee).ok()?.results.get(position));
                 at_boundary(self.rw, declared.unwrap_or(ty))
             }
-            "tensor.pad" | "tensor.reshape" => packed(ty),
+            tensor::PAD | tensor::RESHAPE => packed(ty),
             _ if op.id.as_u32() as usize >= self.lowering.first_new_op => packed(ty),
             // As in MLIR 22, nothing is assumed of a buffer that an op further on has yet to make.
             _ => open(ty),
@@ -175,10 +176,10 @@ impl Search<'_> {
         let (module, ty) = (value.module, value.ty());
         let Some(owner) = module.block_owner(block).map(|owner| module.op(owner)) else { return open(ty) };
         let is_first = owner.entry(0) == Some(block);
-        let mut incoming = match owner.name() {
-            "scf.for" => vec![owner.operand(position + BOUNDS - 1), handed_on(owner, 0, position - 1)?],
-            "scf.while" if is_first => vec![owner.operand(position), handed_on(owner, 1, position)?],
-            "scf.while" => vec![handed_on(owner, 0, position)?],
+        let mut incoming = match owner.opcode() {
+            scf::FOR => vec![owner.operand(position + BOUNDS - 1), handed_on(owner, 0, position - 1)?],
+            scf::WHILE if is_first => vec![owner.operand(position), handed_on(owner, 1, position)?],
+            scf::WHILE => vec![handed_on(owner, 0, position)?],
             _ if !self.rw.settings.flag(BOUNDARIES) => return open(ty),
             _ if is_first => return at_boundary(self.rw, ty),
             _ => {

@@ -2,20 +2,21 @@
 
 use super::shapes::structured;
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{Attr, Def, Op, Value, ValueView};
+use crate::dialects::OpSet;
+use crate::ir::{Attr, Def, Op, Opcode, Value, ValueView};
 use crate::passes::build::{linalg, tensor};
 use crate::passes::canonicalize::tensor::{like, producer, replace_through_casts};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
-const BROADCAST: &str = "linalg.broadcast";
-const TRANSPOSE: &str = "linalg.transpose";
+const BROADCAST: Opcode = linalg::BROADCAST;
+const TRANSPOSE: Opcode = linalg::TRANSPOSE;
 
 pub const ERASE_IDENTITY_GENERIC: Rule =
-    rule!(erase_identity, ["linalg.generic"], "Replaces an op that yields its operands as they are by them.");
+    rule!(erase_identity, [linalg::GENERIC], "Replaces an op that yields its operands as they are by them.");
 
 pub const RULES: &[Rule] = &[
-    Rule { ops: &["linalg.generic", BROADCAST], ..ERASE_IDENTITY_GENERIC },
-    rule!(erase_self_copy, ["linalg.copy"], "Erases a copy of something onto itself."),
+    Rule { ops: OpSet::These(&[linalg::GENERIC, BROADCAST]), ..ERASE_IDENTITY_GENERIC },
+    rule!(erase_self_copy, [linalg::COPY], "Erases a copy of something onto itself."),
     rule!(merge_broadcasts, [BROADCAST], "Makes one broadcast of two."),
     rule!(merge_transposes, [TRANSPOSE], "Makes one transpose of two."),
     rule!(transpose_before_broadcast, [TRANSPOSE], "Transposes the smaller tensor, and then broadcasts it."),

@@ -13,22 +13,18 @@ use crate::passes::canonicalize::tensor::{like, producer, replace_through_casts,
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(concat_of_fills, ["tensor.concat"], "Fills once, after joining the tensors that were filled alike."),
-    rule!(
-        copy_of_fill,
-        ["linalg.copy", "linalg.transpose"],
-        "Fills the init, rather than copy a filled tensor into it."
-    ),
-    rule!(copy_over_fill, ["linalg.copy"], "Skips a fill that the copy overwrites."),
-    rule!(extract_of_fill, ["tensor.extract"], "Takes the scalar that the tensor was filled with."),
-    rule!(pad_of_fill, ["tensor.pad"], "Fills a larger tensor, where the padding is the same scalar."),
-    rule!(reshape_of_fill, ["tensor.collapse_shape", "tensor.expand_shape"], "Reshapes first, and then fills."),
-    rule!(insert_pad_into_fill, ["tensor.insert_slice"], "Leaves out padding that the filled destination already has."),
+    rule!(concat_of_fills, [tensor::CONCAT], "Fills once, after joining the tensors that were filled alike."),
+    rule!(copy_of_fill, [linalg::COPY, linalg::TRANSPOSE], "Fills the init, rather than copy a filled tensor into it."),
+    rule!(copy_over_fill, [linalg::COPY], "Skips a fill that the copy overwrites."),
+    rule!(extract_of_fill, [tensor::EXTRACT], "Takes the scalar that the tensor was filled with."),
+    rule!(pad_of_fill, [tensor::PAD], "Fills a larger tensor, where the padding is the same scalar."),
+    rule!(reshape_of_fill, [tensor::COLLAPSE_SHAPE, tensor::EXPAND_SHAPE], "Reshapes first, and then fills."),
+    rule!(insert_pad_into_fill, [tensor::INSERT_SLICE], "Leaves out padding that the filled destination already has."),
 ];
 
 /// The scalar that `tensor` is filled with, and the fill's init.
 fn filling(tensor: ValueView) -> Result<(Value, Value)> {
-    let fill = producer(tensor, "linalg.fill")?;
+    let fill = producer(tensor, linalg::FILL)?;
     ensure!(fill.operand(0).ty() == tensor.element(), "the fill converts its scalar");
     Ok((fill.operand(0).id, fill.operand(1).id))
 }
@@ -113,12 +109,12 @@ fn are_apart(a: OpView, b: OpView) -> bool {
 
 fn insert_pad_into_fill(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let (pad, window, whole) = (producer(view.operand(0), "tensor.pad")?, Window::of(view), view.operand(1));
+    let (pad, window, whole) = (producer(view.operand(0), tensor::PAD)?, Window::of(view), view.operand(1));
     let [low, _] = padding(pad);
     ensure!(low.len() == window.sizes.len(), "its source lacks some axes of its destination");
     ensure!(window.strides.iter().all(|stride| stride.known(view) == Some(1)), "it skips elements");
     let mut beneath = whole;
-    while let Some(earlier) = beneath.defined_by(view.name()).filter(|&earlier| are_apart(view, earlier)) {
+    while let Some(earlier) = beneath.defined_by(view.opcode()).filter(|&earlier| are_apart(view, earlier)) {
         beneath = earlier.operand(1);
     }
     shared_scalar(pad, beneath)?;

@@ -13,31 +13,28 @@ pub const RULES: &[Rule] = &[
     ERASE_EMPTY_LOOPS,
     CAST_OF_STRUCTURED,
     rule!(absorb_operand_casts, STRUCTURED_OPS, "Works on the operands as they were before a cast forgot their sizes."),
-    rule!(insert_before_cast, ["tensor.insert"], "Inserts into the tensor as it was before a cast forgot its sizes."),
+    rule!(insert_before_cast, [tensor::INSERT], "Inserts into the tensor as it was before a cast forgot its sizes."),
     SPREAD_STATIC_SIZES,
 ];
 
 pub const ERASE_EMPTY_LOOPS: Rule =
     rule!(erase_empty_loops, STRUCTURED_OPS, "Erases an op on a memref that has no elements.");
 pub const CAST_OF_STRUCTURED: Rule =
-    rule!(cast_of_structured, ["tensor.cast"], "Moves a cast that adds sizes from a linalg op's result to its init.");
+    rule!(cast_of_structured, [tensor::CAST], "Moves a cast that adds sizes from a linalg op's result to its init.");
 pub const SPREAD_STATIC_SIZES: Rule =
     rule!(spread_static_sizes, STRUCTURED_OPS, "Casts each operand to the sizes that others state for the same loops.");
 
-/// The ops that are only valid if their operands state the same sizes.
-const STRICT: [&str; 4] = ["linalg.map", "linalg.reduce", "linalg.transpose", "linalg.broadcast"];
-
 /// The position of the operand that a result starts from, and whose type it has.
 pub fn destination(op: OpView, result: usize) -> Option<usize> {
-    match op.name() {
-        "tensor.insert" | "tensor.insert_slice" => Some(1),
+    match op.opcode() {
+        tensor::INSERT | tensor::INSERT_SLICE => Some(1),
         _ => Some(Structured::of(op)?.inputs().len() + result),
     }
 }
 
 /// The results of a copy of an op with destinations on other operands, unless their sizes contradict each other.
 pub fn on_operands(rw: &mut Rewriter, op: Op, mut operands: Vec<Value>) -> Result<Vec<Value>> {
-    if STRICT.contains(&rw.view(op).name()) {
+    if Structured::of(rw.view(op)).is_some_and(Structured::needs_equal_sizes) {
         operands = with_sizes_spread(rw, op, operands)?;
     }
     let view = rw.view(op);

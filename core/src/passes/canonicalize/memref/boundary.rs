@@ -3,21 +3,22 @@
 use crate::diagnostic::ensure;
 use crate::dialects::memref::layout::Strided;
 use crate::dialects::shaped::shape_of;
-use crate::ir::{DYNAMIC, Op, Traits, Type};
+use crate::dialects::{bufferization, memref};
+use crate::ir::{DYNAMIC, Op, Opcode, Traits, Type};
 use crate::passes::build::{arith, tensor};
 use crate::passes::canonicalize::tensor::{like, producer, replace_through_casts};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
-const TO_BUFFER: &str = "bufferization.to_buffer";
-const TO_TENSOR: &str = "bufferization.to_tensor";
+const TO_BUFFER: Opcode = bufferization::TO_BUFFER;
+const TO_TENSOR: Opcode = bufferization::TO_TENSOR;
 
 pub const RULES: &[Rule] = &[
     rule!(
         dim_across_boundary,
-        ["memref.dim", "tensor.dim"],
+        [memref::DIM, tensor::DIM],
         "Measures the tensor or buffer that its source is made from."
     ),
-    rule!(load_from_tensor, ["memref.load"], "Reads the element from the tensor that the buffer holds."),
+    rule!(load_from_tensor, [memref::LOAD], "Reads the element from the tensor that the buffer holds."),
     rule!(buffer_before_cast, [TO_BUFFER], "Takes the buffer of the tensor before a cast, and casts that."),
     rule!(
         buffer_of_tensor,
@@ -28,7 +29,7 @@ pub const RULES: &[Rule] = &[
 
 fn dim_across_boundary(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let (crossing, dim) = if view.is("memref.dim") { (TO_BUFFER, "tensor.dim") } else { (TO_TENSOR, "memref.dim") };
+    let (crossing, dim) = if view.is(memref::DIM) { (TO_BUFFER, tensor::DIM) } else { (TO_TENSOR, memref::DIM) };
     let operands = [producer(view.operand(0), crossing)?.operand(0).id, view.operand(1).id];
     let size = rw.op(dim).operands(&operands).result(&Type::Index).value();
     rw.replace(op, &[size])
@@ -38,7 +39,7 @@ fn load_from_tensor(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (buffer, operands) = (rw.view(op).operand(0), rw.view(op).operand_ids());
     let made = producer(buffer, TO_BUFFER)?;
     let is_unchanged =
-        made.flag("read_only") || buffer.users().all(|user| user.has(Traits::READS) || user.is("memref.dim"));
+        made.flag("read_only") || buffer.users().all(|user| user.has(Traits::READS) || user.is(memref::DIM));
     ensure!(is_unchanged, "its buffer may be written to");
     let element = tensor::extract(rw, made.operand(0).id, &operands[1..]);
     rw.replace(op, &[element])
@@ -46,7 +47,7 @@ fn load_from_tensor(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn buffer_before_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let source = producer(view.operand(0), "tensor.cast")?.operand(0);
+    let source = producer(view.operand(0), tensor::CAST)?.operand(0);
     source.ranked()?;
     let (source, ty) = (source.id, view.result(0).ty().with_shape(shape_of(source)));
     let buffer = like(rw, op).operands(&[source]).result(&ty).value();
@@ -65,9 +66,9 @@ fn buffer_of_tensor(rw: &mut Rewriter, op: Op) -> Rewritten {
     let mut sizes = Vec::new();
     for axis in (0..shape.len()).filter(|&axis| shape[axis] == DYNAMIC) {
         let axis = arith::index(rw, axis as i64);
-        sizes.push(rw.op("memref.dim").operands(&[source, axis]).result(&Type::Index).value());
+        sizes.push(rw.op(memref::DIM).operands(&[source, axis]).result(&Type::Index).value());
     }
-    let copy = rw.op("memref.alloc").segments(&[&sizes, &[]]).result(&ty).value();
-    rw.op("memref.copy").operands(&[source, copy]).build();
+    let copy = rw.op(memref::ALLOC).segments(&[&sizes, &[]]).result(&ty).value();
+    rw.op(memref::COPY).operands(&[source, copy]).build();
     replace_through_casts(rw, op, &[copy])
 }

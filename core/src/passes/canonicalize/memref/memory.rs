@@ -1,6 +1,7 @@
 //! Allocations that get static sizes, and allocations and copies that do nothing.
 
 use crate::diagnostic::ensure;
+use crate::dialects::memref;
 use crate::dialects::shaped::shape_of;
 use crate::ir::{Op, OpView};
 use crate::passes::build::Extent;
@@ -8,9 +9,9 @@ use crate::passes::canonicalize::tensor::{nothing_to_learn, replace_through_cast
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(constant_buffer_sizes, ["memref.alloc"], "Moves sizes that are constants into the type."),
-    rule!(erase_unread_buffer, ["memref.alloc"], "Erases a buffer that is only stored to and freed, with those ops."),
-    rule!(erase_idle_copy, ["memref.copy"], "Erases a copy of no elements, or of a buffer onto itself."),
+    rule!(constant_buffer_sizes, [memref::ALLOC], "Moves sizes that are constants into the type."),
+    rule!(erase_unread_buffer, [memref::ALLOC], "Erases a buffer that is only stored to and freed, with those ops."),
+    rule!(erase_idle_copy, [memref::COPY], "Erases a copy of no elements, or of a buffer onto itself."),
 ];
 
 fn constant_buffer_sizes(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -22,14 +23,14 @@ fn constant_buffer_sizes(rw: &mut Rewriter, op: Op) -> Rewritten {
     }
     let symbols: Vec<_> = view.slot("symbolOperands").map(|symbol| symbol.id).collect();
     let (ty, attrs) = (view.result(0).ty().with_shape(&shape), view.attrs().clone());
-    let buffer = rw.op("memref.alloc").attrs(&attrs).segments(&[&dynamic, &symbols]).result(&ty).value();
+    let buffer = rw.op(memref::ALLOC).attrs(&attrs).segments(&[&dynamic, &symbols]).result(&ty).value();
     replace_through_casts(rw, op, &[buffer])
 }
 
 fn erase_unread_buffer(rw: &mut Rewriter, op: Op) -> Rewritten {
     let buffer = rw.view(op).result(0);
     let reads_nothing =
-        |user: OpView| user.is("memref.dealloc") || (user.is("memref.store") && user.operand(0).id != buffer.id);
+        |user: OpView| user.is(memref::DEALLOC) || (user.is(memref::STORE) && user.operand(0).id != buffer.id);
     ensure!(buffer.users().all(reads_nothing), "its buffer may be read");
     let users: Vec<_> = buffer.users().map(|user| user.id).collect();
     users.into_iter().chain([op]).for_each(|op| rw.erase(op));

@@ -1,26 +1,27 @@
 //! Views that look through casts, and whose sizes and layouts become static. Reshapes merge as on tensors.
 
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::memref;
 use crate::dialects::memref::layout::{Strided, is_contiguous};
 use crate::dialects::memref::{before_forgetful_cast, subview_axes};
 use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::shape_of;
 use crate::dialects::shaped::window::{self, Window};
-use crate::ir::{Op, Shaped, Type, Value, ValueView};
+use crate::ir::{Op, Opcode, Shaped, Type, Value, ValueView};
 use crate::passes::build::{Extent, arith, tensor};
 use crate::passes::canonicalize::tensor::reshapes::{collapsed, output_shape, reshape};
 use crate::passes::canonicalize::tensor::slices::{ensure_settled, with_constants};
 use crate::passes::canonicalize::tensor::{producer, replace_through_casts, settled};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
-const SUBVIEW: &str = "memref.subview";
+const SUBVIEW: Opcode = memref::SUBVIEW;
 
 pub const DIMS: &[Rule] =
-    &[rule!(dim_of_reshaped_buffer, ["memref.dim"], "Loads the size from the shape that the reshape was given.")];
+    &[rule!(dim_of_reshaped_buffer, [memref::DIM], "Loads the size from the shape that the reshape was given.")];
 
 pub const RULES: &[Rule] = &[
-    rule!(collapse_before_cast, ["memref.collapse_shape"], "Collapses the buffer as it was before a cast."),
-    rule!(expand_before_cast, ["memref.expand_shape"], "Expands the buffer as it was before a cast."),
+    rule!(collapse_before_cast, [memref::COLLAPSE_SHAPE], "Collapses the buffer as it was before a cast."),
+    rule!(expand_before_cast, [memref::EXPAND_SHAPE], "Expands the buffer as it was before a cast."),
     rule!(constant_subview_window, [SUBVIEW], "Writes constant offsets, sizes and strides as numbers."),
     rule!(subview_before_cast, [SUBVIEW], "Views the buffer as it was before a cast."),
     rule!(subview_of_all, [SUBVIEW], "Turns a view of the whole buffer into a cast."),
@@ -103,14 +104,14 @@ fn subview_of_all(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn dim_of_reshaped_buffer(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let (reshaped, axis) = (view.operand(0), view.operand(1));
-    let shape = producer(reshaped, "memref.reshape")?.operand(1);
+    let shape = producer(reshaped, memref::RESHAPE)?.operand(1);
     // The shape may be overwritten later, so it is read right after the reshape, where the axis must be known.
     let number = axis.constant_int().ok_or_else(|| reason!("its axis is no constant"))?;
     let (shape, element) = (shape.id, shape.element().clone());
     let size = rw.at(rw.point_after(reshaped.id), |rw| {
         let axis = arith::int(rw, number, &Type::Index);
-        let size = rw.op("memref.load").operands(&[shape, axis]).result(&element).value();
-        if element == Type::Index { size } else { arith::cast(rw, "arith.index_cast", size, &Type::Index) }
+        let size = rw.op(memref::LOAD).operands(&[shape, axis]).result(&element).value();
+        if element == Type::Index { size } else { arith::cast(rw, arith::INDEX_CAST, size, &Type::Index) }
     });
     rw.replace(op, &[size])
 }

@@ -4,11 +4,12 @@ use super::super::compare::{boolean, negated, truth};
 use super::super::is_used_among;
 use super::{is_idle, is_local, is_within, replace_with_block, terminator, types_of, with_results};
 use crate::diagnostic::{ensure, reason, refuse};
+use crate::dialects::{OpSet, scf};
 use crate::ir::{Block, Def, Op, OpView, Region, Value};
 use crate::passes::build::arith;
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
 
-const IF: [&str; 1] = ["scf.if"];
+const IF: OpSet = OpSet::These(&[scf::IF]);
 
 pub const RULES: &[Rule] = &[
     rule!(join_neighbouring_ifs, IF, "Makes one conditional of two in a row on the same or the opposite condition."),
@@ -36,19 +37,19 @@ fn joined(rw: &mut Rewriter, blocks: &[Option<Block>], instead: Option<&[Value]>
         let end = Point { block, before: None };
         let yielded: Vec<_> = blocks.iter().flat_map(|&block| rw.take_terminator(block)).collect();
         blocks.iter().skip(1).for_each(|&later| rw.splice_block(later, &[], end));
-        rw.at(end, |rw| rw.op("scf.yield").operands(instead.unwrap_or(&yielded)).build());
+        rw.at(end, |rw| rw.op(scf::YIELD).operands(instead.unwrap_or(&yielded)).build());
     }
     region
 }
 
 fn build_if(rw: &mut Rewriter, condition: Value, like: &[Value], [then, otherwise]: [Region; 2]) -> Op {
     let types = types_of(rw, like);
-    rw.op("scf.if").operands(&[condition]).results(&types).region(then).region(otherwise).build()
+    rw.op(scf::IF).operands(&[condition]).results(&types).region(then).region(otherwise).build()
 }
 
 fn join_neighbouring_ifs(rw: &mut Rewriter, op: Op) -> Rewritten {
     let second = rw.view(op);
-    let first = second.previous().filter(|op| op.is("scf.if")).ok_or_else(|| reason!("it follows no conditional"))?;
+    let first = second.previous().filter(|op| op.is(scf::IF)).ok_or_else(|| reason!("it follows no conditional"))?;
     let (condition, other) = (first.operand(0), second.operand(0));
     let is_opposite = negated(other) == Some(condition.id) || negated(condition) == Some(other.id);
     ensure!(is_opposite || condition.id == other.id, "the conditional before it has another condition");
@@ -71,7 +72,7 @@ fn join_neighbouring_ifs(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn join_nested_ifs(rw: &mut Rewriter, op: Op) -> Rewritten {
     let outer = rw.view(op);
-    let only = terminator(outer, 0)?.previous().filter(|inner| inner.is("scf.if") && inner.previous().is_none());
+    let only = terminator(outer, 0)?.previous().filter(|inner| inner.is(scf::IF) && inner.previous().is_none());
     let Some(inner) = only.filter(|&inner| is_idle(outer, 1) && is_idle(inner, 1)) else {
         refuse!("it does more than hold another conditional")
     };
@@ -87,7 +88,7 @@ fn join_nested_ifs(rw: &mut Rewriter, op: Op) -> Rewritten {
         }
     }
     let (conditions, body) = ([outer, inner].map(|op| op.operand(0).id), inner.entry(0));
-    let both = arith::apply(rw, "arith.andi", &conditions);
+    let both = arith::apply(rw, arith::ANDI, &conditions);
     let selected: Vec<_> =
         selected.into_iter().map(|(at, a, b)| (at, arith::select(rw, conditions[0], a, b))).collect();
     let regions =

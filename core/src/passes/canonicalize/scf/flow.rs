@@ -2,11 +2,12 @@
 
 use super::{forward, is_local, terminator, types_of, with_results};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::{OpSet, scf};
 use crate::ir::{Def, Op, OpView, Value};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const OPS: [&str; 3] = ["scf.for", "scf.if", "scf.while"];
+const OPS: OpSet = OpSet::These(&[scf::FOR, scf::IF, scf::WHILE]);
 
 pub const RULES: &[Rule] = &[
     rule!(forward_only_source, OPS, "Uses a value itself where a result or region argument can be nothing else."),
@@ -39,13 +40,14 @@ fn side_by_side(senders: &[(OpView, usize)], receivers: &[&[Value]]) -> Vec<Flow
 fn flows(op: OpView) -> Result<Vec<Vec<Flow>>> {
     let (results, first) = (op.result_ids(), terminator(op, 0)?);
     let arguments = |region| op.body(region).map(|block| op.module.arguments(block));
-    Ok(match op.name() {
-        "scf.for" => vec![side_by_side(&[(op, 3), (first, 0)], &[arguments(0)?.get(1..).unwrap_or(&[]), &results])],
-        "scf.if" => vec![side_by_side(&[(first, 0), (terminator(op, 1)?, 0)], &[&results])],
-        _ => vec![
+    Ok(match op.opcode() {
+        scf::FOR => vec![side_by_side(&[(op, 3), (first, 0)], &[arguments(0)?.get(1..).unwrap_or(&[]), &results])],
+        scf::IF => vec![side_by_side(&[(first, 0), (terminator(op, 1)?, 0)], &[&results])],
+        scf::WHILE => vec![
             side_by_side(&[(op, 0), (terminator(op, 1)?, 0)], &[arguments(0)?]),
             side_by_side(&[(first, 1)], &[arguments(1)?, &results]),
         ],
+        _ => Vec::new(),
     })
 }
 

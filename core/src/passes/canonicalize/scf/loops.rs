@@ -6,6 +6,7 @@ use super::conditional::yields;
 use super::{forward, is_idle, is_local, is_within, replace_with_block, terminator, types_of, with_results};
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::arith::has_flags;
+use crate::dialects::{OpSet, arith, scf};
 use crate::ir::{Op, OpView, Value, ValueView};
 use crate::numeric::{wrap_signed, wrap_unsigned};
 use crate::passes::build::tensor;
@@ -13,11 +14,11 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-const WHILE: [&str; 1] = ["scf.while"];
+const WHILE: OpSet = OpSet::These(&[scf::WHILE]);
 
 pub const RULES: &[Rule] = &[
-    rule!(unroll_trivial_loop, ["scf.for"], "Removes a loop that runs never or once, or that only yields."),
-    rule!(carry_sharper_tensor, ["scf.for"], "Carries a tensor in the type that it had before a cast hid its sizes."),
+    rule!(unroll_trivial_loop, [scf::FOR], "Removes a loop that runs never or once, or that only yields."),
+    rule!(carry_sharper_tensor, [scf::FOR], "Carries a tensor in the type that it had before a cast hid its sizes."),
     rule!(propagate_loop_condition, WHILE, "Uses true for the condition where it is passed to the body."),
     rule!(reuse_loop_comparison, WHILE, "Answers a comparison in the body that the condition has already made."),
     rule!(align_loop_arguments, WHILE, "Passes values to the body in the order in which the condition gets them."),
@@ -33,7 +34,7 @@ fn trip_count(op: OpView) -> Option<u128> {
     };
     let offset = || {
         let no_wrap = if unsigned { "nuw" } else { "nsw" };
-        let sum = upper.defined_by("arith.addi").filter(|&sum| has_flags(sum, "overflowFlags", &[no_wrap]))?;
+        let sum = upper.defined_by(arith::ADDI).filter(|&sum| has_flags(sum, "overflowFlags", &[no_wrap]))?;
         number(sum.operand(1)).filter(|_| sum.operand(0).id == lower.id)
     };
     let distance = match number(lower).zip(number(upper)) {
@@ -101,12 +102,12 @@ fn propagate_loop_condition(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn reuse_loop_comparison(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (condition, passed) = passed_on(rw.view(op))?;
-    let made = rw.value(condition).defined_by("arith.cmpi").ok_or_else(|| reason!("its condition is no comparison"))?;
+    let made = rw.value(condition).defined_by(arith::CMPI).ok_or_else(|| reason!("its condition is no comparison"))?;
     let (predicate, mut answers) = (made.case("predicate")?, Vec::new());
     for (value, argument) in passed {
         for side in (0..2).filter(|&side| made.operand(side).id == value) {
             let is_alike =
-                |user: &OpView| user.is("arith.cmpi") && user.operand(1 - side).id == made.operand(1 - side).id;
+                |user: &OpView| user.is(arith::CMPI) && user.operand(1 - side).id == made.operand(1 - side).id;
             for again in rw.value(argument).users().filter(is_alike) {
                 let asked = again.case("predicate")?;
                 answers.extend(
@@ -143,8 +144,7 @@ fn align_loop_arguments(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn move_if_into_body(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let ((condition, passed), last) = (passed_on(view)?, terminator(view, 0)?);
-    let Some(guarded) =
-        last.previous().filter(|op| op.is("scf.if") && op.operand(0).id == condition && is_idle(*op, 1))
+    let Some(guarded) = last.previous().filter(|op| op.is(scf::IF) && op.operand(0).id == condition && is_idle(*op, 1))
     else {
         refuse!("its first region does not end with a conditional on its condition")
     };

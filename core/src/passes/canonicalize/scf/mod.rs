@@ -33,9 +33,9 @@ fn types_of(rw: &Rewriter, values: &[Value]) -> Vec<Type> {
 /// Builds an op like `op` but for its result types, and moves the regions over. The caller replaces `op`.
 fn with_results(rw: &mut Rewriter, op: Op, types: &[Type]) -> Op {
     let view = rw.view(op);
-    let (name, operands, attrs) = (view.name().to_owned(), view.operand_ids(), view.attrs().clone());
+    let (opcode, operands, attrs) = (view.opcode(), view.operand_ids(), view.attrs().clone());
     let regions: Vec<_> = view.regions().to_vec().into_iter().map(|region| rw.move_region(region)).collect();
-    let new = rw.op(&name).operands(&operands).attrs(&attrs).results(types);
+    let new = rw.op(opcode).operands(&operands).attrs(&attrs).results(types);
     regions.into_iter().fold(new, |new, region| new.region(region)).build()
 }
 

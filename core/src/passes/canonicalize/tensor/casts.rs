@@ -8,21 +8,17 @@ use crate::passes::build::tensor;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(
-        merge_casts,
-        ["tensor.cast"],
-        "Makes one cast of two, unless the type between them states a size of its own."
-    ),
-    rule!(merge_bitcasts, ["tensor.bitcast"], "Makes one bitcast of two."),
-    rule!(concat_of_one, ["tensor.concat"], "Turns the concatenation of one tensor into a cast."),
-    rule!(refine_concat_inputs, ["tensor.concat"], "Casts each input to the sizes that the other inputs state."),
-    rule!(refine_concat_result, ["tensor.concat"], "Gives the result the sizes that follow from the inputs."),
+    rule!(merge_casts, [tensor::CAST], "Makes one cast of two, unless the type between them states a size of its own."),
+    rule!(merge_bitcasts, [tensor::BITCAST], "Makes one bitcast of two."),
+    rule!(concat_of_one, [tensor::CONCAT], "Turns the concatenation of one tensor into a cast."),
+    rule!(refine_concat_inputs, [tensor::CONCAT], "Casts each input to the sizes that the other inputs state."),
+    rule!(refine_concat_result, [tensor::CONCAT], "Gives the result the sizes that follow from the inputs."),
 ];
 
 fn merge_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let (between, to) = (view.operand(0), view.result(0).ty().clone());
-    let source = producer(between, "tensor.cast")?.operand(0);
+    let source = producer(between, tensor::CAST)?.operand(0);
     let is_implied = |(axis, &size): (usize, &i64)| {
         size == DYNAMIC || [source, view.result(0)].iter().any(|&end| shape_of(end).get(axis) == Some(&size))
     };
@@ -37,7 +33,7 @@ fn merge_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn merge_bitcasts(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let (source, to) = (producer(view.operand(0), "tensor.bitcast")?.operand(0).id, view.result(0).ty().clone());
+    let (source, to) = (producer(view.operand(0), tensor::BITCAST)?.operand(0).id, view.result(0).ty().clone());
     replace_by_like(rw, op, &[source], &to)
 }
 

@@ -10,14 +10,14 @@ pub mod slices;
 
 use crate::diagnostic::{Reason, Result, reason};
 use crate::dialects::shaped::is_as_static;
-use crate::dialects::verify_op;
-use crate::ir::{Op, OpView, Type, Value, ValueMap, ValueView};
+use crate::dialects::{memref, verify_op};
+use crate::ir::{Op, OpView, Opcode, Type, Value, ValueMap, ValueView};
 use crate::passes::build::{Extent, tensor};
 use crate::rewrite::{OpBuilder, Rewriter, Rewritten};
 
-/// The op that gives `value`, which must have that name.
-pub fn producer<'m>(value: ValueView<'m>, name: &str) -> Result<OpView<'m>> {
-    value.defined_by(name).ok_or_else(|| reason!("{} does not come from a '{name}'", value.role()))
+/// The op that gives `value`, which must be such an op.
+pub fn producer<'m>(value: ValueView<'m>, opcode: Opcode) -> Result<OpView<'m>> {
+    value.defined_by(opcode).ok_or_else(|| reason!("{} does not come from a '{opcode}'", value.role()))
 }
 
 /// Whether `ty` states all that `other` states, about the same kind of tensor.
@@ -28,7 +28,7 @@ fn refines(ty: &Type, other: &Type) -> bool {
 
 /// What `value` is cast from, where that cast only forgets sizes.
 pub fn before_cast(value: ValueView) -> Result<ValueView> {
-    let source = value.defined_by("tensor.cast").ok_or_else(|| reason!("its source is no cast"))?.operand(0);
+    let source = value.defined_by(tensor::CAST).ok_or_else(|| reason!("its source is no cast"))?.operand(0);
     refines(source.ty(), value.ty()).then_some(source).ok_or_else(|| reason!("the cast before it adds sizes"))
 }
 
@@ -56,9 +56,9 @@ pub fn settled(rw: &Rewriter, extent: Extent, least: i64) -> Extent {
 /// Starts an op with the name, the attributes and copies of the regions of `op`.
 pub fn like(rw: &mut Rewriter, op: Op) -> OpBuilder<'_> {
     let view = rw.view(op);
-    let (name, attrs, regions) = (view.name().to_owned(), view.attrs().clone(), view.regions().to_vec());
+    let (opcode, attrs, regions) = (view.opcode(), view.attrs().clone(), view.regions().to_vec());
     let copies: Vec<_> = regions.into_iter().map(|region| rw.clone_region(region, &mut ValueMap::default())).collect();
-    copies.into_iter().fold(rw.op(&name).attrs(&attrs), OpBuilder::region)
+    copies.into_iter().fold(rw.op(opcode).attrs(&attrs), OpBuilder::region)
 }
 
 /// A value that was just built, unless its op is invalid: dynamic sizes can hide a contradiction that static ones show.
@@ -71,7 +71,7 @@ fn conform(rw: &mut Rewriter, value: Value, to: &Type) -> Result<Value> {
     if !to.is_memref() || rw.value(value).ty() == to {
         return tensor::conform(rw, value, to);
     }
-    let cast = rw.op("memref.cast").operands(&[value]).result(to).value();
+    let cast = rw.op(memref::CAST).operands(&[value]).result(to).value();
     valid(rw, cast)
 }
 

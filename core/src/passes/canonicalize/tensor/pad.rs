@@ -10,12 +10,12 @@ use crate::passes::canonicalize::affine;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(pad_by_nothing, ["tensor.pad"], "Turns padding that adds no element into a cast."),
-    rule!(pad_of_cast, ["tensor.pad"], "Pads the tensor as it was before a cast forgot its sizes."),
-    rule!(pad_into_cast, ["tensor.pad"], "Gives the result the sizes that its only user, a cast, adds."),
-    rule!(merge_padded_slices, ["tensor.pad"], "Cuts and pads once, where two rounds of that pad different axes."),
-    rule!(constant_padding, ["tensor.pad"], "Writes constant amounts as numbers, where that makes a size static."),
-    rule!(merge_pads, ["tensor.pad"], "Adds up two paddings with the same value."),
+    rule!(pad_by_nothing, [tensor::PAD], "Turns padding that adds no element into a cast."),
+    rule!(pad_of_cast, [tensor::PAD], "Pads the tensor as it was before a cast forgot its sizes."),
+    rule!(pad_into_cast, [tensor::PAD], "Gives the result the sizes that its only user, a cast, adds."),
+    rule!(merge_padded_slices, [tensor::PAD], "Cuts and pads once, where two rounds of that pad different axes."),
+    rule!(constant_padding, [tensor::PAD], "Writes constant amounts as numbers, where that makes a size static."),
+    rule!(merge_pads, [tensor::PAD], "Adds up two paddings with the same value."),
 ];
 
 /// How many elements go before and after each axis.
@@ -81,7 +81,7 @@ fn pad_of_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn pad_into_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let result = view.result(0);
-    let cast = result.users().next().filter(|user| user.is("tensor.cast") && result.has_one_use());
+    let cast = result.users().next().filter(|user| user.is(tensor::CAST) && result.has_one_use());
     let cast = cast.ok_or_else(|| reason!("its result is not used by a cast alone"))?;
     let (ty, cast, operands) = (refined_by(cast)?, cast.id, view.operand_ids());
     let pad = like(rw, op).operands(&operands).result(&ty).value();
@@ -102,7 +102,7 @@ fn constant_padding(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn merge_pads(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let earlier = producer(view.operand(0), "tensor.pad")?;
+    let earlier = producer(view.operand(0), tensor::PAD)?;
     ensure_foldable(view).and(ensure_foldable(earlier))?;
     ensure!(padding_value(view)?.id == padding_value(earlier)?.id, "the two pad with different values");
     let (source, ty) = (earlier.operand(0).id, view.result(0).ty().clone());
@@ -114,7 +114,7 @@ fn merge_pads(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 /// The slice that `pad` pads, its window, and the padding after each axis, which must be all that there is.
 fn padded_slice(pad: OpView) -> Result<(OpView, Window, Vec<Extent>)> {
-    let slice = producer(pad.operand(0), "tensor.extract_slice")?;
+    let slice = producer(pad.operand(0), tensor::EXTRACT_SLICE)?;
     let (window, [low, high]) = (Window::of(slice), padding(pad));
     ensure!(window.sizes.len() == high.len(), "the slice drops axes");
     ensure!(window.strides.iter().all(|stride| stride.known(pad) == Some(1)), "the slice skips elements");
@@ -125,7 +125,7 @@ fn padded_slice(pad: OpView) -> Result<(OpView, Window, Vec<Extent>)> {
 fn merge_padded_slices(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let (slice, mut window, mut high) = padded_slice(view)?;
-    let earlier = producer(slice.operand(0), "tensor.pad")?;
+    let earlier = producer(slice.operand(0), tensor::PAD)?;
     ensure_foldable(earlier)?;
     let (first_slice, first, first_high) = padded_slice(earlier)?;
     let value = padding_value(view)?.constant();

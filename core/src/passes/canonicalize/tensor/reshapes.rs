@@ -5,16 +5,17 @@ use super::{before_cast, like, nothing_to_learn, producer, replace_by_like, repl
 use crate::diagnostic::{Reason, Result, ensure, reason};
 use crate::dialects::shaped::reassociation::{attribute, groups};
 use crate::dialects::shaped::{combined, dynamic_count, shape_of};
-use crate::ir::{Attr, DYNAMIC, Op, OpView, Type, Value};
+use crate::dialects::{OpSet, memref};
+use crate::ir::{Attr, DYNAMIC, Op, OpView, Opcode, Type, Value};
 use crate::passes::build::{Extent, arith, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use std::cmp::Ordering;
 use std::ops::Range;
 
-pub const COLLAPSE: &str = "tensor.collapse_shape";
-pub const EXPAND: &str = "tensor.expand_shape";
-const COLLAPSES: [&str; 2] = [COLLAPSE, "memref.collapse_shape"];
-const EXPANDS: [&str; 2] = [EXPAND, "memref.expand_shape"];
+pub const COLLAPSE: Opcode = tensor::COLLAPSE_SHAPE;
+pub const EXPAND: Opcode = tensor::EXPAND_SHAPE;
+const COLLAPSES: [Opcode; 2] = [COLLAPSE, memref::COLLAPSE_SHAPE];
+const EXPANDS: [Opcode; 2] = [EXPAND, memref::EXPAND_SHAPE];
 
 pub const RULES: &[Rule] = &[
     rule!(
@@ -22,8 +23,16 @@ pub const RULES: &[Rule] = &[
         [COLLAPSE, EXPAND, COLLAPSES[1], EXPANDS[1]],
         "Makes one op of two that both collapse, or both expand."
     ),
-    rule!(collapse_of_expand, COLLAPSES, "Makes one op of the two, where the groups of one lie within the other's."),
-    rule!(expand_of_collapse, EXPANDS, "Makes one op of the two, where the sizes show how the axes correspond."),
+    rule!(
+        collapse_of_expand,
+        OpSet::These(&COLLAPSES),
+        "Makes one op of the two, where the groups of one lie within the other's."
+    ),
+    rule!(
+        expand_of_collapse,
+        OpSet::These(&EXPANDS),
+        "Makes one op of the two, where the sizes show how the axes correspond."
+    ),
     rule!(expand_of_cast, [EXPAND], "Makes constant sizes static, where the source had them before a cast."),
     rule!(reshape_of_scalars, [COLLAPSE, EXPAND], "Makes the splat, or the tensor of scalars, in the new shape."),
     rule!(collapse_of_cast, [COLLAPSE], "Collapses the tensor as it was before a cast forgot its sizes."),
@@ -31,14 +40,14 @@ pub const RULES: &[Rule] = &[
 
 type Groups = [Range<usize>];
 
-/// Of the names of an op on tensors and of its like on buffers, the one for this type.
-fn name_for(ty: &Type, [on_tensors, on_buffers]: [&'static str; 2]) -> &'static str {
+/// Of an op on tensors and its like on buffers, the one for this type.
+fn for_type(ty: &Type, [on_tensors, on_buffers]: [Opcode; 2]) -> Opcode {
     if ty.is_memref() { on_buffers } else { on_tensors }
 }
 
 /// The reshape that gives the source of `op`, if the two can merge: buffers must have the default layout throughout.
-fn earlier_reshape<'m>(op: OpView<'m>, names: [&'static str; 2]) -> Result<OpView<'m>> {
-    let earlier = producer(op.operand(0), name_for(op.result(0).ty(), names))?;
+fn earlier_reshape<'m>(op: OpView<'m>, twins: [Opcode; 2]) -> Result<OpView<'m>> {
+    let earlier = producer(op.operand(0), for_type(op.result(0).ty(), twins))?;
     let has_layout = |ty: &Type| ty.is_memref() && ty.shaped().is_some_and(|shaped| shaped.layout.is_some());
     ensure!(!has_layout(earlier.operand(0).ty()), "its buffer has a layout of its own");
     Ok(earlier)
@@ -58,11 +67,11 @@ pub fn collapsed(shape: &[i64], groups: &Groups) -> Vec<i64> {
 pub fn reshape(rw: &mut Rewriter, source: Value, groups: &Groups, sizes: &[Extent], ty: &Type) -> Value {
     let groups: Vec<Vec<_>> = groups.iter().map(|group| group.clone().collect()).collect();
     if rw.value(source).ty().rank() > ty.rank() {
-        let op = rw.op(name_for(ty, COLLAPSES)).operands(&[source]).result(ty);
+        let op = rw.op(for_type(ty, COLLAPSES)).operands(&[source]).result(ty);
         return op.attr("reassociation", attribute(&groups)).value();
     }
     let (shape, dynamic) = Extent::split(sizes);
-    let op = rw.op(name_for(ty, EXPANDS)).operands(&[source]).operands(&dynamic).result(ty);
+    let op = rw.op(for_type(ty, EXPANDS)).operands(&[source]).operands(&dynamic).result(ty);
     op.attr("reassociation", attribute(&groups)).attr("static_output_shape", Attr::i64s(&shape)).value()
 }
 
@@ -74,7 +83,7 @@ fn replace_by_reshape(rw: &mut Rewriter, op: Op, source: Value, groups: &Groups,
 
 fn merge_reshapes(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let collapses = COLLAPSES.contains(&view.name());
+    let collapses = COLLAPSES.contains(&view.opcode());
     let earlier = earlier_reshape(view, if collapses { COLLAPSES } else { EXPANDS })?;
     let [coarse, fine] = if collapses { [view, earlier] } else { [earlier, view] }.map(groups);
     let merged = coarse.into_iter().map(|group| Some(fine.get(group.start)?.start..fine.get(group.end - 1)?.end));
@@ -102,7 +111,7 @@ fn product(rw: &mut Rewriter, sizes: &[Extent]) -> Extent {
     if known != 1 && !values.is_empty() {
         values.push(arith::index(rw, known));
     }
-    let product = values.into_iter().reduce(|product, size| arith::apply(rw, "arith.muli", &[product, size]));
+    let product = values.into_iter().reduce(|product, size| arith::apply(rw, arith::MULI, &[product, size]));
     product.map_or(Extent::Static(known), Extent::Dynamic)
 }
 
@@ -179,7 +188,7 @@ fn expand_of_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn reshape_of_scalars(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let maker =
-        producer(view.operand(0), "tensor.splat").or_else(|_| producer(view.operand(0), "tensor.from_elements"))?;
+        producer(view.operand(0), tensor::SPLAT).or_else(|_| producer(view.operand(0), tensor::FROM_ELEMENTS))?;
     let (maker, scalars, result) = (maker.id, maker.operand_ids(), view.result(0).statically_shaped()?);
     let made = like(rw, maker).operands(&scalars).result(&result.ty).value();
     replace_through_casts(rw, op, &[made])

@@ -10,15 +10,15 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 /// The rules that look for a size one op further up.
 pub const DIMS: &[Rule] = &[
-    rule!(dim_of_cast, ["tensor.dim"], "Reads the size from the tensor before the cast."),
-    rule!(dim_of_destination, ["tensor.dim"], "Reads the size of a result from the tensor that it starts from."),
-    rule!(dim_of_reshape, ["tensor.dim"], "Reads the size from the shape that the reshape was given."),
+    rule!(dim_of_cast, [tensor::DIM], "Reads the size from the tensor before the cast."),
+    rule!(dim_of_destination, [tensor::DIM], "Reads the size of a result from the tensor that it starts from."),
+    rule!(dim_of_reshape, [tensor::DIM], "Reads the size from the shape that the reshape was given."),
 ];
 
 pub const RULES: &[Rule] = &[
-    rule!(dim_of_empty, ["tensor.dim"], "Takes the size that the empty tensor was given."),
-    rule!(cast_of_empty, ["tensor.cast"], "Makes the empty tensor with the sizes that the cast adds."),
-    rule!(constant_sizes, ["tensor.empty", "tensor.generate"], "Moves sizes that are constants into the type."),
+    rule!(dim_of_empty, [tensor::DIM], "Takes the size that the empty tensor was given."),
+    rule!(cast_of_empty, [tensor::CAST], "Makes the empty tensor with the sizes that the cast adds."),
+    rule!(constant_sizes, [tensor::EMPTY, tensor::GENERATE], "Moves sizes that are constants into the type."),
 ];
 
 /// The sizes of the result of an op whose operands are one for each `?`.
@@ -28,7 +28,7 @@ fn given_sizes(op: OpView) -> Vec<Extent> {
 
 fn dim_of_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let operands = [producer(view.operand(0), "tensor.cast")?.operand(0).id, view.operand(1).id];
+    let operands = [producer(view.operand(0), tensor::CAST)?.operand(0).id, view.operand(1).id];
     replace_by_like(rw, op, &operands, &Type::Index)
 }
 
@@ -46,17 +46,17 @@ fn dim_of_destination(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn dim_of_reshape(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let (shape, axis) = (producer(view.operand(0), "tensor.reshape")?.operand(1).id, view.operand(1).id);
+    let (shape, axis) = (producer(view.operand(0), tensor::RESHAPE)?.operand(1).id, view.operand(1).id);
     let mut size = tensor::extract(rw, shape, &[axis]);
     if rw.type_of(size) != Type::Index {
-        size = arith::cast(rw, "arith.index_cast", size, &Type::Index);
+        size = arith::cast(rw, arith::INDEX_CAST, size, &Type::Index);
     }
     rw.replace(op, &[size])
 }
 
 fn dim_of_empty(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let sizes = given_sizes(producer(view.operand(0), "tensor.empty")?);
+    let sizes = given_sizes(producer(view.operand(0), tensor::EMPTY)?);
     match view.operand(1).constant_int().and_then(|axis| sizes.get(usize::try_from(axis).ok()?)) {
         Some(&Extent::Dynamic(size)) => rw.replace(op, &[size]),
         _ => Err(reason!("its index is not known to name a dynamic axis")),
@@ -65,7 +65,7 @@ fn dim_of_empty(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn cast_of_empty(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let (sizes, ty) = (given_sizes(producer(view.operand(0), "tensor.empty")?), refined_by(view)?);
+    let (sizes, ty) = (given_sizes(producer(view.operand(0), tensor::EMPTY)?), refined_by(view)?);
     let still_dynamic = sizes.into_iter().zip(shape_of(view.result(0))).filter(|&(_, &size)| size == DYNAMIC);
     let (_, dynamic) = Extent::split(&still_dynamic.map(|(size, _)| size).collect::<Vec<_>>());
     let empty = tensor::empty(rw, &ty, &dynamic);

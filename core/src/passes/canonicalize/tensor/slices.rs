@@ -9,11 +9,11 @@ use crate::passes::build::{Extent, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(constant_extract_window, ["tensor.extract_slice"], "Writes constant offsets, sizes and strides as numbers."),
-    rule!(extract_slice_of_cast, ["tensor.extract_slice"], "Cuts the tensor as it was before a cast forgot its sizes."),
-    rule!(cast_of_extract_slice, ["tensor.cast"], "Cuts the slice with the sizes that the cast adds."),
-    rule!(constant_insert_window, ["tensor.insert_slice"], "Writes constant offsets, sizes and strides as numbers."),
-    rule!(insert_slice_of_casts, ["tensor.insert_slice"], "Uses the tensors as they were before casts forgot sizes."),
+    rule!(constant_extract_window, [tensor::EXTRACT_SLICE], "Writes constant offsets, sizes and strides as numbers."),
+    rule!(extract_slice_of_cast, [tensor::EXTRACT_SLICE], "Cuts the tensor as it was before a cast forgot its sizes."),
+    rule!(cast_of_extract_slice, [tensor::CAST], "Cuts the slice with the sizes that the cast adds."),
+    rule!(constant_insert_window, [tensor::INSERT_SLICE], "Writes constant offsets, sizes and strides as numbers."),
+    rule!(insert_slice_of_casts, [tensor::INSERT_SLICE], "Uses the tensors as they were before casts forgot sizes."),
 ];
 
 /// The axes of the op's window that `part` has.
@@ -67,7 +67,7 @@ fn extract_slice_of_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn cast_of_extract_slice(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let (slice, ty) = (producer(view.operand(0), "tensor.extract_slice")?, refined_by(view)?);
+    let (slice, ty) = (producer(view.operand(0), tensor::EXTRACT_SLICE)?, refined_by(view)?);
     if ty.shape() == view.operand(0).ty().shape() {
         return Err(nothing_to_learn());
     }

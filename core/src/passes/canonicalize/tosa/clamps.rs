@@ -2,14 +2,15 @@
 
 use super::{own_attrs, producer, replace_by, replace_by_input};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::tosa;
 use crate::ir::{Attr, Op, OpView, Type};
 use crate::known_faults;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(drop_boundless_clamp, ["tosa.clamp"], "Drops a clamp whose range is all of its type."),
-    rule!(merge_clamps, ["tosa.clamp"], "Makes one clamp of two in a row whose ranges overlap."),
-    rule!(swap_negated_select, ["tosa.select"], "Swaps the choices rather than negate the condition."),
+    rule!(drop_boundless_clamp, [tosa::CLAMP], "Drops a clamp whose range is all of its type."),
+    rule!(merge_clamps, [tosa::CLAMP], "Makes one clamp of two in a row whose ranges overlap."),
+    rule!(swap_negated_select, [tosa::SELECT], "Swaps the choices rather than negate the condition."),
 ];
 
 fn bounds(clamp: OpView<'_>) -> Result<[&Attr; 2]> {
@@ -43,19 +44,19 @@ fn drop_boundless_clamp(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn merge_clamps(rw: &mut Rewriter, op: Op) -> Rewritten {
     let outer = rw.view(op);
-    let inner = producer(outer, "tosa.clamp")?;
+    let inner = producer(outer, tosa::CLAMP)?;
     ensure!(ignores_nans(inner)? || !ignores_nans(outer)?, "it ignores the NaNs that the first clamp passes on");
     let ([min, max], [inner_min, inner_max]) = (bounds(outer)?, bounds(inner)?);
     ensure!(is_below(min, inner_max) && is_below(inner_min, max), "the ranges of the two clamps do not overlap");
     let mut attrs = own_attrs(inner);
     attrs.set("min_val", if is_below(min, inner_min) { inner_min } else { min }.clone());
     attrs.set("max_val", if is_below(inner_max, max) { inner_max } else { max }.clone());
-    replace_by(rw, op, "tosa.clamp", &inner.operand_ids(), &attrs)
+    replace_by(rw, op, tosa::CLAMP, &inner.operand_ids(), &attrs)
 }
 
 fn swap_negated_select(rw: &mut Rewriter, op: Op) -> Rewritten {
     let select = rw.view(op);
-    let condition = producer(select, "tosa.logical_not")?.operand(0);
+    let condition = producer(select, tosa::LOGICAL_NOT)?.operand(0);
     let (given, negated) = (condition.ty(), select.operand(0).ty());
     let fits =
         given == negated || select.operand_types().chain(select.result_types()).all(|ty| broadcasts_with(given, ty));

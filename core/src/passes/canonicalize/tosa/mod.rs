@@ -12,13 +12,13 @@ pub use windows::RULES as WINDOWS;
 
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::verify_op;
-use crate::ir::{Attrs, Op, OpView, Value};
+use crate::ir::{Attrs, Op, OpView, Opcode, Value};
 use crate::known_faults::Fault;
 use crate::rewrite::{Rewriter, Rewritten};
 
-/// The op that makes the first operand, which must have that name.
-fn producer<'m>(op: OpView<'m>, name: &str) -> Result<OpView<'m>> {
-    op.operand(0).defined_by(name).ok_or_else(|| reason!("{} does not come from {name}", op.operand(0).role()))
+/// The op that makes the first operand, which must be such an op.
+fn producer<'m>(op: OpView<'m>, opcode: Opcode) -> Result<OpView<'m>> {
+    op.operand(0).defined_by(opcode).ok_or_else(|| reason!("{} does not come from {opcode}", op.operand(0).role()))
 }
 
 /// Replaces an op that changes nothing. Where that is so only in MLIR 22's eyes, `fault` says why.
@@ -32,9 +32,9 @@ fn replace_by_input(rw: &mut Rewriter, op: Op, fault: Option<&'static Fault>) ->
 
 /// Replaces `op` by a new one. Types that agree one step at a time may not agree once a step is gone, so
 /// this declines if the new op is invalid.
-fn replace_by(rw: &mut Rewriter, op: Op, name: &str, operands: &[Value], attrs: &Attrs) -> Rewritten {
+fn replace_by(rw: &mut Rewriter, op: Op, opcode: Opcode, operands: &[Value], attrs: &Attrs) -> Rewritten {
     let ty = rw.view(op).result(0).ty().clone();
-    let new = rw.op(name).operands(operands).attrs(attrs).result(&ty).build();
+    let new = rw.op(opcode).operands(operands).attrs(attrs).result(&ty).build();
     verify_op(rw.view(new)).map_err(|reason| reason.after("it would need an op that cannot be built: "))?;
     rw.replace(op, &rw.view(new).result_ids())
 }

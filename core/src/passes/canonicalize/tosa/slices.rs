@@ -8,9 +8,9 @@ use crate::passes::build::tosa;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(slice_of_concat, ["tosa.slice"], "Slices one input of a concatenation, if the slice lies within it."),
-    rule!(slice_of_pad, ["tosa.slice"], "Leaves out the padding that a slice cuts off again."),
-    rule!(settle_slice_sizes, ["tosa.slice"], "Writes the result's size in the place of a size of -1."),
+    rule!(slice_of_concat, [tosa::SLICE], "Slices one input of a concatenation, if the slice lies within it."),
+    rule!(slice_of_pad, [tosa::SLICE], "Leaves out the padding that a slice cuts off again."),
+    rule!(settle_slice_sizes, [tosa::SLICE], "Writes the result's size in the place of a size of -1."),
 ];
 
 /// The size that stands for all that is left of an axis.
@@ -35,12 +35,12 @@ fn starts_and_sizes(slice: OpView, rank: usize) -> Result<[Vec<i64>; 2]> {
 }
 
 fn replace_by_slice(rw: &mut Rewriter, op: Op, operands: [Value; 3]) -> Rewritten {
-    replace_by(rw, op, "tosa.slice", &operands, &Attrs::default())
+    replace_by(rw, op, tosa::SLICE, &operands, &Attrs::default())
 }
 
 fn slice_of_concat(rw: &mut Rewriter, op: Op) -> Rewritten {
     let slice = rw.view(op);
-    let concat = producer(slice, "tosa.concat")?;
+    let concat = producer(slice, tosa::CONCAT)?;
     let whole = slice.operand(0).statically_shaped()?;
     let axis = whole.axis(concat.int("axis")?)?;
     let [mut starts, sizes] = starts_and_sizes(slice, whole.rank())?;
@@ -63,7 +63,7 @@ fn slice_of_concat(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn slice_of_pad(rw: &mut Rewriter, op: Op) -> Rewritten {
     let slice = rw.view(op);
-    let pad = producer(slice, "tosa.pad")?;
+    let pad = producer(slice, tosa::PAD)?;
     ensure!(slice.operand(0).has_one_use(), "other ops use the padded tensor");
     let (input, element) = (pad.operand(0).ranked()?, slice.operand(0).ranked()?.element);
     slice.result(0).ranked()?;
@@ -90,7 +90,7 @@ fn slice_of_pad(rw: &mut Rewriter, op: Op) -> Rewritten {
 
     let padding = tosa::shape(rw, &padding);
     let padded =
-        rw.op("tosa.pad").operands(&[input.id, padding, filler]).result(&Type::tensor(&shape, &element)).value();
+        rw.op(tosa::PAD).operands(&[input.id, padding, filler]).result(&Type::tensor(&shape, &element)).value();
     let starts = tosa::shape(rw, &starts);
     replace_by_slice(rw, op, [padded, starts, size_operand])
 }

@@ -2,17 +2,18 @@
 
 use super::{own_attrs, producer, replace_by, replace_by_input};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::tosa;
 use crate::ir::{Attr, Attrs, Op, OpView, Value, ValueView};
 use crate::known_faults;
 use crate::numeric::min_signed;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(drop_pool_of_one_pixel, ["tosa.max_pool2d"], "Drops a max pool whose input and result are one pixel."),
-    rule!(merge_pad_into_pool, ["tosa.max_pool2d"], "Lets a max pool do a padding with its type's lowest value."),
+    rule!(drop_pool_of_one_pixel, [tosa::MAX_POOL2D], "Drops a max pool whose input and result are one pixel."),
+    rule!(merge_pad_into_pool, [tosa::MAX_POOL2D], "Lets a max pool do a padding with its type's lowest value."),
     rule!(
         merge_pad_into_convolution,
-        ["tosa.conv2d", "tosa.depthwise_conv2d"],
+        [tosa::CONV2D, tosa::DEPTHWISE_CONV2D],
         "Lets a convolution do a padding with its input's zero point."
     ),
 ];
@@ -36,7 +37,7 @@ struct Merged {
 
 impl Merged {
     fn of(op: OpView) -> Result<Self> {
-        let pad = producer(op, "tosa.pad")?;
+        let pad = producer(op, tosa::PAD)?;
         let [0, 0, top, bottom, left, right, 0, 0] = pad.operand(1).constant_ints()?[..] else {
             return Err(reason!("its input is padded along more than height and width"));
         };
@@ -70,7 +71,7 @@ fn merge_pad_into_pool(rw: &mut Rewriter, op: Op) -> Rewritten {
     if merged.filler.as_float().is_some() {
         rw.only_as_mlir_22(&known_faults::FINITE_PADDING)?;
     }
-    replace_by(rw, op, "tosa.max_pool2d", &merged.operands, &merged.attrs)
+    replace_by(rw, op, tosa::MAX_POOL2D, &merged.operands, &merged.attrs)
 }
 
 fn merge_pad_into_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -84,6 +85,6 @@ fn merge_pad_into_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {
     if !convolution.flag("local_bound") {
         merged.attrs.remove("local_bound");
     }
-    let name = convolution.name().to_owned();
-    replace_by(rw, op, &name, &merged.operands, &merged.attrs)
+    let opcode = convolution.opcode();
+    replace_by(rw, op, opcode, &merged.operands, &merged.attrs)
 }
