@@ -17,7 +17,7 @@ const REST_MS = 250;
 const FRAME_MS = 1000 / 60;
 /** As a finger does. Chromium holds back a worker's messages for a frame after a key comes up, as after it goes down. */
 const HELD = { delay: 80 };
-const MAX_BYTES = 1.1e6;
+const MAX_BYTES = 2.5e6;
 const ON_DEMAND = /graph|course|lesson|examples\//;
 
 /** How a user works one of the two sites. Each method gives the milliseconds until the result is painted. */

@@ -29,8 +29,6 @@ jobs:
         with:
           path: .tools
           key: tools-${{ runner.os }}-${{ hashFiles('scripts/setup', 'web/Cargo.toml') }}
-      # For binaryen's wasm-split, which halves the first download.
-      - uses: mamba-org/setup-micromamba@v2
       - run: scripts/package
       - uses: actions/upload-pages-artifact@v4
         with:

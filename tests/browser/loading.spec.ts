@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, site, test } from "./playground";
 
-const BUDGET_BYTES = 1_100_000;
+const BUDGET_BYTES = 2_500_000;
 
-test("the first result takes at most 1.1 MB, gzipped", async ({ app, context }) => {
+test("the first result takes at most 2.5 MB, gzipped", async ({ app, context }) => {
   const files: string[] = [];
   context.on("request", (request) => files.push(request.url().slice(site().length).split("?")[0] || "index.html"));
   await app.open();
@@ -26,16 +26,6 @@ test("the worker loads without waiting for the page's wasm, and the page takes i
   await app.open();
   await app.expectModule("dense_layer");
   expect(page.workers()).toEqual([await started]);
-});
-
-test("the rest of the compiler is fetched when a pass needs it, and can be tried again", async ({ app, page }) => {
-  await page.route("**/worker_later.wasm*", (route) => route.abort(), { times: 1 });
-  await app.open();
-  await app.lower("mine");
-  await app.pipeline.fill("canonicalize");
-  await expect(page.getByText("A part of the compiler could not be fetched")).toBeVisible();
-  await app.button("Run again").click();
-  await expect(page.getByRole("region", { name: "Stage 1: canonicalize" })).toContainText("@mine");
 });
 
 test("the policy stops a script that gets into the page", async ({ app, page, violations }) => {

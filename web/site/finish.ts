@@ -1,11 +1,10 @@
-// Run by Trunk once the site is built: splits the worker, then adds to index.html the script that starts it and the
+// Run by Trunk once the site is built: adds to index.html the script that starts the worker, and the
 // Content-Security-Policy. Both hold hashes of what was built.
 
 import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
-import { splitWorker } from "./split";
 
 const PLACE = /<!-- site\/finish\.ts .*? -->/;
 
@@ -54,8 +53,6 @@ function policy(html: string): string {
   ];
   return `<meta http-equiv="Content-Security-Policy" content="${directives.join("; ")}" />`;
 }
-
-if (process.env.TRUNK_PROFILE === "release") await splitWorker(site);
 
 const index = join(site, "index.html");
 const [before, after] = readFileSync(index, "utf8").split(PLACE);
