@@ -32,7 +32,7 @@ const CORE: &[&str] = &[
 ];
 
 /// The folders that still have circles.
-const TANGLED: &[&str] = &["eval", "dialects::verify", "passes::bufferize", "text::print", "upgrade"];
+const TANGLED: &[&str] = &["eval", "dialects::verify", "text::print", "upgrade"];
 
 /// The path of a module from its crate's root.
 type Module = Vec<String>;

@@ -2,12 +2,13 @@
 
 pub use ops::*;
 
+use super::Bufferize;
 use super::memref::ANY_MEMREF;
 use super::row::{Dialect, Folded, dialect, one, op, optional, rows};
 use super::rules::{ANY_TENSOR, UNIT_ATTR};
 use super::shaped::{ensure_same_element, shape_of, unchanged};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{OpView, Opcode, Traits};
+use crate::ir::{Effects, OpView, Opcode, Traits};
 use crate::known_faults::Faults;
 
 pub static DIALECT: Dialect = dialect("bufferization", &[ROWS]);
@@ -21,10 +22,11 @@ rows![
         .operands(&[one("buffer", ANY_MEMREF)])
         .results(&[one("result", ANY_TENSOR)])
         .attributes(&[optional("restrict", UNIT_ATTR), optional("writable", UNIT_ATTR)])
-        .is(Traits::READS)
+        .effects(Effects::READS)
         .template(" $buffer{{ restrict$restrict}}{{ writable$writable}}$attrs : $type(buffer) to $type(result)")
         .verify(verify_same_contents)
-        .fold(fold_to_tensor),
+        .fold(fold_to_tensor)
+        .bufferize(Bufferize::ToTensor),
     TO_BUFFER = op("bufferization.to_buffer")
         .doc("Gives the buffer that holds a tensor's elements.")
         .operands(&[one("tensor", ANY_TENSOR)])
@@ -33,7 +35,8 @@ rows![
         .is(Traits::PURE)
         .template(" $tensor{{ read_only$read_only}}$attrs : $type(tensor) to $type(buffer)")
         .verify(verify_same_contents)
-        .fold(|op, _| unchanged(op, op.operand(0).defined_by(TO_TENSOR)?.operand(0))),
+        .fold(|op, _| unchanged(op, op.operand(0).defined_by(TO_TENSOR)?.operand(0)))
+        .bufferize(Bufferize::ToBuffer),
 ];
 
 fn verify_same_contents(op: OpView) -> Result {

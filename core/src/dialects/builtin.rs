@@ -2,6 +2,7 @@
 
 pub use ops::*;
 
+use super::Bufferize;
 use super::row::{Dialect, Folded, dialect, many, op, optional, rows};
 use super::rules::{ANY, STRING_ATTR};
 use crate::diagnostic::{Result, ensure};
@@ -27,7 +28,8 @@ rows![
         .is(Traits::PURE)
         .template("{{ $inputs : $type(inputs)}} to $type(outputs)$attrs")
         .verify(verify_cast)
-        .fold(fold_cast),
+        .fold(fold_cast)
+        .bufferize(Bufferize::Never),
 ];
 
 fn parse_module(p: &mut Parser, op: &mut NewOp) -> Result {

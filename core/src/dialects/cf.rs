@@ -2,10 +2,11 @@
 
 pub use ops::*;
 
+use super::Bufferize;
 use super::row::{Dialect, dialect, many, one, op, optional, required, rows};
 use super::rules::{ANY, I1, I32_ARRAY, STRING_ATTR, ensure_types_match};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Attr, NewOp, OpView, Traits, Type};
+use crate::ir::{Attr, Control, Effects, NewOp, OpView, Traits, Type};
 use crate::text::{Parser, Printer};
 
 pub static DIALECT: Dialect = dialect("cf", &[ROWS]);
@@ -15,14 +16,17 @@ rows![
         .doc("Stops the program with a message unless the condition is true.")
         .operands(&[one("arg", I1).always(|| Type::I1)])
         .attributes(&[required("msg", STRING_ATTR)])
-        .template(" $arg, $msg$attrs"),
+        .template(" $arg, $msg$attrs")
+        .effects(Effects::WRITES),
     BR = op("cf.br")
         .doc("Jumps to a block, and gives it its arguments.")
         .operands(&[many("destOperands", ANY)])
         .successors(&["dest"])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template(" $dest{{($destOperands : $type(destOperands))}}$attrs")
-        .verify(|op| verify_destinations(op, &["destOperands"])),
+        .verify(|op| verify_destinations(op, &["destOperands"]))
+        .control(Control::Branch)
+        .bufferize(Bufferize::Branch),
     COND_BR = op("cf.cond_br")
         .doc("Jumps to the first block if the condition is true, and otherwise to the second.")
         .operands(&[one("condition", I1), many(ARMS[0], ANY), many(ARMS[1], ANY)])
@@ -30,7 +34,9 @@ rows![
         .attributes(&[optional(WEIGHTS, I32_ARRAY)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .syntax(parse_conditional, print_conditional)
-        .verify(verify_conditional),
+        .verify(verify_conditional)
+        .control(Control::Branch)
+        .bufferize(Bufferize::Branch),
 ];
 
 const ARMS: [&str; 2] = ["trueDestOperands", "falseDestOperands"];

@@ -2,10 +2,11 @@
 
 pub use ops::*;
 
+use super::Bufferize;
 use super::row::{Dialect, dialect, many, op, optional, required, rows};
 use super::rules::{ANY, STRING_ATTR, SYMBOL_ATTR, UNIT_ATTR, ensure_types_match, is_in_symbol_table, parent_among};
 use crate::diagnostic::{Result, counted, ensure, reason, refuse};
-use crate::ir::{Attr, AttrRule, Attrs, NewOp, OpView, Signature, Traits, Type};
+use crate::ir::{Attr, AttrRule, Attrs, Control, Effects, NewOp, OpView, Signature, Traits, Type};
 use crate::text::{Argument, Parser, Printer};
 
 pub static DIALECT: Dialect = dialect("func", &[ROWS]);
@@ -34,13 +35,17 @@ rows![
         .is(Traits::ISOLATED)
         .syntax(parse_function, print_function)
         .default_dialect("func")
-        .verify(verify_function),
+        .verify(verify_function)
+        .control(Control::Function)
+        .bufferize(Bufferize::Function),
     RETURN = op("func.return")
         .doc("Ends a function, and gives its results.")
         .operands(&[many("operands", ANY)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template("$attrs{{ $operands : $type(operands)}}")
-        .verify(verify_return),
+        .verify(verify_return)
+        .control(Control::Return)
+        .bufferize(Bufferize::Return),
     CALL = op("func.call")
         .doc("Calls a function of the same module by name.")
         .operands(&[many("operands", ANY)])
@@ -52,7 +57,10 @@ rows![
             optional("no_inline", UNIT_ATTR),
         ])
         .template(" $callee($operands)$attrs : $signature")
-        .verify_symbol(verify_call),
+        .verify_symbol(verify_call)
+        .effects(Effects::all())
+        .control(Control::Call)
+        .bufferize(Bufferize::Call),
 ];
 
 pub fn signature<'m>(function: OpView<'m>) -> Result<&'m Signature> {

@@ -2,11 +2,12 @@
 
 pub use ops::*;
 
+use super::Bufferize;
 use super::func::{VISIBILITIES, verify_visibility};
 use super::row::{Dialect, dialect, one, op, optional, required, rows};
 use super::rules::{ANY, ANY_ATTR, STRING_ATTR, SYMBOL_ATTR, TYPE_ATTR, UNIT_ATTR, is_in_symbol_table};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{Attr, Name, NewOp, OpView, Traits, ValueView};
+use crate::ir::{Attr, Effects, Name, NewOp, OpView, ValueView};
 use crate::text::{Parser, Printer};
 
 pub static DIALECT: Dialect = dialect("ml_program", &[ROWS]);
@@ -22,21 +23,25 @@ rows![
             optional("sym_visibility", STRING_ATTR),
         ])
         .syntax(parse_global, print_global)
-        .verify(verify_global),
+        .verify(verify_global)
+        .bufferize(Bufferize::Global),
     GLOBAL_LOAD = op("ml_program.global_load")
         .doc("Reads a global variable.")
         .attributes(&[required("global", SYMBOL_ATTR)])
         .results(&[one("result", ANY)])
-        .is(Traits::READS)
+        .effects(Effects::READS)
         .template(" $global : $type(result)$attrs")
         .result_name(name_after_global)
-        .verify_symbol(|op, global| verify_access(op.result(0), global)),
+        .verify_symbol(|op, global| verify_access(op.result(0), global))
+        .bufferize(Bufferize::GlobalLoad),
     GLOBAL_STORE = op("ml_program.global_store")
         .doc("Writes a mutable global variable.")
         .attributes(&[required("global", SYMBOL_ATTR)])
         .operands(&[one("value", ANY)])
         .template(" $global = $value : $type(value)$attrs")
-        .verify_symbol(verify_store),
+        .verify_symbol(verify_store)
+        .effects(Effects::WRITES)
+        .bufferize(Bufferize::GlobalStore),
 ];
 
 fn parse_global(p: &mut Parser, op: &mut NewOp) -> Result {

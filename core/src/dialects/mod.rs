@@ -3,8 +3,11 @@
 pub mod affine;
 pub mod arith;
 pub mod bufferization;
+mod bufferize;
 pub mod builtin;
 pub mod cf;
+#[cfg(test)]
+mod completeness;
 pub mod func;
 pub mod index;
 pub mod linalg;
@@ -22,6 +25,8 @@ pub mod tosa;
 pub mod vector;
 mod verify;
 
+pub use bufferize::Bufferize;
+pub use loop_nest::LoopNest;
 pub use row::{Dialect, Folded, Row};
 pub use verify::{find_symbol, verify, verify_op};
 

@@ -1,10 +1,11 @@
 //! The row that declares an op, and the words to write one with.
 
+use super::bufferize::Bufferize;
 use super::loop_nest::LoopNest;
 use crate::diagnostic::Result;
 use crate::ir::{
-    Attr, AttrRule, AttrSpec, Attrs, Count, EnumDef, NewOp, OpSpec, OpView, Opcode, Presence, Slot, Tie, Traits, Type,
-    TypeRule, Value,
+    Attr, AttrRule, AttrSpec, Attrs, Control, Count, Destinations, Effects, EnumDef, Interfaces, NewOp, OpSpec, OpView,
+    Opcode, Presence, Slot, Tie, Traits, Type, TypeRule, Value, View,
 };
 use crate::known_faults::Faults;
 use crate::text::{DialectSyntax, Form, Namer, Parser, Printer, Syntax};
@@ -90,6 +91,9 @@ pub struct Row {
     pub infer: Option<fn(OpView) -> Result<Inferred>>,
     pub fold: Option<fn(OpView, &mut Faults) -> Option<Folded>>,
     pub loop_nest: Option<LoopNest>,
+    pub bufferize: Option<Bufferize>,
+    /// Why the op has no values that could be computed, if it has none.
+    pub never_runs: Option<&'static str>,
 }
 
 /// Declares a family of ops: a constant for each in the module `ops`, and their rows in `ROWS`.
@@ -122,6 +126,7 @@ pub const fn op(opcode: Opcode) -> Row {
         regions: &[],
         successors: &[],
         traits: Traits::empty(),
+        interfaces: Interfaces::NONE,
     };
     let syntax = Syntax {
         form: Form::Generic,
@@ -139,6 +144,8 @@ pub const fn op(opcode: Opcode) -> Row {
         infer: None,
         fold: None,
         loop_nest: None,
+        bufferize: None,
+        never_runs: None,
     }
 }
 
@@ -233,16 +240,55 @@ impl Row {
         Self { verify_symbol: Some(verify), ..self }
     }
 
-    pub const fn loop_nest(self, loop_nest: LoopNest) -> Self {
-        Self { loop_nest: Some(loop_nest), ..self }
-    }
-
     pub const fn infer(self, infer: fn(OpView) -> Result<Inferred>) -> Self {
         Self { infer: Some(infer), ..self }
     }
 
     pub const fn fold(self, fold: fn(OpView, &mut Faults) -> Option<Folded>) -> Self {
         Self { fold: Some(fold), ..self }
+    }
+}
+
+/// The interfaces.
+impl Row {
+    /// For an op that is not pure.
+    pub const fn effects(mut self, effects: Effects) -> Self {
+        self.spec.interfaces.effects = effects;
+        self
+    }
+
+    pub const fn control(mut self, control: Control) -> Self {
+        self.spec.interfaces.control = Some(control);
+        self
+    }
+
+    pub const fn view(mut self, view: View) -> Self {
+        self.spec.interfaces.view = Some(view);
+        self
+    }
+
+    pub const fn destinations(mut self, destinations: Destinations) -> Self {
+        self.spec.interfaces.destinations = Some(destinations);
+        self
+    }
+
+    /// See [`Interfaces::parameters`].
+    pub const fn parameters(mut self, count: usize) -> Self {
+        self.spec.interfaces.parameters = count;
+        self
+    }
+
+    pub const fn loop_nest(self, loop_nest: LoopNest) -> Self {
+        Self { loop_nest: Some(loop_nest), ..self }
+    }
+
+    pub const fn bufferize(self, how: Bufferize) -> Self {
+        Self { bufferize: Some(how), ..self }
+    }
+
+    /// `why` follows "cannot run: ".
+    pub const fn never_runs(self, why: &'static str) -> Self {
+        Self { never_runs: Some(why), ..self }
     }
 }
 

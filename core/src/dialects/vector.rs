@@ -3,7 +3,7 @@
 use super::row::{Dialect, at_most_one, defaulted, dialect, op, optional, rows};
 use super::rules::{STRING_ATTR, types};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{AttrRule, AttrSpec, EnumDef, OpView, Type, TypeRule};
+use crate::ir::{AttrRule, AttrSpec, Effects, EnumDef, OpView, Type, TypeRule};
 
 pub static DIALECT: Dialect = dialect("vector", &[ROWS]).enums(&[&PUNCTUATION]);
 
@@ -23,7 +23,8 @@ rows![
         .operands(&[at_most_one("source", PRINTABLE)])
         .attributes(&[ENDING, optional("stringLiteral", STRING_ATTR)])
         .template("{{ $source : $type(source)}}{{ str $stringLiteral}}{{ punctuation <$punctuation>}}$attrs")
-        .verify(verify_print),
+        .verify(verify_print)
+        .effects(Effects::WRITES),
 ];
 
 fn verify_print(op: OpView) -> Result {

@@ -13,6 +13,7 @@ use super::{Observer, Site, Tensor, control, linalg, print, shaped, tosa};
 use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
 use crate::dialects::func::signature;
 use crate::dialects::linalg::Structured;
+use crate::dialects::row;
 use crate::ir::{Attr, Module, Op, OpView, Region, Traits, Type, Value, ValueView};
 use crate::limits;
 use rustc_hash::FxHashMap;
@@ -237,7 +238,7 @@ impl<'m> Machine<'m> {
         Ok(operands)
     }
 
-    fn operands(&mut self, step: &Step<'m>) -> Result<Operands<'m>> {
+    pub(super) fn operands(&mut self, step: &Step<'m>) -> Result<Operands<'m>> {
         self.spend(STEPS_PER_OP - STEPS_PER_SHORTCUT)?;
         let fetch = |&(value, is_last): &_| if is_last { self.frame.take(value) } else { self.frame.get(value) };
         Ok(Operands { op: step.op, values: step.operands.iter().map(fetch).collect() })
@@ -267,7 +268,7 @@ impl<'m> Machine<'m> {
         }
     }
 
-    fn run_step(&mut self, step: &Step<'m>) -> Result {
+    pub(super) fn run_step(&mut self, step: &Step<'m>) -> Result {
         if let Some(Shortcut::For(counted)) = &step.shortcut
             && counted.run(self)?
         {
@@ -291,6 +292,7 @@ impl<'m> Machine<'m> {
         }
         match (op.kind().dialect(), op.name()) {
             _ if op.kind().spec().is_none() => Err(unknown_op()),
+            _ if let Some(why) = row(op.kind()).and_then(|row| row.never_runs) => Err(reason!("{why}")),
             (_, "func.call") => control::call(self, given),
             (_, "scf.if") => control::choose(self, &given),
             (_, "scf.for") => control::repeat_for(self, given),

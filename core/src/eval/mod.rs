@@ -1,6 +1,8 @@
 //! The interpreter: it runs a function of any stage. It computes what the ops mean, whatever MLIR 22 makes of them.
 
 mod buffer;
+#[cfg(test)]
+mod completeness;
 mod constants;
 mod control;
 mod frame;

@@ -1,6 +1,6 @@
 //! The part of an op's row that is plain data: what it takes, gives and promises.
 
-use super::{Attr, Attrs, EnumDef, Opcode, Type};
+use super::{Attr, Attrs, EnumDef, Interfaces, Opcode, Type};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -23,6 +23,7 @@ pub struct OpSpec {
     pub regions: &'static [&'static str],
     pub successors: &'static [&'static str],
     pub traits: Traits,
+    pub interfaces: Interfaces,
 }
 
 bitflags::bitflags! {
@@ -38,8 +39,8 @@ bitflags::bitflags! {
         const PURE = 1 << 3;
         /// As `PURE`, provided that no operand is a memref.
         const PURE_ON_TENSORS = 1 << 4;
-        /// Only reads or allocates memory, so it may go when unused, but may not be merged or moved.
-        const REMOVABLE = 1 << 5;
+        /// Computes each element from the elements at the same place in its operands.
+        const ELEMENTWISE = 1 << 5;
         const COMMUTATIVE = 1 << 6;
         /// Its block names its ops by `sym_name`.
         const SYMBOL_TABLE = 1 << 7;
@@ -47,10 +48,16 @@ bitflags::bitflags! {
         const GRAPH = 1 << 8;
         /// Each region has at most one block.
         const SINGLE_BLOCK = 1 << 9;
-        /// On tensors and vectors, it does to each element what the same op does to a scalar.
-        const SCALARIZABLE = 1 << 11;
-        /// As `REMOVABLE`, and allocates nothing, so it gives the same again until something is written.
-        const READS = 1 << 10 | 1 << 5;
+        /// As `ELEMENTWISE`, and what it does to each element is what the same op does to scalars.
+        const SCALARIZABLE = 1 << 10 | 1 << 5;
+        /// Each element of its result is an element of an operand, unchanged.
+        const MOVES_ELEMENTS = 1 << 11;
+        /// Sums over a window, in its `acc_type`. A linalg op says that by its loops instead.
+        const ACCUMULATES = 1 << 12;
+        /// Its region computes one element, rather than a part of the program.
+        const SCALAR_BODY = 1 << 13;
+        /// Stays valid, with the same results, when an operand's type comes to state more sizes.
+        const TAKES_ANY_SHAPE = 1 << 14;
     }
 }
 

@@ -210,28 +210,9 @@ impl<'m> OpView<'m> {
         self.attr("sym_name")?.as_str()
     }
 
-    /// Whether the op does nothing but compute its results.
-    pub fn is_pure(self) -> bool {
-        self.is_pure_itself() && self.children().all(Self::is_pure)
-    }
-
-    fn is_pure_itself(self) -> bool {
-        self.has(Traits::PURE) || (self.has(Traits::PURE_ON_TENSORS) && !self.operand_types().any(Type::is_memref))
-    }
-
-    /// Whether the op may go once its results are unused.
-    pub fn is_removable(self) -> bool {
-        (self.is_pure_itself() || self.has(Traits::REMOVABLE)) && self.children().all(Self::is_removable)
-    }
-
     /// Whether a use may stand above its definition in the op's regions, which is assumed of an unknown op.
     pub fn holds_graph(self) -> bool {
         self.has(Traits::GRAPH) || self.kind().spec().is_none()
-    }
-
-    /// Whether erasing the op would change nothing.
-    pub fn is_dead(self) -> bool {
-        self.results().all(|result| !result.is_used()) && !self.has(Traits::TERMINATOR) && self.is_removable()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Pass, Scope};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::{row, tensor, tosa, verify_op};
-use crate::ir::{Block, DYNAMIC, Op, OpView, Opcode, Type, Value};
+use crate::ir::{Block, DYNAMIC, Op, OpView, Traits, Type, Value};
 use crate::limits;
 use crate::rewrite::{Rewriter, Rules};
 
@@ -17,9 +17,6 @@ pub static PASS: Pass = Pass {
     rules: &[],
     run,
 };
-
-/// The ops outside TOSA whose results do not depend on how exact an operand's type is.
-const TAKE_ANY_SHAPE: &[Opcode] = &[tensor::DIM, tensor::EXTRACT, tensor::RANK];
 
 fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     let mut inference = Inference { rw, old_types: Vec::new(), repeated_ops: 0 };
@@ -35,7 +32,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
 
 /// Gives the users that cannot take a value's new type a cast to its old one.
 fn cast_back(rw: &mut Rewriter, value: Value, old: &Type) {
-    let needs_old_type = |user: OpView| !is_tosa(user) && !TAKE_ANY_SHAPE.contains(&user.opcode());
+    let needs_old_type = |user: OpView| !is_tosa(user) && !user.has(Traits::TAKES_ANY_SHAPE);
     let module = rw.module();
     let uses: Vec<_> = module.uses(value).filter(|&used| needs_old_type(module.op(module.user(used).0))).collect();
     if !uses.is_empty() {

@@ -77,7 +77,7 @@ pub fn remover(op: OpView) -> Option<&'static str> {
     let folds_away = op.has(Traits::CONSTANT) || dialects::row(op.kind()).is_some_and(|row| row.fold.is_some());
     match op.opcode() {
         tosa::APPLY_SCALE => Some("tosa-to-arith{include-apply-rescale=true}"),
-        tosa::YIELD => op.parent().and_then(remover),
+        _ if op.has(Traits::TERMINATOR) => op.parent().and_then(remover),
         _ => lowering.or((op.is_dead() || (is_shape && folds_away)).then_some(canonicalize::PASS.name)),
     }
 }

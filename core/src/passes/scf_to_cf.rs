@@ -3,7 +3,7 @@
 use super::build::arith;
 use super::{Pass, Scope};
 use crate::diagnostic::{Result, reason};
-use crate::dialects::{linalg, scf, tensor, tosa};
+use crate::dialects::{scf, tosa};
 use crate::ir::{Block, Op, OpView, Region, Traits, Value};
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, Rules, convert_last_first, rule};
 
@@ -34,9 +34,7 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
                 reason!("'{name}' cannot be lowered by {}: the '{around}' around it holds only one block", PASS.name);
             let help = match holder {
                 _ if tosa::DIALECT.has(holder) => "run tosa-to-scf first",
-                _ if linalg::DIALECT.has(holder) || tensor::DIALECT.has(holder) => {
-                    "run one-shot-bufferize and convert-linalg-to-loops first"
-                }
+                _ if holder.has(Traits::SCALAR_BODY) => "run one-shot-bufferize and convert-linalg-to-loops first",
                 _ => "move it into a function",
             };
             return Err(why.help(help).at(op.span()));

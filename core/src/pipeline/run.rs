@@ -23,7 +23,8 @@ pub fn anchors(module: &Module, scheduled: &Scheduled) -> Vec<Op> {
     let in_scope = |op: &OpView| match scheduled.pass.scope {
         Scope::Any => true,
         Scope::Module => op.is(builtin::MODULE),
-        Scope::Function | Scope::FunctionLike => op.is(func::FUNC),
+        Scope::Function => op.is(func::FUNC),
+        Scope::FunctionLike => op.is_function(),
     };
     ops.into_iter().filter(in_scope).map(|op| op.id).collect()
 }

@@ -125,7 +125,7 @@ impl Work {
         let is_whole = |ty: &Type| ty.shaped().is_some();
         if op.has(Traits::CONSTANT) {
             Self::Constant
-        } else if reduces || op.attr("acc_type").is_some() {
+        } else if reduces || op.has(Traits::ACCUMULATES) {
             Self::Accumulates
         } else if !op.regions().is_empty() || op.successors().len() > 1 {
             Self::Controls

@@ -2,6 +2,7 @@
 
 use super::{BOOLEANS, FAST_MATH, FLOATS, INTEGERS, fold, like_result, verdict};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::Bufferize;
 use crate::dialects::row::{one, op, required, rows};
 use crate::dialects::rules::ANY;
 use crate::ir::{AttrRule, AttrSpec, NewOp, OpView, Traits, Type};
@@ -37,7 +38,8 @@ rows![
         .is(Traits::PURE.union(Traits::SCALARIZABLE))
         .syntax(parse_select, print_select)
         .verify(verify_select)
-        .fold(fold::select),
+        .fold(fold::select)
+        .bufferize(Bufferize::Select),
 ];
 
 fn parse_select(p: &mut Parser, op: &mut NewOp) -> Result {

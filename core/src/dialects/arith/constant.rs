@@ -1,6 +1,7 @@
 //! `arith.constant`.
 
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::Bufferize;
 use crate::dialects::row::{one, op, required, rows};
 use crate::dialects::rules::ANY;
 use crate::ir::{Attr, AttrRule, Name, NewOp, OpView, Traits, Type};
@@ -18,7 +19,8 @@ rows![
         .is(Traits::CONSTANT.union(Traits::PURE))
         .syntax(parse, print)
         .result_name(name)
-        .verify(verify),
+        .verify(verify)
+        .bufferize(Bufferize::Constant),
 ];
 
 fn parse(p: &mut Parser, op: &mut NewOp) -> Result {

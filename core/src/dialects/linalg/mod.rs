@@ -15,11 +15,13 @@ pub use ops::*;
 pub use structured::Structured;
 pub use verify::loops_stay_in_bounds;
 
-use super::OpSet;
 use super::loop_nest::LoopNest;
 use super::row::{Dialect, Row, dialect, many, one, op, optional, required, rows};
 use super::rules::{ANY, I64_ARRAY, STRING_ATTR, index, types};
-use crate::ir::{Attr, AttrRule, EnumDef, Name, OpView, Opcode, Slot, Traits, Type, TypeRule};
+use super::{Bufferize, OpSet};
+use crate::ir::{
+    Attr, AttrRule, Control, Destinations, Effects, EnumDef, Name, OpView, Opcode, Slot, Traits, Type, TypeRule,
+};
 
 pub static DIALECT: Dialect = dialect("linalg", &[ROWS, named_ops::ROWS]).enums(&[&ITERATOR_TYPE, &TYPE_FN]);
 
@@ -50,12 +52,20 @@ const LOOP: AttrRule = AttrRule::Where("an i64 that is not negative", |attr| mat
 
 /// What every op that [`Structured`] can view has in common.
 const fn structured(opcode: Opcode, nest: LoopNest, operands: &'static [Slot]) -> Row {
+    let destinations = match nest {
+        LoopNest::Generic | LoopNest::Named(_) => Destinations::Slot("outputs"),
+        LoopNest::Map | LoopNest::Transpose | LoopNest::Broadcast => Destinations::Slot("init"),
+        LoopNest::Reduce => Destinations::SecondHalf,
+    };
     op(opcode)
         .loop_nest(nest)
+        .destinations(destinations)
+        .effects(Effects::READS.union(Effects::WRITES))
+        .bufferize(Bufferize::LoopNest)
         .operands(operands)
         .results(RESULTS)
         .regions(&["body"])
-        .is(Traits::PURE_ON_TENSORS.union(Traits::SINGLE_BLOCK))
+        .is(Traits::PURE_ON_TENSORS.union(Traits::SINGLE_BLOCK).union(Traits::SCALAR_BODY))
         .verify_regions(verify::structure)
 }
 
@@ -102,7 +112,9 @@ rows![
         .operands(&[many("values", ANY)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template("{{ $values}}$attrs{{ : $type(values)}}")
-        .verify(verify::yielded),
+        .verify(verify::yielded)
+        .control(Control::Yield)
+        .bufferize(Bufferize::Never),
     INDEX = op("linalg.index")
         .doc("Gives the present position in one loop of the linalg op around it.")
         .results(&[index("result")])

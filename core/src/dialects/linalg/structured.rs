@@ -26,13 +26,7 @@ pub(super) fn axes_of(ty: &Type) -> &[i64] {
 impl<'m> Structured<'m> {
     pub fn of(op: OpView<'m>) -> Option<Self> {
         let form = row(op.kind())?.loop_nest.as_ref()?;
-        let operands = op.operands().len();
-        let input_count = match form {
-            LoopNest::Generic | LoopNest::Named(_) => op.kind().spec()?.operand_range(0, operands, op.attrs()).len(),
-            LoopNest::Reduce => operands / 2,
-            LoopNest::Map | LoopNest::Transpose | LoopNest::Broadcast => operands.saturating_sub(1),
-        };
-        Some(Self { op, form, input_count })
+        Some(Self { op, form, input_count: op.destinations().start })
     }
 
     /// The type of the body's argument for an operand of this type.

@@ -8,7 +8,7 @@ use crate::dialects::rules::{ANY, BOOL_ATTR, indices};
 use crate::dialects::shaped::{
     dynamic_count, ensure_alike, ensure_dynamic_sizes, ensure_indexed, is_as_static, with_operands,
 };
-use crate::ir::{Attr, AttrSpec, DYNAMIC, OpView, Traits, ValueView};
+use crate::ir::{Attr, AttrSpec, DYNAMIC, Effects, OpView, ValueView};
 
 const ACCESS: &[AttrSpec] = &[implied("nontemporal", BOOL_ATTR, || Attr::bool(false)), ALIGNMENT];
 
@@ -18,7 +18,7 @@ rows![
         .operands(&[indices("dynamicSizes"), indices("symbolOperands")])
         .results(&[one("memref", RANKED_MEMREF)])
         .attributes(&[ALIGNMENT])
-        .is(Traits::REMOVABLE)
+        .effects(Effects::ALLOCATES)
         .template("($dynamicSizes){{[$symbolOperands]}}$attrs : $type(memref)")
         .result_name(|_, _| Some("alloc".into()))
         .verify(verify_alloc),
@@ -26,13 +26,14 @@ rows![
         .doc("Frees a buffer that memref.alloc gave.")
         .operands(&[one("memref", ANY_MEMREF)])
         .template(" $memref$attrs : $type(memref)")
-        .fold(|op, _| skip_cast(op, 0)),
+        .fold(|op, _| skip_cast(op, 0))
+        .effects(Effects::FREES),
     LOAD = op("memref.load")
         .doc("Reads the element of a buffer at the given indices.")
         .operands(&[one("memref", RANKED_MEMREF), indices("indices")])
         .results(&[one("result", ANY).element_of("memref")])
         .attributes(ACCESS)
-        .is(Traits::READS)
+        .effects(Effects::READS)
         .template(" $memref[$indices]$attrs : $type(memref)")
         .verify(|op| ensure_indexed(op, 0))
         .fold(|op, _| skip_cast(op, 0)),
@@ -42,13 +43,15 @@ rows![
         .attributes(ACCESS)
         .template(" $value, $memref[$indices]$attrs : $type(memref)")
         .verify(|op| ensure_indexed(op, 1))
-        .fold(|op, _| skip_cast(op, 1)),
+        .fold(|op, _| skip_cast(op, 1))
+        .effects(Effects::WRITES),
     COPY = op("memref.copy")
         .doc("Copies every element of one buffer into another of the same sizes.")
         .operands(&[one("source", ANY_MEMREF), one("target", ANY_MEMREF)])
         .template(" $source, $target$attrs : $type(source) to $type(target)")
         .verify(|op| ensure_alike(op.operand(0), op.operand(1)))
-        .fold(|op, _| fold_copy(op)),
+        .fold(|op, _| fold_copy(op))
+        .effects(Effects::READS.union(Effects::WRITES)),
 ];
 
 fn verify_alloc(op: OpView) -> Result {

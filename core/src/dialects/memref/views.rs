@@ -8,7 +8,7 @@ use crate::dialects::row::{Folded, one, rows};
 use crate::dialects::rules::{index, indices, types};
 use crate::dialects::shaped::window::{self, Window, windowed};
 use crate::dialects::shaped::{self, agree, ensure_alike, reassociation, shape_of, spelled, unchanged, with_operands};
-use crate::ir::{DYNAMIC, OpView, TypeRule, ValueView};
+use crate::ir::{DYNAMIC, OpView, TypeRule, ValueView, View};
 use crate::known_faults::Faults;
 
 const WITH_AXES: TypeRule = types("a memref with at least one axis", |ty| ty.is_memref() && ty.rank() != Some(0));
@@ -30,7 +30,8 @@ rows![
         .results(&[one("dest", ANY_MEMREF)])
         .result_name(|_, _| Some("cast".into()))
         .verify(|op| ensure_castable(op.operand(0), op.result(0)))
-        .fold(fold_cast),
+        .fold(fold_cast)
+        .view(View::Cast),
     RESHAPE = shaped::reshape("memref.reshape")
         .doc("Views a contiguous buffer under the sizes that another buffer holds.")
         .operands(&[one("source", ANY_MEMREF), one("shape", SIZES)])
@@ -54,7 +55,8 @@ rows![
         .results(&[one("result", RANKED_MEMREF)])
         .result_name(|_, _| Some("subview".into()))
         .verify(verify_subview)
-        .fold(fold_subview),
+        .fold(fold_subview)
+        .view(View::Window),
 ];
 
 fn ensure_same_memory_space(source: ValueView, result: ValueView) -> Result {

@@ -5,10 +5,13 @@ mod verify;
 
 pub use ops::*;
 
+use super::Bufferize;
 use super::row::{Dialect, Folded, dialect, many, one, op, optional, rows};
 use super::rules::{ANY, I1, UNIT_ATTR, parent_among, types};
 use crate::dialects::arith;
-use crate::ir::{OpView, Opcode, Traits, Type, TypeRule};
+use crate::ir::Receiver::{Arguments, Results};
+use crate::ir::Sender::{End, Operands};
+use crate::ir::{Control, Flow, OpView, Opcode, RegionBranch, Traits, Type, TypeRule};
 use crate::known_faults::Faults;
 
 pub static DIALECT: Dialect = dialect("scf", &[ROWS]);
@@ -16,6 +19,22 @@ pub static DIALECT: Dialect = dialect("scf", &[ROWS]);
 const BOUND: TypeRule = types("a signless integer or index", super::arith::is_signless_or_index);
 const STRUCTURED: Traits = Traits::PURE.union(Traits::SINGLE_BLOCK);
 const YIELDED_TO: &[Opcode] = &[FOR, IF, WHILE, Opcode::named("scf.execute_region"), Opcode::named("scf.index_switch")];
+
+const COUNTED_LOOP: RegionBranch = RegionBranch {
+    is_loop: true,
+    counters: 1,
+    flows: &[Flow { senders: &[Operands, End(0)], receivers: &[Arguments(0), Results] }],
+};
+const CONDITIONAL: RegionBranch =
+    RegionBranch { is_loop: false, counters: 0, flows: &[Flow { senders: &[End(0), End(1)], receivers: &[Results] }] };
+const TESTED_LOOP: RegionBranch = RegionBranch {
+    is_loop: true,
+    counters: 0,
+    flows: &[
+        Flow { senders: &[Operands, End(1)], receivers: &[Arguments(0)] },
+        Flow { senders: &[End(0)], receivers: &[Arguments(1), Results] },
+    ],
+};
 
 rows![
     FOR = op("scf.for")
@@ -32,7 +51,9 @@ rows![
         .is(STRUCTURED)
         .syntax(syntax::parse_for, syntax::print_for)
         .verify(verify::for_operands)
-        .verify_regions(verify::for_body),
+        .verify_regions(verify::for_body)
+        .control(Control::Regions(&COUNTED_LOOP))
+        .bufferize(Bufferize::For),
     IF = op("scf.if")
         .doc("Runs its first region if the condition is true and otherwise its second, and gives what that yields.")
         .operands(&[one("condition", I1)])
@@ -42,7 +63,9 @@ rows![
         .syntax(syntax::parse_if, syntax::print_if)
         .verify(verify::if_regions)
         .verify_regions(verify::if_yields)
-        .fold(fold_negated_condition),
+        .fold(fold_negated_condition)
+        .control(Control::Regions(&CONDITIONAL))
+        .bufferize(Bufferize::Conditional),
     WHILE = op("scf.while")
         .doc("Runs its first region, and then its second and the first again for as long as the first says to go on.")
         .operands(&[many("inits", ANY)])
@@ -51,19 +74,25 @@ rows![
         .is(STRUCTURED)
         .syntax(syntax::parse_while, syntax::print_while)
         .verify(verify::while_regions)
-        .verify_regions(verify::while_flow),
+        .verify_regions(verify::while_flow)
+        .control(Control::Regions(&TESTED_LOOP))
+        .bufferize(Bufferize::While),
     CONDITION = op("scf.condition")
         .doc("Passes values to the body of an scf.while if the condition is true, and otherwise out of the loop.")
         .operands(&[one("condition", I1).always(|| Type::I1), many("args", ANY)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template("($condition)$attrs{{ $args : $type(args)}}")
-        .verify(|op| parent_among(op, &[WHILE]).map(drop)),
+        .verify(|op| parent_among(op, &[WHILE]).map(drop))
+        .control(Control::Yield)
+        .bufferize(Bufferize::Yield),
     YIELD = op("scf.yield")
         .doc("Ends a region of a loop or conditional, and hands values to that op.")
         .operands(&[many("results", ANY)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template("$attrs{{ $results : $type(results)}}")
-        .verify(|op| parent_among(op, YIELDED_TO).map(drop)),
+        .verify(|op| parent_among(op, YIELDED_TO).map(drop))
+        .control(Control::Yield)
+        .bufferize(Bufferize::Yield),
 ];
 
 fn fold_negated_condition(op: OpView, _: &mut Faults) -> Option<Folded> {

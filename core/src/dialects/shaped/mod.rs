@@ -6,7 +6,7 @@ pub mod window;
 use super::row::{Folded, Row, op};
 use super::rules::index;
 use crate::diagnostic::{Result, counted, ensure};
-use crate::ir::{Attr, DYNAMIC, OpView, Opcode, Slot, Traits, Type, Value, ValueView};
+use crate::ir::{Attr, DYNAMIC, OpView, Opcode, Slot, Traits, Type, Value, ValueView, View};
 
 const INDEX_RESULT: &[Slot] = &[index("result")];
 
@@ -37,6 +37,7 @@ pub const fn rank(opcode: Opcode) -> Row {
 pub const fn reshape(opcode: Opcode) -> Row {
     op(opcode)
         .is(Traits::PURE)
+        .view(View::Reshape)
         .template(" $source($shape)$attrs : $signature")
         .result_name(|_, _| Some("reshape".into()))
 }

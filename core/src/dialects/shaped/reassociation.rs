@@ -4,7 +4,7 @@ use super::{combined, dynamic_count, ensure_extents, ensure_same_element, shape_
 use crate::diagnostic::{Result, counted, ensure};
 use crate::dialects::row::{Folded, Row, op, required};
 use crate::dialects::rules::I64_ARRAY;
-use crate::ir::{Attr, AttrRule, AttrSpec, OpView, Opcode, Traits, Type, ValueView, element_count};
+use crate::ir::{Attr, AttrRule, AttrSpec, OpView, Opcode, Traits, Type, ValueView, View, element_count};
 use crate::known_faults::Faults;
 use std::ops::Range;
 
@@ -20,6 +20,7 @@ const EXPAND_ATTRS: &[AttrSpec] = &[required("reassociation", GROUPS), required(
 pub const fn collapse(opcode: Opcode) -> Row {
     op(opcode)
         .attributes(COLLAPSE_ATTRS)
+        .view(View::Collapse)
         .is(Traits::PURE)
         .template(" $src $reassociation$attrs : $type(src) into $type(result)")
         .fold(fold)
@@ -28,6 +29,7 @@ pub const fn collapse(opcode: Opcode) -> Row {
 pub const fn expand(opcode: Opcode) -> Row {
     op(opcode)
         .attributes(EXPAND_ATTRS)
+        .view(View::Expand)
         .is(Traits::PURE)
         .template(
             " $src $reassociation output_shape [$mixed(output_shape, static_output_shape)]$attrs \

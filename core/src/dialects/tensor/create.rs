@@ -4,8 +4,8 @@ use crate::diagnostic::{Result, counted, ensure};
 use crate::dialects::row::{Folded, many, one, op, rows};
 use crate::dialects::rules::{ANY, RANKED_TENSOR, indices, parent_among, types};
 use crate::dialects::shaped::{ensure_dynamic_sizes, shape_of};
-use crate::dialects::tensor;
-use crate::ir::{Attr, Dense, OpView, Traits, Type, TypeRule, element_count};
+use crate::dialects::{Bufferize, tensor};
+use crate::ir::{Attr, Control, Dense, OpView, Traits, Type, TypeRule, element_count};
 
 const STATIC_TENSOR: TypeRule =
     types("a tensor whose sizes are all static", |ty| ty.is_tensor() && ty.static_shape().is_some());
@@ -17,7 +17,8 @@ rows![
         .results(&[one("result", RANKED_TENSOR)])
         .is(Traits::PURE)
         .template("($dynamicSizes)$attrs : $type(result)")
-        .verify(|op| ensure_dynamic_sizes(op, "dynamicSizes")),
+        .verify(|op| ensure_dynamic_sizes(op, "dynamicSizes"))
+        .bufferize(Bufferize::Empty),
     SPLAT = op("tensor.splat")
         .doc("Gives a tensor in which every element is the same scalar.")
         .operands(&[one("input", ANY).element_of("aggregate"), indices("dynamicSizes")])
@@ -26,7 +27,8 @@ rows![
         .template(" $input{{[$dynamicSizes]}}$attrs : $type(aggregate)")
         .result_name(|_, _| Some("splat".into()))
         .verify(|op| ensure_dynamic_sizes(op, "dynamicSizes"))
-        .fold(|op, _| fold_scalars(op, 1)),
+        .fold(|op, _| fold_scalars(op, 1))
+        .bufferize(Bufferize::Generate),
     FROM_ELEMENTS = op("tensor.from_elements")
         .doc("Gives the tensor whose elements are the operands, in row-major order.")
         .operands(&[many("elements", ANY).element_of("result")])
@@ -35,7 +37,8 @@ rows![
         .template(" $elements$attrs : $type(result)")
         .result_name(|_, _| Some("from_elements".into()))
         .verify(verify_from_elements)
-        .fold(|op, _| fold_scalars(op, op.operands().len())),
+        .fold(|op, _| fold_scalars(op, op.operands().len()))
+        .bufferize(Bufferize::FromElements),
     GENERATE = op("tensor.generate")
         .doc("Gives a tensor whose region computes each element from its indices.")
         .operands(&[indices("dynamicExtents")])
@@ -45,13 +48,17 @@ rows![
         .template(" $dynamicExtents $body$attrs : $type(result)")
         .result_name(|_, _| Some("generated".into()))
         .verify(|op| ensure_dynamic_sizes(op, "dynamicExtents").and_then(|()| ensure_yields(op)))
-        .verify_regions(verify_element_region),
+        .verify_regions(verify_element_region)
+        .is(Traits::SCALAR_BODY)
+        .bufferize(Bufferize::Generate),
     YIELD = op("tensor.yield")
         .doc("Ends the region of a tensor.generate or a tensor.pad, and gives the element.")
         .operands(&[one("value", ANY)])
         .is(Traits::PURE.union(Traits::TERMINATOR))
         .template(" $value$attrs : $type(value)")
-        .verify(|op| parent_among(op, &[tensor::GENERATE, tensor::PAD]).map(drop)),
+        .verify(|op| parent_among(op, &[tensor::GENERATE, tensor::PAD]).map(drop))
+        .control(Control::Yield)
+        .bufferize(Bufferize::Never),
 ];
 
 fn verify_from_elements(op: OpView) -> Result {

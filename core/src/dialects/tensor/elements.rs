@@ -4,8 +4,8 @@ use crate::diagnostic::{Result, ensure};
 use crate::dialects::row::{Folded, one, op, rows};
 use crate::dialects::rules::{ANY, RANKED_TENSOR, indices, types};
 use crate::dialects::shaped::{self, Extent, ensure_indexed, ensure_shapes_agree, shape_of};
-use crate::dialects::tensor;
-use crate::ir::{Attr, OpView, Traits, TypeRule};
+use crate::dialects::{Bufferize, tensor};
+use crate::ir::{Attr, Destinations, OpView, Traits, TypeRule};
 use crate::known_faults::Faults;
 
 const NUMBERS: TypeRule =
@@ -20,7 +20,9 @@ rows![
         .template(" $tensor[$indices]$attrs : $type(tensor)")
         .result_name(|_, _| Some("extracted".into()))
         .verify(|op| ensure_indexed(op, 0))
-        .fold(fold_extract),
+        .fold(fold_extract)
+        .is(Traits::TAKES_ANY_SHAPE)
+        .bufferize(Bufferize::Load),
     INSERT = op("tensor.insert")
         .doc("Gives a copy of a tensor in which the element at the given indices is replaced.")
         .operands(&[one("scalar", ANY).element_of("dest"), one("dest", RANKED_TENSOR), indices("indices")])
@@ -29,12 +31,15 @@ rows![
         .template(" $scalar into $dest[$indices]$attrs : $type(dest)")
         .result_name(|_, _| Some("inserted".into()))
         .verify(|op| ensure_indexed(op, 1))
-        .fold(fold_insert),
+        .fold(fold_insert)
+        .destinations(Destinations::Slot("dest"))
+        .bufferize(Bufferize::Store),
     BITCAST = shaped::conversion("tensor.bitcast")
         .doc("Reads the bits of each element as another type of the same width.")
         .operands(&[one("source", NUMBERS)])
         .results(&[one("dest", NUMBERS)])
-        .verify(verify_bitcast),
+        .verify(verify_bitcast)
+        .bufferize(Bufferize::Never),
 ];
 
 fn verify_bitcast(op: OpView) -> Result {

@@ -9,8 +9,8 @@ use crate::dialects::shaped::window::{self, Window, windowed};
 use crate::dialects::shaped::{
     agree, combined, ensure_extents, ensure_same_element, shape_of, spelled, unchanged, with_operands,
 };
-use crate::dialects::tensor;
-use crate::ir::{DYNAMIC, OpView, Opcode, Traits, ValueView};
+use crate::dialects::{Bufferize, memref, tensor};
+use crate::ir::{DYNAMIC, Destinations, OpView, Opcode, Traits, ValueView, View};
 use crate::known_faults::Faults;
 
 rows![
@@ -20,7 +20,9 @@ rows![
         .results(&[one("result", RANKED_TENSOR)])
         .result_name(|_, _| Some("extracted_slice".into()))
         .verify(|op| window::verify(op, op.operand(0), op.result(0)))
-        .fold(fold_extract_slice),
+        .fold(fold_extract_slice)
+        .view(View::Window)
+        .bufferize(Bufferize::View(memref::SUBVIEW)),
     INSERT_SLICE = windowed("tensor.insert_slice")
         .doc("Gives a copy of a tensor in which the part that offsets, sizes and strides pick is replaced.")
         .operands(&[
@@ -37,7 +39,9 @@ rows![
         )
         .result_name(|_, _| Some("inserted_slice".into()))
         .verify(|op| window::verify(op, op.operand(1), op.operand(0)))
-        .fold(fold_insert_slice),
+        .fold(fold_insert_slice)
+        .destinations(Destinations::Slot("dest"))
+        .bufferize(Bufferize::InsertSlice),
     CONCAT = op("tensor.concat")
         .doc("Joins tensors end to end along one axis.")
         .operands(&[many("inputs", RANKED_TENSOR)])
@@ -47,7 +51,8 @@ rows![
         .template(" dim($dim) $inputs$attrs : $signature")
         .result_name(|_, _| Some("concat".into()))
         .verify(verify_concat)
-        .fold(|op, _| unchanged(op, op.operand(0)).filter(|_| op.operands().len() == 1)),
+        .fold(|op, _| unchanged(op, op.operand(0)).filter(|_| op.operands().len() == 1))
+        .bufferize(Bufferize::Concat),
     PAD = op("tensor.pad")
         .doc("Adds elements before and after each axis; its region computes them from their indices.")
         .operands(&[one("source", RANKED_TENSOR), indices("low"), indices("high")])
@@ -66,7 +71,9 @@ rows![
         .result_name(|_, _| Some("padded".into()))
         .verify(verify_pad)
         .verify_regions(verify_element_region)
-        .fold(fold_pad),
+        .fold(fold_pad)
+        .is(Traits::SCALAR_BODY)
+        .bufferize(Bufferize::Pad),
 ];
 
 fn verify_concat(op: OpView) -> Result {

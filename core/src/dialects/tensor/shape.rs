@@ -5,8 +5,8 @@ use crate::dialects::row::{Folded, one, rows};
 use crate::dialects::rules::{ANY_TENSOR, RANKED_TENSOR, index, indices, types};
 use crate::dialects::shaped::window::Window;
 use crate::dialects::shaped::{self, ensure_alike, is_as_static, reassociation, unchanged, with_operands};
-use crate::dialects::tensor;
-use crate::ir::{OpView, TypeRule, ValueView, element_count};
+use crate::dialects::{Bufferize, memref, tensor};
+use crate::ir::{OpView, Traits, TypeRule, ValueView, View, element_count};
 use crate::known_faults::Faults;
 
 const WITH_AXES: TypeRule = types("a tensor with at least one axis", |ty| ty.is_tensor() && ty.rank() != Some(0));
@@ -17,36 +17,45 @@ rows![
     DIM = shaped::dim("tensor.dim")
         .doc("Gives the size of one axis of a tensor.")
         .operands(&[one("source", WITH_AXES), index("index")])
-        .fold(fold_dim),
+        .fold(fold_dim)
+        .is(Traits::TAKES_ANY_SHAPE)
+        .bufferize(Bufferize::Measure(memref::DIM)),
     RANK = shaped::rank("tensor.rank")
         .doc("Gives the number of axes of a tensor.")
         .operands(&[one("tensor", ANY_TENSOR)])
         .template(" $tensor$attrs : $type(tensor)")
-        .result_name(|_, _| Some("rank".into())),
+        .result_name(|_, _| Some("rank".into()))
+        .is(Traits::TAKES_ANY_SHAPE)
+        .bufferize(Bufferize::Measure(memref::RANK)),
     CAST = shaped::conversion("tensor.cast")
         .doc("Gives the same tensor under a type that states more or fewer of its sizes.")
         .operands(&[one("source", ANY_TENSOR)])
         .results(&[one("dest", ANY_TENSOR)])
         .result_name(|_, _| Some("cast".into()))
-        .verify(|op| ensure_alike(op.operand(0), op.result(0))),
+        .verify(|op| ensure_alike(op.operand(0), op.result(0)))
+        .view(View::Cast)
+        .bufferize(Bufferize::View(memref::CAST)),
     RESHAPE = shaped::reshape("tensor.reshape")
         .doc("Gives the same elements under the sizes that another tensor holds.")
         .operands(&[one("source", ANY_TENSOR), one("shape", SIZES)])
         .results(&[one("result", ANY_TENSOR)])
         .verify(verify_reshape)
-        .fold(fold_reshape),
+        .fold(fold_reshape)
+        .bufferize(Bufferize::View(memref::RESHAPE)),
     COLLAPSE_SHAPE = reassociation::collapse("tensor.collapse_shape")
         .doc("Merges each group of neighbouring axes of a tensor into one axis.")
         .operands(&[one("src", RANKED_TENSOR)])
         .results(&[one("result", RANKED_TENSOR)])
         .result_name(|_, _| Some("collapsed".into()))
-        .verify(reassociation::verify_collapse),
+        .verify(reassociation::verify_collapse)
+        .bufferize(Bufferize::View(memref::COLLAPSE_SHAPE)),
     EXPAND_SHAPE = reassociation::expand("tensor.expand_shape")
         .doc("Splits each axis of a tensor into a group of neighbouring axes.")
         .operands(&[one("src", RANKED_TENSOR), indices("output_shape")])
         .results(&[one("result", RANKED_TENSOR)])
         .result_name(|_, _| Some("expanded".into()))
-        .verify(reassociation::verify_expand),
+        .verify(reassociation::verify_expand)
+        .bufferize(Bufferize::View(memref::EXPAND_SHAPE)),
 ];
 
 fn verify_reshape(op: OpView) -> Result {

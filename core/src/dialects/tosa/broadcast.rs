@@ -4,12 +4,11 @@ use super::elements::{ensure_element_kept, ensure_same_element, ensure_same_stor
 use super::sizes::{common_rank, ensure_result_shape, ensure_same_shape, with_fix};
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::row::Inferred;
-use crate::dialects::tosa;
 use crate::ir::{Attr, DYNAMIC, OpView, ValueView};
 
 /// The operands that broadcast: all but the shift of a product.
 fn inputs<'m>(op: OpView<'m>) -> impl Iterator<Item = ValueView<'m>> + Clone {
-    op.operands().take(if op.is(tosa::MUL) { 2 } else { 3 })
+    op.operands().take(op.mapped_operands())
 }
 
 /// The shape that the ranked inputs broadcast to, if there are any.

@@ -9,7 +9,7 @@ use crate::diagnostic::{Result, ensure};
 use crate::dialects::row::{many, one, op, required, rows};
 use crate::dialects::rules::{ELEMENTS_ATTR, STRING_ATTR};
 use crate::dialects::tosa;
-use crate::ir::{Attr, OpView, Opcode, Traits, Type};
+use crate::ir::{Attr, Effects, OpView, Opcode, Traits, Type};
 
 rows![
     CONST = op("tosa.const")
@@ -25,7 +25,8 @@ rows![
         .is(Traits::CONSTANT),
     IDENTITY = operator("tosa.identity", &[one("input1", TENSOR)], OUTPUT)
         .doc("Gives its input unchanged.")
-        .infer(like_first_operand),
+        .infer(like_first_operand)
+        .is(Traits::MOVES_ELEMENTS),
     CUSTOM = op("tosa.custom")
         .doc("Stands for an operator outside TOSA, which a backend knows by its name and domain.")
         .operands(&[many("input_list", TENSOR)])
@@ -35,7 +36,9 @@ rows![
             required("domain_name", STRING_ATTR),
             required("implementation_attrs", STRING_ATTR),
         ])
-        .syntax(syntax::parse, syntax::print),
+        .syntax(syntax::parse, syntax::print)
+        .effects(Effects::all())
+        .never_runs("only its backend knows what it computes"),
 ];
 
 pub fn op_for(value: &Attr, ty: &Type) -> Option<Opcode> {

@@ -5,13 +5,30 @@ use super::types::{BOOLEANS, TENSOR, may_be};
 use crate::diagnostic::{Result, counted, ensure, refuse};
 use crate::dialects::row::{Inferred, many, one, op, rows};
 use crate::dialects::tosa;
-use crate::ir::{NewOp, OpView, Slot, Traits, Type, ValueView, element_count};
+use crate::ir::Receiver::{Arguments, Results};
+use crate::ir::Sender::{End, Operands};
+use crate::ir::{Control, Flow, NewOp, OpView, RegionBranch, Slot, Traits, Type, ValueView, element_count};
 use crate::text::{Argument, Operand, Parser, Printer};
 
 const IF_GRAPHS: [&str; 2] = ["then_graph", "else_graph"];
 const WHILE_GRAPHS: [&str; 2] = ["cond_graph", "body_graph"];
 const INPUTS: Slot = many("input_list", TENSOR);
 const OUTPUTS: &[Slot] = &[many("output_list", TENSOR)];
+
+const CONDITIONAL: RegionBranch = RegionBranch {
+    is_loop: false,
+    counters: 0,
+    flows: &[
+        Flow { senders: &[Operands], receivers: &[Arguments(0), Arguments(1)] },
+        Flow { senders: &[End(0), End(1)], receivers: &[Results] },
+    ],
+};
+/// The first graph yields only whether to go on.
+const LOOP: RegionBranch = RegionBranch {
+    is_loop: true,
+    counters: 0,
+    flows: &[Flow { senders: &[Operands, End(1)], receivers: &[Arguments(0), Arguments(1), Results] }],
+};
 
 rows![
     COND_IF = op("tosa.cond_if")
@@ -23,7 +40,8 @@ rows![
         .results(OUTPUTS)
         .regions(&IF_GRAPHS)
         .is(Traits::PURE.union(Traits::SINGLE_BLOCK))
-        .syntax(parse_if, print_if),
+        .syntax(parse_if, print_if)
+        .control(Control::Regions(&CONDITIONAL)),
     WHILE_LOOP = op("tosa.while_loop")
         .doc("Feeds tensors through its body again and again, for as long as its condition yields true for them.")
         .verify(verify_while)
@@ -33,12 +51,14 @@ rows![
         .results(OUTPUTS)
         .regions(&WHILE_GRAPHS)
         .is(Traits::PURE.union(Traits::SINGLE_BLOCK))
-        .syntax(parse_while, print_while),
+        .syntax(parse_while, print_while)
+        .control(Control::Regions(&LOOP)),
     YIELD = op("tosa.yield")
         .doc("Ends a graph of a cond_if or a while_loop, and gives its results.")
         .operands(&[many("inputs", TENSOR)])
         .is(Traits::TERMINATOR.union(Traits::PURE))
-        .template(" $inputs$attrs : $type(inputs)"),
+        .template(" $inputs$attrs : $type(inputs)")
+        .control(Control::Yield),
 ];
 
 /// `(%argument = %input, ...)`, if that is next. The arguments have no types yet.

@@ -5,7 +5,7 @@ use super::broadcast::verify_shape_kept;
 use super::elements::{is_int_of, nonzero_constant, stored};
 use super::fold;
 use super::sizes::{agree, common_rank, common_size, ensure_same_shape, known, like_first_operand, shape_of, size_at};
-use super::syntax::operator;
+use super::syntax::{DRAFT_ONLY, operator};
 use super::types::{
     BLOCK_DATA, BLOCK_SCALES, I8_LIKE, INTEGER_LIKE, MULTIPLIERS, OUTPUT, SHIFTS, TENSOR, WITH_AXES, ZERO_POINT,
 };
@@ -52,12 +52,14 @@ rows![
         .doc("Multiplies each block of narrow numbers along the last axis by its scale.")
         .verify(verify_from_blocks)
         .infer(like_first_operand)
-        .attributes(&[BLOCK_SIZE]),
+        .attributes(&[BLOCK_SIZE])
+        .never_runs(DRAFT_ONLY),
     CAST_TO_BLOCK_SCALED = operator("tosa.cast_to_block_scaled", &[one("input_data", WITH_AXES)], BLOCKS_OUT)
         .doc("Splits each block along the last axis into narrow numbers and one scale that they share.")
         .verify(verify_to_blocks)
         .infer(infer_to_blocks)
-        .attributes(&[BLOCK_SIZE]),
+        .attributes(&[BLOCK_SIZE])
+        .never_runs(DRAFT_ONLY),
 ];
 
 fn verify_rescale(op: OpView) -> Result {

@@ -11,7 +11,7 @@ use super::window::Window;
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::row::{Inferred, one, required, rows};
 use crate::dialects::tosa;
-use crate::ir::{AttrRule, AttrSpec, OpView, Slot, Type, TypeRule};
+use crate::ir::{AttrRule, AttrSpec, OpView, Slot, Traits, Type, TypeRule};
 use crate::numeric::FloatKind;
 
 const fn operands(rank: TypeRule) -> [Slot; 5] {
@@ -33,24 +33,28 @@ rows![
         .doc("Slides filters [OC, KH, KW, IC] over images [N, H, W, IC], and adds a bias to each output channel.")
         .verify(verify)
         .infer(infer)
-        .attributes(&attributes(FOUR_I64S, TWO_I64S)),
+        .attributes(&attributes(FOUR_I64S, TWO_I64S))
+        .is(Traits::ACCUMULATES),
     CONV3D = operator("tosa.conv3d", &operands(RANK_5), &[one("output", RANK_5)])
         .doc(
             "Slides filters [OC, KD, KH, KW, IC] over volumes [N, D, H, W, IC], and adds a bias to each output channel."
         )
         .verify(verify)
         .infer(infer)
-        .attributes(&attributes(SIX_I64S, THREE_I64S)),
+        .attributes(&attributes(SIX_I64S, THREE_I64S))
+        .is(Traits::ACCUMULATES),
     DEPTHWISE_CONV2D = operator("tosa.depthwise_conv2d", &operands(RANK_4), OUTPUT_4)
         .doc("Slides filters [KH, KW, C, M] over each channel of images [N, H, W, C] alone, and adds a bias.")
         .verify(verify)
         .infer(infer)
-        .attributes(&attributes(FOUR_I64S, TWO_I64S)),
+        .attributes(&attributes(FOUR_I64S, TWO_I64S))
+        .is(Traits::ACCUMULATES),
     TRANSPOSE_CONV2D = operator("tosa.transpose_conv2d", &operands(RANK_4), OUTPUT_4)
         .doc("Spreads each pixel of images [N, H, W, IC] through filters [OC, KH, KW, IC], and adds a bias.")
         .verify(verify_transposed)
         .infer(infer_transposed)
-        .attributes(&[required("out_pad", FOUR_I64S), required("stride", TWO_I64S), ACC_TYPE, LOCAL_BOUND]),
+        .attributes(&[required("out_pad", FOUR_I64S), required("stride", TWO_I64S), ACC_TYPE, LOCAL_BOUND])
+        .is(Traits::ACCUMULATES),
 ];
 
 fn is_depthwise(op: OpView) -> bool {

@@ -22,7 +22,7 @@ const NUMBER: AttrRule =
     AttrRule::Where("an integer or a float", |attr| matches!(attr, Attr::Int(..) | Attr::Float(_)));
 
 const fn unary(opcode: Opcode) -> Row {
-    operator(opcode, INPUT1, OUTPUT).verify(broadcast::verify_unary).infer(like_first_operand)
+    operator(opcode, INPUT1, OUTPUT).is(Traits::ELEMENTWISE).verify(broadcast::verify_unary).infer(like_first_operand)
 }
 
 const fn activation(opcode: Opcode) -> Row {
@@ -34,7 +34,7 @@ const fn trigonometric(opcode: Opcode) -> Row {
 }
 
 const fn binary(opcode: Opcode) -> Row {
-    operator(opcode, INPUTS, OUTPUT).verify(broadcast::verify_binary).infer(broadcast::infer)
+    operator(opcode, INPUTS, OUTPUT).is(Traits::ELEMENTWISE).verify(broadcast::verify_binary).infer(broadcast::infer)
 }
 
 const fn commutative(opcode: Opcode) -> Row {
@@ -76,14 +76,16 @@ rows![
         .doc("Computes output_zp - (x - input1_zp) for each element; for floats that is -x.")
         .verify(broadcast::verify_negate)
         .fold(fold::negate)
-        .operands(&[one("input1", TENSOR), one("input1_zp", ZERO_POINT), one("output_zp", ZERO_POINT)]),
+        .operands(&[one("input1", TENSOR), one("input1_zp", ZERO_POINT), one("output_zp", ZERO_POINT)])
+        .parameters(2),
     ADD = commutative("tosa.add").doc("Adds two tensors, element by element.").fold(fold::add),
     SUB = binary("tosa.sub").doc("Subtracts the second tensor from the first, element by element.").fold(fold::sub),
     MUL = binary("tosa.mul")
         .doc("Multiplies two tensors, element by element; an i32 product is then shifted right with rounding.")
         .verify(broadcast::verify_mul)
         .fold(fold::mul)
-        .operands(&[one("input1", TENSOR), one("input2", TENSOR), one("shift", ONE_I8)]),
+        .operands(&[one("input1", TENSOR), one("input2", TENSOR), one("shift", ONE_I8)])
+        .parameters(1),
     INTDIV = binary("tosa.intdiv")
         .doc("Divides integers, element by element, rounding towards zero.")
         .fold(fold::intdiv)
@@ -121,12 +123,9 @@ rows![
     TABLE = unary("tosa.table")
         .doc("Looks each element up in a table: directly for i8, and between two neighbouring entries for i16.")
         .verify(broadcast::verify_table)
-        .operands(&[one("input1", TENSOR), one("table", RANK_1)]),
+        .operands(&[one("input1", TENSOR), one("table", RANK_1)])
+        .parameters(1),
 ];
-
-pub fn is_elementwise(opcode: Opcode) -> bool {
-    ROWS.iter().any(|row| row.spec.opcode == opcode)
-}
 
 /// A warning for a `tosa.intdiv` whose divisor is a constant with a zero in it.
 pub fn zero_divisor(op: OpView) -> Option<Reason> {

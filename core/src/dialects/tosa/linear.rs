@@ -6,7 +6,7 @@ use super::elements::{ensure_element_kept, ensure_same_element, ensure_zero_poin
 use super::sizes::{
     agree, common_size, ensure_result_shape, ensure_same_shape, first_known, known, only, shape_of, size_at, to_size,
 };
-use super::syntax::operator;
+use super::syntax::{DRAFT_ONLY, operator};
 use super::types::{BLOCK_DATA_3, BLOCK_SCALES_3, OUTPUT_3, RANK_3, ZERO_POINT};
 use crate::diagnostic::{Result, ensure, refuse};
 use crate::dialects::row::{Inferred, one, required, rows};
@@ -31,7 +31,8 @@ rows![
         .doc("Multiplies matrices [N, H, C] by the transposes of [N, W, C], where each block along C shares a scale.")
         .verify(verify_scaled_product)
         .infer(infer_scaled_product)
-        .attributes(&[BLOCK_SIZE]),
+        .attributes(&[BLOCK_SIZE])
+        .never_runs(DRAFT_ONLY),
     FFT2D = operator("tosa.fft2d", &[one("input_real", RANK_3), one("input_imag", RANK_3)], SPECTRUM)
         .doc("Takes the Fourier transform, or its inverse, of complex planes [N, H, W].")
         .verify(verify_complex_transform)

@@ -29,7 +29,7 @@ pub use conversion::ops::*;
 pub use convolution::ops::*;
 pub use elements::{read_as_signed, stored, stored_type};
 pub use elementwise::ops::*;
-pub use elementwise::{is_elementwise, zero_divisor};
+pub use elementwise::zero_divisor;
 pub use indexing::ops::*;
 pub use layout::ops::*;
 pub use linear::ops::*;

@@ -8,7 +8,7 @@ use super::types::{OUTPUT_4, RANK_4, ZERO_POINT};
 use super::window::Window;
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::row::{Inferred, one, required, rows};
-use crate::ir::{AttrSpec, OpView, Slot, Type};
+use crate::ir::{AttrSpec, OpView, Slot, Traits, Type};
 
 const INPUT: Slot = one("input", RANK_4);
 
@@ -22,7 +22,8 @@ rows![
             .doc("Averages each window of images [N, H, W, C]; padding does not count.")
             .verify(verify_average)
             .infer(infer)
-            .attributes(&window_and(ACC_TYPE)),
+            .attributes(&window_and(ACC_TYPE))
+            .is(Traits::ACCUMULATES),
     MAX_POOL2D = operator("tosa.max_pool2d", &[INPUT], OUTPUT_4)
         .doc("Takes the largest element of each window of images [N, H, W, C].")
         .verify(verify_maximum)

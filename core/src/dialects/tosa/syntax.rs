@@ -14,6 +14,9 @@ static WORDED: [(&str, &EnumDef); 4] = [
     ("block_size", &BLOCK_SIZES),
 ];
 
+/// Why the ops on scaled blocks do not run.
+pub const DRAFT_ONLY: &str = "it belongs to the draft of TOSA 1.1, and not to TOSA 1.0";
+
 /// Starts the row of an op that has the shared syntax and no effects.
 pub const fn operator(opcode: Opcode, operands: &'static [Slot], results: &'static [Slot]) -> Row {
     op(opcode).operands(operands).results(results).is(Traits::PURE).syntax(parse, print).result_name(slot_name)

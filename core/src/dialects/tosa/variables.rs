@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::row::{one, op, optional, required, rows};
 use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, TYPE_ATTR, is_in_symbol_table};
 use crate::dialects::{find_symbol, tosa};
-use crate::ir::{Attr, DYNAMIC, Dense, NewOp, OpView, Type};
+use crate::ir::{Attr, DYNAMIC, Dense, Effects, NewOp, OpView, Type};
 use crate::text::{Parser, Printer};
 
 rows![
@@ -25,13 +25,16 @@ rows![
         .verify(verify_access)
         .operands(&[one("input1", TENSOR)])
         .attributes(&[required("name", STRING_ATTR)])
-        .syntax(parse_write, print_write),
+        .syntax(parse_write, print_write)
+        .effects(Effects::WRITES),
+    // MLIR 22 knows no effects of this op, and so neither merges nor erases it.
     VARIABLE_READ = op("tosa.variable_read")
         .doc("Gives the tensor that a variable holds.")
         .verify(verify_access)
         .results(&[one("output1", TENSOR)])
         .attributes(&[required("name", STRING_ATTR)])
-        .syntax(parse_read, print_read),
+        .syntax(parse_read, print_read)
+        .effects(Effects::all()),
 ];
 
 /// The type of the tensor that a `tosa.variable` holds.

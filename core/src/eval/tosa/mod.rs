@@ -16,8 +16,7 @@ mod window;
 
 use super::{Machine, Tensor};
 use crate::diagnostic::{Result, ensure, reason, refuse};
-use crate::dialects::tosa::is_elementwise;
-use crate::ir::OpView;
+use crate::ir::{OpView, Traits};
 use number::{Format, Number};
 
 pub fn execute(machine: &mut Machine, op: OpView, operands: &[Tensor]) -> Result<Vec<Tensor>> {
@@ -64,11 +63,9 @@ fn kernel(call: &Call) -> Result<Kernel> {
         "select" if call.operand(1)?.element.is_float() => elementwise::select::<f64>,
         "select" => elementwise::select::<i64>,
         "dim" => shapes::compute,
-        "custom" => refuse!("only its backend knows what it computes"),
-        name if name.ends_with("_block_scaled") => refuse!("it belongs to the draft of TOSA 1.1, and not to TOSA 1.0"),
         name if name.ends_with("_shape") => shapes::compute,
         name if name.starts_with("reduce_") => either(reduction::reduce::<f64>, reduction::reduce::<i64>),
-        _ if is_elementwise(call.op.opcode()) => either(elementwise::on_floats, elementwise::on_integers),
+        _ if call.op.has(Traits::ELEMENTWISE) => either(elementwise::on_floats, elementwise::on_integers),
         _ => refuse!("the interpreter does not know this op"),
     })
 }

@@ -1,8 +1,7 @@
 //! Which function each call names, and an order in which callees come before their callers.
 
-use super::has_tensors;
-use crate::dialects::func;
-use crate::ir::{Attr, Module, Op, OpView, Traits};
+use super::interface::has_tensors;
+use crate::ir::{Module, Op, OpView, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Calls {
@@ -21,7 +20,7 @@ pub fn symbol_table(op: OpView) -> Option<Op> {
 impl Calls {
     pub fn within(module: &Module, root: Op) -> Self {
         let mut functions = module.preorder(root);
-        functions.retain(|&op| module.op(op).is(func::FUNC));
+        functions.retain(|&op| module.op(op).is_function());
         let named: FxHashMap<_, _> =
             functions.iter().map(|&op| ((symbol_table(module.op(op)), module.op(op).symbol_name()), op)).collect();
 
@@ -30,8 +29,8 @@ impl Calls {
         let mut waiting = FxHashMap::default();
         for &function in &functions {
             let mut called = FxHashSet::default();
-            for call in module.preorder(function).into_iter().map(|op| module.op(op)).filter(|op| op.is(func::CALL)) {
-                let name = call.attr("callee").and_then(Attr::as_symbol);
+            for call in module.preorder(function).into_iter().map(|op| module.op(op)).filter(|op| op.is_call()) {
+                let name = call.callee();
                 let Some(&callee) = named.get(&(symbol_table(call), name)) else { continue };
                 callees.insert(call.id, callee);
                 if has_tensors(call) && called.insert(callee) {

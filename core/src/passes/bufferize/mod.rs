@@ -6,19 +6,22 @@
 mod analysis;
 mod calls;
 mod copies;
+mod interface;
 mod lower;
+mod options;
 mod sizes;
 
 use super::{OptionKind, Pass, PassOption, Scope, remover};
-use crate::diagnostic::{Reason, Result, ensure, reason};
-use crate::dialects::func::signature;
-use crate::dialects::{arith, bufferization, builtin, cf, func, linalg, ml_program, scf, tensor, tosa};
-use crate::ir::{Attr, Op, OpView, Traits, Type};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::{Bufferize, builtin, tosa};
+use crate::ir::{Attr, Op, OpView, Traits};
 use crate::rewrite::{Rewriter, Rules};
 use calls::Calls;
+use interface::{has_tensors, how, refusal};
+use options::{BOUNDARIES, LAYOUTS, LOOP_ALLOCS, PASS_NAME};
 
 pub static PASS: Pass = Pass {
-    name: "one-shot-bufferize",
+    name: PASS_NAME,
     title: "OneShotBufferizePass",
     doc: "Gives every tensor a buffer, and copies only where writing in place would destroy a value that is needed.",
     scope: Scope::Module,
@@ -37,10 +40,6 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-const LOOP_ALLOCS: &str = "allow-return-allocs-from-loops";
-const BOUNDARIES: &str = "bufferize-function-boundaries";
-const LAYOUTS: &str = "function-boundary-type-conversion";
-
 fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     for op in rw.module().preorder(root) {
         ensure_supported(rw.view(op)).map_err(|reason| refusal(rw.view(op), reason))?;
@@ -52,55 +51,11 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     lower::module(rw, root, &calls, reasons, first_new_op)
 }
 
-fn refusal(op: OpView, reason: Reason) -> Reason {
-    if reason.is_placed() {
-        return reason;
-    }
-    reason.after(&format!("'{}' cannot be bufferized: ", op.name())).at(op.span())
-}
-
-/// The types that an op takes, gives or declares.
-fn types_of(op: OpView<'_>) -> Vec<&Type> {
-    let mut types: Vec<_> = op.operand_types().chain(op.result_types()).collect();
-    types.extend(op.region_arguments().into_iter().map(|argument| op.module.type_of(argument)));
-    match op.opcode() {
-        func::FUNC => types.extend(signature(op).into_iter().flat_map(|ty| ty.inputs.iter().chain(&ty.results))),
-        ml_program::GLOBAL => types.extend(op.attr("type").and_then(Attr::as_type)),
-        _ => {}
-    }
-    types
-}
-
-fn has_tensors(op: OpView) -> bool {
-    types_of(op).into_iter().any(Type::is_tensor)
-}
-
-/// Whether we know what the op does with the buffers of its tensors.
-fn is_known(op: OpView) -> bool {
-    match op.opcode() {
-        arith::CONSTANT => true,
-        arith::SELECT => !op.operand(0).ty().is_tensor(),
-        tensor::BITCAST => false,
-        _ => {
-            let dialects = [
-                &bufferization::DIALECT,
-                &cf::DIALECT,
-                &func::DIALECT,
-                &linalg::DIALECT,
-                &ml_program::DIALECT,
-                &scf::DIALECT,
-                &tensor::DIALECT,
-            ];
-            op.kind().spec().is_some() && dialects.iter().any(|dialect| dialect.has(op))
-        }
-    }
-}
-
 fn ensure_supported(op: OpView) -> Result {
     if !has_tensors(op) {
         return Ok(());
     }
-    if op.is(bufferization::TO_TENSOR) && !op.flag("restrict") && op.result(0).is_used() {
+    if how(op) == Bufferize::ToTensor && !op.flag("restrict") && op.result(0).is_used() {
         return Err(reason!("other tensors may share its buffer, which the analysis cannot follow")
             .help("mark it 'restrict' if none does, and bufferize a module only once"));
     }
@@ -109,7 +64,7 @@ fn ensure_supported(op: OpView) -> Result {
         let has_it = |attrs: &Attr| matches!(attrs, Attr::Dict(attrs) if attrs.get(name).is_some());
         ensure!(!of_arguments.iter().any(has_it), "the attribute '{name}' of its arguments is not supported");
     }
-    if is_known(op) || op.is_dead() {
+    if how(op) != Bufferize::Never || op.is_dead() {
         return Ok(());
     }
     let unknown = reason!("nothing says which buffers it would read and write");

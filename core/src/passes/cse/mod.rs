@@ -4,8 +4,7 @@ mod computation;
 
 use super::{Pass, Scope};
 use crate::diagnostic::Result;
-use crate::dialects::memref;
-use crate::ir::{Block, Dominance, Op, OpView, Region, Traits};
+use crate::ir::{Block, Dominance, Effects, Op, OpView, Region, Traits};
 use crate::rewrite::{Rewriter, Rules};
 use computation::{Computation, Numbering};
 use indexmap::IndexMap;
@@ -89,12 +88,13 @@ impl Walk<'_> {
         }
         self.regions_of(op, known)?;
         let view = self.rw.view(op);
-        self.writes += u32::from(!view.is_removable() && !view.is(memref::DEALLOC));
+        self.writes += u32::from(view.may_write());
+        let reads = view.effects() == Effects::READS && view.regions().is_empty();
         let branches = view.regions().iter().any(|&region| view.module.blocks(region).len() > 1);
-        if view.has(Traits::TERMINATOR) || branches || !(view.is_pure() || view.has(Traits::READS)) {
+        if view.has(Traits::TERMINATOR) || branches || !(view.is_pure() || reads) {
             return Ok(());
         }
-        let memory = view.has(Traits::READS).then_some((block, self.writes));
+        let memory = reads.then_some((block, self.writes));
         let computation = Computation::of(view, &mut self.numbering);
         let mut hash = FxBuildHasher.hash_one(&computation);
         let equal = loop {

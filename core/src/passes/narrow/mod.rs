@@ -5,7 +5,7 @@ mod safety;
 
 use super::{Pass, PassOption, Scope, lower};
 use crate::diagnostic::{Reason, Result};
-use crate::dialects::{func, tosa, verify_op};
+use crate::dialects::{tosa, verify_op};
 use crate::ir::{Attr, Op, OpView, Traits, Type, Value};
 use crate::rewrite::{Legality, Rewriter, Rules};
 
@@ -60,8 +60,8 @@ impl Narrowing {
 
     /// Whether the op has to be narrowed, or is one that the pass does not let stay.
     fn concerns(&self, op: OpView) -> bool {
-        match op.opcode() {
-            func::FUNC | func::RETURN => false,
+        match op {
+            _ if op.is_function() || op.is_return() => false,
             _ if !tosa::DIALECT.has(op) => true,
             _ => op.operand_types().chain(op.result_types()).any(|ty| self.narrowed(ty).is_some()),
         }
@@ -107,16 +107,16 @@ impl Narrowing {
             if let Some(ty) = self.narrowed(&rw.type_of(operand)) {
                 let narrow = cast(rw, operand, &ty);
                 let made = rw.value(narrow).defining_op().map(|op| op.id);
-                rw.replace_uses_where(operand, narrow, |user| Some(user.id) != made && !user.is(func::RETURN));
+                rw.replace_uses_where(operand, narrow, |user| Some(user.id) != made && !user.is_return());
             }
         }
         for value in [rw.view(op).region_arguments(), rw.view(op).result_ids()].concat() {
             let wide = rw.type_of(value);
             let Some(ty) = self.narrowed(&wide) else { continue };
             rw.set_type(value, ty);
-            if casts && rw.value(value).users().any(|user| user.is(func::RETURN)) {
+            if casts && rw.value(value).users().any(|user| user.is_return()) {
                 let widened = cast(rw, value, &wide);
-                rw.replace_uses_where(value, widened, |user| user.is(func::RETURN));
+                rw.replace_uses_where(value, widened, |user| user.is_return());
             }
         }
     }

@@ -2,15 +2,8 @@
 
 use super::{AGGRESSIVE, Narrowing};
 use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
-use crate::dialects::{arith, func, tosa};
-use crate::ir::{DYNAMIC, OpView, Opcode, Type};
-
-/// The ops that only hold or move elements.
-#[rustfmt::skip]
-const COMPUTE_NOTHING: &[Opcode] = &[
-    tosa::CONCAT, tosa::COND_IF, tosa::CONST, tosa::IDENTITY, tosa::PAD, tosa::RESHAPE, tosa::REVERSE,
-    tosa::SLICE, tosa::TILE, tosa::TRANSPOSE, tosa::WHILE_LOOP, tosa::YIELD,
-];
+use crate::dialects::{arith, tosa};
+use crate::ir::{DYNAMIC, OpView, Traits, Type};
 
 pub(super) fn unless_aggressive(reason: Reason) -> Reason {
     reason.help(format!("give the pass the option {AGGRESSIVE} to narrow it all the same"))
@@ -21,7 +14,7 @@ impl Narrowing {
         if !tosa::DIALECT.has(op) {
             return Err(reason!("the pass takes only functions that hold nothing but TOSA ops").help(
                 match op.opcode() {
-                    func::CALL => "run inline first",
+                    _ if op.is_call() => "run inline first",
                     arith::CONSTANT if op.result(0).ty().is_tensor() => "run tosa-arith-const-to-tosa-const first",
                     _ => "narrow before any pass that lowers TOSA",
                 },
@@ -46,7 +39,7 @@ impl Narrowing {
                 ensure!(!loses_bits, "it would cast {from} to {to}, which can lose data");
                 Ok(())
             }
-            opcode if COMPUTE_NOTHING.contains(&opcode) => Ok(()),
+            _ if op.has(Traits::CONSTANT) || op.has(Traits::MOVES_ELEMENTS) || op.control().is_some() => Ok(()),
             _ => refuse!("the pass cannot tell that it gives the same results in {target}"),
         }
     }

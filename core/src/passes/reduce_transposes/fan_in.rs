@@ -1,8 +1,8 @@
 //! Finds the ops that feed a transpose, and copies them with their axes reordered.
 
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::{tosa::is_elementwise, verify_op};
-use crate::ir::{Attr, Op, OpView, Type, Value, ValueView};
+use crate::dialects::verify_op;
+use crate::ir::{Attr, Op, OpView, Traits, Type, Value, ValueView};
 use crate::passes::build::tosa;
 use crate::passes::permutation::{is_identity, permuted, transposed};
 use crate::rewrite::Rewriter;
@@ -15,9 +15,9 @@ fn moved_operands(op: OpView) -> Option<usize> {
         tosa::NEGATE => {
             op.operands().skip(1).all(|zero_point| zero_point.defined_by(tosa::CONST).is_some()).then_some(1)
         }
-        tosa::MUL => Some(2),
+
         tosa::TABLE => None,
-        opcode => is_elementwise(opcode).then(|| op.operands().len()),
+        _ => (tosa::DIALECT.has(op) && op.has(Traits::ELEMENTWISE)).then(|| op.mapped_operands()),
     }
 }
 

@@ -7,7 +7,7 @@ mod meaning;
 
 use super::{Pass, Scope, lower};
 use crate::diagnostic::{Reason, Result, ensure, reason};
-use crate::dialects::{func, row, tosa, verify_op};
+use crate::dialects::{row, tosa, verify_op};
 use crate::ir::{Attr, Attrs, Op, OpView, Traits, Type};
 use crate::rewrite::{Legality, Rewriter, Rules};
 
@@ -31,7 +31,7 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
     let mentions_signs = |op: OpView| {
         has_signs(op)
             || op.region_arguments().iter().any(|&argument| signless(op.module.type_of(argument)).is_some())
-            || (op.is(func::FUNC) && signless_attrs(op).is_some_and(|attrs| attrs != *op.attrs()))
+            || (op.is_function() && signless_attrs(op).is_some_and(|attrs| attrs != *op.attrs()))
     };
     if !ops.iter().any(|&op| mentions_signs(rw.view(op))) {
         return Ok(());
@@ -68,7 +68,7 @@ fn check(op: OpView) -> Result {
     if !has_signs(op) {
         return Ok(());
     }
-    let names_global = !op.is(func::CALL) && row(op.kind()).is_some_and(|row| row.verify_symbol.is_some());
+    let names_global = !op.is_call() && row(op.kind()).is_some_and(|row| row.verify_symbol.is_some());
     ensure!(!names_global, "its type must stay that of the global that it names, which is outside the function");
     if op.result(0).constant().is_some_and(|values| values.as_dense().is_none()) {
         return Err(reason!("its elements are not written in place").help("write them as dense<[...]>"));
@@ -95,7 +95,7 @@ fn signless_attrs(op: OpView) -> Option<Attrs> {
         attrs.set("values", op.attr("values")?.as_dense()?.retyped(signless(op.result(0).ty())?).into());
         return Some(attrs);
     }
-    let signature = op.attr("function_type").filter(|_| op.is(func::FUNC))?.as_type()?.signature()?;
+    let signature = op.attr("function_type").filter(|_| op.is_function())?.as_type()?.signature()?;
     let all = |types: &[Type]| types.iter().map(|ty| signless(ty).unwrap_or_else(|| ty.clone())).collect();
     let mut attrs = op.attrs().clone();
     attrs.set("function_type", Attr::Type(Type::function(all(&signature.inputs), all(&signature.results))));

@@ -1,7 +1,6 @@
 //! Which function calls which.
 
 use super::Symbols;
-use crate::dialects::func;
 use crate::ir::{Module, Op, OpView};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -10,13 +9,13 @@ use rustc_hash::FxBuildHasher;
 pub struct CallGraph(IndexMap<Op, IndexSet<Op, FxBuildHasher>, FxBuildHasher>);
 
 fn is_defined_function(op: OpView) -> bool {
-    op.is(func::FUNC) && op.entry(0).is_some()
+    op.is_function() && op.entry(0).is_some()
 }
 
 /// The calls within an op to functions that have a body, each with its callee.
 pub fn calls_within(module: &Module, symbols: &Symbols, op: Op) -> Vec<(Op, Op)> {
     let callee = |call: OpView| {
-        let opcode = call.attr("callee").filter(|_| call.is(func::CALL))?.as_symbol();
+        let opcode = Some(call.callee()?);
         symbols.named_by(call).into_iter().find(|&symbol| module.op(symbol).symbol_name() == opcode)
     };
     let calls = module.preorder(op).into_iter().filter_map(|call| Some((call, callee(module.op(call))?)));

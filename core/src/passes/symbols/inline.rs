@@ -3,7 +3,7 @@
 use super::call_graph::{CallGraph, calls_within};
 use super::{Symbols, is_discardable};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::{builtin, func};
+use crate::dialects::builtin;
 use crate::ir::{Op, OpView, Traits, ValueMap};
 use crate::limits;
 use crate::passes::{OptionKind, Pass, PassOption, Scope, canonicalize};
@@ -177,7 +177,7 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Result<Vec<Op>> {
     let body = rw.clone_region(body, &mut ValueMap::default());
     let blocks = rw.module().blocks(body).to_vec();
     let mut copies: Vec<_> = blocks.iter().flat_map(|&block| rw.module().ops_in(block)).map(|op| op.id).collect();
-    let exits: Vec<_> = copies.extract_if(.., |op| rw.view(*op).is(func::RETURN)).collect();
+    let exits: Vec<_> = copies.extract_if(.., |op| rw.view(*op).is_return()).collect();
     let entry = *blocks.first().ok_or_else(|| reason!("its callee has no body"))?;
     rw.splice_block(entry, &arguments, rw.point_before(call));
 

@@ -21,11 +21,7 @@ pub const RULES: &[Rule] = &[
 /// How many operands are tensors to broadcast, and how many after those are one-element parameters that are only
 /// known at run time.
 fn operand_counts(op: OpView) -> (usize, usize) {
-    let tensors = match op.opcode() {
-        tosa::MUL => 2,
-        tosa::NEGATE => 1,
-        _ => op.operands().len(),
-    };
+    let tensors = op.mapped_operands();
     let is_known = |parameter: ValueView| parameter.constant().is_some_and(|attr| attr.scalar_or_splat().is_some());
     let known = op.operands().skip(tensors).filter(|&parameter| is_known(parameter)).count();
     // Floats never read their parameters, and MLIR 22 passes them on only if none is known.

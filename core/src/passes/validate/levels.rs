@@ -2,9 +2,9 @@
 
 use super::target::{DRAFT, allowed_by};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::tosa;
 use crate::dialects::tosa::{attributes::TargetEnv, shape_rank, variable_type};
-use crate::dialects::{builtin, func, tosa};
-use crate::ir::{DYNAMIC, OpView, Type, ValueView};
+use crate::ir::{DYNAMIC, OpView, Traits, Type, ValueView};
 
 const MAX_RANK: i64 = 6;
 /// Holds for strides, paddings and dilations too.
@@ -118,7 +118,7 @@ fn check_arguments(op: OpView) -> Result {
         tosa::CONCAT | tosa::CUSTOM => check_lists(op),
         tosa::COND_IF | tosa::WHILE_LOOP => {
             check_lists(op)?;
-            let around = op.ancestors().take_while(|outer| !outer.is(func::FUNC) && !outer.is(builtin::MODULE));
+            let around = op.ancestors().take_while(|outer| !outer.has(Traits::ISOLATED));
             at_most("its depth of nesting", around.count() as i64 + 1, MAX_NESTING)
         }
         _ if op.operands().len() > 0 && shape_rank(op.operand(0).ty()).is_some() => {

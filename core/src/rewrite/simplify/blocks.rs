@@ -1,6 +1,6 @@
 //! The edges between blocks, and the changes to a block that its branches must follow.
 
-use crate::ir::{Attr, Block, Dominance, Module, Op, OpView, Region, SEGMENT_SIZES, Value};
+use crate::ir::{Attr, Block, Control, Dominance, Module, Op, OpView, Region, SEGMENT_SIZES, Value};
 use crate::rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -17,11 +17,10 @@ impl Edge {
         branch.successors().iter().enumerate().map(move |(index, &to)| (Self { branch: branch.id, index }, to))
     }
 
-    /// The slot that holds the successor's arguments: a row's last slots belong to its successors, in order.
-    /// Of an op without a row we cannot tell.
+    /// The slot that holds the successor's arguments. Of an op that does not declare itself a branch we cannot tell.
     fn slot(self, module: &Module) -> Option<(usize, Range<usize>)> {
         let branch = module.op(self.branch);
-        let spec = branch.kind().spec()?;
+        let spec = branch.kind().spec().filter(|_| matches!(branch.control(), Some(Control::Branch)))?;
         let slot = spec.operands.len().checked_sub(spec.successors.len())? + self.index;
         Some((slot, spec.operand_range(slot, branch.operands().len(), branch.attrs())))
     }

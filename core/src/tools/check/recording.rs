@@ -1,7 +1,7 @@
 //! The values that a run computes on its way, and the first of them that a pass changes.
 
 use super::compare;
-use crate::dialects::{func, linalg};
+use crate::dialects::linalg;
 use crate::eval::{Site, Tensor, changed_buffers};
 use crate::inputs::Feed;
 use crate::ir::{Module, Op, OpView};
@@ -78,7 +78,7 @@ fn heirs([before, after]: [&Module; 2], origins: &Origins) -> FxHashMap<Site, (O
         writers.filter(|(_, sites)| !sites.is_empty()).map(|(op, sites)| (origins.source_of(op), sites)).collect();
 
     let mut heirs = FxHashMap::default();
-    for op in before.preorder(before.root).into_iter().map(|op| before.op(op)).filter(|op| !op.is(func::RETURN)) {
+    for op in before.preorder(before.root).into_iter().map(|op| before.op(op)).filter(|op| !op.is_return()) {
         // Weights would fill the recording, and the users of a changed constant show the change too.
         for result in op.results().filter(|it| it.ty().is_tensor() && it.constant().is_none()) {
             // A memref is no heir, since a later op may overwrite it.

@@ -1,7 +1,6 @@
 //! Writes another type for a value, in the user's own text, wherever that text spells it.
 
 use crate::diagnostic::Span;
-use crate::dialects::func;
 use crate::ir::{Def, OpView, Type, ValueView};
 use crate::text::Parsed;
 
@@ -30,7 +29,7 @@ pub fn spellings(parsed: &Parsed, op: Span, result: usize) -> Option<Vec<Span>> 
         let user = module.op(user);
         let following = user.operands().skip(position + 1).chain(user.results()).map(ValueView::ty);
         spans.push(from_the_end(user, &mut following.clone())?);
-        if user.is(func::RETURN) {
+        if user.is_return() {
             spans.push(from_the_end(user.parent()?, &mut following.clone())?);
         }
     }

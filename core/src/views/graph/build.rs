@@ -1,7 +1,7 @@
 //! Turns a function's ops into nodes, and its uses into edges.
 
 use super::{Edge, Graph, Group, Node, labels};
-use crate::dialects::{builtin, func, linalg, tensor};
+use crate::dialects::{builtin, linalg, tensor};
 use crate::ir::{Block, Op, OpView, Traits, Value, ValueView};
 use crate::limits::GRAPH_LEVELS;
 use indexmap::IndexSet;
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 /// Whether the op gets a graph of its own.
 pub fn is_scope(op: OpView) -> bool {
-    op.is(func::FUNC) || op.is(builtin::MODULE)
+    op.is_function() || op.is(builtin::MODULE)
 }
 
 /// Whether the op stands apart from the data flow, as a function or a global does.
@@ -35,7 +35,7 @@ pub fn graph_of<'m>(function: OpView<'m>, line_of: &'m dyn Fn(Op) -> Option<usiz
 
 /// Whether the op's regions compute one element, so that it reads best as one node.
 fn is_one_node(op: OpView) -> bool {
-    op.regions().is_empty() || op.name().starts_with("linalg.") || op.name().starts_with("tensor.")
+    op.regions().is_empty() || op.has(Traits::SCALAR_BODY) || linalg::DIALECT.has(op)
 }
 
 fn is_constant(op: OpView) -> bool {
@@ -82,7 +82,7 @@ impl<'m> Builder<'m> {
         if is_declaration(op) || self.is_folded(op) {
             return;
         }
-        if op.is(func::RETURN) && op.operands().len() > 0 {
+        if op.is_return() && op.operands().len() > 0 {
             for (index, operand) in op.operands().enumerate() {
                 let node = self.add_node(op, Node { title: format!("result {index}"), group, ..Node::default() });
                 self.add_inputs(node, [operand], Vec::new());

@@ -1,7 +1,7 @@
 //! The few words that fit on a node or an edge.
 
 use crate::dialects::linalg::Structured;
-use crate::dialects::{linalg, scf, tensor, tosa};
+use crate::dialects::{LoopNest, linalg, row, tensor};
 use crate::ir::{Attr, OpView, Traits, Type, ValueView};
 use indexmap::IndexSet;
 
@@ -35,22 +35,28 @@ pub fn shape(ty: &Type) -> String {
 }
 
 pub fn region(op: OpView, index: usize) -> String {
-    let names: &[&str] = match op.opcode() {
-        scf::IF | tosa::COND_IF => &["then", "else"],
-        scf::WHILE | tosa::WHILE_LOOP => &["loop condition", "loop body"],
-        scf::FOR => &["loop body"],
+    let names: &[&str] = match op.regions().len() {
+        _ if op.is_conditional() => &["then", "else"],
+        1 if op.is_loop() => &["loop body"],
+        2 if op.is_loop() => &["loop condition", "loop body"],
         _ => &[],
     };
     names.get(index).map_or_else(|| format!("region {index}"), |&name| name.to_owned())
 }
 
 pub fn detail(op: OpView) -> String {
-    if [linalg::GENERIC, linalg::REDUCE, linalg::MAP, tensor::GENERATE].contains(&op.opcode()) {
+    if has_written_body(op) {
         return body(op);
     }
     let symbol = op.attr("callee").or(op.attr("global")).filter(|attr| matches!(attr, Attr::Symbol(_)));
     let symbol = symbol.map(|symbol| shortened(&symbol.to_string()));
     symbol.or_else(|| op.results().next().and_then(literal)).unwrap_or_default()
+}
+
+/// Whether the op's region says more than its name and its operands do.
+fn has_written_body(op: OpView) -> bool {
+    let Some(row) = row(op.kind()) else { return false };
+    matches!(row.loop_nest, Some(LoopNest::Generic | LoopNest::Map | LoopNest::Reduce)) || op.is(tensor::GENERATE)
 }
 
 fn body(op: OpView) -> String {

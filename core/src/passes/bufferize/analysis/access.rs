@@ -1,12 +1,12 @@
 //! What each op would do with the buffers of its operands, if it worked in place.
 
-use crate::dialects::linalg::Structured;
+use crate::dialects::Bufferize::{self, *};
 use crate::dialects::shaped::window::{self, Window};
 use crate::dialects::shaped::{Extent, shape_of};
-use crate::dialects::{arith, bufferization, cf, func, ml_program, scf, tensor};
-use crate::ir::{Attr, Def, Module, Op, OpView, Value, ValueView};
+use crate::ir::{self, Attr, Def, Module, Op, OpView, Sender, Value, ValueView};
 use crate::known_faults::{Fault, STORE_LOSES_TENSOR, WRITE_TO_RETURNED_CONSTANT};
-use crate::passes::bufferize::{Calls, is_known};
+use crate::passes::bufferize::calls::Calls;
+use crate::passes::bufferize::interface::how_within;
 use crate::rewrite::Edge;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -59,13 +59,9 @@ pub fn arguments(op: OpView<'_>, region: usize) -> &[Value] {
 
 /// The operand with which one of the op's regions hands on its value of that position.
 pub fn yielded(op: OpView, region: usize, position: usize) -> Option<Operand> {
-    let last = op.module.last_op(op.entry(region)?)?;
-    let index = position + usize::from(last.is(scf::CONDITION));
-    (index < last.operands().len()).then_some(Operand { op: last.id, index })
+    let last = op.sender(Sender::End(region))?;
+    Some(Operand { op: last.id, index: last.forwarded().nth(position)? })
 }
-
-/// The operands of an `scf.for` before those that it carries.
-pub const BOUNDS: usize = 3;
 
 impl<'m> Accesses<'m> {
     pub fn value(&self, operand: Operand) -> ValueView<'m> {
@@ -78,7 +74,11 @@ impl<'m> Accesses<'m> {
 
     /// Whether the op keeps its tensors, so that it may do anything with their buffers.
     pub fn is_opaque(&self, op: OpView) -> bool {
-        !is_known(op) || (!self.boundaries && func::DIALECT.has(op))
+        self.how(op) == Never
+    }
+
+    fn how(&self, op: OpView) -> Bufferize {
+        how_within(op, self.boundaries)
     }
 
     fn summary(&self, operand: Operand) -> Option<&Summary> {
@@ -86,34 +86,40 @@ impl<'m> Accesses<'m> {
     }
 
     pub fn reads(&self, operand: Operand) -> bool {
-        let op = self.module.op(operand.op);
-        let is_read = |position| arguments(op, 0).get(position).is_some_and(|&argument| self.is_read(argument));
-        match op.opcode() {
-            _ if self.is_opaque(op) => true,
-            tensor::DIM | tensor::RANK | tensor::CAST | tensor::EXTRACT_SLICE | tensor::EXPAND_SHAPE => false,
-            arith::SELECT | cf::BR | cf::COND_BR => false,
-            tensor::RESHAPE => operand.index == 1,
-            tensor::INSERT_SLICE => operand.index == 0 || !overwrites_all(op),
-            ml_program::GLOBAL_STORE => !self.faults.contains(&&STORE_LOSES_TENSOR),
-            func::CALL => self.summary(operand).is_none_or(|summary| summary.reads),
-            scf::FOR => may_not_run(op) || is_read(operand.index + 1 - BOUNDS),
-            _ if Structured::of(op).is_some() => {
-                arguments(op, 0).get(operand.index).is_some_and(|&element| self.module.value(element).is_used())
+        let (op, index) = (self.module.op(operand.op), operand.index);
+        let argument = |position| arguments(op, 0).get(position).copied();
+        match self.how(op) {
+            Measure(_) | Select | Branch => false,
+            View(_) => match op.view_kind() {
+                Some(ir::View::Cast | ir::View::Expand | ir::View::Window) => false,
+                Some(ir::View::Reshape) => index == 1,
+                // Merging axes may take a copy.
+                Some(ir::View::Collapse) | None => true,
+            },
+            InsertSlice => !op.destinations().contains(&index) || !overwrites_all(op),
+            GlobalStore => !self.faults.contains(&&STORE_LOSES_TENSOR),
+            Call => self.summary(operand).is_none_or(|summary| summary.reads),
+            For => {
+                may_not_run(op)
+                    || argument(index + op.counters() - op.forwarded().start)
+                        .is_some_and(|carried| self.is_read(carried))
             }
-            _ => true,
+            LoopNest => argument(index).is_some_and(|element| self.module.value(element).is_used()),
+            Never | Empty | Load | Store | Concat | Pad | FromElements | Generate | Constant | Global | GlobalLoad
+            | Function | Return | Conditional | While | Yield | ToTensor | ToBuffer => true,
         }
     }
 
     pub fn writes(&self, operand: Operand) -> bool {
         let op = self.module.op(operand.op);
-        match op.opcode() {
-            _ if self.is_opaque(op) => true,
-            tensor::INSERT | tensor::INSERT_SLICE => operand.index == 1,
-            scf::FOR | scf::WHILE => true,
-            ml_program::GLOBAL_STORE => self.faults.contains(&&STORE_LOSES_TENSOR),
-            bufferization::TO_BUFFER => !op.flag("read_only"),
-            func::CALL => self.summary(operand).is_none_or(|summary| summary.writes),
-            _ => Structured::of(op).is_some_and(|nest| operand.index >= nest.inputs().len()),
+        match self.how(op) {
+            Never | For | While => true,
+            Store | InsertSlice | LoopNest => op.destinations().contains(&operand.index),
+            GlobalStore => self.faults.contains(&&STORE_LOSES_TENSOR),
+            ToBuffer => !op.flag("read_only"),
+            Call => self.summary(operand).is_none_or(|summary| summary.writes),
+            Empty | Measure(_) | Load | View(_) | Concat | Pad | FromElements | Generate | Constant | Global
+            | GlobalLoad | Select | Function | Return | Branch | Conditional | Yield | ToTensor => false,
         }
     }
 
@@ -122,32 +128,34 @@ impl<'m> Accesses<'m> {
         let (op, index) = (self.module.op(operand.op), operand.index);
         let result = |position, relation| vec![(op.result(position).id, relation)];
         let any_result = || op.results().map(|result| (result.id, Relation::MayOverlap)).collect();
-        let mut aliases = match op.opcode() {
-            _ if self.is_opaque(op) => any_result(),
-            tensor::CAST | tensor::COLLAPSE_SHAPE | tensor::EXPAND_SHAPE => result(0, Relation::Same),
-            tensor::RESHAPE if index == 0 => result(0, Relation::Same),
-            tensor::INSERT | tensor::INSERT_SLICE if index == 1 => result(0, Relation::Same),
-            tensor::EXTRACT_SLICE => result(0, Relation::MayOverlap),
-            arith::SELECT => result(0, Relation::OneOf),
-            scf::YIELD => {
-                let conditional = op.parent().filter(|parent| parent.is(scf::IF));
+        let mut aliases = match self.how(op) {
+            Never => any_result(),
+            View(_) if index > 0 => Vec::new(),
+            View(_) if op.view_kind() == Some(ir::View::Window) => result(0, Relation::MayOverlap),
+            View(_) => result(0, Relation::Same),
+            Store | InsertSlice | LoopNest => op
+                .destinations()
+                .position(|at| at == index)
+                .map_or_else(Vec::new, |position| result(position, Relation::Same)),
+            Select => result(0, Relation::OneOf),
+            Yield => {
+                let conditional = op.parent().filter(|parent| parent.is_conditional());
                 Vec::from_iter(conditional.map(|parent| (parent.result(index).id, Relation::OneOf)))
             }
-            scf::FOR => result(index - BOUNDS, self.loop_relation(op, index - BOUNDS)),
-            scf::WHILE if op.result(index).ty() == op.operand(index).ty() => {
-                result(index, self.loop_relation(op, index))
+            For | While => {
+                let position = index - op.forwarded().start;
+                let is_alike = op.result(position).ty() == op.operand(index).ty();
+                if is_alike { result(position, self.loop_relation(op, position)) } else { Vec::new() }
             }
-            cf::BR | cf::COND_BR => Vec::from_iter(Edge::all_from(op).find_map(|(edge, block)| {
+            Branch => Vec::from_iter(Edge::all_from(op).find_map(|(edge, block)| {
                 let position = edge.operand_range(self.module)?.position(|at| at == index)?;
                 Some((*self.module.arguments(block).get(position)?, Relation::OneOf))
             })),
-            func::CALL => self.summary(operand).map_or_else(any_result, |summary| {
+            Call => self.summary(operand).map_or_else(any_result, |summary| {
                 summary.results.iter().map(|&(position, relation)| (op.result(position).id, relation)).collect()
             }),
-            _ => {
-                let position = Structured::of(op).and_then(|nest| index.checked_sub(nest.inputs().len()));
-                position.map_or_else(Vec::new, |position| result(position, Relation::Same))
-            }
+            Empty | Measure(_) | Load | Concat | Pad | FromElements | Generate | Constant | Global | GlobalLoad
+            | GlobalStore | Function | Return | Conditional | ToTensor | ToBuffer => Vec::new(),
         };
         aliases.retain(|&(value, _)| self.module.type_of(value).is_tensor());
         aliases
@@ -155,12 +163,10 @@ impl<'m> Accesses<'m> {
 
     /// The operands whose buffer a result would share.
     pub fn sources(&self, value: Value) -> Vec<(Operand, Relation)> {
-        let Def::Result(op, position) = self.module.value(value).def() else { return Vec::new() };
-        let op = self.module.op(op);
-        if op.is(scf::IF) {
-            return (0..2)
-                .filter_map(|region| Some((yielded(op, region, position as usize)?, Relation::OneOf)))
-                .collect();
+        let Some(op) = self.module.value(value).defining_op() else { return Vec::new() };
+        if self.how(op) == Conditional {
+            let senders = self.module.value(value).senders().into_iter();
+            return senders.map(|(op, index)| (Operand { op, index }, Relation::OneOf)).collect();
         }
         let source = |operand| Some((operand, self.aliases(operand).into_iter().find(|alias| alias.0 == value)?.1));
         tensor_operands(op).filter_map(source).collect()
@@ -176,7 +182,7 @@ impl<'m> Accesses<'m> {
 
     /// Whether a region of a loop hands on, at that position, the very buffer that it was given there.
     pub fn hands_back(&self, op: OpView, region: usize, position: usize) -> bool {
-        let given = arguments(op, region).get(position + usize::from(op.is(scf::FOR)));
+        let given = arguments(op, region).get(position + op.counters());
         given.zip(yielded(op, region, position)).is_some_and(|(&given, last)| self.are_same(given, self.value(last).id))
     }
 
@@ -194,10 +200,10 @@ impl<'m> Accesses<'m> {
 
     pub fn is_writable(&self, value: ValueView) -> bool {
         match value.def() {
-            Def::Result(op, _) => match self.module.op(op) {
+            Def::Result(op, _) => match self.how(self.module.op(op)) {
                 _ if self.is_returned_read_only(value) => false,
-                op if op.is(bufferization::TO_TENSOR) => op.flag("writable"),
-                op => !(self.is_opaque(op) || op.is(arith::CONSTANT) || op.is(ml_program::GLOBAL_LOAD)),
+                ToTensor => self.module.op(op).flag("writable"),
+                how => !matches!(how, Never | Constant | GlobalLoad),
             },
             Def::Argument(block, position) => self.module.block_owner(block).is_some_and(|owner| {
                 let owner = self.module.op(owner);
@@ -260,7 +266,7 @@ impl<'m> Accesses<'m> {
     fn is_definition(&self, value: ValueView) -> bool {
         let Some(op) = value.defining_op() else { return true };
         let sources = self.sources(value.id);
-        if op.is(scf::IF) {
+        if self.how(op) == Conditional {
             let is_within = |value: ValueView| {
                 value.defining_op().is_some_and(|maker| maker.ancestors().any(|around| around.id == op.id))
             };
@@ -270,7 +276,7 @@ impl<'m> Accesses<'m> {
                 ends.into_iter().any(|end| is_within(self.module.value(end)))
             });
         }
-        !op.is(tensor::EMPTY) && (sources.is_empty() || sources.into_iter().any(|(source, _)| self.writes(source)))
+        self.how(op) != Empty && (sources.is_empty() || sources.into_iter().any(|(source, _)| self.writes(source)))
     }
 }
 

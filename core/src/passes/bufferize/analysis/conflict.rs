@@ -1,14 +1,15 @@
 //! Whether a write destroys what a read of the same buffer still needs.
 
-use super::Cause;
 use super::access::{Accesses, Operand, Relation};
 use super::order::{Order, exclude_each_other, is_in_block, is_within};
+use super::planned::Cause;
+use crate::dialects::Bufferize;
 use crate::dialects::linalg::Structured;
 use crate::dialects::shaped::Extent;
 use crate::dialects::shaped::window::Window;
-use crate::dialects::tensor;
-use crate::ir::{AffineMap, Block, Module, OpView, Value, ValueView};
+use crate::ir::{AffineMap, Block, Module, OpView, Value, ValueView, View};
 use crate::known_faults::WRITE_AFTER_BRANCH;
+use crate::passes::bufferize::interface::how;
 use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 
@@ -86,7 +87,8 @@ fn lies_exactly_on(accesses: &Accesses, order: &Order, value: Value, earlier: Va
         let result = accesses.module.value(value);
         for (source, relation) in accesses.sources(value) {
             let source = accesses.value(source);
-            let keeps_shape = source.ty() == result.ty() || result.defined_by(tensor::CAST).is_some();
+            let keeps_shape =
+                source.ty() == result.ty() || result.defining_op().and_then(OpView::view_kind) == Some(View::Cast);
             if relation != Relation::MayOverlap
                 && keeps_shape
                 && order.phase_of(source.id) >= first
@@ -104,15 +106,15 @@ fn stays_within_slice(accesses: &Accesses, read: Operand, write: Operand) -> boo
     let (reader, writer) = (accesses.module.op(read.op), accesses.module.op(write.op));
     let comes_from_its_slice = |value: ValueView, insert: OpView| {
         let is_slice = |value: ValueView| {
-            let extract = value.defined_by(tensor::EXTRACT_SLICE);
+            let extract = value.defining_op().filter(|op| op.view_kind() == Some(View::Window));
             extract.is_some_and(|extract| {
                 extract.operand(0).id == insert.operand(1).id && window(extract) == window(insert)
             })
         };
         accesses.trace(value.id, &is_slice).1
     };
-    let keeps_the_rest = reader.is(tensor::INSERT_SLICE) && read.index == 1;
-    let puts_back = writer.is(tensor::INSERT_SLICE) && accesses.value(read).id == writer.operand(0).id;
+    let keeps_the_rest = how(reader) == Bufferize::InsertSlice && read.index == 1;
+    let puts_back = how(writer) == Bufferize::InsertSlice && accesses.value(read).id == writer.operand(0).id;
     (keeps_the_rest && comes_from_its_slice(accesses.value(write), reader))
         || (puts_back && comes_from_its_slice(writer.operand(0), writer))
 }

@@ -2,8 +2,9 @@
 
 use super::timeline::Timeline;
 use super::{Analysis, Cause, Place, PlannedCopy};
-use crate::dialects::{func, ml_program};
+use crate::dialects::Bufferize;
 use crate::ir::{Attr, OpView};
+use crate::passes::bufferize::interface::how;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Analysis<'_, '_> {
@@ -16,8 +17,8 @@ impl Analysis<'_, '_> {
     ) -> Vec<PlannedCopy> {
         // A call may store to any global, and stands under `None`.
         let mut stores = FxHashMap::<_, Timeline<_>>::default();
-        for &op in ops.iter().filter(|op| op.is(func::CALL) || op.is(ml_program::GLOBAL_STORE)) {
-            let (global, phase) = (op.attr("global").filter(|_| !op.is(func::CALL)), self.order.phase(op));
+        for &op in ops.iter().filter(|op| op.is_call() || how(**op) == Bufferize::GlobalStore) {
+            let (global, phase) = (op.attr("global").filter(|_| !op.is_call()), self.order.phase(op));
             stores.entry(global).or_default().add(phase..=phase, op);
         }
         let outlives_store = |load: &&OpView| {
@@ -31,11 +32,11 @@ impl Analysis<'_, '_> {
             };
             let last = readers().map(|reader| self.order.phase(reader)).max().unwrap_or(0);
             let stores = [None, load.attr("global")].into_iter().filter_map(|global| stores.get(&global));
-            (is_called && readers().any(|reader| reader.is(func::RETURN)))
+            (is_called && readers().any(|reader| reader.is_return()))
                 || stores.flat_map(|stores| stores.during(self.order.phase(**load)..=last)).any(comes_between)
         };
         let is_load = |op: &&OpView| {
-            op.is(ml_program::GLOBAL_LOAD) && op.attr("global").is_some_and(|name| stored.contains(name))
+            how(**op) == Bufferize::GlobalLoad && op.attr("global").is_some_and(|name| stored.contains(name))
         };
         let copy = |load: &OpView| PlannedCopy {
             place: Place::After(load.id),

@@ -5,9 +5,10 @@ use super::access::{Operand, Relation, arguments, yielded};
 use super::order::is_in_block;
 use super::{Analysis, Cause, Place, PlannedCopy};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::scf;
+use crate::dialects::Bufferize;
 use crate::ir::{Def, OpView, Value};
-use crate::passes::bufferize::{LOOP_ALLOCS, PASS};
+use crate::passes::bufferize::interface::how;
+use crate::passes::bufferize::options::{LOOP_ALLOCS, PASS_NAME};
 
 impl Analysis<'_, '_> {
     pub(super) fn plan_loop(&self, op: OpView, may_allocate: bool, copies: &mut Vec<PlannedCopy>) -> Result {
@@ -23,7 +24,7 @@ impl Analysis<'_, '_> {
                     return Err(reason!(
                         "'{name}' cannot be bufferized: its value {position} moves to another buffer in each round"
                     )
-                    .help(format!("give {} the option {LOOP_ALLOCS}", PASS.name))
+                    .help(format!("give {} the option {LOOP_ALLOCS}", PASS_NAME))
                     .at(span));
                 }
                 if let Some(cause) = self.cause_to_copy(op, region, position, &handed_on) {
@@ -41,7 +42,7 @@ impl Analysis<'_, '_> {
     fn cause_to_copy(&self, op: OpView, region: usize, position: usize, handed_on: &[Operand]) -> Option<Cause> {
         let value = self.accesses.value(handed_on[position]).id;
         let is_own = || self.stays_in_region(op, region, position, value);
-        let is_foreign = match op.is(scf::FOR) {
+        let is_foreign = match how(op) == Bufferize::For {
             true => !is_own(),
             false => region == 0 && self.accesses.loop_relation(op, position) != Relation::Same,
         };
@@ -57,7 +58,7 @@ impl Analysis<'_, '_> {
             let writes = self.sharing.group(*value).map(|group| group.writes.during(phase..=phase));
             writes.into_iter().flatten().any(|write| is_in_block(op.module.op(write.op), first))
         };
-        let receiver_is_written = |at| arguments(op, 0).get(at + usize::from(op.is(scf::FOR))).is_some_and(is_written);
+        let receiver_is_written = |at| arguments(op, 0).get(at + op.counters()).is_some_and(is_written);
         let mut twins = (0..handed_on.len())
             .filter(|&at| at != position && self.sharing.may_share(self.accesses.value(handed_on[at]).id, value));
         let is_unsafe = twins.any(|at| receiver_is_written(at) || receiver_is_written(position))
@@ -70,7 +71,9 @@ impl Analysis<'_, '_> {
         let (Some(body), Some(group)) = (op.entry(region), self.sharing.group(value)) else { return true };
         let is_inside = |inner| is_in_block(op.module.op(inner), body);
         group.members.iter().all(|&member| match op.module.value(member).def() {
-            Def::Argument(block, index) if block == body => !op.is(scf::FOR) || index as usize == position + 1,
+            Def::Argument(block, index) if block == body => {
+                how(op) != Bufferize::For || index as usize == position + op.counters()
+            }
             Def::Argument(block, _) => op.module.block_owner(block).is_some_and(is_inside),
             Def::Result(maker, _) => is_inside(maker),
             Def::Pending => true,

@@ -5,73 +5,29 @@ mod conflict;
 mod globals;
 mod loops;
 mod order;
+mod planned;
 mod sharing;
 mod timeline;
 
-pub use access::{BOUNDS, Operand, arguments, yielded};
+pub use planned::{Cause, Place, PlannedCopy};
 
-use super::{BOUNDARIES, Calls, LOOP_ALLOCS, refusal};
+use super::calls::Calls;
+use super::interface::{how, refusal};
+use super::options::{BOUNDARIES, LOOP_ALLOCS};
 use crate::diagnostic::{Result, reason};
+use crate::dialects::Bufferize;
 use crate::dialects::func::signature;
-use crate::dialects::{bufferization, func, ml_program, scf};
 use crate::ir::{Op, OpView, Value};
-use crate::known_faults::{
-    Fault, LOAD_SHARES_GLOBAL, LOOP_SHARES_BUFFER, STORE_LOSES_TENSOR, WRITE_AFTER_BRANCH, WRITE_TO_RETURNED_CONSTANT,
-};
+use crate::known_faults::{Fault, STORE_LOSES_TENSOR, WRITE_AFTER_BRANCH, WRITE_TO_RETURNED_CONSTANT};
 use crate::rewrite::Rewriter;
-use access::{Accesses, Relation, Summary, tensor_operands};
+use access::{Accesses, Operand, Relation, Summary, arguments, tensor_operands};
 use order::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharing::Sharing;
 
-/// Why a tensor needs a buffer of its own.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cause {
-    ReadLater,
-    ReadInNextRound,
-    ReadOnly,
-    CarriedByLoop,
-    SharedAcrossRounds,
-    GlobalChanges,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Place {
-    Before(Operand),
-    /// The result of a view is copied rather than its operand, which may be far larger.
-    After(Op),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct PlannedCopy {
-    pub place: Place,
-    pub cause: Cause,
-    /// Whether the new buffer must start with the old one's elements.
-    pub keeps_elements: bool,
-}
-
-impl Place {
-    pub fn op(self) -> Op {
-        match self {
-            Self::Before(Operand { op, .. }) | Self::After(op) => op,
-        }
-    }
-}
-
-impl PlannedCopy {
-    /// The fault, if this is a copy that MLIR 22 leaves out.
-    fn fault(&self) -> Option<&'static Fault> {
-        match self.cause {
-            Cause::GlobalChanges => Some(&LOAD_SHARES_GLOBAL),
-            Cause::SharedAcrossRounds => Some(&LOOP_SHARES_BUFFER),
-            _ => None,
-        }
-    }
-}
-
 pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCopy>> {
     let ops = rw.module().preorder(root);
-    let stores: Vec<_> = ops.iter().copied().filter(|&op| rw.view(op).is(ml_program::GLOBAL_STORE)).collect();
+    let stores: Vec<_> = ops.iter().copied().filter(|&op| how(rw.view(op)) == Bufferize::GlobalStore).collect();
     let branch = ops.into_iter().find(|&op| !rw.view(op).successors().is_empty());
     let mut faults = Vec::new();
     let Plan { mut copies, read_only_call } = plan_module(rw, calls, &stores, &[]).or_else(|refusal| {
@@ -166,7 +122,7 @@ struct Analysis<'a, 'm> {
 /// Whether a copy of the operand cannot be made, or could not be handed on.
 fn must_work_in_place(accesses: &Accesses, operand: Operand) -> bool {
     let op = accesses.module.op(operand.op);
-    matches!(op.opcode(), scf::YIELD | scf::CONDITION | bufferization::TO_BUFFER)
+    matches!(how(op), Bufferize::Yield | Bufferize::ToBuffer)
         || (accesses.value(operand).ty().rank().is_none() && !accesses.is_opaque(op))
 }
 
@@ -185,7 +141,7 @@ impl<'a, 'm> Analysis<'a, 'm> {
             if sharing.obstacle(accesses, &order, operand).is_some() {
                 let reason = reason!("its buffer may be written, but the tensor must keep its elements");
                 let op = module.op(operand.op);
-                let help = match op.is(bufferization::TO_BUFFER) {
+                let help = match how(op) == Bufferize::ToBuffer {
                     true => "mark it 'read_only'",
                     false => "run tosa-infer-shapes first: an unranked tensor cannot be copied",
                 };
@@ -235,7 +191,7 @@ impl<'a, 'm> Analysis<'a, 'm> {
                 keeps_elements: is_needed && !accesses.definitions(value.id).is_empty(),
             });
         }
-        if op.is(scf::FOR) || op.is(scf::WHILE) {
+        if matches!(how(op), Bufferize::For | Bufferize::While) {
             self.plan_loop(op, loops_may_allocate, copies)?;
         }
         Ok(())
@@ -243,7 +199,7 @@ impl<'a, 'm> Analysis<'a, 'm> {
 
     /// Records what the function does with its arguments and what it returns, for the analysis of its callers.
     fn summarize(&mut self, function: OpView) {
-        let returns: Vec<_> = function.children().filter(|op| op.is(func::RETURN)).collect();
+        let returns: Vec<_> = function.children().filter(|op| op.is_return()).collect();
         let count = returns.first().map_or(0, |op| op.operands().len());
         for (position, value) in returns.iter().flat_map(|op| op.operands().enumerate()) {
             if self.sharing.group(value.id).is_some_and(|group| group.has_read_only_result) {

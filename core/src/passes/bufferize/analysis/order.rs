@@ -1,6 +1,5 @@
 //! Which op of a function runs before which.
 
-use crate::dialects::scf;
 use crate::ir::{Block, Dominance, Module, Op, OpView, Region, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -35,11 +34,11 @@ fn side_by_side<'m>(a: OpView<'m>, b: OpView<'m>) -> Option<(OpView<'m>, OpView<
     outwards(a).find_map(|a| Some((a, outwards(b).find(|&b| region_of(b) == region_of(a))?)))
 }
 
-/// Whether the ops stand in the two branches of one `scf.if`.
+/// Whether the ops stand in two branches of one conditional.
 pub fn exclude_each_other(a: OpView, b: OpView) -> bool {
     let is_in_branch = |op: OpView, around: Op| op.id != around && is_within(op, around);
     side_by_side(a, b)
-        .is_some_and(|(x, y)| x.id == y.id && x.is(scf::IF) && is_in_branch(a, x.id) && is_in_branch(b, x.id))
+        .is_some_and(|(x, y)| x.id == y.id && x.is_conditional() && is_in_branch(a, x.id) && is_in_branch(b, x.id))
 }
 
 impl<'m> Order<'m> {
@@ -80,7 +79,7 @@ impl<'m> Order<'m> {
     pub fn repeat_without(&self, a: OpView, b: OpView, definition: Block) -> bool {
         let owner = self.module.block_owner(definition).map(|owner| self.module.op(owner));
         let holds_definition = |op: OpView| owner.is_some_and(|owner| is_within(owner, op.id));
-        let mut loops = a.ancestors().filter(|op| op.is(scf::FOR) || op.is(scf::WHILE));
+        let mut loops = a.ancestors().filter(|op| op.is_loop());
         if loops.any(|op| !holds_definition(op) && is_within(b, op.id)) {
             return true;
         }

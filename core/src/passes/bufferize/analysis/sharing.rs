@@ -1,9 +1,9 @@
 //! The groups of tensors that may share a buffer. They grow as operands are allowed to work in place.
 
-use super::Cause;
 use super::access::{Accesses, Operand};
 use super::conflict::Read;
 use super::order::Order;
+use super::planned::Cause;
 use super::timeline::Timeline;
 use crate::ir::Value;
 use rustc_hash::FxHashMap;

@@ -3,10 +3,10 @@
 use super::{Lowering, TO_TENSOR, cast, conform, replace, to_buffer, to_tensor, types};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::func::signature;
-use crate::dialects::{arith, cf, func, memref, scf};
-use crate::ir::{Attr, Block, Op, Type, Value};
-use crate::passes::bufferize::LAYOUTS;
-use crate::passes::bufferize::analysis::{BOUNDS, arguments};
+use crate::dialects::{arith, memref};
+use crate::ir::{Attr, Op, Sender, Type, Value};
+use crate::passes::bufferize::options::LAYOUTS;
+
 use crate::rewrite::{Edge, Rewriter};
 
 impl Lowering<'_> {
@@ -14,9 +14,14 @@ impl Lowering<'_> {
         values.iter().map(|&value| self.buffer_type(rw, value)).collect()
     }
 
-    /// Gives the op buffers for operands. From position `first` on, they get the types of the buffers of `targets`.
-    fn pass_to(&mut self, rw: &mut Rewriter, op: Op, first: usize, targets: &[Value]) -> Result {
-        let types = self.buffer_types(rw, targets)?;
+    /// Gives the op buffers for operands. Those that it hands on as a sender of `owner` get their receivers' types.
+    fn pass_on(&mut self, rw: &mut Rewriter, op: Op, owner: Op) -> Result {
+        let (first, owner) = (rw.view(op).forwarded().start, rw.view(owner));
+        let is_sender = |&sender: &Sender| owner.sender(sender).is_some_and(|sender| sender.id == op);
+        let flow = owner.flows().iter().find(|flow| flow.senders.iter().any(is_sender));
+        let targets =
+            flow.and_then(|flow| flow.receivers.first()).map_or_else(Vec::new, |&receiver| owner.received(receiver));
+        let types = self.buffer_types(rw, &targets)?;
         let mut buffers = self.operand_buffers(rw, op)?;
         for (buffer, ty) in buffers.iter_mut().skip(first).zip(&types) {
             *buffer = conform(rw, *buffer, ty)?;
@@ -34,25 +39,17 @@ impl Lowering<'_> {
     }
 
     pub(super) fn hand_on(&mut self, rw: &mut Rewriter, op: Op) -> Result {
-        let terminator = rw.view(op);
-        let parent = terminator.parent().ok_or_else(|| reason!("it ends no region"))?;
-        let (first, targets) = match parent.opcode() {
-            scf::WHILE if terminator.is(scf::CONDITION) => (1, arguments(parent, 1).to_vec()),
-            scf::WHILE => (0, arguments(parent, 0).to_vec()),
-            scf::FOR => (0, arguments(parent, 0).iter().skip(1).copied().collect()),
-            _ => (0, parent.result_ids()),
-        };
-        self.pass_to(rw, op, first, &targets)
+        let parent = rw.view(op).parent().ok_or_else(|| reason!("it ends no region"))?;
+        self.pass_on(rw, op, parent.id)
     }
 
     pub(super) fn structured_control(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let view = rw.view(op);
         // Each conversion goes to the top of its block, and MLIR 22 has those of the arguments in order.
         let values: Vec<_> = view.region_arguments().into_iter().rev().chain(view.result_ids()).collect();
-        let (first, carried) = if view.is(scf::FOR) { (BOUNDS, 1) } else { (0, 0) };
-        let targets: Vec<_> = arguments(view, 0).iter().skip(carried).copied().collect();
+
         let types = self.buffer_types(rw, &values)?;
-        self.pass_to(rw, op, first, &targets)?;
+        self.pass_on(rw, op, op)?;
         retype(rw, &values, types);
         Ok(())
     }
@@ -81,7 +78,7 @@ impl Lowering<'_> {
 
         let ends: Vec<_> = blocks.iter().filter_map(|&block| rw.module().last_op(block)).map(|end| end.id).collect();
         for end in ends {
-            let wanted = if rw.view(end).is(func::RETURN) { results.clone() } else { branch_types(rw, end) };
+            let wanted = if rw.view(end).is_return() { results.clone() } else { branch_types(rw, end) };
             rw.working_on(end, "pass_buffers", |rw| {
                 for (index, ty) in wanted.iter().enumerate() {
                     let operand = rw.view(end).operand(index);
@@ -100,10 +97,13 @@ impl Lowering<'_> {
 
 /// For each operand of a branch, the type that it must have.
 fn branch_types(rw: &Rewriter, branch: Op) -> Vec<Type> {
-    let branch = rw.view(branch);
-    let taken = |(_, block): (Edge, Block)| rw.module().argument_types(block).cloned();
-    let condition = branch.is(cf::COND_BR).then_some(Type::I1);
-    condition.into_iter().chain(Edge::all_from(branch).flat_map(taken)).collect()
+    let (module, branch) = (rw.module(), rw.view(branch));
+    let mut types: Vec<_> = branch.operand_types().cloned().collect();
+    for (edge, block) in Edge::all_from(branch) {
+        let handed_on = edge.operand_range(module).into_iter().flatten();
+        handed_on.zip(module.argument_types(block)).for_each(|(position, ty)| types[position] = ty.clone());
+    }
+    types
 }
 
 /// Makes buffers of those values that are tensors. Their users keep seeing tensors.
@@ -121,7 +121,7 @@ fn retype(rw: &mut Rewriter, values: &[Value], types: Vec<Type>) {
 /// Lets a function give its buffers with the layouts that they are known to have, rather than cast to open ones.
 pub fn sharpen_results(rw: &mut Rewriter, op: Op) -> Result {
     let function = rw.view(op);
-    let returns: Vec<_> = function.children().filter(|op| op.is(func::RETURN)).map(|op| op.id).collect();
+    let returns: Vec<_> = function.children().filter(|op| op.is_return()).map(|op| op.id).collect();
     if rw.settings.text(LAYOUTS) != "infer-layout-map" || returns.is_empty() {
         return Ok(());
     }

@@ -1,48 +1,13 @@
 //! Constant tensors and variables, which become buffers that live as long as the program.
 
-use super::{Lowering, alignment, copy_into, replace, types};
+use super::constants::{Table, alignment};
+use super::{Lowering, copy_into, replace, types};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::{memref, ml_program};
-use crate::ir::{Attr, Attrs, Op, OpView, Type, Value};
+use crate::dialects::{Bufferize, memref};
+use crate::ir::{Attr, Attrs, Op, Type, Value};
 use crate::passes::bufferize::calls::symbol_table;
+use crate::passes::bufferize::interface::how;
 use crate::rewrite::Rewriter;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-/// For each module, the globals that hold its constants.
-#[derive(Default)]
-pub struct Constants(FxHashMap<Op, Table>);
-
-#[derive(Default)]
-struct Table {
-    holding: FxHashMap<Attr, String>,
-    names: FxHashSet<String>,
-    next_suffix: usize,
-}
-
-impl Table {
-    fn of(module: OpView) -> Self {
-        let mut table = Self::default();
-        for (op, name) in module.children().filter_map(|op| Some((op, op.symbol_name()?))) {
-            table.names.insert(name.to_owned());
-            let is_ours = op.is(memref::GLOBAL) && op.flag("constant") && op.attr("alignment") == Some(&alignment());
-            if let Some(value) = op.attr("initial_value").filter(|_| is_ours) {
-                table.holding.entry(value.clone()).or_insert_with(|| name.to_owned());
-            }
-        }
-        table
-    }
-
-    fn new_name(&mut self, ty: &Type) -> String {
-        let sizes: Vec<_> = ty.shape().unwrap_or(&[]).iter().map(i64::to_string).collect();
-        let stem = format!("__constant_{}x{}", sizes.join("x"), ty.element());
-        let mut name = stem.clone();
-        while !self.names.insert(name.clone()) {
-            name = format!("{stem}_{}", self.next_suffix);
-            self.next_suffix += 1;
-        }
-        name
-    }
-}
 
 fn get_global(rw: &mut Rewriter, name: Attr, ty: &Type) -> Value {
     rw.op(memref::GET_GLOBAL).attr("name", name).result(ty).value()
@@ -96,7 +61,7 @@ impl Lowering<'_> {
 
     pub(super) fn global_access(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let access = rw.view(op);
-        let (opcode, is_load) = (access.read("global", Some)?.clone(), access.is(ml_program::GLOBAL_LOAD));
+        let (opcode, is_load) = (access.read("global", Some)?.clone(), how(access) == Bufferize::GlobalLoad);
         let tensor = if is_load { access.result(0).id } else { access.operand(0).id };
         let global = get_global(rw, opcode, &types::packed(&rw.type_of(tensor))?);
         if is_load {

@@ -3,30 +3,27 @@
 //! Ops change one at a time, inner ones first. Where a changed op meets an unchanged one, a `bufferization.to_tensor`
 //! or `to_buffer` stands between them, and at the end such pairs cancel.
 
+mod constants;
 mod control;
 mod globals;
 mod tensor;
 mod types;
 
+use super::calls::Calls;
 use super::copies::{COPY, Reasons};
+use super::interface::{has_tensors, how_within, refusal};
+use super::options::BOUNDARIES;
 use super::sizes::dynamic_axes;
-use super::{BOUNDARIES, Calls, has_tensors, is_known, refusal};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::linalg::Structured;
-use crate::dialects::{bufferization, func, memref, ml_program, scf, tensor as tensors};
-use crate::ir::{Attr, Op, Opcode, Type, Value};
+use crate::dialects::{Bufferize, bufferization, memref};
+use crate::ir::{Op, Opcode, Type, Value};
 use crate::passes::build::arith;
 use crate::rewrite::Rewriter;
-use globals::Constants;
+use constants::{Constants, alignment};
 use std::collections::VecDeque;
 
 const TO_TENSOR: Opcode = bufferization::TO_TENSOR;
 const TO_BUFFER: Opcode = bufferization::TO_BUFFER;
-
-/// In bytes, for every buffer that the pass makes.
-fn alignment() -> Attr {
-    Attr::int(64, &Type::I64)
-}
 
 struct Lowering<'a> {
     calls: &'a Calls,
@@ -65,31 +62,33 @@ impl Lowering<'_> {
 
     fn step_for(&self, rw: &Rewriter, op: Op) -> Option<(&'static str, Step<Self>)> {
         let op = rw.view(op);
-        let is_wanted = op.block().is_some() && (is_known(op) || op.name() == COPY.name());
-        if !is_wanted || !has_tensors(op) {
+        if op.block().is_none() || !has_tensors(op) {
             return None;
         }
-        let boundaries = rw.settings.flag(BOUNDARIES);
-        Some(match op.opcode() {
-            _ if op.name() == COPY.name() => ("copy_for_layout", Self::copy),
-            tensors::EMPTY => ("allocate", Self::empty),
-            tensors::DIM | tensors::RANK | tensors::EXTRACT | tensors::INSERT => ("access_buffer", Self::access),
-            tensors::CAST | tensors::EXPAND_SHAPE | tensors::EXTRACT_SLICE => ("view_buffer", Self::view),
-            tensors::COLLAPSE_SHAPE | tensors::RESHAPE => ("view_buffer", Self::gapless_view),
-            tensors::INSERT_SLICE => ("copy_into_slice", Self::insert_slice),
-            tensors::CONCAT => ("concat_buffers", Self::concat),
-            tensors::PAD => ("pad_buffer", Self::pad),
-            tensors::FROM_ELEMENTS => ("fill_new_buffer", Self::elements),
-            tensors::GENERATE | tensors::SPLAT => ("fill_new_buffer", Self::generate),
-            arith::CONSTANT => ("constant_to_global", Self::constant),
-            ml_program::GLOBAL => ("bufferize_global", Self::global),
-            ml_program::GLOBAL_LOAD | ml_program::GLOBAL_STORE => ("bufferize_global", Self::global_access),
-            arith::SELECT => ("pass_buffers", Self::select),
-            scf::IF | scf::FOR | scf::WHILE => ("pass_buffers", Self::structured_control),
-            scf::YIELD | scf::CONDITION => ("pass_buffers", Self::hand_on),
-            func::CALL if boundaries => ("pass_buffers", Self::call),
-            func::FUNC if boundaries => ("bufferize_function", Self::function),
-            _ => Structured::of(op).map(|_| ("write_in_place", Self::loop_nest as Step<Self>))?,
+        Some(match how_within(op, rw.settings.flag(BOUNDARIES)) {
+            Bufferize::Never if op.name() == COPY.name() => ("copy_for_layout", Self::copy),
+            Bufferize::Empty => ("allocate", Self::empty),
+            Bufferize::Measure(_) | Bufferize::Load => ("access_buffer", Self::read),
+            Bufferize::Store => ("access_buffer", Self::store),
+            Bufferize::View(_) => ("view_buffer", Self::view),
+            Bufferize::InsertSlice => ("copy_into_slice", Self::insert_slice),
+            Bufferize::Concat => ("concat_buffers", Self::concat),
+            Bufferize::Pad => ("pad_buffer", Self::pad),
+            Bufferize::FromElements => ("fill_new_buffer", Self::elements),
+            Bufferize::Generate => ("fill_new_buffer", Self::generate),
+            Bufferize::Constant => ("constant_to_global", Self::constant),
+            Bufferize::Global => ("bufferize_global", Self::global),
+            Bufferize::GlobalLoad | Bufferize::GlobalStore => ("bufferize_global", Self::global_access),
+            Bufferize::Select => ("pass_buffers", Self::select),
+            Bufferize::Conditional | Bufferize::For | Bufferize::While => ("pass_buffers", Self::structured_control),
+            Bufferize::Yield => ("pass_buffers", Self::hand_on),
+            Bufferize::Call => ("pass_buffers", Self::call),
+            Bufferize::Function => ("bufferize_function", Self::function),
+            Bufferize::LoopNest => ("write_in_place", Self::loop_nest),
+            // A function sees to its own returns and branches.
+            Bufferize::Never | Bufferize::Return | Bufferize::Branch | Bufferize::ToTensor | Bufferize::ToBuffer => {
+                return None;
+            }
         })
     }
 

@@ -4,39 +4,32 @@ use super::{Lowering, copy_into, replace, to_buffer, types};
 use crate::diagnostic::{Result, refuse};
 use crate::dialects::shaped::shape_of;
 use crate::dialects::shaped::window::Window;
-use crate::dialects::{affine, memref};
-use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, Op, OpView, SEGMENT_SIZES, Type, Value};
+use crate::dialects::{Bufferize, affine, memref};
+use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, Op, OpView, Opcode, SEGMENT_SIZES, Type, Value, View};
 use crate::passes::bufferize::copies::copy_of;
+use crate::passes::bufferize::interface::how;
 use crate::passes::bufferize::sizes::{dynamic_axes, empty_like, padding};
 use crate::passes::build::{Extent, arith, linalg, tensor};
 use crate::passes::canonicalize::affine::symbolic_sum;
 use crate::rewrite::{Point, Rewriter};
 
 impl Lowering<'_> {
-    pub(super) fn access(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+    /// Reads an element, a size or the rank.
+    pub(super) fn read(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let operands = self.operand_buffers(rw, op)?;
-        let opcode = match rw.view(op).opcode() {
-            tensor::DIM => memref::DIM,
-            tensor::RANK => memref::RANK,
-            tensor::EXTRACT => memref::LOAD,
-            tensor::INSERT => {
-                rw.op(memref::STORE).operands(&operands).build();
-                return replace(rw, op, &operands[1..2]);
-            }
-            _ => refuse!("it accesses no element"),
-        };
-        let ty = rw.view(op).result(0).ty().clone();
+        let (opcode, ty) = (like_on_buffers(rw.view(op))?, rw.view(op).result(0).ty().clone());
         let value = rw.op(opcode).operands(&operands).result(&ty).value();
         replace(rw, op, &[value])
     }
 
-    pub(super) fn view(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+    pub(super) fn store(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let operands = self.operand_buffers(rw, op)?;
-        replace_by_view(rw, op, &operands)
+        rw.op(memref::STORE).operands(&operands).build();
+        replace(rw, op, &operands[rw.view(op).destinations()])
     }
 
-    /// A view that merges axes, and so needs a copy unless the buffer is known to have no gaps between them.
-    pub(super) fn gapless_view(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+    /// A view that merges axes needs a copy unless the buffer is known to have no gaps between them.
+    pub(super) fn view(&mut self, rw: &mut Rewriter, op: Op) -> Result {
         let mut operands = self.operand_buffers(rw, op)?;
         let source = rw.type_of(operands[0]);
         if types::viewed(rw.view(op), &source)?.is_none() {
@@ -115,18 +108,21 @@ impl Lowering<'_> {
     }
 }
 
+fn like_on_buffers(op: OpView) -> Result<Opcode> {
+    match how(op) {
+        Bufferize::Measure(like) | Bufferize::View(like) => Ok(like),
+        Bufferize::Load => Ok(memref::LOAD),
+        _ => refuse!("no one op does the same on buffers"),
+    }
+}
+
 fn replace_by_view(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Result {
     let (old, source) = (rw.view(op), rw.type_of(operands[0]));
     let ty = types::viewed(old, &source)?.map_or_else(|| types::packed(old.result(0).ty()), Ok)?;
-    let name = match old.opcode() {
-        tensor::CAST if ty == source => return replace(rw, op, operands),
-        tensor::EXTRACT_SLICE => memref::SUBVIEW,
-        tensor::CAST => memref::CAST,
-        tensor::COLLAPSE_SHAPE => memref::COLLAPSE_SHAPE,
-        tensor::EXPAND_SHAPE => memref::EXPAND_SHAPE,
-        tensor::RESHAPE => memref::RESHAPE,
-        _ => refuse!("it is no view"),
-    };
+    let name = like_on_buffers(old)?;
+    if old.view_kind() == Some(View::Cast) && ty == source {
+        return replace(rw, op, operands);
+    }
     let mut attrs = old.attrs().clone();
     old.attrs().iter().filter(|(name, _)| is_extra(old, name)).for_each(|(name, _)| drop(attrs.remove(name)));
     let view = rw.op(name).operands(operands).attrs(&attrs).result(&ty).value();

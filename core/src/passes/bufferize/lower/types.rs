@@ -1,16 +1,16 @@
 //! The type that a tensor's buffer has or will have. All that is open is its layout.
 
-use super::{Lowering, TO_TENSOR};
-use crate::diagnostic::{Result, ensure, reason};
+use super::Lowering;
+use crate::diagnostic::{Result, reason};
+use crate::dialects::Bufferize;
 use crate::dialects::func::signature;
-use crate::dialects::linalg::Structured;
 use crate::dialects::memref::layout::Strided;
 use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::window::{self, kept_axes};
-use crate::dialects::{arith, func, scf, tensor};
-use crate::ir::{Attr, Block, Container, DYNAMIC, Def, OpView, Shaped, Type, Value, ValueView};
-use crate::passes::bufferize::analysis::{BOUNDS, arguments, yielded};
-use crate::passes::bufferize::{BOUNDARIES, LAYOUTS};
+use crate::ir::{Attr, Block, Container, DYNAMIC, Def, OpView, Receiver, Shaped, Type, Value, ValueView, View};
+use crate::passes::bufferize::interface::how_within;
+use crate::passes::bufferize::options::{BOUNDARIES, LAYOUTS};
+
 use crate::rewrite::{Edge, Rewriter};
 
 /// A search for a layout gives up at this depth or after this many steps. The open layout is then right, as always.
@@ -75,14 +75,14 @@ pub fn viewed(op: OpView, source: &Type) -> Result<Option<Type>> {
     let result = op.result(0).ty();
     let (from, to) = (source.shape().unwrap_or(&[]), result.shape().unwrap_or(&[]));
     let with = |layout: Strided| laid_out(result, Some(layout.attribute()));
-    Ok(match op.opcode() {
-        tensor::CAST if source.rank().is_none() => Some(open(result)?),
-        tensor::CAST => Some(laid_out(result, layout(source).cloned())),
-        tensor::EXTRACT_SLICE => Some(subview(source, window::numbers(op), to)?),
-        tensor::RESHAPE => layout(source).is_none().then(|| laid_out(result, None)),
-        _ if is_contiguous(source) => Some(packed(result)?),
-        tensor::EXPAND_SHAPE => Some(with(Strided::of_type(source)?.expanded(to, &groups(op)))),
-        _ => {
+    Ok(match op.view_kind().ok_or_else(|| reason!("it is no view"))? {
+        View::Cast if source.rank().is_none() => Some(open(result)?),
+        View::Cast => Some(laid_out(result, layout(source).cloned())),
+        View::Window => Some(subview(source, window::numbers(op), to)?),
+        View::Reshape => layout(source).is_none().then(|| laid_out(result, None)),
+        View::Expand | View::Collapse if is_contiguous(source) => Some(packed(result)?),
+        View::Expand => Some(with(Strided::of_type(source)?.expanded(to, &groups(op)))),
+        View::Collapse => {
             let (strided, groups) = (Strided::of_type(source)?, groups(op));
             let is_stated =
                 |axis: usize| ![strided.strides[axis - 1], strided.strides[axis], from[axis]].contains(&DYNAMIC);
@@ -97,10 +97,7 @@ pub fn viewed(op: OpView, source: &Type) -> Result<Option<Type>> {
 fn written_operand(result: ValueView<'_>) -> Option<ValueView<'_>> {
     let Def::Result(op, position) = result.def() else { return None };
     let op = result.module.op(op);
-    match op.opcode() {
-        tensor::INSERT | tensor::INSERT_SLICE => Some(op.operand(1)),
-        _ => Structured::of(op)?.inits().nth(position as usize),
-    }
+    Some(op.operand(op.destination_of(position as usize)?))
 }
 
 impl Lowering<'_> {
@@ -149,23 +146,22 @@ impl Search<'_> {
 
     fn of_result(&mut self, op: OpView, position: usize) -> Result<Type> {
         let ty = op.result(position).ty();
-        match op.opcode() {
-            TO_TENSOR => Ok(op.operand(0).ty().clone()),
-            tensor::CAST | tensor::COLLAPSE_SHAPE | tensor::EXPAND_SHAPE | tensor::EXTRACT_SLICE => {
-                viewed(op, &self.type_of(op.operand(0))?)?.map_or_else(|| packed(ty), Ok)
+        match how_within(op, self.rw.settings.flag(BOUNDARIES)) {
+            Bufferize::ToTensor => Ok(op.operand(0).ty().clone()),
+            Bufferize::View(_) if op.view_kind() == Some(View::Reshape) => packed(ty),
+            Bufferize::View(_) => viewed(op, &self.type_of(op.operand(0))?)?.map_or_else(|| packed(ty), Ok),
+            Bufferize::Select => self.common(ty, &[op.operand(1), op.operand(2)]),
+            Bufferize::Conditional | Bufferize::While => self.common(ty, &incoming(op.result(position))),
+            Bufferize::For => {
+                let carried = op.received(Receiver::Arguments(0)).get(position).copied();
+                self.type_of(op.module.value(carried.ok_or_else(|| reason!("its body takes too few values"))?))
             }
-            arith::SELECT => self.common(ty, &[op.operand(1), op.operand(2)]),
-            scf::IF => self.common(ty, &[handed_on(op, 0, position)?, handed_on(op, 1, position)?]),
-            scf::FOR => {
-                self.type_of(op.module.value(arguments(op, 0).get(position + 1).copied().unwrap_or(Value::MISSING)))
-            }
-            scf::WHILE => self.type_of(handed_on(op, 0, position)?),
-            func::CALL if self.rw.settings.flag(BOUNDARIES) => {
+            Bufferize::Call => {
                 let callee = self.lowering.calls.callees.get(&op.id).map(|&callee| op.module.op(callee));
                 let declared = callee.and_then(|callee| signature(callee).ok()?.results.get(position));
                 at_boundary(self.rw, declared.unwrap_or(ty))
             }
-            tensor::PAD | tensor::RESHAPE => packed(ty),
+            Bufferize::Pad => packed(ty),
             _ if op.id.as_u32() as usize >= self.lowering.first_new_op => packed(ty),
             // As in MLIR 22, nothing is assumed of a buffer that an op further on has yet to make.
             _ => open(ty),
@@ -176,10 +172,8 @@ impl Search<'_> {
         let (module, ty) = (value.module, value.ty());
         let Some(owner) = module.block_owner(block).map(|owner| module.op(owner)) else { return open(ty) };
         let is_first = owner.entry(0) == Some(block);
-        let mut incoming = match owner.opcode() {
-            scf::FOR => vec![owner.operand(position + BOUNDS - 1), handed_on(owner, 0, position - 1)?],
-            scf::WHILE if is_first => vec![owner.operand(position), handed_on(owner, 1, position)?],
-            scf::WHILE => vec![handed_on(owner, 0, position)?],
+        let mut incoming = match owner {
+            _ if !owner.flows().is_empty() => incoming(value),
             _ if !self.rw.settings.flag(BOUNDARIES) => return open(ty),
             _ if is_first => return at_boundary(self.rw, ty),
             _ => {
@@ -197,8 +191,7 @@ impl Search<'_> {
     }
 }
 
-fn handed_on(op: OpView<'_>, region: usize, position: usize) -> Result<ValueView<'_>> {
-    let operand = yielded(op, region, position).map(|operand| op.module.op(operand.op).operand(operand.index));
-    ensure!(operand.is_some(), "a region hands on too few values");
-    Ok(operand.unwrap_or(op.result(position)))
+/// The values that may become a result or an argument of a conditional or a loop.
+fn incoming(value: ValueView<'_>) -> Vec<ValueView<'_>> {
+    value.senders().into_iter().map(|(op, index)| value.module.op(op).operand(index)).collect()
 }

@@ -24,21 +24,13 @@ pub const CAST_OF_STRUCTURED: Rule =
 pub const SPREAD_STATIC_SIZES: Rule =
     rule!(spread_static_sizes, STRUCTURED_OPS, "Casts each operand to the sizes that others state for the same loops.");
 
-/// The position of the operand that a result starts from, and whose type it has.
-pub fn destination(op: OpView, result: usize) -> Option<usize> {
-    match op.opcode() {
-        tensor::INSERT | tensor::INSERT_SLICE => Some(1),
-        _ => Some(Structured::of(op)?.inputs().len() + result),
-    }
-}
-
 /// The results of a copy of an op with destinations on other operands, unless their sizes contradict each other.
 pub fn on_operands(rw: &mut Rewriter, op: Op, mut operands: Vec<Value>) -> Result<Vec<Value>> {
     if Structured::of(rw.view(op)).is_some_and(Structured::needs_equal_sizes) {
         operands = with_sizes_spread(rw, op, operands)?;
     }
     let view = rw.view(op);
-    let inits = (0..view.results().len()).filter_map(|result| operands.get(destination(view, result)?));
+    let inits = (0..view.results().len()).filter_map(|result| operands.get(view.destination_of(result)?));
     let types: Vec<_> = inits.map(|&init| rw.type_of(init)).collect();
     let copy = like(rw, op).operands(&operands).results(&types).build();
     verify_op(rw.view(copy)).map(|()| rw.view(copy).result_ids())

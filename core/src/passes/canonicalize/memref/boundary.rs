@@ -4,7 +4,7 @@ use crate::diagnostic::ensure;
 use crate::dialects::memref::layout::Strided;
 use crate::dialects::shaped::shape_of;
 use crate::dialects::{bufferization, memref};
-use crate::ir::{DYNAMIC, Op, Opcode, Traits, Type};
+use crate::ir::{DYNAMIC, Effects, Op, Opcode, Type};
 use crate::passes::build::{arith, tensor};
 use crate::passes::canonicalize::tensor::{like, producer, replace_through_casts};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
@@ -39,7 +39,7 @@ fn load_from_tensor(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (buffer, operands) = (rw.view(op).operand(0), rw.view(op).operand_ids());
     let made = producer(buffer, TO_BUFFER)?;
     let is_unchanged =
-        made.flag("read_only") || buffer.users().all(|user| user.has(Traits::READS) || user.is(memref::DIM));
+        made.flag("read_only") || buffer.users().all(|user| user.effects() == Effects::READS || user.is(memref::DIM));
     ensure!(is_unchanged, "its buffer may be written to");
     let element = tensor::extract(rw, made.operand(0).id, &operands[1..]);
     rw.replace(op, &[element])

@@ -1,9 +1,9 @@
 //! Thins out the values that flow into, around and out of the regions of a conditional or loop.
 
-use super::{forward, is_local, terminator, types_of, with_results};
-use crate::diagnostic::{Result, ensure};
+use super::{forward, is_local, types_of, with_results};
+use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::{OpSet, scf};
-use crate::ir::{Def, Op, OpView, Value};
+use crate::ir::{self, Def, Op, OpView, Value};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,28 +27,19 @@ impl Flow {
     }
 }
 
-/// The flows between ops, each with its first operand that is handed on, and lists of values.
-fn side_by_side(senders: &[(OpView, usize)], receivers: &[&[Value]]) -> Vec<Flow> {
-    let flow = |index| Flow {
-        senders: senders.iter().map(|(sender, first)| (sender.id, first + index)).collect(),
-        receivers: receivers.iter().filter_map(|values| values.get(index)).copied().collect(),
-    };
-    (0..receivers.first().map_or(0, |values| values.len())).map(flow).collect()
-}
-
 /// An op's flows, in groups that have the same ends.
 fn flows(op: OpView) -> Result<Vec<Vec<Flow>>> {
-    let (results, first) = (op.result_ids(), terminator(op, 0)?);
-    let arguments = |region| op.body(region).map(|block| op.module.arguments(block));
-    Ok(match op.opcode() {
-        scf::FOR => vec![side_by_side(&[(op, 3), (first, 0)], &[arguments(0)?.get(1..).unwrap_or(&[]), &results])],
-        scf::IF => vec![side_by_side(&[(first, 0), (terminator(op, 1)?, 0)], &[&results])],
-        scf::WHILE => vec![
-            side_by_side(&[(op, 0), (terminator(op, 1)?, 0)], &[arguments(0)?]),
-            side_by_side(&[(first, 1)], &[arguments(1)?, &results]),
-        ],
-        _ => Vec::new(),
-    })
+    let group = |declared: &ir::Flow| {
+        let senders: Option<Vec<_>> = declared.senders.iter().map(|&sender| op.sender(sender)).collect();
+        let senders = senders.ok_or_else(|| reason!("one of its regions is empty"))?;
+        let receivers: Vec<_> = declared.receivers.iter().map(|&receiver| op.received(receiver)).collect();
+        let flow = |index| Flow {
+            senders: senders.iter().map(|sender| (sender.id, sender.forwarded().start + index)).collect(),
+            receivers: receivers.iter().filter_map(|values| values.get(index)).copied().collect(),
+        };
+        Ok((0..receivers.first().map_or(0, Vec::len)).map(flow).collect())
+    };
+    op.flows().iter().map(group).collect()
 }
 
 /// The one value that can reach a receiver, however often it is handed on.

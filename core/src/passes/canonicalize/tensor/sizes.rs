@@ -5,7 +5,6 @@ use crate::diagnostic::reason;
 use crate::dialects::shaped::shape_of;
 use crate::ir::{DYNAMIC, Def, Op, OpView, Type};
 use crate::passes::build::{Extent, arith, tensor};
-use crate::passes::canonicalize::linalg::shapes::destination;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 /// The rules that look for a size one op further up.
@@ -35,7 +34,7 @@ fn dim_of_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
 fn dim_of_destination(rw: &mut Rewriter, op: Op) -> Rewritten {
     let init = match rw.view(op).operand(0).def() {
         Def::Result(source, result) => {
-            destination(rw.view(source), result as usize).map(|at| rw.view(source).operand(at))
+            rw.view(source).destination_of(result as usize).map(|at| rw.view(source).operand(at))
         }
         _ => None,
     };

@@ -2,7 +2,6 @@
 //! as long as its caller is needed.
 
 use super::all_ops;
-use crate::dialects::func;
 use crate::dialects::func::signature;
 use crate::ir::{Attr, Attrs, Module, Op, OpView, Traits, Type, Value};
 
@@ -47,12 +46,12 @@ fn change_signature(module: &mut Module, function: Op, list: List, change: Chang
 }
 
 fn with_bodies(module: &Module) -> impl Iterator<Item = OpView<'_>> {
-    all_ops(module).filter(|op| op.is(func::FUNC) && op.entry(0).is_some())
+    all_ops(module).filter(|op| op.is_function() && op.entry(0).is_some())
 }
 
 /// Makes the users of one of `op`'s results use a new argument of the function around it.
 pub fn turn_into_argument(module: &mut Module, op: Op, result: Value) -> Option<()> {
-    let function = module.op(op).ancestors().find(|op| op.has(Traits::ISOLATED)).filter(|op| op.is(func::FUNC))?;
+    let function = module.op(op).ancestors().find(|op| op.has(Traits::ISOLATED)).filter(|op| op.is_function())?;
     let (function, entry, loc) = (function.id, function.entry(0)?, module.op(op).loc().clone());
     let ty = module.type_of(result).clone();
     change_signature(module, function, List::Arguments, Change::Add(ty.clone()))?;
@@ -63,7 +62,7 @@ pub fn turn_into_argument(module: &mut Module, op: Op, result: Value) -> Option<
 
 /// Returns one of `op`'s results, if `op` stands in a block that returns. Unused, it would be erased or never compared.
 pub fn add_result(module: &mut Module, op: Op, result: Value) {
-    let end = module.op(op).block().and_then(|block| module.last_op(block)).filter(|end| end.is(func::RETURN));
+    let end = module.op(op).block().and_then(|block| module.last_op(block)).filter(|end| end.is_return());
     let Some((end, function)) = end.and_then(|end| Some((end, end.parent()?))) else { return };
     let (mut returned, end, ty) = (end.operand_ids(), end.id, module.type_of(result).clone());
     if returns(function).len() == 1 && change_signature(module, function.id, List::Results, Change::Add(ty)).is_some() {
@@ -73,7 +72,7 @@ pub fn add_result(module: &mut Module, op: Op, result: Value) {
 }
 
 fn returns(function: OpView) -> Vec<Op> {
-    function.children().filter(|op| op.is(func::RETURN)).map(|op| op.id).collect()
+    function.children().filter(|op| op.is_return()).map(|op| op.id).collect()
 }
 
 pub fn results(module: &Module) -> Vec<Position> {

@@ -1,0 +1,96 @@
+//! Lists each op that neither runs nor says in its row why not. It runs the ops that the file tests hold, one at a time.
+
+use super::held::Held;
+use super::plan::{Step, plan};
+use super::scalar::element_of;
+use super::word::Word;
+use super::{Machine, Observer, Site, Tensor, control};
+use crate::diagnostic::{Result, refuse};
+use crate::dialects::{GRAMMAR, Row, rows, tosa, verify};
+use crate::ir::{Control, DYNAMIC, Module, OpView, Opcode, Traits, Type, ValueView};
+use crate::text::{ParseOptions, parse};
+use rustc_hash::FxHashSet;
+use std::path::Path;
+
+struct Brief;
+
+impl Observer for Brief {
+    fn is_watching(&self) -> bool {
+        false
+    }
+
+    fn show(&mut self, _: Site, _: &Tensor) {}
+
+    fn step_limit(&self) -> u64 {
+        100_000
+    }
+
+    fn elided(&mut self, _: OpView, _: &Type) -> Result<Tensor> {
+        refuse!("it is elided")
+    }
+}
+
+/// Gives a value that number in every place, and 1 for each dynamic size.
+fn fill(machine: &mut Machine, value: ValueView, number: i64) -> Result {
+    let ty = value.ty();
+    let sizes = tosa::shape_rank(ty).map_or_else(|| ty.shape().unwrap_or(&[]).to_vec(), |entries| vec![entries as i64]);
+    let sizes = sizes.into_iter().map(|size| if size == DYNAMIC { 1 } else { size as usize }).collect();
+    let tensor = machine.filled(element_of(ty), sizes, &Word::int(number))?;
+    machine.frame.set(value.id, Held::of(tensor, ty));
+    Ok(())
+}
+
+/// Runs an op after the constants of its block, with `number` throughout every other value that it may need.
+fn run(module: &Module, steps: &[Step], step: &Step, number: i64) -> Result {
+    let mut observer = Brief;
+    let mut machine = Machine::new(module, &mut observer);
+    let operands = || module.preorder(step.op.id).into_iter().flat_map(|op| module.op(op).operands());
+    operands().try_for_each(|operand| fill(&mut machine, operand, number))?;
+    let is_needed = |op: OpView| op.has(Traits::CONSTANT) && operands().any(|operand| operand.id == op.result(0).id);
+    steps.iter().filter(|earlier| is_needed(earlier.op)).try_for_each(|constant| machine.run_step(constant))?;
+    machine.point = step.op.parent().filter(|parent| parent.has(Traits::SCALAR_BODY)).map(|_| vec![0; 8]);
+    match step.op.control() {
+        Some(Control::Branch) => control::jump(machine.operands(step)?).map(drop),
+        _ => machine.run_step(step),
+    }
+}
+
+fn run_ops_under(path: &Path, untried: &mut FxHashSet<Opcode>) {
+    if path.is_dir() {
+        return path.read_dir().unwrap().for_each(|entry| run_ops_under(&entry.unwrap().path(), untried));
+    }
+    let text = std::fs::read_to_string(path).unwrap_or_default();
+    for source in text.split("// -----").filter(|_| path.extension().is_some_and(|it| it == "mlir")) {
+        let Ok(parsed) = parse(source, 0..source.len(), &GRAMMAR, ParseOptions::default()) else { continue };
+        let module = &parsed.module;
+        let ops = module.preorder(module.root);
+        if !ops.iter().any(|&op| untried.contains(&module.op(op).opcode())) || verify(module).is_err() {
+            continue;
+        }
+        for block in ops.iter().flat_map(|&op| module.op(op).regions()).flat_map(|&region| plan(module, region, false))
+        {
+            for step in &block.steps {
+                if untried.contains(&step.op.opcode())
+                    && [1, 0].into_iter().any(|number| run(module, &block.steps, step, number).is_ok())
+                {
+                    untried.remove(&step.op.opcode());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_op_runs_or_says_why_not() {
+    // A symbol is only looked up, and the op around a return or a yield takes its operands.
+    let must_run = |row: &&&Row| {
+        row.never_runs.is_none()
+            && row.spec.attribute("sym_name").is_none()
+            && !matches!(row.spec.interfaces.control, Some(Control::Return | Control::Yield))
+    };
+    let mut untried = rows().iter().filter(must_run).map(|row| row.spec.opcode).collect();
+    for folder in ["../tests/files", "../tests/programs", "fixtures"] {
+        run_ops_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &mut untried);
+    }
+    assert!(untried.is_empty(), "these ops do not run, or no test has an example of them: {untried:?}");
+}

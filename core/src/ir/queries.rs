@@ -1,0 +1,172 @@
+//! Asks an op for the interfaces that its row declares. An op without a row has none, and may have any effect.
+
+use super::{
+    Control, Def, Destinations, Effects, Flow, Interfaces, Op, OpView, Receiver, RegionBranch, Sender, Traits, Type,
+    Value, ValueView, View,
+};
+use std::ops::Range;
+
+/// Memory.
+impl OpView<'_> {
+    fn interfaces(self) -> &'static Interfaces {
+        self.kind().spec().map_or(&Interfaces::NONE, |spec| &spec.interfaces)
+    }
+
+    /// What the op itself may do, apart from the ops within it.
+    pub fn effects(self) -> Effects {
+        let is_pure =
+            self.has(Traits::PURE) || (self.has(Traits::PURE_ON_TENSORS) && !self.operand_types().any(Type::is_memref));
+        match self.interfaces().effects {
+            _ if is_pure => Effects::empty(),
+            undeclared if undeclared.is_empty() => Effects::all(),
+            declared => declared,
+        }
+    }
+
+    /// Whether the op and those within it have no effects but these.
+    fn does_at_most(self, allowed: Effects) -> bool {
+        allowed.contains(self.effects()) && self.children().all(|child| child.does_at_most(allowed))
+    }
+
+    /// Whether the op does nothing but compute its results.
+    pub fn is_pure(self) -> bool {
+        self.does_at_most(Effects::empty())
+    }
+
+    /// Whether the op may go once its results are unused.
+    pub fn is_removable(self) -> bool {
+        self.does_at_most(Effects::READS | Effects::ALLOCATES)
+    }
+
+    pub fn may_write(self) -> bool {
+        !self.does_at_most(Effects::all() - Effects::WRITES)
+    }
+
+    /// Whether erasing the op would change nothing.
+    pub fn is_dead(self) -> bool {
+        self.results().all(|result| !result.is_used()) && !self.has(Traits::TERMINATOR) && self.is_removable()
+    }
+}
+
+/// Elements.
+impl OpView<'_> {
+    pub fn view_kind(self) -> Option<View> {
+        self.interfaces().view
+    }
+
+    /// The positions of the operands that the results start from. There are none unless the op is in destination style.
+    pub fn destinations(self) -> Range<usize> {
+        let count = self.operands().len();
+        match self.interfaces().destinations {
+            Some(Destinations::Slot(name)) => self.slot_range(name),
+            Some(Destinations::SecondHalf) => count / 2..count,
+            None => count..count,
+        }
+    }
+
+    /// The position of the operand that a result starts from, and whose type it has.
+    pub fn destination_of(self, result: usize) -> Option<usize> {
+        self.destinations().nth(result)
+    }
+
+    /// How many of the first operands are read element by element, if the op is elementwise.
+    pub fn mapped_operands(self) -> usize {
+        self.operands().len().saturating_sub(self.interfaces().parameters)
+    }
+}
+
+/// Control flow.
+impl<'m> OpView<'m> {
+    pub fn control(self) -> Option<Control> {
+        self.interfaces().control
+    }
+
+    pub fn is_function(self) -> bool {
+        matches!(self.control(), Some(Control::Function))
+    }
+
+    pub fn is_call(self) -> bool {
+        matches!(self.control(), Some(Control::Call))
+    }
+
+    pub fn is_return(self) -> bool {
+        matches!(self.control(), Some(Control::Return))
+    }
+
+    /// The name of the function that a call calls.
+    pub fn callee(self) -> Option<&'m str> {
+        self.is_call().then(|| self.attr("callee")?.as_symbol())?
+    }
+
+    fn region_branch(self) -> Option<&'static RegionBranch> {
+        match self.control()? {
+            Control::Regions(branch) => Some(branch),
+            _ => None,
+        }
+    }
+
+    pub fn is_loop(self) -> bool {
+        self.region_branch().is_some_and(|branch| branch.is_loop)
+    }
+
+    /// Whether the op runs at most one of its regions, once.
+    pub fn is_conditional(self) -> bool {
+        self.region_branch().is_some_and(|branch| !branch.is_loop)
+    }
+
+    /// See [`RegionBranch::counters`].
+    pub fn counters(self) -> usize {
+        self.region_branch().map_or(0, |branch| branch.counters)
+    }
+
+    pub fn flows(self) -> &'static [Flow] {
+        self.region_branch().map_or(&[], |branch| branch.flows)
+    }
+
+    /// The positions of the operands in the last slot, which a yield, or an op that runs regions, hands on.
+    pub fn forwarded(self) -> Range<usize> {
+        let last = self.kind().spec().and_then(|spec| spec.operands.last());
+        last.map_or(0..0, |slot| self.slot_range(slot.name))
+    }
+
+    /// The op whose [`Self::forwarded`] operands a sender of this op stands for; `None` for an empty region.
+    pub fn sender(self, sender: Sender) -> Option<Self> {
+        match sender {
+            Sender::Operands => Some(self),
+            Sender::End(region) => self.module.last_op(self.entry(region)?),
+        }
+    }
+
+    pub fn received(self, receiver: Receiver) -> Vec<Value> {
+        match receiver {
+            Receiver::Results => self.result_ids(),
+            Receiver::Arguments(region) => {
+                let arguments = self.entry(region).into_iter().flat_map(|block| self.module.arguments(block));
+                arguments.skip(if region == 0 { self.counters() } else { 0 }).copied().collect()
+            }
+        }
+    }
+}
+
+impl ValueView<'_> {
+    /// For a result or a region's argument of an op that runs regions, the operands that may become it, each as its op and its position.
+    pub fn senders(self) -> Vec<(Op, usize)> {
+        let Some((owner, receiver, position)) = self.as_receiver() else { return Vec::new() };
+        let flows = owner.flows().iter().filter(|flow| flow.receivers.contains(&receiver));
+        let senders = flows.flat_map(|flow| flow.senders).filter_map(|&sender| owner.sender(sender));
+        senders.filter_map(|sender| Some((sender.id, sender.forwarded().nth(position)?))).collect()
+    }
+
+    fn as_receiver(&self) -> Option<(OpView<'_>, Receiver, usize)> {
+        match self.def() {
+            Def::Result(op, position) => Some((self.module.op(op), Receiver::Results, position as usize)),
+            Def::Argument(block, position) => {
+                let owner = self.module.op(self.module.block_owner(block)?);
+                let region = (0..owner.regions().len()).find(|&region| owner.entry(region) == Some(block))?;
+                let counters = if region == 0 { owner.counters() } else { 0 };
+                Some((owner, Receiver::Arguments(region), (position as usize).checked_sub(counters)?))
+            }
+            Def::Pending => None,
+        }
+    }
+}
