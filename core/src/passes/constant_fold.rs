@@ -24,9 +24,12 @@ pub static PASS: Pass = Pass {
 const AGGRESSIVE: &str = "aggressive-reduce-constant";
 
 const RULES: &[Rule] = &[
-    rule!(invert_constant, [tosa::RECIPROCAL], "Computes the reciprocals of a constant that nothing else uses."),
-    rule!(transpose_constant, [tosa::TRANSPOSE], "Reorders the elements of a constant that nothing else uses."),
-    rule!(reduce_constant, REDUCTIONS, "Computes a reduction of a constant of integers."),
+    rule!(invert_constant, [tosa::RECIPROCAL], "Computes the reciprocals of a constant that nothing else uses.")
+        .answers_to("TosaFoldConstantReciprocal"),
+    rule!(transpose_constant, [tosa::TRANSPOSE], "Reorders the elements of a constant that nothing else uses.")
+        .answers_to("TosaFoldConstantTranspose"),
+    rule!(reduce_constant, REDUCTIONS, "Computes a reduction of a constant of integers.")
+        .answers_to("ReduceConstantOptimization"),
 ];
 
 fn invert_constant(rw: &mut Rewriter, op: Op) -> Rewritten {

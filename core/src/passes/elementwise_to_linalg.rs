@@ -5,7 +5,7 @@ use super::{Pass, Scope, lower};
 use crate::diagnostic::reason;
 use crate::dialects::OpSet;
 use crate::ir::{AffineMap, Op, OpView, Ranked, Traits, Type};
-use crate::rewrite::{Legality, Rewriter, Rewritten, rule};
+use crate::rewrite::{Legality, Rewriter, Rewritten, TypeConversion, rule};
 
 pub static PASS: Pass = Pass {
     name: "convert-elementwise-to-linalg",
@@ -14,9 +14,14 @@ pub static PASS: Pass = Pass {
     scope: Scope::Any,
     options: &[],
     lowers: false,
-    rules: &[&[rule!(map_over_elements, OPS, "Becomes a linalg.generic whose body is the same op on scalars.")]],
+    rules: &[&[rule!(
+        Converting(map_over_elements),
+        OPS,
+        "Becomes a linalg.generic whose body is the same op on scalars."
+    )
+    .answers_to("ConvertAnyElementwiseMappableOpOnRankedTensors")]],
     run: |rw, root, rules| {
-        let must_go = |op: OpView| !rules.for_op(op).is_empty() && op.operand_types().any(is_ranked_tensor);
+        let must_go = |op: OpView| rules.cover(op) && op.operand_types().any(is_ranked_tensor);
         lower(&PASS, rw, root, rules, &|op| if must_go(op) { Legality::Illegal } else { Legality::Legal })
     },
 };
@@ -27,10 +32,11 @@ fn is_ranked_tensor(ty: &Type) -> bool {
     ty.is_tensor() && ty.rank().is_some()
 }
 
-fn map_over_elements(rw: &mut Rewriter, op: Op) -> Rewritten {
+fn map_over_elements(rw: &mut Rewriter, op: Op, conversion: &mut TypeConversion) -> Rewritten {
+    let inputs: Vec<_> = rw.view(op).operand_ids().into_iter().map(|operand| conversion.target(rw, operand)).collect();
     let view = rw.view(op);
     let (opcode, attrs) = (view.opcode(), view.attrs().clone());
-    let inputs: Vec<_> = view.operands().map(|operand| rw.latest(operand.id)).collect();
+
     let results = view.results().map(|result| result.ranked()).collect::<Result<Vec<_>, _>>()?;
     let rank = view.result(0).ranked()?.rank();
     let map = |ty: &Type| match ty.shaped() {

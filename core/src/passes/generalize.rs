@@ -22,7 +22,8 @@ const RULES: &[Rule] = &[rule!(
     generalize,
     OpSet::Where(|row| row.loop_nest.is_some() && row.spec.opcode != linalg::GENERIC),
     "Becomes a linalg.generic with the same operands, indexing maps, loops and body."
-)];
+)
+.answers_to("LinalgGeneralizationPattern")];
 
 fn generalize(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);

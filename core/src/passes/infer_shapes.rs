@@ -5,7 +5,11 @@ use crate::diagnostic::{Result, reason};
 use crate::dialects::{row, tensor, tosa, verify_op};
 use crate::ir::{Block, DYNAMIC, Op, OpView, Traits, Type, Value};
 use crate::limits;
-use crate::rewrite::{Rewriter, Rules};
+use crate::rewrite::{Rewriter, Rule, Rules};
+
+const INFER_SHAPE: Rule = Rule::step("infer_shape", "Gives a result the most exact shape that its operands allow.");
+const CAST_BACK: Rule =
+    Rule::step("cast_back", "Casts a sharpened result to its old type, for users that need that type.");
 
 pub static PASS: Pass = Pass {
     name: "tosa-infer-shapes",
@@ -14,7 +18,7 @@ pub static PASS: Pass = Pass {
     scope: Scope::Function,
     options: &[],
     lowers: false,
-    rules: &[],
+    rules: &[&[INFER_SHAPE, CAST_BACK]],
     run,
 };
 
@@ -22,7 +26,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     let mut inference = Inference { rw, old_types: Vec::new(), repeated_ops: 0 };
     inference.within(function)?;
     for (op, value, old) in inference.old_types {
-        rw.working_on(op, "cast_back", |rw| {
+        rw.working_on(op, &CAST_BACK, |rw| {
             cast_back(rw, value, &old);
             Ok(())
         })?;
@@ -128,7 +132,7 @@ impl Inference<'_> {
     }
 
     fn retype(&mut self, op: Op, value: Value, ty: Type) -> Result {
-        self.rw.working_on(op, "infer_shape", |rw| {
+        self.rw.working_on(op, &INFER_SHAPE, |rw| {
             rw.set_type(value, ty);
             Ok(())
         })

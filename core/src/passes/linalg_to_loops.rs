@@ -25,7 +25,7 @@ const RULES: &[Rule] = &[rule!(
     write_out_loops,
     STRUCTURED_OPS,
     "Becomes one scf.for for each loop, around a load of each element that the body reads, the body, and a store of each that it yields.",
-)];
+).answers_to("LinalgRewritePattern")];
 
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     rewrite_greedily(rw, root, rules, Greedy::default())?;
@@ -40,7 +40,7 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     let Some(&first) = left.first() else { return Ok(()) };
     let remark = reason!("{} leaves {} on tensors: loops need buffers", PASS.name, counted(left.len(), "linalg op"))
         .help(format!("run one-shot-bufferize before {}", PASS.name));
-    rw.working_on(first, PASS.name, |rw| {
+    rw.concerning(first, |rw| {
         rw.tell(Severity::Remark, remark);
         Ok(())
     })

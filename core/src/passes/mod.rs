@@ -21,6 +21,7 @@ mod reconcile_casts;
 mod reduce_transposes;
 mod scf_to_cf;
 mod signless;
+mod signs;
 mod symbols;
 mod tosa_to_arith;
 mod tosa_to_linalg;
@@ -35,7 +36,7 @@ pub use pass::{OptionKind, Pass, PassOption, Scope};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::{self, tosa};
 use crate::ir::{DYNAMIC, Op, OpView, Traits, Type};
-use crate::rewrite::{Legality, Rewriter, Rules, convert};
+use crate::rewrite::{Legality, Rewriter, Rules, TypeConverter, convert};
 
 pub static PASSES: &[&Pass] = &[
     &canonicalize::PASS,
@@ -84,7 +85,19 @@ pub fn remover(op: OpView) -> Option<&'static str> {
 
 /// Runs the conversion driver for `pass`, and words the error if an op is left that may not stay.
 fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result {
-    convert(rw, root, rules, legality).map_err(|stuck| {
+    lower_converting(pass, rw, root, rules, &TypeConverter::KEEP, legality)
+}
+
+/// As [`lower`], for a pass whose rules change types.
+fn lower_converting(
+    pass: &Pass,
+    rw: &mut Rewriter,
+    root: Op,
+    rules: &Rules,
+    converter: &'static TypeConverter,
+    legality: &dyn Fn(OpView) -> Legality,
+) -> Result {
+    convert(rw, root, rules, converter, legality).map_err(|stuck| {
         let op = rw.view(stuck.op);
         let reason = stuck.reason.unwrap_or_else(|| match remover(op) {
             Some(other) => reason!("that is the job of {other}").help(format!("run {other} before {}", pass.name)),
@@ -110,7 +123,15 @@ pub fn inferred_types(op: OpView) -> impl Iterator<Item = Option<Type>> {
     })
 }
 
-/// As [`lower`], where every op that has a rule must go, and no other is touched.
-fn lower_only_its_ops(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
-    lower(pass, rw, root, rules, &|op| if rules.for_op(op).is_empty() { Legality::Legal } else { Legality::Illegal })
+/// As [`lower_converting`], where every op that has a rule must go, and no other is touched.
+fn lower_only_its_ops(
+    pass: &Pass,
+    rw: &mut Rewriter,
+    root: Op,
+    rules: &Rules,
+    converter: &'static TypeConverter,
+) -> Result {
+    lower_converting(pass, rw, root, rules, converter, &|op| {
+        if rules.cover(op) { Legality::Illegal } else { Legality::Legal }
+    })
 }

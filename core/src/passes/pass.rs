@@ -15,7 +15,7 @@ pub struct Pass {
     pub options: &'static [PassOption],
     /// Whether its rules take ops out of their dialect, so that it is the pass to suggest for them.
     pub lowers: bool,
-    /// The rules, in one list for each family of ops.
+    /// The rules, in one list for each family of ops, and the steps that the pass takes by itself.
     pub rules: &'static [&'static [Rule]],
     /// Runs on one op of the pass's scope.
     pub run: fn(&mut Rewriter, Op, &Rules) -> Result,

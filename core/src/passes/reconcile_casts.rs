@@ -4,8 +4,10 @@ use super::{Pass, Scope};
 use crate::diagnostic::Result;
 use crate::dialects::builtin;
 use crate::ir::{Op, OpView, Opcode, Value};
-use crate::rewrite::{Rewriter, Rules};
+use crate::rewrite::{Rewriter, Rule, Rules};
 use rustc_hash::FxHashSet;
+
+const CANCEL_CASTS: Rule = Rule::step("cancel_casts", "Removes casts that end at the types that they started from.");
 
 pub static PASS: Pass = Pass {
     name: "reconcile-unrealized-casts",
@@ -14,7 +16,7 @@ pub static PASS: Pass = Pass {
     scope: Scope::Any,
     options: &[],
     lowers: false,
-    rules: &[],
+    rules: &[&[CANCEL_CASTS]],
     run,
 };
 
@@ -34,7 +36,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
         let first = chain.find(|first| first.operand_types().eq(last.result_types()));
         let is_own = |value: &Value| last.result_ids().contains(value);
         if let Some(inputs) = first.map(OpView::operand_ids).filter(|inputs| !inputs.iter().any(is_own)) {
-            rw.working_on(cast, "cancel_casts", |rw| rw.replace(cast, &inputs))?;
+            rw.working_on(cast, &CANCEL_CASTS, |rw| rw.replace(cast, &inputs))?;
         }
     }
     let has_real_user = |cast: OpView| cast.results().flat_map(|result| result.users()).any(|user| !user.is(CAST));

@@ -19,14 +19,17 @@ pub static PASS: Pass = Pass {
 };
 
 const RULES: &[Rule] = &[
-    rule!(flatten_for, [scf::FOR], "Becomes a block that tests the counter, and a body that steps it and jumps back."),
-    rule!(flatten_if, [scf::IF], "Becomes a branch to one of two blocks, which meet again in a third."),
-    rule!(flatten_while, [scf::WHILE], "Becomes a block that tests the condition, and a body that jumps back to it."),
+    rule!(flatten_for, [scf::FOR], "Becomes a block that tests the counter, and a body that steps it and jumps back.")
+        .answers_to("ForLowering"),
+    rule!(flatten_if, [scf::IF], "Becomes a branch to one of two blocks, which meet again in a third.")
+        .answers_to("IfLowering"),
+    rule!(flatten_while, [scf::WHILE], "Becomes a block that tests the condition, and a body that jumps back to it.")
+        .answers_to("WhileLowering"),
 ];
 
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     for op in rw.module().preorder(root).into_iter().map(|op| rw.view(op)) {
-        let is_structured = |op: OpView| !rules.for_op(op).is_empty();
+        let is_structured = |op: OpView| rules.cover(op);
         let holder = op.parent().filter(|&parent| is_structured(op) && !is_structured(parent));
         if let Some(holder) = holder.filter(|holder| holder.has(Traits::SINGLE_BLOCK)) {
             let (name, around) = (op.name(), holder.name());

@@ -5,7 +5,7 @@ use super::{Pass, Scope, lower_only_its_ops};
 use crate::diagnostic::{Result, reason, refuse};
 use crate::dialects::{find_symbol, ml_program, tosa};
 use crate::ir::{Attr, Op, OpView, Type};
-use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+use crate::rewrite::{Rewriter, Rewritten, Rule, TypeConverter, rule};
 
 pub static PASS: Pass = Pass {
     name: "tosa-to-mlprogram",
@@ -15,13 +15,14 @@ pub static PASS: Pass = Pass {
     options: &[],
     lowers: true,
     rules: &[RULES],
-    run: |rw, root, rules| lower_only_its_ops(&PASS, rw, root, rules),
+    run: |rw, root, rules| lower_only_its_ops(&PASS, rw, root, rules, &TypeConverter::KEEP),
 };
 
 const RULES: &[Rule] = &[
-    rule!(lower_variable, [tosa::VARIABLE], "Declares a private, mutable global with the same name and first value."),
-    rule!(lower_variable_read, [tosa::VARIABLE_READ], "Loads from the global."),
-    rule!(lower_variable_write, [tosa::VARIABLE_WRITE], "Stores to the global."),
+    rule!(lower_variable, [tosa::VARIABLE], "Declares a private, mutable global with the same name and first value.")
+        .answers_to("VariableOpConverter"),
+    rule!(lower_variable_read, [tosa::VARIABLE_READ], "Loads from the global.").answers_to("VariableReadOpConverter"),
+    rule!(lower_variable_write, [tosa::VARIABLE_WRITE], "Stores to the global.").answers_to("VariableWriteOpConverter"),
 ];
 
 fn lower_variable(rw: &mut Rewriter, op: Op) -> Rewritten {

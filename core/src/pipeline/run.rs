@@ -58,10 +58,9 @@ pub fn run_pass(
 ) -> (Finished, Result) {
     let pass = scheduled.pass;
     let (roots, rules) = (anchors(&module, scheduled), Rules::new(pass.all_rules()));
-    let mut rw = Rewriter::new(module, pass.name, scheduled.settings.clone(), as_mlir_22);
-    rw.detail = detail;
+    let mut rw = Rewriter::new(module, scheduled.settings.clone(), as_mlir_22, detail);
     let outcome = roots.into_iter().try_for_each(|root| (pass.run)(&mut rw, root, &rules));
-    let finished = rw.finish();
+    let (finished, outcome) = rw.finish(outcome);
     let check = |()| {
         dialects::verify(&finished.module).map_err(|reason| {
             reason

@@ -32,6 +32,7 @@ impl Rewriter {
     }
 
     pub fn append_block(&mut self, region: Region, arguments: &[Type]) -> Block {
+        self.region_changed(region);
         let block = self.module.create_block();
         self.module.append_block(region, block);
         for ty in arguments {
@@ -107,9 +108,10 @@ impl OpBuilder<'_> {
 impl Rewriter {
     fn insert_new(&mut self, mut new: NewOp) -> Op {
         self.pool.share(&mut new);
+        new.regions.iter().for_each(|&region| self.region_changed(region));
         let op = self.module.create_op(new);
         self.place(op);
-        self.record(op, Change::CreatedFrom(self.cause.1));
+        self.log.record(op, Change::CreatedFrom(self.log.cause.1));
         op
     }
 }

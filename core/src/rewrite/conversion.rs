@@ -1,12 +1,23 @@
 //! The conversion driver: visits each op once, top down, and rewrites those that the pass does not allow to stay.
+//!
+//! A replaced op stays, with its users, until the conversion ends, so folders and rules see the ops that they expect
+//! around their own. That decides what folds, and so what is printed. Where a replacement has another type than the
+//! result that it stands for, the users that are left get a cast from the pass's [`TypeConverter`].
 
-use super::deferred::Deferred;
-use super::fold::{FOLD, Folding};
-use super::{Rewriter, Rules};
+use super::fold::{FOLD, Folding, MOST_IN_PLACE_FOLDS};
+use super::log::{Change, Reader};
+use super::{Rewriter, Rule, Rules, TypeConversion, TypeConverter};
 use crate::diagnostic::{Reason, Result, ensure, reason};
 use crate::ir::{Dominance, Op, OpView};
 use crate::limits;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::borrow::Cow;
+
+pub(super) const CAST_TO_OLD_TYPE: Rule = Rule::step(
+    "cast_to_old_type",
+    "Casts a converted value back to its old type, for the users that were not converted.",
+);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Legality {
@@ -24,28 +35,31 @@ pub struct Stuck {
     pub reason: Option<Reason>,
 }
 
-pub fn convert(rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result<(), Stuck> {
+pub fn convert(
+    rw: &mut Rewriter,
+    root: Op,
+    rules: &Rules,
+    converter: &'static TypeConverter,
+    legality: &dyn Fn(OpView) -> Legality,
+) -> Result<(), Stuck> {
     let mut ops = Vec::new();
     in_dominance_order(rw.view(root), &mut ops);
-    rw.deferred = Some(Deferred::default());
-    let conversion = Conversion { rules, legality };
-    let logged = rw.log.len();
-    for op in ops {
-        conversion.legalize(rw, op, 0)?;
-        rw.trim_log(logged);
-    }
-    rw.commit();
-    Ok(())
+    let mut driver = Driver::new(rules, converter, legality);
+    let logged = rw.log.position();
+    rw.read_by(Reader::ConversionDriver, |rw| {
+        ops.into_iter().try_for_each(|op| driver.legalize(rw, op, 0).map(|()| rw.log.trim(logged)))
+    })?;
+    driver.commit(rw).map_err(|reason| Stuck { op: root, reason: Some(reason) })
 }
 
-/// Rewrites each op that has a rule, from the last to the first and from the inside out.
+/// Rewrites each op that has a rule, from the last to the first and from the inside out, and removes it at once.
 ///
 /// For rules that split blocks: in this order an op moves once for each op around it, not for each op before it.
 pub fn convert_last_first(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
-    let conversion = Conversion { rules, legality: &|_| Legality::Illegal };
+    let mut driver = Driver::new(rules, &TypeConverter::KEEP, &|_| Legality::Illegal);
     for op in rw.module().preorder(root).into_iter().rev() {
-        if !rules.for_op(rw.view(op)).is_empty()
-            && let Err(Some(reason)) = conversion.rewrite(rw, op)
+        if rules.cover(rw.view(op))
+            && let Err(Some(reason)) = driver.rewrite(rw, op)
         {
             return Err(reason.at(rw.view(op).span()));
         }
@@ -68,48 +82,105 @@ pub fn in_dominance_order(op: OpView, ops: &mut Vec<Op>) {
     }
 }
 
-struct Conversion<'a> {
+struct Driver<'a> {
     rules: &'a Rules,
     legality: &'a dyn Fn(OpView) -> Legality,
+    types: TypeConversion,
+    /// The ops that go when the conversion ends.
+    replaced: IndexSet<Op, FxBuildHasher>,
 }
 
-impl Conversion<'_> {
-    fn legalize(&self, rw: &mut Rewriter, op: Op, depth: usize) -> Result<(), Stuck> {
-        if (self.legality)(rw.view(op)) == Legality::Legal || rw.is_replaced(op) {
+impl<'a> Driver<'a> {
+    fn new(rules: &'a Rules, converter: &'static TypeConverter, legality: &'a dyn Fn(OpView) -> Legality) -> Self {
+        Self { rules, legality, types: TypeConversion::new(converter), replaced: IndexSet::default() }
+    }
+
+    /// Whether the op is gone, or will be when the conversion ends.
+    fn is_replaced(&self, op: OpView) -> bool {
+        let is_erased = op.block().is_none() && op.id != op.module.root;
+        is_erased || std::iter::once(op).chain(op.ancestors()).any(|outer| self.replaced.contains(&outer.id))
+    }
+
+    fn legalize(&mut self, rw: &mut Rewriter, op: Op, depth: usize) -> Result<(), Stuck> {
+        if (self.legality)(rw.view(op)) == Legality::Legal || self.is_replaced(rw.view(op)) {
             return Ok(());
         }
         let stuck = |reason| Stuck { op, reason: Some(reason) };
         if depth > limits::NESTING {
             return Err(stuck(reason!("rewriting it goes on past the limit of {} levels", limits::NESTING)));
         }
-        let logged = rw.log.len();
+        let logged = rw.log.position();
         if let Err(reason) = self.rewrite(rw, op) {
+            rw.ensure_intact().map_err(stuck)?;
             return if (self.legality)(rw.view(op)) == Legality::Illegal { Err(Stuck { op, reason }) } else { Ok(()) };
         }
+        self.note_replacements(rw, logged);
         rw.check_growth().map_err(stuck)?;
-        rw.created_since(logged).collect::<Vec<_>>().into_iter().try_for_each(|op| self.legalize(rw, op, depth + 1))
+        rw.log.created_since(logged).collect::<Vec<_>>().into_iter().try_for_each(|op| self.legalize(rw, op, depth + 1))
     }
 
-    /// Says whether the op was replaced. A fold is taken back unless the pass allows, or can rewrite, its constants.
-    fn fold(&self, rw: &mut Rewriter, op: Op) -> Result<bool> {
-        let logged = rw.log.len();
-        let Folding::To(values) = rw.fold_fully(op) else { return Ok(false) };
-        let is_welcome = |made: OpView| (self.legality)(made) == Legality::Legal || !self.rules.for_op(made).is_empty();
-        ensure!(rw.created_since(logged).all(|made| is_welcome(rw.view(made))), "it folds to an op that may not stay");
-        rw.replace(op, &values).map(|()| true)
-    }
-
-    fn rewrite(&self, rw: &mut Rewriter, op: Op) -> Result<(), Option<Reason>> {
-        if rw.working_on(op, FOLD, |rw| self.fold(rw, op)).unwrap_or(false) {
-            return Ok(());
-        }
-        let mut declined = None;
-        for rule in self.rules.for_op(rw.view(op)) {
-            match rw.apply(rule, op) {
-                Ok(()) => return Ok(()),
-                Err(reason) => declined = Some(reason),
+    fn rewrite(&mut self, rw: &mut Rewriter, op: Op) -> Result<(), Option<Reason>> {
+        for _ in 0..MOST_IN_PLACE_FOLDS {
+            match rw.working_on(op, &FOLD, |rw| self.fold(rw, op)) {
+                Ok(Folding::To(_)) => return Ok(()),
+                Ok(Folding::InPlace) => {}
+                Ok(Folding::Nothing) | Err(_) => break,
             }
         }
-        Err(declined)
+        let logged = rw.log.position();
+        self.rules.apply(rw, op, &mut self.types, |rw, types| ensure_no_circle(rw, types, logged))
     }
+
+    /// A fold is taken back unless the pass allows, or can rewrite, its constants.
+    fn fold(&self, rw: &mut Rewriter, op: Op) -> Result<Folding> {
+        let logged = rw.log.position();
+        let folding = rw.fold_once(op);
+        if let Folding::To(values) = &folding {
+            let is_welcome = |made: OpView| (self.legality)(made) == Legality::Legal || self.rules.cover(made);
+            ensure!(
+                rw.log.created_since(logged).all(|made| is_welcome(rw.view(made))),
+                "it folds to an op that may not stay"
+            );
+            rw.replace(op, values)?;
+            ensure_no_circle(rw, &self.types, logged)?;
+        }
+        Ok(folding)
+    }
+
+    fn note_replacements(&mut self, rw: &Rewriter, logged: usize) {
+        for event in rw.log.since(logged).filter(|event| rw.view(event.op).block().is_some()) {
+            if let Change::ReplacedBy(values) = &event.change {
+                rw.view(event.op).results().zip(values).for_each(|(old, &new)| self.types.replace(old.id, new));
+            }
+            self.replaced.extend(matches!(event.change, Change::ReplacedBy(_) | Change::Erased).then_some(event.op));
+        }
+    }
+
+    /// Redirects the users of replaced ops, erases those ops, and drops the casts that cancel.
+    fn commit(mut self, rw: &mut Rewriter) -> Result {
+        for &op in &self.replaced {
+            for result in rw.view(op).result_ids() {
+                if self.types.latest(result) != result && rw.value(result).users().any(|user| !self.is_replaced(user)) {
+                    let value = rw.working_on(op, &CAST_TO_OLD_TYPE, |rw| {
+                        Ok(self.types.source(rw, result, &rw.type_of(result)))
+                    })?;
+                    rw.module.replace_all_uses(result, value);
+                }
+            }
+        }
+        self.replaced.into_iter().for_each(|op| rw.module.erase(op));
+        self.types.reconcile(rw);
+        Ok(())
+    }
+}
+
+/// Where control never gets, an op may be replaced by a value that its own result has come to stand for.
+fn ensure_no_circle(rw: &Rewriter, types: &TypeConversion, logged: usize) -> Result {
+    for event in rw.log.since(logged) {
+        if let Change::ReplacedBy(values) = &event.change {
+            let mut makers = values.iter().filter_map(|&value| rw.value(types.latest(value)).defining_op());
+            ensure!(makers.all(|maker| maker.id != event.op), "it is computed from itself");
+        }
+    }
+    Ok(())
 }

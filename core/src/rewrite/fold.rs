@@ -1,14 +1,15 @@
 //! Runs an op's folder, and makes ops of the constants that it gives.
 
-use super::{Change, Rewriter};
+use super::{Change, Rewriter, Rule};
 use crate::dialects::{self, Folded};
 use crate::ir::{Attr, Op, OpView, Traits, Type, Value};
 
-/// The rule that the log names for a fold.
-pub(super) const FOLD: &str = "fold";
+/// Folders are declared by their ops' rows, and share this name in the log.
+pub(super) const FOLD: Rule =
+    Rule::step("fold", "Works an op out at compile time, as a constant or as a value that is already there.");
 
 /// A folder that changes its op in place must get somewhere; this bounds one that does not.
-const MOST_IN_PLACE_FOLDS: usize = 64;
+pub(super) const MOST_IN_PLACE_FOLDS: usize = 64;
 
 pub(super) enum Folding {
     Nothing,
@@ -31,7 +32,7 @@ impl Rewriter {
     pub(super) fn fold_once(&mut self, op: Op) -> Folding {
         let view = self.module.op(op);
         let folder = dialects::row(view.kind()).and_then(|row| row.fold);
-        let folded = folder.and_then(|fold| fold(view, &mut self.faults)).or_else(|| sort_commutative(view));
+        let folded = folder.and_then(|fold| fold(view, &mut self.messages.faults)).or_else(|| sort_commutative(view));
         let parts = match folded {
             None => return Folding::Nothing,
             Some(Folded::InPlace(operands, attrs)) => {
@@ -55,7 +56,7 @@ impl Rewriter {
     }
 
     /// Folds until the op is replaced or stays as it is.
-    pub(super) fn fold_fully(&mut self, op: Op) -> Folding {
+    fn fold_fully(&mut self, op: Op) -> Folding {
         let mut outcome = Folding::Nothing;
         for _ in 0..MOST_IN_PLACE_FOLDS {
             match self.fold_once(op) {
@@ -97,7 +98,7 @@ impl Rewriter {
     pub(super) fn fold_new(&mut self, op: Op) -> Value {
         let Folding::To(values) = self.fold_fully(op) else { return self.view(op).result(0).id };
         self.module.erase(op);
-        self.record(op, Change::Erased);
+        self.log.record(op, Change::Erased);
         values.first().copied().unwrap_or(Value::MISSING)
     }
 }

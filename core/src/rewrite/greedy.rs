@@ -3,11 +3,19 @@
 //! Which rewrite wins, and where constants end up, depends on the order of work, so that order is MLIR's.
 
 use super::fold::{FOLD, Folding};
-use super::{Rewriter, Rules, Simplify};
+use super::log::{Notice, Reader};
+use super::{Rewriter, Rule, Rules, Simplify, TypeConversion, TypeConverter};
 use crate::diagnostic::{Result, ensure};
 use crate::ir::{Attr, Block, Op, OpView, Region, Traits, Type};
 use crate::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(super) const MERGE_CONSTANTS: Rule = Rule::step("merge_constants", "Keeps one of several equal constants.");
+pub(super) const HOIST_CONSTANT: Rule = Rule::step("hoist_constant", "Moves a constant to the top of its function.");
+pub(super) const SIMPLIFY_REGIONS: Rule = Rule::step(
+    "simplify_regions",
+    "Erases the blocks, ops and block arguments on which nothing depends, and may merge blocks that are alike.",
+);
 
 #[derive(Clone, Copy)]
 pub struct Greedy {
@@ -28,23 +36,10 @@ impl Default for Greedy {
 
 /// Rewrites the ops within `root`, and says whether it came to a round that changed nothing.
 pub fn rewrite_greedily(rw: &mut Rewriter, root: Op, rules: &Rules, config: Greedy) -> Result<bool> {
-    let mut driver = Driver { rw, root, rules, stack: Vec::new(), rules_left: 0 };
-    let (mut settled, mut is_simplified) = (false, false);
-    for _ in 0..config.rounds {
-        driver.rules_left = config.rules_per_round;
-        driver.fill_worklist(config.top_down)?;
-        // Ops that control never reaches may use their own results, which no folder expects.
-        let changed = driver.rw.erase_unreachable_blocks(root) | driver.drain_worklist()?;
-        // Where the last look found nothing to simplify and no op has changed since, another would find the same.
-        let may_simplify = changed || !is_simplified || driver.rw.module.may_branch();
-        is_simplified = !(may_simplify && driver.rw.simplify_regions(root, config.simplify));
-        settled = !changed && is_simplified;
-        if settled {
-            break;
-        }
-    }
-    rw.touched = None;
-    Ok(settled)
+    rw.read_by(Reader::GreedyDriver, |rw| {
+        let (stack, waiting) = Default::default();
+        Driver { rw, root, rules, stack, waiting, rules_left: 0 }.run(config)
+    })
 }
 
 struct Driver<'a> {
@@ -52,40 +47,74 @@ struct Driver<'a> {
     root: Op,
     rules: &'a Rules,
     stack: Vec<Op>,
+    /// The ops on the stack that are not to be pushed again.
+    waiting: FxHashSet<Op>,
     rules_left: usize,
 }
 
 impl Driver<'_> {
+    fn run(&mut self, config: Greedy) -> Result<bool> {
+        let (root, mut is_simplified) = (self.root, false);
+        for _ in 0..config.rounds {
+            self.rules_left = config.rules_per_round;
+            self.fill_worklist(config.top_down)?;
+            // Ops that control never reaches may use their own results, which no folder expects.
+            let changed = self.simplify(|rw| rw.erase_unreachable_blocks(root))? | self.drain_worklist()?;
+            // Where the last look found nothing to simplify and no op has changed since, another would find the same.
+            let may_simplify = changed || !is_simplified || self.rw.module.may_branch();
+            is_simplified = !(may_simplify && self.simplify(|rw| rw.simplify_regions(root, config.simplify))?);
+            if !changed && is_simplified {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn simplify(&mut self, work: impl FnOnce(&mut Rewriter) -> bool) -> Result<bool> {
+        self.rw.working_on(self.root, &SIMPLIFY_REGIONS, |rw| Ok(work(rw)))
+    }
+
     /// Adds an op, and then the ops around it.
     fn push(&mut self, op: Op) {
-        let Rewriter { module, waiting, .. } = &mut *self.rw;
+        let (module, waiting) = (&self.rw.module, &mut self.waiting);
         let below = self.stack.len();
         for outer in std::iter::successors(Some(module.op(op)), |op| op.parent()) {
             if outer.id == self.root {
                 self.stack[below..].iter().for_each(|&op| _ = waiting.insert(op));
                 return;
             }
-            self.stack.extend((!waiting.contains(outer.id)).then_some(outer.id));
+            self.stack.extend((!waiting.contains(&outer.id)).then_some(outer.id));
         }
         // It was erased, or is not within the root.
         self.stack.truncate(below);
     }
 
-    fn push_touched(&mut self) {
-        if self.rw.touched.as_ref().is_some_and(|touched| !touched.is_empty()) {
-            self.rw.touched.replace(Vec::new()).into_iter().flatten().for_each(|op| self.push(op));
+    /// Adds the ops that the last changes bear on.
+    fn push_noticed(&mut self) {
+        let mut noticed = Vec::new();
+        for notice in self.rw.log.notices.drain(..) {
+            match notice {
+                Notice::WorthALook(op) => noticed.push(op),
+                Notice::Renewed(ops) => {
+                    let renewed: FxHashSet<_> = ops.iter().collect();
+                    noticed.retain(|op| !renewed.contains(op));
+                    ops.iter().for_each(|op| _ = self.waiting.remove(op));
+                    noticed.extend(ops);
+                }
+            }
         }
+        noticed.into_iter().for_each(|op| self.push(op));
     }
 
     fn fill_worklist(&mut self, top_down: bool) -> Result {
-        self.rw.touched = Some(Vec::new());
+        self.rw.log.notices.clear();
         self.stack.clear();
-        self.rw.waiting.clear();
+        self.waiting.clear();
         let module = self.rw.module();
         let mut constants = Constants::default();
         for op in if top_down { module.preorder(self.root) } else { module.postorder(self.root) } {
             let merged = constants.gather(self.rw, op)?;
-            self.push_touched();
+            self.push_noticed();
             if !merged {
                 self.push(op);
             }
@@ -98,13 +127,14 @@ impl Driver<'_> {
 
     /// Says whether anything changed.
     fn drain_worklist(&mut self) -> Result<bool> {
-        let (mut rewrites, logged) = (0, self.rw.log.len());
+        let (mut rewrites, logged) = (0, self.rw.log.position());
         while let Some(op) = self.stack.pop().filter(|_| self.rules_left > 0) {
-            self.rw.waiting.remove(op);
+            self.waiting.remove(&op);
             if self.rw.view(op).block().is_some() {
                 rewrites += usize::from(self.rewrite(op)?);
-                self.push_touched();
-                self.rw.trim_log(logged);
+                self.push_noticed();
+                self.rw.log.trim(logged);
+                self.rw.ensure_intact()?;
                 self.check_limits(rewrites).map_err(|reason| reason.at(self.rw.view(op).span()))?;
             }
         }
@@ -121,7 +151,7 @@ impl Driver<'_> {
             self.rw.erase_unused(op);
             return Ok(true);
         }
-        let folding = self.rw.working_on(op, FOLD, |rw| {
+        let folding = self.rw.working_on(op, &FOLD, |rw| {
             let folding = rw.fold_once(op);
             if let Folding::To(values) = &folding {
                 rw.replace(op, values)?;
@@ -130,7 +160,8 @@ impl Driver<'_> {
         })?;
         // An op that was folded in place is waiting again, and meets the rules once it folds no further.
         let folded = !matches!(folding, Folding::Nothing);
-        let applied = !folded && self.rules.for_op(self.rw.view(op)).iter().any(|rule| self.rw.apply(rule, op).is_ok());
+        let keeps_types = &mut TypeConversion::new(&TypeConverter::KEEP);
+        let applied = !folded && self.rules.apply(self.rw, op, keeps_types, |_, _| Ok(())).is_ok();
         self.rules_left -= usize::from(applied);
         Ok(folded || applied)
     }
@@ -141,19 +172,11 @@ impl Rewriter {
     /// body that we move where MLIR copies it. A long one is left as it waits, or a chain would cost its square.
     pub fn revisit_body(&mut self, op: Op) {
         let is_short = self.view(op).children().nth(limits::REVISITED_OPS).is_none();
-        let Some(touched) = self.touched.as_mut().filter(|_| is_short) else { return };
-        let mut body = self.module.postorder(op);
-        body.pop();
-        let moved: FxHashSet<_> = body.iter().collect();
-        touched.retain(|op| !moved.contains(op));
-        body.iter().for_each(|&op| self.waiting.remove(op));
-        touched.extend(body);
-    }
-
-    pub fn erase_unused(&mut self, op: Op) {
-        let outer = std::mem::replace(&mut self.cause, ("erase_unused", op));
-        self.erase(op);
-        self.cause = outer;
+        if is_short && self.log.reader == Reader::GreedyDriver {
+            let mut body = self.module.postorder(op);
+            body.pop();
+            self.log.notices.push(Notice::Renewed(body));
+        }
     }
 }
 
@@ -185,11 +208,11 @@ impl Constants {
         if first != op {
             let same = rw.view(first).result_ids();
             rw.module.forget_location(first);
-            return rw.working_on(op, "merge_constants", |rw| rw.replace(op, &same)).map(|()| true);
+            return rw.working_on(op, &MERGE_CONSTANTS, |rw| rw.replace(op, &same)).map(|()| true);
         }
         self.kept.insert(op);
         if view.block() != Some(entry) || view.previous().is_some_and(|previous| !self.kept.contains(&previous.id)) {
-            rw.working_on(op, "hoist_constant", |rw| {
+            rw.working_on(op, &HOIST_CONSTANT, |rw| {
                 rw.at(rw.point_at_start(entry), |rw| rw.move_here(op));
                 Ok(())
             })?;

@@ -26,6 +26,7 @@ impl Rewriter {
 
     /// Empties a region into a new one, for an op that is about to be built.
     pub fn move_region(&mut self, region: Region) -> Region {
+        self.region_changed(region);
         let moved = self.module.create_region();
         self.module.take_blocks(region).into_iter().for_each(|block| self.module.append_block(moved, block));
         moved
@@ -33,6 +34,7 @@ impl Rewriter {
 
     /// Moves the blocks of `from` to stand right after `block`.
     pub fn move_blocks_after(&mut self, from: Region, block: Block) {
+        [Some(from), self.module.region_of(block)].into_iter().flatten().for_each(|region| self.region_changed(region));
         let moved = self.module.take_blocks(from);
         self.module.insert_blocks_after(block, &moved);
     }
@@ -40,6 +42,7 @@ impl Rewriter {
     /// Erases a block to which nothing branches.
     pub fn erase_block(&mut self, block: Block) {
         if let Some(region) = self.module.region_of(block) {
+            self.region_changed(region);
             erase_blocks(self, region, &std::iter::once(block).collect());
         }
     }
@@ -61,8 +64,13 @@ impl Rewriter {
         self.module.set_arguments(block, arguments);
     }
 
+    /// For a change to the blocks of a region, which is no event of the log.
+    pub(super) fn region_changed(&mut self, region: Region) {
+        self.module.region_owner(region).into_iter().for_each(|owner| self.log.note_change(owner));
+    }
+
     fn block_changed(&mut self, block: Block) {
-        self.module.block_owner(block).into_iter().for_each(|owner| self.record(owner, Change::Modified));
+        self.module.block_owner(block).into_iter().for_each(|owner| self.log.record(owner, Change::Modified));
     }
 
     /// Builds a `cf.br`.

@@ -1,43 +1,21 @@
 //! The one way in which a pass changes a module, so that the log of origins is complete.
+//!
+//! Every change happens within [`Rewriter::working_on`], which names its rule. If that work fails, the ops that it made
+//! are taken back, and nothing else can be: so work that has changed an older op must not fail unless the pass fails too.
+//! What a driver or a pass has to remember, it keeps itself.
 
-use super::deferred::Deferred;
-use super::{Rule, Settings};
-use crate::diagnostic::{Reason, Result, Severity, ensure};
+use super::log::{Change, Event, Log, LogDetail, Reader};
+use super::{Apply, Rule, Settings};
+use crate::diagnostic::{Reason, Result, Severity, ensure, reason};
 use crate::ir::{
-    Attr, Attrs, Block, Def, Loc, Marks, Module, Op, OpView, Pool, Region, Type, Use, Value, ValueMap, ValueView,
+    Attr, Attrs, Block, Def, Loc, Module, Op, OpView, Pool, Region, Type, Use, Value, ValueMap, ValueView,
 };
 use crate::known_faults::{Fault, Faults};
 use crate::limits;
 use rustc_hash::FxHashSet;
 
-/// One entry of the log: what happened to an op, and which rule did it.
-#[derive(Clone, Debug)]
-pub struct Event {
-    pub op: Op,
-    pub rule: &'static str,
-    pub change: Change,
-}
-
-#[derive(Clone, Debug)]
-pub enum Change {
-    /// Made while rewriting that op.
-    CreatedFrom(Op),
-    ReplacedBy(Vec<Value>),
-    /// Erased, since that op now does its work among other work.
-    FusedInto(Op),
-    Modified,
-    Erased,
-    Declined(Reason),
-}
-
-/// How much of the log is wanted once the pass is over.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LogDetail {
-    /// Refusals too, which outnumber changes many times.
-    Everything,
-    /// Only enough for [`Finished::has_changed`].
-    Least,
-}
+pub(super) const ERASE_UNUSED: Rule =
+    Rule::step("erase_unused", "Erases an op that has no effect and whose results nothing uses.");
 
 /// Where new ops go: before an op of the block, or at its end.
 #[derive(Clone, Copy)]
@@ -48,27 +26,20 @@ pub struct Point {
 
 pub struct Rewriter {
     pub(super) module: Module,
-    pub settings: Settings,
-    pub(super) faults: Faults,
+    /// Lets the module's new ops share equal types and attributes.
+    pub(super) pool: Pool,
     pub(super) point: Option<Point>,
-    /// The rule at work, and the op that it works on, whose location new ops take.
-    pub(super) cause: (&'static str, Op),
-    pub(super) log: Vec<Event>,
-    messages: Vec<(Severity, Reason)>,
+    pub(super) log: Log,
+    pub(super) messages: Messages,
+    pub settings: Settings,
+}
+
+pub(super) struct Messages {
+    told: Vec<(Severity, Reason)>,
+    /// Gathers the faults of MLIR 22 that a rule avoids, each of which becomes a remark.
+    pub faults: Faults,
     /// The faults that the user has been told of, since an op may be tried many times.
     remarked: FxHashSet<(Op, &'static str)>,
-    first_new_op: usize,
-    /// Present during a conversion, which replaces ops only at its end.
-    pub(super) deferred: Option<Deferred>,
-    /// Present during a greedy rewrite: the ops that are worth another look.
-    pub(super) touched: Option<Vec<Op>>,
-    /// Blocks that one rule has marked for a later one. The pass says what a mark means.
-    pub marked: FxHashSet<Block>,
-    pub detail: LogDetail,
-    pub(super) pool: Pool,
-    /// For the greedy driver, which runs once for each function.
-    pub(super) waiting: Marks<Op>,
-    pub(super) live: Marks<Value>,
 }
 
 pub struct Finished {
@@ -84,30 +55,20 @@ impl Finished {
 }
 
 impl Rewriter {
-    /// Changes that no rule makes are logged under the name of the pass.
-    pub fn new(module: Module, pass: &'static str, settings: Settings, as_mlir_22: bool) -> Self {
-        Self {
-            cause: (pass, module.root),
-            first_new_op: module.ops_created(),
-            module,
-            settings,
-            faults: Faults::new(as_mlir_22),
-            point: None,
-            log: Vec::new(),
-            messages: Vec::new(),
-            remarked: FxHashSet::default(),
-            deferred: None,
-            touched: None,
-            marked: FxHashSet::default(),
-            detail: LogDetail::Everything,
-            pool: Pool::default(),
-            waiting: Marks::default(),
-            live: Marks::default(),
-        }
+    /// Starts one run of a pass.
+    pub fn new(module: Module, settings: Settings, as_mlir_22: bool, detail: LogDetail) -> Self {
+        let log = Log::new(module.root, module.ops_created(), detail);
+        let messages = Messages { told: Vec::new(), faults: Faults::new(as_mlir_22), remarked: FxHashSet::default() };
+        Self { module, pool: Pool::default(), point: None, log, messages, settings }
     }
 
-    pub fn finish(self) -> Finished {
-        Finished { module: self.module, log: self.log, messages: self.messages }
+    /// Takes the pass's outcome, and makes it an internal error if a rule left a change half done.
+    pub fn finish(self, outcome: Result) -> (Finished, Result) {
+        // A step that fails may take its pass with it, and then its reason is the one to show.
+        let is_failed_step =
+            outcome.is_err() && self.log.unfinished.is_some_and(|(rule, _)| matches!(rule.apply, Apply::Step));
+        let outcome = if is_failed_step { outcome } else { self.ensure_intact().and(outcome) };
+        (Finished { module: self.module, log: self.log.events, messages: self.messages.told }, outcome)
     }
 
     pub fn module(&self) -> &Module {
@@ -128,7 +89,7 @@ impl Rewriter {
 
     /// Whether to repeat a fault of MLIR 22: see [`Faults::reproduce`].
     pub fn reproduce(&mut self, fault: &'static Fault) -> bool {
-        self.faults.reproduce(fault)
+        self.messages.faults.reproduce(fault)
     }
 
     /// Declines a rewrite that is a fault of MLIR 22, unless that is to be repeated.
@@ -139,79 +100,90 @@ impl Rewriter {
 
     /// Tells the user something about the op that is being rewritten.
     pub fn tell(&mut self, severity: Severity, message: Reason) {
-        self.messages.push((severity, message.at(self.view(self.cause.1).span())));
+        self.messages.told.push((severity, message.at(self.view(self.log.cause.1).span())));
     }
 
     /// Does `work` on `op` in the name of `rule`, inserting before the op. If it fails, the ops it made are taken back.
     pub fn working_on<T>(
         &mut self,
         op: Op,
-        rule: &'static str,
+        rule: &'static Rule,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let outer = (std::mem::replace(&mut self.cause, (rule, op)), self.point);
-        let (logged, told) = (self.log.len(), self.messages.len());
+        let outer = (std::mem::replace(&mut self.log.cause, (rule, op)), self.point);
+        let changed_before = std::mem::replace(&mut self.log.oldest_changed, usize::MAX);
+        let (logged, told, first_own_op) = (self.log.position(), self.messages.told.len(), self.module.ops_created());
         self.insert_before(op);
         let outcome = work(self);
         if outcome.is_err() {
-            self.messages.truncate(told);
+            if self.log.oldest_changed < first_own_op {
+                self.log.unfinished.get_or_insert((rule, op));
+            }
+            self.messages.told.truncate(told);
             self.take_back(logged);
         }
-        for fault in self.faults.take_avoided() {
+        for fault in self.messages.faults.take_avoided() {
             // In a greedy rewrite, declining may be the very thing that differs from MLIR 22.
-            if (outcome.is_ok() || self.touched.is_some()) && self.remarked.insert((op, fault.name)) {
+            let matters = outcome.is_ok() || self.log.reader == Reader::GreedyDriver;
+            if matters && self.messages.remarked.insert((op, fault.name)) {
                 self.tell(Severity::Remark, fault.remark());
             }
         }
-        (self.cause, self.point) = outer;
+        self.log.oldest_changed = self.log.oldest_changed.min(changed_before);
+        (self.log.cause, self.point) = outer;
         outcome
     }
 
+    /// As [`Self::working_on`], in the name of the rule that is at work: for a part of its work that belongs to
+    /// another op, and for messages about one.
+    pub fn concerning<T>(&mut self, op: Op, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.working_on(op, self.log.cause.0, work)
+    }
+
     fn take_back(&mut self, logged: usize) {
-        for event in self.log.drain(logged..).rev() {
+        for event in self.log.events.drain(logged..).rev() {
             if matches!(event.change, Change::CreatedFrom(_)) {
                 self.module.erase(event.op);
             }
         }
     }
 
-    pub(super) fn apply(&mut self, rule: &Rule, op: Op) -> Result {
-        let outcome = self.working_on(op, rule.name, |rw| (rule.apply)(rw, op));
-        if let (Err(reason), LogDetail::Everything) = (&outcome, self.detail) {
-            self.log.push(Event { op, rule: rule.name, change: Change::Declined(reason.clone()) });
+    /// As [`Self::working_on`], where a failure is logged as the rule's refusal.
+    pub(super) fn attempt(&mut self, rule: &'static Rule, op: Op, work: impl FnOnce(&mut Self) -> Result) -> Result {
+        self.ensure_intact()?;
+        let outcome = self.working_on(op, rule, work);
+        if let (Err(reason), LogDetail::Everything) = (&outcome, self.log.detail) {
+            self.log.events.push(Event { op, rule, change: Change::Declined(reason.clone()) });
         }
+        outcome
+    }
+
+    pub(super) fn ensure_intact(&self) -> Result {
+        let Some((rule, op)) = self.log.unfinished else { return Ok(()) };
+        let (rule, op) = (rule.name, self.view(op));
+        Err(reason!("internal error: the rule {rule} changed the IR around '{}', and then declined", op.name())
+            .help("this is a bug in Stepdown; please report it")
+            .at(op.span()))
+    }
+
+    /// Does `drive` with that reader of the log.
+    pub(super) fn read_by<T>(&mut self, reader: Reader, drive: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.log.reader, reader);
+        let outcome = drive(self);
+        self.log.reader = outer;
+        self.log.notices.clear();
         outcome
     }
 
     /// Refuses to go on once the pass has created too many ops.
     pub fn check_growth(&self) -> Result {
-        let created = self.module.ops_created() - self.first_new_op;
+        let created = self.module.ops_created() - self.log.first_new_op;
         ensure!(created <= limits::CREATED_OPS, "the pass creates more than the limit of {} ops", limits::CREATED_OPS);
         Ok(())
     }
 
-    pub(super) fn record(&mut self, op: Op, change: Change) {
-        if let (Some(touched), Change::CreatedFrom(_) | Change::Modified) = (&mut self.touched, &change) {
-            touched.push(op);
-        }
-        self.log.push(Event { op, rule: self.cause.0, change });
-    }
-
-    /// For a driver between two ops, when nothing that it has done since the log had this length can be taken back.
-    pub(super) fn trim_log(&mut self, logged: usize) {
-        if self.detail == LogDetail::Least {
-            self.log.truncate(logged + 1);
-        }
-    }
-
-    /// The ops that were created since the log had this length.
-    pub(super) fn created_since(&self, logged: usize) -> impl Iterator<Item = Op> {
-        let events = self.log.iter().skip(logged);
-        events.filter(|event| matches!(event.change, Change::CreatedFrom(_))).map(|event| event.op)
-    }
-
     pub(super) fn loc(&self) -> Loc {
-        self.view(self.cause.1).loc().clone()
+        self.view(self.log.cause.1).loc().clone()
     }
 }
 
@@ -271,43 +243,44 @@ impl Rewriter {
         let results = self.view(op).result_ids();
         let is_own = |value: ValueView| value.defining_op().is_some_and(|maker| maker.id == op);
         // Where control never gets, an op may use its own result.
-        ensure!(!values.iter().any(|&value| is_own(self.value(self.latest(value)))), "it is computed from itself");
-        self.record(op, Change::ReplacedBy(values.to_vec()));
-        match &mut self.deferred {
-            Some(deferred) => deferred.replace(op, &results, values),
-            None => {
-                results.iter().zip(values).for_each(|(&old, &new)| self.replace_all_uses(old, new));
-                self.remove(op);
-            }
+        ensure!(!values.iter().any(|&value| is_own(self.value(value))), "it is computed from itself");
+        self.log.record(op, Change::ReplacedBy(values.to_vec()));
+        if self.log.reader != Reader::ConversionDriver {
+            results.iter().zip(values).for_each(|(&old, &new)| self.replace_all_uses(old, new));
+            self.remove(op);
         }
         Ok(())
     }
 
     /// Erases an op whose results are unused.
     pub fn erase(&mut self, op: Op) {
-        self.record(op, Change::Erased);
-        match &mut self.deferred {
-            Some(deferred) => deferred.replace(op, &[], &[]),
-            None => self.remove(op),
+        self.log.record(op, Change::Erased);
+        if self.log.reader != Reader::ConversionDriver {
+            self.remove(op);
         }
+    }
+
+    /// As [`Self::erase`], for an op that is merely left over, and so as a step of its own.
+    pub fn erase_unused(&mut self, op: Op) {
+        let outer = std::mem::replace(&mut self.log.cause, (&ERASE_UNUSED, op));
+        self.erase(op);
+        self.log.cause = outer;
     }
 
     /// Erases an op whose results are unused because `heir` has taken over its work.
     pub fn erase_fused(&mut self, op: Op, heir: Op) {
-        self.record(op, Change::FusedInto(heir));
+        self.log.record(op, Change::FusedInto(heir));
         self.remove(op);
     }
 
     fn remove(&mut self, op: Op) {
-        if self.touched.is_some() {
+        if self.log.reader == Reader::GreedyDriver {
             // Losing a user matters to a producer if that leaves it dead, or with one user.
             for user in self.module.preorder(op).into_iter().rev() {
                 for operand in self.module.op(user).operands() {
                     let mut others = operand.users().map(|other| other.id).filter(|&other| other != user);
                     if others.next().is_none_or(|first| others.all(|other| other == first)) {
-                        self.touched
-                            .iter_mut()
-                            .for_each(|touched| touched.extend(operand.defining_op().map(|op| op.id)));
+                        operand.defining_op().into_iter().for_each(|producer| self.log.notify(producer.id));
                     }
                 }
                 self.module.set_operands(user, &[]);
@@ -328,7 +301,7 @@ impl Rewriter {
 
     pub fn redirect(&mut self, used: Use, value: Value) {
         self.module.redirect(used, value);
-        self.record(self.module.user(used).0, Change::Modified);
+        self.log.record(self.module.user(used).0, Change::Modified);
     }
 
     pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
@@ -339,12 +312,12 @@ impl Rewriter {
 
     pub fn set_operands(&mut self, op: Op, operands: &[Value]) {
         self.module.set_operands(op, operands);
-        self.record(op, Change::Modified);
+        self.log.record(op, Change::Modified);
     }
 
     pub fn set_attrs(&mut self, op: Op, attrs: Attrs) {
         self.module.set_attrs(op, attrs);
-        self.record(op, Change::Modified);
+        self.log.record(op, Change::Modified);
     }
 
     pub fn set_attr(&mut self, op: Op, name: &'static str, attr: Attr) {
@@ -357,14 +330,14 @@ impl Rewriter {
         self.module.set_type(value, ty);
         let value = self.value(value);
         let owner = value.defining_op().map(|op| op.id).or_else(|| self.module.block_owner(value.block()?));
-        owner.into_iter().for_each(|op| self.record(op, Change::Modified));
+        owner.into_iter().for_each(|op| self.log.record(op, Change::Modified));
     }
 
     /// Moves an op to where new ops go.
     pub fn move_here(&mut self, op: Op) {
         self.unplace(op);
         self.place(op);
-        self.record(op, Change::Modified);
+        self.log.record(op, Change::Modified);
     }
 
     /// Copies an op, with all that is within it, to where new ops go. `map` gains its values.
@@ -382,15 +355,15 @@ impl Rewriter {
             |region| self.module.blocks(region).iter().flat_map(|&block| self.module.ops_in(block)).map(|op| op.id);
         let pairs: Vec<_> = ops(region).zip(ops(copy)).collect();
         // As in MLIR, the greedy driver comes to the copies only in its next round.
-        let touched = self.touched.take();
+        let noticed = self.log.notices.len();
         pairs.into_iter().for_each(|(original, copy)| self.record_copies(original, copy));
-        self.touched = touched;
+        self.log.notices.truncate(noticed);
         copy
     }
 
     fn record_copies(&mut self, original: Op, copy: Op) {
         for (original, copy) in self.module.preorder(original).into_iter().zip(self.module.preorder(copy)) {
-            self.record(copy, Change::CreatedFrom(original));
+            self.log.record(copy, Change::CreatedFrom(original));
         }
     }
 }

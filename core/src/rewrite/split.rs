@@ -14,6 +14,7 @@ impl Rewriter {
 
     /// Moves the ops of a block, from `first` on, to a new block after it. The old one is left without a terminator.
     pub fn split_off(&mut self, block: Block, first: Option<Op>) -> Block {
+        self.module.region_of(block).into_iter().for_each(|region| self.region_changed(region));
         let rest = self.module.create_block();
         self.module.insert_blocks_after(block, &[rest]);
         self.shift_ops(first, rest);

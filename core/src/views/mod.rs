@@ -13,6 +13,5 @@ pub mod listing;
 pub mod recent;
 pub mod report;
 pub mod rules;
-mod sentences;
 pub mod trace;
 pub mod values;

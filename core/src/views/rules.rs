@@ -1,7 +1,6 @@
 //! What the rules of one pass did: which fired, and which declined and why.
 
 use super::listing::PartOp;
-use super::sentences::describe_rule;
 use crate::diagnostic::{Place, Reason};
 use crate::ir::OpView;
 use crate::rewrite::Change;
@@ -47,26 +46,27 @@ impl Touched {
 
 /// A pass that failed tells what it did up to then.
 pub(crate) fn rules(stages: &Stages, stage: usize) -> Option<RuleReport> {
-    let (pass, before, lines) = (stages.name(stage)?, stage.checked_sub(1)?, stages.lines());
+    let (before, lines) = (stage.checked_sub(1)?, stages.lines());
     let place = |PartOp { part, op }| {
         let source = stages.parts.get(part)?.source_of(op, stage, before);
         Some(lines.place(known(stages, before, PartOp { part, op: source })?.span()))
     };
 
-    let mut fired = IndexMap::<&str, Touched>::new();
+    // Two rules may share a name, so their sentences tell them apart.
+    let mut fired = IndexMap::<(&str, &str), Touched>::new();
     // A greedy rewrite tries a rule on an op many times. Its last word counts.
     let mut refusals = IndexMap::<(&str, PartOp), Option<&Reason>>::new();
     for (part, staged) in stages.parts.iter().enumerate() {
         for event in staged.stages.get(stage)?.log.iter().flatten() {
-            let (rule, op) = (event.rule, PartOp { part, op: event.op });
+            let (rule, op) = (event.rule.name, PartOp { part, op: event.op });
             match &event.change {
                 Change::Declined(reason) => _ = refusals.insert((rule, op), Some(reason)),
                 Change::CreatedFrom(op) => {
-                    _ = fired.entry(rule).or_default().built_from.insert(PartOp { part, op: *op })
+                    _ = fired.entry((rule, event.rule.doc)).or_default().built_from.insert(PartOp { part, op: *op })
                 }
-                Change::Modified => _ = fired.entry(rule).or_default().modified.insert(op),
+                Change::Modified => _ = fired.entry((rule, event.rule.doc)).or_default().modified.insert(op),
                 Change::ReplacedBy(_) | Change::FusedInto(_) | Change::Erased => {
-                    fired.entry(rule).or_default().removed.insert(op);
+                    fired.entry((rule, event.rule.doc)).or_default().removed.insert(op);
                     refusals.entry((rule, op)).and_modify(|reason| *reason = None);
                 }
             }
@@ -82,8 +82,8 @@ pub(crate) fn rules(stages: &Stages, stage: usize) -> Option<RuleReport> {
         let sentence = name.map_or_else(|| why.to_owned(), |name| format!("'{name}': {why}"));
         RuleUse { rule: rule.to_owned(), sentence, count, first: place(first) }
     });
-    let fired = fired.iter().filter_map(|(&rule, touched)| {
-        let (ops, sentence) = (touched.rewritten()?, describe_rule(pass, rule).to_owned());
+    let fired = fired.iter().filter_map(|(&(rule, sentence), touched)| {
+        let (ops, sentence) = (touched.rewritten()?, sentence.to_owned());
         Some(RuleUse { rule: rule.to_owned(), sentence, count: ops.len(), first: place(*ops.first()?) })
     });
     Some(RuleReport { fired: by_count(fired), declined: by_count(declined) })

@@ -5,24 +5,61 @@ use super::sizes;
 use crate::diagnostic::Result;
 use crate::dialects::{bufferization, tensor};
 use crate::ir::{Op, Opcode, Value};
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Rewriter, Rule};
 use rustc_hash::FxHashMap;
+
+const COPY_STILL_NEEDED: Rule = Rule::step(
+    "copy_still_needed",
+    "Copies a tensor, since its buffer would be overwritten while its old elements are still needed.",
+);
+const COPY_FOR_NEXT_ROUND: Rule = Rule::step(
+    "copy_for_next_round",
+    "Copies a tensor, since its buffer would be overwritten before the loop's next round reads it.",
+);
+const COPY_READ_ONLY: Rule = Rule::step(
+    "copy_read_only",
+    "Copies a tensor that would be overwritten, since it is a constant, a global or the caller's own.",
+);
+const AVOID_BUFFER_IN_USE: Rule = Rule::step(
+    "avoid_buffer_in_use",
+    "Takes a new buffer, since the old one holds a value that is still needed; nothing need be copied.",
+);
+const AVOID_READ_ONLY: Rule =
+    Rule::step("avoid_read_only", "Takes a new buffer, since the old one may only be read; nothing need be copied.");
+const COPY_CARRIED: Rule = Rule::step(
+    "copy_carried",
+    "Copies what a loop hands on, since it may lie in a buffer that something else uses too.",
+);
+const COPY_GLOBAL: Rule = Rule::step(
+    "copy_global",
+    "Copies a loaded variable, since a store may change it while the loaded value is still needed.",
+);
+
+pub const STEPS: &[Rule] = &[
+    COPY_STILL_NEEDED,
+    COPY_FOR_NEXT_ROUND,
+    COPY_READ_ONLY,
+    AVOID_BUFFER_IN_USE,
+    AVOID_READ_ONLY,
+    COPY_CARRIED,
+    COPY_GLOBAL,
+];
 
 /// Stands for a copy of its operand until the tensors become buffers.
 pub const COPY: Opcode = bufferization::ALLOC_TENSOR;
 
 /// The rule for each op that stands for a new buffer, so that the log says why the buffer is there.
-pub type Reasons = FxHashMap<Op, &'static str>;
+pub type Reasons = FxHashMap<Op, &'static Rule>;
 
-fn rule(copy: PlannedCopy) -> &'static str {
+fn rule(copy: PlannedCopy) -> &'static Rule {
     match (copy.cause, copy.keeps_elements) {
-        (Cause::ReadLater, true) => "copy_still_needed",
-        (Cause::ReadInNextRound, true) => "copy_for_next_round",
-        (Cause::ReadOnly, true) => "copy_read_only",
-        (Cause::ReadLater | Cause::ReadInNextRound, false) => "avoid_buffer_in_use",
-        (Cause::ReadOnly, false) => "avoid_read_only",
-        (Cause::CarriedByLoop | Cause::SharedAcrossRounds, _) => "copy_carried",
-        (Cause::GlobalChanges, _) => "copy_global",
+        (Cause::ReadLater, true) => &COPY_STILL_NEEDED,
+        (Cause::ReadInNextRound, true) => &COPY_FOR_NEXT_ROUND,
+        (Cause::ReadOnly, true) => &COPY_READ_ONLY,
+        (Cause::ReadLater | Cause::ReadInNextRound, false) => &AVOID_BUFFER_IN_USE,
+        (Cause::ReadOnly, false) => &AVOID_READ_ONLY,
+        (Cause::CarriedByLoop | Cause::SharedAcrossRounds, _) => &COPY_CARRIED,
+        (Cause::GlobalChanges, _) => &COPY_GLOBAL,
     }
 }
 

@@ -36,7 +36,7 @@ pub static PASS: Pass = Pass {
         ),
     ],
     lowers: false,
-    rules: &[],
+    rules: &[copies::STEPS, lower::STEPS],
     run,
 };
 

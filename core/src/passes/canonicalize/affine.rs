@@ -8,7 +8,8 @@ use crate::passes::build::Extent;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] =
-    &[rule!(compose_maps, [affine::APPLY], "Takes constants and the maps that give its operands into its own map.")];
+    &[rule!(compose_maps, [affine::APPLY], "Takes constants and the maps that give its operands into its own map.")
+        .answers_to("SimplifyAffineOp")];
 
 /// Composing can double an expression at each step, so it stops at this depth.
 const DEEPEST: usize = 10;

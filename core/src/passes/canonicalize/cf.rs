@@ -11,11 +11,15 @@ use crate::rewrite::{Edge, Rewriter, Rewritten, Rule, rule};
 pub const RULES: &[Rule] = &[
     rule!(drop_true_assertion, [cf::ASSERT], "Erases an assertion that always holds."),
     rule!(join_blocks, [cf::BR], "Appends a block to the only one that branches to it."),
-    rule!(take_constant_branch, [cf::COND_BR], "Jumps to the block that a constant condition picks."),
+    rule!(take_constant_branch, [cf::COND_BR], "Jumps to the block that a constant condition picks.")
+        .answers_to("SimplifyConstCondBranchPred"),
     rule!(skip_empty_blocks, [cf::BR, cf::COND_BR], "Branches past a block that only jumps on."),
-    rule!(join_equal_branches, [cf::COND_BR], "Jumps to a block that both ways lead to, selecting its arguments."),
-    rule!(repeat_earlier_branch, [cf::COND_BR], "Goes the same way as the branch before, on the same condition."),
-    rule!(propagate_branch_condition, [cf::COND_BR], "Uses true or false for the condition in the block it leads to."),
+    rule!(join_equal_branches, [cf::COND_BR], "Jumps to a block that both ways lead to, selecting its arguments.")
+        .answers_to("SimplifyCondBranchIdenticalSuccessors"),
+    rule!(repeat_earlier_branch, [cf::COND_BR], "Goes the same way as the branch before, on the same condition.")
+        .answers_to("SimplifyCondBranchFromCondBranchOnSameCondition"),
+    rule!(propagate_branch_condition, [cf::COND_BR], "Uses true or false for the condition in the block it leads to.")
+        .answers_to("CondBranchTruthPropagation"),
 ];
 
 /// A block, and the arguments that a branch gives it.

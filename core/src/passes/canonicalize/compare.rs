@@ -11,7 +11,8 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 pub const RULES: &[Rule] = &[
     rule!(invert_comparison, [arith::XORI], "Turns the negation of a comparison into the opposite comparison."),
     rule!(compare_before_widening, [arith::CMPI], "Tests two values for equality before they are widened alike."),
-    rule!(compare_as_integers, [arith::CMPF], "Compares an integer with a constant without making a float of it."),
+    rule!(compare_as_integers, [arith::CMPF], "Compares an integer with a constant without making a float of it.")
+        .answers_to("CmpFIntToFPConst"),
     rule!(skip_inner_select, [arith::SELECT], "Looks through a choice that depends on the same condition."),
     rule!(swap_choices, [arith::SELECT], "Swaps the choices instead of negating the condition."),
     rule!(select_as_cast, [arith::SELECT], "Turns a choice between 1 and 0 into the condition, widened or negated."),

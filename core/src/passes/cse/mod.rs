@@ -5,11 +5,14 @@ mod computation;
 use super::{Pass, Scope};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Dominance, Effects, Op, OpView, Region, Traits};
-use crate::rewrite::{Rewriter, Rules};
+use crate::rewrite::{Rewriter, Rule, Rules};
 use computation::{Computation, Numbering};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
+
+const MERGE_EQUAL_OPS: Rule =
+    Rule::step("merge_equal_ops", "Replaces an op by an equal one that always runs before it.");
 
 pub static PASS: Pass = Pass {
     name: "cse",
@@ -18,7 +21,7 @@ pub static PASS: Pass = Pass {
     scope: Scope::Any,
     options: &[],
     lowers: false,
-    rules: &[],
+    rules: &[&[MERGE_EQUAL_OPS]],
     run,
 };
 
@@ -28,14 +31,12 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     walk.regions_of(root, &mut Known::default())?;
     for (op, equal) in walk.doomed {
         match equal.map(|equal| rw.view(equal).result_ids()) {
-            Some(values) => rw.working_on(op, MERGE, |rw| rw.replace(op, &values))?,
+            Some(values) => rw.working_on(op, &MERGE_EQUAL_OPS, |rw| rw.replace(op, &values))?,
             None => rw.erase_unused(op),
         }
     }
     Ok(())
 }
-
-const MERGE: &str = "merge_equal_ops";
 
 /// The ops that dominate the present one, in the order met, by the hash of what they compute.
 type Known = IndexMap<(u64, Memory), Op, FxBuildHasher>;
@@ -117,7 +118,7 @@ impl Walk<'_> {
             pairs.iter().for_each(|&(old, new)| rw.replace_uses_where(old, new, |user| !self.seen.contains(&user.id)));
             Ok(rw.view(op).results().all(|result| !result.is_used()))
         };
-        if self.rw.working_on(op, MERGE, redirect)? {
+        if self.rw.working_on(op, &MERGE_EQUAL_OPS, redirect)? {
             self.doomed.push((op, Some(equal)));
         }
         Ok(())

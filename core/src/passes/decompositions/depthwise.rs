@@ -13,7 +13,8 @@ pub const RULES: &[Rule] = &[rule!(
     depthwise_as_product,
     [tosa::DEPTHWISE_CONV2D],
     "Where the kernel is 1x1 and the stride is 1, multiplies each channel by its weights and adds the bias.",
-)];
+)
+.answers_to("DepthwiseConv2DIsMul")];
 
 fn depthwise_as_product(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);

@@ -13,12 +13,12 @@ pub const RULES: &[Rule] = &[
         transposed_as_padded_convolution,
         [tosa::TRANSPOSE_CONV2D],
         "Where the stride is 1, convolves with the reversed kernel, over an input that is padded by the kernel's size.",
-    ),
+    ).answers_to("TransposeConvNonStridedConverter"),
     rule!(
         transposed_as_interleaved_convolutions,
         [tosa::TRANSPOSE_CONV2D],
         "Splits the kernel into one for each position within a stride, convolves with all, and interleaves the results.",
-    ),
+    ).answers_to("TransposeConvStridedConverter"),
 ];
 
 fn transposed_as_padded_convolution(rw: &mut Rewriter, op: Op) -> Rewritten {

@@ -6,8 +6,12 @@ mod scalars;
 use super::{Pass, PassOption, Scope, canonicalize};
 use crate::diagnostic::{Result, reason};
 use crate::ir::{Op, OpView};
-use crate::rewrite::{Greedy, Rewriter, Rules, rewrite_greedily};
+use crate::rewrite::{Greedy, Rewriter, Rule, Rules, rewrite_greedily};
 use choice::Choice;
+
+const SPLIT_ENTRY_BLOCK: Rule =
+    Rule::step("split_entry_block", "Moves a function's body to a second block, so that the signature stays as it is.");
+const JOIN_ENTRY_BLOCK: Rule = Rule::step("join_entry_block", "Joins a function's body to its first block again.");
 
 pub static PASS: Pass = Pass {
     name: "linalg-detensorize",
@@ -19,7 +23,7 @@ pub static PASS: Pass = Pass {
         "Takes every linalg.generic and block argument of rank 0, whether or not a branch depends on it.",
     )],
     lowers: false,
-    rules: &[&[canonicalize::EXTRACT_OF_INDEX_CAST]],
+    rules: &[&[SPLIT_ENTRY_BLOCK], scalars::STEPS, &[canonicalize::EXTRACT_OF_INDEX_CAST, JOIN_ENTRY_BLOCK]],
     run,
 };
 
@@ -29,7 +33,7 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
     ensure_known_terminators(view)?;
 
     // As in MLIR, the arguments get a block to themselves. That decides what is chosen, and the order of constants.
-    rw.working_on(function, "split_entry_block", |rw| {
+    rw.working_on(function, &SPLIT_ENTRY_BLOCK, |rw| {
         rw.split_block(entry);
         Ok(())
     })?;
@@ -38,7 +42,7 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
         if rw.settings.flag("aggressive-mode") { Choice::everything(view) } else { Choice::around_branches(view) };
     scalars::convert(rw, function, &choice)?;
     rewrite_greedily(rw, function, rules, Greedy::default())?;
-    rw.working_on(function, "join_entry_block", |rw| rw.join_successor(entry))
+    rw.working_on(function, &JOIN_ENTRY_BLOCK, |rw| rw.join_successor(entry))
 }
 
 fn ensure_known_terminators(function: OpView) -> Result {

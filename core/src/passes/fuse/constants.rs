@@ -11,12 +11,15 @@ use crate::passes::permutation::transposed;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const SCALARS: &[Rule] = &[
-    rule!(inline_fill, [GENERIC], "Uses the scalar that an input was filled with, rather than read the input."),
-    rule!(inline_splat, [GENERIC], "Replaces an input whose elements are all one constant by that scalar."),
+    rule!(inline_fill, [GENERIC], "Uses the scalar that an input was filled with, rather than read the input.")
+        .answers_to("FoldFillWithGenericOp"),
+    rule!(inline_splat, [GENERIC], "Replaces an input whose elements are all one constant by that scalar.")
+        .answers_to("FoldScalarOrSplatConstant"),
 ];
 
 pub const TRANSPOSES: &[Rule] =
-    &[rule!(transpose_constant, STRUCTURED_OPS, "Reorders the axes of a constant at compile time.")];
+    &[rule!(transpose_constant, STRUCTURED_OPS, "Reorders the axes of a constant at compile time.")
+        .answers_to("FoldConstantTranspose")];
 
 fn inline_fill(rw: &mut Rewriter, op: Op) -> Rewritten {
     let mut fills = Vec::new();

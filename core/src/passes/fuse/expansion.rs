@@ -16,9 +16,15 @@ use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
+const RENUMBER_INDEX: Rule =
+    Rule::step("renumber_index", "Computes the position in a loop that was split from the positions in its parts.");
+
 pub const RULES: &[Rule] = &[
-    rule!(expand_producer, [EXPAND], "Splits the loops of the linalg op before it, and expands that op's operands."),
-    rule!(expand_consumer, STRUCTURED_OPS, "Splits its loops to read an input as it was before a collapse_shape."),
+    rule!(expand_producer, [EXPAND], "Splits the loops of the linalg op before it, and expands that op's operands.")
+        .answers_to("FoldReshapeWithGenericOpByExpansion"),
+    rule!(expand_consumer, STRUCTURED_OPS, "Splits its loops to read an input as it was before a collapse_shape.")
+        .answers_to("FoldWithProducerReshapeOpByExpansion"),
+    RENUMBER_INDEX,
 ];
 
 fn expand_consumer(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -30,7 +36,7 @@ fn expand_consumer(rw: &mut Rewriter, op: Op) -> Rewritten {
     let mut outcome = Err(reason!("none of its inputs comes from a '{COLLAPSE}' with no other use"));
     for (position, source, groups) in collapses.collect::<Vec<_>>() {
         outcome = outcome.or_else(|_| {
-            rw.working_on(op, "expand_consumer", |rw| {
+            rw.concerning(op, |rw| {
                 let sizes = tensor::sizes(rw, source);
                 let results = expand(rw, op, position, &groups, &sizes, Some(source))?;
                 rw.replace(op, &results)
@@ -50,8 +56,7 @@ fn expand_producer(rw: &mut Rewriter, op: Op) -> Rewritten {
     ensure!(stated, "its result's type and its sizes differ in what they state");
     let (block, previous) = (rw.view(producer).block(), rw.view(producer).previous().map(|previous| previous.id));
 
-    let results =
-        rw.working_on(producer, "expand_producer", |rw| expand(rw, producer, position, &groups, &sizes, None))?;
+    let results = rw.concerning(producer, |rw| expand(rw, producer, position, &groups, &sizes, None))?;
     let start = block.map(|block| match previous {
         Some(previous) => Point { block, before: rw.view(previous).next().map(|next| next.id) },
         None => rw.point_at_start(block),
@@ -175,7 +180,7 @@ fn renumber(rw: &mut Rewriter, op: Op, loops: &Loops) -> Result {
     let step = AffineExpr::Dim(0).plus(&scaled);
     for (index, at) in index_ops(rw.view(op)) {
         let Some(part) = loops.parts.get(at).filter(|&part| *part != (at..at + 1)) else { continue };
-        rw.working_on(index, "renumber_index", |rw| {
+        rw.working_on(index, &RENUMBER_INDEX, |rw| {
             let inner: Vec<_> = part.clone().skip(1).map(|at| (linalg::index(rw, at), loops.sizes[at])).collect();
             let mut position = linalg::index(rw, part.start);
             for (inner, size) in inner {

@@ -7,22 +7,32 @@ use crate::dialects::affine;
 use crate::ir::{AffineExpr, AffineMap, Attrs, Block, Def, Op, Type, Value};
 use crate::limits::AFFINE_TERMS;
 use crate::passes::build::linalg;
-use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
+use crate::rewrite::{Point, Rewriter, Rewritten, Rule, Stateful, rule};
+use rustc_hash::FxHashSet;
 
 pub const RULES: &[Rule] = &[rule!(
-    fuse_producer,
+    WithState(fuse_producer),
     [GENERIC],
     "Computes an input's element where it is needed, with the body of the linalg.generic that made the input.",
-)];
+)
+.answers_to("FuseElementwiseOps")];
 
-fn fuse_producer(rw: &mut Rewriter, op: Op) -> Rewritten {
+/// The bodies that fusion has made and that hold no `linalg.index`, so that a growing one is searched only once.
+type IndexFree = FxHashSet<Block>;
+
+fn fuse_producer() -> Stateful {
+    let mut index_free = IndexFree::default();
+    Box::new(move |rw, op| fuse(rw, op, &mut index_free))
+}
+
+fn fuse(rw: &mut Rewriter, op: Op, index_free: &mut IndexFree) -> Rewritten {
     let consumer = Nest::of(rw.view(op))?;
     let mut refusal = reason!("none of its inputs comes from a '{GENERIC}'");
     for (position, input) in consumer.inputs.iter().enumerate() {
         let Def::Result(producer, result) = rw.value(input.value).def() else { continue };
         if rw.view(producer).is(GENERIC) && producer != op {
             match Fusion::plan(rw, producer, result as usize, &consumer, position) {
-                Ok(fusion) => return fusion.apply(rw, op),
+                Ok(fusion) => return fusion.apply(rw, op, index_free),
                 Err(reason) => refusal = reason,
             }
         }
@@ -88,10 +98,9 @@ impl Fusion {
         })
     }
 
-    fn apply(mut self, rw: &mut Rewriter, consumer: Op) -> Rewritten {
+    fn apply(mut self, rw: &mut Rewriter, consumer: Op, index_free: &mut IndexFree) -> Rewritten {
         let (first, second) = (self.producer_body, self.fused.body);
-        // A body that fusion made is marked if it has no `linalg.index`, so that a growing one is searched only once.
-        let search = |op, body| if rw.marked.contains(&body) { Vec::new() } else { index_ops(rw.view(op)) };
+        let search = |op, body| if index_free.contains(&body) { Vec::new() } else { index_ops(rw.view(op)) };
         let indices = search(self.producer, first);
         let has_no_index = indices.is_empty() && search(consumer, second).is_empty();
         // The longer body stays where it is, which keeps the cost of a chain linear.
@@ -100,8 +109,8 @@ impl Fusion {
         self.fused.body = if keeps_first { first } else { second };
         let fused = self.fused.build(rw, &Attrs::default())?;
         match has_no_index {
-            true => rw.marked.insert(self.fused.body),
-            false => rw.marked.remove(&self.fused.body),
+            true => index_free.insert(self.fused.body),
+            false => index_free.remove(&self.fused.body),
         };
 
         let produced = rw.take_terminator(first);

@@ -13,9 +13,11 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use std::ops::Range;
 
 pub const RULES: &[Rule] = &[
-    rule!(pad_before_collapse, [tensor::PAD], "Pads first and then collapses, where no padded axis is a merged one."),
+    rule!(pad_before_collapse, [tensor::PAD], "Pads first and then collapses, where no padded axis is a merged one.")
+        .answers_to("FoldPadWithProducerReshapeOpByExpansion"),
     rule!(expand_before_pad, [EXPAND], "Expands first and then pads, where no padded axis is split."),
-    rule!(expand_before_collapse, [EXPAND], "Expands first and then collapses, where the two change different axes."),
+    rule!(expand_before_collapse, [EXPAND], "Expands first and then collapses, where the two change different axes.")
+        .answers_to("BubbleUpExpandThroughParallelCollapse"),
 ];
 
 /// What a `tensor.pad` does, for a tensor whose axes are split into groups.
@@ -44,9 +46,9 @@ impl SplitPad {
         Ok(split)
     }
 
-    fn build(&self, rw: &mut Rewriter, rule: &'static str, before: Op, source: Value, ty: &Type) -> Result<Value> {
+    fn build(&self, rw: &mut Rewriter, before: Op, source: Value, ty: &Type) -> Result<Value> {
         let (point, nofold) = (rw.point_before(before), rw.view(self.op).attr("nofold").cloned());
-        rw.working_on(self.op, rule, |rw| {
+        rw.concerning(self.op, |rw| {
             let padded = rw.at(point, |rw| tensor::pad(rw, source, [&self.low, &self.high], self.scalar, ty))?;
             if let Some((pad, nofold)) = rw.value(padded).defining_op().map(|pad| pad.id).zip(nofold) {
                 rw.set_attr(pad, "nofold", nofold);
@@ -63,7 +65,7 @@ fn pad_before_collapse(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (groups, source, result) = (groups(collapse), collapse.operand(0).ranked()?, view.result(0).ranked()?);
     let (pad, mut shape) = (SplitPad::of(view, &groups)?, source.shape);
     pad.padded.iter().for_each(|&(axis, split)| shape[split] = result.shape[axis]);
-    let padded = pad.build(rw, "pad_before_collapse", op, source.id, &result.ty.with_shape(&shape))?;
+    let padded = pad.build(rw, op, source.id, &result.ty.with_shape(&shape))?;
     let collapsed = reshape(rw, padded, &groups, &[], &result.ty);
     replace_through_casts(rw, op, &[collapsed])
 }
@@ -77,7 +79,7 @@ fn expand_before_pad(rw: &mut Rewriter, op: Op) -> Rewritten {
     let pad = SplitPad::of(pad, &groups)?;
     pad.padded.iter().for_each(|&(axis, split)| sizes[split] = tensor::size(rw, source, axis));
     let expanded = reshape(rw, source, &groups, &sizes, &ty.with_shape(&Extent::split(&sizes).0));
-    let padded = pad.build(rw, "expand_before_pad", op, valid(rw, expanded)?, &ty)?;
+    let padded = pad.build(rw, op, valid(rw, expanded)?, &ty)?;
     rw.replace(op, &[padded])
 }
 

@@ -11,9 +11,12 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use rustc_hash::FxHashMap;
 
 pub const RULES: &[Rule] = &[
-    rule!(start_from_empty, [GENERIC], "Replaces an init whose elements are never read by an empty tensor."),
-    rule!(drop_unused_operands, [GENERIC], "Drops operands and results that are unused, or the same as another."),
-    rule!(drop_unused_accumulation, [GENERIC], "Stops accumulating into a result that nothing uses."),
+    rule!(start_from_empty, [GENERIC], "Replaces an init whose elements are never read by an empty tensor.")
+        .answers_to("RemoveOutsDependency"),
+    rule!(drop_unused_operands, [GENERIC], "Drops operands and results that are unused, or the same as another.")
+        .answers_to("DeduplicateAndRemoveDeadOperandsAndResults"),
+    rule!(drop_unused_accumulation, [GENERIC], "Stops accumulating into a result that nothing uses.")
+        .answers_to("RemoveUnusedCycleInGenericOp"),
 ];
 
 /// Whether the loops are sure to come to every element of the init.

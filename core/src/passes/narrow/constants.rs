@@ -43,7 +43,8 @@ impl Narrowing {
     }
 
     fn attribute(&self, name: &str, attr: &Attr, reads_signed: &mut dyn FnMut() -> bool) -> Result<Attr> {
-        let Some(ty) = attr.as_type().cloned().or_else(|| attr.ty()).and_then(|ty| self.narrowed(&ty)) else {
+        let Some(ty) = attr.as_type().cloned().or_else(|| attr.ty()).and_then(|ty| (self.converter.convert)(&ty))
+        else {
             return Ok(attr.clone());
         };
         let mut scalar = |wide: Attr| {

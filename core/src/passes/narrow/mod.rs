@@ -6,8 +6,14 @@ mod safety;
 use super::{Pass, PassOption, Scope, lower};
 use crate::diagnostic::{Reason, Result};
 use crate::dialects::{tosa, verify_op};
-use crate::ir::{Attr, Op, OpView, Traits, Type, Value};
-use crate::rewrite::{Legality, Rewriter, Rules};
+use crate::ir::{Op, OpView, Traits, Type, Value};
+use crate::rewrite::{Legality, Rewriter, Rule, Rules, TypeConversion, TypeConverter};
+
+const NARROW_ATTRIBUTES: Rule = Rule::step("narrow_attributes", "Writes an op's constants in the narrower type.");
+const NARROW_TYPES: Rule =
+    Rule::step("narrow_types", "Gives an op's results the narrower type, with casts where a wide value remains.");
+const NARROW_SIGNATURE: Rule =
+    Rule::step("narrow_signature", "Gives a function's arguments and results the narrower type.");
 
 pub static INTEGERS: Pass = Pass {
     name: "tosa-narrow-i64-to-i32",
@@ -16,15 +22,15 @@ pub static INTEGERS: Pass = Pass {
     scope: Scope::Function,
     options: OPTIONS,
     lowers: false,
-    rules: &[],
-    run: |rw, function, rules| Narrowing::new(rw, &INTEGERS, Type::I32).run(rw, function, rules),
+    rules: &[&[NARROW_ATTRIBUTES, NARROW_TYPES, NARROW_SIGNATURE]],
+    run: |rw, function, rules| Narrowing::new(rw, &INTEGERS, Type::I32, &TO_I32).run(rw, function, rules),
 };
 
 pub static FLOATS: Pass = Pass {
     name: "tosa-narrow-f64-to-f32",
     title: "TosaNarrowF64ToF32Pass",
     doc: "Makes a function of TOSA ops compute in f32 wherever it has f64.",
-    run: |rw, function, rules| Narrowing::new(rw, &FLOATS, Type::F32).run(rw, function, rules),
+    run: |rw, function, rules| Narrowing::new(rw, &FLOATS, Type::F32, &TO_F32).run(rw, function, rules),
     ..INTEGERS
 };
 
@@ -35,27 +41,30 @@ const OPTIONS: &[PassOption] = &[
     PassOption::flag(BOUNDARIES, "Narrow the function's arguments and results too, rather than cast them."),
 ];
 
+const TO_I32: TypeConverter =
+    TypeConverter { convert: |ty| narrowed(ty, Type::is_int, &Type::I32), to_target: cast, to_source: cast };
+const TO_F32: TypeConverter = TypeConverter { convert: |ty| narrowed(ty, Type::is_float, &Type::F32), ..TO_I32 };
+
+fn narrowed(ty: &Type, is_of_kind: fn(&Type) -> bool, target: &Type) -> Option<Type> {
+    let element = if ty.is_tensor() { ty.element() } else { ty };
+    (is_of_kind(element) && element.width() == Some(64)).then(|| ty.with_element(target))
+}
+
+fn cast(rw: &mut Rewriter, value: Value, ty: &Type) -> Value {
+    rw.op(tosa::CAST).operands(&[value]).result(ty).value()
+}
+
 struct Narrowing {
     pass: &'static Pass,
     /// The element type that the wide ones become.
     target: Type,
+    converter: &'static TypeConverter,
     is_aggressive: bool,
 }
 
 impl Narrowing {
-    fn new(rw: &Rewriter, pass: &'static Pass, target: Type) -> Self {
-        Self { pass, target, is_aggressive: rw.settings.flag(AGGRESSIVE) }
-    }
-
-    /// `None` for a type that stays as it is.
-    fn narrowed(&self, ty: &Type) -> Option<Type> {
-        let element = if ty.is_tensor() { ty.element() } else { ty };
-        let is_wide = if self.target.is_int() { element.is_int() } else { element.is_float() };
-        (is_wide && element.width() == Some(64)).then(|| ty.with_element(&self.target))
-    }
-
-    fn narrow(&self, ty: &Type) -> Type {
-        self.narrowed(ty).unwrap_or_else(|| ty.clone())
+    fn new(rw: &Rewriter, pass: &'static Pass, target: Type, converter: &'static TypeConverter) -> Self {
+        Self { pass, target, converter, is_aggressive: rw.settings.flag(AGGRESSIVE) }
     }
 
     /// Whether the op has to be narrowed, or is one that the pass does not let stay.
@@ -63,7 +72,7 @@ impl Narrowing {
         match op {
             _ if op.is_function() || op.is_return() => false,
             _ if !tosa::DIALECT.has(op) => true,
-            _ => op.operand_types().chain(op.result_types()).any(|ty| self.narrowed(ty).is_some()),
+            _ => self.converter.changes_op(op),
         }
     }
 
@@ -75,18 +84,21 @@ impl Narrowing {
         let mut ops = rw.module().preorder(function);
         ops.retain(|&op| self.concerns(rw.view(op)));
         for &op in &ops {
-            rw.working_on(op, "narrow_attributes", |rw| self.narrow_attributes(rw, op))
+            rw.working_on(op, &NARROW_ATTRIBUTES, |rw| self.narrow_attributes(rw, op))
                 .map_err(|reason| self.refusal(rw.view(op), reason))?;
         }
-        let converts_boundaries = rw.settings.flag(BOUNDARIES);
+        let (converts_boundaries, mut conversion) = (rw.settings.flag(BOUNDARIES), TypeConversion::new(self.converter));
         for &op in &ops {
-            rw.working_on(op, "narrow_types", |rw| {
-                self.narrow_types(rw, op, !converts_boundaries);
+            rw.working_on(op, &NARROW_TYPES, |rw| {
+                self.narrow_types(rw, op, &mut conversion, !converts_boundaries);
                 Ok(())
             })?;
         }
         if converts_boundaries {
-            rw.working_on(function, "narrow_signature", |rw| self.narrow_signature(rw, function))?;
+            rw.working_on(function, &NARROW_SIGNATURE, |rw| {
+                conversion.convert_op(rw, function, &|_| false);
+                Ok(())
+            })?;
         }
         verify_op(rw.view(function)).map_err(|reason| reason.after(&format!("narrowed to {}, ", self.target)))
     }
@@ -96,39 +108,16 @@ impl Narrowing {
     }
 
     /// Narrows all that the op defines. With `casts`, the function goes on taking and returning wide tensors.
-    fn narrow_types(&self, rw: &mut Rewriter, op: Op, casts: bool) {
-        let cast = |rw: &mut Rewriter, value: Value, ty: &Type| {
-            rw.at(rw.point_after(value), |rw| rw.op(tosa::CAST).operands(&[value]).result(ty).value())
-        };
+    fn narrow_types(&self, rw: &mut Rewriter, op: Op, conversion: &mut TypeConversion, casts: bool) {
         // Ops come after what they use, so only an argument of the function can still be wide.
         let operands = if casts { rw.view(op).operands().len() } else { 0 };
         for index in 0..operands {
-            let operand = rw.view(op).operand(index).id;
-            if let Some(ty) = self.narrowed(&rw.type_of(operand)) {
-                let narrow = cast(rw, operand, &ty);
-                let made = rw.value(narrow).defining_op().map(|op| op.id);
-                rw.replace_uses_where(operand, narrow, |user| Some(user.id) != made && !user.is_return());
+            let wide = rw.view(op).operand(index).id;
+            if self.converter.changes(rw.value(wide).ty()) {
+                let narrow = conversion.target(rw, wide);
+                rw.replace_uses_where(wide, narrow, |user| user.result(0).id != narrow && !user.is_return());
             }
         }
-        for value in [rw.view(op).region_arguments(), rw.view(op).result_ids()].concat() {
-            let wide = rw.type_of(value);
-            let Some(ty) = self.narrowed(&wide) else { continue };
-            rw.set_type(value, ty);
-            if casts && rw.value(value).users().any(|user| user.is_return()) {
-                let widened = cast(rw, value, &wide);
-                rw.replace_uses_where(value, widened, |user| user.is_return());
-            }
-        }
-    }
-
-    fn narrow_signature(&self, rw: &mut Rewriter, function: Op) -> Result {
-        let signature = rw.view(function).read("function_type", |attr| attr.as_type()?.signature())?;
-        let all = |types: &[Type]| types.iter().map(|ty| self.narrow(ty)).collect();
-        let narrowed = Type::function(all(&signature.inputs), all(&signature.results));
-        if narrowed.signature() != Some(signature) {
-            rw.set_attr(function, "function_type", Attr::Type(narrowed));
-        }
-        self.narrow_types(rw, function, false);
-        Ok(())
+        conversion.convert_op(rw, op, &|user| casts && user.is_return());
     }
 }

@@ -33,7 +33,7 @@ impl Narrowing {
             tosa::ARGMAX if target.is_int() => check_argmax(op),
             tosa::CLAMP if target.is_int() => Ok(()),
             tosa::CAST => {
-                let (from, to) = (self.narrow(op.operand(0).element()), op.result(0).element());
+                let (from, to) = (self.converter.converted(op.operand(0).element()), op.result(0).element());
                 let is_alike = |ty: &Type| if target.is_int() { ty.is_int() } else { ty.is_float() };
                 let loses_bits = is_alike(&from) && is_alike(to) && from.width() > to.width();
                 ensure!(!loses_bits, "it would cast {from} to {to}, which can lose data");

@@ -5,8 +5,11 @@ use crate::dialects::verify_op;
 use crate::ir::{Attr, Op, OpView, Traits, Type, Value, ValueView};
 use crate::passes::build::tosa;
 use crate::passes::permutation::{is_identity, permuted, transposed};
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Rewriter, Rule};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+pub const HOIST_TRANSPOSE: Rule =
+    Rule::step("hoist_transpose", "Makes an op again in the transposed layout, so that a transpose moves above it.");
 
 /// How many of the first operands have the result's axes, if a transpose can move into the op.
 fn moved_operands(op: OpView) -> Option<usize> {
@@ -53,7 +56,7 @@ impl Copies {
         let result = rw.view(op).result(0).id;
         if !self.0.contains_key(&result) {
             let after = rw.point_after(result);
-            let copy = rw.working_on(op, "hoist_transpose", |rw| rw.at(after, |rw| self.copy(rw, op, perms)))?;
+            let copy = rw.working_on(op, &HOIST_TRANSPOSE, |rw| rw.at(after, |rw| self.copy(rw, op, perms)))?;
             self.0.insert(result, copy);
         }
         Ok(())

@@ -11,9 +11,12 @@ use super::{Pass, Scope};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::tosa;
 use crate::ir::{Op, OpView, Value};
-use crate::rewrite::{Rewriter, Rules};
+use crate::rewrite::{Rewriter, Rule, Rules};
 use fan_in::Copies;
 use rustc_hash::FxHashMap;
+
+const CANCEL_TRANSPOSE: Rule =
+    Rule::step("cancel_transpose", "Replaces a transpose by a value that already has its layout.");
 
 pub static PASS: Pass = Pass {
     name: "tosa-reduce-transposes",
@@ -22,7 +25,7 @@ pub static PASS: Pass = Pass {
     scope: Scope::Function,
     options: &[],
     lowers: false,
-    rules: &[],
+    rules: &[&[fan_in::HOIST_TRANSPOSE, CANCEL_TRANSPOSE]],
     run,
 };
 
@@ -50,7 +53,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     drop_wasteful(rw, &mut candidates);
     // Backwards, since an earlier transpose may be a later one's replacement.
     for Candidate { transpose, replacement, .. } in candidates.into_iter().rev() {
-        rw.working_on(transpose, "cancel_transpose", |rw| rw.replace(transpose, &[replacement]))?;
+        rw.working_on(transpose, &CANCEL_TRANSPOSE, |rw| rw.replace(transpose, &[replacement]))?;
     }
     for op in rw.module().preorder(function).into_iter().rev() {
         if op != function && rw.view(op).is_dead() {

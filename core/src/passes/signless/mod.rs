@@ -5,11 +5,18 @@
 mod bits;
 mod meaning;
 
+use super::signs::SIGNLESS;
 use super::{Pass, Scope, lower};
 use crate::diagnostic::{Reason, Result, ensure, reason};
 use crate::dialects::{row, tosa, verify_op};
-use crate::ir::{Attr, Attrs, Op, OpView, Traits, Type};
-use crate::rewrite::{Legality, Rewriter, Rules};
+use crate::ir::{Attrs, Op, OpView, Traits};
+use crate::rewrite::{Legality, Rewriter, Rule, Rules, TypeConversion};
+
+const MAKE_SIGNLESS: Rule = Rule::step("make_signless", "Takes the sign out of an op's integer types.");
+const KEEP_MEANING: Rule = Rule::step(
+    "keep_meaning",
+    "Rewrites an op that read its elements as unsigned, so that it computes the same from signless ones.",
+);
 
 pub static PASS: Pass = Pass {
     name: "tosa-convert-integer-type-to-signless",
@@ -18,20 +25,20 @@ pub static PASS: Pass = Pass {
     scope: Scope::Function,
     options: &[],
     lowers: false,
-    rules: &[],
+    rules: &[&[MAKE_SIGNLESS, KEEP_MEANING]],
     run,
 };
 
 fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
     // As in any conversion, an op that has to change is folded if it can be, while its types still have their signs.
-    let must_change = |op: OpView| !op.has(Traits::CONSTANT) && has_signs(op);
+    let must_change = |op: OpView| !op.has(Traits::CONSTANT) && SIGNLESS.changes_op(op);
     lower(&PASS, rw, function, rules, &|op| if must_change(op) { Legality::Tolerated } else { Legality::Legal })?;
 
     let ops = rw.module().preorder(function);
     let mentions_signs = |op: OpView| {
-        has_signs(op)
-            || op.region_arguments().iter().any(|&argument| signless(op.module.type_of(argument)).is_some())
-            || (op.is_function() && signless_attrs(op).is_some_and(|attrs| attrs != *op.attrs()))
+        SIGNLESS.changes_op(op)
+            || op.region_arguments().iter().any(|&argument| SIGNLESS.changes(op.module.type_of(argument)))
+            || SIGNLESS.converted_signature(op).is_some()
     };
     if !ops.iter().any(|&op| mentions_signs(rw.view(op))) {
         return Ok(());
@@ -43,9 +50,9 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
         check(op).map_err(|reason| refusal(op, reason))?;
         readers.extend(meaning::Reader::of(op));
     }
-    ops.into_iter().try_for_each(|op| rw.working_on(op, "make_signless", |rw| make_signless(rw, op)))?;
+    ops.into_iter().try_for_each(|op| rw.working_on(op, &MAKE_SIGNLESS, |rw| make_signless(rw, op)))?;
     for reader in readers {
-        rw.working_on(reader.op, "keep_meaning", |rw| reader.keep_meaning(rw))
+        rw.working_on(reader.op, &KEEP_MEANING, |rw| reader.keep_meaning(rw))
             .map_err(|reason| refusal(rw.view(reader.op), reason))?;
     }
     verify_op(rw.view(function)).map_err(|reason| {
@@ -53,19 +60,9 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
     })
 }
 
-/// `None` for a type that stays as it is.
-fn signless(ty: &Type) -> Option<Type> {
-    let has_sign = ty.is_tensor() && ty.element().is_int() && !ty.element().is_signless_int();
-    Some(ty.with_element(&Type::int(ty.element().width().filter(|_| has_sign)?)))
-}
-
-fn has_signs(op: OpView) -> bool {
-    op.operand_types().chain(op.result_types()).any(|ty| signless(ty).is_some())
-}
-
 /// Refuses an op whose signs are fixed elsewhere.
 fn check(op: OpView) -> Result {
-    if !has_signs(op) {
+    if !SIGNLESS.changes_op(op) {
         return Ok(());
     }
     let names_global = !op.is_call() && row(op.kind()).is_some_and(|row| row.verify_symbol.is_some());
@@ -76,28 +73,15 @@ fn check(op: OpView) -> Result {
     Ok(())
 }
 
+/// Every op changes with its values, so none needs a cast.
 fn make_signless(rw: &mut Rewriter, op: Op) -> Result {
-    let view = rw.view(op);
-    let values = [view.region_arguments(), view.result_ids()].concat();
-    if let Some(attrs) = signless_attrs(view).filter(|attrs| attrs != view.attrs()) {
+    let constant = rw.view(op).result(0);
+    let values = constant.defined_by(tosa::CONST).and_then(|_| constant.constant()?.as_dense());
+    if let Some((values, ty)) = values.zip((SIGNLESS.convert)(constant.ty())) {
+        let mut attrs = Attrs::default();
+        attrs.set("values", values.retyped(ty).into());
         rw.set_attrs(op, attrs);
     }
-    for value in values {
-        signless(&rw.type_of(value)).into_iter().for_each(|ty| rw.set_type(value, ty));
-    }
+    TypeConversion::new(&SIGNLESS).convert_op(rw, op, &|_| false);
     Ok(())
-}
-
-/// The attributes of a constant or a function, which repeat its types.
-fn signless_attrs(op: OpView) -> Option<Attrs> {
-    if op.is(tosa::CONST) {
-        let mut attrs = Attrs::default();
-        attrs.set("values", op.attr("values")?.as_dense()?.retyped(signless(op.result(0).ty())?).into());
-        return Some(attrs);
-    }
-    let signature = op.attr("function_type").filter(|_| op.is_function())?.as_type()?.signature()?;
-    let all = |types: &[Type]| types.iter().map(|ty| signless(ty).unwrap_or_else(|| ty.clone())).collect();
-    let mut attrs = op.attrs().clone();
-    attrs.set("function_type", Attr::Type(Type::function(all(&signature.inputs), all(&signature.results))));
-    Some(attrs)
 }

@@ -7,8 +7,10 @@ use crate::dialects::builtin;
 use crate::ir::{Op, OpView, Traits, ValueMap};
 use crate::limits;
 use crate::passes::{OptionKind, Pass, PassOption, Scope, canonicalize};
-use crate::rewrite::{Greedy, Point, Rewriter, Rules, Simplify, rewrite_greedily};
+use crate::rewrite::{Greedy, Point, Rewriter, Rule, Rules, Simplify, rewrite_greedily};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+const INLINE_CALL: Rule = Rule::step("inline_call", "Replaces a call by a copy of the function's body.");
 
 pub static PASS: Pass = Pass {
     name: "inline",
@@ -36,7 +38,7 @@ pub static PASS: Pass = Pass {
         ),
     ],
     lowers: false,
-    rules: &[],
+    rules: &[&[INLINE_CALL]],
     run,
 };
 
@@ -124,7 +126,7 @@ impl Inliner<'_> {
             }
             self.count_uses(call.op, -1);
             let span = self.rw.view(call.op).span();
-            let copies = self.rw.working_on(call.op, "inline_call", |rw| inline_call(rw, call.op, call.callee));
+            let copies = self.rw.working_on(call.op, &INLINE_CALL, |rw| inline_call(rw, call.op, call.callee));
             for copy in copies.map_err(|reason| reason.after("'func.call' cannot be inlined: ").at(span))? {
                 self.count_uses(copy, 1);
                 calls.extend(self.calls(copy, call.caller, Some(index)));

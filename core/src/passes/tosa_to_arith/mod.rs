@@ -25,7 +25,9 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-const RULES: &[Rule] = &[rule!(lower_const, [tosa::CONST], "Holds the same elements in an arith.constant.")];
+const RULES: &[Rule] =
+    &[rule!(lower_const, [tosa::CONST], "Holds the same elements in an arith.constant.")
+        .answers_to("ConstOpConverter")];
 
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     let scales = rw.settings.flag(INCLUDE_APPLY_RESCALE);

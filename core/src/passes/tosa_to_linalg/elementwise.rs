@@ -7,15 +7,16 @@ use crate::diagnostic::{Result, ensure};
 use crate::dialects::tosa;
 use crate::ir::{Op, OpView, Ranked, ValueView};
 use crate::passes::build::{linalg, tensor};
-use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+use crate::rewrite::{Rewriter, Rewritten, Rule, TypeConversion, rule};
 
 pub const RULES: &[Rule] = &[
     rule!(
-        lower_elementwise,
+        Converting(lower_elementwise),
         ELEMENTWISE_OPS,
         "Computes each element in the body of a linalg.generic, whose indexing maps do the broadcasting."
-    ),
-    rule!(drop_identity, [tosa::IDENTITY], "Uses the operand in place of the result."),
+    )
+    .answers_to("PointwiseConverter"),
+    rule!(drop_identity, [tosa::IDENTITY], "Uses the operand in place of the result.").answers_to("IdentityNConverter"),
 ];
 
 /// How many operands are tensors to broadcast, and how many after those are one-element parameters that are only
@@ -29,7 +30,7 @@ fn operand_counts(op: OpView) -> (usize, usize) {
     (tensors, if unneeded { 0 } else { op.operands().len() - tensors })
 }
 
-fn lower_elementwise(rw: &mut Rewriter, op: Op) -> Rewritten {
+fn lower_elementwise(rw: &mut Rewriter, op: Op, conversion: &mut TypeConversion) -> Rewritten {
     let view = rw.view(op);
     let (tensors, parameters) = operand_counts(view);
     let declared: Vec<_> = view.operands().take(tensors + parameters).map(numeric).collect::<Result<_>>()?;
@@ -46,7 +47,7 @@ fn lower_elementwise(rw: &mut Rewriter, op: Op) -> Rewritten {
 
     let without_sign = |operand: Ranked| {
         let ty = signless(&operand.ty);
-        Ranked { id: rw.converted(operand.id, &ty), element: ty.element().clone(), ty, shape: operand.shape }
+        Ranked { id: conversion.target(rw, operand.id), element: ty.element().clone(), ty, shape: operand.shape }
     };
     let operands: Vec<_> = declared.into_iter().map(without_sign).collect();
     let mut inputs = broadcast(rw, &operands[..tensors])?;

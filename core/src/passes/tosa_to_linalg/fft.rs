@@ -10,12 +10,14 @@ use crate::passes::build::{Extent, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_fft2d, [tosa::FFT2D], "Sums every complex input, turned by its angle, into every output."),
+    rule!(lower_fft2d, [tosa::FFT2D], "Sums every complex input, turned by its angle, into every output.")
+        .answers_to("FFT2dConverter"),
     rule!(
         lower_rfft2d,
         [tosa::RFFT2D],
         "Sums every real input, turned by its angle, into the half of the outputs that is not redundant."
-    ),
+    )
+    .answers_to("RFFT2dConverter"),
 ];
 
 /// The operands, which must be images of floats.

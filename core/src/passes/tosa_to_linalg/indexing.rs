@@ -8,18 +8,22 @@ use crate::passes::build::{linalg, tensor, tosa};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_reverse, [tosa::REVERSE], "Fetches each element from the mirrored position on the axis."),
+    rule!(lower_reverse, [tosa::REVERSE], "Fetches each element from the mirrored position on the axis.")
+        .answers_to("ReverseConverter"),
     rule!(
         lower_tile,
         [tosa::TILE],
         "Broadcasts along a new axis before each old one, then reshapes to merge each pair."
-    ),
-    rule!(lower_gather, [tosa::GATHER], "Fetches each row from the position that the indices give."),
+    )
+    .answers_to("TileConverter"),
+    rule!(lower_gather, [tosa::GATHER], "Fetches each row from the position that the indices give.")
+        .answers_to("GatherConverter"),
     rule!(
         lower_table,
         [tosa::TABLE],
         "Looks each element up in the table, and for 16 bits interpolates between two entries."
-    ),
+    )
+    .answers_to("TableConverter"),
 ];
 
 fn lower_reverse(rw: &mut Rewriter, op: Op) -> Rewritten {

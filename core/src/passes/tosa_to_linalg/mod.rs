@@ -12,6 +12,7 @@ mod resize_unit_axes;
 mod scalar;
 
 use super::build::tensor;
+use super::signs::{SIGNLESS, signless};
 use super::{Pass, PassOption, Scope};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::tosa;
@@ -58,7 +59,7 @@ fn run(rw: &mut Rewriter, function: Op, rules: &Rules) -> Result {
         true => Legality::Illegal,
         false => Legality::Legal,
     };
-    super::lower(&PASS, rw, function, rules, &legality)
+    super::lower_converting(&PASS, rw, function, rules, &SIGNLESS, &legality)
 }
 
 /// A ranked tensor of plain integers or floats, which is all that arith can compute with.
@@ -85,14 +86,6 @@ fn require_signless(element: &Type, role: &str) -> Result {
             .help("run tosa-convert-integer-type-to-signless first"));
     }
     Ok(())
-}
-
-/// The type with its integers' signedness dropped.
-fn signless(ty: &Type) -> Type {
-    match ty.element() {
-        Type::Int(int) if !ty.element().is_signless_int() => ty.with_element(&Type::int(int.width)),
-        _ => ty.clone(),
-    }
 }
 
 /// `tensor.dim` of `source` for each of these axes.

@@ -18,12 +18,14 @@ pub const RULES: &[Rule] = &[
         lower_reduction,
         REDUCTIONS,
         "Reduces into a filled tensor without the axis, then puts the axis back with size 1."
-    ),
+    )
+    .answers_to("ReduceConverter"),
     rule!(
         lower_argmax,
         [tosa::ARGMAX],
         "Carries the best value so far and its position along the axis, and keeps the position."
-    ),
+    )
+    .answers_to("ArgMaxConverter"),
 ];
 
 impl Combiner {

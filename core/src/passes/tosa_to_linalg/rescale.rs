@@ -15,7 +15,8 @@ pub const RULES: &[Rule] = &[rule!(
     lower_rescale,
     [tosa::RESCALE],
     "Wraps tosa.apply_scale in a linalg.generic that also moves the zero points and saturates."
-)];
+)
+.answers_to("RescaleConverter")];
 
 const RETYPE: Opcode = builtin::UNREALIZED_CONVERSION_CAST;
 

@@ -16,7 +16,8 @@ pub const RULES: &[Rule] = &[rule!(
     lower_resize,
     [tosa::RESIZE],
     "Maps each output pixel to a position in the input, and takes the nearest pixel or blends the four around it."
-)];
+)
+.answers_to("GenericResizeConverter")];
 
 /// What all the rules for a resize need to know.
 pub struct Resize {

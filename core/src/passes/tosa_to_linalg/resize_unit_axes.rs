@@ -15,12 +15,14 @@ pub const RULES: &[Rule] = &[
         repeat_unit_axes,
         [tosa::RESIZE],
         "Resizes without growing an axis of one pixel, then repeats the result along it."
-    ),
+    )
+    .answers_to("MaterializeResizeBroadcast"),
     rule!(
         resize_one_pixel,
         [tosa::RESIZE],
         "Copies an image of one pixel, scaled as a bilinear resize of integers would scale it."
-    ),
+    )
+    .answers_to("ResizeUnaryConverter"),
 ];
 
 fn unblended(rw: &mut Rewriter, op: Op) -> Result<Resize> {

@@ -16,7 +16,8 @@ pub const RULES: &[Rule] = &[rule!(
     lower_avg_pool,
     [tosa::AVG_POOL2D],
     "Sums each window in linalg, and divides by the number of its elements that are not padding."
-)];
+)
+.answers_to("AvgPool2dConverter")];
 
 fn lower_avg_pool(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);

@@ -14,12 +14,14 @@ pub const RULES: &[Rule] = &[
         lower_convolution,
         [tosa::CONV2D, tosa::CONV3D],
         "Pads the input, spreads the bias over the output, and adds a linalg convolution to that."
-    ),
+    )
+    .answers_to("ConvConverter"),
     rule!(
         lower_depthwise_convolution,
         [tosa::DEPTHWISE_CONV2D],
         "Convolves into one axis for channels and one for their filters, merges the two, and adds the bias."
-    ),
+    )
+    .answers_to("DepthwiseConvConverter"),
 ];
 
 struct Convolution {

@@ -8,8 +8,10 @@ use crate::passes::build::{Extent, linalg, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_matmul, [tosa::MATMUL], "Adds a linalg batch product to a tensor of zeros."),
-    rule!(lower_transpose, [tosa::TRANSPOSE], "Writes a linalg.transpose into an empty tensor of the permuted sizes."),
+    rule!(lower_matmul, [tosa::MATMUL], "Adds a linalg batch product to a tensor of zeros.")
+        .answers_to("MatMulConverter"),
+    rule!(lower_transpose, [tosa::TRANSPOSE], "Writes a linalg.transpose into an empty tensor of the permuted sizes.")
+        .answers_to("TransposeConverter"),
 ];
 
 fn lower_matmul(rw: &mut Rewriter, op: Op) -> Rewritten {

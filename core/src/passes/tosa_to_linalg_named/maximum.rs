@@ -10,17 +10,18 @@ use crate::known_faults::{FINITE_EXTREME, POOL_OF_NANS, TRUE_AS_MINUS_ONE};
 use crate::numeric::min_signed;
 use crate::passes::build::linalg::{self, Operands};
 use crate::passes::build::{arith, tensor};
-use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+use crate::rewrite::{Rewriter, Rewritten, Rule, TypeConversion, rule};
 
 pub const RULES: &[Rule] = &[rule!(
-    lower_max_pool,
+    Converting(lower_max_pool),
     [tosa::MAX_POOL2D],
     "Pads the input and fills the output with a value that never wins, and takes each window's maximum in linalg."
-)];
+)
+.answers_to("MaxPool2dConverter")];
 
 const POOLING: Opcode = linalg::POOLING_NHWC_MAX;
 
-fn lower_max_pool(rw: &mut Rewriter, op: Op) -> Rewritten {
+fn lower_max_pool(rw: &mut Rewriter, op: Op, conversion: &mut TypeConversion) -> Rewritten {
     let view = rw.view(op);
     let unsigned = view.result(0).element().is_unsigned_int();
     let read = if unsigned { ValueView::ranked } else { numeric };
@@ -48,7 +49,13 @@ fn lower_max_pool(rw: &mut Rewriter, op: Op) -> Rewritten {
             (Type::int(width), Attr::int(if unsigned { 0 } else { min_signed(width) }, &Type::int(width)))
         }
     };
-    let image = rw.converted(input.id, &input.ty.with_element(&element));
+    let image = conversion.target(rw, input.id);
+    ensure!(
+        *rw.value(image).element() == element,
+        "its input holds {}, but its result holds {}",
+        input.element,
+        result.element
+    );
     let size = |axis: usize| {
         let size = tensor::dim(rw, image, axis);
         let Some(nth) = axis.checked_sub(1).filter(|nth| *nth < 2) else { return size };

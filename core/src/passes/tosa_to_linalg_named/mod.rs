@@ -7,6 +7,7 @@ mod maximum;
 mod window;
 
 use super::build::{arith, linalg, tensor};
+use super::signs::SIGNLESS;
 use super::{Pass, PassOption, Scope, lower_only_its_ops};
 use crate::diagnostic::{Result, reason};
 use crate::ir::{AffineMap, Attr, OpView, Ranked, Type, Value, ValueView};
@@ -21,7 +22,7 @@ pub static PASS: Pass = Pass {
     options: &[PassOption::flag(PREFER_HWCF, "Transposes the weight of tosa.conv2d, to use linalg.conv_2d_nhwc_hwcf.")],
     lowers: true,
     rules: &[convolution::RULES, matrices::RULES, maximum::RULES, average::RULES],
-    run: |rw, root, rules| lower_only_its_ops(&PASS, rw, root, rules),
+    run: |rw, root, rules| lower_only_its_ops(&PASS, rw, root, rules, &SIGNLESS),
 };
 
 const PREFER_HWCF: &str = "prefer-conv2d-kernel-layout-hwcf";

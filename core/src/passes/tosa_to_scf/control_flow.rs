@@ -7,8 +7,10 @@ use crate::passes::build::{arith, tensor};
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_cond_if, [tosa::COND_IF], "Makes an scf.if, whose branches use the inputs directly."),
-    rule!(lower_while_loop, [tosa::WHILE_LOOP], "Makes an scf.while, whose condition passes every value on."),
+    rule!(lower_cond_if, [tosa::COND_IF], "Makes an scf.if, whose branches use the inputs directly.")
+        .answers_to("IfOpConverter"),
+    rule!(lower_while_loop, [tosa::WHILE_LOOP], "Makes an scf.while, whose condition passes every value on.")
+        .answers_to("WhileOpConverter"),
 ];
 
 fn lower_cond_if(rw: &mut Rewriter, op: Op) -> Rewritten {
@@ -20,7 +22,7 @@ fn lower_cond_if(rw: &mut Rewriter, op: Op) -> Rewritten {
     let mut branch = |graph| {
         let (region, block) = new_region(rw, &[]);
         let bound = rw.at(Point { block, before: None }, |rw| bind_inputs(rw, graph, &inputs))?;
-        copy_graph(rw, "lower_cond_if", graph, block, &bound, |rw, yielded| yield_as(rw, yielded, &results))?;
+        copy_graph(rw, graph, block, &bound, |rw, yielded| yield_as(rw, yielded, &results))?;
         Result::<Region>::Ok(region)
     };
     let (then, otherwise) = (branch(graphs[0])?, branch(graphs[1])?);
@@ -49,7 +51,7 @@ fn lower_while_loop(rw: &mut Rewriter, op: Op) -> Rewritten {
 
     let (before, block) = new_region(rw, &tested);
     let arguments = rw.module().arguments(block).to_vec();
-    copy_graph(rw, "lower_while_loop", test, block, &arguments, |rw, yielded| {
+    copy_graph(rw, test, block, &arguments, |rw, yielded| {
         let condition = only_element(rw, *yielded.first().ok_or_else(|| reason!("its condition yields nothing"))?)?;
         let passed = conform(rw, &arguments, &carried)?;
         rw.op(scf::CONDITION).operands(&[condition]).operands(&passed).build();
@@ -57,7 +59,7 @@ fn lower_while_loop(rw: &mut Rewriter, op: Op) -> Rewritten {
     })?;
     let (after, block) = new_region(rw, &carried);
     let arguments = rw.module().arguments(block).to_vec();
-    copy_graph(rw, "lower_while_loop", body, block, &arguments, |rw, yielded| yield_as(rw, yielded, &tested))?;
+    copy_graph(rw, body, block, &arguments, |rw, yielded| yield_as(rw, yielded, &tested))?;
 
     let values = rw.op(scf::WHILE).operands(&inputs).results(&carried).region(before).region(after).values();
     let values = conform(rw, &values, &results)?;
@@ -83,7 +85,7 @@ fn new_region(rw: &mut Rewriter, arguments: &[Type]) -> (Region, Block) {
 /// Copies a graph to the end of `block`, with `bound` for its arguments, and lets `end` stand in for its yield.
 fn copy_graph(
     rw: &mut Rewriter,
-    rule: &'static str,
+
     graph: Block,
     block: Block,
     bound: &[Value],
@@ -97,7 +99,7 @@ fn copy_graph(
     let point = Point { block, before: None };
     rw.at(point, |rw| ops.into_iter().for_each(|op| _ = rw.clone_op(op, &mut map)));
     let yielded: Vec<_> = rw.view(last).operands().map(|value| map.get(value.id)).collect();
-    rw.working_on(last, rule, |rw| rw.at(point, |rw| end(rw, &yielded)))
+    rw.concerning(last, |rw| rw.at(point, |rw| end(rw, &yielded)))
 }
 
 fn yield_as(rw: &mut Rewriter, values: &[Value], types: &[Type]) -> Result {

@@ -4,6 +4,7 @@ mod control_flow;
 mod scatter;
 
 use super::{Pass, Scope, lower_only_its_ops};
+use crate::rewrite::TypeConverter;
 
 pub static PASS: Pass = Pass {
     name: "tosa-to-scf",
@@ -13,5 +14,5 @@ pub static PASS: Pass = Pass {
     options: &[],
     lowers: true,
     rules: &[control_flow::RULES, scatter::RULES],
-    run: |rw, root, rules| lower_only_its_ops(&PASS, rw, root, rules),
+    run: |rw, root, rules| lower_only_its_ops(&PASS, rw, root, rules, &TypeConverter::KEEP),
 };

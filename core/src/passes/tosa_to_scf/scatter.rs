@@ -10,7 +10,8 @@ pub const RULES: &[Rule] = &[rule!(
     lower_scatter,
     [tosa::SCATTER],
     "Loops over the batches and the updates, and copies each update's row to where its index says.",
-)];
+)
+.answers_to("ScatterOpConverter")];
 
 fn lower_scatter(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);

@@ -3,7 +3,8 @@
 mod parts;
 mod reshape;
 
-use super::{Pass, Scope, lower};
+use super::signs::SIGNLESS;
+use super::{Pass, Scope, lower_converting};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::{arith, tensor};
 use crate::ir::{Op, OpView, Type, ValueView};
@@ -23,10 +24,10 @@ pub static PASS: Pass = Pass {
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     let legality = |op: OpView| match op {
         _ if arith::DIALECT.has(op) || tensor::DIALECT.has(op) => Legality::Legal,
-        _ if rules.for_op(op).is_empty() => Legality::Tolerated,
+        _ if !rules.cover(op) => Legality::Tolerated,
         _ => Legality::Illegal,
     };
-    lower(&PASS, rw, root, rules, &legality)
+    lower_converting(&PASS, rw, root, rules, &SIGNLESS, &legality)
 }
 
 /// Checks that the sizes of `computed`, the type that an op's operands make, can be those of its result.

@@ -7,12 +7,19 @@ use crate::dialects::shaped::window::{Window, ensure_within};
 use crate::dialects::tosa;
 use crate::ir::{DYNAMIC, Op, Ranked, Type, Value, ValueView};
 use crate::passes::build::{Extent, arith, tensor};
-use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+use crate::rewrite::{Rewriter, Rewritten, Rule, TypeConversion, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(lower_slice, [tosa::SLICE], "Extracts the slice; a size of -1 becomes the axis's size less the start."),
-    rule!(lower_pad, [tosa::PAD], "Pads with a region that yields the one element of the pad constant."),
-    rule!(lower_concat, [tosa::CONCAT], "Inserts each input, after those before it, into an empty tensor."),
+    rule!(
+        Converting(lower_slice),
+        [tosa::SLICE],
+        "Extracts the slice; a size of -1 becomes the axis's size less the start."
+    )
+    .answers_to("SliceConverter"),
+    rule!(lower_pad, [tosa::PAD], "Pads with a region that yields the one element of the pad constant.")
+        .answers_to("PadConverter"),
+    rule!(Converting(lower_concat), [tosa::CONCAT], "Inserts each input, after those before it, into an empty tensor.")
+        .answers_to("ConcatConverter"),
 ];
 
 /// The size of a slice that takes the rest of its axis.
@@ -31,7 +38,7 @@ fn entries(list: ValueView, per_axis: usize, input: &Ranked) -> Result<Vec<i64>>
     Ok(entries)
 }
 
-fn lower_slice(rw: &mut Rewriter, op: Op) -> Rewritten {
+fn lower_slice(rw: &mut Rewriter, op: Op, conversion: &mut TypeConversion) -> Rewritten {
     let view = rw.view(op);
     let (input, result) = (view.operand(0).ranked()?, view.result(0).ranked()?);
     let (starts, sizes) = (entries(view.operand(1), 1, &input)?, entries(view.operand(2), 1, &input)?);
@@ -48,7 +55,7 @@ fn lower_slice(rw: &mut Rewriter, op: Op) -> Rewritten {
     let spent = [view.operand(1), view.operand(2)].into_iter().filter(|list| list.has_one_use());
     let spent: Vec<_> = spent.filter_map(|list| Some(list.defining_op()?.id)).collect();
 
-    let source = rw.converted(input.id, &input.ty);
+    let source = conversion.source(rw, input.id, &input.ty);
     let size = |(axis, size)| match size {
         REST => {
             let (length, start) = (tensor::dim(rw, source, axis), arith::index(rw, starts[axis]));
@@ -82,13 +89,13 @@ fn lower_pad(rw: &mut Rewriter, op: Op) -> Rewritten {
     rw.replace(op, &[padded])
 }
 
-fn lower_concat(rw: &mut Rewriter, op: Op) -> Rewritten {
+fn lower_concat(rw: &mut Rewriter, op: Op, conversion: &mut TypeConversion) -> Rewritten {
     let view = rw.view(op);
     let result = view.result(0).ranked()?;
     let axis = result.axis(view.int("axis")?)?;
     let inputs: Vec<_> = view.operands().map(ValueView::ranked).collect::<Result<_>>()?;
     ensure_inputs_fit(&inputs, axis, &result)?;
-    let inputs: Vec<Value> = inputs.iter().map(|input| rw.converted(input.id, &input.ty)).collect();
+    let inputs: Vec<Value> = inputs.iter().map(|input| conversion.source(rw, input.id, &input.ty)).collect();
     let Some((&first, others)) = inputs.split_first() else { refuse!("it has no inputs") };
 
     let axis_value = arith::index(rw, axis as i64);

@@ -6,15 +6,17 @@ use crate::dialects::shaped::dynamic_count;
 use crate::dialects::tosa;
 use crate::ir::{DYNAMIC, Op, Ranked, Type, element_count};
 use crate::passes::build::tensor;
-use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+use crate::passes::signs::signless;
+use crate::rewrite::{Rewriter, Rewritten, Rule, TypeConversion, rule};
 
 pub const RULES: &[Rule] = &[rule!(
-    lower_reshape,
+    Converting(lower_reshape),
     [tosa::RESHAPE],
     "Collapses the input to the axes that both shapes can be cut into, then expands those to the new shape."
-)];
+)
+.answers_to("ReshapeConverter")];
 
-fn lower_reshape(rw: &mut Rewriter, op: Op) -> Rewritten {
+fn lower_reshape(rw: &mut Rewriter, op: Op, conversion: &mut TypeConversion) -> Rewritten {
     let view = rw.view(op);
     let input = view.operand(0).ranked()?;
     let to = target_shape(&input, &view.operand(1).constant_ints()?)?;
@@ -25,21 +27,13 @@ fn lower_reshape(rw: &mut Rewriter, op: Op) -> Rewritten {
     // Only axes that are known to have size 1 can be collapsed into none.
     let from = if to.is_empty() { vec![1; input.rank()] } else { input.shape };
     let common = common_shape(&from, &to);
-    let value = rw.converted(input.id, &ty);
+    let value = conversion.target(rw, input.id);
     let value = tensor::cast(rw, value, &ty.with_shape(&from));
     let collapsed = Type::tensor(&common, ty.element());
     let value = tensor::collapse_shape_op(rw, value, &groups(&from, &common), &collapsed).folded();
     let value = tensor::expand_shape_op(rw, value, &groups(&to, &common), &ty.with_shape(&to)).folded();
     let value = tensor::cast(rw, value, &result);
     rw.replace(op, &[value])
-}
-
-/// The same tensor type, with unsigned elements as the signless ones that the lower dialects compute with.
-fn signless(ty: &Type) -> Type {
-    match ty.element() {
-        Type::Int(int) => ty.with_element(&Type::int(int.width)),
-        _ => ty.clone(),
-    }
 }
 
 /// The shape to expand to. It is static for a static input, and otherwise has one dynamic size unless it has none at all.

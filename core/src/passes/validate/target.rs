@@ -5,7 +5,7 @@ use crate::dialects::tosa::attributes::{EXTENSIONS, LEVELS, PROFILES, TargetEnv,
 use crate::ir::{EnumDef, Op, OpView};
 use crate::passes::OptionKind::{ListOf, OneOf};
 use crate::passes::{Pass, PassOption, Scope};
-use crate::rewrite::{Rewriter, Rules};
+use crate::rewrite::{Rewriter, Rule, Rules};
 
 const ATTRIBUTE: &str = "tosa.target_env";
 pub(super) const DRAFT: &str = "1.1.draft";
@@ -24,9 +24,11 @@ pub static ATTACH_TARGET: Pass = Pass {
         PassOption::new("specification_version", OneOf(VERSIONS.cases), "1.0", "The version of TOSA that it follows."),
     ],
     lowers: false,
-    rules: &[],
+    rules: &[&[WRITE_TARGET]],
     run: attach,
 };
+
+const WRITE_TARGET: Rule = Rule::step("write_target", "Writes the target on the module, as its tosa.target_env.");
 
 fn attach(rw: &mut Rewriter, module: Op, _: &Rules) -> Result {
     let cases = |option, def: &EnumDef| -> Vec<&'static str> {
@@ -39,8 +41,10 @@ fn attach(rw: &mut Rewriter, module: Op, _: &Rules) -> Result {
         profiles: cases("profiles", &PROFILES),
         extensions: cases("extensions", &EXTENSIONS),
     };
-    rw.set_attr(module, ATTRIBUTE, target.into());
-    Ok(())
+    rw.working_on(module, &WRITE_TARGET, |rw| {
+        rw.set_attr(module, ATTRIBUTE, target.into());
+        Ok(())
+    })
 }
 
 /// The target on the module or on the nearest one around it, or else the default.

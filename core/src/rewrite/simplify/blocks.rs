@@ -51,7 +51,7 @@ impl Edge {
         let edges = Self::all_from(rw.view(self.branch));
         let successors: Vec<_> = edges.map(|(edge, old)| if edge.index == self.index { to } else { old }).collect();
         rw.module.set_successors(self.branch, &successors);
-        rw.record(self.branch, crate::rewrite::Change::Modified);
+        rw.log.record(self.branch, crate::rewrite::Change::Modified);
     }
 }
 

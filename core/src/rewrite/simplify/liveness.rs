@@ -2,9 +2,9 @@
 
 use super::blocks::{Edge, Incoming, erase_arguments};
 use super::branching_regions;
-use crate::ir::{Def, Marks, Module, Op, OpView, Region, Traits, Value};
+use crate::ir::{Def, Module, Op, OpView, Region, Traits, Value};
 use crate::rewrite::Rewriter;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
     if !rw.module.may_branch() && !rw.view(root).children().any(may_hold_dead) {
@@ -12,17 +12,17 @@ pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
     }
     let regions = branching_regions(&rw.module, root);
     let incoming: FxHashMap<_, _> = regions.iter().map(|&region| (region, Incoming::of(&rw.module, region))).collect();
-    let mut live = std::mem::take(&mut rw.live);
+
     let (staying, optional): (Vec<_>, Vec<_>) =
         rw.module.preorder(root).into_iter().partition(|&op| must_stay(rw.view(op)));
-    mark_live(&rw.module, &staying, &incoming, &mut live);
-    let is_dead = |op: OpView| op.results().all(|result| !live.contains(result.id)) && !must_stay(op);
+    let live = live_values(&rw.module, &staying, &incoming);
+    let is_dead = |op: OpView| op.results().all(|result| !live.contains(&result.id)) && !must_stay(op);
     let mut changed = false;
     for region in regions {
         for block in rw.module.blocks(region).to_vec().into_iter().skip(1) {
-            changed |= rw.module.arguments(block).iter().any(|&argument| !live.contains(argument));
+            changed |= rw.module.arguments(block).iter().any(|&argument| !live.contains(&argument));
             let edges = incoming.get(&region).map_or(&[][..], |incoming| incoming.to(block));
-            erase_arguments(rw, block, edges, |argument| !live.contains(argument));
+            erase_arguments(rw, block, edges, |argument| !live.contains(&argument));
         }
     }
     let has_dead_ops = changed || optional.iter().any(|&op| is_dead(rw.view(op)));
@@ -32,7 +32,7 @@ pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
             rw.erase_unused(op);
         }
     }
-    rw.live = live;
+
     changed
 }
 
@@ -47,7 +47,7 @@ fn must_stay(op: OpView) -> bool {
     op.has(Traits::TERMINATOR) || !op.is_removable()
 }
 
-fn mark_live(module: &Module, staying: &[Op], incoming: &FxHashMap<Region, Incoming>, live: &mut Marks<Value>) {
+fn live_values(module: &Module, staying: &[Op], incoming: &FxHashMap<Region, Incoming>) -> FxHashSet<Value> {
     let mut pending = Vec::new();
     for op in staying.iter().map(|&op| module.op(op)) {
         // What a branch only hands on is live only if the argument that receives it is.
@@ -56,7 +56,7 @@ fn mark_live(module: &Module, staying: &[Op], incoming: &FxHashMap<Region, Incom
             op.operands().enumerate().filter(|(index, _)| !handed_on.iter().any(|range| range.contains(index)));
         pending.extend(needed.map(|(_, operand)| operand.id));
     }
-    live.clear();
+    let mut live = FxHashSet::default();
     while let Some(value) = pending.pop() {
         match module.value(value).def() {
             _ if !live.insert(value) => {}
@@ -71,4 +71,5 @@ fn mark_live(module: &Module, staying: &[Op], incoming: &FxHashMap<Region, Incom
             Def::Pending => {}
         }
     }
+    live
 }

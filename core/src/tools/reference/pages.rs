@@ -5,6 +5,7 @@ use crate::ir::{Count, Opcode, Presence, Slot};
 use crate::known_faults::FAULTS;
 use crate::passes::{PASSES, Pass, Scope};
 use crate::pipeline::{FLAGS, NAMED_PIPELINE, TOSA_TO_LINALG_PIPELINE};
+use crate::rewrite::{DRIVER_STEPS, Rule};
 use crate::upgrade::STEPS;
 
 const GENERATED: &str = "<!-- Generated: `UPDATE_EXPECT=1 cargo test --test reference` rewrites this page. -->";
@@ -104,17 +105,27 @@ fn pass_section(pass: &Pass) -> String {
         text += &table(&["Option", "Default", "What it does"], rows);
     }
     if !pass.rules.is_empty() {
-        let rows = pass.all_rules().map(|rule| {
-            vec![code_list([rule.name]), code_list(rule.ops.opcodes().into_iter().map(Opcode::name)), cell(rule.doc)]
-        });
-        text += &table(&["Rule", "Ops", "What it does"], rows);
+        text += &rule_table(pass.all_rules());
     }
     text
 }
 
+/// A step that its pass takes by itself has no ops listed.
+fn rule_table(rules: impl Iterator<Item = &'static Rule>) -> String {
+    let row = |rule: &Rule| {
+        let ops = code_list(rule.ops.opcodes().into_iter().map(Opcode::name));
+        vec![code_list([rule.name]), ops, cell(rule.doc), code_list(rule.mlir_pattern)]
+    };
+    table(&["Rule", "Ops", "What it does", "MLIR's pattern"], rules.map(row))
+}
+
 fn passes() -> String {
     let introduction = "The passes, with their options and rules. A pass that is not here is refused by name.";
-    let sections: String = PASSES.iter().map(|pass| pass_section(pass)).collect();
+    let shared = format!(
+        "\n## In any pass\n\nWhat the drivers that apply the rules do by themselves.\n{}",
+        rule_table(DRIVER_STEPS.iter())
+    );
+    let sections: String = std::iter::once(shared).chain(PASSES.iter().map(|pass| pass_section(pass))).collect();
     format!(
         "# Passes\n\n{GENERATED}\n\n{introduction}\n{sections}\n## {NAMED_PIPELINE}\n\nStands for `{TOSA_TO_LINALG_PIPELINE}`.\n"
     )

@@ -4,7 +4,6 @@ use crate::ir::Op;
 use crate::passes::PASSES;
 use crate::rewrite::{Change, Event};
 use crate::stages::{Part, Stage};
-use crate::views::sentences::describe_rule;
 use serde::{Deserialize, Serialize};
 
 /// One thing that a pass did to the op.
@@ -50,7 +49,7 @@ fn entry(number: usize, stage: &Stage, Event { rule, change, .. }: &Event) -> Hi
     };
     let sentence = match change {
         Change::Declined(reason) => format!("It declines, as {}.", reason.message()),
-        _ => describe_rule(&stage.name, rule).to_owned(),
+        _ => rule.doc.to_owned(),
     };
-    HistoryEntry { stage: number, what, rule: (*rule).to_owned(), sentence }
+    HistoryEntry { stage: number, what, rule: rule.name.to_owned(), sentence }
 }

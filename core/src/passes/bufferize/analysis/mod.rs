@@ -34,7 +34,7 @@ pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCop
         // A returned constant that cannot be copied is no obstacle to MLIR 22.
         faults.push(&WRITE_TO_RETURNED_CONSTANT);
         let theirs = plan_module(rw, calls, &stores, &faults).ok();
-        let allowed = rw.working_on(root, super::PASS.name, |rw| rw.only_as_mlir_22(&WRITE_TO_RETURNED_CONSTANT));
+        let allowed = rw.concerning(root, |rw| rw.only_as_mlir_22(&WRITE_TO_RETURNED_CONSTANT));
         theirs.filter(|_| allowed.is_ok()).ok_or(refusal)
     })?;
     // A fault of the analysis matters, and is worth a remark, only if it leads to other copies.
@@ -63,7 +63,7 @@ pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCop
 }
 
 fn reproduces(rw: &mut Rewriter, op: Op, fault: &'static Fault) -> bool {
-    rw.working_on(op, super::PASS.name, |rw| Ok(rw.reproduce(fault))).unwrap_or(false)
+    rw.concerning(op, |rw| Ok(rw.reproduce(fault))).unwrap_or(false)
 }
 
 struct Plan {

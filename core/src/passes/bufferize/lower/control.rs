@@ -1,6 +1,6 @@
 //! Functions, calls, branches and loops, which pass buffers where they passed tensors.
 
-use super::{Lowering, TO_TENSOR, cast, conform, replace, to_buffer, to_tensor, types};
+use super::{Lowering, TO_TENSOR, cast, conform, replace, steps, to_buffer, to_tensor, types};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::func::signature;
 use crate::dialects::{arith, memref};
@@ -79,7 +79,7 @@ impl Lowering<'_> {
         let ends: Vec<_> = blocks.iter().filter_map(|&block| rw.module().last_op(block)).map(|end| end.id).collect();
         for end in ends {
             let wanted = if rw.view(end).is_return() { results.clone() } else { branch_types(rw, end) };
-            rw.working_on(end, "pass_buffers", |rw| {
+            rw.working_on(end, &steps::PASS_BUFFERS, |rw| {
                 for (index, ty) in wanted.iter().enumerate() {
                     let operand = rw.view(end).operand(index);
                     if operand.ty().is_tensor() {

@@ -6,8 +6,11 @@
 mod constants;
 mod control;
 mod globals;
+mod steps;
 mod tensor;
 mod types;
+
+pub use steps::STEPS;
 
 use super::calls::Calls;
 use super::copies::{COPY, Reasons};
@@ -18,7 +21,7 @@ use crate::diagnostic::{Result, ensure};
 use crate::dialects::{Bufferize, bufferization, memref};
 use crate::ir::{Op, Opcode, Type, Value};
 use crate::passes::build::arith;
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Rewriter, Rule};
 use constants::{Constants, alignment};
 use std::collections::VecDeque;
 
@@ -39,7 +42,7 @@ pub fn module(rw: &mut Rewriter, root: Op, calls: &Calls, reasons: Reasons, firs
         for (position, &function) in calls.order.iter().enumerate() {
             lowering.all_within(rw, function)?;
             if position < calls.ordered {
-                rw.working_on(function, "bufferize_function", |rw| control::sharpen_results(rw, function))?;
+                rw.working_on(function, &steps::BUFFERIZE_FUNCTION, |rw| control::sharpen_results(rw, function))?;
             }
         }
     }
@@ -60,31 +63,33 @@ impl Lowering<'_> {
         cancel_pairs(rw, root)
     }
 
-    fn step_for(&self, rw: &Rewriter, op: Op) -> Option<(&'static str, Step<Self>)> {
+    fn step_for(&self, rw: &Rewriter, op: Op) -> Option<(&'static Rule, Step<Self>)> {
         let op = rw.view(op);
         if op.block().is_none() || !has_tensors(op) {
             return None;
         }
         Some(match how_within(op, rw.settings.flag(BOUNDARIES)) {
-            Bufferize::Never if op.name() == COPY.name() => ("copy_for_layout", Self::copy),
-            Bufferize::Empty => ("allocate", Self::empty),
-            Bufferize::Measure(_) | Bufferize::Load => ("access_buffer", Self::read),
-            Bufferize::Store => ("access_buffer", Self::store),
-            Bufferize::View(_) => ("view_buffer", Self::view),
-            Bufferize::InsertSlice => ("copy_into_slice", Self::insert_slice),
-            Bufferize::Concat => ("concat_buffers", Self::concat),
-            Bufferize::Pad => ("pad_buffer", Self::pad),
-            Bufferize::FromElements => ("fill_new_buffer", Self::elements),
-            Bufferize::Generate => ("fill_new_buffer", Self::generate),
-            Bufferize::Constant => ("constant_to_global", Self::constant),
-            Bufferize::Global => ("bufferize_global", Self::global),
-            Bufferize::GlobalLoad | Bufferize::GlobalStore => ("bufferize_global", Self::global_access),
-            Bufferize::Select => ("pass_buffers", Self::select),
-            Bufferize::Conditional | Bufferize::For | Bufferize::While => ("pass_buffers", Self::structured_control),
-            Bufferize::Yield => ("pass_buffers", Self::hand_on),
-            Bufferize::Call => ("pass_buffers", Self::call),
-            Bufferize::Function => ("bufferize_function", Self::function),
-            Bufferize::LoopNest => ("write_in_place", Self::loop_nest),
+            Bufferize::Never if op.name() == COPY.name() => (&steps::COPY_FOR_LAYOUT, Self::copy),
+            Bufferize::Empty => (&steps::ALLOCATE, Self::empty),
+            Bufferize::Measure(_) | Bufferize::Load => (&steps::ACCESS_BUFFER, Self::read),
+            Bufferize::Store => (&steps::ACCESS_BUFFER, Self::store),
+            Bufferize::View(_) => (&steps::VIEW_BUFFER, Self::view),
+            Bufferize::InsertSlice => (&steps::COPY_INTO_SLICE, Self::insert_slice),
+            Bufferize::Concat => (&steps::CONCAT_BUFFERS, Self::concat),
+            Bufferize::Pad => (&steps::PAD_BUFFER, Self::pad),
+            Bufferize::FromElements => (&steps::FILL_NEW_BUFFER, Self::elements),
+            Bufferize::Generate => (&steps::FILL_NEW_BUFFER, Self::generate),
+            Bufferize::Constant => (&steps::CONSTANT_TO_GLOBAL, Self::constant),
+            Bufferize::Global => (&steps::BUFFERIZE_GLOBAL, Self::global),
+            Bufferize::GlobalLoad | Bufferize::GlobalStore => (&steps::BUFFERIZE_GLOBAL, Self::global_access),
+            Bufferize::Select => (&steps::PASS_BUFFERS, Self::select),
+            Bufferize::Conditional | Bufferize::For | Bufferize::While => {
+                (&steps::PASS_BUFFERS, Self::structured_control)
+            }
+            Bufferize::Yield => (&steps::PASS_BUFFERS, Self::hand_on),
+            Bufferize::Call => (&steps::PASS_BUFFERS, Self::call),
+            Bufferize::Function => (&steps::BUFFERIZE_FUNCTION, Self::function),
+            Bufferize::LoopNest => (&steps::WRITE_IN_PLACE, Self::loop_nest),
             // A function sees to its own returns and branches.
             Bufferize::Never | Bufferize::Return | Bufferize::Branch | Bufferize::ToTensor | Bufferize::ToBuffer => {
                 return None;
@@ -201,8 +206,11 @@ fn cancel_pairs(rw: &mut Rewriter, root: Op) -> Result {
         let view = rw.view(op);
         let Some(wrapper) = view.operand(0).defined_by(TO_TENSOR).filter(|_| view.is(TO_BUFFER)) else { continue };
         let (buffer, ty) = (wrapper.operand(0).id, view.result(0).ty().clone());
-        let rule =
-            if types::always_fits(wrapper.operand(0).ty(), &ty) { "cancel_conversions" } else { "copy_for_layout" };
+        let rule = if types::always_fits(wrapper.operand(0).ty(), &ty) {
+            &steps::CANCEL_CONVERSIONS
+        } else {
+            &steps::COPY_FOR_LAYOUT
+        };
         let cancelled = rw.working_on(op, rule, |rw| {
             let buffer = conform(rw, buffer, &ty)?;
             rw.replace(op, &[buffer])
@@ -211,7 +219,7 @@ fn cancel_pairs(rw: &mut Rewriter, root: Op) -> Result {
     }
     for op in ops {
         if rw.view(op).is(TO_TENSOR) && !rw.view(op).result(0).is_used() {
-            rw.working_on(op, "cancel_conversions", |rw| {
+            rw.working_on(op, &steps::CANCEL_CONVERSIONS, |rw| {
                 rw.erase(op);
                 Ok(())
             })?;

@@ -1,6 +1,6 @@
 //! The ops of the tensor dialect.
 
-use super::{Lowering, copy_into, replace, to_buffer, types};
+use super::{Lowering, copy_into, replace, steps, to_buffer, types};
 use crate::diagnostic::{Result, refuse};
 use crate::dialects::shaped::shape_of;
 use crate::dialects::shaped::window::Window;
@@ -34,7 +34,7 @@ impl Lowering<'_> {
         let source = rw.type_of(operands[0]);
         if types::viewed(rw.view(op), &source)?.is_none() {
             let tensor = rw.view(op).operand(0).id;
-            operands[0] = rw.working_on(op, "copy_for_layout", |rw| {
+            operands[0] = rw.working_on(op, &steps::COPY_FOR_LAYOUT, |rw| {
                 let copy = copy_of(rw, tensor);
                 Ok(to_buffer(rw, copy, &types::packed(&source)?))
             })?;

@@ -12,14 +12,16 @@ const BROADCAST: Opcode = linalg::BROADCAST;
 const TRANSPOSE: Opcode = linalg::TRANSPOSE;
 
 pub const ERASE_IDENTITY_GENERIC: Rule =
-    rule!(erase_identity, [linalg::GENERIC], "Replaces an op that yields its operands as they are by them.");
+    rule!(erase_identity, [linalg::GENERIC], "Replaces an op that yields its operands as they are by them.")
+        .answers_to("EraseIdentityLinalgOp");
 
 pub const RULES: &[Rule] = &[
     Rule { ops: OpSet::These(&[linalg::GENERIC, BROADCAST]), ..ERASE_IDENTITY_GENERIC },
     rule!(erase_self_copy, [linalg::COPY], "Erases a copy of something onto itself."),
-    rule!(merge_broadcasts, [BROADCAST], "Makes one broadcast of two."),
-    rule!(merge_transposes, [TRANSPOSE], "Makes one transpose of two."),
-    rule!(transpose_before_broadcast, [TRANSPOSE], "Transposes the smaller tensor, and then broadcasts it."),
+    rule!(merge_broadcasts, [BROADCAST], "Makes one broadcast of two.").answers_to("FoldBroadcasts"),
+    rule!(merge_transposes, [TRANSPOSE], "Makes one transpose of two.").answers_to("FoldTransposeWithTranspose"),
+    rule!(transpose_before_broadcast, [TRANSPOSE], "Transposes the smaller tensor, and then broadcasts it.")
+        .answers_to("SwapTransposeWithBroadcast"),
 ];
 
 fn erase_identity(rw: &mut Rewriter, op: Op) -> Rewritten {

@@ -13,13 +13,18 @@ use crate::passes::canonicalize::tensor::{like, producer, replace_through_casts,
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(concat_of_fills, [tensor::CONCAT], "Fills once, after joining the tensors that were filled alike."),
+    rule!(concat_of_fills, [tensor::CONCAT], "Fills once, after joining the tensors that were filled alike.")
+        .answers_to("FoldConcatsOfFill"),
     rule!(copy_of_fill, [linalg::COPY, linalg::TRANSPOSE], "Fills the init, rather than copy a filled tensor into it."),
     rule!(copy_over_fill, [linalg::COPY], "Skips a fill that the copy overwrites."),
-    rule!(extract_of_fill, [tensor::EXTRACT], "Takes the scalar that the tensor was filled with."),
-    rule!(pad_of_fill, [tensor::PAD], "Fills a larger tensor, where the padding is the same scalar."),
-    rule!(reshape_of_fill, [tensor::COLLAPSE_SHAPE, tensor::EXPAND_SHAPE], "Reshapes first, and then fills."),
-    rule!(insert_pad_into_fill, [tensor::INSERT_SLICE], "Leaves out padding that the filled destination already has."),
+    rule!(extract_of_fill, [tensor::EXTRACT], "Takes the scalar that the tensor was filled with.")
+        .answers_to("FoldFillWithTensorExtract"),
+    rule!(pad_of_fill, [tensor::PAD], "Fills a larger tensor, where the padding is the same scalar.")
+        .answers_to("FoldFillWithPad"),
+    rule!(reshape_of_fill, [tensor::COLLAPSE_SHAPE, tensor::EXPAND_SHAPE], "Reshapes first, and then fills.")
+        .answers_to("FoldFillWithTensorReshape"),
+    rule!(insert_pad_into_fill, [tensor::INSERT_SLICE], "Leaves out padding that the filled destination already has.")
+        .answers_to("FoldInsertPadIntoFill"),
 ];
 
 /// The scalar that `tensor` is filled with, and the fill's init.

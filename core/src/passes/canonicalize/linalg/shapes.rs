@@ -12,17 +12,21 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 pub const RULES: &[Rule] = &[
     ERASE_EMPTY_LOOPS,
     CAST_OF_STRUCTURED,
-    rule!(absorb_operand_casts, STRUCTURED_OPS, "Works on the operands as they were before a cast forgot their sizes."),
+    rule!(absorb_operand_casts, STRUCTURED_OPS, "Works on the operands as they were before a cast forgot their sizes.")
+        .answers_to("FoldTensorCastProducerOp"),
     rule!(insert_before_cast, [tensor::INSERT], "Inserts into the tensor as it was before a cast forgot its sizes."),
     SPREAD_STATIC_SIZES,
 ];
 
 pub const ERASE_EMPTY_LOOPS: Rule =
-    rule!(erase_empty_loops, STRUCTURED_OPS, "Erases an op on a memref that has no elements.");
+    rule!(erase_empty_loops, STRUCTURED_OPS, "Erases an op on a memref that has no elements.")
+        .answers_to("EraseDeadLinalgOp");
 pub const CAST_OF_STRUCTURED: Rule =
-    rule!(cast_of_structured, [tensor::CAST], "Moves a cast that adds sizes from a linalg op's result to its init.");
+    rule!(cast_of_structured, [tensor::CAST], "Moves a cast that adds sizes from a linalg op's result to its init.")
+        .answers_to("FoldTensorCastConsumerOp");
 pub const SPREAD_STATIC_SIZES: Rule =
-    rule!(spread_static_sizes, STRUCTURED_OPS, "Casts each operand to the sizes that others state for the same loops.");
+    rule!(spread_static_sizes, STRUCTURED_OPS, "Casts each operand to the sizes that others state for the same loops.")
+        .answers_to("InferStaticShapeOfOperands");
 
 /// The results of a copy of an op with destinations on other operands, unless their sizes contradict each other.
 pub fn on_operands(rw: &mut Rewriter, op: Op, mut operands: Vec<Value>) -> Result<Vec<Value>> {

@@ -18,13 +18,16 @@ pub const RULES: &[Rule] = &[
         [memref::DIM, tensor::DIM],
         "Measures the tensor or buffer that its source is made from."
     ),
-    rule!(load_from_tensor, [memref::LOAD], "Reads the element from the tensor that the buffer holds."),
-    rule!(buffer_before_cast, [TO_BUFFER], "Takes the buffer of the tensor before a cast, and casts that."),
+    rule!(load_from_tensor, [memref::LOAD], "Reads the element from the tensor that the buffer holds.")
+        .answers_to("LoadOfToBuffer"),
+    rule!(buffer_before_cast, [TO_BUFFER], "Takes the buffer of the tensor before a cast, and casts that.")
+        .answers_to("ToBufferOfCast"),
     rule!(
         buffer_of_tensor,
         [TO_BUFFER],
         "Takes the buffer that the tensor was made from, cast or copied to its layout."
-    ),
+    )
+    .answers_to("ToBufferToTensorFolding"),
 ];
 
 fn dim_across_boundary(rw: &mut Rewriter, op: Op) -> Rewritten {

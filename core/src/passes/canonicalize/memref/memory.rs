@@ -9,8 +9,10 @@ use crate::passes::canonicalize::tensor::{nothing_to_learn, replace_through_cast
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(constant_buffer_sizes, [memref::ALLOC], "Moves sizes that are constants into the type."),
-    rule!(erase_unread_buffer, [memref::ALLOC], "Erases a buffer that is only stored to and freed, with those ops."),
+    rule!(constant_buffer_sizes, [memref::ALLOC], "Moves sizes that are constants into the type.")
+        .answers_to("SimplifyAllocConst"),
+    rule!(erase_unread_buffer, [memref::ALLOC], "Erases a buffer that is only stored to and freed, with those ops.")
+        .answers_to("SimplifyDeadAlloc"),
     rule!(erase_idle_copy, [memref::COPY], "Erases a copy of no elements, or of a buffer onto itself."),
 ];
 

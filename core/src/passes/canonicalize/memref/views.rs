@@ -17,14 +17,18 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 const SUBVIEW: Opcode = memref::SUBVIEW;
 
 pub const DIMS: &[Rule] =
-    &[rule!(dim_of_reshaped_buffer, [memref::DIM], "Loads the size from the shape that the reshape was given.")];
+    &[rule!(dim_of_reshaped_buffer, [memref::DIM], "Loads the size from the shape that the reshape was given.")
+        .answers_to("DimOfMemRefReshape")];
 
 pub const RULES: &[Rule] = &[
-    rule!(collapse_before_cast, [memref::COLLAPSE_SHAPE], "Collapses the buffer as it was before a cast."),
+    rule!(collapse_before_cast, [memref::COLLAPSE_SHAPE], "Collapses the buffer as it was before a cast.")
+        .answers_to("CollapseShapeOpMemRefCastFolder"),
     rule!(expand_before_cast, [memref::EXPAND_SHAPE], "Expands the buffer as it was before a cast."),
     rule!(constant_subview_window, [SUBVIEW], "Writes constant offsets, sizes and strides as numbers."),
-    rule!(subview_before_cast, [SUBVIEW], "Views the buffer as it was before a cast."),
-    rule!(subview_of_all, [SUBVIEW], "Turns a view of the whole buffer into a cast."),
+    rule!(subview_before_cast, [SUBVIEW], "Views the buffer as it was before a cast.")
+        .answers_to("SubViewOpMemRefCastFolder"),
+    rule!(subview_of_all, [SUBVIEW], "Turns a view of the whole buffer into a cast.")
+        .answers_to("TrivialSubViewOpFolder"),
 ];
 
 fn before_cast(buffer: ValueView) -> Result<ValueView> {

@@ -12,12 +12,17 @@ use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
 const IF: OpSet = OpSet::These(&[scf::IF]);
 
 pub const RULES: &[Rule] = &[
-    rule!(join_neighbouring_ifs, IF, "Makes one conditional of two in a row on the same or the opposite condition."),
-    rule!(join_nested_ifs, IF, "Makes one conditional, on both conditions, of one that holds only another."),
-    rule!(propagate_if_condition, IF, "Uses true for the condition in the first region, and false in the second."),
-    rule!(select_outer_values, IF, "Selects a result where both regions yield values from outside."),
-    rule!(drop_empty_else, IF, "Drops a second region that does nothing."),
-    rule!(take_constant_region, IF, "Keeps only the region that a constant condition picks."),
+    rule!(join_neighbouring_ifs, IF, "Makes one conditional of two in a row on the same or the opposite condition.")
+        .answers_to("CombineIfs"),
+    rule!(join_nested_ifs, IF, "Makes one conditional, on both conditions, of one that holds only another.")
+        .answers_to("CombineNestedIfs"),
+    rule!(propagate_if_condition, IF, "Uses true for the condition in the first region, and false in the second.")
+        .answers_to("ConditionPropagation"),
+    rule!(select_outer_values, IF, "Selects a result where both regions yield values from outside.")
+        .answers_to("ConvertTrivialIfToSelect"),
+    rule!(drop_empty_else, IF, "Drops a second region that does nothing.").answers_to("RemoveEmptyElseBranch"),
+    rule!(take_constant_region, IF, "Keeps only the region that a constant condition picks.")
+        .answers_to("RemoveStaticCondition"),
 ];
 
 /// What each region yields.

@@ -17,12 +17,18 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 const WHILE: OpSet = OpSet::These(&[scf::WHILE]);
 
 pub const RULES: &[Rule] = &[
-    rule!(unroll_trivial_loop, [scf::FOR], "Removes a loop that runs never or once, or that only yields."),
-    rule!(carry_sharper_tensor, [scf::FOR], "Carries a tensor in the type that it had before a cast hid its sizes."),
-    rule!(propagate_loop_condition, WHILE, "Uses true for the condition where it is passed to the body."),
-    rule!(reuse_loop_comparison, WHILE, "Answers a comparison in the body that the condition has already made."),
-    rule!(align_loop_arguments, WHILE, "Passes values to the body in the order in which the condition gets them."),
-    rule!(move_if_into_body, WHILE, "Moves to the body what the first region does only if the loop goes on."),
+    rule!(unroll_trivial_loop, [scf::FOR], "Removes a loop that runs never or once, or that only yields.")
+        .answers_to("SimplifyTrivialLoops"),
+    rule!(carry_sharper_tensor, [scf::FOR], "Carries a tensor in the type that it had before a cast hid its sizes.")
+        .answers_to("ForOpTensorCastFolder"),
+    rule!(propagate_loop_condition, WHILE, "Uses true for the condition where it is passed to the body.")
+        .answers_to("WhileConditionTruth"),
+    rule!(reuse_loop_comparison, WHILE, "Answers a comparison in the body that the condition has already made.")
+        .answers_to("WhileCmpCond"),
+    rule!(align_loop_arguments, WHILE, "Passes values to the body in the order in which the condition gets them.")
+        .answers_to("WhileOpAlignBeforeArgs"),
+    rule!(move_if_into_body, WHILE, "Moves to the body what the first region does only if the loop goes on.")
+        .answers_to("WhileMoveIfDown"),
 ];
 
 /// How often a loop runs, if that is known.

@@ -8,11 +8,15 @@ use crate::passes::build::tensor;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(merge_casts, [tensor::CAST], "Makes one cast of two, unless the type between them states a size of its own."),
-    rule!(merge_bitcasts, [tensor::BITCAST], "Makes one bitcast of two."),
-    rule!(concat_of_one, [tensor::CONCAT], "Turns the concatenation of one tensor into a cast."),
-    rule!(refine_concat_inputs, [tensor::CONCAT], "Casts each input to the sizes that the other inputs state."),
-    rule!(refine_concat_result, [tensor::CONCAT], "Gives the result the sizes that follow from the inputs."),
+    rule!(merge_casts, [tensor::CAST], "Makes one cast of two, unless the type between them states a size of its own.")
+        .answers_to("ChainedTensorCast"),
+    rule!(merge_bitcasts, [tensor::BITCAST], "Makes one bitcast of two.").answers_to("ChainedTensorBitcast"),
+    rule!(concat_of_one, [tensor::CONCAT], "Turns the concatenation of one tensor into a cast.")
+        .answers_to("SingleInputConcatOp"),
+    rule!(refine_concat_inputs, [tensor::CONCAT], "Casts each input to the sizes that the other inputs state.")
+        .answers_to("InferConcatOperandTypes"),
+    rule!(refine_concat_result, [tensor::CONCAT], "Gives the result the sizes that follow from the inputs.")
+        .answers_to("InferConcatResultType"),
 ];
 
 fn merge_casts(rw: &mut Rewriter, op: Op) -> Rewritten {

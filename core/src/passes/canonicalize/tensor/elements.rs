@@ -7,12 +7,15 @@ use crate::passes::build::{arith, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const EXTRACT_OF_INDEX_CAST: Rule =
-    rule!(extract_of_index_cast, [tensor::EXTRACT], "Converts the one element rather than the whole tensor.");
+    rule!(extract_of_index_cast, [tensor::EXTRACT], "Converts the one element rather than the whole tensor.")
+        .answers_to("ExtractElementFromIndexCast");
 
 pub const RULES: &[Rule] = &[
-    rule!(extract_of_cast, [tensor::EXTRACT], "Reads the element from the tensor before the cast."),
+    rule!(extract_of_cast, [tensor::EXTRACT], "Reads the element from the tensor before the cast.")
+        .answers_to("ExtractFromTensorCast"),
     EXTRACT_OF_INDEX_CAST,
-    rule!(extract_of_generate, [tensor::EXTRACT], "Computes the one element rather than the whole tensor."),
+    rule!(extract_of_generate, [tensor::EXTRACT], "Computes the one element rather than the whole tensor.")
+        .answers_to("ExtractFromTensorGenerate"),
 ];
 
 fn extract_of_cast(rw: &mut Rewriter, op: Op) -> Rewritten {

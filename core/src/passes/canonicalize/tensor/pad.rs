@@ -10,12 +10,18 @@ use crate::passes::canonicalize::affine;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(pad_by_nothing, [tensor::PAD], "Turns padding that adds no element into a cast."),
-    rule!(pad_of_cast, [tensor::PAD], "Pads the tensor as it was before a cast forgot its sizes."),
-    rule!(pad_into_cast, [tensor::PAD], "Gives the result the sizes that its only user, a cast, adds."),
-    rule!(merge_padded_slices, [tensor::PAD], "Cuts and pads once, where two rounds of that pad different axes."),
-    rule!(constant_padding, [tensor::PAD], "Writes constant amounts as numbers, where that makes a size static."),
-    rule!(merge_pads, [tensor::PAD], "Adds up two paddings with the same value."),
+    rule!(pad_by_nothing, [tensor::PAD], "Turns padding that adds no element into a cast.")
+        .answers_to("FoldStaticZeroPadding"),
+    rule!(pad_of_cast, [tensor::PAD], "Pads the tensor as it was before a cast forgot its sizes.")
+        .answers_to("FoldSourceTensorCast"),
+    rule!(pad_into_cast, [tensor::PAD], "Gives the result the sizes that its only user, a cast, adds.")
+        .answers_to("FoldTargetTensorCast"),
+    rule!(merge_padded_slices, [tensor::PAD], "Cuts and pads once, where two rounds of that pad different axes.")
+        .answers_to("FoldOrthogonalPaddings"),
+    rule!(constant_padding, [tensor::PAD], "Writes constant amounts as numbers, where that makes a size static.")
+        .answers_to("FoldStaticPadding"),
+    rule!(merge_pads, [tensor::PAD], "Adds up two paddings with the same value.")
+        .answers_to("FoldConsecutiveConstantPadding"),
 ];
 
 /// How many elements go before and after each axis.

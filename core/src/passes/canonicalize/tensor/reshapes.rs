@@ -22,20 +22,25 @@ pub const RULES: &[Rule] = &[
         merge_reshapes,
         [COLLAPSE, EXPAND, COLLAPSES[1], EXPANDS[1]],
         "Makes one op of two that both collapse, or both expand."
-    ),
+    )
+    .answers_to("ComposeReassociativeReshapeOps"),
     rule!(
         collapse_of_expand,
         OpSet::These(&COLLAPSES),
         "Makes one op of the two, where the groups of one lie within the other's."
-    ),
+    )
+    .answers_to("ComposeCollapseOfExpandOp"),
     rule!(
         expand_of_collapse,
         OpSet::These(&EXPANDS),
         "Makes one op of the two, where the sizes show how the axes correspond."
-    ),
-    rule!(expand_of_cast, [EXPAND], "Makes constant sizes static, where the source had them before a cast."),
+    )
+    .answers_to("ComposeExpandOfCollapseOp"),
+    rule!(expand_of_cast, [EXPAND], "Makes constant sizes static, where the source had them before a cast.")
+        .answers_to("ConvertToStaticExpandShape"),
     rule!(reshape_of_scalars, [COLLAPSE, EXPAND], "Makes the splat, or the tensor of scalars, in the new shape."),
-    rule!(collapse_of_cast, [COLLAPSE], "Collapses the tensor as it was before a cast forgot its sizes."),
+    rule!(collapse_of_cast, [COLLAPSE], "Collapses the tensor as it was before a cast forgot its sizes.")
+        .answers_to("FoldCollapseOfCastOp"),
 ];
 
 type Groups = [Range<usize>];

@@ -9,14 +9,18 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 /// The rules that look for a size one op further up.
 pub const DIMS: &[Rule] = &[
-    rule!(dim_of_cast, [tensor::DIM], "Reads the size from the tensor before the cast."),
-    rule!(dim_of_destination, [tensor::DIM], "Reads the size of a result from the tensor that it starts from."),
-    rule!(dim_of_reshape, [tensor::DIM], "Reads the size from the shape that the reshape was given."),
+    rule!(dim_of_cast, [tensor::DIM], "Reads the size from the tensor before the cast.").answers_to("DimOfCastOp"),
+    rule!(dim_of_destination, [tensor::DIM], "Reads the size of a result from the tensor that it starts from.")
+        .answers_to("DimOfDestStyleOp"),
+    rule!(dim_of_reshape, [tensor::DIM], "Reads the size from the shape that the reshape was given.")
+        .answers_to("DimOfReshapeOp"),
 ];
 
 pub const RULES: &[Rule] = &[
-    rule!(dim_of_empty, [tensor::DIM], "Takes the size that the empty tensor was given."),
-    rule!(cast_of_empty, [tensor::CAST], "Makes the empty tensor with the sizes that the cast adds."),
+    rule!(dim_of_empty, [tensor::DIM], "Takes the size that the empty tensor was given.")
+        .answers_to("FoldEmptyTensorWithDimOp"),
+    rule!(cast_of_empty, [tensor::CAST], "Makes the empty tensor with the sizes that the cast adds.")
+        .answers_to("FoldEmptyTensorWithCastOp"),
     rule!(constant_sizes, [tensor::EMPTY, tensor::GENERATE], "Moves sizes that are constants into the type."),
 ];
 

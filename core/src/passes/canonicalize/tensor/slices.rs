@@ -10,10 +10,14 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
     rule!(constant_extract_window, [tensor::EXTRACT_SLICE], "Writes constant offsets, sizes and strides as numbers."),
-    rule!(extract_slice_of_cast, [tensor::EXTRACT_SLICE], "Cuts the tensor as it was before a cast forgot its sizes."),
-    rule!(cast_of_extract_slice, [tensor::CAST], "Cuts the slice with the sizes that the cast adds."),
-    rule!(constant_insert_window, [tensor::INSERT_SLICE], "Writes constant offsets, sizes and strides as numbers."),
-    rule!(insert_slice_of_casts, [tensor::INSERT_SLICE], "Uses the tensors as they were before casts forgot sizes."),
+    rule!(extract_slice_of_cast, [tensor::EXTRACT_SLICE], "Cuts the tensor as it was before a cast forgot its sizes.")
+        .answers_to("ExtractSliceOpCastFolder"),
+    rule!(cast_of_extract_slice, [tensor::CAST], "Cuts the slice with the sizes that the cast adds.")
+        .answers_to("TensorCastExtractSlice"),
+    rule!(constant_insert_window, [tensor::INSERT_SLICE], "Writes constant offsets, sizes and strides as numbers.")
+        .answers_to("InsertSliceOpConstantArgumentFolder"),
+    rule!(insert_slice_of_casts, [tensor::INSERT_SLICE], "Uses the tensors as they were before casts forgot sizes.")
+        .answers_to("InsertSliceOpCastFolder"),
 ];
 
 /// The axes of the op's window that `part` has.

@@ -8,8 +8,10 @@ use crate::known_faults;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(drop_boundless_clamp, [tosa::CLAMP], "Drops a clamp whose range is all of its type."),
-    rule!(merge_clamps, [tosa::CLAMP], "Makes one clamp of two in a row whose ranges overlap."),
+    rule!(drop_boundless_clamp, [tosa::CLAMP], "Drops a clamp whose range is all of its type.")
+        .answers_to("ClampIsNoOp"),
+    rule!(merge_clamps, [tosa::CLAMP], "Makes one clamp of two in a row whose ranges overlap.")
+        .answers_to("ClampClampOptimization"),
     rule!(swap_negated_select, [tosa::SELECT], "Swaps the choices rather than negate the condition."),
 ];
 

@@ -9,9 +9,12 @@ use crate::passes::permutation::permuted;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(drop_lone_concat, [tosa::CONCAT], "Replaces a concatenation of one tensor by it, cast if the types differ."),
-    rule!(merge_transposes, [tosa::TRANSPOSE], "Makes one transpose of two in a row."),
-    rule!(transpose_as_reshape, [tosa::TRANSPOSE], "Writes a transpose that moves only axes of size 1 as a reshape."),
+    rule!(drop_lone_concat, [tosa::CONCAT], "Replaces a concatenation of one tensor by it, cast if the types differ.")
+        .answers_to("ConcatOptimization"),
+    rule!(merge_transposes, [tosa::TRANSPOSE], "Makes one transpose of two in a row.")
+        .answers_to("ConsolidateTransposeOptimization"),
+    rule!(transpose_as_reshape, [tosa::TRANSPOSE], "Writes a transpose that moves only axes of size 1 as a reshape.")
+        .answers_to("TransposeIsReshape"),
 ];
 
 fn drop_lone_concat(rw: &mut Rewriter, op: Op) -> Rewritten {

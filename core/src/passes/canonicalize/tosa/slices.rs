@@ -8,9 +8,12 @@ use crate::passes::build::tosa;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(slice_of_concat, [tosa::SLICE], "Slices one input of a concatenation, if the slice lies within it."),
-    rule!(slice_of_pad, [tosa::SLICE], "Leaves out the padding that a slice cuts off again."),
-    rule!(settle_slice_sizes, [tosa::SLICE], "Writes the result's size in the place of a size of -1."),
+    rule!(slice_of_concat, [tosa::SLICE], "Slices one input of a concatenation, if the slice lies within it.")
+        .answers_to("ConcatSliceOptimization"),
+    rule!(slice_of_pad, [tosa::SLICE], "Leaves out the padding that a slice cuts off again.")
+        .answers_to("PadSliceOptimization"),
+    rule!(settle_slice_sizes, [tosa::SLICE], "Writes the result's size in the place of a size of -1.")
+        .answers_to("SliceDynamicSizeCanonicalization"),
 ];
 
 /// The size that stands for all that is left of an axis.

@@ -9,13 +9,16 @@ use crate::numeric::min_signed;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(drop_pool_of_one_pixel, [tosa::MAX_POOL2D], "Drops a max pool whose input and result are one pixel."),
-    rule!(merge_pad_into_pool, [tosa::MAX_POOL2D], "Lets a max pool do a padding with its type's lowest value."),
+    rule!(drop_pool_of_one_pixel, [tosa::MAX_POOL2D], "Drops a max pool whose input and result are one pixel.")
+        .answers_to("MaxPool2dIsNoOp"),
+    rule!(merge_pad_into_pool, [tosa::MAX_POOL2D], "Lets a max pool do a padding with its type's lowest value.")
+        .answers_to("FoldPadToTensorOp"),
     rule!(
         merge_pad_into_convolution,
         [tosa::CONV2D, tosa::DEPTHWISE_CONV2D],
         "Lets a convolution do a padding with its input's zero point."
-    ),
+    )
+    .answers_to("FoldPadToTensorOp"),
 ];
 
 /// The most padding that TOSA's level 8K allows on a side.
