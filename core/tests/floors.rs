@@ -31,6 +31,30 @@ const CORE: &[&str] = &[
     "engine",
 ];
 
+const WEB_LIBRARY: &[&str] =
+    &["splice", "highlight", "protocol", "catalog", "gallery", "document", "location", "connection", "page"];
+
+const APP: &[&str] = &[
+    "browser",
+    "preferences",
+    "address",
+    "worker",
+    "store",
+    "editor",
+    "services",
+    "offline",
+    "sharing",
+    "course",
+    "shortcuts",
+    "view",
+    "app",
+    "root",
+];
+
+/// The root of each of the page's crates, with its floors. The worker is one file.
+const WEB: [(&str, &[&str]); 3] =
+    [("web/src/lib.rs", WEB_LIBRARY), ("web/src/app/main.rs", APP), ("web/src/worker/main.rs", &[])];
+
 /// The folders that still have circles.
 const TANGLED: &[&str] = &["eval", "dialects::verify", "text::print", "upgrade"];
 
@@ -110,18 +134,62 @@ impl Crate {
 
     /// The files that are on a circle of imports, each with those of them that it imports.
     fn circles(&self) -> Vec<String> {
-        let imports = self.imports(false);
-        let reaches = |from: &Module, to: &Module| {
-            let (mut seen, mut pending) = (BTreeSet::from([from]), vec![from]);
-            while let Some(module) = pending.pop() {
-                pending.extend(imports[module].iter().filter(|next| seen.insert(next)));
-            }
-            seen.contains(to)
-        };
-        let edges = imports.iter().flat_map(|(&module, imported)| imported.iter().map(move |other| (module, other)));
-        let on_a_circle = edges.filter(|(module, other)| reaches(other, module));
-        on_a_circle.map(|(module, other)| format!("{} -> {}", module.join("::"), other.join("::"))).collect()
+        circles(&self.imports(false))
     }
+
+    /// The same, where a path that starts at a child module is an import too.
+    fn circles_with_children(&self) -> Vec<String> {
+        let path = Regex::new(r"[^:\w](\w+(?:::\w+)+)").unwrap();
+        let mut imports = self.imports(false);
+        for (&module, imported) in &mut imports {
+            let lines = self.files[module].lines().filter(|line| !line.starts_with("pub use "));
+            let paths = lines.flat_map(|line| path.captures_iter(line));
+            let paths = paths.filter(|path| !path[1].starts_with("crate::") && !path[1].starts_with("super::"));
+            imported.extend(paths.filter_map(|path| self.resolve(module, &path[1])).filter(|other| other != module));
+        }
+        circles(&imports)
+    }
+
+    /// Each path into the crate `name`, without that name, and the file that has it. Tests are left out.
+    fn paths_into(&self, name: &str) -> Vec<(&Module, String)> {
+        let path = Regex::new(&format!(r"use {name}::([^;]+);|\b{name}::([\w:]+)")).unwrap();
+        let files = self.files.iter().filter(|(module, _)| !module.contains(&"tests".to_owned()));
+        let paths = files.flat_map(|(module, code)| {
+            let trees = path.captures_iter(code).map(|found| found.get(1).or(found.get(2)).unwrap().as_str());
+            trees.flat_map(flattened).map(move |path| (module, path))
+        });
+        paths.collect()
+    }
+}
+
+fn circles(imports: &BTreeMap<&Module, BTreeSet<Module>>) -> Vec<String> {
+    let reaches = |from: &Module, to: &Module| {
+        let (mut seen, mut pending) = (BTreeSet::from([from]), vec![from]);
+        while let Some(module) = pending.pop() {
+            pending.extend(imports[module].iter().filter(|next| seen.insert(next)));
+        }
+        seen.contains(to)
+    };
+    let edges = imports.iter().flat_map(|(&module, imported)| imported.iter().map(move |other| (module, other)));
+    let on_a_circle = edges.filter(|(module, other)| reaches(other, module));
+    on_a_circle.map(|(module, other)| format!("{} -> {}", module.join("::"), other.join("::"))).collect()
+}
+
+/// The TypeScript files under a folder, each as the segments of its path with those that it imports.
+fn scripts(folder: &Path) -> BTreeMap<Module, BTreeSet<Module>> {
+    let import = Regex::new(r#"(?:from |import ?\(?)"(\.[^"]*)""#).unwrap();
+    let name = |file: &Path| file.canonicalize().unwrap().iter().map(|it| it.display().to_string()).collect();
+    let mut found = BTreeMap::new();
+    for file in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if file.is_dir() {
+            found.extend(scripts(&file));
+        } else if file.extension().is_some_and(|extension| extension == "ts") {
+            let code = std::fs::read_to_string(&file).unwrap();
+            let imported = import.captures_iter(&code).map(|found| name(&folder.join(format!("{}.ts", &found[1]))));
+            found.insert(name(&file), imported.collect());
+        }
+    }
+    found
 }
 
 /// Each path of a `use` tree: `a::{b, c::d as e}` has `a::b` and `a::c::d`.
@@ -148,6 +216,46 @@ fn no_files_import_each_other_in_a_circle() {
     circles.retain(|edge| !TANGLED.iter().any(|folder| edge.starts_with(folder)));
     circles.extend(Crate::at("core/src/bin/stepdown-opt/main.rs").circles());
     assert!(circles.is_empty(), "{}", circles.join("\n"));
+}
+
+#[test]
+fn the_page_has_floors_too_and_no_circles() {
+    for (root, floors) in WEB {
+        let web = Crate::at(root);
+        web.assert_floors(floors);
+        let circles = web.circles_with_children();
+        assert!(circles.is_empty(), "{}", circles.join("\n"));
+    }
+}
+
+#[test]
+fn no_scripts_of_the_page_import_each_other_in_a_circle() {
+    let scripts = scripts(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web"));
+    assert!(scripts.values().any(|imported| !imported.is_empty()));
+    let circles = circles(&scripts.iter().map(|(file, imported)| (file, imported.clone())).collect());
+    assert!(circles.is_empty(), "{}", circles.join("\n"));
+}
+
+#[test]
+fn no_compiler_code_runs_on_the_page_s_thread() {
+    // `Query::answer` takes an `Engine`, so it is out of reach too. A whole module would hide what is taken from it.
+    let runs_the_compiler = Regex::new(r"^(run|self|\*|engine|engine::(Engine|command|self|\*)(::.*)?)$").unwrap();
+    let uses = |root| {
+        let web = Crate::at(root);
+        let paths = web.paths_into("stepdown_core").into_iter().filter(|(_, path)| runs_the_compiler.is_match(path));
+        paths.map(|(module, path)| format!("{module:?} uses {path}")).collect::<Vec<_>>()
+    };
+    let [library, app, worker] = WEB.map(|(root, _)| uses(root));
+    assert_eq!([library, app].concat(), [""; 0]);
+    assert_eq!(worker, ["[] uses engine::Engine"]);
+}
+
+#[test]
+fn the_page_s_library_needs_no_browser() {
+    let library = Crate::at("web/src/lib.rs");
+    for name in ["gloo", "js_sys", "wasm_bindgen", "wasm_bindgen_futures", "web_sys", "yew"] {
+        assert_eq!(library.paths_into(name), [], "{name}");
+    }
 }
 
 #[test]

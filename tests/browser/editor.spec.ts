@@ -27,12 +27,9 @@ test("ops, attributes and enums are completed, and explained on hover", async ({
   await expect(page.getByRole("tooltip")).toContainText("func.return");
 });
 
-test("search is fetched on demand, and a replacement reaches the passes", async ({ app, page }) => {
-  const fetched: string[] = [];
-  page.on("request", (request) => fetched.push(request.url()));
+test("a replacement made through search reaches the passes", async ({ app, page }) => {
   await app.open(linkTo({ source: `// é🙂\r\n${moduleNamed("f").replaceAll("\n", "\r\n")}`, pipeline: "cse" }));
   await app.expectModule("f");
-  expect(fetched.join()).not.toContain("tools-");
 
   await app.button("Find and replace").click();
   await page.getByRole("textbox", { name: "Find" }).pressSequentially("4xf32");

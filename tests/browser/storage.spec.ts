@@ -83,15 +83,27 @@ for (const kilobytes of [1, 600, 6000]) {
   });
 }
 
+/** Makes every update seem slow, and has the timer that the page then waits for never fire. */
+function makeBusy() {
+  let now = Date.now();
+  Object.assign(Date, { now: () => (now += 20) });
+  Object.assign(window, { setTimeout: () => 0 });
+}
+
+test("keys in the pipeline that a busy page has not drawn yet outlast a reload", async ({ app, page }) => {
+  await app.open();
+  await app.lower("mine");
+  await app.pipeline.fill("cse");
+  await page.evaluate(makeBusy);
+  await app.pipeline.pressSequentially(",canonicalize");
+  await page.reload();
+  await expect(app.pipeline).toHaveValue("cse,canonicalize");
+});
+
 test("keys that a busy page has not got to yet outlast a reload", async ({ app, page }) => {
   await app.open();
   await app.lower("mine");
-  // Every update now seems slow, and the timer that the page then waits for never fires.
-  await page.evaluate(() => {
-    let now = Date.now();
-    Object.assign(Date, { now: () => (now += 20) });
-    Object.assign(window, { setTimeout: () => 0 });
-  });
+  await page.evaluate(makeBusy);
   await typeAtStart(app, "// the last words\n");
   await page.reload();
   expect(await app.source()).toBe(`// the last words\n${moduleNamed("mine")}`);

@@ -1,6 +1,5 @@
 // Run by Trunk before it builds the site: bundles the scripts and styles that index.html names.
 
-import { rmSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 import { lessons } from "./lessons";
 
@@ -8,15 +7,8 @@ const outdir = "target/bundle";
 
 const bundles: BuildOptions[] = [
   { entryPoints: { page: "static/styles/page.css", "worker-loader": "web/ts/worker-loader.ts" } },
-  {
-    entryPoints: { editor: "web/ts/editor.ts" },
-    format: "esm",
-    splitting: true,
-    chunkNames: "chunks/[name]-[hash]",
-    // CodeMirror makes one as it loads, which takes 15 ms, for commands that no key here is bound to.
-    define: { "Intl.Segmenter": "undefined" },
-  },
-  // These are fetched on demand.
+  { entryPoints: { editor: "web/ts/editor.ts" }, format: "esm" },
+  // These are fetched on demand: most visits, and the embeds in other people's pages, never use them.
   { entryPoints: { graph: "web/ts/graph/canvas.ts" }, globalName: "StepdownGraph" },
   { entryPoints: { "graph-layout": "web/ts/graph/layout-worker.ts" } },
   {
@@ -26,6 +18,4 @@ const bundles: BuildOptions[] = [
   },
 ];
 
-// Chunks are named by their hashes, so old ones would pile up.
-rmSync(`${outdir}/chunks`, { recursive: true, force: true });
 await Promise.all(bundles.map((options) => build({ ...options, outdir, bundle: true, minify: true })));

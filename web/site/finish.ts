@@ -24,13 +24,6 @@ function workerStart(): string {
   return `<script>${outputFiles[0].text.trim()}</script>`;
 }
 
-/** Or the browser would learn of CodeMirror only once it has the editor's script. */
-function editorPreloads(): string {
-  const scripts = readdirSync(site).filter((file) => file.startsWith("editor"));
-  const imports = scripts.flatMap((file) => [...readFileSync(join(site, file), "utf8").matchAll(/from"(\.\/chunks\/.*?)"/g)]);
-  return imports.map(([, chunk]) => `<link rel="modulepreload" href="${chunk}" />`).join("");
-}
-
 function inlineScriptSources(html: string): string {
   // `trunk serve` fills in its reloading script at each request, so that has no hash.
   if (html.includes("__TRUNK_ADDRESS__")) return "'unsafe-inline'";
@@ -44,7 +37,7 @@ function policy(html: string): string {
     `script-src 'self' 'wasm-unsafe-eval' ${inlineScriptSources(html)}`,
     "worker-src 'self'",
     "connect-src 'self'",
-    // CodeMirror rewrites a <style> as its extensions load, and Yew sets sizes through the style attribute.
+    // CodeMirror writes a <style> of its own, and Yew sets sizes through the style attribute.
     "style-src 'self' 'unsafe-inline'",
     // CodeMirror's underlines and markers.
     "img-src 'self' data:",
@@ -56,5 +49,5 @@ function policy(html: string): string {
 
 const index = join(site, "index.html");
 const [before, after] = readFileSync(index, "utf8").split(PLACE);
-const rest = workerStart() + editorPreloads() + after;
+const rest = workerStart() + after;
 writeFileSync(index, `${before}${policy(rest)}\n    ${rest}`);

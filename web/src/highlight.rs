@@ -1,26 +1,32 @@
-//! Colours MLIR for the editor and the stages. No token spans two lines, so any line can be coloured alone.
+//! Colours MLIR for the editor and the stages, from the tokens of the core's lexer.
+//!
+//! No token spans two lines, so any line can be coloured alone. The lexer gives each digit and sign alone, so a number or a
+//! shape is a run of tokens that touch.
+
+use stepdown_core::engine::lexer::{self, Kind, Token};
 
 /// A piece of a line, with its CSS class. Plain text has the empty class.
-pub type Token<'a> = (&'static str, &'a str);
+pub type Piece<'a> = (&'static str, &'a str);
 
-/// The tokens of `line`, which add up to all of it.
-pub fn tokens(line: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
-    let mut rest = line;
-    let mut plain = 0;
-    while let Some((before, here)) = rest.split_at_checked(plain).filter(|(_, here)| !here.is_empty()) {
-        let (class, length) = classify(here);
-        match here.split_at_checked(length) {
-            Some((text, after)) if !class.is_empty() => {
-                tokens.extend([("", before), (class, text)]);
-                (rest, plain) = (after, 0);
-            }
-            _ => plain += length,
+/// Stands on both sides of what the listing has folded away.
+const FOLD_MARK: &str = "…";
+
+/// The pieces of `line`, which add up to all of it.
+pub fn pieces(line: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let (mut plain_from, mut position) = (0, 0);
+    while let Some(first) = lexer::tokens(&line[position..]).next() {
+        let start = position + first.offset;
+        let (class, length) = classify(first, &line[start..]);
+        position = start + length;
+        if !class.is_empty() {
+            pieces.extend([("", &line[plain_from..start]), (class, &line[start..position])]);
+            plain_from = position;
         }
     }
-    tokens.push(("", rest));
-    tokens.retain(|(_, text)| !text.is_empty());
-    tokens
+    pieces.push(("", &line[plain_from..]));
+    pieces.retain(|(_, text)| !text.is_empty());
+    pieces
 }
 
 /// The class that gives a dialect its colour, the same in code and in counts of ops.
@@ -35,58 +41,65 @@ pub fn dialect_class(dialect: &str) -> &'static str {
     }
 }
 
-/// The class and the length in bytes of the token that `text` starts with.
-fn classify(text: &str) -> (&'static str, usize) {
-    let Some(first) = text.chars().next() else { return ("", 0) };
-    let length_while = |belongs: fn(char) -> bool| {
-        text.char_indices().skip(1).find(|&(_, next)| !belongs(next)).map_or(text.len(), |(end, _)| end)
-    };
-    match first {
-        '/' if text.starts_with("//") => ("token-comment", text.len()),
-        '"' => classify_string(text),
-        '…' => ("token-folded", text.match_indices('…').nth(1).map_or(text.len(), |(at, end)| at + end.len())),
-        '%' => ("token-value", length_while(|next| is_name(next) || next == '#')),
-        '@' | '^' | '#' => ("token-symbol", length_while(is_name)),
-        '!' => ("token-type", length_while(is_name)),
-        '0'..='9' | '?' => {
-            let length = length_while(|next| is_name(next) || matches!(next, '?' | '+' | '-'));
-            let is_shape = text.get(..length).is_some_and(|word| word.contains('x') && !word.starts_with("0x"));
+/// The class and the length in bytes of the piece that `text` starts with. `first` is its first token.
+fn classify(first: Token, text: &str) -> (&'static str, usize) {
+    let length = first.text.len();
+    match (first.kind, first.text.as_bytes()) {
+        (Kind::Comment, _) => ("token-comment", length),
+        (Kind::String, _) => (classify_string(first.text, &text[length..]), length),
+        (Kind::Word, [b'%', ..]) => ("token-value", run_length(text, |next| next.text.starts_with('#'))),
+        (Kind::Word, [b'^' | b'#', ..]) => ("token-symbol", length),
+        (Kind::Word, [b'!', ..]) => ("token-type", length),
+        (Kind::Word, _) => match plain_shaped_type(first.text, text) {
+            Some(length) => ("token-type", length),
+            None => (classify_word(first.text), length),
+        },
+        (Kind::Mark, b"@") => ("token-symbol", run_length(text, is_alphanumeric)),
+        (Kind::Mark, [b'0'..=b'9' | b'?']) => {
+            let length = run_length(text, |next| is_alphanumeric(next) || matches!(next.text, "." | "?" | "+" | "-"));
+            let is_shape = text[..length].contains('x') && !text.starts_with("0x");
             (if is_shape { "token-type" } else { "token-number" }, length)
         }
-        _ if is_name(first) => {
-            let length = length_while(is_name);
-            if let Some(length) = plain_shaped_type(text, length) {
-                return ("token-type", length);
-            }
-            (text.get(..length).map_or("", classify_word), length)
+        (Kind::Mark, _) if first.text == FOLD_MARK => {
+            let closing = lexer::tokens(text).skip(1).find(|next| next.text == FOLD_MARK);
+            ("token-folded", closing.map_or(text.len(), |closing| closing.end()))
         }
-        _ => ("", first.len_utf8()),
+        (Kind::Mark | Kind::LineBreak, _) => ("", length),
     }
 }
 
-/// The length of a type such as `tensor<4x?xf32>`. Lines are full of them, so each is drawn as one piece.
-fn plain_shaped_type(text: &str, word: usize) -> Option<usize> {
-    let (container, rest) = text.split_at_checked(word)?;
-    let inside = rest.strip_prefix('<').filter(|_| matches!(container, "tensor" | "memref"))?;
-    let after = inside.trim_start_matches(|next| is_name(next) || matches!(next, '?' | '*')).strip_prefix('>')?;
-    Some(text.len() - after.len())
+/// The length of the first token of `text`, together with those that belong to it and follow without a space.
+fn run_length(text: &str, belongs: impl Fn(&Token) -> bool) -> usize {
+    let mut end = 0;
+    for token in lexer::tokens(text) {
+        if token.offset != end || (end > 0 && !belongs(&token)) {
+            break;
+        }
+        end = token.end();
+    }
+    end
 }
 
-fn classify_string(text: &str) -> (&'static str, usize) {
-    let mut escaped = false;
-    let closing = text.bytes().skip(1).position(|byte| {
-        let closes = byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        closes
-    });
-    let length = closing.map_or(text.len(), |at| at + 2);
-    let is_generic_op = text.get(length..).is_some_and(|after| after.starts_with('('));
-    let class = match text.trim_start_matches('"').split_once('.') {
-        Some((dialect, _)) if is_generic_op => dialect_class(dialect),
-        _ if text.starts_with("\"…") => "token-folded",
+fn is_alphanumeric(token: &Token) -> bool {
+    token.text.starts_with(|first: char| first.is_ascii_alphanumeric() || first == '_')
+}
+
+/// The length of a type such as `tensor<4x?xf32>`. Lines are full of them, so each is drawn as one piece.
+fn plain_shaped_type(word: &str, text: &str) -> Option<usize> {
+    let from_bracket =
+        text.strip_prefix(word).filter(|rest| matches!(word, "tensor" | "memref") && rest.starts_with('<'))?;
+    let inside = run_length(from_bracket, |next| is_alphanumeric(next) || matches!(next.text, "?" | "*"));
+    from_bracket[inside..].starts_with('>').then_some(word.len() + inside + 1)
+}
+
+fn classify_string(string: &str, after: &str) -> &'static str {
+    let content = string.trim_start_matches('"');
+    match content.split_once('.') {
+        // The name of an op in generic form.
+        Some((dialect, _)) if after.starts_with('(') => dialect_class(dialect),
+        _ if content.starts_with(FOLD_MARK) => "token-folded",
         _ => "token-string",
-    };
-    (class, length)
+    }
 }
 
 fn classify_word(word: &str) -> &'static str {
@@ -106,20 +119,16 @@ fn is_scalar_type(word: &str) -> bool {
     widths.any(|width| width.starts_with(|digit: char| digit.is_ascii_digit()))
 }
 
-fn is_name(character: char) -> bool {
-    character.is_ascii_alphanumeric() || matches!(character, '_' | '.' | '$')
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn marked(line: &str) -> String {
-        let mark = |(class, text): Token| match class.split_once('-') {
+        let mark = |(class, text): Piece| match class.split_once('-') {
             Some((_, kind)) => format!("[{kind} {text}]"),
             None => text.to_owned(),
         };
-        tokens(line).into_iter().map(mark).collect()
+        pieces(line).into_iter().map(mark).collect()
     }
 
     #[test]
@@ -128,6 +137,15 @@ mod tests {
             marked("%0 = tosa.abs %x#1 {axis = 1 : i32} : tensor<?x4xf32> // é"),
             "[value %0] = [tosa tosa.abs] [value %x#1] {axis = [number 1] : [type i32]} : \
              [type tensor<?x4xf32>] [comment // é]"
+        );
+    }
+
+    #[test]
+    fn a_name_or_a_number_is_one_piece() {
+        assert_eq!(
+            marked("^bb0(%c-1_i32): call @f.1(-1.5e-03, 0xFF) : vector<4x8xi8>, tensor<*xf32>, #map, !tosa.shape<2>"),
+            "[symbol ^bb0]([value %c-1_i32]): [other call] [symbol @f.1](-[number 1.5e-03], [number 0xFF]) : \
+             [type vector]<[type 4x8xi8]>, [type tensor<*xf32>], [symbol #map], [type !tosa.shape]<[number 2]>"
         );
     }
 
@@ -145,11 +163,11 @@ mod tests {
     }
 
     #[test]
-    fn tokens_add_up_to_any_line() {
+    fn pieces_add_up_to_any_line() {
         let line = "\u{feff}%é = \"a.b\"(🙂) …1 / \"open\\\" 1.0e-3 …";
         for (end, _) in line.char_indices() {
             for part in [&line[..end], &line[end..]] {
-                assert_eq!(tokens(part).into_iter().map(|(_, text)| text).collect::<String>(), part);
+                assert_eq!(pieces(part).into_iter().map(|(_, text)| text).collect::<String>(), part);
             }
         }
     }

@@ -1,5 +1,5 @@
-//! The messages between the page and the worker. They travel as postcard's bytes, which take far less code to read
-//! and write than JavaScript's objects do. It has no field names, so no type here may skip a field.
+//! The messages between the page and the worker. They travel as postcard's bytes, which are handed over without a copy.
+//! That format has no field names, so no type here may skip a field.
 //!
 //! An answer travels as bytes of its own, since only the request that it belongs to says what type it has.
 

@@ -18,6 +18,7 @@ import { type Extent, light, origins } from "./origins";
 import { type Tokenize, colours } from "./editor/colours";
 import { acceptDrops, readText } from "./editor/files";
 import { folds } from "./editor/folds";
+import { find, tools } from "./editor/tools";
 import type { AskVocabulary } from "./editor/vocabulary";
 import { Store } from "./store/store";
 
@@ -52,27 +53,19 @@ interface Step {
 /** More than this outside the selection is text of the user's, without a look at it. */
 const BLANK_UNITS = 1000;
 
-type Tools = typeof import("./editor/tools");
-
 class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension[];
   private readonly picker = document.createElement("input");
-  private tools?: Tools;
 
   constructor(
     onChange: (step: Step) => void,
     onPaste: (text: string) => boolean,
     onFiles: (files: File[]) => void,
     tokenize: Tokenize,
-    private readonly vocabulary: AskVocabulary,
+    vocabulary: AskVocabulary,
     onClick: (line: number) => void,
   ) {
-    const find = (): boolean => {
-      this.find();
-      return true;
-    };
-    // The cursor and the selection are the browser's own: `drawSelection` adds a fifth to the time from key to result.
     this.extensions = [
       lintGutter(),
       lineNumbers(),
@@ -81,7 +74,8 @@ class Editor {
       highlightSpecialChars(),
       history(),
       origins(onClick),
-      keymap.of([{ key: "Mod-f", run: find }, ...defaultKeymap, ...historyKeymap]),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      tools(vocabulary),
       placeholder("Paste a TOSA module here."),
       EditorView.contentAttributes.of({ "aria-label": "Input module", tabindex: "0" }),
       folds,
@@ -97,7 +91,6 @@ class Editor {
       }),
     ];
     this.view = new EditorView({ extensions: this.extensions });
-    for (const use of ["focusin", "pointerenter"]) this.view.dom.addEventListener(use, () => void this.loadTools());
     this.picker.type = "file";
     this.picker.onchange = (): void => {
       onFiles(Array.from(this.picker.files ?? []));
@@ -109,29 +102,14 @@ class Editor {
     return this.view.dom;
   }
 
-  find(onMissing?: () => void): void {
-    void this.loadTools().then((tools) => {
-      if (tools) tools.find(this.view);
-      else onMissing?.();
-    });
+  find(): void {
+    find(this.view);
   }
 
   chooseFile(): void {
     // Or choosing the same file again would be no change.
     this.picker.value = "";
     this.picker.click();
-  }
-
-  /** Gives nothing if they cannot be fetched: the editor works without them. */
-  private async loadTools(): Promise<Tools | undefined> {
-    const loaded = await import("./editor/tools").catch(() => undefined);
-    if (loaded && !this.tools) {
-      this.tools = loaded;
-      const extension = loaded.tools(this.vocabulary);
-      this.extensions.push(extension);
-      this.view.dispatch({ effects: StateEffect.appendConfig.of(extension) });
-    }
-    return this.tools;
   }
 
   /** Shows another text, with an undo history of its own. This is not reported as a change. */

@@ -1,4 +1,5 @@
 // The page's first script. It starts a worker at once, so that the compiler downloads beside the page's own wasm.
+// Otherwise the two largest downloads would come one after the other, which shows on any slow connection.
 
 declare const WORKER_HASH: string;
 

@@ -42,7 +42,7 @@ impl Pipeline {
 
     /// The page's presets, and the others.
     fn all() -> Outcome<Vec<Self>> {
-        let catalog = regex::Regex::new(r"\\\n *")?.replace_all(include_str!("../../../web/src/app/catalog.rs"), "");
+        let catalog = regex::Regex::new(r"\\\n *")?.replace_all(include_str!("../../../web/src/catalog.rs"), "");
         let presets: Vec<_> = catalog.split('"').filter(|text| text.starts_with("builtin.module(")).collect();
         assert!(presets.len() >= 6, "the presets are no longer string literals of the catalog");
         let others = OTHER_PIPELINES.map(|passes| format!("builtin.module({passes})"));

@@ -1,11 +1,9 @@
-//! The page's addresses: permalinks, embeds, lessons and the op reference.
-//!
-//! An entry of the tab's history also names the slot that it shows, unless that is the draft. It holds no text: browsers
-//! ignore a page that rewrites its history often.
+//! The address bar and the tab's history. [`Location`] says what their entries mean.
 
 use gloo::utils::{history, window};
-use stepdown_core::engine::link::{self, LinkError, State};
-use stepdown_web::document::{Origin, Slot};
+use stepdown_core::engine::link::{self, State};
+use stepdown_web::location::{Location, reference_fragment};
+use stepdown_web::page::effect::AddressEffect;
 use wasm_bindgen::JsValue;
 
 /// The longest address that Chromium opens.
@@ -14,12 +12,6 @@ const URL_BYTES: usize = 2 << 20;
 /// In the query string of an embed. Other people's pages hold it, so it never changes.
 const EMBED: &str = "embed";
 
-/// Before a lesson's name in the address. Other people's pages hold it, so it never changes.
-const LESSON: &str = "lesson/";
-
-/// The op reference, which may be followed by a slash and an op.
-const REFERENCE: &str = "ops";
-
 /// Which view of the page a link opens.
 #[derive(Clone, Copy)]
 pub enum Address {
@@ -27,61 +19,27 @@ pub enum Address {
     Embed,
 }
 
-/// What follows `#` in the address bar.
-fn fragment() -> Option<String> {
-    window().location().hash().ok()?.strip_prefix('#').map(str::to_owned)
-}
-
-pub fn lesson() -> Option<String> {
-    fragment()?.strip_prefix(LESSON).map(str::to_owned)
-}
-
-/// The op that the address names in the op reference; empty for `#ops` alone.
-pub fn reference() -> Option<String> {
-    let fragment = fragment()?;
-    let rest = fragment.strip_prefix(REFERENCE)?;
-    rest.strip_prefix('/').or(rest.is_empty().then_some("")).map(str::to_owned)
-}
-
-/// Any other fragment is taken for a permalink.
-pub fn permalink() -> Option<Result<State, LinkError>> {
-    fragment().filter(|_| lesson().is_none() && reference().is_none()).map(|fragment| link::decode(&fragment))
-}
-
-/// The slot that the current entry of the history names.
-pub fn slot() -> Option<Slot> {
-    serde_json::from_str(&entry_state()?).ok()
-}
-
-/// The visit that release 0.1.0 left in the current entry of the history.
-pub fn released_visit() -> Option<(Origin, State)> {
-    serde_json::from_str(&entry_state()?).ok()
-}
-
-/// Has the current entry of the history stand for a slot, in place of any link.
-pub fn point_at(slot: &Slot) {
-    let named = Some(slot).filter(|slot| **slot != Slot::Draft);
-    let state = named.and_then(|slot| serde_json::to_string(slot).ok());
-    let lesson = if let Slot::Lesson { name, .. } = slot { Some(format!("{LESSON}{name}")) } else { None };
-    if entry_state() != state || fragment() != lesson {
-        let url = lesson.map_or_else(bare, |lesson| format!("#{lesson}"));
-        // If the browser refuses, the next edit asks again.
-        let _ = history().replace_state_with_url(&state.map_or(JsValue::NULL, JsValue::from), "", Some(&url));
+pub fn location() -> Location {
+    Location {
+        fragment: window().location().hash().ok().and_then(|hash| Some(hash.strip_prefix('#')?.to_owned())),
+        state: history().state().ok().and_then(|state| state.as_string()),
     }
 }
 
-fn entry_state() -> Option<String> {
-    history().state().ok()?.as_string()
+pub fn carry_out(effect: AddressEffect) {
+    match effect {
+        AddressEffect::PushEntry => drop(history().push_state_with_url(&JsValue::NULL, "", Some(&bare()))),
+        AddressEffect::PointAt(slot) => point_at(Location::of(&slot)),
+        AddressEffect::PointAtReference(op) => _ = set(&format!("#{}", reference_fragment(&op))),
+    }
 }
 
-/// Starts a new entry of the history, so that Back returns to the current one.
-pub fn push_entry() {
-    let _ = history().push_state_with_url(&JsValue::NULL, "", Some(&bare()));
-}
-
-pub fn point_at_reference(op: &str) {
-    let slash = if op.is_empty() { "" } else { "/" };
-    set(&format!("#{REFERENCE}{slash}{op}"));
+fn point_at(wanted: Location) {
+    if location() != wanted {
+        let url = wanted.fragment.map_or_else(bare, |fragment| format!("#{fragment}"));
+        // If the browser refuses, the next edit asks again.
+        let _ = history().replace_state_with_url(&wanted.state.map_or(JsValue::NULL, JsValue::from), "", Some(&url));
+    }
 }
 
 pub fn is_embedded() -> bool {

@@ -11,13 +11,14 @@ use stepdown_core::engine::pasted::Pasted;
 use stepdown_core::engine::request;
 use stepdown_core::{Diagnostic, Place, Severity};
 use stepdown_web::highlight;
+use stepdown_web::page::editing::{Step, StepKind};
 use stepdown_web::splice::Splice;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::File;
 use yew::{Callback, Html};
 
-use crate::engine::Engine;
+use crate::worker::WorkerHandle;
 
 /// A longer text is a model, not a bug report, and searching it for a command would hold up the page.
 const REPORT_UNITS: u32 = 8 << 20;
@@ -40,7 +41,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn element(this: &CodeMirror) -> web_sys::Node;
     #[wasm_bindgen(method)]
-    fn find(this: &CodeMirror, on_missing: JsValue);
+    fn find(this: &CodeMirror);
     #[wasm_bindgen(method, js_name = chooseFile)]
     fn choose_file(this: &CodeMirror);
     #[wasm_bindgen(method)]
@@ -71,40 +72,16 @@ struct Mark<'a> {
     message: &'a str,
 }
 
-/// One step in the editor. Undoing or redoing one can change the pipeline, with or without the text.
-#[derive(Clone)]
-pub struct Edit {
-    pub kind: EditKind,
-    pub splice: Option<Splice>,
-    pub pipeline: Option<Field>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum EditKind {
-    Typed,
-    Pasted,
-    /// The page asked for it.
-    Replaced,
-    /// Undone or redone.
-    Undone,
-}
-
 /// The same as `Step` in ts/editor.ts.
 #[derive(Deserialize)]
-struct Step {
-    kind: String,
+struct ReportedStep {
+    kind: StepKind,
     splice: Option<(usize, usize, String, usize)>,
     pipeline: Option<String>,
 }
 
-impl From<Step> for Edit {
-    fn from(Step { kind, splice, pipeline }: Step) -> Self {
-        let kind = match kind.as_str() {
-            "pasted" => EditKind::Pasted,
-            "replaced" => EditKind::Replaced,
-            "undone" => EditKind::Undone,
-            _ => EditKind::Typed,
-        };
+impl From<ReportedStep> for Step {
+    fn from(ReportedStep { kind, splice, pipeline }: ReportedStep) -> Self {
         let splice = splice.map(|(from, to, text, units)| Splice { from, to, text, units });
         let pipeline = pipeline.and_then(|json| serde_json::from_str(&json).ok());
         Self { kind, splice, pipeline }
@@ -112,12 +89,10 @@ impl From<Step> for Edit {
 }
 
 pub enum Event {
-    /// [`Editor::take_edits`] has more.
+    /// [`Editor::take_steps`] has more.
     Edited,
     /// These were chosen or dropped.
     Files(Vec<File>),
-    /// The script for search could not be fetched.
-    ToolsMissing,
     /// A line was clicked, counted from 1.
     Clicked(u32),
     /// What was pasted in place of the whole text is more than a module. The editor has not taken it.
@@ -127,24 +102,19 @@ pub enum Event {
 #[derive(Clone)]
 pub struct Editor {
     code_mirror: CodeMirror,
-    listener: Callback<Event>,
-    /// Those that the page has yet to take. Yew puts off its messages while the page is busy, so they do not carry edits.
-    edits: Rc<RefCell<Vec<Edit>>>,
+    /// Those that the page has yet to take. They go before any message that waits, so no message carries them.
+    steps: Rc<RefCell<Vec<Step>>>,
 }
 
 impl Editor {
-    pub fn new(listener: Callback<Event>, engine: Engine) -> Self {
-        let kept = listener.clone();
-        // CodeMirror must not be called from within its own update, so the news waits until that is over.
-        let tell = move |event| {
-            let listener = listener.clone();
-            wasm_bindgen_futures::spawn_local(async move { listener.emit(event) });
-        };
+    /// CodeMirror must not be called from within its own update, so the `listener` must put off its work.
+    pub fn new(listener: Callback<Event>, worker: WorkerHandle) -> Self {
+        let tell = move |event| listener.emit(event);
         let (tell_change, tell_files) = (tell.clone(), tell.clone());
-        let edits = Rc::<RefCell<Vec<Edit>>>::default();
-        let queue = edits.clone();
+        let steps = Rc::<RefCell<Vec<Step>>>::default();
+        let queue = steps.clone();
         let on_change = Closure::<dyn Fn(JsValue) -> Result<(), JsValue>>::new(move |step| {
-            queue.borrow_mut().push(serde_wasm_bindgen::from_value::<Step>(step)?.into());
+            queue.borrow_mut().push(serde_wasm_bindgen::from_value::<ReportedStep>(step)?.into());
             tell_change(Event::Edited);
             Ok(())
         });
@@ -155,10 +125,10 @@ impl Editor {
             report_in(&text).map(|report| tell(Event::Report(report, text.into()))).is_some()
         });
         let tokenize = Closure::<dyn Fn(String) -> JsValue>::new(|line: String| {
-            let tokens = highlight::tokens(&line).into_iter();
-            to_js(&tokens.map(|(class, text)| (class, text.encode_utf16().count())).collect::<Vec<_>>())
+            let pieces = highlight::pieces(&line).into_iter();
+            to_js(&pieces.map(|(class, text)| (class, text.encode_utf16().count())).collect::<Vec<_>>())
         });
-        let vocabulary = Closure::<dyn Fn() -> Promise>::new(move || future_to_promise(vocabulary(engine.clone())));
+        let vocabulary = Closure::<dyn Fn() -> Promise>::new(move || future_to_promise(vocabulary(worker.clone())));
         let code_mirror = CodeMirror::new(
             on_change.into_js_value(),
             on_paste.into_js_value(),
@@ -167,15 +137,11 @@ impl Editor {
             vocabulary.into_js_value(),
             on_click.into_js_value(),
         );
-        Self { code_mirror, listener: kept, edits }
+        Self { code_mirror, steps }
     }
 
-    pub fn take_edits(&self) -> Vec<Edit> {
-        self.edits.take()
-    }
-
-    pub fn waiting_edits(&self) -> Vec<Edit> {
-        self.edits.borrow().clone()
+    pub fn take_steps(&self) -> Vec<Step> {
+        self.steps.take()
     }
 
     pub fn view(&self) -> Html {
@@ -184,8 +150,7 @@ impl Editor {
 
     /// Opens the panel for search and replace.
     pub fn find(&self) {
-        let listener = self.listener.clone();
-        self.code_mirror.find(Closure::once_into_js(move || listener.emit(Event::ToolsMissing)));
+        self.code_mirror.find();
     }
 
     /// Shows the browser's file picker.
@@ -217,12 +182,12 @@ impl Editor {
     }
 
     /// Replaces the whole text, as one step that can be undone. `pipeline` is what it was and what it has become.
-    pub fn replace_all(&self, module: &JsString, pipeline: [&Field; 2]) {
+    pub fn replace_all(&self, module: &JsString, pipeline: &[Field; 2]) {
         self.code_mirror.replace_all(module, pipelines_to_js(pipeline));
     }
 
     /// Makes a change of the pipeline alone a step that can be undone.
-    pub fn record_pipeline(&self, pipeline: [&Field; 2]) {
+    pub fn record_pipeline(&self, pipeline: &[Field; 2]) {
         self.code_mirror.record_pipeline(pipelines_to_js(pipeline));
     }
 
@@ -252,12 +217,12 @@ pub fn report_in(text: &JsString) -> Option<Pasted> {
     (text.length() <= REPORT_UNITS).then(|| Pasted::read(&String::from(text)))?
 }
 
-async fn vocabulary(engine: Engine) -> Result<JsValue, JsValue> {
-    Ok(engine.answer(request::Vocabulary {}).await.flatten().into())
+async fn vocabulary(worker: WorkerHandle) -> Result<JsValue, JsValue> {
+    Ok(worker.answer(request::Vocabulary {}).await.flatten().into())
 }
 
 /// The editor only hands them back, so it gets them as JSON. Nothing if they are the same.
-fn pipelines_to_js([before, after]: [&Field; 2]) -> JsValue {
+fn pipelines_to_js([before, after]: &[Field; 2]) -> JsValue {
     to_js(&(before != after).then(|| [before, after].map(|field| serde_json::to_string(field).ok())))
 }
 

@@ -1,20 +1,23 @@
-//! The page. It holds what the user wrote, and asks the worker for whatever is on screen.
+//! The page in the browser: it draws the library's models, and carries out their effects.
+//!
+//! None of the compiler is linked here. Whatever is on screen is asked of the worker.
 
 mod address;
+mod app;
 mod browser;
-mod catalog;
+mod course;
 mod editor;
-mod engine;
-mod gallery;
-mod notice;
 mod offline;
-mod page;
 mod preferences;
+mod root;
+mod services;
+mod sharing;
 mod shortcuts;
 mod store;
 mod view;
+mod worker;
 
 fn main() {
     preferences::restore_theme();
-    yew::Renderer::<page::Page>::new().render();
+    yew::Renderer::<root::Root>::new().render();
 }

@@ -3,13 +3,13 @@
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
+use stepdown_web::page::Action;
+use stepdown_web::page::notice::Notice;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::Callback;
 
 use crate::address;
-use crate::notice::Notice;
-use crate::page::Action;
 
 /// Lets the first result be drawn before the rest of the site is fetched.
 const SETTLE_MS: u32 = 500;

@@ -6,11 +6,8 @@ use stepdown_core::engine::link::Layout;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
-use crate::page::checking;
-use crate::page::selection;
-use crate::page::selection::Direction;
-use crate::page::{Action, Page};
-use crate::view::output::selected_stage;
+use stepdown_web::page::selection::{self, Direction};
+use stepdown_web::page::{Action, checking, layout, sharing};
 
 pub struct Shortcut {
     /// As a keyboard event names it.
@@ -20,12 +17,12 @@ pub struct Shortcut {
 }
 
 enum Effect {
-    Act(fn(&Page) -> Option<Action>),
+    Act(fn() -> Action),
     /// Done at once, since the next key must already go to the element with this selector.
     Focus(&'static str),
 }
 
-const fn key(key: &'static str, does: &'static str, action: fn(&Page) -> Option<Action>) -> Shortcut {
+const fn key(key: &'static str, does: &'static str, action: fn() -> Action) -> Shortcut {
     Shortcut { key, does, effect: Effect::Act(action) }
 }
 
@@ -33,26 +30,24 @@ pub const SHORTCUTS: &[(&str, &[Shortcut])] = &[
     (
         "Follow an op",
         &[
-            key("j", "Select the next op", |_| go(Direction::Down)),
-            key("k", "Select the op before", |_| go(Direction::Up)),
-            key("l", "Go on to what it became", |_| go(Direction::On)),
-            key("h", "Go back to what it came from", |_| go(Direction::Back)),
-            key("Escape", "Leave the text field, or clear the selection", |_| {
-                Some(Action::Select(selection::Action::Clear))
-            }),
+            key("j", "Select the next op", || go(Direction::Down)),
+            key("k", "Select the op before", || go(Direction::Up)),
+            key("l", "Go on to what it became", || go(Direction::On)),
+            key("h", "Go back to what it came from", || go(Direction::Back)),
+            key("Escape", "Leave the text field, or clear the selection", || selection::Event::Clear.into()),
         ],
     ),
     (
         "Look",
         &[
-            key("]", "Next stage", |page| stage(page, selected_stage(page).unwrap_or(0) + 1)),
-            key("[", "Stage before", |page| stage(page, selected_stage(page)?.checked_sub(1)?)),
-            key("1", "Stages", |_| Some(Action::SetLayout(Layout::Stages))),
-            key("2", "Compare", |_| Some(Action::SetLayout(Layout::Compare))),
-            key("3", "Graph", |_| Some(Action::SetLayout(Layout::Graph))),
-            key("4", "Overview", |_| Some(Action::SetLayout(Layout::Overview))),
-            key("d", "Changes", |page| Some(Action::SetChanges(!page.document.state.view.changes))),
-            key("w", "Wrap lines", |page| Some(Action::SetWrap(!page.wrap))),
+            key("]", "Next stage", || layout::Event::NextStage.into()),
+            key("[", "Stage before", || layout::Event::PreviousStage.into()),
+            key("1", "Stages", || layout::Event::Arrange(Layout::Stages).into()),
+            key("2", "Compare", || layout::Event::Arrange(Layout::Compare).into()),
+            key("3", "Graph", || layout::Event::Arrange(Layout::Graph).into()),
+            key("4", "Overview", || layout::Event::Arrange(Layout::Overview).into()),
+            key("d", "Changes", || layout::Event::ToggleChanges.into()),
+            key("w", "Wrap lines", || layout::Event::ToggleWrap.into()),
         ],
     ),
     (
@@ -60,9 +55,9 @@ pub const SHORTCUTS: &[(&str, &[Shortcut])] = &[
         &[
             Shortcut { key: "e", does: "Go to the editor", effect: Effect::Focus(".cm-content") },
             Shortcut { key: "p", does: "Go to the pipeline", effect: Effect::Focus("#pipeline") },
-            key("c", "Check", |_| Some(Action::Check(checking::Action::Start))),
-            key("s", "Share", |_| Some(Action::Share)),
-            key("?", "This list", |_| Some(Action::ShowShortcuts(true))),
+            key("c", "Check", || checking::Event::Start.into()),
+            key("s", "Share", || sharing::Event::Share.into()),
+            key("?", "This list", || layout::Event::ShowShortcuts(true).into()),
         ],
     ),
 ];
@@ -111,7 +106,7 @@ impl Shortcut {
     /// Does what needs no state of the page, or gives the action that does the rest.
     pub fn take(&self) -> Option<Action> {
         match self.effect {
-            Effect::Act(action) => Some(Action::Shortcut(action)),
+            Effect::Act(action) => Some(action()),
             Effect::Focus(selector) => {
                 _ = document().query_selector(selector).ok()??.unchecked_into::<HtmlElement>().focus();
                 None
@@ -120,10 +115,6 @@ impl Shortcut {
     }
 }
 
-fn go(direction: Direction) -> Option<Action> {
-    Some(Action::Select(selection::Action::Move(direction)))
-}
-
-fn stage(page: &Page, number: usize) -> Option<Action> {
-    page.stages.as_ref()?.get(number).map(|_| Action::SelectStage(number))
+fn go(direction: Direction) -> Action {
+    selection::Event::Move(direction).into()
 }

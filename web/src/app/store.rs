@@ -1,12 +1,19 @@
 //! The browser's storage as the document sees it: the Rust side of ts/store/. An embed's store holds and keeps nothing.
 
 use js_sys::{Date, Math};
-use serde::Deserialize;
 use stepdown_core::engine::link::State;
 use stepdown_web::document::{Entry, History, Storage};
+use stepdown_web::page::recent::News;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 use yew::Callback;
+
+use crate::{address, browser};
+
+/// Where release 0.1.0 keeps the draft.
+const RELEASED_DRAFT_KEY: &str = "stepdown.draft.v1";
+
+/// The page's state, as it is in a browser.
+pub type Page = stepdown_web::page::Page<Store>;
 
 #[wasm_bindgen]
 extern "C" {
@@ -32,30 +39,6 @@ extern "C" {
     fn delete(this: &Script, ids: Vec<String>);
 }
 
-/// The same as `News` in ts/store/store.ts.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum News {
-    /// The entries that would not all outlast the page, by id.
-    Unsaved(Vec<(String, Safety)>),
-    /// Another tab has stored this.
-    Stored(Box<Entry>),
-    /// Another tab has deleted these entries.
-    Deleted(Vec<String>),
-    /// An entry could not be written, since this source is gone.
-    SourceGone(String),
-    /// A page was left before its large text was stored.
-    Interrupted,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Safety {
-    Saved,
-    Saving,
-    Failed,
-}
-
 #[derive(Clone)]
 pub struct Store {
     script: Script,
@@ -68,8 +51,7 @@ impl Store {
         let on_news = Closure::<dyn Fn(String)>::new(move |json: String| {
             // A tab of a later release may send what this one cannot read.
             if let Ok(news) = serde_json::from_str(&json) {
-                let listener = listener.clone();
-                spawn_local(async move { listener.emit(news) });
+                listener.emit(news);
             }
         });
         script.listen(on_news.into_js_value());
@@ -86,10 +68,16 @@ impl Store {
         entry.restore(self.script.source(&entry.source).await.as_string()?)
     }
 
-    /// Whether an entry is in the database, once the writes so far have ended.
-    pub async fn is_stored(&self, id: &str) -> bool {
-        self.script.is_stored(id).await.is_truthy()
+    /// The old key goes only once its text is in the database as entry `id`, and only if nothing has written to it since.
+    pub async fn remove_released_draft(&self, id: &str, json: String) {
+        if self.script.is_stored(id).await.is_truthy() && released_draft() == Some(json) {
+            let _ = browser::storage().map(|storage| storage.remove_item(RELEASED_DRAFT_KEY));
+        }
     }
+}
+
+pub fn released_draft() -> Option<String> {
+    browser::storage().filter(|_| !address::is_embedded())?.get_item(RELEASED_DRAFT_KEY).ok()?
 }
 
 impl Storage for Store {

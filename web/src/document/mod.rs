@@ -10,7 +10,7 @@
 mod entry;
 mod history;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -41,7 +41,6 @@ pub trait Storage {
     fn delete(&self, ids: Vec<String>);
 }
 
-#[derive(Clone)]
 pub struct Document<S> {
     pub state: State,
     pub history: History,

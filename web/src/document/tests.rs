@@ -16,7 +16,7 @@ struct Disk {
 }
 
 #[derive(Clone, Default)]
-struct Tab {
+pub struct Tab {
     name: &'static str,
     disk: Rc<RefCell<Disk>>,
 }
@@ -60,11 +60,11 @@ impl Tab {
         Self { name, disk: self.disk.clone() }
     }
 
-    fn history(&self) -> History {
+    pub fn history(&self) -> History {
         History::new(self.disk.borrow().entries.values().cloned().collect())
     }
 
-    fn restore(&self, entry: &Entry) -> State {
+    pub fn restore(&self, entry: &Entry) -> State {
         entry.restore(self.disk.borrow().sources[&entry.source].clone()).unwrap()
     }
 
@@ -84,7 +84,10 @@ impl Tab {
 }
 
 fn splice(document: &Document<Tab>, from: usize, to: usize, text: &str) -> Splice {
-    Splice { from, to, text: text.into(), units: document.state.source.encode_utf16().count() }
+    let source = &document.state.source;
+    // Counting a megabyte at every key would take half a minute.
+    let units = if source.is_ascii() { source.len() } else { source.encode_utf16().count() };
+    Splice { from, to, text: text.into(), units }
 }
 
 fn type_at(document: &mut Document<Tab>, from: usize, to: usize, text: &str) {

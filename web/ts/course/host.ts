@@ -1,4 +1,4 @@
-// What the course can ask of the page. The other side is app/course.rs.
+// What the course can ask of the page. The other side is src/page/course.rs.
 
 export type OnRequest = (verb: string, text: string, reply: (text: string | undefined) => void) => void;
 

@@ -1,4 +1,4 @@
-// Search, completion and hover text. This is fetched when the editor is first used, not with the page.
+// Search, completion and hover text.
 
 import { type CompletionSource, autocompletion } from "@codemirror/autocomplete";
 import { SearchQuery, getSearchQuery, openSearchPanel, search, searchKeymap, setSearchQuery } from "@codemirror/search";
@@ -18,15 +18,16 @@ export function tools(ask: AskVocabulary): Extension {
     search({ top: true, literal: true }),
     autocompletion({ icons: false, override: [source] }),
     hoverTooltip(async (view, position) => explain(await ops(), view.state, position), { hideOnChange: true }),
-    keymap.of([...searchKeymap, { key: "F1", run: explainAtCursor }]),
+    keymap.of([{ key: "Mod-f", run: find }, ...searchKeymap, { key: "F1", run: explainAtCursor }]),
   ];
 }
 
-export function find(view: EditorView): void {
+export function find(view: EditorView): boolean {
   openSearchPanel(view);
   if (view.state.doc.length > PLAIN_SEARCH_UNITS) {
     view.dispatch({ effects: setSearchQuery.of(new SearchQuery({ search: getSearchQuery(view.state).search, regexp: true })) });
   }
+  return true;
 }
 
 function explainAtCursor(view: EditorView): boolean {

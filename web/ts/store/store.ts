@@ -6,7 +6,7 @@
 import { type Database, type Entry, open, put, putWithSource, remove } from "./database";
 import * as journal from "./journal";
 
-/** The same as `News` in src/app/store.rs. */
+/** The same as `News` in src/page/recent.rs. */
 type News =
   | { unsaved: [id: string, safety: "saving" | "failed"][] }
   | { stored: unknown }

@@ -8,19 +8,19 @@ use stepdown_web::protocol::RunId;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use crate::engine::Engine;
+use crate::worker::WorkerHandle;
 
 /// Asks again whenever the run or the request changes. The last answer stays until the next comes, so nothing flickers.
 #[hook]
-pub fn use_answer<R>(engine: &Engine, run: RunId, request: R) -> Option<Rc<R::Answer>>
+pub fn use_answer<R>(worker: &WorkerHandle, run: RunId, request: R) -> Option<Rc<R::Answer>>
 where
     R: Request + Clone + PartialEq + 'static,
 {
     let answer = use_state(|| None);
     let setter = answer.setter();
-    use_effect_with((engine.clone(), run, request), |(engine, _, request)| {
-        let (engine, request) = (engine.clone(), request.clone());
-        unless_cancelled(async move { engine.answer(request).await }, move |answer| setter.set(answer.map(Rc::new)))
+    use_effect_with((worker.clone(), run, request), |(worker, _, request)| {
+        let (worker, request) = (worker.clone(), request.clone());
+        unless_cancelled(async move { worker.answer(request).await }, move |answer| setter.set(answer.map(Rc::new)))
     });
     (*answer).clone()
 }

@@ -3,10 +3,10 @@
 use stepdown_core::engine::fix::Fix;
 use stepdown_core::engine::severity_word;
 use stepdown_core::{Diagnostic, Severity};
+use stepdown_web::page::Action;
 use yew::prelude::*;
 
-use super::Services;
-use crate::page::Action;
+use crate::services::Services;
 
 /// Past this many, a list only counts the rest.
 const SHOWN: usize = 50;

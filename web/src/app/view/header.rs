@@ -1,21 +1,21 @@
 //! The bar at the top.
 
+use stepdown_web::catalog::EXAMPLES;
+use stepdown_web::gallery::CRASHES;
+use stepdown_web::page::{Action, course};
 use yew::prelude::*;
 
 use super::widgets::icon::{self, icon_button};
 use super::widgets::menu::{Choice, Menu};
 use crate::address::{self, Address};
-use crate::catalog::EXAMPLES;
-use crate::gallery::CRASHES;
-use crate::page::course;
-use crate::page::{Action, Page};
 use crate::preferences;
+use crate::services::Services;
+use crate::store::Page;
 
-pub fn header(page: &Page) -> Html {
+pub fn header(page: &Page, services: &Services) -> Html {
     if address::is_embedded() {
         return embedded(page);
     }
-    let services = &page.services;
     let examples = EXAMPLES.iter().map(|example| Choice {
         title: example.title,
         summary: example.summary,
@@ -41,7 +41,7 @@ pub fn header(page: &Page) -> Html {
             </div>
             <div class="header-group examining">
                 { super::check::button(services) }
-                { super::reduce::button(page) }
+                { super::reduce::button(page, services) }
             </div>
             { super::sharing::buttons(services) }
             <div class="header-group aids">

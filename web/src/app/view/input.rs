@@ -1,53 +1,57 @@
 //! The input's pane: the editor, its buttons and its diagnostics.
 
 use stepdown_core::Severity;
+use stepdown_web::page::Action;
+use stepdown_web::page::effect::Reprinting;
+use stepdown_web::page::input::{Event, FileProgress};
 use yew::prelude::*;
 
 use super::widgets::icon::icon_button;
-use super::{Services, diagnostics, op_counts, recent};
-use crate::page::input::{Event, Opening, Wish};
-use crate::page::{Action, Page};
+use super::{diagnostics, op_counts, recent};
+use crate::editor::Editor;
+use crate::services::Services;
+use crate::store::Page;
 
 const OPEN: &str = "M1.5 13V3h4L7 4.5h5.5V7M1.5 13l2-6h11l-2 6z";
 const FIND: &str = "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.3 10.3L14 14";
 const FORMAT: &str = "M2.5 3h8M5.5 6.3h8M5.5 9.7h6M2.5 13h4";
 const CONTINUE: &str = "M2.5 3v10M13.5 8h-8M8.5 5l-3 3 3 3";
 
-pub fn input(page: &Page) -> Html {
-    let stage = page.stages.as_ref().and_then(|stages| stages.get(0));
+pub fn input(page: &Page, services: &Services, editor: &Editor) -> Html {
+    let stage = page.run.stages.as_ref().and_then(|stages| stages.get(0));
     // What the upgrade changed is told in its own column, if the input got as far as having one.
-    let has_upgrade = page.stages.as_ref().is_some_and(|stages| stages.shows_upgrade());
+    let has_upgrade = page.run.stages.as_ref().is_some_and(|stages| stages.shows_upgrade());
     let messages = stage.into_iter().flat_map(|stage| &stage.diagnostics);
     let messages: Vec<_> =
         messages.filter(|found| !has_upgrade || found.severity != Severity::Remark).cloned().collect();
-    let fixes = page.stages.as_ref().map_or(&[][..], |stages| &stages.report.fixes);
-    let editor = page.editor.clone();
+    let fixes = page.run.stages.as_ref().map_or(&[][..], |stages| &stages.report.fixes);
+    let chooser = editor.clone();
     html! {
         <section class="pane input" aria-label="Input">
             <div class="pane-title">
                 <h2>{ "Input" }</h2>
                 <div class="input-actions">
-                    { recent::button(page) }
-                    { icon_button(OPEN, "Open a file".into(), Callback::from(move |_| editor.choose_file())) }
-                    { icon_button(FIND, "Find and replace".into(), page.services.on(|| Action::Input(Event::Find))) }
-                    { icon_button(FORMAT, "Format".into(), page.services.on(|| Action::Input(Event::Ask(Wish::Format)))) }
+                    { recent::button(page, services) }
+                    { icon_button(OPEN, "Open a file".into(), Callback::from(move |_| chooser.choose_file())) }
+                    { icon_button(FIND, "Find and replace".into(), services.on(|| Action::Input(Event::Find))) }
+                    { icon_button(FORMAT, "Format".into(), services.on(|| Action::Input(Event::Reprint(Reprinting::Format)))) }
                 </div>
             </div>
             { op_counts::op_counts(stage) }
-            <div>{ page.input.opening.as_ref().map(progress) }</div>
-            <div class="editor">{ page.editor.view() }</div>
-            { diagnostics::list(&messages, fixes, &page.services) }
+            <div>{ page.input.file().map(progress) }</div>
+            <div class="editor">{ editor.view() }</div>
+            { diagnostics::list(&messages, fixes, services) }
         </section>
     }
 }
 
 /// For a stage's column.
 pub fn continue_button(stage: usize, services: &Services) -> Html {
-    let onclick = services.on(move || Action::Input(Event::Ask(Wish::ContinueFrom(stage))));
+    let onclick = services.on(move || Action::Input(Event::Reprint(Reprinting::ContinueFrom(stage))));
     icon_button(CONTINUE, format!("Continue from here: make stage {stage} the input"), onclick)
 }
 
-fn progress(Opening { name, read }: &Opening) -> Html {
+fn progress(FileProgress { name, read }: &FileProgress) -> Html {
     // Keyed, since a bar that has had a value does not go back to having none.
     html! {
         <label class="file-progress" key={read.is_some().to_string()}>

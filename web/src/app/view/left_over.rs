@@ -1,10 +1,11 @@
 //! The TOSA ops that are left after the last pass, and what would remove each.
 
 use stepdown_core::engine::report::LeftOver;
+use stepdown_web::page::Action;
 use yew::prelude::*;
 
-use super::{Services, counted};
-use crate::page::Action;
+use super::words::counted;
+use crate::services::Services;
 
 pub fn summary(left_over: &[LeftOver]) -> String {
     counted(left_over.iter().map(|left| left.count as usize).sum(), "TOSA op left", "TOSA ops left")

@@ -20,7 +20,7 @@ pub fn Line(Props { line, mark }: &Props) -> Html {
     let mut breaks = line.breaks.iter().copied().peekable();
     let mut offset = 0;
     let mut pieces = Vec::new();
-    for (class, mut text) in highlight::tokens(&line.text) {
+    for (class, mut text) in highlight::pieces(&line.text) {
         while let Some(at) = breaks.next_if(|&at| at < offset + text.len()) {
             let Some((before, after)) = text.split_at_checked(at.saturating_sub(offset)) else { break };
             // The styles draw the break, so it is not part of the text that a user selects and copies.

@@ -5,20 +5,19 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use stepdown_core::engine::diff::Comparison;
-use stepdown_core::engine::excerpt::Kind;
-use stepdown_core::engine::excerpt::{self, Excerpt, Top, Window};
+use stepdown_core::engine::excerpt::{self, Excerpt, Kind, Top, Window};
 use stepdown_core::engine::request;
 use stepdown_core::engine::trace::Pick;
+use stepdown_web::page::Action;
+use stepdown_web::page::selection::{self, Marks};
 use stepdown_web::protocol::RunId;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use super::Services;
 use super::line::Line;
 use super::observers::{Nearness, Resizes};
 use crate::browser;
-use crate::page::Action;
-use crate::page::selection::{self, Marks};
+use crate::services::Services;
 
 /// The same as `--line-height` in the styles.
 const ROW_PIXELS: usize = 20;
@@ -209,7 +208,7 @@ impl Component for Listing {
             if let Some(line) = pick_under(&event, ".fold") {
                 link.send_message(Message::Unfold(line));
             } else if let Some(pick) = pick_under(&event, ".line").filter(|_| !browser::has_selected_text()) {
-                act.emit(Action::Select(selection::Action::Pick(pick)));
+                act.emit(Action::Select(selection::Event::Pick(pick)));
                 on_probe.iter().filter(|_| pick.stage == stage).for_each(|on_probe| on_probe.emit(pick.line));
             }
         };
@@ -247,14 +246,14 @@ impl Listing {
         let wanted = Some((*run, window.clone()));
         if self.requested != wanted || self.sought.is_some() {
             (self.requested, self.busy) = (wanted, true);
-            let (engine, stage) = (services.engine.clone(), *stage);
+            let (worker, stage) = (services.worker.clone(), *stage);
             let compared = context.props().comparison().map(|comparison| (comparison, self.opened.clone()));
             context.link().send_future(async move {
                 let excerpt = match compared {
                     Some((comparison, opened)) => {
-                        engine.answer(request::DiffLines { comparison, opened, window }).await
+                        worker.answer(request::DiffLines { comparison, opened, window }).await
                     }
-                    None => engine.answer(request::Lines { stage, window }).await,
+                    None => worker.answer(request::Lines { stage, window }).await,
                 };
                 Message::Fetched(excerpt.flatten())
             });

@@ -16,7 +16,7 @@ mod notices;
 mod observers;
 mod op_counts;
 mod op_reference;
-pub mod output;
+mod output;
 mod overview;
 mod pipeline;
 mod recent;
@@ -25,34 +25,16 @@ mod sharing;
 mod shortcuts;
 mod strip;
 mod widgets;
+mod words;
 
 use yew::prelude::*;
 
-use crate::engine::Engine;
-use crate::page::{Action, Page};
+use crate::editor::Editor;
+use crate::services::Services;
+use crate::store::Page;
 
-/// What any component may call on.
-#[derive(Clone, PartialEq)]
-pub struct Services {
-    pub engine: Engine,
-    pub act: Callback<Action>,
-}
-
-impl Services {
-    /// A handler that sends an action, whatever the event.
-    fn on<E>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
-        self.act.reform(move |_| action())
-    }
-
-    /// Sends the action that some waiting ends in.
-    pub fn later(&self, action: impl Future<Output = Action> + 'static) {
-        let act = self.act.clone();
-        wasm_bindgen_futures::spawn_local(async move { act.emit(action.await) });
-    }
-}
-
-pub fn page(page: &Page) -> Html {
-    if !page.keeping.has_opened {
+pub fn page(page: &Page, services: &Services, editor: &Editor, lesson: Html) -> Html {
+    if !page.navigation.has_opened {
         return html! {
             <main class="placeholder loading">
                 <img src="icon.svg" alt="" width="40" height="40" />
@@ -62,39 +44,24 @@ pub fn page(page: &Page) -> Html {
     }
     html! {
         <div class="page">
-            { header::header(page) }
-            { page.lesson_pane() }
+            { header::header(page, services) }
+            { lesson }
             <main>
-                { notices::banners(page) }
-                { reduce::banner(page) }
-                { sharing::banner(page) }
-                { pipeline::pipeline(page) }
-                { strip::strip(page) }
-                { check::panel(page) }
-                <widgets::split::Split left={input::input(page)} right={output::output(page)} />
-                { check::values(page) }
-                { inspector::inspector(page) }
-                <inspector::value_card::ValueCard engine={page.services.engine.clone()} />
-                { notices::toast(page) }
-                { op_reference::op_reference(page) }
-                { recent::dialog(page) }
-                <shortcuts::Shortcuts open={page.shows_shortcuts} services={page.services.clone()} />
+                { notices::banners(page, services) }
+                { reduce::banner(page, services) }
+                { sharing::banner(page, services) }
+                { pipeline::pipeline(page, services) }
+                { strip::strip(page, services) }
+                { check::panel(page, services) }
+                <widgets::split::Split left={input::input(page, services, editor)} right={output::output(page, services)} />
+                { check::values(page, services) }
+                { inspector::inspector(page, services) }
+                <inspector::value_card::ValueCard worker={services.worker.clone()} />
+                { notices::toast(page, services) }
+                { op_reference::op_reference(page, services) }
+                { recent::dialog(page, services) }
+                <shortcuts::Shortcuts open={page.layout.shows_shortcuts} services={services.clone()} />
             </main>
         </div>
     }
-}
-
-/// Stands in the middle of a pane that has nothing else to show.
-fn placeholder(icon: Html, title: &str, detail: Html) -> Html {
-    html! {
-        <div class="placeholder">
-            { icon }
-            <p class="placeholder-title">{ title }</p>
-            { detail }
-        </div>
-    }
-}
-
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }

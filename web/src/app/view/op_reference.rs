@@ -4,25 +4,28 @@ use stepdown_core::engine::link::State;
 use stepdown_core::engine::reference::OpReference;
 use stepdown_core::engine::request;
 use stepdown_web::highlight;
+use stepdown_web::page::Action;
 use stepdown_web::protocol::RunId;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::answer::use_answer;
+use super::line;
 use super::widgets::dialog::Dialog;
 use super::widgets::icon::{self, icon, spinner};
-use super::{Services, line, placeholder};
+use super::widgets::placeholder::placeholder;
 use crate::browser;
-use crate::page::{Action, Page};
+use crate::services::Services;
+use crate::store::Page;
 
-pub fn op_reference(page: &Page) -> Html {
-    let Some(op) = page.reference.clone() else { return Html::default() };
+pub fn op_reference(page: &Page, services: &Services) -> Html {
+    let Some(op) = page.layout.reference.clone() else { return Html::default() };
     // The worker takes questions once it has reported on a run.
-    let run = page.stages.as_ref().map(|stages| stages.run);
+    let run = page.run.stages.as_ref().map(|stages| stages.run);
     html! {
-        <Dialog title="TOSA ops" class="reference" on_close={page.services.on(|| Action::ShowReference(None))}>
-            <Entries {op} {run} services={page.services.clone()} />
+        <Dialog title="TOSA ops" class="reference" on_close={services.on(|| Action::ShowReference(None))}>
+            <Entries {op} {run} services={services.clone()} />
         </Dialog>
     }
 }
@@ -40,7 +43,7 @@ fn Entries(Props { op, run, services }: &Props) -> Html {
     let fetched = examples.setter();
     use_effect_with((), |()| spawn_local(async move { fetched.set(browser::fetch_text("examples/ops.mlir").await) }));
     let query = request::OpReference { examples: (*examples).clone().unwrap_or_default() };
-    let answer = use_answer(&services.engine, run.unwrap_or_default(), query);
+    let answer = use_answer(&services.worker, run.unwrap_or_default(), query);
     let entries = match answer.as_deref() {
         Some(entries) if !entries.is_empty() => entries,
         _ if examples.is_none() => {
@@ -94,7 +97,7 @@ fn details(OpReference { name, meaning, lowered_by, source, pipeline }: &OpRefer
             }
             <pre tabindex="0">
                 for text in source.split_inclusive('\n') {
-                    { for highlight::tokens(text).into_iter().map(|(class, text)| line::piece(class, text)) }
+                    { for highlight::pieces(text).into_iter().map(|(class, text)| line::piece(class, text)) }
                 }
             </pre>
             <button class="button primary" onclick={services.on(move || Action::OpenExample(state.clone(), None))}>

@@ -1,6 +1,9 @@
 //! The pipeline field, with its builder, presets and options.
 
 use stepdown_core::engine::outline::Field;
+use stepdown_web::catalog::PRESETS;
+use stepdown_web::page::run::Activity;
+use stepdown_web::page::{Action, editing};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
@@ -8,13 +11,13 @@ use super::builder::Builder;
 use super::diagnostics;
 use super::widgets::menu::{Choice, Menu};
 use super::widgets::switch::switch;
-use crate::catalog::PRESETS;
-use crate::page::{Action, Activity, Page};
+use crate::services::Services;
+use crate::store::Page;
 
 const AS_MLIR_22: &str = "Behave exactly as mlir-opt 22: read only its syntax, and reproduce its known wrong results";
 
-pub fn pipeline(page: &Page) -> Html {
-    let Page { services, stages, document, .. } = page;
+pub fn pipeline(page: &Page, services: &Services) -> Html {
+    let (stages, document) = (&page.run.stages, &page.document);
     let presets = PRESETS.iter().map(|preset| Choice {
         title: preset.title,
         summary: preset.summary,
@@ -24,7 +27,7 @@ pub fn pipeline(page: &Page) -> Html {
         .act
         .reform(|event: InputEvent| Action::SetPipeline(event.target_unchecked_into::<HtmlTextAreaElement>().value()));
     let set_as_mlir_22 = services.act.reform(Action::SetAsMlir22);
-    let field = Field { text: document.state.pipeline.clone(), switched_off: document.state.switched_off.clone() };
+    let field = editing::field(&document.state);
     html! {
         <div class="pipeline">
             <div class="pipeline-controls">
@@ -44,7 +47,7 @@ pub fn pipeline(page: &Page) -> Html {
                     services={services.clone()}
                     {field}
                     as_mlir_22={document.state.options.as_mlir_22}
-                    has_worker={!matches!(page.activity, Activity::Failed(_))}
+                    has_worker={!matches!(page.run.activity, Activity::Failed(_))}
                 />
                 <Menu label="Presets" choices={presets.collect::<Vec<_>>()} />
                 { switch("As MLIR 22", AS_MLIR_22, document.state.options.as_mlir_22, set_as_mlir_22) }

@@ -2,23 +2,24 @@
 
 use js_sys::Date;
 use stepdown_web::document::{Change, Entry, Origin, Reason, Slot};
+use stepdown_web::page::recent::{Event, Safety};
+use stepdown_web::page::{Action, navigation};
 use yew::prelude::*;
 
-use super::counted;
 use super::widgets::dialog::Dialog;
 use super::widgets::icon::{self, icon};
+use super::words::counted;
 use crate::address;
-use crate::page::document::Event;
-use crate::page::{Action, Page};
-use crate::store::Safety;
+use crate::services::Services;
+use crate::store::Page;
 
 const BIN: &str = "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.7 9h6.6l.7-9M6.7 7v4M9.3 7v4";
 /// More than a row has room for.
 const PIPELINE_CHARACTERS: usize = 200;
 
-pub fn button(page: &Page) -> Html {
-    let is_saving = page.document.shown().is_some_and(|shown| page.keeping.safety(shown) == Safety::Saving);
-    let onclick = page.services.on(|| Action::Document(Event::ShowRecent(true)));
+pub fn button(page: &Page, services: &Services) -> Html {
+    let is_saving = page.document.shown().is_some_and(|shown| page.recent.safety(shown) == Safety::Saving);
+    let onclick = services.on(|| Action::Recent(Event::Show(true)));
     html! {
         if !address::is_embedded() {
             <span class="saving" aria-live="polite">{ is_saving.then_some("Saving…") }</span>
@@ -27,32 +28,33 @@ pub fn button(page: &Page) -> Html {
     }
 }
 
-pub fn dialog(page: &Page) -> Html {
-    if !page.keeping.shows_recent {
+pub fn dialog(page: &Page, services: &Services) -> Html {
+    if !page.recent.is_open {
         return Html::default();
     }
     let entries = page.document.history.recent();
     html! {
-        <Dialog title="Recent" class="recent" on_close={page.services.on(|| Action::Document(Event::ShowRecent(false)))}>
+        <Dialog title="Recent" class="recent" on_close={services.on(|| Action::Recent(Event::Show(false)))}>
             if entries.is_empty() {
                 <p>{ "Nothing yet. What you write is listed here, and so is each text that gets replaced." }</p>
             } else {
                 <p>{ "Your texts in this browser, newest first. Each opens beside your draft." }</p>
-                <ul aria-label="Earlier texts">{ for entries.into_iter().map(|entry| row(entry, page)) }</ul>
+                <ul aria-label="Earlier texts">{ for entries.into_iter().map(|entry| row(entry, page, services)) }</ul>
             }
         </Dialog>
     }
 }
 
-fn row(entry: &Entry, page: &Page) -> Html {
+fn row(entry: &Entry, page: &Page, services: &Services) -> Html {
     let is_same = |other: Option<&Entry>| other.is_some_and(|other| other.fingerprint == entry.fingerprint);
     let (is_shown, is_draft) = (is_same(page.document.shown()), is_same(page.document.draft()));
     let (opened, fingerprint) = (entry.clone(), entry.fingerprint.clone());
-    let open = page.services.on(move || {
-        Action::Document(if is_shown { Event::ShowRecent(false) } else { Event::OpenRecent(Box::new(opened.clone())) })
+    let open = services.on(move || match is_shown {
+        true => Action::Recent(Event::Show(false)),
+        false => Action::Navigation(navigation::Event::OpenRecent(Box::new(opened.clone()))),
     });
-    let delete = page.services.on(move || Action::Document(Event::Delete(fingerprint.clone())));
-    let is_asking = page.keeping.deleting.as_ref() == Some(&entry.fingerprint);
+    let delete = services.on(move || Action::Recent(Event::Delete(fingerprint.clone())));
+    let is_asking = page.recent.deleting.as_ref() == Some(&entry.fingerprint);
     let what = if is_draft { "Your draft".to_owned() } else { describe(entry) };
     html! {
         <li key={entry.id.clone()}>
@@ -62,7 +64,7 @@ fn row(entry: &Entry, page: &Page) -> Html {
                     if is_shown {
                         <em>{ "In the editor" }</em>
                     }
-                    if page.keeping.safety(entry) == Safety::Failed {
+                    if page.recent.safety(entry) == Safety::Failed {
                         <em class="unsaved">{ "Not saved" }</em>
                     }
                 </span>

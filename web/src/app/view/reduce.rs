@@ -2,40 +2,43 @@
 
 use stepdown_core::engine::check::Verdict;
 use stepdown_core::engine::reduce::Progress;
+use stepdown_web::page::Action;
+use stepdown_web::page::reduce::Event;
+use stepdown_web::page::run::Activity;
 use yew::prelude::*;
 
-use super::counted;
 use super::widgets::icon::{self, icon, spinner};
-use crate::page::reduce::Event;
-use crate::page::{Action, Activity, Page};
+use super::words::counted;
+use crate::services::Services;
+use crate::store::Page;
 
-pub fn button(page: &Page) -> Html {
+pub fn button(page: &Page, services: &Services) -> Html {
     let mut verdicts = page.checking.report.iter().filter(|report| report.finished).flat_map(|report| &report.verdicts);
-    let fails = page.stages.as_ref().is_some_and(|stages| stages.failed().is_some())
+    let fails = page.run.stages.as_ref().is_some_and(|stages| stages.failed().is_some())
         || verdicts.any(|verdict| matches!(verdict, Verdict::Differs { .. }));
     let title = match fails {
         true => "Shrink the module and the pipeline while they fail in the same way",
         false => "Reduce needs an error, or a difference that Check has found",
     };
-    let disabled = !fails || page.activity != Activity::Finished || page.reduce.under_way;
+    let disabled = !fails || page.run.activity != Activity::Finished || page.reduce.is_under_way();
     html! {
-        <button class="button reduce" {title} {disabled} onclick={page.services.on(|| Action::Reduce(Event::Start))}>
+        <button class="button reduce" {title} {disabled} onclick={services.on(|| Action::Reduce(Event::Start))}>
             { icon(icon::NARROW) }{ "Reduce" }
         </button>
     }
 }
 
-pub fn banner(page: &Page) -> Html {
+pub fn banner(page: &Page, services: &Services) -> Html {
     let describe = |Progress { trials, ops, passes }| {
         let (ops, passes) = (counted(ops, "op", "ops"), counted(passes, "pass", "passes"));
         format!("Reducing: {ops} and {passes} left after {}", counted(trials, "trial", "trials"))
     };
     html! {
-        if page.reduce.under_way {
+        if page.reduce.is_under_way() {
             <div class="banner" role="group" aria-label="Reducing">
                 { spinner() }
-                <p>{ page.reduce.progress.map_or("Reducing".to_owned(), describe) }</p>
-                <button class="button" onclick={page.services.on(|| Action::Reduce(Event::Cancel))}>{ "Cancel" }</button>
+                <p>{ page.reduce.progress().map_or("Reducing".to_owned(), describe) }</p>
+                <button class="button" onclick={services.on(|| Action::Reduce(Event::Cancel))}>{ "Cancel" }</button>
             </div>
         }
     }

@@ -1,12 +1,15 @@
 //! Share, the menu beside it, and the offer of a shorter link.
 
+use stepdown_web::page::Action;
+use stepdown_web::page::effect::{Format, Shortening};
+use stepdown_web::page::run::Activity;
+use stepdown_web::page::sharing::{Event, Offer};
 use yew::prelude::*;
 
-use super::Services;
 use super::widgets::icon::{self, icon, icon_button, spinner};
 use super::widgets::menu::{Choice, Menu};
-use crate::page::sharing::{Event, Format, Offer, Way};
-use crate::page::{Action, Activity, Page};
+use crate::services::Services;
+use crate::store::Page;
 
 const FORMATS: [(Format, &str, &str); 4] = [
     (Format::Issue, "Copy as a GitHub issue", "The module, command, outcome and link, in Markdown"),
@@ -24,33 +27,32 @@ pub fn buttons(services: &Services) -> Html {
     html! {
         <div class="header-group sending">
             <Menu label="Export" choices={Vec::from(choices)} />
-            <button class="button primary" onclick={services.on(|| Action::Share)}>
+            <button class="button primary" onclick={services.on(|| Event::Share)}>
                 { icon(icon::LINK) }{ "Share" }
             </button>
         </div>
     }
 }
 
-pub fn banner(page: &Page) -> Html {
+pub fn banner(page: &Page, services: &Services) -> Html {
     let Some(offer) = &page.sharing.offer else { return Html::default() };
-    let services = &page.services;
     let message = match offer {
         Offer::Open(Some(length)) => {
             format!("The link has {length} characters. Make a shorter one? Your text stays as it is.")
         }
         Offer::Open(None) => "A smaller module may fit in a link. Your text stays as it is.".to_owned(),
         Offer::Trying => "Making a shorter link, and running the passes on it".to_owned(),
-        Offer::Ready(Way::DropWeights, link) => {
+        Offer::Ready(Shortening::DropWeights, link) => {
             format!("Without the weights, the link has {} characters. Every pass has the same outcome.", link.len())
         }
-        Offer::Ready(Way::Reduce, link) => {
+        Offer::Ready(Shortening::Reduce, link) => {
             format!("Reduced, the link has {} characters. It fails in the same place with the same error.", link.len())
         }
         Offer::Refused(reason) => format!("No shorter link was made: {reason}."),
     };
     let trying = matches!(offer, Offer::Trying);
-    let disabled = trying || page.activity != Activity::Finished || page.reduce.under_way;
-    let attempt = |label: &str, way: Way| {
+    let disabled = trying || page.run.activity != Activity::Finished || page.reduce.is_under_way();
+    let attempt = |label: &str, way: Shortening| {
         let onclick = services.on(move || Action::Sharing(Event::Shorten(way)));
         match offer {
             Offer::Ready(made, link) if *made == way => {
@@ -70,9 +72,9 @@ pub fn banner(page: &Page) -> Html {
         <div class="banner shorter" role="group" aria-label="A shorter link">
             { if trying { spinner() } else { icon(icon::LINK) } }
             <p aria-live="polite">{ message }</p>
-            { attempt("Drop the weights", Way::DropWeights) }
-            if page.stages.as_ref().is_some_and(|stages| stages.failed().is_some()) {
-                { attempt("Keep only what fails", Way::Reduce) }
+            { attempt("Drop the weights", Shortening::DropWeights) }
+            if page.run.stages.as_ref().is_some_and(|stages| stages.failed().is_some()) {
+                { attempt("Keep only what fails", Shortening::Reduce) }
             }
             { icon_button(icon::CROSS, "Close the offer".into(), services.on(|| Action::Sharing(Event::Close))) }
         </div>

@@ -2,12 +2,12 @@
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::window;
+use stepdown_web::page::layout;
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use super::Services;
 use super::widgets::dialog::Dialog;
-use crate::page::Action;
+use crate::services::Services;
 use crate::shortcuts::{SHORTCUTS, pressed};
 
 /// The editor binds these itself.
@@ -39,7 +39,7 @@ pub fn Shortcuts(Props { open, services }: &Props) -> Html {
     });
     html! {
         if *open {
-            <Dialog title="Keyboard shortcuts" class="shortcuts" on_close={services.on(|| Action::ShowShortcuts(false))}>
+            <Dialog title="Keyboard shortcuts" class="shortcuts" on_close={services.on(|| layout::Event::ShowShortcuts(false))}>
                 <div class="shortcuts-groups">
                     for (title, shortcuts) in SHORTCUTS {
                         { group(title, &shortcuts.iter().map(|shortcut| (shortcut.key, shortcut.does)).collect::<Vec<_>>()) }

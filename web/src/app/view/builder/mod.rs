@@ -13,13 +13,13 @@ use std::rc::Rc;
 use gloo::timers::callback::Timeout;
 use stepdown_core::engine::outline::{Field, Outline, PassInfo};
 use stepdown_core::engine::request;
+use stepdown_web::page::Action;
+use stepdown_web::page::notice::Notice;
 use yew::prelude::*;
 
 use self::rows::{Edit, Rows};
-use super::Services;
 use super::widgets::icon::{self, icon, spinner};
-use crate::notice::Notice;
-use crate::page::Action;
+use crate::services::Services;
 
 /// A worker that is still loading takes no questions, so they are asked again after this long.
 const RETRY_MS: u32 = 100;
@@ -180,12 +180,12 @@ impl Builder {
             Phase::Reading if self.open => (!self.catalog.is_empty()).then(|| outline(field, None)),
             _ => return,
         };
-        let (engine, question) = (services.engine.clone(), self.latest_question);
+        let (worker, question) = (services.worker.clone(), self.latest_question);
         context.link().send_future(async move {
             let answer = match wanted {
-                Some(outline) => engine.answer(outline).await.map(Answer::Outline),
+                Some(outline) => worker.answer(outline).await.map(Answer::Outline),
                 // The list of passes comes first.
-                None => engine.answer(request::Passes {}).await.map(Answer::Passes),
+                None => worker.answer(request::Passes {}).await.map(Answer::Passes),
             };
             Message::Answered(question, answer)
         });

@@ -4,27 +4,24 @@ mod settings;
 mod tensor;
 
 use stepdown_core::engine::check::{CheckReport, Probe, Verdict};
+use stepdown_web::page::checking;
 use yew::prelude::*;
 
+use super::diagnostics;
 use super::widgets::icon::{self, icon, icon_button, spinner};
-use super::{Services, diagnostics};
-use crate::page::checking::Action;
-use crate::page::{self, Page};
-
-fn on<E>(services: &Services, action: impl Fn() -> Action + 'static) -> Callback<E> {
-    services.on(move || page::Action::Check(action()))
-}
+use crate::services::Services;
+use crate::store::Page;
 
 pub fn button(services: &Services) -> Html {
     html! {
-        <button class="button" title="Run every stage on the same inputs" onclick={on(services, || Action::Start)}>
+        <button class="button" title="Run every stage on the same inputs" onclick={services.on(|| checking::Event::Start)}>
             { icon(icon::CHECK) }{ "Check" }
         </button>
     }
 }
 
-pub fn panel(page: &Page) -> Html {
-    let Page { checking, services, .. } = page;
+pub fn panel(page: &Page, services: &Services) -> Html {
+    let checking = &page.checking;
     if !checking.open {
         return Html::default();
     }
@@ -38,14 +35,14 @@ pub fn panel(page: &Page) -> Html {
                 <p role="status">{ outcome(page, report) }</p>
                 if checking.is_running() {
                     { progress(page) }
-                    <button class="button" onclick={on(services, || Action::Cancel)}>{ "Cancel" }</button>
+                    <button class="button" onclick={services.on(|| checking::Event::Cancel)}>{ "Cancel" }</button>
                 } else {
-                    <button class="button" onclick={on(services, || Action::Start)}>{ "Run on these inputs" }</button>
+                    <button class="button" onclick={services.on(|| checking::Event::Start)}>{ "Run on these inputs" }</button>
                 }
                 <p class="check-caveat">{ "This is a test on these inputs, and not a proof." }</p>
-                { icon_button(icon::CROSS, "Close the panel".into(), on(services, || Action::Close)) }
+                { icon_button(icon::CROSS, "Close the panel".into(), services.on(|| checking::Event::Close)) }
             </div>
-            { settings::settings(page) }
+            { settings::settings(page, services) }
             { diagnostics::list(&messages, &[], services) }
         </section>
     }
@@ -53,7 +50,7 @@ pub fn panel(page: &Page) -> Html {
 
 fn progress(page: &Page) -> Html {
     let done = page.checking.report.as_ref().map_or(0, |report| report.verdicts.len());
-    let stages = page.stages.as_ref().map_or(1, |stages| stages.report.stages.len());
+    let stages = page.run.stages.as_ref().map_or(1, |stages| stages.report.stages.len());
     html! {
         <>
             <progress aria-label="Stages checked" value={done.to_string()} max={stages.to_string()} />
@@ -70,7 +67,7 @@ fn outcome(page: &Page, report: Option<&CheckReport>) -> Html {
             Err(why) => problem(format!("Cannot check: {why}")),
         };
     };
-    let name = |number| page.stages.as_ref().and_then(|stages| stages.get(number)).map_or("", |stage| &stage.name);
+    let name = |number| page.run.stages.as_ref().and_then(|stages| stages.get(number)).map_or("", |stage| &stage.name);
     match verdicts.iter().enumerate().find(|(_, verdict)| !matches!(verdict, Verdict::Reference | Verdict::Same)) {
         _ if !finished && verdicts.is_empty() => html! { <span>{ spinner() }{ "Running the input" }</span> },
         _ if !finished => html! { <span>{ spinner() }{ format!("Running stage {}", verdicts.len()) }</span> },
@@ -91,7 +88,7 @@ pub fn verdict(stage: usize, verdict: &Verdict, services: &Services) -> Html {
         Verdict::NotRun => ("", icon::SKIPPED),
         _ => ("bad", icon::WARNING),
     };
-    let show = on(services, move || Action::Inspect(Some(Probe { stage, ..Probe::default() })));
+    let show = services.on(move || checking::Event::Inspect(Some(Probe { stage, ..Probe::default() })));
     html! {
         <div class="verdict">
             <span {class}>{ icon(mark) }{ verdict.summary() }</span>
@@ -100,7 +97,7 @@ pub fn verdict(stage: usize, verdict: &Verdict, services: &Services) -> Html {
     }
 }
 
-pub fn values(page: &Page) -> Html {
+pub fn values(page: &Page, services: &Services) -> Html {
     let Some(probe) = page.checking.probe.clone() else { return Html::default() };
-    html! { <tensor::TensorView {probe} services={page.services.clone()} /> }
+    html! { <tensor::TensorView {probe} services={services.clone()} /> }
 }

@@ -4,22 +4,22 @@ use std::collections::BTreeSet;
 
 use stepdown_core::engine::check::{DEFAULT_DYNAMIC_SIZE, Given, Values};
 use stepdown_core::engine::limits;
+use stepdown_web::page::Action;
+use stepdown_web::page::checking::{self, Setting};
+use stepdown_web::page::notice::Notice;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
-use super::on;
-use crate::notice::Notice;
-use crate::page::checking::{Action, Setting};
-use crate::page::{self, Page};
-use crate::view::Services;
+use crate::services::Services;
+use crate::store::Page;
 use crate::view::widgets::icon::{self, icon_button};
 use crate::view::widgets::switch::switch;
 
 const EDGE_VALUES: &str = "Zeros, extremes, infinities and NaN, in place of random values";
 
-pub fn settings(page: &Page) -> Html {
-    let (Page { checking, services, .. }, saved) = (page, &page.document.state.inputs);
+pub fn settings(page: &Page, services: &Services) -> Html {
+    let (checking, saved) = (&page.checking, &page.document.state.inputs);
     let set_edge = services.act.reform(|on| set(Setting::Values(if on { Values::Edge } else { Values::Random })));
     // Values for an argument that the function has lost must stay in reach, to be cleared.
     let given = saved.given.keys().chain(checking.files.keys()).copied();
@@ -40,7 +40,7 @@ pub fn settings(page: &Page) -> Html {
                 />
             </label>
             { switch("Edge values", EDGE_VALUES, saved.values == Values::Edge, set_edge) }
-            { for arguments.into_iter().map(|index| argument(page, index)) }
+            { for arguments.into_iter().map(|index| argument(page, services, index)) }
             if !checking.files.is_empty() {
                 <p class="check-caveat">{ "A file stays in this tab: links and drafts do not hold it." }</p>
             }
@@ -48,12 +48,12 @@ pub fn settings(page: &Page) -> Html {
     }
 }
 
-fn argument(page: &Page, index: usize) -> Html {
-    let Page { checking, services, .. } = page;
+fn argument(page: &Page, services: &Services, index: usize) -> Html {
+    let checking = &page.checking;
     let label = html! { <>{ format!("Argument {index} ") }<code>{ checking.arguments.get(index).cloned() }</code></> };
     let typed = match checking.files.get(&index).or(page.document.state.inputs.given.get(&index)) {
         Some(Given::Npy { name, .. }) => {
-            let remove = on(services, move || Action::Set(Setting::Argument(index, None)));
+            let remove = services.on(move || checking::Event::Set(Setting::Argument(index, None)));
             return html! {
                 <div class="check-argument">
                     <span>{ label }</span><b>{ name }</b>{ icon_button(icon::CROSS, format!("Remove {name}"), remove) }
@@ -83,8 +83,8 @@ fn argument(page: &Page, index: usize) -> Html {
     }
 }
 
-async fn read(index: usize, file: File) -> page::Action {
-    let (name, problem) = (file.name(), |text| page::Action::Notify(Notice::Problem(text)));
+async fn read(index: usize, file: File) -> Action {
+    let (name, problem) = (file.name(), |text| Action::Notify(Notice::Problem(text)));
     if file.size() > limits::SOURCE_BYTES as f64 {
         return problem(format!("{name} is larger than the limit of {} MiB.", limits::SOURCE_BYTES >> 20));
     }
@@ -94,8 +94,8 @@ async fn read(index: usize, file: File) -> page::Action {
     }
 }
 
-fn set(setting: Setting) -> page::Action {
-    page::Action::Check(Action::Set(setting))
+fn set(setting: Setting) -> Action {
+    Action::Check(checking::Event::Set(setting))
 }
 
 fn typing(services: &Services, setting: impl Fn(String) -> Setting + 'static) -> Callback<InputEvent> {

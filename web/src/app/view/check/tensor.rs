@@ -2,13 +2,11 @@
 
 use stepdown_core::engine::check::{Inspection, Plane, Probe, VIEW_SIDE};
 use stepdown_core::engine::request;
+use stepdown_web::page::{Action, checking};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::on;
-use crate::page;
-use crate::page::checking::Action;
-use crate::view::Services;
+use crate::services::Services;
 use crate::view::answer::unless_cancelled;
 use crate::view::widgets::icon::{self, icon_button, spinner};
 
@@ -25,9 +23,9 @@ pub fn TensorView(props: &Props) -> Html {
     let answer = use_state(|| None::<(Probe, Option<Inspection>)>);
     let (setter, asker) = (answer.setter(), services.clone());
     use_effect_with(probe.clone(), move |probe| {
-        let (engine, asked, probe) = (asker.engine.clone(), probe.clone(), probe.clone());
+        let (worker, asked, probe) = (asker.worker.clone(), probe.clone(), probe.clone());
         unless_cancelled(
-            async move { engine.answer(request::Tensor { probe: asked }).await.flatten() },
+            async move { worker.answer(request::Tensor { probe: asked }).await.flatten() },
             move |inspection| {
                 // The listing marks the probe's line, which is to be the op's first.
                 if let Some(line) = inspection.as_ref().map(|it| it.line).filter(|&line| line != probe.line) {
@@ -45,7 +43,7 @@ pub fn TensorView(props: &Props) -> Html {
             <div class="values-title">
                 { for inspection.map(|inspection| title(props, inspection)) }
                 { for waiting.then(spinner) }
-                { icon_button(icon::CROSS, "Close the values".into(), on(services, || Action::Inspect(None))) }
+                { icon_button(icon::CROSS, "Close the values".into(), services.on(|| checking::Event::Inspect(None))) }
             </div>
             if let Some(plane) = inspection.and_then(|inspection| inspection.plane.as_ref()) {
                 <div class="values-body">{ heat_map(plane) }{ numbers(plane) }</div>
@@ -56,8 +54,8 @@ pub fn TensorView(props: &Props) -> Html {
     }
 }
 
-fn inspect(probe: Probe) -> page::Action {
-    page::Action::Check(Action::Inspect(Some(probe)))
+fn inspect(probe: Probe) -> Action {
+    Action::Check(checking::Event::Inspect(Some(probe)))
 }
 
 fn title(Props { probe, services }: &Props, inspection: &Inspection) -> Html {

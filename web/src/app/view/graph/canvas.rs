@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use stepdown_web::page::selection::Marks;
 use stepdown_web::protocol::BUILD;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::page::selection::Marks;
-use crate::view::placeholder;
 use crate::view::widgets::icon::{self, icon, icon_button, spinner};
+use crate::view::widgets::placeholder::placeholder;
 
 const ZOOM_IN: &str = "M3 8h10M8 3v10";
 const ZOOM_OUT: &str = "M3 8h10";

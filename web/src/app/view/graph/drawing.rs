@@ -9,8 +9,8 @@ use stepdown_web::highlight::dialect_class;
 use stepdown_web::protocol::RunId;
 use yew::prelude::*;
 
-use crate::engine::Engine;
 use crate::view::answer::unless_cancelled;
+use crate::worker::WorkerHandle;
 
 pub struct Drawing {
     pub stage: usize,
@@ -28,12 +28,12 @@ struct Coloured<'a> {
 
 /// The latest answer, which is `None` within if there is no function to draw.
 #[hook]
-pub fn use_drawing(engine: &Engine, run: RunId, wanted: GraphRequest) -> Option<Rc<Option<Drawing>>> {
+pub fn use_drawing(worker: &WorkerHandle, run: RunId, wanted: GraphRequest) -> Option<Rc<Option<Drawing>>> {
     let latest = use_state(|| None);
     let setter = latest.setter();
-    use_effect_with((engine.clone(), run, wanted), |(engine, _, wanted)| {
-        let (engine, stage, request) = (engine.clone(), wanted.stage, request::Graph { of: wanted.clone() });
-        unless_cancelled(async move { engine.answer(request).await }, move |answer| {
+    use_effect_with((worker.clone(), run, wanted), |(worker, _, wanted)| {
+        let (worker, stage, request) = (worker.clone(), wanted.stage, request::Graph { of: wanted.clone() });
+        unless_cancelled(async move { worker.answer(request).await }, move |answer| {
             setter.set(answer.map(|found| Rc::new(found.and_then(|(outline, graph)| drawing(stage, outline, &graph)))));
         })
     });

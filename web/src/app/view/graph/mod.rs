@@ -8,16 +8,19 @@ use std::rc::Rc;
 use stepdown_core::engine::graph::{GraphOutline, GraphRequest};
 use stepdown_core::engine::report::Status;
 use stepdown_core::engine::trace::Pick;
+use stepdown_web::page::selection::{self, Marks};
+use stepdown_web::page::stages::{Stages, has_ir};
+use stepdown_web::page::{Action, layout};
 use yew::prelude::*;
 
-use super::output::selected_stage;
+use super::diagnostics;
 use super::widgets::icon::{self, icon, spinner};
 use super::widgets::select::select;
 use super::widgets::switch::switch;
-use super::{Services, counted, diagnostics, placeholder};
-use crate::page::selection::{self, Marks};
-use crate::page::stages::{Stages, has_ir};
-use crate::page::{Action, Page};
+use crate::services::Services;
+use crate::store::Page;
+use crate::view::widgets::placeholder::placeholder;
+use crate::view::words::counted;
 use canvas::Canvas;
 use drawing::use_drawing;
 
@@ -29,9 +32,9 @@ pub const KEYS: &[(&str, &str)] = &[
     ("+ - 0", "Zoom in, zoom out, fit"),
 ];
 
-pub fn graph(page: &Page, stages: &Rc<Stages>) -> Html {
-    let stage = selected_stage(page).unwrap_or(0);
-    html! { <Graph {stage} stages={stages.clone()} marks={page.selection.marks(stage)} services={page.services.clone()} /> }
+pub fn graph(page: &Page, services: &Services, stages: &Rc<Stages>) -> Html {
+    let stage = page.selected_stage().unwrap_or(0);
+    html! { <Graph {stage} stages={stages.clone()} marks={page.selection.marks(stage)} services={services.clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -55,7 +58,7 @@ fn Graph(props: &Props) -> Html {
     let is_ready = report.is_some_and(has_ir);
     // A stage that is still to come is asked for once it is there.
     let request = GraphRequest { stage: if is_ready { *stage } else { 0 }, function, focus, constants: *constants };
-    let answer = use_drawing(&services.engine, stages.run, request);
+    let answer = use_drawing(&services.worker, stages.run, request);
     let drawing = answer.as_deref().map(Option::as_ref);
     let outline = drawing.flatten().filter(|_| is_ready).map(|drawing| &drawing.outline);
 
@@ -79,7 +82,7 @@ fn Graph(props: &Props) -> Html {
             let drawn = drawing.stage;
             let marks = if drawn == *stage { marks.clone() } else { Marks::default() };
             let pick =
-                services.act.reform(move |line| Action::Select(selection::Action::Pick(Pick { stage: drawn, line })));
+                services.act.reform(move |line| Action::Select(selection::Event::Pick(Pick { stage: drawn, line })));
             html! { <Canvas drawing={drawing.json.clone()} {marks} {pick} /> }
         }
         (_, Some(None)) if is_ready => {
@@ -98,7 +101,7 @@ fn Graph(props: &Props) -> Html {
     html! {
         <section class="pane graph" aria-label="Graph">
             <div class="graph-bar">
-                { chooser("Stage", &stage_names, *stage, services.act.reform(Action::SelectStage)) }
+                { chooser("Stage", &stage_names, *stage, services.with(layout::Event::SelectStage)) }
                 if let Some(outline) = outline {
                     { chooser("Function", &outline.functions, outline.function, choose_function) }
                 }

@@ -7,20 +7,20 @@ use stepdown_web::protocol::RunId;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::engine::Engine;
 use crate::view::answer::use_answer;
+use crate::worker::WorkerHandle;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub run: RunId,
     pub of: Pick,
-    pub engine: Engine,
+    pub worker: WorkerHandle,
 }
 
 #[component]
-pub fn Explorer(Props { run, of, engine }: &Props) -> Html {
+pub fn Explorer(Props { run, of, worker }: &Props) -> Html {
     let point = use_state(Vec::new);
-    let answer = use_answer(engine, *run, request::Indexing { of: *of, point: (*point).clone() });
+    let answer = use_answer(worker, *run, request::Indexing { of: *of, point: (*point).clone() });
     let Some(Some(Indexing { loops, operands, .. })) = answer.as_deref() else { return Html::default() };
     if loops.iter().any(|it| it.range == 0) {
         return html! { <p>{ "One of its loops has no turns, so nothing is read or written." }</p> };

@@ -6,13 +6,14 @@ pub mod value_card;
 use stepdown_core::engine::trace::{HistoryEntry, Origin, Pick, Relatives, Tally, Trace};
 use stepdown_core::engine::values::{Mention, ValueFacts};
 use stepdown_web::highlight::dialect_class;
+use stepdown_web::page::stages::Stages;
+use stepdown_web::page::{Action, layout, selection};
 use yew::prelude::*;
 
 use super::widgets::icon::{self, icon_button};
-use super::{Services, counted};
-use crate::page::selection;
-use crate::page::stages::Stages;
-use crate::page::{Action, Page};
+use crate::services::Services;
+use crate::store::Page;
+use crate::view::words::counted;
 use explorer::Explorer;
 
 /// Kinds of op that one stage's card names.
@@ -20,18 +21,17 @@ const LISTED_KINDS: usize = 8;
 /// A constant can stand for hundreds of ops, which would push the rest out of sight.
 const UNFOLDED_ORIGINS: usize = 8;
 
-pub fn inspector(page: &Page) -> Html {
+pub fn inspector(page: &Page, services: &Services) -> Html {
     // Check's values take its place.
     if page.checking.probe.is_some() {
         return Html::default();
     }
-    let Some((trace, stages)) = page.selection.trace.as_ref().zip(page.stages.as_ref()) else {
-        return hint(&page.services);
+    let Some((trace, stages)) = page.selection.trace.as_ref().zip(page.run.stages.as_ref()) else {
+        return hint(services);
     };
-    let services = &page.services;
     let Pick { stage, line } = trace.pick;
     let explores = page.selection.explores && trace.has_indexing;
-    let explore = services.on(move || Action::Select(selection::Action::Explore(!explores)));
+    let explore = services.on(move || Action::Select(selection::Event::Explore(!explores)));
     html! {
         <section class={classes!("inspector", explores.then_some("exploring"))} aria-label="Inspector">
             <div class="inspector-title">
@@ -43,10 +43,10 @@ pub fn inspector(page: &Page) -> Html {
                 if trace.has_indexing {
                     <button class="button" aria-pressed={explores.to_string()} onclick={explore}>{ "Explore indexing" }</button>
                 }
-                { icon_button(icon::CROSS, "Clear the selection".into(), services.on(|| Action::Select(selection::Action::Clear))) }
+                { icon_button(icon::CROSS, "Clear the selection".into(), services.on(|| Action::Select(selection::Event::Clear))) }
             </div>
             if explores {
-                <Explorer key={format!("{stage} {line}")} run={stages.run} of={trace.pick} engine={services.engine.clone()} />
+                <Explorer key={format!("{stage} {line}")} run={stages.run} of={trace.pick} worker={services.worker.clone()} />
             } else {
                 <div class="inspector-body">
                     { history(trace, stages, services) }
@@ -62,7 +62,7 @@ fn hint(services: &Services) -> Html {
     html! {
         <div class="inspector-hint">
             <p>{ "Click any op to follow it through the passes." }</p>
-            <button onclick={services.on(|| Action::ShowShortcuts(true))}><kbd>{ "?" }</kbd>{ " Keyboard shortcuts" }</button>
+            <button onclick={services.on(|| layout::Event::ShowShortcuts(true))}><kbd>{ "?" }</kbd>{ " Keyboard shortcuts" }</button>
         </div>
     }
 }
@@ -76,7 +76,7 @@ fn stage_name(stages: &Stages, number: usize) -> String {
 }
 
 fn pick(services: &Services, stage: usize, line: usize) -> Callback<MouseEvent> {
-    services.on(move || Action::Select(selection::Action::Pick(Pick { stage, line })))
+    services.on(move || Action::Select(selection::Event::Pick(Pick { stage, line })))
 }
 
 fn history(trace: &Trace, stages: &Stages, services: &Services) -> Html {
@@ -164,7 +164,7 @@ fn journey(trace: &Trace, stages: &Stages, services: &Services) -> Html {
         let tally = |Tally { first, count }: &Tally| {
             let pick = Pick { stage, line: first.line };
             html! {
-                <button onclick={services.on(move || Action::Select(selection::Action::Follow(pick)))}>
+                <button onclick={services.on(move || Action::Select(selection::Event::Follow(pick)))}>
                     { op_name(&first.op) }{ (*count > 1).then(|| format!(" ×{count}")) }
                 </button>
             }

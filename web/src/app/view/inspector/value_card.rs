@@ -10,8 +10,8 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::{more_uses, op_name};
-use crate::engine::Engine;
 use crate::view::listing::pick_under;
+use crate::worker::WorkerHandle;
 
 const REST_MS: u32 = 250;
 /// The same as in the styles.
@@ -19,7 +19,7 @@ const WIDTH_PIXELS: f64 = 340.0;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub engine: Engine,
+    pub worker: WorkerHandle,
 }
 
 /// A value's name, in the editor or in a stage.
@@ -30,10 +30,10 @@ pub enum Named {
 }
 
 impl Named {
-    async fn facts(self, engine: &Engine) -> Option<ValueFacts> {
+    async fn facts(self, worker: &WorkerHandle) -> Option<ValueFacts> {
         match self {
-            Self::Written(request) => engine.answer(request).await?,
-            Self::Printed(request) => engine.answer(request).await?,
+            Self::Written(request) => worker.answer(request).await?,
+            Self::Printed(request) => worker.answer(request).await?,
         }
     }
 }
@@ -73,8 +73,8 @@ impl Component for ValueCard {
                 self.facts.take().is_some()
             }
             Message::Rested(named) => {
-                let engine = context.props().engine.clone();
-                context.link().send_future(async move { Message::Heard(named.clone(), named.facts(&engine).await) });
+                let worker = context.props().worker.clone();
+                context.link().send_future(async move { Message::Heard(named.clone(), named.facts(&worker).await) });
                 false
             }
             Message::Heard(named, Some(facts)) if self.hovered.as_ref().is_some_and(|it| it.1 == named) => {

@@ -7,20 +7,21 @@ use stepdown_core::engine::check::{Probe, Verdict};
 use stepdown_core::engine::link::Layout;
 use stepdown_core::engine::report::{StageReport, Status};
 use stepdown_core::engine::request;
+use stepdown_web::page::notice::Notice;
+use stepdown_web::page::selection::Marks;
+use stepdown_web::page::stages::{Stages, has_ir};
+use stepdown_web::page::{Action, checking, layout};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use crate::browser;
-use crate::notice::Notice;
-use crate::page::Action;
-use crate::page::checking;
-use crate::page::selection::Marks;
-use crate::page::stages::{Stages, has_ir};
+use crate::services::Services;
 use crate::view::listing::{Against, Listing};
 use crate::view::op_counts::op_counts;
 use crate::view::widgets::icon::{self, icon, icon_button, spinner};
-use crate::view::{Services, check, diagnostics, left_over, placeholder, strip};
+use crate::view::widgets::placeholder::placeholder;
+use crate::view::{check, diagnostics, left_over, strip};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -70,7 +71,7 @@ pub fn Column(props: &Props) -> Html {
         let onclick = services.on(move || {
             // The button is about to go, and the keyboard's place would go with it.
             let _ = column.cast::<HtmlElement>().map(|column| column.focus());
-            Action::SelectStage(number)
+            layout::Event::SelectStage(number)
         });
         return html! {
             <section ref={section} class="pane column collapsed" tabindex="-1" aria-label={label} data-status={status}>
@@ -139,7 +140,7 @@ fn body(
     match stage.status {
         _ if has_ir(stage) => {
             let (stage, marks, services) = (*number, marks.clone(), services.clone());
-            let probe = move |line| checking::Action::Inspect(Some(Probe { stage, line, ..Probe::default() }));
+            let probe = move |line| checking::Event::Inspect(Some(Probe { stage, line, ..Probe::default() }));
             let on_probe = verdict.as_ref().map(|_| services.act.reform(move |line| Action::Check(probe(line))));
             html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {place} {marks} against={against.clone()} {services} /> }
         }
@@ -167,10 +168,10 @@ fn scroll_to(section: &NodeRef, across: ScrollLogicalPosition) {
 }
 
 fn show_rules(number: usize, services: &Services) -> Callback<MouseEvent> {
-    let act = services.act.clone();
+    let services = services.clone();
     Callback::from(move |_| {
-        act.emit(Action::SelectStage(number));
-        act.emit(Action::SetLayout(Layout::Overview));
+        services.send(layout::Event::SelectStage(number));
+        services.send(layout::Event::Arrange(Layout::Overview));
     })
 }
 
@@ -198,7 +199,7 @@ fn with_text(
     Callback::from(move |_| {
         let (services, export) = (services.clone(), export.clone());
         spawn_local(async move {
-            let notice = match services.engine.answer(request::Text { stage: number }).await.flatten() {
+            let notice = match services.worker.answer(request::Text { stage: number }).await.flatten() {
                 Some(text) => export(text).await,
                 None => Some(Notice::Problem(format!("Stage {number} is being run again. Try once it is there."))),
             };

@@ -2,17 +2,21 @@
 
 use stepdown_core::engine::diff::Comparison;
 use stepdown_core::engine::link::{Compared, StageName};
+use stepdown_web::page::layout;
+use stepdown_web::page::run::Activity;
+use stepdown_web::page::stages::{Stages, has_ir};
 use yew::prelude::*;
 
-use crate::page::stages::{Stages, has_ir};
-use crate::page::{Action, Activity, Page};
+use crate::services::Services;
+use crate::store::Page;
 use crate::view::listing::{Against, Listing};
 use crate::view::op_counts::op_counts;
+use crate::view::strip;
 use crate::view::widgets::icon::{self, icon, spinner};
+use crate::view::widgets::placeholder::placeholder;
 use crate::view::widgets::select::select;
-use crate::view::{placeholder, strip};
 
-pub fn compare(page: &Page, stages: &Stages) -> Html {
+pub fn compare(page: &Page, services: &Services, stages: &Stages) -> Html {
     let chosen = &page.document.state.view.compare;
     let number = |name: &Option<StageName>| {
         let name = name.as_ref()?;
@@ -20,16 +24,16 @@ pub fn compare(page: &Page, stages: &Stages) -> Html {
     };
     let before = number(&chosen.left).unwrap_or(0);
     let after = number(&chosen.right).or(stages.report.stages.iter().rposition(has_ir)).unwrap_or(0);
-    let running = page.activity == Activity::Running;
+    let running = page.run.activity == Activity::Running;
     let without_ir = [before, after].into_iter().find(|&number| !stages.get(number).is_some_and(has_ir));
     let against =
         Against { comparison: Comparison { before, after, side_by_side: true }, marks: page.selection.marks(before) };
     html! {
-        <div class={classes!("columns", page.is_slow().then_some("stale"))} aria-busy={running.to_string()}>
+        <div class={classes!("columns", page.run.is_slow().then_some("stale"))} aria-busy={running.to_string()}>
             <section class="pane compare" aria-label="Compare">
                 <div class="sides">
-                    { side(page, stages, "Left stage", before, |compared| &mut compared.left) }
-                    { side(page, stages, "Right stage", after, |compared| &mut compared.right) }
+                    { side(page, services, stages, "Left stage", before, |compared| &mut compared.left) }
+                    { side(page, services, stages, "Right stage", after, |compared| &mut compared.right) }
                 </div>
                 if without_ir.is_some() && running {
                     { placeholder(spinner(), "Waiting", Html::default()) }
@@ -42,7 +46,7 @@ pub fn compare(page: &Page, stages: &Stages) -> Html {
                         wrap=true
                         marks={page.selection.marks(after)}
                         {against}
-                        services={page.services.clone()}
+                        services={services.clone()}
                     />
                 }
             </section>
@@ -52,6 +56,7 @@ pub fn compare(page: &Page, stages: &Stages) -> Html {
 
 fn side(
     page: &Page,
+    services: &Services,
     stages: &Stages,
     label: &'static str,
     shown: usize,
@@ -59,10 +64,10 @@ fn side(
 ) -> Html {
     let names: Vec<_> = (0..stages.report.stages.len()).map(|number| stages.name_of(number)).collect();
     let compared = page.document.state.view.compare.clone();
-    let choose = page.services.act.reform(move |index: usize| {
+    let choose = services.with(move |index: usize| {
         let mut compared = compared.clone();
         *field(&mut compared) = names.get(index).cloned().flatten();
-        Action::SetCompared(compared)
+        layout::Event::SetCompared(compared)
     });
     let passes =
         stages.passes().map(|(number, stage)| format!("{number} {} ({})", stage.name, strip::status(&stage.status).0));

@@ -7,21 +7,24 @@ mod upgrade;
 use gloo::utils::window;
 use stepdown_core::engine::diff::Comparison;
 use stepdown_core::engine::link::Layout;
+use stepdown_web::connection::Failure;
+use stepdown_web::page::Action;
+use stepdown_web::page::run::Activity;
 use yew::prelude::*;
 
 use super::listing::Against;
 use super::overview::Overview;
 use super::widgets::icon::{self, icon, spinner};
-use super::{Services, placeholder};
-use crate::engine::Failure;
-use crate::page::{Action, Activity, Page};
+use crate::services::Services;
+use crate::store::Page;
+use crate::view::widgets::placeholder::placeholder;
 use column::Column;
 use compare::compare;
 use upgrade::upgrade;
 
-pub fn output(page: &Page) -> Html {
-    let stages = match (&page.activity, &page.stages) {
-        (Activity::Failed(failure), _) => return failed(failure, &page.services),
+pub fn output(page: &Page, services: &Services) -> Html {
+    let stages = match (&page.run.activity, &page.run.stages) {
+        (Activity::Failed(failure), _) => return failed(failure, services),
         _ if page.document.state.source.trim_start().is_empty() => {
             let detail = html! { <p>{ "Paste a module into the editor, or open one of the examples." }</p> };
             return placeholder(icon(icon::FILE), "Nothing to lower yet", detail);
@@ -30,32 +33,32 @@ pub fn output(page: &Page) -> Html {
         (_, Some(stages)) => stages,
     };
     if page.document.state.view.layout == Layout::Compare {
-        return compare(page, stages);
+        return compare(page, services, stages);
     }
     if page.document.state.view.layout == Layout::Graph {
-        return super::graph::graph(page, stages);
+        return super::graph::graph(page, services, stages);
     }
     if page.document.state.view.layout == Layout::Overview {
-        return html! { <Overview stages={stages.clone()} selected={selected_stage(page)} services={page.services.clone()} /> };
+        return html! { <Overview stages={stages.clone()} selected={page.selected_stage()} services={services.clone()} /> };
     }
     // With no passes there is still something to see: the input as it was read.
     let first = usize::from(stages.passes().next().is_some() || stages.shows_upgrade());
-    let selected = selected_stage(page);
+    let selected = page.selected_stage();
     html! {
-        <div class={classes!("columns", page.is_slow().then_some("stale"))} aria-busy={(page.activity == Activity::Running).to_string()}>
-            { upgrade(page, stages) }
+        <div class={classes!("columns", page.run.is_slow().then_some("stale"))} aria-busy={(page.run.activity == Activity::Running).to_string()}>
+            { upgrade(page, services, stages) }
             for number in first..stages.report.stages.len() {
                 <Column
                     key={number}
                     {number}
                     stages={stages.clone()}
-                    jump={(selected == Some(number)).then_some(page.jumps)}
-                    wrap={page.wrap}
+                    jump={(selected == Some(number)).then_some(page.layout.jumps)}
+                    wrap={page.layout.wrap}
                     marks={page.selection.marks(number)}
                     against={against_previous(page, number)}
                     verdict={page.checking.verdict(number).cloned()}
                     probed={page.checking.probe.as_ref().filter(|probe| probe.stage == number).map(|probe| probe.line)}
-                    services={page.services.clone()}
+                    services={services.clone()}
                 />
             }
         </div>
@@ -65,10 +68,6 @@ pub fn output(page: &Page) -> Html {
 fn against_previous(page: &Page, after: usize) -> Option<Against> {
     let before = after.checked_sub(1).filter(|_| page.document.state.view.changes)?;
     Some(Against { comparison: Comparison { before, after, side_by_side: false }, marks: page.selection.marks(before) })
-}
-
-pub fn selected_stage(page: &Page) -> Option<usize> {
-    page.stages.as_ref()?.number_of(page.document.state.view.stage.as_ref()?)
 }
 
 fn failed(failure: &Failure, services: &Services) -> Html {

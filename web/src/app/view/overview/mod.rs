@@ -7,12 +7,14 @@ use std::rc::Rc;
 use stepdown_core::engine::report::{StageReport, Status};
 use stepdown_core::engine::request;
 use stepdown_web::highlight::dialect_class;
+use stepdown_web::page::layout;
+use stepdown_web::page::stages::{Stages, has_ir};
 use yew::prelude::*;
 
 use super::answer::use_answer;
-use super::{Services, counted, strip};
-use crate::page::Action;
-use crate::page::stages::{Stages, has_ir};
+use super::strip;
+use crate::services::Services;
+use crate::view::words::counted;
 use rules::Rules;
 
 #[derive(PartialEq, Properties)]
@@ -25,7 +27,7 @@ pub struct Props {
 #[component]
 pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
     let finished = stages.passes().filter(|(_, stage)| stage.status != Status::Pending).count();
-    let answer = use_answer(&services.engine, stages.run, request::Times { passes: finished });
+    let answer = use_answer(&services.worker, stages.run, request::Times { passes: finished });
     let times = answer.as_deref().map_or(&[][..], Vec::as_slice);
     let first_change = || stages.passes().find(|(_, stage)| stage.status == Status::Changed).map(|(number, _)| number);
     let shown = selected.or(stages.failed()).or_else(first_change).unwrap_or(1).max(1);
@@ -41,7 +43,7 @@ pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
                         <b>{ "Input" }</b>
                     } else {
                         <span class="stage-number">{ number }</span>
-                        <button title="Show its rules" onclick={services.on(move || Action::SelectStage(number))}>
+                        <button title="Show its rules" onclick={services.on(move || layout::Event::SelectStage(number))}>
                             { &stage.name }
                         </button>
                     }

@@ -5,13 +5,16 @@ use std::rc::Rc;
 use stepdown_core::engine::report::Status;
 use stepdown_core::engine::request;
 use stepdown_core::engine::rules::RuleUse;
+use stepdown_web::page::Action;
+use stepdown_web::page::stages::Stages;
 use yew::prelude::*;
 
-use crate::page::Action;
-use crate::page::stages::Stages;
+use crate::services::Services;
 use crate::view::answer::use_answer;
+use crate::view::diagnostics;
 use crate::view::widgets::icon::{self, icon, spinner};
-use crate::view::{Services, counted, diagnostics, placeholder};
+use crate::view::widgets::placeholder::placeholder;
+use crate::view::words::counted;
 
 /// Past this many, a list only counts the rest.
 const SHOWN: usize = 100;
@@ -48,7 +51,7 @@ pub fn Rules(Props { number, stages, services }: &Props) -> Html {
 
 #[component]
 fn Lists(Props { number, stages, services }: &Props) -> Html {
-    let answer = use_answer(&services.engine, stages.run, request::Rules { stage: *number });
+    let answer = use_answer(&services.worker, stages.run, request::Rules { stage: *number });
     let Some(Some(rules)) = answer.as_deref() else {
         return placeholder(spinner(), "Reading the log", Html::default());
     };

@@ -4,20 +4,23 @@ mod layouts;
 
 use stepdown_core::engine::link::Layout;
 use stepdown_core::engine::report::{StageReport, Status};
+use stepdown_web::page::run::Activity;
+use stepdown_web::page::{Action, layout};
 use yew::prelude::*;
 
-use super::output::selected_stage;
+use super::left_over;
 use super::widgets::icon::{self, icon, spinner};
 use super::widgets::switch::switch;
-use super::{counted, left_over};
-use crate::page::{Action, Activity, Page};
+use crate::services::Services;
+use crate::store::Page;
+use crate::view::words::counted;
 
 const CHANGES: &str = "Show each stage against the one before: + added, − removed, ~ changed, ↕ moved";
 
-pub fn strip(page: &Page) -> Html {
-    let selected = selected_stage(page);
+pub fn strip(page: &Page, services: &Services) -> Html {
+    let selected = page.selected_stage();
     let view = &page.document.state.view;
-    let set_wrap = page.services.act.reform(Action::SetWrap);
+    let set_wrap = services.on(|| layout::Event::ToggleWrap);
     let chip = |(number, stage): (usize, &StageReport)| {
         let (word, mark) = status(&stage.status);
         html! {
@@ -27,7 +30,7 @@ pub fn strip(page: &Page) -> Html {
                 title={word}
                 aria-label={format!("Go to {number}, {}: {word}", stage.name)}
                 aria-current={(selected == Some(number)).to_string()}
-                onclick={page.services.on(move || Action::SelectStage(number))}
+                onclick={services.on(move || layout::Event::SelectStage(number))}
             >
                 <span class="chip-number">{ number }</span>{ &stage.name }{ mark }
             </button>
@@ -35,18 +38,18 @@ pub fn strip(page: &Page) -> Html {
     };
     html! {
         <div class="strip">
-            <nav aria-label="Passes">{ for page.stages.iter().flat_map(|stages| stages.passes()).map(chip) }</nav>
-            if let Some(report) = page.stages.as_ref().map(|stages| &stages.report).filter(|report| !report.left_over.is_empty()) {
-                <button class="chip left" onclick={page.services.on({ let last = report.stages.len() - 1; move || Action::SelectStage(last) })}>
+            <nav aria-label="Passes">{ for page.run.stages.iter().flat_map(|stages| stages.passes()).map(chip) }</nav>
+            if let Some(report) = page.run.stages.as_ref().map(|stages| &stages.report).filter(|report| !report.left_over.is_empty()) {
+                <button class="chip left" onclick={services.on({ let last = report.stages.len() - 1; move || layout::Event::SelectStage(last) })}>
                     { left_over::summary(&report.left_over) }
                 </button>
             }
-            <div class="outcome" role="status">{ outcome(page) }</div>
+            <div class="outcome" role="status">{ outcome(page, services) }</div>
             if view.layout == Layout::Stages {
-                { switch("Changes", CHANGES, view.changes, page.services.act.reform(Action::SetChanges)) }
-                { switch("Wrap lines", "Wrap the long lines of the stages", page.wrap, set_wrap) }
+                { switch("Changes", CHANGES, view.changes, services.on(|| layout::Event::ToggleChanges)) }
+                { switch("Wrap lines", "Wrap the long lines of the stages", page.layout.wrap, set_wrap) }
             }
-            { layouts::layouts(page) }
+            { layouts::layouts(page, services) }
         </div>
     }
 }
@@ -63,14 +66,14 @@ pub fn status(status: &Status) -> (&'static str, Html) {
     }
 }
 
-fn outcome(page: &Page) -> Html {
+fn outcome(page: &Page, services: &Services) -> Html {
     let problem = |text: String| html! { <span class="failed">{ icon(icon::WARNING) }{ text }</span> };
-    match (&page.activity, &page.stages) {
-        (Activity::Running, _) if !page.is_slow() => html! { <span /> },
+    match (&page.run.activity, &page.run.stages) {
+        (Activity::Running, _) if !page.run.is_slow() => html! { <span /> },
         (Activity::Running, _) => html! {
             <span class="running">
                 { spinner() }{ "Running" }
-                <button class="button" onclick={page.services.on(|| Action::Stop)}>{ "Stop" }</button>
+                <button class="button" onclick={services.on(|| Action::Stop)}>{ "Stop" }</button>
             </span>
         },
         (Activity::Finished, Some(stages)) => match stages.failed() {

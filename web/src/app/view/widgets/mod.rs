@@ -3,6 +3,7 @@
 pub mod dialog;
 pub mod icon;
 pub mod menu;
+pub mod placeholder;
 pub mod select;
 pub mod split;
 pub mod switch;

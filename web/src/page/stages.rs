@@ -1,9 +1,10 @@
 //! What the page reads off a report. Stage 0 is the input, and stage N follows the Nth pass.
 
-use stepdown_core::engine::link::StageName;
+use stepdown_core::engine::link::{StageName, View};
 use stepdown_core::engine::report::{Report, StageReport, Status};
 use stepdown_core::{Diagnostic, Severity};
-use stepdown_web::protocol::RunId;
+
+use crate::protocol::RunId;
 
 /// A run as far as it has got.
 #[derive(PartialEq)]
@@ -41,6 +42,11 @@ impl Stages {
         let pass = self.get(number)?.name.clone();
         let occurrence = self.report.stages.iter().take(number).filter(|stage| stage.name == pass).count();
         Some(StageName { pass, occurrence })
+    }
+
+    /// The stage that the view names, if this run has it.
+    pub fn selected(&self, view: &View) -> Option<usize> {
+        self.number_of(view.stage.as_ref()?)
     }
 
     pub fn number_of(&self, name: &StageName) -> Option<usize> {

@@ -1,5 +1,8 @@
 //! The crashes of `mlir-opt` that Stepdown starts from, and two of its miscompiles, each on an input of our own with the same fault.
 
+use stepdown_core::engine::check::Given;
+use stepdown_core::engine::link::State;
+
 use crate::catalog::Example;
 
 pub struct Crash {
@@ -12,6 +15,16 @@ pub struct Crash {
     pub issue: Option<u32>,
     /// For a miscompile, values of the argument on which Check catches it.
     pub wrong_on: Option<&'static str>,
+}
+
+impl Crash {
+    /// A miscompile opens as MLIR 22, with the values that show it.
+    pub fn set_up(&self, state: &mut State) {
+        if let Some(values) = self.wrong_on {
+            state.options.as_mlir_22 = true;
+            state.inputs.given.insert(0, Given::Typed(values.into()));
+        }
+    }
 }
 
 pub const CRASHES: &[Crash] = &[

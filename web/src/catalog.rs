@@ -118,6 +118,6 @@ pub const EXAMPLES: &[Example] = &[
 
 /// What a first visit shows. It is built in, so that the first result waits for no further request.
 pub fn first_visit() -> State {
-    let source = include_str!("../../../static/examples/dense_layer.mlir");
+    let source = include_str!("../../static/examples/dense_layer.mlir");
     State { source: source.into(), pipeline: TO_LINALG.into(), ..State::default() }
 }

@@ -1,13 +1,14 @@
 //! The state of Check in the page. The settings that a link holds are in the document.
+//!
+//! A check is part of a run's job, so both to start one and to cancel one is to run again. A report is shown only while the
+//! module, the pipeline and the settings are those that it was made for.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use stepdown_core::engine::check::{CheckReport, Given, Inputs, Probe, Values, Verdict};
 
-use super::Page;
-
-pub enum Action {
+pub enum Event {
     Start,
     Cancel,
     Close,
@@ -21,6 +22,11 @@ pub enum Setting {
     DynamicSizes(String),
     /// `None` has the argument seeded again.
     Argument(usize, Option<Given>),
+}
+
+/// Asks for a new run, with what to check it on, if anything.
+pub(super) struct Rerun {
+    pub check: Option<Inputs>,
 }
 
 #[derive(Default)]
@@ -41,7 +47,7 @@ pub struct Checking {
 }
 
 impl Checking {
-    pub fn of(inputs: &Inputs) -> Self {
+    pub(super) fn of(inputs: &Inputs) -> Self {
         Self {
             open: *inputs != Inputs::default(),
             seed: inputs.seed.to_string(),
@@ -58,11 +64,11 @@ impl Checking {
         self.report.as_ref()?.verdicts.get(stage)
     }
 
-    pub fn forget(&mut self) {
+    pub(super) fn forget(&mut self) {
         (self.report, self.probe, self.steps) = (None, None, 0);
     }
 
-    pub fn hear(&mut self, report: CheckReport) {
+    pub(super) fn hear(&mut self, report: CheckReport) {
         if self.report.is_some() {
             self.arguments.clone_from(&report.arguments);
             (self.report, self.steps) = (Some(Rc::new(report)), 0);
@@ -78,8 +84,42 @@ impl Checking {
         Ok(inputs)
     }
 
+    pub(super) fn follow_run(&mut self, has_check: bool) {
+        self.forget();
+        self.report = has_check.then(Rc::default);
+    }
+
+    pub(super) fn update(&mut self, event: Event, saved: &mut Inputs) -> Option<Rerun> {
+        match event {
+            Event::Start => {
+                self.open = true;
+                Some(Rerun { check: self.inputs(saved).ok() })
+            }
+            Event::Cancel => self.cancel(),
+            Event::Close => {
+                self.open = false;
+                self.cancel()
+            }
+            Event::Set(setting) => {
+                self.set(setting, saved);
+                self.cancel()
+            }
+            Event::Inspect(probe) => {
+                self.probe = probe;
+                None
+            }
+        }
+    }
+
+    /// A plain run supersedes a check that is under way, and replaces the worker if that does not yield.
+    fn cancel(&mut self) -> Option<Rerun> {
+        let rerun = self.is_running().then_some(Rerun { check: None });
+        self.forget();
+        rerun
+    }
+
     /// A field that is not valid leaves `saved` as it was, and [`Self::inputs`] says why.
-    pub fn set(&mut self, setting: Setting, saved: &mut Inputs) {
+    fn set(&mut self, setting: Setting, saved: &mut Inputs) {
         match setting {
             Setting::Seed(text) => {
                 _ = saved.set_seed(&text);
@@ -97,35 +137,5 @@ impl Checking {
                 home.extend(given.map(|given| (index, given)));
             }
         }
-    }
-}
-
-impl Page {
-    pub fn check(&mut self, action: Action) {
-        match action {
-            Action::Start => {
-                self.checking.open = true;
-                self.run_and_check(self.checking.inputs(&self.document.state.inputs).ok());
-            }
-            Action::Cancel => self.drop_check(),
-            Action::Close => {
-                self.checking.open = false;
-                self.drop_check();
-            }
-            Action::Set(setting) => {
-                self.checking.set(setting, &mut self.document.state.inputs);
-                self.save();
-                self.drop_check();
-            }
-            Action::Inspect(probe) => self.checking.probe = probe,
-        }
-    }
-
-    /// A plain run supersedes a check that is under way, and replaces the worker if that does not yield.
-    fn drop_check(&mut self) {
-        if self.checking.is_running() {
-            self.run();
-        }
-        self.checking.forget();
     }
 }

@@ -1,0 +1,59 @@
+//! What an entry of the tab's history stands for: a permalink, a lesson, the op reference, or a stored text.
+//!
+//! Beside its address, an entry names the slot that it shows, unless that is the draft. It holds no text: browsers ignore a
+//! page that rewrites its history often.
+
+use stepdown_core::engine::link::{self, LinkError, State};
+
+use crate::document::{Origin, Slot};
+
+/// Before a lesson's name in the address. Other people's pages hold it, so it never changes.
+const LESSON: &str = "lesson/";
+/// The op reference, which may be followed by a slash and an op.
+const REFERENCE: &str = "ops";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Location {
+    /// What follows `#` in the address bar.
+    pub fragment: Option<String>,
+    /// The entry's `history.state`.
+    pub state: Option<String>,
+}
+
+impl Location {
+    pub fn of(slot: &Slot) -> Self {
+        Self {
+            fragment: if let Slot::Lesson { name, .. } = slot { Some(format!("{LESSON}{name}")) } else { None },
+            state: serde_json::to_string(slot).ok().filter(|_| *slot != Slot::Draft),
+        }
+    }
+
+    pub fn slot(&self) -> Option<Slot> {
+        serde_json::from_str(self.state.as_ref()?).ok()
+    }
+
+    /// The visit that release 0.1.0 left in the entry.
+    pub fn released_visit(&self) -> Option<(Origin, State)> {
+        serde_json::from_str(self.state.as_ref()?).ok()
+    }
+
+    pub fn lesson(&self) -> Option<&str> {
+        self.fragment.as_ref()?.strip_prefix(LESSON)
+    }
+
+    /// The op to show in the op reference; empty for `#ops` alone.
+    pub fn reference(&self) -> Option<&str> {
+        let rest = self.fragment.as_ref()?.strip_prefix(REFERENCE)?;
+        rest.strip_prefix('/').or(rest.is_empty().then_some(""))
+    }
+
+    /// Any other fragment is taken for a permalink.
+    pub fn permalink(&self) -> Option<Result<State, LinkError>> {
+        self.fragment.as_deref().filter(|_| self.lesson().is_none() && self.reference().is_none()).map(link::decode)
+    }
+}
+
+/// The fragment that opens the op reference at `op`.
+pub fn reference_fragment(op: &str) -> String {
+    if op.is_empty() { REFERENCE.to_owned() } else { format!("{REFERENCE}/{op}") }
+}

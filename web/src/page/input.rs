@@ -1,0 +1,183 @@
+//! What puts a new text in the editor: a file, a pasted report, the upgrade, Format, and Continue from here.
+//!
+//! A text that the worker printed is taken only while no run is under way, since it would otherwise undo the edit that
+//! started that run.
+
+use stepdown_core::engine::link::State;
+use stepdown_core::engine::pasted::Pasted;
+use stepdown_core::engine::reprint::Reprint;
+
+use super::editing::{self, Replacement};
+use super::effect::{EditorEffect, Effect, Effects, Reprinting, WorkerEffect};
+use super::notice::Notice;
+use super::run::{Activity, Run};
+use super::ticket::{Pending, Ticket};
+use crate::document::{Change, Document, Storage};
+
+pub enum Event {
+    /// Files with these names were chosen or dropped.
+    Chosen(Vec<String>),
+    /// The share of the file that has been read.
+    Reading(Ticket, f64),
+    /// With the report in the file, if it is more than a module.
+    Read(Ticket, Option<Pasted>),
+    /// With the rest of a sentence that starts with the file's name.
+    NotRead(Ticket, String),
+    /// A report, and all of the text that it was read from. The editor has not taken it.
+    Pasted(Pasted, String),
+    Find,
+    Reprint(Reprinting),
+    Reprinted(Reprinting, Option<Reprint>),
+    Upgrade,
+    Upgraded(Option<String>),
+}
+
+pub(super) enum Outcome {
+    Edit(editing::Outcome),
+    /// A module from elsewhere takes the place of the text.
+    Paste(Replacement),
+    /// The editor is getting a file's text, which is to be a visit.
+    File(Option<Notice>),
+}
+
+#[derive(Default)]
+pub struct Input {
+    reading: Pending<FileProgress>,
+    /// The file that has been read, until the worker has reported on it.
+    parsing: Option<FileProgress>,
+    /// Waits for the run to end, so that it is about the latest text.
+    wanted: Option<Reprinting>,
+}
+
+pub struct FileProgress {
+    pub name: String,
+    /// The share that has been read. `None` once that is all, while the worker parses it.
+    pub read: Option<f64>,
+}
+
+impl Input {
+    pub fn file(&self) -> Option<&FileProgress> {
+        self.reading.current().or(self.parsing.as_ref())
+    }
+
+    /// Drops whatever is under way.
+    pub(super) fn cancel(&mut self) {
+        self.reading.cancel();
+        (self.parsing, self.wanted) = (None, None);
+    }
+
+    /// `keeps_texts` is false in an embed, which has no Recent.
+    pub(super) fn update(
+        &mut self,
+        event: Event,
+        document: &mut Document<impl Storage>,
+        keeps_texts: bool,
+        run: &Run,
+        effects: &mut Effects,
+    ) -> Option<Outcome> {
+        let problem = |message: &str| Some(Outcome::Edit(editing::Outcome::Tell(Notice::Problem(message.to_owned()))));
+        match event {
+            Event::Chosen(names) if names.len() > 1 => return problem("Open one file at a time."),
+            Event::Chosen(mut names) => {
+                let name = names.pop()?;
+                self.cancel();
+                effects.push(Effect::ReadFile(self.reading.start(FileProgress { name, read: Some(0.0) })));
+            }
+            Event::Reading(ticket, share) => self.reading.get_mut(ticket)?.read = Some(share),
+            Event::Read(ticket, report) => {
+                self.parsing = Some(FileProgress { read: None, ..self.reading.finish(ticket)? });
+                return Some(Outcome::File(take_file(report, &mut document.state, effects)));
+            }
+            Event::NotRead(ticket, reason) => {
+                return problem(&format!("{} {reason} Your text is unchanged.", self.reading.finish(ticket)?.name));
+            }
+            Event::Pasted(report, all) => {
+                let is_kept = keeps_texts && all != report.module;
+                if is_kept {
+                    document.keep_pasted(all);
+                }
+                return Some(Outcome::Paste(take_report(report, is_kept)));
+            }
+            Event::Find => effects.push(EditorEffect::Find),
+            Event::Reprint(way) if run.is_running() => self.wanted = Some(way),
+            Event::Reprint(way) => effects.push(WorkerEffect::Reprint(way)),
+            Event::Reprinted(..) if run.is_running() => {
+                return problem("The text or the pipeline changed meanwhile. Try again.");
+            }
+            Event::Reprinted(_, None) if run.activity != Activity::Finished => {
+                return problem("The compiler is not running. Run again first.");
+            }
+            Event::Reprinted(Reprinting::Format, None) => {
+                return problem("Format changed nothing: the input has an error.");
+            }
+            Event::Reprinted(Reprinting::ContinueFrom(stage), None) => {
+                return problem(&format!("Not all of the input got to stage {stage}."));
+            }
+            Event::Reprinted(way, Some(reprint)) => {
+                return Some(Outcome::Edit(take_reprint(way, reprint, &mut document.state)));
+            }
+            Event::Upgrade => effects.push(WorkerEffect::FetchUpgraded),
+            Event::Upgraded(None) => return problem("The input is being read again. Try once it is there."),
+            Event::Upgraded(Some(_)) if run.is_running() => {}
+            Event::Upgraded(Some(module)) => {
+                let notice = Notice::changed("The upgraded module is now the input.");
+                let replacement = Replacement { change: Change::Upgrade, module, pipeline: None, notice };
+                return Some(Outcome::Edit(editing::Outcome::Replace(replacement)));
+            }
+        }
+        None
+    }
+
+    /// The worker has reported on the latest text, or has failed.
+    pub(super) fn follow(&mut self, run: &Run, effects: &mut Effects) {
+        self.parsing = None;
+        if let Some(way) = self.wanted.take_if(|_| !run.is_running()) {
+            effects.push(WorkerEffect::Reprint(way));
+        }
+    }
+}
+
+fn take_file(report: Option<Pasted>, state: &mut State, effects: &mut Effects) -> Option<Notice> {
+    let pipeline = editing::swap_pipeline(state, report.as_ref().and_then(Pasted::pipeline));
+    let Some(report) = report else {
+        effects.push(EditorEffect::ReplaceAllByFile { pipeline });
+        return None;
+    };
+    let notice = left_out(&report).map(|left_out| Notice::Done(format!("Took the module from the file. {left_out}")));
+    effects.push(EditorEffect::ReplaceAll { module: report.module, pipeline });
+    notice
+}
+
+fn take_report(report: Pasted, is_kept: bool) -> Replacement {
+    let pipeline = report.pipeline();
+    let taken = if pipeline.is_some() { "the module and the command" } else { "the module" };
+    let mut sentences = vec![format!("Took {taken} from what you pasted.")];
+    sentences.extend(left_out(&report));
+    sentences.extend(is_kept.then(|| "All of it is under Recent.".to_owned()));
+    Replacement { change: Change::Paste, module: report.module, pipeline, notice: Notice::changed(sentences.join(" ")) }
+}
+
+/// A sentence for a notice, if the report has more IR than its module.
+fn left_out(report: &Pasted) -> Option<String> {
+    report.left_out().map(|lines| format!("Left out the IR on {lines}."))
+}
+
+fn take_reprint(
+    way: Reprinting,
+    Reprint { module, pipeline, changes }: Reprint,
+    state: &mut State,
+) -> editing::Outcome {
+    if pipeline.is_none() && module == state.source {
+        return editing::Outcome::Tell(Notice::Done("The input is formatted already.".into()));
+    }
+    let (change, notice) = match way {
+        Reprinting::ContinueFrom(stage) => {
+            state.view.stage = None;
+            let message = format!("Stage {stage} is now the input, and the passes after it are the pipeline.");
+            (Change::Continue, Notice::changed(message))
+        }
+        Reprinting::Format if changes.is_empty() => (Change::Format, Notice::changed("Formatted.")),
+        Reprinting::Format => (Change::Format, Notice::ChangedMore(format!("Format also {}.", changes.join(", ")))),
+    };
+    editing::Outcome::Replace(Replacement { change, module, pipeline, notice })
+}
