@@ -16,6 +16,7 @@ pub const RANK: usize = 1_024;
 pub const AFFINE_TERMS: usize = 128;
 
 /// Ops in a body that fusion goes over again after each step. Past that, constants may be ordered otherwise than by MLIR.
+/// Without it, fusing a chain takes the square of its length: seven times as long for 2,000 ops.
 pub const REVISITED_OPS: usize = 256;
 
 /// Bytes of text that all uses of aliases in a module may stand for, taken together.

@@ -108,16 +108,13 @@ impl Buffer {
     /// As [`Self::position`], for the indices in these slots; `None` if they are poison or out of bounds.
     #[inline(always)]
     fn position_of(&self, indices: &[Slot], words: &[Word]) -> Option<usize> {
-        let (sizes, strides) = (self.sizes.as_slice(), self.strides.as_slice());
-        let (mut position, mut axis) = (self.offset, 0);
-        // Indexing, since iterators are many times slower in the debug builds that tests use.
-        while axis < indices.len() {
-            let Word { bits: index, poison: None } = words[indices[axis]] else { return None };
-            if index >= sizes[axis] as u64 {
+        let mut position = self.offset;
+        for ((&slot, &size), &stride) in indices.iter().zip(&self.sizes).zip(&self.strides) {
+            let Word { bits: index, poison: None } = words[slot] else { return None };
+            if index >= size as u64 {
                 return None;
             }
-            position = position.wrapping_add(strides[axis].wrapping_mul(index as i64));
-            axis += 1;
+            position = position.wrapping_add(stride.wrapping_mul(index as i64));
         }
         Some(position as usize)
     }

@@ -1,4 +1,5 @@
-//! Lists each op that neither runs nor says in its row why not. It runs the ops that the file tests hold, one at a time.
+//! Lists each op that neither runs nor says in its row why not. It runs the ops that the file tests hold, one at a
+//! time.
 
 use super::held::Held;
 use super::plan::{Step, plan};

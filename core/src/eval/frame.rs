@@ -12,17 +12,16 @@ pub fn slot(value: Value) -> Slot {
     value.as_u32() as usize
 }
 
-/// Boxed slices, since a `Vec` is far slower to index in the debug builds that tests use.
 pub struct Frame {
-    pub words: Box<[Word]>,
+    pub words: Vec<Word>,
     /// Tensors and buffers. A value that has none is a scalar.
-    pub shaped: Box<[Option<Box<Held>>]>,
+    pub shaped: Vec<Option<Box<Held>>>,
 }
 
 impl Frame {
     pub fn new(module: &Module) -> Self {
         let values = module.values_created();
-        Self { words: vec![Word::default(); values].into(), shaped: vec![None; values].into() }
+        Self { words: vec![Word::default(); values], shaped: vec![None; values] }
     }
 
     pub fn get(&self, value: Value) -> Held {

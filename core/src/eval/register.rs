@@ -75,20 +75,15 @@ impl Register {
     }
 }
 
-// These two index, since iterators are many times slower in the debug builds that tests use.
 fn gather<T: Copy>(from: &[T], start: usize, stride: isize, to: &mut [u64], convert: impl Fn(T) -> u64) {
-    let (mut lane, mut position) = (0, start as isize);
-    while lane < to.len() {
-        to[lane] = convert(from[position as usize]);
-        (lane, position) = (lane + 1, position + stride);
+    for (lane, bits) in to.iter_mut().enumerate() {
+        *bits = convert(from[start.wrapping_add_signed(lane as isize * stride)]);
     }
 }
 
 fn scatter<T>(to: &mut [T], start: usize, stride: isize, from: &[u64], convert: impl Fn(u64) -> T) {
-    let (mut lane, mut position) = (0, start as isize);
-    while lane < from.len() {
-        to[position as usize] = convert(from[lane]);
-        (lane, position) = (lane + 1, position + stride);
+    for (lane, &bits) in from.iter().enumerate() {
+        to[start.wrapping_add_signed(lane as isize * stride)] = convert(bits);
     }
 }
 

@@ -87,16 +87,11 @@ pub fn element_of(ty: &Type) -> &Type {
 #[inline(always)]
 fn on_rows(compute: impl Fn(u64, u64, u64) -> Option<u64> + 'static) -> Rows {
     Box::new(move |[a, b, c], results| {
-        let length = results.len();
-        let (a, b, c) = (&a[..length], &b[..length], &c[..length]);
-        // Indexing, since iterators are many times slower in the debug builds that tests use.
-        let mut lane = 0;
-        while lane < length {
-            let Some(result) = compute(a[lane], b[lane], c[lane]) else { return false };
-            results[lane] = result;
-            lane += 1;
-        }
-        true
+        let operands = a.iter().zip(b).zip(c);
+        results
+            .iter_mut()
+            .zip(operands)
+            .all(|(result, ((&a, &b), &c))| compute(a, b, c).map(|bits| *result = bits).is_some())
     })
 }
 

@@ -97,8 +97,7 @@ impl<'m> Shortcut<'m> {
         })
     }
 
-    /// Runs a scalar op, a load or a store, and says whether it could. It matches where `?` would do, since that is a
-    /// call in the debug builds that tests use.
+    /// Runs a scalar op, a load or a store, and says whether it could.
     #[inline(always)]
     pub fn run(&self, Frame { words, shaped }: &mut Frame) -> bool {
         let (result, bits) = match *self {
@@ -109,13 +108,11 @@ impl<'m> Shortcut<'m> {
                 _ => return false,
             },
             Self::Load { buffer, ref indices, result } => {
-                let Some(held) = &shaped[buffer] else { return false };
-                let Held::Buffer(buffer) = &**held else { return false };
+                let Some(Held::Buffer(buffer)) = shaped[buffer].as_deref() else { return false };
                 (result, buffer.peek(indices, words))
             }
             Self::Store { buffer, ref indices, stored } => {
-                let Some(held) = &shaped[buffer] else { return false };
-                return matches!(&**held, Held::Buffer(buffer) if buffer.poke(indices, words, stored));
+                return matches!(shaped[buffer].as_deref(), Some(Held::Buffer(buffer)) if buffer.poke(indices, words, stored));
             }
             Self::Apply { expr, ref dims, ref symbols, result } => (result, apply(expr, dims, symbols, words)),
             Self::For(_) | Self::Jump { .. } => return false,

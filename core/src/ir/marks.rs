@@ -1,4 +1,5 @@
-//! A set of handles that costs no hashing. It takes room for every handle up to the greatest, so it suits a walk over a whole module.
+//! A set of handles that costs no hashing. It takes room for every handle up to the greatest, so it suits a walk over a
+//! whole module.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 

@@ -149,7 +149,8 @@ impl<'m> OpView<'m> {
 }
 
 impl ValueView<'_> {
-    /// For a result or a region's argument of an op that runs regions, the operands that may become it, each as its op and its position.
+    /// For a result or a region's argument of an op that runs regions, the operands that may become it, each as its op
+    /// and its position.
     pub fn senders(self) -> Vec<(Op, usize)> {
         let Some((owner, receiver, position)) = self.as_receiver() else { return Vec::new() };
         let flows = owner.flows().iter().filter(|flow| flow.receivers.contains(&receiver));

@@ -1,8 +1,8 @@
 //! The one way in which a pass changes a module, so that the log of origins is complete.
 //!
 //! Every change happens within [`Rewriter::working_on`], which names its rule. If that work fails, the ops that it made
-//! are taken back, and nothing else can be: so work that has changed an older op must not fail unless the pass fails too.
-//! What a driver or a pass has to remember, it keeps itself.
+//! are taken back, and nothing else can be: so work that has changed an older op must not fail unless the pass fails
+//! too. What a driver or a pass has to remember, it keeps itself.
 
 use super::log::{Change, Event, Log, LogDetail, Reader};
 use super::{Apply, Rule, Settings};

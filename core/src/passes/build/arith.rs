@@ -49,13 +49,13 @@ pub fn cast(rw: &mut Rewriter, opcode: Opcode, value: Value, to: &Type) -> Value
 /// `arith.cmpf` or `arith.cmpi`, as the operands need, with a predicate such as `ogt` or `slt`.
 pub fn compare(rw: &mut Rewriter, predicate: &str, lhs: Value, rhs: Value) -> Value {
     let ty = rw.type_of(lhs);
-    let name = if ty.element().is_float() { CMPF } else { CMPI };
-    let position = match kind(name).spec().and_then(|spec| spec.attribute("predicate")).map(|spec| spec.rule) {
+    let opcode = if ty.element().is_float() { CMPF } else { CMPI };
+    let position = match kind(opcode).spec().and_then(|spec| spec.attribute("predicate")).map(|spec| spec.rule) {
         Some(AttrRule::Keyword(words)) => words.iter().position(|word| *word == predicate),
         _ => None,
     };
     let predicate = Attr::int(position.map_or(-1, |position| position as i64), &Type::I64);
-    rw.op(name).operands(&[lhs, rhs]).attr("predicate", predicate).result(&ty.with_element(&Type::I1)).value()
+    rw.op(opcode).operands(&[lhs, rhs]).attr("predicate", predicate).result(&ty.with_element(&Type::I1)).value()
 }
 
 /// Clamps an integer, read as signed or as unsigned.

@@ -66,7 +66,8 @@ impl Analysis<'_, '_> {
         is_unsafe.then_some(Cause::SharedAcrossRounds)
     }
 
-    /// Whether a value shares its buffer only with what the region makes or was given: in an `scf.for`, at that position.
+    /// Whether a value shares its buffer only with what the region makes or was given: in an `scf.for`, at that
+    /// position.
     fn stays_in_region(&self, op: OpView, region: usize, position: usize, value: Value) -> bool {
         let (Some(body), Some(group)) = (op.entry(region), self.sharing.group(value)) else { return true };
         let is_inside = |inner| is_in_block(op.module.op(inner), body);

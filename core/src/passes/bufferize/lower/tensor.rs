@@ -119,13 +119,13 @@ fn like_on_buffers(op: OpView) -> Result<Opcode> {
 fn replace_by_view(rw: &mut Rewriter, op: Op, operands: &[Value]) -> Result {
     let (old, source) = (rw.view(op), rw.type_of(operands[0]));
     let ty = types::viewed(old, &source)?.map_or_else(|| types::packed(old.result(0).ty()), Ok)?;
-    let name = like_on_buffers(old)?;
+    let opcode = like_on_buffers(old)?;
     if old.view_kind() == Some(View::Cast) && ty == source {
         return replace(rw, op, operands);
     }
     let mut attrs = old.attrs().clone();
     old.attrs().iter().filter(|(name, _)| is_extra(old, name)).for_each(|(name, _)| drop(attrs.remove(name)));
-    let view = rw.op(name).operands(operands).attrs(&attrs).result(&ty).value();
+    let view = rw.op(opcode).operands(operands).attrs(&attrs).result(&ty).value();
     replace(rw, op, &[view])
 }
 
