@@ -1,6 +1,6 @@
 //! The wrong results of MLIR 22 that we know of. By default Stepdown is right and says so; `--as-mlir-22` repeats them.
 
-use crate::diagnostic::Reason;
+use crate::diagnostic::{Code, Reason};
 
 /// One way in which MLIR 22 miscompiles.
 #[derive(Debug, PartialEq, Eq)]
@@ -141,6 +141,7 @@ impl Fault {
     /// What the user is told where we did not follow MLIR 22.
     pub fn remark(&self) -> Reason {
         Reason::new(format!("this differs from MLIR 22, which {}; Stepdown {}", self.mlir_22, self.right))
+            .coded(Code::KnownFault)
             .note(self.why)
             .help("--as-mlir-22 gives MLIR 22's result")
     }

@@ -27,7 +27,7 @@ mod tools;
 mod upgrade;
 mod views;
 
-pub use diagnostic::{Diagnostic, Place, Severity};
+pub use diagnostic::{Code, Diagnostic, Label, Place, Severity};
 
 use engine::Engine;
 use engine::report::StageReport;

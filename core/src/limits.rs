@@ -34,6 +34,18 @@ pub const KEPT_OPS: usize = 10_000_000;
 /// Bytes of one message, or of a type in the page's inspector. The middle of a longer one is left out.
 pub const MESSAGE_BYTES: usize = 4_000;
 
+/// Errors that one stage tells of. Past that it stops looking.
+pub const ERRORS: usize = 50;
+
+/// Other places of one mistake that the page underlines.
+pub const MARKED_REPEATS: usize = 200;
+
+/// Trial runs in the search for fixes.
+pub const FIX_TRIALS: usize = 64;
+
+/// Bytes of source that those runs may read, taken together. The first two are always made.
+pub const FIX_TRIAL_BYTES: usize = 16 << 20;
+
 /// Ops that one pass may create.
 pub const CREATED_OPS: usize = 5_000_000;
 

@@ -56,7 +56,7 @@ const WEB: [(&str, &[&str]); 3] =
     [("web/src/lib.rs", WEB_LIBRARY), ("web/src/app/main.rs", APP), ("web/src/worker/main.rs", &[])];
 
 /// The folders that still have circles.
-const TANGLED: &[&str] = &["eval", "dialects::verify", "text::print", "upgrade"];
+const TANGLED: &[&str] = &["eval"];
 
 /// The path of a module from its crate's root.
 type Module = Vec<String>;

@@ -137,8 +137,9 @@ class Editor {
   }
 
   /** Writes `text` at each place, as one step that can be undone. */
-  replace(places: Place[], text: string): void {
-    const changes = places.map((place) => ({ ...span(this.view.state.doc, place), insert: text }));
+  replace(edits: { start: Position; end: Position; text: string }[]): void {
+    const offset = (at: Position): number => span(this.view.state.doc, { ...at, end_column: at.column }).from;
+    const changes = edits.map(({ start, end, text }) => ({ from: offset(start), to: offset(end), insert: text }));
     this.view.dispatch({ changes, annotations: PAGE_STEP });
     this.view.focus();
   }
@@ -166,6 +167,8 @@ class Editor {
 function pipelineChanges({ effects }: Transaction): [string, string][] {
   return effects.flatMap((effect) => (effect.is(changePipeline) ? [effect.value] : []));
 }
+
+type Position = Pick<Place, "line" | "column">;
 
 function span(doc: Text, place: Place): { from: number; to: number } {
   const line = doc.line(Math.min(Math.max(place.line, 1), doc.lines));

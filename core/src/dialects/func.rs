@@ -5,7 +5,7 @@ pub use ops::*;
 use super::Bufferize;
 use super::row::{Dialect, dialect, many, op, optional, required, rows};
 use super::rules::{ANY, STRING_ATTR, SYMBOL_ATTR, UNIT_ATTR, ensure_types_match, is_in_symbol_table, parent_among};
-use crate::diagnostic::{Result, counted, ensure, reason, refuse};
+use crate::diagnostic::{Advice, Result, counted, ensure, reason, refuse};
 use crate::ir::{Attr, AttrRule, Attrs, Control, Effects, NewOp, OpView, Signature, Traits, Type};
 use crate::text::{Argument, Parser, Printer};
 
@@ -96,6 +96,9 @@ fn parse_function(p: &mut Parser, op: &mut NewOp) -> Result {
     }
 
     let (brace, has_body) = (p.here(), p.at("{") && !p.at("{-#"));
+    if !has_body && named > 0 && visibility.is_none() {
+        p.suspect_missing_region();
+    }
     let body = if has_body { p.region(&arguments[..named])? } else { p.module.create_region() };
     if has_body && p.module.blocks(body).is_empty() {
         return Err(reason!("the body of @{name} is empty").help("end it with 'return'").at(brace));
@@ -189,7 +192,16 @@ fn verify_function(op: OpView) -> Result {
 
 fn verify_return(op: OpView) -> Result {
     let function = parent_among(op, &[FUNC])?;
-    ensure_types_match(op.operands(), signature(function)?.results.iter(), "the function's result list")
+    let wanted = &signature(function)?.results;
+    ensure_types_match(op.operands(), wanted.iter(), "the function's result list").map_err(|mismatch| {
+        let returned = op.operand_types().map(Type::to_string).collect::<Vec<_>>().join(", ");
+        let advice = match op.operands().len() {
+            0 => Advice::Words("return a value for each result of the function".into()),
+            1 => Advice::FunctionResult(returned),
+            _ => Advice::FunctionResult(format!("({returned})")),
+        };
+        mismatch.label(function.span(), "the function's signature").advise(advice)
+    })
 }
 
 fn verify_call(op: OpView, callee: OpView) -> Result {

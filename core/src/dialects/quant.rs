@@ -102,7 +102,10 @@ fn read_type(p: &mut Parser, mnemonic: &str) -> Result<Option<Type>> {
         "uniform" => read_uniform,
         "any" => read_any,
         "calibrated" => read_calibrated,
-        _ => return Err(reason!("there is no type '!quant.{mnemonic}'").help("did you mean '!quant.uniform'?")),
+        _ => {
+            return Err(reason!(UnknownType, "there is no type '!quant.{mnemonic}'")
+                .rename(&format!("!quant.{mnemonic}"), "!quant.uniform"));
+        }
     };
     p.within("<", ">", read).map(Some)
 }
@@ -202,7 +205,7 @@ impl Uniform {
         if !p.at("{") {
             return Ok((self.read_parameter(p, expressed)?, Vec::new()));
         }
-        ensure!(depth < crate::limits::NESTING, "the scales nest deeper than the limit of {depth}");
+        ensure!(depth < crate::limits::NESTING, Limit, "the scales nest deeper than the limit of {depth}");
         let parts = p.within("{", "}", |p| p.separated(|p| self.read_blocks(p, expressed, depth + 1)))?;
         let (texts, mut shapes): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         let mut shape = shapes.pop().unwrap_or_default();

@@ -44,12 +44,13 @@ pub fn ensure_types_match<'a, 'b>(
 ) -> Result {
     ensure!(
         values.len() == wanted.len(),
+        TypeMismatch,
         "it has {} where {receiver} has {}",
         counted(values.len(), "value"),
         wanted.len()
     );
     for (value, wanted) in values.zip(wanted) {
-        ensure!(value.ty() == wanted, "{} is {} where {receiver} has {wanted}", value.role(), value.ty());
+        ensure!(value.ty() == wanted, TypeMismatch, "{} is {} where {receiver} has {wanted}", value.role(), value.ty());
     }
     Ok(())
 }
@@ -57,7 +58,9 @@ pub fn ensure_types_match<'a, 'b>(
 /// The op around `op`, which must be one of these.
 pub fn parent_among<'m>(op: OpView<'m>, allowed: &[Opcode]) -> Result<OpView<'m>> {
     let parent = op.parent().filter(|parent| allowed.iter().any(|allowed| allowed.name() == parent.name()));
-    parent.ok_or_else(|| crate::diagnostic::reason!("it must stand directly within {}", Opcode::any_of(allowed)))
+    parent.ok_or_else(|| {
+        crate::diagnostic::reason!(Structure, "it must stand directly within {}", Opcode::any_of(allowed))
+    })
 }
 
 /// Whether the op around `op` keeps symbols, or may do so for all that we know of it.

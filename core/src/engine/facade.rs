@@ -3,7 +3,7 @@
 //! The passes, Check and Reduce go a step at a time, so that whoever drives them can report progress and stop. No
 //! method has logic of its own beyond keeping what took long to make.
 
-use crate::diagnostic::{Fix, Lines, Reason, Result, Severity, ensure, reason};
+use crate::diagnostic::{Code, Lines, Reason, Result, Severity, ensure, reason};
 use crate::import::source::Source;
 use crate::limits::STAGES;
 use crate::pipeline::outline::{self, Entry, Field, Outline, PassInfo};
@@ -83,7 +83,6 @@ pub struct Engine {
     host: Box<dyn Host>,
     /// In milliseconds, for each pass that has run.
     times: Vec<u32>,
-    fixes: Vec<Fix>,
     check: Option<(Check, Inputs)>,
     reduction: Option<Reduction>,
     listings: Listings,
@@ -122,8 +121,8 @@ impl Engine {
     }
 
     fn of(subject: Subject) -> Self {
-        let (times, fixes, check, reduction, listings, texts, diffs) = Default::default();
-        Self { subject, host: Box::new(Unattended), times, fixes, check, reduction, listings, texts, diffs }
+        let (times, check, reduction, listings, texts, diffs) = Default::default();
+        Self { subject, host: Box::new(Unattended), times, check, reduction, listings, texts, diffs }
     }
 
     pub fn hosted_by(self, host: impl Host + 'static) -> Self {
@@ -151,8 +150,10 @@ impl Engine {
             Subject::BrokenPipeline(_, error) => vec![(Severity::Error, error)],
             Subject::Dumps(_) => Vec::new(),
         };
-        let pipeline = about_pipeline.into_iter().map(|(severity, it)| it.clone().report(severity, &Lines::new("")));
-        Report { pipeline: pipeline.collect(), fixes: self.fixes.clone(), ..report::report(self.subject.stages()) }
+        let pipeline = about_pipeline
+            .into_iter()
+            .map(|(severity, it)| it.clone().coded(Code::Pipeline).report(severity, &Lines::new("")));
+        Report { pipeline: pipeline.collect(), ..report::report(self.subject.stages()) }
     }
 
     /// How long each of the first passes took, in milliseconds.
@@ -220,10 +221,12 @@ impl Engine {
 
 /// The tools. They expect the passes to have run, and say in a sentence why they refuse.
 impl Engine {
-    /// Puts fixes to the errors in the report, and says whether there are any.
+    /// Gives the messages in the report their fixes, and says whether there are any.
     pub fn find_fixes(&mut self) -> bool {
-        self.fixes = self.subject.run().into_iter().flat_map(fix::fixes).collect();
-        !self.fixes.is_empty()
+        match &mut self.subject {
+            Subject::Run(run) => fix::find_fixes(run),
+            Subject::BrokenPipeline(..) | Subject::Dumps(_) => false,
+        }
     }
 
     /// What `--run` prints: the output and the results of the last stage.
@@ -332,6 +335,7 @@ fn within_limit(source: &Source, pipeline: Pipeline) -> Result<Pipeline> {
     let parts = source.parts(pipeline.settings.split_marker.as_deref()).len();
     ensure!(
         parts.saturating_mul(pipeline.runnable().count() + 1) <= STAGES,
+        Limit,
         "the input's {parts} parts would have more than the limit of {STAGES} stages in all"
     );
     Ok(pipeline)

@@ -62,8 +62,8 @@ fn run_ops_under(path: &Path, untried: &mut FxHashSet<Opcode>) {
     }
     let text = std::fs::read_to_string(path).unwrap_or_default();
     for source in text.split("// -----").filter(|_| path.extension().is_some_and(|it| it == "mlir")) {
-        let Ok(parsed) = parse(source, 0..source.len(), &GRAMMAR, ParseOptions::default()) else { continue };
-        let module = &parsed.module;
+        let parsed = parse(source, 0..source.len(), &GRAMMAR, ParseOptions::default());
+        let Some(module) = parsed.module.as_ref().filter(|_| parsed.errors.is_empty()) else { continue };
         let ops = module.preorder(module.root);
         if !ops.iter().any(|&op| untried.contains(&module.op(op).opcode())) || verify(module).is_err() {
             continue;

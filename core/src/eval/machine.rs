@@ -10,7 +10,7 @@ use super::tensor::{live_elements, too_large};
 use super::turns::Cycles;
 use super::word::Word;
 use super::{Observer, Site, Tensor, control, linalg, print, shaped, tosa};
-use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
+use crate::diagnostic::{Code, Reason, Result, ensure, reason, refuse};
 use crate::dialects::func::signature;
 use crate::dialects::linalg::Structured;
 use crate::dialects::row;
@@ -45,6 +45,7 @@ pub struct Machine<'m> {
 
 /// Places a reason at `op` and names the op, unless an op within it has been blamed already.
 pub(super) fn blame(op: OpView, reason: Reason) -> Reason {
+    let reason = reason.coded(Code::CannotRun);
     if reason.is_placed() { reason } else { reason.after(&format!("'{}' cannot run: ", op.name())).at(op.span()) }
 }
 
@@ -90,7 +91,12 @@ impl<'m> Machine<'m> {
 
     /// Refuses at once work that could not be finished, without counting it.
     pub fn afford(&self, steps: u64) -> Result {
-        ensure!(steps <= self.step_limit - self.steps, "the run would pass the limit of {} steps", self.step_limit);
+        ensure!(
+            steps <= self.step_limit - self.steps,
+            Limit,
+            "the run would pass the limit of {} steps",
+            self.step_limit
+        );
         Ok(())
     }
 
@@ -113,7 +119,7 @@ impl<'m> Machine<'m> {
 
     pub(super) fn print(&mut self, text: &str) -> Result {
         let most = limits::RUN_PRINTED_BYTES;
-        ensure!(self.printed.len() + text.len() <= most, "the run would pass the limit of {most} printed bytes");
+        ensure!(self.printed.len() + text.len() <= most, Limit, "the run would pass the limit of {most} printed bytes");
         self.printed.push_str(text);
         Ok(())
     }
@@ -164,7 +170,12 @@ impl<'m> Machine<'m> {
 
     /// The plans of a region's blocks, of which there is at least one. [`Self::ascend`] leaves the region.
     pub(super) fn descend(&mut self, region: Region) -> Result<Rc<[Plan<'m>]>> {
-        ensure!(self.depth < limits::RUN_DEPTH, "calls and regions pass the limit of {} levels", limits::RUN_DEPTH);
+        ensure!(
+            self.depth < limits::RUN_DEPTH,
+            Limit,
+            "calls and regions pass the limit of {} levels",
+            limits::RUN_DEPTH
+        );
         self.depth += 1;
         let planned = || plan(self.module, region, self.observer.is_watching()).into();
         let plans = self.plans.entry(region).or_insert_with(planned);

@@ -223,7 +223,7 @@ impl Tensor {
 }
 
 pub(super) fn too_large(shape: &[impl fmt::Debug]) -> crate::diagnostic::Reason {
-    reason!("sizes {shape:?} would pass the limit of {} elements in memory at once", limits::RUN_ELEMENTS)
+    reason!(Limit, "sizes {shape:?} would pass the limit of {} elements in memory at once", limits::RUN_ELEMENTS)
 }
 
 /// `dense<[1, 2]> : tensor<2xi32>`, with every element spelled.

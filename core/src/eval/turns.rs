@@ -21,7 +21,7 @@ impl Turns {
             self.steps_before = machine.steps();
         } else if machine.steps() - self.steps_before > OPEN_LOOP_STEPS {
             let limit = format!("{OPEN_LOOP_STEPS} steps after its first {OPEN_LOOP_TURNS} turns");
-            return Err(reason!("its loop seems endless: it passes the limit of {limit}"));
+            return Err(reason!(Limit, "its loop seems endless: it passes the limit of {limit}"));
         }
         Ok(())
     }

@@ -1,25 +1,32 @@
 //! From the user's text to a module: parsed, upgraded from other versions of TOSA, and verified.
+//!
+//! Each of the three goes on with what the one before could make of the text, and leaves alone the ops that an error has
+//! damaged. The errors come in that order, so the first is the one at which `mlir-opt` stops.
 
-use crate::diagnostic::{Reason, Result, Severity, Span, reason};
+use crate::diagnostic::{Code, Errors, Reason, Result, Severity, Span, reason};
 use crate::dialects::{self, GRAMMAR, tosa};
 use crate::import::bytes::undecoded;
 use crate::ir::Module;
 use crate::pipeline::Settings;
 use crate::text::{self, ParseOptions, Parsed};
 use crate::upgrade::{self, OTHER_VERSIONS};
+use rustc_hash::FxHashSet;
 use std::ops::Range;
-
-/// A source as it is once upgraded and before it is verified.
-pub struct Input {
-    pub module: Module,
-    pub remarks: Remarks,
-}
 
 /// What there is to say about reading a source, short of an error.
 #[derive(Default)]
 pub struct Remarks {
     pub messages: Vec<(Severity, Reason)>,
     pub was_upgraded: bool,
+}
+
+/// A source as it is once upgraded, and before it is verified.
+struct Unverified {
+    /// `None` only after an error.
+    module: Option<Module>,
+    damaged: FxHashSet<Span>,
+    errors: Errors,
+    remarks: Remarks,
 }
 
 pub fn parse_options(settings: &Settings) -> ParseOptions {
@@ -30,45 +37,75 @@ pub fn parse_options(settings: &Settings) -> ParseOptions {
     }
 }
 
-pub fn read(source: &str, part: Range<usize>, settings: &Settings) -> Result<Input> {
-    read_with(source, part, parse_options(settings))
+/// Reads and upgrades one part of a source, or gives the first error.
+pub fn read(source: &str, part: Range<usize>, settings: &Settings) -> Result<Module> {
+    let Unverified { module, errors, .. } = read_unverified(source, part, parse_options(settings));
+    match errors.into_sorted().into_iter().next() {
+        Some(first) => Err(first),
+        None => module.ok_or_else(|| reason!(Internal, "internal error: the parser gave no module and no error")),
+    }
 }
 
-fn read_with(source: &str, part: Range<usize>, options: ParseOptions) -> Result<Input> {
-    let lost = undecoded(&source[part.clone()])
-        .map(|lost| Span { start: (part.start + lost.start) as u32, end: (part.start + lost.end) as u32 });
-    let not_text =
-        |span| reason!("this stands for a byte that is not UTF-8 text").at(span).help("save the file as UTF-8");
-    let Parsed { mut module, mut warnings, respelled, .. } =
-        text::parse(source, part, &GRAMMAR, options).map_err(|error| match lost.zip(error.span()) {
-            Some((lost, failed)) if (failed.start..=failed.end).contains(&lost.start) => not_text(lost),
-            _ => error,
-        })?;
-    // Within a string it can be read, but it is not what was written.
-    warnings.extend(lost.map(not_text));
-    let changes = if options.other_versions.is_some() { upgrade::upgrade(&mut module, respelled)? } else { Vec::new() };
-    warnings.extend(module.preorder(module.root).into_iter().filter_map(|op| tosa::zero_divisor(module.op(op))));
-    let was_upgraded = !changes.is_empty();
-    let remarks = changes.into_iter().map(|change| (Severity::Remark, change));
-    let messages = remarks.chain(warnings.into_iter().map(|warning| (Severity::Warning, warning))).collect();
-    Ok(Input { module, remarks: Remarks { messages, was_upgraded } })
-}
-
-/// Reads, upgrades and verifies one part of a source.
-pub fn read_valid(source: &str, part: Range<usize>, settings: &Settings) -> (Result<Module>, Remarks) {
-    let (module, remarks) = match read(source, part.clone(), settings) {
-        Ok(Input { module, remarks }) => (dialects::verify(&module).map(|()| module), remarks),
-        Err(error) => (Err(error), Remarks::default()),
+/// Reads, upgrades and verifies one part of a source, or gives every error.
+pub fn read_valid(source: &str, part: Range<usize>, settings: &Settings) -> (Result<Module, Vec<Reason>>, Remarks) {
+    let options = parse_options(settings);
+    let (module, remarks) = verified(read_unverified(source, part.clone(), options));
+    let is_read_once_upgraded = || {
+        let options = ParseOptions { other_versions: Some(OTHER_VERSIONS), ..options };
+        let (module, remarks) = verified(read_unverified(source, part, options));
+        module.is_ok() && remarks.was_upgraded
     };
-    (module.map_err(|error| point_to_upgrade(error, source, part, settings)), remarks)
+    let point_to_upgrade =
+        |error: Reason| error.help("another version of LLVM wrote this; without --as-mlir-22, the upgrade reads it");
+    match module {
+        Err(errors) if settings.as_mlir_22 && is_read_once_upgraded() => {
+            (Err(errors.into_iter().map(point_to_upgrade).collect()), remarks)
+        }
+        module => (module, remarks),
+    }
 }
 
-/// Adds a help to an error in the input that only `--as-mlir-22` causes, by keeping the upgrade from running.
-fn point_to_upgrade(error: Reason, source: &str, part: Range<usize>, settings: &Settings) -> Reason {
-    let options = ParseOptions { other_versions: Some(OTHER_VERSIONS), ..parse_options(settings) };
-    let input = settings.as_mlir_22.then(|| read_with(source, part, options).ok()).flatten();
-    match input.filter(|input| input.remarks.was_upgraded).map(|input| dialects::verify(&input.module)) {
-        Some(Ok(())) => error.help("another version of LLVM wrote this; without --as-mlir-22, the upgrade reads it"),
+fn verified(Unverified { module, damaged, mut errors, remarks }: Unverified) -> (Result<Module, Vec<Reason>>, Remarks) {
+    if let Some(module) = module.as_ref().filter(|_| !errors.is_full()) {
+        dialects::verify_all(module, damaged, &mut errors);
+    }
+    (module.filter(|_| errors.is_empty()).ok_or_else(|| errors.into_sorted()), remarks)
+}
+
+fn read_unverified(source: &str, part: Range<usize>, options: ParseOptions) -> Unverified {
+    let lost = undecoded(&source[part.clone()]).map(|lost| Span::from(part.start + lost.start..part.start + lost.end));
+    let Parsed { mut module, mut errors, mut damaged, mut warnings, respelled, .. } =
+        text::parse(source, part, &GRAMMAR, options);
+    let mut changes = Vec::new();
+    if let Some(module) = module.as_mut().filter(|_| options.other_versions.is_some()) {
+        changes = upgrade::upgrade(module, respelled, &mut damaged, &mut errors);
+    }
+    errors.iter_mut().for_each(|error| *error = explained(error.clone(), source, lost));
+    let mut remarks = Remarks::default();
+    if let Some(module) = module.as_ref().filter(|_| errors.is_empty()) {
+        // Within a string it can be read, but it is not what was written.
+        warnings.extend(lost.map(not_text));
+        let divisions = module.preorder(module.root).into_iter().filter_map(|op| tosa::zero_divisor(module.op(op)));
+        warnings.extend(divisions.map(|warning| warning.coded(Code::UndefinedBehavior)));
+        remarks.was_upgraded = !changes.is_empty();
+        remarks.messages.extend(changes.into_iter().map(|change| (Severity::Remark, change)));
+        remarks.messages.extend(warnings.into_iter().map(|warning| (Severity::Warning, warning)));
+    }
+    Unverified { module, damaged, errors, remarks }
+}
+
+/// Adds what the parser cannot know: that a byte was lost in decoding, or what TOSA has in the place of an op.
+fn explained(error: Reason, source: &str, lost: Option<Span>) -> Reason {
+    let Some(span) = error.span() else { return error };
+    match (lost, source.get(span.range())) {
+        (Some(lost), _) if (span.start..=span.end).contains(&lost.start) => not_text(lost),
+        (_, Some(name)) if error.code() == Some(Code::UnknownOp) => {
+            upgrade::advise_on_missing_op(error, name.trim_matches('"'))
+        }
         _ => error,
     }
+}
+
+fn not_text(span: Span) -> Reason {
+    reason!(Encoding, "this stands for a byte that is not UTF-8 text").at(span).help("save the file as UTF-8")
 }

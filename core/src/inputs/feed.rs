@@ -156,7 +156,11 @@ fn arguments(module: &Module, inputs: &Inputs) -> Result<Vec<Tensor>> {
             None => {
                 let (stream, shape) = (Stream::new(inputs.seed, &index.to_string()), shape?);
                 let most = limits::RUN_ELEMENTS;
-                ensure!(elements + affordable(&shape)? <= most, "the arguments pass the limit of {most} elements");
+                ensure!(
+                    elements + affordable(&shape)? <= most,
+                    Limit,
+                    "the arguments pass the limit of {most} elements"
+                );
                 seeded::tensor(stream, element, shape, role_of(module, argument), Purpose::Argument(inputs.values))?
             }
         };

@@ -48,7 +48,7 @@ pub fn affordable(shape: &[usize]) -> Result<usize> {
     let most = limits::RUN_ELEMENTS;
     match count.filter(|&count| count <= most) {
         Some(_) => Ok(shape.iter().product()),
-        None => Err(reason!("sizes {shape:?} pass the limit of {most} elements in memory at once")),
+        None => Err(reason!(Limit, "sizes {shape:?} pass the limit of {most} elements in memory at once")),
     }
 }
 

@@ -356,10 +356,9 @@ impl<'m> ValueView<'m> {
             Some(shape) => {
                 Ok(Ranked { id: self.id, ty: ty.clone(), shape: shape.to_vec(), element: ty.element().clone() })
             }
-            None if ty.shaped().is_some() => {
-                Err(reason!("{} is unranked", self.role())
-                    .help("run tosa-infer-shapes first, or write the type's sizes"))
-            }
+            None if ty.shaped().is_some() => Err(reason!(Unranked, "{} is unranked", self.role())
+                .run_first("tosa-infer-shapes")
+                .or_help("write the type's sizes")),
             None => Err(reason!("{} is not a tensor", self.role())),
         }
     }
@@ -369,8 +368,9 @@ impl<'m> ValueView<'m> {
         let ranked = self.ranked()?;
         match ranked.shape.iter().position(|&size| size == DYNAMIC) {
             None => Ok(ranked),
-            Some(axis) => Err(reason!("axis {axis} of {} has a dynamic size", self.role())
-                .help("run tosa-infer-shapes first, or write that size")),
+            Some(axis) => Err(reason!(DynamicSize, "axis {axis} of {} has a dynamic size", self.role())
+                .run_first("tosa-infer-shapes")
+                .or_help("write that size")),
         }
     }
 

@@ -111,7 +111,7 @@ impl Inference<'_> {
             self.repeated_ops += view.module.preorder(op).len();
             if self.repeated_ops > limits::CREATED_OPS {
                 let limit = limits::CREATED_OPS;
-                return Err(reason!("the sizes in this loop do not settle within the limit of {limit} steps")
+                return Err(reason!(Limit, "the sizes in this loop do not settle within the limit of {limit} steps")
                     .help("write ? for the sizes of its inputs that change from round to round")
                     .at(view.span()));
             }

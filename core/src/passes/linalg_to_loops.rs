@@ -38,8 +38,9 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     }
     left.retain(|&op| Structured::of(rw.view(op)).is_some() && has_tensors(rw.view(op)));
     let Some(&first) = left.first() else { return Ok(()) };
-    let remark = reason!("{} leaves {} on tensors: loops need buffers", PASS.name, counted(left.len(), "linalg op"))
-        .help(format!("run one-shot-bufferize before {}", PASS.name));
+    let remark =
+        reason!(PassOrder, "{} leaves {} on tensors: loops need buffers", PASS.name, counted(left.len(), "linalg op"))
+            .run_before("one-shot-bufferize", PASS.name);
     rw.concerning(first, |rw| {
         rw.tell(Severity::Remark, remark);
         Ok(())
@@ -49,7 +50,7 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
 fn ensure_room(op: OpView, loops: usize) -> Result {
     // The body is itself one level of nesting.
     let (depth, limit) = (op.ancestors().count() + loops + 1, limits::NESTING);
-    ensure!(depth < limit, "its {loops} loops would nest past the limit of {limit} levels");
+    ensure!(depth < limit, Limit, "its {loops} loops would nest past the limit of {limit} levels");
     Ok(())
 }
 

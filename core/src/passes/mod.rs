@@ -20,6 +20,7 @@ mod permutation;
 mod reconcile_casts;
 mod reduce_transposes;
 mod scf_to_cf;
+mod shape_advice;
 mod signless;
 mod signs;
 mod symbols;
@@ -32,11 +33,13 @@ mod tosa_to_tensor;
 mod validate;
 
 pub use pass::{OptionKind, Pass, PassOption, Scope};
+pub use shape_advice::{is_to_infer_shapes, with_shape_advice};
 
-use crate::diagnostic::{Result, reason};
+use crate::diagnostic::{Code, Errors, Result, reason};
 use crate::dialects::{self, tosa};
-use crate::ir::{DYNAMIC, Op, OpView, Traits, Type};
+use crate::ir::{Op, OpView, Traits};
 use crate::rewrite::{Legality, Rewriter, Rules, TypeConverter, convert};
+use shape_advice::inferred_types;
 
 pub static PASSES: &[&Pass] = &[
     &canonicalize::PASS,
@@ -83,7 +86,7 @@ pub fn remover(op: OpView) -> Option<&'static str> {
     }
 }
 
-/// Runs the conversion driver for `pass`, and words the error if an op is left that may not stay.
+/// Runs the conversion driver for `pass`, and words an error for each op that is left that may not stay.
 fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result {
     lower_converting(pass, rw, root, rules, &TypeConverter::KEEP, legality)
 }
@@ -97,30 +100,20 @@ fn lower_converting(
     converter: &'static TypeConverter,
     legality: &dyn Fn(OpView) -> Legality,
 ) -> Result {
-    convert(rw, root, rules, converter, legality).map_err(|stuck| {
+    let mut errors = Errors::default();
+    for stuck in convert(rw, root, rules, converter, legality).err().into_iter().flatten() {
         let op = rw.view(stuck.op);
         let reason = stuck.reason.unwrap_or_else(|| match remover(op) {
-            Some(other) => reason!("that is the job of {other}").help(format!("run {other} before {}", pass.name)),
+            Some(other) => reason!(PassOrder, "that is the job of {other}").run_before(other, pass.name),
             None => reason!("no pass lowers this op, and this one does not let it stay"),
         });
         let reason = inferred_types(op)
             .flatten()
             .fold(reason, |reason, ty| reason.note(format!("its operands give it the type {ty}")));
-        reason.after(&format!("'{}' cannot be lowered by {}: ", op.name(), pass.name)).at(op.span())
-    })
-}
-
-/// For each result, the type that the op's operands give it, if that contradicts its own or says more.
-pub fn inferred_types(op: OpView) -> impl Iterator<Item = Option<Type>> {
-    let shapes = dialects::row(op.kind()).and_then(|row| (row.infer?)(op).ok()).unwrap_or_default();
-    let unknowns =
-        |ty: &Type| ty.shape().map_or(usize::MAX, |shape| shape.iter().filter(|&&size| size == DYNAMIC).count());
-    shapes.into_iter().zip(op.result_types()).map(move |(shape, declared)| {
-        let inferred =
-            declared.with_shape(&shape.filter(|shape| shape.iter().all(|&size| size >= 0 || size == DYNAMIC))?);
-        (declared.is_tensor() && (unknowns(&inferred) < unknowns(declared) || !inferred.shape_agrees(declared)))
-            .then_some(inferred)
-    })
+        let error = reason.after(&format!("'{}' cannot be lowered by {}: ", op.name(), pass.name));
+        errors.push(error.at(op.span()).coded(Code::CannotLower));
+    }
+    rw.fail_with(errors)
 }
 
 /// As [`lower_converting`], where every op that has a rule must go, and no other is touched.

@@ -3,11 +3,12 @@
 use super::settings::Settings;
 use super::steps::Scheduled;
 use super::syntax::ANY;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Code, Errors, Reason, Result, Severity};
 use crate::dialects;
-use crate::dialects::{builtin, func};
+use crate::dialects::{builtin, func, tosa};
 use crate::ir::{Module, Op, OpView, Traits};
-use crate::passes::Scope;
+use crate::limits::ERRORS;
+use crate::passes::{self, Scope};
 use crate::rewrite::{Finished, LogDetail, Rewriter, Rules};
 
 /// The ops that the pass runs on.
@@ -48,27 +49,57 @@ impl Verify {
     }
 }
 
-/// After an error the module is half rewritten, and only the log and the messages are of use.
+/// An error in one function does not keep the pass from the others. After it the module is half rewritten, and only the log and the messages are of use.
 pub fn run_pass(
     module: Module,
     scheduled: &Scheduled,
     as_mlir_22: bool,
     verify: Verify,
     detail: LogDetail,
-) -> (Finished, Result) {
+) -> (Finished, Result<(), Vec<Reason>>) {
     let pass = scheduled.pass;
     let (roots, rules) = (anchors(&module, scheduled), Rules::new(pass.all_rules()));
     let mut rw = Rewriter::new(module, scheduled.settings.clone(), as_mlir_22, detail);
-    let outcome = roots.into_iter().try_for_each(|root| (pass.run)(&mut rw, root, &rules));
-    let (finished, outcome) = rw.finish(outcome);
-    let check = |()| {
-        dialects::verify(&finished.module).map_err(|reason| {
-            reason
-                .after(&format!("internal error: {} left invalid IR: ", pass.name))
-                .help("this is a bug in Stepdown; please report it")
-        })
-    };
+    let mut failures = 0;
+    for root in roots {
+        let Err(error) = (pass.run)(&mut rw, root, &rules) else { continue };
+        failures += 1;
+        let is_past_limit = failures > ERRORS || error.code() == Some(Code::Limit);
+        rw.tell(Severity::Error, error);
+        if is_past_limit {
+            break;
+        }
+    }
+    let (mut finished, is_intact) = rw.finish(Ok(()));
+    finished.messages.extend(is_intact.err().map(|error| (Severity::Error, error)));
+    let mut errors = Errors::default();
+    for (severity, message) in std::mem::take(&mut finished.messages) {
+        match severity {
+            // A pass that fails may leave its work half done, which is no fault of a rule.
+            Severity::Error if message.code() == Some(Code::Internal) && !errors.is_empty() => {}
+            Severity::Error => errors.push(message.coded(Code::Pass)),
+            _ => finished.messages.push((severity, message.coded(Code::Pass))),
+        }
+    }
     let is_due = verify == Verify::Always || (verify == Verify::IfChanged && finished.has_changed());
-    let outcome = if is_due { outcome.and_then(check) } else { outcome };
+    let outcome = match errors.is_empty() {
+        false => Err(with_shape_advice(errors.into_sorted(), &finished.module)),
+        true if is_due => dialects::verify(&finished.module).map_err(|reason| {
+            let error = reason.after(&format!("internal error: {} left invalid IR: ", pass.name));
+            vec![error.recoded(Code::Internal).help("this is a bug in Stepdown; please report it")]
+        }),
+        true => Ok(()),
+    };
     (finished, outcome)
+}
+
+/// For each error at which a TOSA op still stands.
+fn with_shape_advice(errors: Vec<Reason>, module: &Module) -> Vec<Reason> {
+    let ops = module.preorder(module.root).into_iter().map(|op| module.op(op));
+    let ops: Vec<_> = ops.filter(|&op| tosa::DIALECT.has(op) && op.operands().len() > 0).collect();
+    let advised = |error: Reason| match ops.iter().rfind(|op| Some(op.span()) == error.span()) {
+        Some(&op) => passes::with_shape_advice(error, op),
+        None => error,
+    };
+    errors.into_iter().map(advised).collect()
 }

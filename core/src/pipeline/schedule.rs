@@ -103,7 +103,12 @@ impl Scheduler {
     }
 
     fn add_pass(&mut self, name: &str, options: &str, path: &[&str], as_flag: bool) -> Result {
-        ensure!(self.steps.len() < limits::PASSES, "the pipeline has more than the limit of {} passes", limits::PASSES);
+        ensure!(
+            self.steps.len() < limits::PASSES,
+            Limit,
+            "the pipeline has more than the limit of {} passes",
+            limits::PASSES
+        );
         if name == NAMED_PIPELINE {
             ensure!(options.trim().is_empty(), "{NAMED_PIPELINE} has no options");
             let module = path.strip_suffix(&[FUNCTION]).unwrap_or(path);

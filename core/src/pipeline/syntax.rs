@@ -22,7 +22,12 @@ pub(super) fn parse(mut text: &str) -> Result<Vec<Element<'_>>> {
 }
 
 fn list<'t>(rest: &mut &'t str, depth: usize) -> Result<Vec<Element<'t>>> {
-    ensure!(depth <= limits::NESTING, "the pipeline is nested deeper than the limit of {} levels", limits::NESTING);
+    ensure!(
+        depth <= limits::NESTING,
+        Limit,
+        "the pipeline is nested deeper than the limit of {} levels",
+        limits::NESTING
+    );
     let mut elements = Vec::new();
     loop {
         *rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');

@@ -7,8 +7,8 @@
 use super::fold::{FOLD, Folding, MOST_IN_PLACE_FOLDS};
 use super::log::{Change, Reader};
 use super::{Rewriter, Rule, Rules, TypeConversion, TypeConverter};
-use crate::diagnostic::{Reason, Result, ensure, reason};
-use crate::ir::{Dominance, Op, OpView};
+use crate::diagnostic::{Code, Reason, Result, ensure, reason};
+use crate::ir::{Dominance, Op, OpView, Traits};
 use crate::limits;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -35,21 +35,22 @@ pub struct Stuck {
     pub reason: Option<Reason>,
 }
 
+/// Goes on past an op that is stuck, to name the others too.
 pub fn convert(
     rw: &mut Rewriter,
     root: Op,
     rules: &Rules,
     converter: &'static TypeConverter,
     legality: &dyn Fn(OpView) -> Legality,
-) -> Result<(), Stuck> {
+) -> Result<(), Vec<Stuck>> {
     let mut ops = Vec::new();
     in_dominance_order(rw.view(root), &mut ops);
     let mut driver = Driver::new(rules, converter, legality);
-    let logged = rw.log.position();
-    rw.read_by(Reader::ConversionDriver, |rw| {
-        ops.into_iter().try_for_each(|op| driver.legalize(rw, op, 0).map(|()| rw.log.trim(logged)))
-    })?;
-    driver.commit(rw).map_err(|reason| Stuck { op: root, reason: Some(reason) })
+    let left = rw.read_by(Reader::ConversionDriver, |rw| driver.legalize_all(rw, ops));
+    if !left.is_empty() {
+        return Err(left);
+    }
+    driver.commit(rw).map_err(|reason| vec![Stuck { op: root, reason: Some(reason) }])
 }
 
 /// Rewrites each op that has a rule, from the last to the first and from the inside out, and removes it at once.
@@ -101,13 +102,31 @@ impl<'a> Driver<'a> {
         is_erased || std::iter::once(op).chain(op.ancestors()).any(|outer| self.replaced.contains(&outer.id))
     }
 
+    fn legalize_all(&mut self, rw: &mut Rewriter, ops: Vec<Op>) -> Vec<Stuck> {
+        let (logged, mut left) = (rw.log.position(), Vec::<Stuck>::new());
+        for op in ops {
+            // A terminator goes or stays with the op around it.
+            let is_stuck = |owner: OpView| left.iter().any(|stuck| stuck.op == owner.id);
+            if rw.view(op).has(Traits::TERMINATOR) && rw.view(op).parent().is_some_and(is_stuck) {
+                continue;
+            }
+            left.extend(self.legalize(rw, op, 0).err());
+            let code = left.last().and_then(|stuck| stuck.reason.as_ref()?.code());
+            if matches!(code, Some(Code::Limit | Code::Internal)) || left.len() > limits::ERRORS {
+                break;
+            }
+            rw.log.trim(logged);
+        }
+        left
+    }
+
     fn legalize(&mut self, rw: &mut Rewriter, op: Op, depth: usize) -> Result<(), Stuck> {
         if (self.legality)(rw.view(op)) == Legality::Legal || self.is_replaced(rw.view(op)) {
             return Ok(());
         }
         let stuck = |reason| Stuck { op, reason: Some(reason) };
         if depth > limits::NESTING {
-            return Err(stuck(reason!("rewriting it goes on past the limit of {} levels", limits::NESTING)));
+            return Err(stuck(reason!(Limit, "rewriting it goes on past the limit of {} levels", limits::NESTING)));
         }
         let logged = rw.log.position();
         if let Err(reason) = self.rewrite(rw, op) {

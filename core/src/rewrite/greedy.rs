@@ -142,7 +142,12 @@ impl Driver<'_> {
     }
 
     fn check_limits(&self, rewrites: usize) -> Result {
-        ensure!(rewrites <= limits::REWRITES, "the pass goes on past the limit of {} rewrites", limits::REWRITES);
+        ensure!(
+            rewrites <= limits::REWRITES,
+            Limit,
+            "the pass goes on past the limit of {} rewrites",
+            limits::REWRITES
+        );
         self.rw.check_growth()
     }
 

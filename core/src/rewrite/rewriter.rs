@@ -6,7 +6,7 @@
 
 use super::log::{Change, Event, Log, LogDetail, Reader};
 use super::{Apply, Rule, Settings};
-use crate::diagnostic::{Reason, Result, Severity, ensure, reason};
+use crate::diagnostic::{Errors, Reason, Result, Severity, ensure, reason};
 use crate::ir::{
     Attr, Attrs, Block, Def, Loc, Module, Op, OpView, Pool, Region, Type, Use, Value, ValueMap, ValueView,
 };
@@ -103,6 +103,14 @@ impl Rewriter {
         self.messages.told.push((severity, message.at(self.view(self.log.cause.1).span())));
     }
 
+    /// Ends a pass that may have found several errors. It returns the last, and has told of the others before.
+    pub fn fail_with(&mut self, errors: Errors) -> Result {
+        let mut errors = errors.into_found();
+        let last = errors.pop();
+        errors.into_iter().for_each(|error| self.tell(Severity::Error, error));
+        last.map_or(Ok(()), Err)
+    }
+
     /// Does `work` on `op` in the name of `rule`, inserting before the op. If it fails, the ops it made are taken back.
     pub fn working_on<T>(
         &mut self,
@@ -161,9 +169,13 @@ impl Rewriter {
     pub(super) fn ensure_intact(&self) -> Result {
         let Some((rule, op)) = self.log.unfinished else { return Ok(()) };
         let (rule, op) = (rule.name, self.view(op));
-        Err(reason!("internal error: the rule {rule} changed the IR around '{}', and then declined", op.name())
-            .help("this is a bug in Stepdown; please report it")
-            .at(op.span()))
+        Err(reason!(
+            Internal,
+            "internal error: the rule {rule} changed the IR around '{}', and then declined",
+            op.name()
+        )
+        .help("this is a bug in Stepdown; please report it")
+        .at(op.span()))
     }
 
     /// Does `drive` with that reader of the log.
@@ -178,7 +190,12 @@ impl Rewriter {
     /// Refuses to go on once the pass has created too many ops.
     pub fn check_growth(&self) -> Result {
         let created = self.module.ops_created() - self.log.first_new_op;
-        ensure!(created <= limits::CREATED_OPS, "the pass creates more than the limit of {} ops", limits::CREATED_OPS);
+        ensure!(
+            created <= limits::CREATED_OPS,
+            Limit,
+            "the pass creates more than the limit of {} ops",
+            limits::CREATED_OPS
+        );
         Ok(())
     }
 

@@ -24,11 +24,11 @@ const GREEDY: Driver = |rw, root, rules| rewrite_greedily(rw, root, rules, Greed
 const WIDENING: Driver = |rw, root, rules| {
     const TO_I64: TypeConverter = TypeConverter::new(|ty| (*ty == Type::I32).then_some(Type::I64));
     let legality = |op: OpView| if TO_I64.changes_op(op) { Legality::Tolerated } else { Legality::Legal };
-    convert(rw, root, rules, &TO_I64, &legality).map_err(|stuck| stuck.reason.unwrap())
+    convert(rw, root, rules, &TO_I64, &legality).map_err(|mut left| left.remove(0).reason.unwrap())
 };
 
 fn run(driver: Driver, rule: &'static Rule) -> Result<Module> {
-    let module = parse(SOURCE, 0..SOURCE.len(), &GRAMMAR, ParseOptions::default()).unwrap().module;
+    let module = parse(SOURCE, 0..SOURCE.len(), &GRAMMAR, ParseOptions::default()).module.unwrap();
     let root = module.root;
     let mut rw = Rewriter::new(module, Settings::default(), false, LogDetail::Least);
     let outcome = driver(&mut rw, root, &Rules::new([rule]));

@@ -28,8 +28,8 @@ pub fn stages_of(source: Rc<Source>, dumps: Vec<Dump>, settings: &Settings) -> S
         stage.messages = remarks.messages;
         stage.content = match module {
             Ok(module) => Content::Module(Rc::new(module)),
-            Err(error) => {
-                stage.messages.push((Severity::Warning, error));
+            Err(errors) => {
+                stage.messages.extend(errors.into_iter().take(1).map(|first| (Severity::Warning, first)));
                 Content::Text(range)
             }
         };

@@ -5,13 +5,14 @@
 
 use super::list::{Part, Stages};
 use super::stage::{Content, Stage, Status};
-use crate::diagnostic::{Reason, Result, Severity, reason};
+use crate::diagnostic::{Advice, Code, Reason, Result, Severity, reason};
 use crate::dialects;
 use crate::import::module::read_valid;
 use crate::import::source::Source;
 use crate::ir::Module;
 use crate::limits::KEPT_OPS;
-use crate::pipeline::{self, Pipeline, Scheduled, Verify};
+use crate::passes::is_to_infer_shapes;
+use crate::pipeline::{self, Pipeline, Scheduled, Step, Verify};
 use crate::rewrite::LogDetail;
 use std::ops::Range;
 use std::rc::Rc;
@@ -49,9 +50,14 @@ impl Run {
         Self::of_parts(source, parts, pipeline, keep)
     }
 
-    /// Starts from a module whose spans point into the source, but which no stretch of it spells.
+    /// Starts from a module whose spans point into the source, but which no stretch of it spells. If it is invalid,
+    /// only its first error is told.
     pub fn of_module(source: Rc<Source>, module: Module, pipeline: Rc<Pipeline>, keep: Keep) -> Self {
-        let stages = first_stages(&pipeline, dialects::verify(&module).map(|()| module), Vec::new());
+        let stages = first_stages(
+            &pipeline,
+            dialects::verify(&module).map(|()| module).map_err(|first| vec![first]),
+            Vec::new(),
+        );
         Self::of_parts(source, vec![Part { range: 0..0, was_upgraded: false, stages }], pipeline, keep)
     }
 
@@ -109,10 +115,11 @@ impl Run {
                     }
                     Pass { scheduled, as_mlir_22, verify, keep: *keep }.run(module, stage, kept)
                 }
-                None => pipeline.dead_end().map_or(Ok(()), Err),
+                None => pipeline.dead_end().map_or(Ok(()), |error| Err(vec![error.coded(Code::Pipeline)])),
             };
-            if let Err(error) = outcome {
-                fail(stage, later, error);
+            if let Err(errors) = outcome {
+                let earlier = &pipeline.steps[..*latest];
+                fail(stage, later, errors.into_iter().map(|error| without_spent_advice(error, earlier)).collect());
             }
         }
         *latest += usize::from(has_run);
@@ -121,19 +128,31 @@ impl Run {
 }
 
 /// The input, and a pending stage for each step.
-fn first_stages(pipeline: &Pipeline, module: Result<Module>, messages: Vec<(Severity, Reason)>) -> Vec<Stage> {
+fn first_stages(
+    pipeline: &Pipeline,
+    module: Result<Module, Vec<Reason>>,
+    messages: Vec<(Severity, Reason)>,
+) -> Vec<Stage> {
     let pending = pipeline.steps.iter().map(|step| step.written()).map(|it| Stage::pending(it.name, it.options));
     let (mut input, mut later) = (Stage::pending("input".to_owned(), String::new()), Vec::from_iter(pending));
     (input.status, input.messages) = (Status::Unchanged, messages);
     match module {
         Ok(module) => input.content = Content::Module(Rc::new(module)),
-        Err(error) => fail(&mut input, &mut later, error),
+        Err(errors) => fail(&mut input, &mut later, errors),
     }
     std::iter::once(input).chain(later).collect()
 }
 
-fn fail(stage: &mut Stage, later: &mut [Stage], error: Reason) {
-    stage.messages.push((Severity::Error, error));
+/// Shape inference finds all that it can the first time. Another pass may have more to do after those that followed it.
+fn without_spent_advice(error: Reason, earlier: &[Step]) -> Reason {
+    error.without_advice(|advice| {
+        let candidates = if is_to_infer_shapes(advice) { earlier } else { &earlier[earlier.len().saturating_sub(1)..] };
+        matches!(advice, Advice::RunFirst { pass, .. } if candidates.iter().any(|step| step.name() == pass))
+    })
+}
+
+fn fail(stage: &mut Stage, later: &mut [Stage], errors: Vec<Reason>) {
+    stage.messages.extend(errors.into_iter().map(|error| (Severity::Error, error)));
     stage.status = Status::Failed;
     later.iter_mut().for_each(|stage| stage.status = Status::NotRun);
 }
@@ -148,7 +167,7 @@ struct Pass<'p> {
 
 impl Pass<'_> {
     /// Fills in `stage`. A pass that fails still leaves its log and its messages there.
-    fn run(&self, before: Rc<Module>, stage: &mut Stage, kept: &mut usize) -> Result {
+    fn run(&self, before: Rc<Module>, stage: &mut Stage, kept: &mut usize) -> Result<(), Vec<Reason>> {
         let keeps_all = self.keep == Keep::EveryStage;
         let unchanged = keeps_all.then(|| Rc::clone(&before));
         let detail = if keeps_all { LogDetail::Everything } else { LogDetail::Least };
@@ -161,7 +180,7 @@ impl Pass<'_> {
             stage.log = Some(finished.log);
         }
         outcome?;
-        ensure_room(*kept, &finished.module)?;
+        ensure_room(*kept, &finished.module).map_err(|error| vec![error])?;
         stage.status = if has_changed { Status::Changed } else { Status::Unchanged };
         stage.content = Content::Module(unchanged.filter(|_| !has_changed).unwrap_or_else(|| Rc::new(finished.module)));
         Ok(())
@@ -172,7 +191,7 @@ fn ensure_room(kept: usize, module: &Module) -> Result {
     if kept <= KEPT_OPS {
         return Ok(());
     }
-    Err(reason!("the stages so far hold more than the limit of {KEPT_OPS} ops and changes")
+    Err(reason!(Limit, "the stages so far hold more than the limit of {KEPT_OPS} ops and changes")
         .at(module.op(module.root).span())
         .help("continue from an earlier stage, or use stepdown-opt, which keeps them only for --run and --check"))
 }

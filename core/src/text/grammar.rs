@@ -76,7 +76,7 @@ impl Grammar {
         }
     }
 
-    pub fn op_names(&self) -> impl Iterator<Item = &'static str> {
+    pub fn op_names(&self) -> impl Iterator<Item = &'static str> + Clone {
         self.entries.iter().map(|entry| entry.spec.name())
     }
 

@@ -308,6 +308,7 @@ impl<'s> Parser<'s> {
     pub fn resolve_into(&mut self, op: &mut NewOp, operands: &[Operand<'s>], types: &[Type]) -> Result {
         ensure!(
             operands.len() == types.len(),
+            Arity,
             "'{}' is written with {} but {}",
             op.kind.name(),
             counted(operands.len(), "operand"),

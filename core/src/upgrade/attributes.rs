@@ -1,7 +1,7 @@
 //! Attributes that have another name or another type now.
 
-use super::site::{ensure_fits, range_of};
-use super::{Site, Step, step};
+use super::site::{Site, ensure_fits, range_of};
+use super::step::{Step, step};
 use crate::diagnostic::Result;
 use crate::dialects::tosa;
 use crate::dialects::tosa::{attributes::ROUNDING_MODES, stored};
@@ -51,11 +51,13 @@ fn narrow_axis(site: &mut Site) -> Result<bool> {
 
 fn string_modes(site: &mut Site) -> Result<bool> {
     let mut changed = false;
+    site.may_pass_mlir_22 = true;
     for attribute in site.op().kind().spec().map_or(&[][..], |spec| spec.attributes) {
         if let AttrRule::Enum(def) = attribute.rule
             && let Some(case) = site.attr(attribute.name).and_then(|word| def.value_of(word.as_str()?))
         {
             site.set(attribute.name, Attr::Enum(def, case));
+            site.may_pass_mlir_22 &= attribute.name == "nan_mode";
             changed = true;
         }
     }

@@ -1,49 +1,21 @@
 //! Ops that have another name now, or another place, or are gone.
 
+use super::former::{
+    DIV, FULLY_CONNECTED, INT_DIV, MAXF, MINF, REDUCE_PROD, TO_MEMREF, VARIABLE_DOT_READ, VARIABLE_DOT_WRITE, read_as,
+};
 use super::ranks::with_unit_axes;
-use super::{Site, Step, step};
+use super::site::Site;
+use super::step::{Step, step};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::{arith, bufferization, func, tensor, tosa};
+use crate::dialects::{func, tensor, tosa};
 use crate::ir::{Attr, DYNAMIC, Dense, Opcode, Traits, Type, ValueView};
-
-// The former ops have no rows, so they are told by their names.
-const DIV: Opcode = Opcode::named("tosa.div");
-const INT_DIV: Opcode = Opcode::named("tosa.int_div");
-const REDUCE_PROD: Opcode = Opcode::named("tosa.reduce_prod");
-const VARIABLE_DOT_READ: Opcode = Opcode::named("tosa.variable.read");
-const VARIABLE_DOT_WRITE: Opcode = Opcode::named("tosa.variable.write");
-const FULLY_CONNECTED: Opcode = Opcode::named("tosa.fully_connected");
-const MAXF: Opcode = Opcode::named("arith.maxf");
-const MINF: Opcode = Opcode::named("arith.minf");
-const TO_MEMREF: Opcode = Opcode::named("bufferization.to_memref");
-
-/// Each former op, and the present one that takes its place and shares its syntax.
-const SUCCESSORS: &[(Opcode, Opcode)] = &[
-    (DIV, tosa::INTDIV),
-    (INT_DIV, tosa::INTDIV),
-    (REDUCE_PROD, tosa::REDUCE_PRODUCT),
-    (VARIABLE_DOT_READ, tosa::VARIABLE_READ),
-    (VARIABLE_DOT_WRITE, tosa::VARIABLE_WRITE),
-    (FULLY_CONNECTED, tosa::CONV2D),
-    (MAXF, arith::MAXIMUMF),
-    (MINF, arith::MINIMUMF),
-    (TO_MEMREF, bufferization::TO_BUFFER),
-];
-
-pub fn read_as(former: &str) -> Option<Opcode> {
-    SUCCESSORS.iter().find(|(known, _)| known.name() == former).map(|(_, successor)| *successor)
-}
-
-pub fn had_op(name: &str) -> bool {
-    read_as(name).is_some()
-}
 
 const fn renaming(name: &'static str, versions: &'static str, ops: &'static [Opcode], change: &'static str) -> Step {
     Step { name, versions, ops, change, apply: rename }
 }
 
 pub const STEPS: &[Step] = &[
-    renaming("div", "16 to 18", &[DIV], "tosa.div becomes tosa.intdiv"),
+    step!(div, "16 to 18", &[DIV], "tosa.div becomes tosa.intdiv"),
     renaming("int_div", "19 and 20", &[INT_DIV], "tosa.int_div becomes tosa.intdiv"),
     renaming("reduce_prod", "16 to 20", &[REDUCE_PROD], "tosa.reduce_prod becomes tosa.reduce_product"),
     renaming(
@@ -76,6 +48,12 @@ pub const STEPS: &[Step] = &[
 
 fn rename(site: &mut Site) -> Result<bool> {
     Ok(read_as(site.op().name()).map(|name| site.rename(name)).is_some())
+}
+
+fn div(site: &mut Site) -> Result<bool> {
+    let element = site.op().operand(0).element();
+    ensure!(!element.is_float(), UnknownOp, "it only ever divided integers, and TOSA has no op that divides {element}");
+    rename(site)
 }
 
 fn matrix_sizes(matrix: ValueView, name: &str) -> Result<[i64; 2]> {

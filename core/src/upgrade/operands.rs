@@ -1,7 +1,7 @@
 //! Attributes that have become operands, and operands that have become attributes or shapes.
 
-use super::site::ensure_fits;
-use super::{Site, Step, step};
+use super::site::{Site, ensure_fits};
+use super::step::{Step, step};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::{tensor, tosa};
 use crate::ir::{Attr, Opcode, Type, ValueView};

@@ -1,6 +1,7 @@
 //! The older forms of the ops that TOSA is lowered to.
 
-use super::{Site, Step, step};
+use super::site::Site;
+use super::step::{Step, step};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::shaped::reassociation;
 use crate::dialects::{arith, linalg, memref, tensor};

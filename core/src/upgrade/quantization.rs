@@ -1,7 +1,7 @@
 //! Zero points and scales, which used to be attributes.
 
-use super::site::ensure_fits;
-use super::{Site, Step, step};
+use super::site::{Site, ensure_fits};
+use super::step::{Step, step};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::tosa;
 use crate::dialects::tosa::{attributes::ZeroPoints, stored};
@@ -49,8 +49,11 @@ pub const STEPS: &[Step] = &[
 /// Takes a zero point from `quantization_info`, or from the attribute of its own that briefly replaced that.
 fn take_zero_point(site: &mut Site, name: &str) -> Result<i64> {
     if let Some(info) = site.attr("quantization_info") {
-        let entry = info.data::<ZeroPoints>().and_then(|entries| entries.iter().find(|(known, _)| *known == name));
-        return entry.map(|&(_, value)| value).ok_or_else(|| reason!("its quantization_info {info} gives no {name}"));
+        let entry = match info {
+            Attr::Dict(entries) => entries.get(name).and_then(Attr::as_i64),
+            _ => info.data::<ZeroPoints>().and_then(|all| Some(all.iter().find(|(known, _)| *known == name)?.1)),
+        };
+        return entry.ok_or_else(|| reason!("its quantization_info {info} gives no {name}"));
     }
     let own = site.take(name).or_else(|| (name == "input_zp").then(|| site.take("input1_zp"))?);
     own.map_or(Ok(0), |own| own.as_i64().ok_or_else(|| reason!("its {name} is {own}, but must be an integer")))

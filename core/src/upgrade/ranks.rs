@@ -1,6 +1,7 @@
 //! Operands whose rank is no longer allowed.
 
-use super::{Site, Step, step};
+use super::site::Site;
+use super::step::{Step, step};
 use crate::diagnostic::Result;
 use crate::dialects::shaped::reassociation;
 use crate::dialects::{tensor, tosa};

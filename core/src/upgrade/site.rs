@@ -1,5 +1,6 @@
 //! The op that is being upgraded, and the edits that steps make on it and beside it.
 
+use super::former::had_op;
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::{arith, kind, memref, tensor, tosa};
 use crate::ir::{Attr, Attrs, DYNAMIC, Dense, Module, NewOp, Op, OpView, Opcode, PROPERTIES, Type, Value};
@@ -13,6 +14,8 @@ pub struct Site<'m> {
     pub is_respelled: bool,
     /// Whether an earlier round found an older form in the module. What looks the same in every version waits for that.
     pub seems_old: bool,
+    /// Set by a step whose old form MLIR 22 may take without an error, since it drops what it does not know.
+    pub may_pass_mlir_22: bool,
     /// What the op had in `<{...}>` beyond what its row declares.
     properties: Attrs,
     /// New ops go before this one, or else at the end of the op's block.
@@ -21,9 +24,10 @@ pub struct Site<'m> {
 
 impl<'m> Site<'m> {
     pub fn open(module: &'m mut Module, id: Op, is_respelled: bool, seems_old: bool) -> Self {
-        let mut site = Self { module, id, is_respelled, seems_old, properties: Attrs::default(), before: Some(id) };
+        let (properties, before) = (Attrs::default(), Some(id));
+        let mut site = Self { module, id, is_respelled, seems_old, may_pass_mlir_22: false, properties, before };
         if let Some(Attr::Dict(properties)) = site.op().attr(PROPERTIES).cloned()
-            && (site.op().kind().spec().is_some() || super::names::had_op(site.op().name()))
+            && (site.op().kind().spec().is_some() || had_op(site.op().name()))
         {
             site.take(PROPERTIES);
             site.properties = properties;
@@ -50,6 +54,15 @@ impl<'m> Site<'m> {
 
     pub fn attr(&self, name: &str) -> Option<&Attr> {
         self.properties.get(name).or_else(|| self.op().attr(name))
+    }
+
+    pub fn is_property(&self, name: &str) -> bool {
+        self.properties.get(name).is_some()
+    }
+
+    /// How many operands and how many attributes the op has.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.op().operands().len(), self.op().attrs().iter().count() + self.properties.iter().count())
     }
 
     pub fn ints(&self, name: &str) -> Option<Vec<i64>> {
@@ -117,7 +130,7 @@ impl<'m> Site<'m> {
     pub fn build(&mut self, opcode: Opcode, operands: &[Value], attrs: &[(&'static str, Attr)], ty: Type) -> Value {
         let mut new = NewOp::new(kind(opcode), self.op().loc().clone());
         (new.operands, new.results) = (operands.to_vec(), vec![ty]);
-        attrs.iter().for_each(|(opcode, attr)| new.attrs.set(*opcode, attr.clone()));
+        attrs.iter().for_each(|(name, attr)| new.attrs.set(*name, attr.clone()));
         let op = self.module.create_op(new);
         if let Some(block) = self.op().block() {
             self.module.insert(op, block, self.before);
@@ -139,7 +152,7 @@ impl<'m> Site<'m> {
     /// A `tosa.const_shape`, in which a dynamic size is written -1.
     pub fn shape(&mut self, entries: &[i64]) -> Result<Value> {
         let (count, limit) = (entries.len(), limits::SHAPE_ENTRIES);
-        ensure!(count <= limit, "a !tosa.shape of {count} entries is past the limit of {limit}");
+        ensure!(count <= limit, Limit, "a !tosa.shape of {count} entries is past the limit of {limit}");
         let written: Vec<_> = entries.iter().map(|&entry| if entry == DYNAMIC { -1 } else { entry }).collect();
         let values = Dense::from_i64s(Type::tensor(&[count as i64], &Type::Index), &written);
         Ok(self.build(tosa::CONST_SHAPE, &[], &[("values", values.into())], tosa::shape_type(count)))

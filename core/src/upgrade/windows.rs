@@ -1,6 +1,7 @@
 //! Convolutions and pooling.
 
-use super::{Site, Step, step};
+use super::site::Site;
+use super::step::{Step, step};
 use crate::diagnostic::{Result, counted, ensure, reason};
 use crate::dialects::tosa;
 use crate::dialects::tosa::stored;

@@ -1,7 +1,7 @@
 //! What there is to say about each stage, as plain data that is free of IR. The parts of a split input share one report.
 
 use super::left_over::left_over;
-use crate::diagnostic::{Diagnostic, Fix, Lines, Reason, Severity, counted};
+use crate::diagnostic::{Diagnostic, Lines, Reason, Severity, counted};
 use crate::stages::{Stage, Stages};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -19,8 +19,6 @@ pub struct Report {
     pub stages: Vec<StageReport>,
     /// Whether the input was written for another version of TOSA. Its remarks then say what was changed.
     pub upgraded: bool,
-    /// Ways to remove the error, once they have been looked for.
-    pub fixes: Vec<Fix>,
     /// The TOSA ops that are left once the last pass has run.
     pub left_over: Vec<LeftOver>,
 }
@@ -43,7 +41,7 @@ impl Report {
     }
 }
 
-/// It knows nothing of the pipeline's text, nor of fixes.
+/// It knows nothing of the pipeline's text.
 pub(crate) fn report(stages: &Stages) -> Report {
     let lines = stages.lines();
     let of_all_parts = |stage: usize| stages.parts.iter().filter_map(move |part| part.stages.get(stage));

@@ -168,7 +168,7 @@ impl App {
             EditorEffect::ReplaceAllByFile { pipeline } => {
                 editor.replace_all(attachment.text.as_ref().unwrap_throw(), &pipeline);
             }
-            EditorEffect::Replace(places, text) => editor.replace(&places, &text),
+            EditorEffect::Replace(changes) => editor.replace(&changes),
             EditorEffect::RecordPipeline(pipeline) => editor.record_pipeline(&pipeline),
             EditorEffect::Undo => editor.undo(),
             EditorEffect::Underline(stages) => editor.mark(stages.iter().flat_map(|stages| stages.diagnostics())),

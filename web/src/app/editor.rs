@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use js_sys::{JsString, Promise};
 use serde::{Deserialize, Serialize};
+use stepdown_core::engine::fix::Change;
 use stepdown_core::engine::limits;
 use stepdown_core::engine::outline::Field;
 use stepdown_core::engine::pasted::Pasted;
@@ -49,7 +50,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn mark(this: &CodeMirror, marks: JsValue);
     #[wasm_bindgen(method)]
-    fn replace(this: &CodeMirror, places: JsValue, text: &str);
+    fn replace(this: &CodeMirror, changes: JsValue);
     #[wasm_bindgen(method, js_name = replaceAll)]
     fn replace_all(this: &CodeMirror, module: &JsString, pipeline: JsValue);
     #[wasm_bindgen(method, js_name = recordPipeline)]
@@ -165,20 +166,21 @@ impl Editor {
 
     /// Underlines these diagnostics, and no others.
     pub fn mark<'a>(&self, diagnostics: impl Iterator<Item = &'a Diagnostic>) {
-        let marks = diagnostics.filter_map(|diagnostic| {
+        let marks = diagnostics.flat_map(|diagnostic| {
             let severity = match diagnostic.severity {
                 Severity::Error => "error",
                 Severity::Warning => "warning",
                 _ => "info",
             };
-            Some(Mark { place: diagnostic.place.as_ref()?, severity, message: &diagnostic.message })
+            let places = diagnostic.place.iter().chain(&diagnostic.repeats);
+            places.map(move |place| Mark { place, severity, message: &diagnostic.message })
         });
         self.code_mirror.mark(to_js(&marks.collect::<Vec<_>>()));
     }
 
-    /// Writes `text` at each place, as one step that can be undone.
-    pub fn replace(&self, places: &[Place], text: &str) {
-        self.code_mirror.replace(to_js(&places), text);
+    /// Makes these changes, as one step that can be undone.
+    pub fn replace(&self, changes: &[Change]) {
+        self.code_mirror.replace(to_js(&changes));
     }
 
     /// Replaces the whole text, as one step that can be undone. `pipeline` is what it was and what it has become.

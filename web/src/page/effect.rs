@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use stepdown_core::Place;
+use stepdown_core::engine::fix;
 use stepdown_core::engine::outline::Field;
 use stepdown_core::engine::trace::{Pick, Target, Trace};
 
@@ -75,7 +76,7 @@ pub enum EditorEffect {
     ReplaceAllByFile {
         pipeline: [Field; 2],
     },
-    Replace(Vec<Place>, String),
+    Replace(Vec<fix::Change>),
     RecordPipeline([Field; 2]),
     Undo,
     /// Underlines the diagnostics of these stages, and no others.

@@ -290,9 +290,9 @@ impl<S: Storage> Page<S> {
         match fix {
             // The fix was found for a text that has changed since.
             _ if self.run.is_running() => {}
-            Edit::Source(places, text) => {
+            Edit::Source(changes) => {
                 self.document.keep(Change::Fix);
-                effects.push(EditorEffect::Replace(places, text));
+                effects.push(EditorEffect::Replace(changes));
                 self.notices.show(Notice::changed("Applied the fix to the module."), effects);
             }
             Edit::Pipeline(text) => {

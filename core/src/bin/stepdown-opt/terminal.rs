@@ -27,6 +27,8 @@ pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {
         }
         None => vec![format!("stepdown-opt: {severity}: {message}")],
     };
+    let labels = diagnostic.labels.iter().map(|label| (&label.text, label.place));
+    lines.extend(labels.map(|(text, place)| format!("note: line {}:{} has {text}", place.line, place.column)));
     lines.extend(diagnostic.notes.iter().map(|note| format!("note: {note}")));
     lines.extend(diagnostic.help.iter().map(|help| format!("help: {help}")));
     // The user's text must not reach the terminal as control codes.

@@ -2,7 +2,7 @@
 
 use super::elements::{ensure_element_kept, ensure_same_element, ensure_same_storage, ensure_zero_point, stored};
 use super::sizes::{common_rank, ensure_result_shape, ensure_same_shape, with_fix};
-use crate::diagnostic::{Result, ensure, reason, refuse};
+use crate::diagnostic::{Advice, Result, ensure, reason, refuse};
 use crate::dialects::row::Inferred;
 use crate::ir::{Attr, DYNAMIC, OpView, ValueView};
 
@@ -19,10 +19,13 @@ fn broadcast(op: OpView) -> Result<Option<Vec<i64>>> {
         let mut large = sizes.clone().filter(|&(_, size)| size > 1);
         let Some((first, size)) = large.next() else { return Ok(sizes.map(|(_, size)| size).min().unwrap_or(DYNAMIC)) };
         match large.find(|&(_, other)| other != size) {
-            Some((other, differing)) => {
-                Err(reason!("axis {axis} has size {size} in {}, but {differing} in {}", first.role(), other.role())
-                    .note("sizes broadcast only if they are equal, or one of them is 1"))
-            }
+            Some((other, differing)) => Err(reason!(
+                Shape,
+                "axis {axis} has size {size} in {}, but {differing} in {}",
+                first.role(),
+                other.role()
+            )
+            .note("sizes broadcast only if they are equal, or one of them is 1")),
             None => Ok(size),
         }
     };
@@ -54,7 +57,8 @@ pub fn verify_unary(op: OpView) -> Result {
 
 pub fn verify_binary(op: OpView) -> Result {
     verify_shapes(op)?;
-    ensure_same_element(op.operands().chain(op.results()))
+    ensure_same_element(op.operands()).map_err(|reason| reason.help("convert one of them with tosa.cast"))?;
+    ensure_same_element([op.operand(0), op.result(0)])
 }
 
 pub fn verify_comparison(op: OpView) -> Result {
@@ -98,17 +102,23 @@ pub fn verify_clamp(op: OpView) -> Result {
     let element = stored(op.operand(0));
     let (min, max) = (op.read("min_val", Some)?, op.read("max_val", Some)?);
     for (name, bound) in [("min_val", min), ("max_val", max)] {
-        ensure!(
-            bound.ty().as_ref() == Some(&element),
-            "its {name} is {bound}, but must have its input's type {element}"
-        );
-        ensure!(!bound.as_float().is_some_and(|bound| bound.value().is_nan()), "its {name} cannot be NaN");
+        if bound.ty().as_ref() != Some(&element) {
+            let mistyped = reason!(Attribute, "its {name} is {bound}, but must have its input's type {element}");
+            let number = bound.as_float().map(|bound| bound.value()).or(bound.as_int().map(|bound| bound as f64));
+            let retyped = number.map(|number| (number, Attr::number(number, &element)));
+            let is_exact = |(number, bound): &(f64, Attr)| bound.as_int().is_none_or(|whole| whole as f64 == *number);
+            return Err(match retyped.filter(is_exact) {
+                Some((_, bound)) => mistyped.advise(Advice::SetAttribute { name, value: bound.to_string() }),
+                None => mistyped,
+            });
+        }
+        ensure!(!bound.as_float().is_some_and(|bound| bound.value().is_nan()), Attribute, "its {name} cannot be NaN");
     }
     let is_ordered = match (min, max) {
         (Attr::Float(min), Attr::Float(max)) => min.value() <= max.value(),
         _ => min.as_int() <= max.as_int(),
     };
-    ensure!(is_ordered, "its min_val {min} is above its max_val {max}");
+    ensure!(is_ordered, Attribute, "its min_val {min} is above its max_val {max}");
     Ok(())
 }
 

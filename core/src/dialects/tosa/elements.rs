@@ -31,6 +31,7 @@ fn ensure_equal(a: ValueView, b: ValueView, view: fn(ValueView) -> Type) -> Resu
     let (ours, theirs) = (view(a), view(b));
     ensure!(
         ours == theirs,
+        ElementType,
         "{} holds {ours} and {} holds {theirs}, but they must hold the same type",
         a.role(),
         b.role()
@@ -84,6 +85,7 @@ pub fn ensure_accumulator(op: OpView, allowed: &[Type]) -> Result {
     let input = stored(op.operand(0));
     ensure!(
         allowed.is_empty() || allowed.contains(written),
+        Attribute,
         "its acc_type is {written}, but must be {} for an input of {input}",
         names()
     );

@@ -109,11 +109,12 @@ pub fn verify_reshape(op: OpView) -> Result {
 
     let Some(count) = input.shape().and_then(element_count) else { return Ok(()) };
     if let Some(written) = element_count(written).filter(|&written| written != count) {
-        return Err(reason!("its input1 {input} has {count} elements, but its result {result} has {written}"));
+        return Err(reason!(Shape, "its input1 {input} has {count} elements, but its result {result} has {written}"));
     }
     let (stated, is_whole) = (stated_count(&entries), entries.iter().all(|&entry| entry > 0));
     ensure!(
         if is_whole { stated == count.into() } else { stated <= count.into() },
+        Shape,
         "its input1 {input} has {count} elements, but its shape {entries:?} needs {}{stated}",
         if is_whole { "" } else { "at least " }
     );
@@ -184,6 +185,7 @@ pub fn verify_transpose(op: OpView) -> Result {
     sorted.sort_unstable();
     ensure!(
         sorted.into_iter().eq(0..rank as i64),
+        Attribute,
         "its perms are {perms:?}, but must name each axis from 0 to {} once",
         rank.saturating_sub(1)
     );

@@ -79,7 +79,7 @@ mod tests {
         let mut inferred = 0;
         for source in include_str!("../../../fixtures/operators.mlir").split("// -----") {
             let options = ParseOptions::default();
-            let module = parse(source, 0..source.len(), &GRAMMAR, options).unwrap().module;
+            let module = parse(source, 0..source.len(), &GRAMMAR, options).module.unwrap();
             for op in module.op(module.root).children().flat_map(|function| function.children()) {
                 let Some(infer) = row(op.kind()).and_then(|row| row.infer) else { continue };
                 let written: Vec<_> = op.results().map(super::sizes::shape_of).collect();

@@ -1,6 +1,6 @@
 //! Arithmetic on sizes that may be dynamic, and the checks on shapes that several families share.
 
-use crate::diagnostic::{Reason, Result, counted, ensure, reason, refuse};
+use crate::diagnostic::{Advice, Reason, Result, counted, ensure, reason, refuse};
 use crate::dialects::row::Inferred;
 use crate::ir::{DYNAMIC, OpView, ValueView};
 
@@ -12,7 +12,10 @@ pub fn known(size: i64) -> Option<i128> {
 /// The way back from [`known`].
 pub fn to_size(size: Option<i128>) -> Result<i64> {
     let Some(size) = size else { return Ok(DYNAMIC) };
-    i64::try_from(size).ok().filter(|&size| size >= 0).ok_or_else(|| reason!("its result would have a size of {size}"))
+    i64::try_from(size)
+        .ok()
+        .filter(|&size| size >= 0)
+        .ok_or_else(|| reason!(Shape, "its result would have a size of {size}"))
 }
 
 /// The size of an axis; dynamic if the value is unranked or lacks that axis.
@@ -45,7 +48,7 @@ pub fn like_first_operand(op: OpView) -> Result<Inferred> {
 pub fn with_fix(op: OpView, reason: Reason) -> Reason {
     let inferred = crate::dialects::row(op.kind()).and_then(|row| row.infer?(op).ok()?.into_iter().next()?);
     match inferred.filter(|shape| !shape.contains(&0)).map(|shape| op.result(0).ty().with_shape(&shape)) {
-        Some(ty) if ty != *op.result(0).ty() => reason.help(format!("write the result's type as {ty}")),
+        Some(ty) if ty != *op.result(0).ty() => reason.advise(Advice::ResultType(ty.to_string())),
         _ => reason,
     }
 }
@@ -56,7 +59,10 @@ pub fn ensure_result_size(op: OpView, axis: usize, wanted: Option<i128>, why: &d
     match (known(size_at(result, axis)), wanted) {
         (Some(size), Some(wanted)) if size != wanted => {
             let role = result.role();
-            Err(with_fix(op, reason!("axis {axis} of {role} has size {size}, but must have {wanted}: {}", why())))
+            Err(with_fix(
+                op,
+                reason!(Shape, "axis {axis} of {role} has size {size}, but must have {wanted}: {}", why()),
+            ))
         }
         _ => Ok(()),
     }
@@ -69,7 +75,7 @@ pub fn ensure_result_shape(op: OpView, shape: &[i64], why: &str) -> Result {
         return Ok(());
     }
     let role = op.result(0).role();
-    Err(reason!("{role} is {written}, but {why} gives {wanted}").help(format!("write the result's type as {wanted}")))
+    Err(reason!(Shape, "{role} is {written}, but {why} gives {wanted}").advise(Advice::ResultType(wanted.to_string())))
 }
 
 /// The one size that all these axes of values have. `what` names it, as in "batch size".
@@ -78,7 +84,7 @@ pub fn common_size(what: &str, axes: &[(ValueView, usize)]) -> Result<i64> {
     let Some((first, first_axis, size)) = sizes.next() else { return Ok(DYNAMIC) };
     if let Some((other, axis, differing)) = sizes.find(|other| other.2 != size) {
         let (first, other) = (first.role(), other.role());
-        refuse!("the {what} is {size} in {first} (axis {first_axis}), but {differing} in {other} (axis {axis})");
+        refuse!(Shape, "the {what} is {size} in {first} (axis {first_axis}), but {differing} in {other} (axis {axis})");
     }
     Ok(size)
 }
@@ -89,7 +95,7 @@ pub fn common_rank<'m>(values: impl IntoIterator<Item = ValueView<'m>>) -> Resul
     let Some((first, rank)) = ranked.next() else { return Ok(None) };
     if let Some((other, differing)) = ranked.find(|&(_, other)| other != rank) {
         let (first, other) = (first.role(), other.role());
-        refuse!("{first} has rank {rank} and {other} has rank {differing}, but the ranks must be the same");
+        refuse!(Shape, "{first} has rank {rank} and {other} has rank {differing}, but the ranks must be the same");
     }
     Ok(Some(rank))
 }
@@ -106,11 +112,23 @@ pub fn ensure_same_shape(values: &[ValueView]) -> Result {
 pub fn axis_within<'m>(op: OpView, values: impl IntoIterator<Item = ValueView<'m>>) -> Result<usize> {
     let written = op.int("axis")?;
     let Ok(axis) = usize::try_from(written) else {
-        return Err(reason!("its axis is {written}, but cannot be negative").help("count the axes from 0"));
+        let negative =
+            reason!(Attribute, "its axis is {written}, but cannot be negative").help("count the axes from 0");
+        // Frameworks count a negative axis from the end.
+        let rank = values.into_iter().find_map(|value| value.ty().rank());
+        return Err(match rank.map(|rank| rank as i64 + written).filter(|&axis| axis >= 0) {
+            Some(axis) => negative.advise(Advice::SetAttribute { name: "axis", value: format!("{axis} : i32") }),
+            None => negative,
+        });
     };
     if let Some(value) = values.into_iter().find(|value| value.ty().rank().is_some_and(|rank| axis >= rank)) {
-        return Err(reason!("its axis is {axis}, but {} is {}, which has no such axis", value.role(), value.ty())
-            .help("count the axes from 0"));
+        return Err(reason!(
+            Attribute,
+            "its axis is {axis}, but {} is {}, which has no such axis",
+            value.role(),
+            value.ty()
+        )
+        .help("count the axes from 0"));
     }
     Ok(axis)
 }
@@ -118,7 +136,11 @@ pub fn axis_within<'m>(op: OpView, values: impl IntoIterator<Item = ValueView<'m
 /// Checks that no entry of an array attribute is below `least`.
 pub fn ensure_at_least(op: OpView, name: &str, least: i64) -> Result {
     let values = op.ints(name)?;
-    ensure!(values.iter().all(|&value| value >= least), "its {name} is {values:?}, but no entry may be below {least}");
+    ensure!(
+        values.iter().all(|&value| value >= least),
+        Attribute,
+        "its {name} is {values:?}, but no entry may be below {least}"
+    );
     Ok(())
 }
 
@@ -131,11 +153,13 @@ pub fn entry_count(shape: ValueView) -> usize {
 pub fn ensure_entries_per_axis(shape: ValueView, per_axis: usize, tensor: ValueView) -> Result {
     let Some(rank) = tensor.ty().rank() else { return Ok(()) };
     let (found, wanted) = (entry_count(shape), per_axis * rank);
+    if found == wanted {
+        return Ok(());
+    }
     let (shape, tensor) = (shape.role(), tensor.role());
-    ensure!(
-        found == wanted,
-        "{shape} has {}, but needs {wanted} since {tensor} has rank {rank}",
-        counted(found, "value")
-    );
-    Ok(())
+    Err(reason!(Shape, "{shape} has {}, but needs {wanted} since {tensor} has rank {rank}", counted(found, "value"))
+        .help(format!(
+            "write {shape} as a tosa.const_shape with {} for each axis, of type !tosa.shape<{wanted}>",
+            counted(per_axis, "value")
+        )))
 }

@@ -30,6 +30,7 @@ pub fn read(p: &mut Parser, mnemonic: &str) -> Result<Option<Type>> {
             ensure!(rank >= 0, "a !tosa.shape cannot have {rank} entries");
             ensure!(
                 rank <= SHAPE_ENTRIES as i64,
+                Limit,
                 "a !tosa.shape of {rank} entries is past the limit of {SHAPE_ENTRIES}"
             );
             Some(shape_type(rank as usize))

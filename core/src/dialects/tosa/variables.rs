@@ -115,7 +115,7 @@ fn verify_declaration(op: OpView) -> Result {
     if is_in_symbol_table(op) {
         Ok(())
     } else {
-        Err(reason!("it must stand directly within a module").help("move it above the function"))
+        Err(reason!(Structure, "it must stand directly within a module").help("move it above the function"))
     }
 }
 
@@ -124,7 +124,8 @@ fn verify_access(op: OpView) -> Result {
     let name = op.read("name", Attr::as_str)?;
     let variable = find_symbol(op, name).filter(|symbol| symbol.is(tosa::VARIABLE));
     let declared = variable_type(variable.ok_or_else(|| {
-        reason!("there is no variable @{name}").help("declare it with tosa.variable, directly within the module")
+        reason!(UndefinedSymbol, "there is no variable @{name}")
+            .help("declare it with tosa.variable, directly within the module")
     })?)?;
     for value in op.operands().chain(op.results()) {
         ensure!(may_be(value.ty(), &declared), "{} is {}, but @{name} holds {declared}", value.role(), value.ty());

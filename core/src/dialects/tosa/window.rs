@@ -54,11 +54,13 @@ impl Window {
         let is_open = known(size_at(op.result(0), axis)).is_none();
         ensure!(
             travel >= 0 || is_open,
+            Shape,
             "on axis {axis}, a window of {span} does not fit in {input} elements padded by {before} and {after}"
         );
         let spare = travel.rem_euclid(stride);
         if spare != 0 {
             return Err(reason!(
+                Shape,
                 "on axis {axis}, {}: a distance of {travel}, which is no multiple of the stride {stride}",
                 movement()
             )

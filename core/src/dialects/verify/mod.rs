@@ -1,48 +1,65 @@
-//! The verifier. It checks in the order that MLIR does, so that of several mistakes the same one is reported.
+//! The verifier. It checks in the order that MLIR does, so that of several mistakes the same one comes first.
+//!
+//! What a pass made is checked up to its first error. What a user wrote is checked to its end, and `findings` decides
+//! which of its errors only follow from earlier ones.
 
+mod findings;
+mod own;
+mod retype;
 mod spec;
 mod uses;
 
-use crate::diagnostic::{Reason, Result, reason};
-use crate::ir::{Module, OpView, Region, Traits};
-use rustc_hash::FxHashMap;
-use spec::verify_against_spec;
+pub use retype::carry_type;
+
+use crate::diagnostic::{Code, Errors, Result, Span, closest, reason};
+use crate::dialects::row;
+use crate::ir::{Block, Module, OpView, Region, Traits};
+use findings::Findings;
+use own::{blame, verify_own};
+use rustc_hash::{FxHashMap, FxHashSet};
 use uses::Uses;
 
+/// Gives the first error.
 pub fn verify(module: &Module) -> Result {
-    Verifier::default().isolated(module.op(module.root))
+    Verifier::new(Findings::up_to_first()).isolated(module.op(module.root))
 }
 
-/// Names the op in a reason, and places it there unless a hook chose another place.
-fn blame(op: OpView) -> impl Fn(Reason) -> Reason {
-    move |reason| reason.after(&format!("'{}' is invalid: ", op.name())).at(op.span())
+/// Adds every error that follows neither from another, nor from what has `damaged` the ops at those places.
+pub fn verify_all(module: &Module, damaged: FxHashSet<Span>, errors: &mut Errors) {
+    // A refusal only says that `errors` is full.
+    _ = Verifier::new(Findings::all(damaged, errors)).isolated(module.op(module.root));
 }
 
 /// Checks an op and those within it, but not where its operands are defined.
 pub fn verify_op(op: OpView) -> Result {
-    Verifier::default().op(op)
+    Verifier::new(Findings::up_to_first()).op(op)
 }
 
-#[derive(Default)]
-struct Verifier<'m> {
+/// Each method refuses when there is no point in looking further.
+struct Verifier<'m, 'e> {
+    findings: Findings<'e>,
     uses: Uses,
     /// The ops met so far that name a symbol, until their symbol table has been checked.
     symbol_users: Vec<OpView<'m>>,
 }
 
-impl<'m> Verifier<'m> {
+impl<'m, 'e> Verifier<'m, 'e> {
+    fn new(findings: Findings<'e>) -> Self {
+        Self { findings, uses: Uses::default(), symbol_users: Vec::new() }
+    }
+
     fn isolated(&mut self, op: OpView<'m>) -> Result {
         self.op(op)?;
-        self.uses.check_within(op, op)
+        self.uses.check_within(op, op, &mut self.findings)
     }
 
     fn op(&mut self, op: OpView<'m>) -> Result {
-        let row = super::row(op.kind());
-        if let Some(row) = row {
-            verify_against_spec(op, &row.spec)
-                .and_then(|()| row.verify.map_or(Ok(()), |verify| verify(op)))
-                .map_err(blame(op))?;
-            self.symbol_users.extend(row.verify_symbol.map(|_| op));
+        let row = row(op.kind());
+        if let Some(row) = row.filter(|_| !self.findings.excuses(op)) {
+            match verify_own(op) {
+                Ok(()) => self.symbol_users.extend(row.verify_symbol.map(|_| op)),
+                Err(error) => self.findings.add_own(op, error)?,
+            }
         }
         let (users_outside, mut isolated) = (self.symbol_users.len(), Vec::new());
         for &region in op.regions() {
@@ -50,69 +67,94 @@ impl<'m> Verifier<'m> {
         }
         isolated.into_iter().try_for_each(|child| self.isolated(child))?;
         if op.has(Traits::SYMBOL_TABLE) {
-            verify_symbols(op, self.symbol_users.split_off(users_outside))?;
+            let users = self.symbol_users.split_off(users_outside);
+            self.symbols(op, users)?;
         }
-        row.and_then(|row| row.verify_regions).map_or(Ok(()), |verify| verify(op)).map_err(blame(op))
+        match row.and_then(|row| row.verify_regions) {
+            Some(verify) if !self.findings.excuses(op) && !op.children().any(|it| self.findings.doubts(it)) => {
+                verify(op).or_else(|reason| self.findings.add_unless_retyped(op, blame(op, reason)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Leaves the isolated ops for later.
     fn region(&mut self, owner: OpView<'m>, region: Region, isolated: &mut Vec<OpView<'m>>) -> Result {
         let (module, blocks) = (owner.module, owner.module.blocks(region));
         if blocks.iter().any(|&block| module.successors(block).contains(&blocks[0])) {
-            return Err(blame(owner)(reason!("a branch goes to the first block of its region")));
+            let reason = reason!(Structure, "a branch goes to the first block of its region");
+            self.findings.add(owner, blame(owner, reason))?;
         }
-        let needs_terminators = blocks.len() > 1 || !owner.holds_graph();
-        for &block in blocks {
-            let last = module.last_op(block);
-            if last.is_none() && needs_terminators {
-                return Err(blame(owner)(reason!("one of its blocks is empty, and needs at least an op that ends it")));
-            }
-            let branches_early = |op: &OpView| !op.successors().is_empty() && op.next().is_some();
-            if module.may_branch()
-                && let Some(early) = module.ops_in(block).find(branches_early)
-            {
-                return Err(blame(early)(reason!("it branches, so it must be the last op of its block")));
-            }
-            for op in module.ops_in(block) {
-                if op.has(Traits::ISOLATED) {
-                    isolated.push(op);
-                } else {
-                    self.op(op)?;
-                }
-            }
-            if let Some(last) =
-                last.filter(|last| needs_terminators && last.kind().spec().is_some() && !last.has(Traits::TERMINATOR))
-            {
-                let unfinished = reason!("the block ends with '{}', which cannot end a block", last.name());
-                return Err(unfinished.help("add a return, a yield or a branch after it").at(last.span()));
+        // The op that ended a block may be the one that could not be read.
+        let needs_terminators = (blocks.len() > 1 || !owner.holds_graph()) && !self.findings.doubts(owner);
+        blocks.iter().try_for_each(|&block| self.block(owner, block, needs_terminators, isolated))
+    }
+
+    fn block(&mut self, owner: OpView<'m>, block: Block, must_end: bool, isolated: &mut Vec<OpView<'m>>) -> Result {
+        let (module, last) = (owner.module, owner.module.last_op(block));
+        if last.is_none() && must_end {
+            let reason = reason!(Structure, "one of its blocks is empty, and needs at least an op that ends it");
+            self.findings.add(owner, blame(owner, reason))?;
+        }
+        let branches_early = |op: &OpView| !op.successors().is_empty() && op.next().is_some();
+        if module.may_branch()
+            && let Some(early) = module.ops_in(block).find(branches_early)
+        {
+            let reason = reason!(Structure, "it branches, so it must be the last op of its block");
+            self.findings.add(early, blame(early, reason))?;
+        }
+        for op in module.ops_in(block) {
+            if op.has(Traits::ISOLATED) {
+                isolated.push(op);
+            } else {
+                self.op(op)?;
             }
         }
-        Ok(())
+        match last.filter(|last| must_end && last.kind().spec().is_some() && !last.has(Traits::TERMINATOR)) {
+            Some(last) => {
+                let unfinished = reason!(Structure, "the block ends with '{}', which cannot end a block", last.name());
+                self.findings.add(last, unfinished.help("add a return, a yield or a branch after it").at(last.span()))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn symbols(&mut self, table: OpView, users: Vec<OpView>) -> Result {
+        let mut symbols = FxHashMap::<&str, OpView>::default();
+        for (op, name) in table.children().filter_map(|op| Some((op, op.symbol_name()?))) {
+            if let Some(first) = symbols.insert(name, op) {
+                let twice = reason!(Redefinition, "@{name} is defined twice").at(op.span());
+                self.findings.add(op, twice.label(first.span(), "the first definition"))?;
+            }
+        }
+        users.into_iter().try_for_each(|op| self.symbol_use(op, &symbols))
+    }
+
+    fn symbol_use(&mut self, op: OpView, symbols: &FxHashMap<&str, OpView>) -> Result {
+        let Some((row, verify)) = row(op.kind()).and_then(|row| Some((row, row.verify_symbol?))) else { return Ok(()) };
+        let Some(name) = row.spec.attributes.first().and_then(|attribute| op.attr(attribute.name)?.as_symbol()) else {
+            return Ok(());
+        };
+        match symbols.get(name) {
+            Some(&symbol) => verify(op, symbol).or_else(|reason| {
+                let reason =
+                    reason.coded(Code::TypeMismatch).label(symbol.span(), format!("the definition of @{name}"));
+                self.findings.add_unless_retyped(op, blame(op, reason))
+            }),
+            None if self.findings.may_have_lost_symbols(op) => Ok(()),
+            None => {
+                let missing = reason!(UndefinedSymbol, "@{name} is not defined in this module");
+                let missing = match closest(name, symbols.keys().copied()) {
+                    Some(meant) => missing.rename(&format!("@{name}"), &format!("@{meant}")),
+                    None => missing,
+                };
+                self.findings.add(op, blame(op, missing))
+            }
+        }
     }
 }
 
 /// The op that has that name in the nearest module around `from`.
 pub fn find_symbol<'m>(from: OpView<'m>, name: &str) -> Option<OpView<'m>> {
     from.module.symbol(from.ancestors().find(|op| op.has(Traits::SYMBOL_TABLE))?.id, name)
-}
-
-fn verify_symbols(table: OpView, users: Vec<OpView>) -> Result {
-    let mut symbols = FxHashMap::default();
-    for (op, name) in table.children().filter_map(|op| Some((op, op.symbol_name()?))) {
-        if symbols.insert(name, op).is_some() {
-            return Err(reason!("@{name} is defined twice").at(op.span()));
-        }
-    }
-    users.into_iter().try_for_each(|op| verify_symbol_use(op, &symbols))
-}
-
-fn verify_symbol_use(op: OpView, symbols: &FxHashMap<&str, OpView>) -> Result {
-    if let Some(row) = super::row(op.kind())
-        && let Some(verify) = row.verify_symbol
-        && let Some(name) = row.spec.attributes.first().and_then(|attribute| op.attr(attribute.name)?.as_symbol())
-    {
-        let missing = || reason!("@{name} is not defined in this module").suggest(name, symbols.keys().copied());
-        symbols.get(name).ok_or_else(missing).and_then(|&symbol| verify(op, symbol)).map_err(blame(op))?;
-    }
-    Ok(())
 }

@@ -1,44 +1,34 @@
 //! Holds an op against the plain data of its row: its counts, attributes and types.
 
-use crate::diagnostic::{Result, counted, ensure, refuse};
-use crate::ir::{Attr, Count, OpSpec, OpView, Presence, SEGMENT_SIZES, Slot, Tie, Traits, Type, ValueView};
+use crate::diagnostic::{Advice, Code, Reason, Result, closest, counted, ensure, reason, refuse};
+use crate::ir::{Attr, AttrSpec, Count, OpSpec, OpView, Presence, SEGMENT_SIZES, Slot, Tie, Traits, Type, ValueView};
 use smallvec::SmallVec;
 
 pub fn verify_against_spec(op: OpView, spec: &OpSpec) -> Result {
     for (noun, found, wanted) in
         [("region", op.regions().len(), spec.regions), ("successor", op.successors().len(), spec.successors)]
     {
-        ensure!(found == wanted.len(), "it has {}, but needs {}", counted(found, noun), wanted.len());
+        ensure!(found == wanted.len(), Arity, "it has {}, but needs {}", counted(found, noun), wanted.len());
     }
     verify_count("result", op.results().len(), spec.results)?;
     if spec.has_segments() {
-        verify_segments(op, spec)
+        verify_segments(op, spec).map_err(|reason| reason.coded(Code::Arity))
     } else {
         verify_count("operand", op.operands().len(), spec.operands)
     }?;
-    ensure!(!op.has(Traits::TERMINATOR) || op.next().is_none(), "it ends a block, but another op follows it");
+    ensure!(
+        !op.has(Traits::TERMINATOR) || op.next().is_none(),
+        Structure,
+        "it ends a block, but another op follows it"
+    );
     if op.has(Traits::SINGLE_BLOCK) {
         ensure!(
             op.regions().iter().all(|&region| op.module.blocks(region).len() <= 1),
+            Structure,
             "its regions can have only one block each"
         );
     }
-    for attribute in spec.attributes {
-        match op.attr(attribute.name) {
-            Some(attr) => ensure!(
-                attribute.rule.accepts(attr),
-                "its {} must be {}, but is {attr}",
-                attribute.name,
-                attribute.rule.wants()
-            ),
-            None => ensure!(
-                !matches!(attribute.presence, Presence::Required),
-                "it lacks the attribute '{}', which must be {}",
-                attribute.name,
-                attribute.rule.wants()
-            ),
-        }
-    }
+    spec.attributes.iter().try_for_each(|attribute| verify_attribute(op, spec, attribute))?;
     let mut slotted = Slotted::new();
     let (operands, results) = (op.operands().len(), op.results().len());
     for (index, slot) in spec.operands.iter().enumerate() {
@@ -48,9 +38,49 @@ pub fn verify_against_spec(op: OpView, spec: &OpSpec) -> Result {
         spec.result_range(index, results).for_each(|at| slotted.push((slot, op.result(at))));
     }
     for &(slot, value) in &slotted {
-        ensure!((slot.rule.accepts)(value.ty()), "{} must be {}, but is {}", value.role(), slot.rule.wants, value.ty());
+        ensure!(
+            (slot.rule.accepts)(value.ty()),
+            TypeConstraint,
+            "{} must be {}, but is {}",
+            value.role(),
+            slot.rule.wants,
+            value.ty()
+        );
     }
     slotted.iter().try_for_each(|&(slot, value)| verify_tie(op, &slotted, slot, value))
+}
+
+fn verify_attribute(op: OpView, spec: &OpSpec, attribute: &AttrSpec) -> Result {
+    let (name, rule) = (attribute.name, &attribute.rule);
+    match op.attr(name) {
+        Some(attr) if !rule.accepts(attr) => {
+            let wrong = reason!(Attribute, "its {name} must be {}, but is {attr}", rule.wants());
+            let advice = same_numbers(attr).into_iter().find(|other| rule.accepts(other));
+            let advice = advice.map(|other| Advice::SetAttribute { name, value: other.to_string() });
+            return Err(advice.into_iter().fold(wrong, Reason::advise));
+        }
+        None if matches!(attribute.presence, Presence::Required) => {
+            let lacking = reason!(Attribute, "it lacks the attribute '{name}', which must be {}", rule.wants());
+            // An attribute that the op does not declare, under a near name or with just such a value, was meant for it.
+            let others = || op.attrs().iter().filter(|(other, _)| !spec.is_inherent(other));
+            let written = closest(name, others().map(|(other, _)| other))
+                .or_else(|| others().find(|(_, attr)| rule.accepts(attr)).map(|(other, _)| other));
+            return Err(written.into_iter().fold(lacking, |lacking, written| lacking.rename(written, name)));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The other ways to write these integers.
+fn same_numbers(attr: &Attr) -> Vec<Attr> {
+    let listed = attr.as_array().and_then(|items| items.iter().map(Attr::as_i64).collect());
+    let fits = |number: &i64| i32::try_from(*number).is_ok();
+    match (attr.as_i64().filter(fits), listed.or_else(|| attr.as_ints().map(<[i64]>::to_vec))) {
+        (Some(number), _) => vec![Attr::int(number, &Type::I32), Attr::int(number, &Type::I64)],
+        (_, Some(numbers)) if numbers.iter().all(fits) => vec![Attr::i32s(&numbers), Attr::i64s(&numbers)],
+        _ => Vec::new(),
+    }
 }
 
 /// Each operand and each result, with its slot.
@@ -63,6 +93,7 @@ fn verify_tie(op: OpView, slotted: &Slotted, slot: &Slot, value: ValueView) -> R
     let wanted = derive(&source);
     ensure!(
         *value.ty() == wanted,
+        TypeMismatch,
         "{} is {}, but must be {wanted} since its {name} is {source}",
         value.role(),
         value.ty()
@@ -83,6 +114,7 @@ fn verify_count(noun: &str, found: usize, slots: &[Slot]) -> Result {
     };
     let names: Vec<_> = slots.iter().map(|slot| slot.name).collect();
     refuse!(
+        Arity,
         "it has {}, but needs {wanted}{}{}",
         counted(found, noun),
         if slots.is_empty() { "" } else { ": " },

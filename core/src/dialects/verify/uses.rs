@@ -1,7 +1,8 @@
 //! Checks that every use within one isolated op can see its value.
 
-use super::blame;
-use crate::diagnostic::{Result, ensure, refuse};
+use super::findings::Findings;
+use super::own::blame;
+use crate::diagnostic::{Result, reason, refuse};
 use crate::ir::{Block, Def, Dominance, Marks, Op, OpView, Traits, ValueView};
 
 #[derive(Default)]
@@ -20,7 +21,7 @@ struct Level {
 }
 
 impl Uses {
-    pub fn check_within(&mut self, owner: OpView, isolated: OpView) -> Result {
+    pub fn check_within(&mut self, owner: OpView, isolated: OpView, findings: &mut Findings) -> Result {
         let module = owner.module;
         for &region in owner.regions() {
             let blocks = module.blocks(region);
@@ -32,9 +33,13 @@ impl Uses {
                 };
                 self.path.push(Level { block, dominance, unordered });
                 for op in module.ops_in(block) {
-                    op.operands().try_for_each(|operand| self.check_use(operand, isolated)).map_err(blame(op))?;
+                    if let Err(reason) = op.operands().try_for_each(|operand| self.check_use(operand, isolated))
+                        && !findings.doubts(op)
+                    {
+                        findings.add(op, blame(op, reason))?;
+                    }
                     if !op.regions().is_empty() && !op.has(Traits::ISOLATED) {
-                        self.check_within(op, isolated)?;
+                        self.check_within(op, isolated, findings)?;
                     }
                     self.passed.insert(op.id);
                 }
@@ -46,17 +51,25 @@ impl Uses {
 
     fn check_use(&self, value: ValueView, isolated: OpView) -> Result {
         let module = value.module;
-        let Some(home) = value.block() else { refuse!("{} no longer exists", value.role()) };
+        let Some(home) = value.block() else { refuse!(Dominance, "{} no longer exists", value.role()) };
         let is_home = |level: &&Level| level.block == home || module.region_of(level.block) == module.region_of(home);
         let Some(level) = self.path.iter().rev().find(is_home) else {
-            refuse!("{} is defined where it cannot be seen from here, within '{}'", value.role(), isolated.name())
+            refuse!(
+                Dominance,
+                "{} is defined where it cannot be seen from here, within '{}'",
+                value.role(),
+                isolated.name()
+            )
         };
         let visible = match (value.def(), &level.dominance) {
             (_, Some(dominance)) if home != level.block => dominance.dominates(home, level.block),
             (Def::Result(op, _), _) => level.unordered || self.passed.contains(op),
             _ => true,
         };
-        ensure!(visible, "{} is used before it is defined", value.role());
-        Ok(())
+        if visible {
+            return Ok(());
+        }
+        let early = reason!(Dominance, "{} is used before it is defined", value.role());
+        Err(value.loc().into_iter().fold(early, |early, loc| early.label(loc.span, "its definition")))
     }
 }

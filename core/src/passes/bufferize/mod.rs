@@ -12,7 +12,7 @@ mod options;
 mod sizes;
 
 use super::{OptionKind, Pass, PassOption, Scope, remover};
-use crate::diagnostic::{Result, ensure, reason};
+use crate::diagnostic::{Code, Result, ensure, reason};
 use crate::dialects::{Bufferize, builtin, tosa};
 use crate::ir::{Attr, Op, OpView, Traits};
 use crate::rewrite::{Rewriter, Rules};
@@ -69,13 +69,14 @@ fn ensure_supported(op: OpView) -> Result {
     }
     let unknown = reason!("nothing says which buffers it would read and write");
     Err(match remover(op) {
-        Some(pass) if tosa::DIALECT.has(op) => unknown.help(format!("run {pass} before {}", PASS.name)),
+        Some(pass) if tosa::DIALECT.has(op) => unknown.coded(Code::PassOrder).run_before(pass, PASS.name),
         _ if op.has(Traits::SCALARIZABLE) => {
-            unknown.help(format!("run convert-elementwise-to-linalg before {}", PASS.name))
+            unknown.coded(Code::PassOrder).run_before("convert-elementwise-to-linalg", PASS.name)
         }
         _ if op.is(builtin::UNREALIZED_CONVERSION_CAST) => unknown
             .note("lowering leaves such a cast where a tensor holds unsigned or quantized integers")
-            .help("run tosa-convert-integer-type-to-signless before lowering, or reconcile-unrealized-casts after it"),
+            .run_before("reconcile-unrealized-casts", PASS.name)
+            .or_help("run tosa-convert-integer-type-to-signless before lowering"),
         _ => unknown.help("replace it by linalg or tensor ops"),
     })
 }

@@ -20,7 +20,7 @@ pub fn roomy(width: u32) -> Option<Type> {
 
 /// A constant of the elements of `x`, which broadcasts to it.
 pub fn constant_like(rw: &mut Rewriter, x: Value, number: impl FnOnce(&Type) -> Attr) -> Result<Value> {
-    let ranked = rw.value(x).ranked().map_err(|reason| reason.help("run tosa-infer-shapes first"))?;
+    let ranked = rw.value(x).ranked().map_err(|reason| reason.run_first("tosa-infer-shapes"))?;
     let ty = Type::tensor(&vec![1; ranked.rank()], &ranked.element);
     Ok(tosa::constant(rw, Dense::splat(ty.clone(), number(&ranked.element)), &ty))
 }

@@ -171,7 +171,7 @@ fn depth(op: OpView) -> usize {
 fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Result<Vec<Op>> {
     rw.check_growth()?;
     let nesting = rw.view(call).ancestors().count() + depth(rw.view(callee));
-    ensure!(nesting <= limits::NESTING, "regions would nest past the limit of {}", limits::NESTING);
+    ensure!(nesting <= limits::NESTING, Limit, "regions would nest past the limit of {}", limits::NESTING);
     let (arguments, types): (_, Vec<_>) =
         (rw.view(call).operand_ids(), rw.view(call).result_types().cloned().collect());
     let body = rw.view(callee).regions().first().copied().zip(rw.view(call).block());

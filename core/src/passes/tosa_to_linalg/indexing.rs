@@ -63,9 +63,11 @@ fn lower_tile(rw: &mut Rewriter, op: Op) -> Rewritten {
     let unknown = result.dynamic_axes().count();
     if unknown > 1 {
         return Err(reason!(
+            DynamicSize,
             "it ends in a reshape, which can work out only one size, but its result has {unknown} dynamic ones"
         )
-        .help("run tosa-infer-shapes first, or write the sizes"));
+        .run_first("tosa-infer-shapes")
+        .or_help("write the sizes"));
     }
     let is_dynamic = |axis: &usize| input.shape[*axis] == DYNAMIC || multiples[*axis] == -1;
     let pairs = multiples

@@ -14,7 +14,7 @@ mod scalar;
 use super::build::tensor;
 use super::signs::{SIGNLESS, signless};
 use super::{Pass, PassOption, Scope};
-use crate::diagnostic::{Result, ensure, reason};
+use crate::diagnostic::{Advice, Result, ensure, reason};
 use crate::dialects::tosa;
 use crate::ir::{Op, OpView, Opcode, Ranked, Type, Value, ValueView};
 use crate::rewrite::{Legality, Rewriter, Rules};
@@ -83,7 +83,7 @@ fn signless_numeric(value: ValueView) -> Result<Ranked> {
 fn require_signless(element: &Type, role: &str) -> Result {
     if element.is_int() && !element.is_signless_int() {
         return Err(reason!("{role} has elements of type {element}, and this lowering needs integers without a sign")
-            .help("run tosa-convert-integer-type-to-signless first"));
+            .run_first("tosa-convert-integer-type-to-signless"));
     }
     Ok(())
 }
@@ -110,9 +110,8 @@ fn as_declared(rw: &mut Rewriter, value: Value, declared: &Type) -> Result<Value
 /// TOSA's verifier lets many ops declare a result that their operands cannot give.
 fn require_declared(computed: &Type, declared: &Type) -> Result {
     if !computed.shape_agrees(declared) || signless(computed.element()) != signless(declared.element()) {
-        return Err(
-            reason!("its result is {declared}, but its operands give {computed}").help(format!("write {computed}"))
-        );
+        return Err(reason!(Shape, "its result is {declared}, but its operands give {computed}")
+            .advise(Advice::ResultType(computed.to_string())));
     }
     Ok(())
 }

@@ -82,11 +82,13 @@ fn lower_resize(rw: &mut Rewriter, op: Op) -> Rewritten {
     let static_axes = if blends_unit_axes { 1..3 } else { 1..4 };
     if [&resize.input, &resize.result].iter().any(|image| image.shape[static_axes.clone()].contains(&DYNAMIC)) {
         return Err(reason!(
+            DynamicSize,
             "only the batch can have a dynamic size, but it goes from {} to {}",
             resize.input.ty,
             resize.result.ty
         )
-        .help("run tosa-infer-shapes first, or write the sizes"));
+        .run_first("tosa-infer-shapes")
+        .or_help("write the sizes"));
     }
     let view = rw.view(op);
     let (scale, offset, border) = (parameters::<4>(view, 1)?, parameters::<2>(view, 2)?, parameters::<2>(view, 3)?);

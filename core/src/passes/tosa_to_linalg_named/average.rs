@@ -24,8 +24,13 @@ fn lower_avg_pool(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (input, result) = (numeric(view.operand(0))?, numeric(view.result(0))?);
     for (value, tensor) in [(view.operand(0), &input), (view.result(0), &result)] {
         if let Some(axis) = tensor.dynamic_axes().find(|&axis| axis > 0) {
-            return Err(reason!("axis {axis} of {} has a dynamic size, which only the batch may have", value.role())
-                .help("run tosa-infer-shapes first, or write that size"));
+            return Err(reason!(
+                DynamicSize,
+                "axis {axis} of {} has a dynamic size, which only the batch may have",
+                value.role()
+            )
+            .run_first("tosa-infer-shapes")
+            .or_help("write that size"));
         }
     }
     [0, 3].into_iter().try_for_each(|axis| ensure_kept(&input, &result, axis))?;

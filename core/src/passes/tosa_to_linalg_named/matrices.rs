@@ -37,7 +37,8 @@ fn lower_transpose(rw: &mut Rewriter, op: Op) -> Rewritten {
     let ty = Type::tensor(&axes.iter().map(|&axis| input.shape[axis]).collect::<Vec<_>>(), &input.element);
     if view.result(0).is_used() && *view.result(0).ty() != ty {
         return Err(reason!("its input and perms give a {ty}, but its result is written as {}", view.result(0).ty())
-            .help("run tosa-infer-shapes first, or write the same sizes for both"));
+            .run_first("tosa-infer-shapes")
+            .or_help("write the same sizes for both"));
     }
 
     let sizes = tensor::sizes(rw, input.id);

@@ -9,7 +9,7 @@ mod target;
 pub use target::ATTACH_TARGET;
 
 use super::{Pass, PassOption, Scope};
-use crate::diagnostic::{Result, ensure, reason};
+use crate::diagnostic::{Code, Errors, Result, ensure, reason};
 use crate::dialects::tosa;
 use crate::dialects::tosa::{attributes::TargetEnv, variable_type};
 use crate::ir::{Attr, Op, OpView, Type};
@@ -36,18 +36,23 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
-    let target = target::of(rw.view(root))?;
+    let target = target::of(rw.view(root)).map_err(|reason| reason.coded(Code::Validation))?;
     let (strict, any_types) = (rw.settings.flag(STRICT), rw.settings.flag(ANY_TYPES));
     let mut validator = Validator { target, strict, any_types, variables: FxHashMap::default() };
+    let mut errors = Errors::default();
     for op in rw.module().postorder(root) {
         if !tosa::DIALECT.has(rw.view(op)) {
             continue;
         }
-        validator.check(rw.view(op)).and_then(|()| check_as_mlir_22(rw, op, &validator.target)).map_err(|reason| {
-            reason.after(&format!("'{}' fails validation: ", rw.view(op).name())).at(rw.view(op).span())
-        })?;
+        if let Err(reason) = validator.check(rw.view(op)).and_then(|()| check_as_mlir_22(rw, op, &validator.target)) {
+            let error = reason.after(&format!("'{}' fails validation: ", rw.view(op).name()));
+            errors.push(error.at(rw.view(op).span()).recoded(Code::Validation));
+        }
+        if errors.is_full() {
+            break;
+        }
     }
-    Ok(())
+    rw.fail_with(errors)
 }
 
 fn check_as_mlir_22(rw: &mut Rewriter, op: Op, target: &TargetEnv) -> Result {
@@ -68,6 +73,8 @@ struct Validator {
 
 impl Validator {
     fn check(&mut self, op: OpView) -> Result {
+        // A variable counts as declared even if its op fails another check.
+        let variable = self.check_variable(op);
         profiles::check_elements(op, self.strict)?;
         profiles::check_combination(op, self.strict.then_some(&self.target), self.any_types)?;
         profiles::check_constant_operands(op, &self.target)?;
@@ -75,7 +82,7 @@ impl Validator {
             levels::check(op, &self.target)?;
         }
         profiles::check_rounding(op, &self.target)?;
-        self.check_variable(op)?;
+        variable?;
         if self.strict { conditions::check(op) } else { Ok(()) }
     }
 

@@ -49,8 +49,8 @@ pub fn check_elements(op: OpView, strict: bool) -> Result {
         }
         let reason = reason!("{} has elements of {element}, a type that no profile or extension has", value.role());
         return Err(match *element {
-            Type::F64 => reason.help("run tosa-narrow-f64-to-f32 first"),
-            _ if element.is_unsigned_int() => reason.help("run tosa-convert-integer-type-to-signless first"),
+            Type::F64 => reason.run_first("tosa-narrow-f64-to-f32"),
+            _ if element.is_unsigned_int() => reason.run_first("tosa-convert-integer-type-to-signless"),
             _ if Storage::of(element).is_some() => reason
                 .help("write the integer type that it is stored as: TOSA keeps scales and zero points in operands"),
             _ => reason,

@@ -79,5 +79,5 @@ pub(super) fn allowed_by(reason: Reason, target: &TargetEnv) -> Reason {
     let values = [target.extensions.join(","), target.level.into(), target.profiles.join(","), target.version.into()];
     let given = ATTACH_TARGET.options.iter().zip(values).filter(|(option, value)| option.default != value);
     let options: Vec<_> = given.map(|(option, value)| format!("{}={value}", option.name)).collect();
-    reason.help(format!("to allow it, run tosa-attach-target{{{}}} before tosa-validate", options.join(" ")))
+    reason.run_before(format!("{}{{{}}}", ATTACH_TARGET.name, options.join(" ")), "tosa-validate")
 }

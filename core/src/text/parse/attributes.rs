@@ -2,7 +2,8 @@
 
 use super::Parser;
 use super::cursor::Number;
-use crate::diagnostic::{Result, Span, ensure, reason, refuse};
+use super::habits::meant_type;
+use crate::diagnostic::{Advice, Result, Span, ensure, reason, refuse};
 use crate::ir::{Attr, Attrs, DYNAMIC, EnumDef, Foreign, Sign, Type};
 use crate::limits;
 use crate::numeric::{self, Float};
@@ -14,6 +15,8 @@ use std::rc::Rc;
 pub(super) struct Literal<'s> {
     negative: bool,
     number: Number<'s>,
+    /// The offset after its last digit.
+    end: usize,
 }
 
 impl Literal<'_> {
@@ -26,8 +29,8 @@ impl Literal<'_> {
             }
             (Number::Float(digits), _) => refuse!("{sign}{digits} is a float, but its type is {ty}"),
             (Number::Decimal(digits), Type::Float(_)) => {
-                Err(reason!("{sign}{digits} is an integer, but its type is {ty}")
-                    .help(format!("write {sign}{digits}.0")))
+                let advice = Advice::replace(format!("write {sign}{digits}.0"), Span::point(self.end), ".0");
+                Err(reason!("{sign}{digits} is an integer, but its type is {ty}").advise(advice))
             }
             (Number::Hex(digits), Type::Float(kind)) => {
                 ensure!(!self.negative, "a float in hex gives the sign as a bit, so it takes no '-'");
@@ -102,7 +105,8 @@ impl<'s> Parser<'s> {
             "strided" => |p| p.within("<", ">", Self::strided),
             "loc" => |p| p.within("(", ")", Self::location).map(Attr::Location),
             "distinct" => Self::distinct,
-            _ if self.at_type() => return self.ty().map(Attr::Type),
+            word if self.at_type() || meant_type(word).is_some() => return self.ty().map(Attr::Type),
+            word @ ("True" | "False") => return Err(self.expected("an attribute").rename(word, &word.to_lowercase())),
             _ => return Err(self.expected("an attribute")),
         };
         self.word("an attribute")?;
@@ -110,7 +114,7 @@ impl<'s> Parser<'s> {
     }
 
     pub(super) fn literal(&mut self) -> Result<Literal<'s>> {
-        Ok(Literal { negative: self.eat("-"), number: self.number()? })
+        Ok(Literal { negative: self.eat("-"), number: self.number()?, end: self.previous_end })
     }
 
     /// A number of a type that the context gives; `true` and `false` for one bit.
@@ -153,6 +157,10 @@ impl<'s> Parser<'s> {
             }
             if attrs.get(&name).is_some() {
                 return Err(reason!("the attribute '{name}' is given twice").at(span));
+            }
+            if p.at(":") && p.position == p.previous_end {
+                let advice = Advice::replace("write '=' after an attribute's name", p.here(), " =");
+                return Err(p.expected("'='").advise(advice));
             }
             let attr = if p.eat("=") { value(p, &name)? } else { Attr::Unit };
             attrs.set(name, attr);
@@ -276,8 +284,9 @@ impl<'s> Parser<'s> {
     /// Charges one use of an alias against the limits.
     pub(super) fn expand<T>(&mut self, name: &str, alias: Option<(T, usize, usize)>, span: Span) -> Result<T> {
         let Some((value, bytes, depth)) = alias else {
+            let error = reason!(UndefinedAlias, "the alias '{name}' is not defined above this use").at(span);
             let known = self.attr_aliases.keys().chain(self.type_aliases.keys()).copied();
-            return Err(reason!("the alias '{name}' is not defined above this use").suggest(name, known).at(span));
+            return Err(if self.recovery.told.contains(name) { error } else { error.suggest(name, known) });
         };
         self.expanded_bytes = expanded_by(self.expanded_bytes, bytes, span)?;
         self.reach_depth(depth.saturating_sub(1))?;
@@ -290,7 +299,7 @@ pub(super) fn expanded_by(so_far: usize, bytes: usize, span: Span) -> Result<usi
     let total = so_far.saturating_add(bytes);
     if total > limits::ALIAS_EXPANSION_BYTES {
         let limit = limits::ALIAS_EXPANSION_BYTES >> 20;
-        return Err(reason!("aliases expand to more than the limit of {limit} MiB").at(span));
+        return Err(reason!(Limit, "aliases expand to more than the limit of {limit} MiB").at(span));
     }
     Ok(total)
 }

@@ -126,7 +126,7 @@ impl<'s> Parser<'s> {
         match self.eat(token) {
             true => Ok(()),
             false if token.bytes().all(is_word_byte) => Err(self.unexpected(&format!("'{token}'"))),
-            false => Err(self.expected(&format!("'{token}'"))),
+            false => Err(self.guess_insertion(self.expected(&format!("'{token}'")), token)),
         }
     }
 
@@ -150,7 +150,11 @@ impl<'s> Parser<'s> {
         let written = &self.rest()[quotes..end];
         let index = words.iter().position(|word| *word == written).filter(|_| quotes == 0 || self.byte_at(end) == b'"');
         let index = index.ok_or_else(|| {
-            self.unexpected(&format!("one of {}", words.join(", "))).suggest(written, words.iter().copied())
+            let error = self.unexpected(&format!("one of {}", words.join(", ")));
+            match words.iter().find(|word| word.eq_ignore_ascii_case(written)) {
+                Some(meant) => error.rename(written, meant),
+                None => error.suggest(written, words.iter().copied()),
+            }
         })?;
         self.take(end + quotes);
         Ok(index)
@@ -277,7 +281,11 @@ impl<'s> Parser<'s> {
     pub fn list<T>(&mut self, open: &str, close: &str, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.expect(open)?;
         let items = if self.at(close) { Vec::new() } else { self.separated(item)? };
-        if self.eat(close) { Ok(items) } else { Err(self.expected(&format!("',' or '{close}'"))) }
+        if self.eat(close) {
+            return Ok(items);
+        }
+        let error = self.expected(&format!("',' or '{close}'"));
+        Err([",", close].into_iter().fold(error, |error, mark| self.guess_insertion(error, mark)))
     }
 
     pub fn within<T>(&mut self, open: &str, close: &str, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -299,7 +307,9 @@ impl<'s> Parser<'s> {
     pub(super) fn reach_depth(&mut self, further: usize) -> Result {
         self.deepest = self.deepest.max(self.depth + further);
         if self.depth + further > limits::NESTING {
-            return Err(reason!("this is nested deeper than the limit of {} levels", limits::NESTING).at(self.here()));
+            return Err(
+                reason!(Limit, "this is nested deeper than the limit of {} levels", limits::NESTING).at(self.here())
+            );
         }
         Ok(())
     }

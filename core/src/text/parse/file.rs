@@ -3,7 +3,7 @@
 use super::elements::hex_bytes;
 use super::{Alias, ParseOptions, Parsed, Parser};
 use crate::diagnostic::{Result, Span, ensure, reason};
-use crate::ir::{Block, Module, NewOp};
+use crate::ir::{Block, Def, Module, NewOp, Type};
 use crate::limits;
 use crate::text::Grammar;
 use std::ops::Range;
@@ -12,62 +12,101 @@ use std::rc::Rc;
 const ROOT: &str = "builtin.module";
 
 /// Reads the part of `source` in `range`. Spans count from the start of `source`.
-pub fn parse(source: &str, range: Range<usize>, grammar: &Grammar, options: ParseOptions) -> Result<Parsed> {
-    if source.len() > limits::SOURCE_BYTES {
-        let limit = limits::SOURCE_BYTES >> 20;
-        return Err(reason!("the input is larger than the limit of {limit} MiB").at(Span::default()));
+pub fn parse(source: &str, range: Range<usize>, grammar: &Grammar, options: ParseOptions) -> Parsed {
+    let mut parser = Parser::new(source, range, grammar, options);
+    if let Err(error) = parser.file() {
+        parser.stop(error);
     }
-    let mut parser = Parser {
-        source: source.get(..range.end).unwrap_or(source),
-        position: range.start,
-        previous_end: range.start,
-        depth: 0,
-        deepest: 0,
-        expanded_bytes: 0,
-        grammar,
-        options,
-        module: Module::default(),
-        scopes: Default::default(),
-        default_dialect: "builtin",
-        attr_aliases: Default::default(),
-        type_aliases: Default::default(),
-        later_locations: Default::default(),
-        known_types: Default::default(),
-        pool: Default::default(),
-        tensor_types: Vec::new(),
-        respelled: Vec::new(),
-        distinct: Default::default(),
-        unchecked_dialects: Vec::new(),
-    };
-    parser.take(0);
-    parser.file().map_err(|reason| reason.at(parser.here()))?;
-    let warnings = parser.unchecked_dialects.into_iter().map(|(_, warning)| warning).collect();
-    Ok(Parsed { module: parser.module, warnings, tensor_types: parser.tensor_types, respelled: parser.respelled })
+    parser.finish()
+}
+
+/// Reads a type as the printer writes it.
+pub fn parse_type(text: &str, grammar: &Grammar) -> Result<Type> {
+    Parser::new(text, 0..text.len(), grammar, ParseOptions { allow_unregistered: true, ..ParseOptions::default() }).ty()
 }
 
 impl<'s> Parser<'s> {
+    fn new(source: &'s str, range: Range<usize>, grammar: &'s Grammar, options: ParseOptions) -> Self {
+        Self {
+            source: source.get(..range.end).unwrap_or(source),
+            position: range.start,
+            previous_end: range.start,
+            depth: 0,
+            deepest: 0,
+            expanded_bytes: 0,
+            grammar,
+            options,
+            module: Module::default(),
+            scopes: Default::default(),
+            default_dialect: "builtin",
+            attr_aliases: Default::default(),
+            type_aliases: Default::default(),
+            later_locations: Default::default(),
+            known_types: Default::default(),
+            pool: Default::default(),
+            recovery: Default::default(),
+            spellings: options.keep_spellings.then(Default::default),
+            current_op: Span::default(),
+            respelled: Vec::new(),
+            distinct: Default::default(),
+            unchecked_dialects: Vec::new(),
+        }
+    }
+
     fn file(&mut self) -> Result {
+        if self.source.len() > limits::SOURCE_BYTES {
+            let limit = limits::SOURCE_BYTES >> 20;
+            return Err(reason!(Limit, "the input is larger than the limit of {limit} MiB").at(Span::default()));
+        }
+        self.take(0);
         let top = self.module.create_block();
         self.enter_scope();
         while !self.rest().is_empty() {
-            match self.peek() {
-                b'#' => {
-                    let (name, alias) = self.alias(Self::attr)?;
-                    self.attr_aliases.insert(name, alias);
-                }
-                b'!' => {
-                    let (name, alias) = self.alias(Self::ty)?;
-                    self.type_aliases.insert(name, alias);
-                }
-                _ if self.at("{-#") => self.trailer()?,
-                _ => _ = self.operation(top)?,
+            let (start, first) = (self.position, self.here());
+            let is_alias = matches!(self.peek(), b'#' | b'!');
+            let outcome = match self.peek() {
+                b'#' => self.alias(Self::attr).map(|(name, alias)| _ = self.attr_aliases.insert(name, alias)),
+                b'!' => self.alias(Self::ty).map(|(name, alias)| _ = self.type_aliases.insert(name, alias)),
+                _ if self.at("{-#") => self.trailer().map_err(|error| self.stop(error)),
+                _ => self.operation(top),
+            };
+            if let Err(error) = outcome {
+                self.drop_item(start, error)?;
+                self.recovery.told.extend(is_alias.then(|| self.text_of(first)));
             }
         }
-        self.require_defined(0)?;
         self.leave_scope()?;
-        self.resolve_later_locations()?;
+        self.require_defined(0)?;
+        if let Err(error) = self.resolve_later_locations() {
+            self.record(error)?;
+        }
         self.set_root(top);
         Ok(())
+    }
+
+    fn finish(self) -> Parsed {
+        let (mut recovery, module) = (self.recovery, self.module);
+        for error in recovery.errors.iter_mut() {
+            let places = error.span().and_then(|span| recovery.misspelt_types.get(self.source.get(span.range())?));
+            if let Some([_, others @ ..]) = places.map(Vec::as_slice) {
+                *error = error.clone().repeated_at(others.iter().copied());
+            }
+        }
+        let module = (!recovery.has_stopped && !recovery.has_broken_blocks).then_some(module);
+        if let Some(module) = module.as_ref().filter(|_| !recovery.errors.is_empty()) {
+            let ops = module.preorder(module.root).into_iter().map(|op| module.op(op));
+            let with_stand_ins = ops.filter(|op| op.operands().any(|operand| matches!(operand.def(), Def::Pending)));
+            recovery.damaged.extend(with_stand_ins.map(|op| op.span()));
+            recovery.damaged.extend(recovery.is_within_damaged.then(|| module.op(module.root).span()));
+        }
+        Parsed {
+            module,
+            errors: recovery.errors,
+            damaged: recovery.damaged,
+            warnings: self.unchecked_dialects.into_iter().map(|(_, warning)| warning).collect(),
+            spellings: self.spellings,
+            respelled: self.respelled,
+        }
     }
 
     /// A file that is not one module gets one around it.
@@ -84,14 +123,15 @@ impl<'s> Parser<'s> {
 
     fn alias<T>(&mut self, read: fn(&mut Self) -> Result<T>) -> Result<(&'s str, Alias<T>)> {
         let span = self.here();
-        let name = self.sigiled(self.peek(), "an alias's name")?;
+        let name = self.sigiled(self.peek(), "an alias's name").map_err(|error| self.advise_on_stray(error))?;
         if name.contains('.') {
             return Err(reason!("an alias's name cannot have a '.', which marks a dialect's own").at(span));
         }
         if self.attr_aliases.contains_key(name) || self.type_aliases.contains_key(name) {
-            return Err(reason!("the alias '{name}' is defined twice").at(span));
+            return Err(reason!(Redefinition, "the alias '{name}' is defined twice").at(span));
         }
         self.expect("=")?;
+        self.current_op = span;
         let (start, expanded) = (self.position, self.expanded_bytes);
         self.deepest = 0;
         let value = read(self)?;

@@ -35,7 +35,7 @@ impl Parser<'_> {
                 Some(Alias { value: Attr::Location(location), bytes, .. }) => {
                     defined.insert(Rc::as_ptr(stand_in), (location, *bytes, *span))
                 }
-                _ => return Err(reason!("'{name}' is not defined as a location").at(*span)),
+                _ => return Err(reason!(UndefinedAlias, "'{name}' is not defined as a location").at(*span)),
             };
         }
         for written in self.module.locs_mut().filter_map(|loc| loc.written.as_mut()) {

@@ -1,30 +1,36 @@
 //! The parser. It works on characters, not tokens, because `4x?xf32` can only be split in context. It does not verify.
+//!
+//! It goes on after a mistake wherever it can; `recovery` says how.
 
 mod affine;
 mod attributes;
 mod cursor;
 mod elements;
 mod file;
+mod habits;
 mod locations;
 mod operations;
+mod recovery;
 mod scopes;
+mod spellings;
 mod types;
 
-pub use file::parse;
+pub use file::{parse, parse_type};
 pub use scopes::{Argument, Operand};
+pub use spellings::Spellings;
 
 use super::Grammar;
-use crate::diagnostic::{Reason, Result, Span};
+use crate::diagnostic::{Errors, Reason, Result, Span};
 use crate::ir::{Attr, Location, Module, NewOp, Pool, Type};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Default)]
 pub struct ParseOptions {
     /// Whether to take ops, types and attributes of dialects that `mlir-opt` does not have.
     pub allow_unregistered: bool,
-    /// Whether to fill [`Parsed::tensor_types`].
-    pub keep_tensor_types: bool,
+    /// Whether to fill [`Parsed::spellings`].
+    pub keep_spellings: bool,
     /// With this, an op keeps the properties that its row does not declare, under [`crate::ir::PROPERTIES`].
     pub other_versions: Option<OtherVersions>,
 }
@@ -39,11 +45,14 @@ pub struct OtherVersions {
 }
 
 pub struct Parsed {
-    pub module: Module,
+    /// After an error it lacks the ops that could not be read. `None` if too little of it is left to verify.
+    pub module: Option<Module>,
+    pub errors: Errors,
+    /// The places of the ops that lack a part, or have a stand-in for an operand, because of an error.
+    pub damaged: FxHashSet<Span>,
     /// One for each dialect of which something was passed through unchecked.
     pub warnings: Vec<Reason>,
-    /// Where each tensor type is written, in order.
-    pub tensor_types: Vec<Span>,
+    pub spellings: Option<Spellings>,
     /// The place of each op that [`OtherVersions::read_op`] read.
     pub respelled: Vec<Span>,
 }
@@ -76,7 +85,10 @@ pub struct Parser<'s> {
     /// Tensor types by their text. Models repeat a few types thousands of times.
     known_types: FxHashMap<&'s str, Type>,
     pool: Pool,
-    tensor_types: Vec<Span>,
+    recovery: recovery::Recovery<'s>,
+    spellings: Option<Spellings>,
+    /// The name of the innermost op that is being read.
+    current_op: Span,
     respelled: Vec<Span>,
     distinct: FxHashMap<u64, Attr>,
     unchecked_dialects: Vec<(String, Reason)>,

@@ -1,7 +1,8 @@
 //! Reads types.
 
 use super::Parser;
-use crate::diagnostic::{Result, ensure, reason, refuse};
+use super::habits::{HOW_TO_WRITE_A_SHAPE, meant_type};
+use crate::diagnostic::{Advice, Code, Result, ensure, reason, refuse};
 use crate::ir::{Attr, Container, DYNAMIC, Foreign, IntType, Shaped, Sign, Type};
 use crate::limits::RANK;
 use crate::numeric::FloatKind;
@@ -23,7 +24,7 @@ fn integer_name(word: &str) -> Option<(Sign, &str)> {
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some((sign, digits))
 }
 
-impl Parser<'_> {
+impl<'s> Parser<'s> {
     pub fn at_type(&self) -> bool {
         let word = self.peek_word();
         matches!(self.peek(), b'!' | b'(')
@@ -36,8 +37,9 @@ impl Parser<'_> {
         let start = self.here();
         let ty = if self.at("tensor") { self.tensor_type() } else { self.nested(Self::any_type) };
         let ty = ty.map_err(|reason| reason.at(self.since(start)))?;
-        if self.options.keep_tensor_types && ty.is_tensor() {
-            self.tensor_types.push(self.since(start));
+        let span = self.since(start);
+        if let Some(spellings) = self.spellings.as_mut().filter(|_| ty.is_tensor()) {
+            spellings.tensor_types.entry(self.current_op).or_default().push((span, ty.clone()));
         }
         Ok(ty)
     }
@@ -52,7 +54,8 @@ impl Parser<'_> {
         }
         let (start, expanded) = (self.here(), self.expanded_bytes);
         let ty = self.nested(Self::any_type)?;
-        if self.text_of(self.since(start)).len() == text.len() && self.expanded_bytes == expanded {
+        let is_plain = self.expanded_bytes == expanded && self.recovery.misspelt_types.is_empty();
+        if self.text_of(self.since(start)).len() == text.len() && is_plain {
             self.known_types.insert(text, ty.clone());
         }
         Ok(ty)
@@ -92,10 +95,9 @@ impl Parser<'_> {
                 self.expect("->")?;
                 return Ok(Type::function(inputs, self.result_types()?));
             }
-            _ if !self.at_type() => return Err(self.expected("a type").suggest(self.peek_word(), KEYWORDS)),
             _ => {}
         }
-        let word = self.word("a type")?;
+        let word = if self.at_type() { self.word("a type")? } else { self.misspelt_type()? };
         Ok(match (word, integer_name(word), FloatKind::named(word)) {
             (_, Some((sign, digits)), _) => match digits.parse() {
                 Ok(width @ ..=WIDEST_INTEGER) => Type::Int(IntType { width, sign }),
@@ -119,10 +121,27 @@ impl Parser<'_> {
         })
     }
 
+    /// Records the next word as an error, and reads on as if it were the type that it resembles.
+    fn misspelt_type(&mut self) -> Result<&'s str> {
+        let (span, written) = (self.here(), self.peek_word());
+        // On a line of its own, it is more likely the next op.
+        let meant = meant_type(written).filter(|_| !self.starts_line()).ok_or_else(|| self.expected("a type"))?;
+        let places = self.recovery.misspelt_types.entry(written).or_default();
+        let is_first = places.is_empty();
+        // An op may be read in two syntaxes.
+        places.extend(Some(span).filter(|span| places.last().is_none_or(|last| last < span)));
+        if is_first {
+            self.record(reason!(UnknownType, "there is no type '{written}' in MLIR").at(span).rename(written, meant))?;
+        }
+        self.take(written.len());
+        Ok(meant)
+    }
+
     /// The `x` after a size, which runs on into the next word.
     fn size_separator(&mut self) -> Result {
         if self.peek() != b'x' {
-            return Err(self.expected("'x' after a size"));
+            let error = self.expected("'x' after a size");
+            return Err(self.guess_insertion(error.help(HOW_TO_WRITE_A_SHAPE), "x"));
         }
         self.take(1);
         Ok(())
@@ -136,7 +155,9 @@ impl Parser<'_> {
         let span = self.here();
         match self.run_end(0, |byte| byte.is_ascii_digit()) {
             0 if self.at("-") => {
-                Err(reason!("a size cannot be negative").help("write an unknown size as '?'").at(span))
+                let number = (self.position..self.position + self.run_end(1, |byte| byte.is_ascii_digit())).into();
+                let advice = Advice::replace("write an unknown size as '?'", number, "?");
+                Err(reason!("a size cannot be negative").advise(advice).at(span))
             }
             0 => Ok(None),
             length => self.take(length).parse().map(Some).map_err(|_| reason!("this size exceeds 63 bits").at(span)),
@@ -155,11 +176,14 @@ impl Parser<'_> {
                 let Some(size) = size else { break };
                 ensure!(container != Container::Vector || size > 0, "a vector's sizes must be known and positive");
                 shaped.scalable_axes.extend(scalable.then_some(shape.len()));
-                ensure!(shape.len() < RANK, "this type has more than the limit of {RANK} axes");
+                ensure!(shape.len() < RANK, Limit, "this type has more than the limit of {RANK} axes");
                 shape.push(size);
                 self.size_separator()?;
             }
             shaped.shape = Some(shape);
+        }
+        if !self.at_type() && meant_type(self.peek_word()).is_none() {
+            return Err(self.advise_on_shape(self.expected("a type").coded(Code::UnknownType)));
         }
         shaped.element = self.ty()?;
         let allowed = match &shaped.element {

@@ -1,6 +1,5 @@
 //! `#map`, `#set`, `#loc` and `#distinct`: attributes that are written once, outside the module, and named within.
 
-use super::Writer;
 use crate::ir::Attr;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
@@ -47,50 +46,45 @@ impl Aliases {
     pub(super) fn distinct_number(&mut self, id: u64) -> u64 {
         self.distinct.insert_full(id).0 as u64
     }
-}
 
-impl Writer<'_> {
-    /// Writes the alias of `attr`, if it is of a kind that has one.
-    pub(super) fn alias(&mut self, attr: &Attr) -> bool {
+    /// Notes a use of `attr`, if it is of a kind that has an alias. [`Self::leave`] must follow.
+    pub(super) fn enter(&mut self, attr: &Attr) -> Option<Visit> {
         let prefix = match attr {
             Attr::Distinct(_, inner) if **inner != Attr::Unit => 0,
             Attr::Location(_) => 1,
             Attr::Map(_) => 2,
             Attr::Set(_) => 3,
-            _ => return false,
+            _ => return None,
         };
-        let Some(aliases) = &mut self.aliases else { return false };
-        let (index, look_inside) = match aliases.known.get_full_mut(attr) {
-            Some((index, _, alias)) => (index, !aliases.deferring && std::mem::take(&mut alias.deferred)),
+        let (index, must_look_inside) = match self.known.get_full_mut(attr) {
+            Some((index, _, alias)) => (index, !self.deferring && std::mem::take(&mut alias.deferred)),
             None => {
-                let alias = Alias { prefix, number: aliases.counts[prefix], depth: 1, deferred: aliases.deferring };
-                aliases.counts[prefix] += 1;
-                (aliases.known.insert_full(attr.clone(), alias).0, true)
+                let alias = Alias { prefix, number: self.counts[prefix], depth: 1, deferred: self.deferring };
+                self.counts[prefix] += 1;
+                (self.known.insert_full(attr.clone(), alias).0, true)
             }
         };
-        let outer_depth = std::mem::take(&mut aliases.inner_depth);
-        if look_inside {
-            self.aside(|w| w.attr_in_place(attr));
-        }
-        let Some(aliases) = &mut self.aliases else { return false };
-        let alias = &mut aliases.known[index];
-        alias.depth = alias.depth.max(aliases.inner_depth + 1);
-        aliases.inner_depth = outer_depth.max(alias.depth);
-        let number = alias.number;
-        self.text(PREFIXES[prefix]);
-        if number > 0 {
-            self.number(number);
-        }
-        true
+        Some(Visit { index, outer_depth: std::mem::take(&mut self.inner_depth), must_look_inside })
     }
 
-    pub(super) fn alias_definitions(&mut self, deferred: bool) -> &mut Self {
-        let Some(aliases) = &mut self.aliases else { return self };
-        aliases.deferring = true;
-        let wanted = aliases.known.iter().filter(|(_, alias)| alias.deferred == deferred);
-        for attr in wanted.map(|(attr, _)| attr.clone()).collect::<Vec<_>>() {
-            self.attr(&attr).text(" = ").attr_in_place(&attr).text("\n");
-        }
-        self
+    /// The prefix and the number of the alias.
+    pub(super) fn leave(&mut self, visit: Visit) -> (&'static str, usize) {
+        let alias = &mut self.known[visit.index];
+        alias.depth = alias.depth.max(self.inner_depth + 1);
+        self.inner_depth = visit.outer_depth.max(alias.depth);
+        (PREFIXES[alias.prefix], alias.number)
     }
+
+    /// Those that are defined after the module, or those before it.
+    pub(super) fn to_define(&self, deferred: bool) -> Vec<Attr> {
+        self.known.iter().filter(|(_, alias)| alias.deferred == deferred).map(|(attr, _)| attr.clone()).collect()
+    }
+}
+
+/// One use of an alias.
+pub(super) struct Visit {
+    index: usize,
+    outer_depth: usize,
+    /// Whether the aliases within it have yet to be met.
+    pub must_look_inside: bool,
 }

@@ -1,11 +1,35 @@
 //! Writes attributes and locations.
 
-use super::{Writer, float_text};
+use super::floats::float_text;
+use super::writer::Writer;
 use crate::ir::{Attr, EnumDef, Location, Type};
 use crate::numeric::{Float, FloatKind};
 use std::rc::Rc;
 
 impl Writer<'_> {
+    /// Writes the alias of `attr`, if it is of a kind that has one.
+    fn alias(&mut self, attr: &Attr) -> bool {
+        let Some(visit) = self.aliases.as_mut().and_then(|aliases| aliases.enter(attr)) else { return false };
+        if visit.must_look_inside {
+            self.aside(|w| w.attr_in_place(attr));
+        }
+        let Some((prefix, number)) = self.aliases.as_mut().map(|aliases| aliases.leave(visit)) else { return false };
+        self.text(prefix);
+        if number > 0 {
+            self.number(number);
+        }
+        true
+    }
+
+    pub(super) fn alias_definitions(&mut self, deferred: bool) -> &mut Self {
+        let Some(aliases) = &mut self.aliases else { return self };
+        aliases.deferring = true;
+        for attr in aliases.to_define(deferred) {
+            self.attr(&attr).text(" = ").attr_in_place(&attr).text("\n");
+        }
+        self
+    }
+
     pub fn attr(&mut self, attr: &Attr) -> &mut Self {
         if self.alias(attr) { self } else { self.attr_in_place(attr) }
     }

@@ -1,7 +1,7 @@
 //! Writes the constants of tensors, and the trailer of resources.
 
-use super::Writer;
 use super::output::{MARK, hex_chunks};
+use super::writer::Writer;
 use crate::ir::{Attr, Dense, Module, Type};
 use std::rc::Rc;
 

@@ -6,38 +6,20 @@ mod elements;
 mod floats;
 mod names;
 mod operations;
+mod options;
 mod output;
 mod types;
 mod writer;
 
 pub use floats::float_text;
 pub use operations::Printer;
+pub use options::PrintOptions;
 pub use output::Output;
 use writer::Writer;
 
 use super::Grammar;
-use crate::diagnostic::Lines;
 use crate::ir::{Module, Op, Value};
 use aliases::Aliases;
-
-#[derive(Clone, Copy, Default)]
-pub struct PrintOptions<'a> {
-    pub generic: bool,
-    /// No aliases and no trailer, so that each line stands alone.
-    pub local_scope: bool,
-    /// Print locations. An op without a written one is placed in this file and text.
-    pub locations: Option<(&'a str, &'a Lines<'a>)>,
-    /// Elements past this count become `dense_resource<__elided__>`.
-    pub elide_elements_over: Option<u64>,
-    /// Resources whose string is longer than this are left out.
-    pub elide_resources_over: Option<u64>,
-    /// Elements past this count are written in hex, in place of those past MLIR's default.
-    pub hex_elements_over: Option<u64>,
-    /// Long constants become a count between two `…`. That is for reading, and does not parse.
-    pub fold_constants: bool,
-    /// Only for [`output`], which sets it.
-    pub defer_weights: bool,
-}
 
 /// The text of `op`, which must verify, ending in a newline.
 pub fn print(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> String {
@@ -49,6 +31,21 @@ pub fn value_names(module: &Module, grammar: &Grammar, generic: bool, values: &[
     let writer = Writer::new(PrintOptions { generic, ..PrintOptions::default() }, None);
     let mut printer = Printer::new(module, module.root, grammar, writer);
     values.iter().map(|&value| printer.aside(|p| p.value(value))).collect()
+}
+
+/// One op without regions as a line that stands alone, with the names that `name` gives its operands and its one result.
+pub fn print_named(
+    module: &Module,
+    op: Op,
+    grammar: &Grammar,
+    name: &dyn Fn(Value) -> Option<String>,
+) -> Option<String> {
+    let mut printer = Printer::new(module, op, grammar, Writer::new(PrintOptions::default(), None));
+    for value in module.op(op).operands().chain(module.op(op).results()) {
+        printer.rename(value.id, &name(value.id)?);
+    }
+    printer.operation(module.op(op));
+    Some(printer.into_writer().out)
 }
 
 /// The text, and for each line the op that it is part of. An alias's line has none, and the list ends with the last op.

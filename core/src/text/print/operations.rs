@@ -1,7 +1,7 @@
 //! Writes ops, blocks and regions, and offers custom syntaxes their parts.
 
-use super::Writer;
-use super::names::{Label, Names};
+use super::names::{Label, Names, ValueName};
+use super::writer::Writer;
 use crate::ir::{
     Attr, Block, DYNAMIC, Loc, Location, Module, Op, OpView, PROPERTIES, Presence, Region, Traits, Type, Value,
     ValueView,
@@ -33,6 +33,10 @@ impl<'m> Printer<'m> {
 
     pub(super) fn into_writer(self) -> Writer<'m> {
         self.writer
+    }
+
+    pub(super) fn rename(&mut self, value: Value, name: &str) {
+        self.names.values[value] = ValueName { label: Label::Word(name.into()), position: 0, group_size: 1 };
     }
 
     /// For what only the [`Writer`] offers.

@@ -1,6 +1,6 @@
 //! Writes types and affine expressions.
 
-use super::Writer;
+use super::writer::Writer;
 use crate::ir::{AffineExpr, AffineMap, AffineOp, Container, DYNAMIC, IntegerSet, Shaped, Sign, Type};
 
 impl Writer<'_> {

@@ -1,6 +1,7 @@
 //! The output, and what types and attributes need to be written to it.
 
-use super::{Aliases, PrintOptions};
+use super::aliases::Aliases;
+use super::options::PrintOptions;
 use crate::ir::{AffineExpr, AffineMap, Attr, Dense, Type};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

@@ -116,10 +116,10 @@ fn blame(
         Some((before.op(op), how))
     });
     let message = match &changed {
-        Some((op, how)) => reason!("{pass} changes the result of '{}': its value {how}", op.name())
+        Some((op, how)) => reason!(WrongResult, "{pass} changes the result of '{}': its value {how}", op.name())
             .at(op.span())
             .note(format!("in the end, {outcome}")),
-        None => reason!("{pass} changes the result: {outcome}").at(after.op(eval::entry(after)?).span()),
+        None => reason!(WrongResult, "{pass} changes the result: {outcome}").at(after.op(eval::entry(after)?).span()),
     };
     Ok(Verdict::Differs { op: changed.map(|(op, _)| op.name().to_owned()), message })
 }

@@ -42,7 +42,7 @@ fn is_unusual(c: char) -> bool {
 
 /// The part once upgraded, if it can be read. Only the generic form can show an invalid module.
 fn reprinted(run: &Run, part: &Part, most_elements: Option<u64>) -> Option<String> {
-    let module = read(&run.stages.source.text, part.range.clone(), &run.pipeline.settings).ok()?.module;
+    let module = read(&run.stages.source.text, part.range.clone(), &run.pipeline.settings).ok()?;
     let options = PrintOptions {
         generic: dialects::verify(&module).is_err(),
         elide_elements_over: most_elements,

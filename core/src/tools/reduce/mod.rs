@@ -94,7 +94,7 @@ impl Reduction {
     ) -> Result<Self> {
         for part in source.parts(pipeline.settings.split_marker.as_deref()) {
             let original = match read(&source.text, part, &pipeline.settings) {
-                Ok(input) => Case { module: input.module, passes: (0..pipeline.runnable().count()).collect() },
+                Ok(module) => Case { module, passes: (0..pipeline.runnable().count()).collect() },
                 Err(error) => {
                     nothing = error.after("only a module that can be read can be reduced: ");
                     continue;
@@ -116,7 +116,7 @@ impl Reduction {
             let text = print(case, settings);
             let reread = read(&text, 0..text.len(), settings).ok();
             reread
-                .and_then(|input| examiner.symptom(&Case { module: input.module, passes: case.passes.clone() }))
+                .and_then(|module| examiner.symptom(&Case { module, passes: case.passes.clone() }))
                 .is_some_and(|found| found.message == symptom.message)
         };
         let tried = search.step(|case| match goal {

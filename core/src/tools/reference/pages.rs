@@ -1,5 +1,6 @@
 //! The reference pages, written from the rows, rules and tables themselves so that they cannot drift.
 
+use crate::diagnostic::Code;
 use crate::dialects::{self, Row};
 use crate::ir::{Count, Opcode, Presence, Slot};
 use crate::known_faults::FAULTS;
@@ -11,11 +12,12 @@ use crate::upgrade::STEPS;
 const GENERATED: &str = "<!-- Generated: `UPDATE_EXPECT=1 cargo test --test reference` rewrites this page. -->";
 
 /// Each page's file name and Markdown.
-pub fn pages() -> [(&'static str, String); 5] {
+pub fn pages() -> [(&'static str, String); 6] {
     [
         ("ops.md", ops()),
         ("passes.md", passes()),
         ("flags.md", flags()),
+        ("diagnostics.md", diagnostics()),
         ("known-faults.md", faults()),
         ("upgrades.md", upgrades()),
     ]
@@ -135,6 +137,13 @@ fn flags() -> String {
     let rows = FLAGS.iter().map(|flag| vec![code_list([flag.usage()]), cell(flag.doc)]);
     let introduction = "The flags of [`stepdown-opt`](../command-line.md). Each pass is a flag too.";
     format!("# Flags\n\n{GENERATED}\n\n{introduction}\n{}", table(&["Flag", "What it does"], rows))
+}
+
+fn diagnostics() -> String {
+    let rows = Code::ALL.iter().map(|(code, meaning)| vec![code_list([code.name()]), cell(meaning)]);
+    let introduction = "Each [message](../command-line.md#messages) has one of these codes. The library gives it as `Diagnostic::code`, and \
+                        the page\nbeside the message. Wording may change between releases, and codes stay.";
+    format!("# Diagnostics\n\n{GENERATED}\n\n{introduction}\n{}", table(&["Code", "What it means"], rows))
 }
 
 fn faults() -> String {

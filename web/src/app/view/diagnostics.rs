@@ -2,7 +2,7 @@
 
 use stepdown_core::engine::fix::Fix;
 use stepdown_core::engine::severity_word;
-use stepdown_core::{Diagnostic, Severity};
+use stepdown_core::{Diagnostic, Label, Severity};
 use stepdown_web::page::Action;
 use yew::prelude::*;
 
@@ -12,14 +12,14 @@ use crate::services::Services;
 const SHOWN: usize = 50;
 
 /// Errors come first, so that no number of warnings hides one.
-pub fn list(diagnostics: &[Diagnostic], fixes: &[Fix], services: &Services) -> Html {
+pub fn list(diagnostics: &[Diagnostic], services: &Services) -> Html {
     if diagnostics.is_empty() {
         return Html::default();
     }
     let (errors, others): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|found| found.severity == Severity::Error);
     html! {
         <ul class="diagnostics" tabindex="0" aria-label="Diagnostics">
-            { for errors.into_iter().chain(others).take(SHOWN).map(|diagnostic| item(diagnostic, fixes, services)) }
+            { for errors.into_iter().chain(others).take(SHOWN).map(|diagnostic| item(diagnostic, services)) }
             if diagnostics.len() > SHOWN {
                 <li class="diagnostic remark">{ format!("and {} more", diagnostics.len() - SHOWN) }</li>
             }
@@ -27,7 +27,7 @@ pub fn list(diagnostics: &[Diagnostic], fixes: &[Fix], services: &Services) -> H
     }
 }
 
-fn item(diagnostic: &Diagnostic, fixes: &[Fix], services: &Services) -> Html {
+fn item(diagnostic: &Diagnostic, services: &Services) -> Html {
     let severity = severity_word(diagnostic.severity);
     let line = |label: &'static str, text: &str| html! { <p class={label}><b>{ label }{ ": " }</b>{ text }</p> };
     // The button is there for the keyboard; its click bubbles to the item.
@@ -39,13 +39,30 @@ fn item(diagnostic: &Diagnostic, fixes: &[Fix], services: &Services) -> Html {
                     { format!("line {}:{}", place.line, place.column) }
                 </button>
             }
+            <code class="kind" title="The code of this kind of message">{ diagnostic.code.name() }</code>
             { line(severity, &diagnostic.message) }
+            { for diagnostic.labels.iter().map(|label| label_line(label, services)) }
             { for diagnostic.notes.iter().map(|note| line("note", note)) }
             { for diagnostic.help.iter().map(|help| line("help", help)) }
-            if diagnostic.severity == Severity::Error {
-                { for fixes.iter().filter(|fix| fix.error == diagnostic.place).map(|fix| fix_button(fix, services)) }
-            }
+            { for diagnostic.fixes.iter().map(|fix| fix_button(fix, services)) }
         </li>
+    }
+}
+
+fn label_line(label: &Label, services: &Services) -> Html {
+    let place = label.place;
+    let onclick = services.act.reform(move |event: MouseEvent| {
+        event.stop_propagation();
+        Action::Reveal(place)
+    });
+    html! {
+        <p class="note">
+            <b>{ "note: " }</b>
+            <button class="other-place" title="Show in the input" {onclick}>
+                { format!("line {}:{}", place.line, place.column) }
+            </button>
+            { format!(" has {}", label.text) }
+        </p>
     }
 }
 
@@ -56,6 +73,6 @@ fn fix_button(fix: &Fix, services: &Services) -> Html {
         Action::ApplyFix(edit.clone())
     });
     html! {
-        <button class="button fix" title="A trial run got past this error" {onclick}><b>{ "Fix: " }</b>{ &fix.title }</button>
+        <button class="button fix" title="A trial run no longer gave this message" {onclick}><b>{ "Fix: " }</b>{ &fix.title }</button>
     }
 }

@@ -24,7 +24,6 @@ pub fn input(page: &Page, services: &Services, editor: &Editor) -> Html {
     let messages = stage.into_iter().flat_map(|stage| &stage.diagnostics);
     let messages: Vec<_> =
         messages.filter(|found| !has_upgrade || found.severity != Severity::Remark).cloned().collect();
-    let fixes = page.run.stages.as_ref().map_or(&[][..], |stages| &stages.report.fixes);
     let chooser = editor.clone();
     html! {
         <section class="pane input" aria-label="Input">
@@ -40,7 +39,7 @@ pub fn input(page: &Page, services: &Services, editor: &Editor) -> Html {
             { op_counts::op_counts(stage) }
             <div>{ page.input.file().map(progress) }</div>
             <div class="editor">{ editor.view() }</div>
-            { diagnostics::list(&messages, fixes, services) }
+            { diagnostics::list(&messages, services) }
         </section>
     }
 }

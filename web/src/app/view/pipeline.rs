@@ -52,7 +52,7 @@ pub fn pipeline(page: &Page, services: &Services) -> Html {
                 <Menu label="Presets" choices={presets.collect::<Vec<_>>()} />
                 { switch("As MLIR 22", AS_MLIR_22, document.state.options.as_mlir_22, set_as_mlir_22) }
             </div>
-            { diagnostics::list(stages.as_ref().map_or(&[], |stages| &stages.report.pipeline), &[], services) }
+            { diagnostics::list(stages.as_ref().map_or(&[], |stages| &stages.report.pipeline), services) }
         </div>
     }
 }

@@ -43,7 +43,7 @@ pub fn panel(page: &Page, services: &Services) -> Html {
                 { icon_button(icon::CROSS, "Close the panel".into(), services.on(|| checking::Event::Close)) }
             </div>
             { settings::settings(page, services) }
-            { diagnostics::list(&messages, &[], services) }
+            { diagnostics::list(&messages, services) }
         </section>
     }
 }

@@ -72,7 +72,7 @@ fn Graph(props: &Props) -> Html {
             let messages = if *stage == 0 { &[][..] } else { &report.diagnostics };
             html! {
                 <>
-                    { diagnostics::list(messages, &stages.report.fixes, services) }
+                    { diagnostics::list(messages, services) }
                     { placeholder(icon(icon::SKIPPED), "No graph of this stage", html! { <p>{ detail }</p> }) }
                 </>
             }

@@ -117,7 +117,7 @@ pub fn Column(props: &Props) -> Html {
             { body(props, stage, place) }
             // The input's own diagnostics are under the editor.
             if *number > 0 {
-                { diagnostics::list(&messages, &stages.report.fixes, services) }
+                { diagnostics::list(&messages, services) }
             }
             if *number + 1 == stages.report.stages.len() {
                 { left_over::table(&stages.report.left_over, services) }

@@ -24,7 +24,7 @@ pub fn upgrade(page: &Page, services: &Services, stages: &Stages) -> Html {
             </div>
             { op_counts::op_counts(Some(input)) }
             <Listing run={stages.run} stage={0} wrap={page.layout.wrap} marks={page.selection.marks(0)} services={services.clone()} />
-            { diagnostics::list(&changes, &[], services) }
+            { diagnostics::list(&changes, services) }
         </section>
     }
 }

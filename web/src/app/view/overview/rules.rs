@@ -44,7 +44,7 @@ pub fn Rules(Props { number, stages, services }: &Props) -> Html {
             } else {
                 <Lists number={*number} stages={stages.clone()} services={services.clone()} />
             }
-            { diagnostics::list(&stage.diagnostics, &stages.report.fixes, services) }
+            { diagnostics::list(&stage.diagnostics, services) }
         </section>
     }
 }

@@ -1,0 +1,80 @@
+//! Where in the source something is: as bytes within the compiler, and as lines and columns for users.
+
+use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
+use std::ops::Range;
+
+/// A range of bytes in the source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// The empty span before that byte.
+    pub fn point(offset: usize) -> Self {
+        (offset..offset).into()
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// The limit on a source keeps every offset within 32 bits.
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, end: range.end as u32 }
+    }
+}
+
+/// A stretch of one line of the source. Lines and columns count from 1, and columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// The line.
+    pub line: u32,
+    /// The first column.
+    pub column: u32,
+    /// The column after the last.
+    pub end_column: u32,
+}
+
+/// The point before a character, counted as a [`Place`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Turns byte offsets in a source into lines and columns.
+pub struct Lines<'s> {
+    source: &'s str,
+    starts: OnceCell<Vec<usize>>,
+}
+
+impl<'s> Lines<'s> {
+    pub fn new(source: &'s str) -> Self {
+        Self { source, starts: OnceCell::new() }
+    }
+
+    pub fn position(&self, offset: u32) -> Position {
+        let starts = self.starts.get_or_init(|| {
+            std::iter::once(0).chain(self.source.match_indices('\n').map(|(offset, _)| offset + 1)).collect()
+        });
+        let offset = self.source.floor_char_boundary(offset as usize);
+        let line = starts.partition_point(|&start| start <= offset);
+        let column = self.source[starts[line - 1]..offset].trim_start_matches('\u{feff}').chars().count() + 1;
+        Position { line: line as u32, column: column as u32 }
+    }
+
+    /// The part of the span that is on its first line, and at least one column.
+    pub fn place(&self, span: Span) -> Place {
+        let Position { line, column } = self.position(span.start);
+        let start = self.source.floor_char_boundary(span.start as usize);
+        let end = self.source.floor_char_boundary(span.end as usize).max(start);
+        let width = self.source[start..end].lines().next().map_or(0, |text| text.chars().count());
+        Place { line, column, end_column: column + width.max(1) as u32 }
+    }
+}
