@@ -104,4 +104,6 @@ test("a convolution of ResNet-18 leads to its own loops and back, by card and by
   await expect(history).toContainText("Written on line 154");
   await cards.filter({ hasText: "one-shot-bufferize" }).getByRole("button", { name: "linalg.generic" }).click();
   await expect(history).toContainText(/on line 154 of the input.Also stands for tosa.conv2d on line 142/);
+  // The editor stays with the convolution that was followed.
+  await expect(app.editor.locator(".cm-line.related", { hasText: "%151 = tosa.conv2d" })).toBeInViewport();
 });

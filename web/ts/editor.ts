@@ -153,8 +153,8 @@ class Editor {
     undo(this.view);
   }
 
-  light(extents: Extent[], picked: boolean): void {
-    light(this.view, extents, picked);
+  light(extents: Extent[], picked: boolean, anchor?: number): void {
+    light(this.view, extents, picked, anchor);
   }
 
   reveal(place: Place): void {

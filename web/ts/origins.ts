@@ -28,8 +28,8 @@ export function origins(onClick: (line: number) => void): Extension {
   return [lit, clicks, keymap.of([{ key: "Mod-Enter", run: pick }])];
 }
 
-/** With `picked`, the first extent is the selected op itself. */
-export function light(view: EditorView, extents: Extent[], picked: boolean): void {
+/** Brings the line `anchor` into view. With `picked`, the first extent is the selected op itself. */
+export function light(view: EditorView, extents: Extent[], picked: boolean, anchor?: number): void {
   const { doc } = view.state;
   if (extents.length === 0 && view.state.field(lit).size === 0) return;
   const numbers = new Set(extents.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)));
@@ -38,8 +38,10 @@ export function light(view: EditorView, extents: Extent[], picked: boolean): voi
   view.dispatch({ effects: setLit.of(Decoration.set(marks, true)) });
   // By then the inspector has taken its room.
   requestAnimationFrame(() => {
-    const { value, from } = view.state.field(lit).iter();
-    if (value && !isInSight(view, from)) view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    // An edit since then has cleared the selection, and may have taken its line.
+    if (anchor === undefined || anchor > doc.lines || view.state.doc !== doc) return;
+    const { from } = doc.line(anchor);
+    if (!isInSight(view, from)) view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "center" }) });
   });
 }
 

@@ -4,7 +4,7 @@ use gloo::utils::{history, window};
 use stepdown_core::engine::link::{self, State};
 use stepdown_web::location::{Location, reference_fragment};
 use stepdown_web::page::effect::AddressEffect;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsValue, UnwrapThrowExt};
 
 /// The longest address that Chromium opens.
 const URL_BYTES: usize = 2 << 20;
@@ -43,7 +43,7 @@ fn point_at(wanted: Location) {
 }
 
 pub fn is_embedded() -> bool {
-    let query = window().location().search().unwrap_or_default();
+    let query = window().location().search().unwrap_throw();
     query.split(['?', '&']).any(|parameter| parameter.split('=').next() == Some(EMBED))
 }
 
@@ -51,7 +51,7 @@ pub fn is_embedded() -> bool {
 pub fn link_to(state: &State, address: Address) -> Result<String, String> {
     let fragment = link::encode(state).map_err(|error| error.to_string())?;
     let here = bare();
-    let page = here.split('?').next().unwrap_or_default();
+    let page = before('?', &here);
     let url = match address {
         Address::Page => format!("{page}#{fragment}"),
         Address::Embed => format!("{page}?{EMBED}#{fragment}"),
@@ -77,6 +77,10 @@ fn set(url: &str) -> Option<()> {
 
 /// The address without its fragment.
 fn bare() -> String {
-    let address = window().location().href().unwrap_or_default();
-    address.split('#').next().unwrap_or_default().to_owned()
+    let address = window().location().href().unwrap_throw();
+    before('#', &address).to_owned()
+}
+
+fn before(separator: char, address: &str) -> &str {
+    address.split_once(separator).map_or(address, |(start, _)| start)
 }

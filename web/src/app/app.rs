@@ -172,8 +172,7 @@ impl App {
             EditorEffect::RecordPipeline(pipeline) => editor.record_pipeline(&pipeline),
             EditorEffect::Undo => editor.undo(),
             EditorEffect::Underline(stages) => editor.mark(stages.iter().flat_map(|stages| stages.diagnostics())),
-            EditorEffect::Light(Some(trace)) => editor.light(&trace.source_lines, trace.pick.stage == 0),
-            EditorEffect::Light(None) => editor.light(&[], false),
+            EditorEffect::Light(trace) => editor.light(trace.as_deref()),
             EditorEffect::Reveal(place) => editor.reveal(&place),
             EditorEffect::Find => editor.find(),
         }

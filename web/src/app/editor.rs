@@ -3,13 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use js_sys::{JsString, Promise};
+use js_sys::{Array, JsString, Promise};
 use serde::{Deserialize, Serialize};
 use stepdown_core::engine::fix::Change;
 use stepdown_core::engine::limits;
 use stepdown_core::engine::outline::Field;
 use stepdown_core::engine::pasted::Pasted;
 use stepdown_core::engine::request;
+use stepdown_core::engine::trace::Trace;
 use stepdown_core::{Diagnostic, Place, Severity};
 use stepdown_web::highlight;
 use stepdown_web::page::editing::{Step, StepKind};
@@ -58,7 +59,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn undo(this: &CodeMirror);
     #[wasm_bindgen(method)]
-    fn light(this: &CodeMirror, extents: JsValue, picked: bool);
+    fn light(this: &CodeMirror, extents: JsValue, picked: bool, anchor: Option<u32>);
     #[wasm_bindgen(method)]
     fn reveal(this: &CodeMirror, place: JsValue);
 
@@ -197,9 +198,12 @@ impl Editor {
         self.code_mirror.undo();
     }
 
-    /// Lights up these stretches of lines, and no others. With `picked`, the first is the selected op itself.
-    pub fn light(&self, extents: &[(u32, u32)], picked: bool) {
-        self.code_mirror.light(to_js(&extents), picked);
+    /// Lights up the lines that an op goes back to, and no others, and brings into view the one that it is followed from.
+    pub fn light(&self, trace: Option<&Trace>) {
+        let Some(trace) = trace else { return self.code_mirror.light(Array::new().into(), false, None) };
+        let followed = trace.origins.first().map(|origin| origin.place.line);
+        let anchor = followed.or(trace.source_lines.first().map(|(first, _)| *first));
+        self.code_mirror.light(to_js(&trace.source_lines), trace.pick.stage == 0, anchor);
     }
 
     /// Scrolls to a place, and puts the cursor there.
@@ -228,6 +232,7 @@ fn pipelines_to_js([before, after]: &[Field; 2]) -> JsValue {
     to_js(&(before != after).then(|| [before, after].map(|field| serde_json::to_string(field).ok())))
 }
 
+/// Only for texts, small numbers and lists of them, which JavaScript can always hold.
 fn to_js(value: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).unwrap_or_default()
+    serde_wasm_bindgen::to_value(value).unwrap_throw()
 }

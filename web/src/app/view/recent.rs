@@ -68,7 +68,7 @@ fn row(entry: &Entry, page: &Page, services: &Services) -> Html {
                         <em class="unsaved">{ "Not saved" }</em>
                     }
                 </span>
-                <small>{ format!("{what} · {} · {}", age(entry.saved), size(entry.bytes)) }</small>
+                <small>{ format!("{what} · {} · {}", age(entry.saved), size(entry.bytes).replace(' ', "\u{a0}")) }</small>
                 <code>{ entry.settings.pipeline.chars().take(PIPELINE_CHARACTERS).collect::<String>() }</code>
             </button>
             if !is_shown && !is_draft {

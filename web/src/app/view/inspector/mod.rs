@@ -80,7 +80,7 @@ fn pick(services: &Services, stage: usize, line: usize) -> Callback<MouseEvent> 
 }
 
 fn history(trace: &Trace, stages: &Stages, services: &Services) -> Html {
-    let deed = |HistoryEntry { stage, what, rule, sentence }: &HistoryEntry| {
+    let entry = |HistoryEntry { stage, what, rule, sentence }: &HistoryEntry| {
         html! {
             <li>
                 <strong>{ what }</strong>{ format!(" in {}, by the rule ", stage_name(stages, *stage)) }<code>{ rule }</code>{ ". " }
@@ -91,7 +91,7 @@ fn history(trace: &Trace, stages: &Stages, services: &Services) -> Html {
     html! {
         <ul class="history" aria-label="History">
             { origins(trace, services) }
-            { for trace.history.iter().map(deed) }
+            { for trace.history.iter().map(entry) }
         </ul>
     }
 }
@@ -126,8 +126,8 @@ fn origins(trace: &Trace, services: &Services) -> Html {
 }
 
 fn values(trace: &Trace, services: &Services) -> Html {
-    let link = |Mention { line, op }: &Mention| {
-        html! { <>{ " " }<button class="link" onclick={pick(services, trace.pick.stage, *line)}>{ op }</button></> }
+    let link = |(index, Mention { line, op }): (usize, &Mention)| {
+        html! { <>{ if index == 0 { " " } else { ", " } }<button class="link" onclick={pick(services, trace.pick.stage, *line)}>{ op }</button></> }
     };
     let row = |role: &str, value: &ValueFacts, ties: Html| {
         html! {
@@ -136,11 +136,15 @@ fn values(trace: &Trace, services: &Services) -> Html {
     };
     let operand = |value: &ValueFacts| {
         let lead = if value.is_argument { " an argument of" } else { " from" };
-        row("takes", value, html! { <span>{ lead }{ for value.definition.iter().map(link) }</span> })
+        row("takes", value, html! { <span>{ lead }{ for value.definition.iter().enumerate().map(link) }</span> })
     };
     let result = |value: &ValueFacts| {
         let lead = if value.uses.is_empty() { " unused" } else { " for" };
-        row("gives", value, html! { <span>{ lead }{ for value.uses.iter().map(link) }{ more_uses(value) }</span> })
+        row(
+            "gives",
+            value,
+            html! { <span>{ lead }{ for value.uses.iter().enumerate().map(link) }{ more_uses(value) }</span> },
+        )
     };
     html! {
         <ul class="op-values" aria-label="Operands and results">
