@@ -100,3 +100,17 @@ func.func @unranked_result(%start: tensor<i32>, %end: tensor<i32>) -> tensor<*xi
   }
   return %0 : tensor<*xi32>
 }
+
+// -----
+
+func.func @axis_beyond_the_input(%c: tensor<i1>, %a: tensor<2xf32>) -> tensor<*xf32> {
+  %0 = tosa.cond_if %c (%x = %a) : tensor<i1> (tensor<2xf32>) -> tensor<*xf32> {
+  ^then(%x: tensor<*xf32>):
+    %1 = tosa.reduce_sum %x {axis = 3 : i32} : (tensor<*xf32>) -> tensor<*xf32>
+    tosa.yield %1 : tensor<*xf32>
+  } else {
+  ^else(%x: tensor<*xf32>):
+    tosa.yield %x : tensor<*xf32>
+  }
+  return %0 : tensor<*xf32>
+}

@@ -1,7 +1,7 @@
 //! Conditionals and loops. TOSA lets a value's sizes be more or less known on each side of a region, and scf does not.
 
 use crate::diagnostic::{Result, counted, ensure, reason};
-use crate::dialects::{scf, tosa};
+use crate::dialects::{scf, tosa, verify_op};
 use crate::ir::{Block, DYNAMIC, Op, OpView, Opcode, Region, Type, Value, ValueMap};
 use crate::passes::build::{arith, tensor};
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, rule};
@@ -26,7 +26,13 @@ fn lower_cond_if(rw: &mut Rewriter, op: Op) -> Rewritten {
         Result::<Region>::Ok(region)
     };
     let (then, otherwise) = (branch(graphs[0])?, branch(graphs[1])?);
-    let values = rw.op(scf::IF).operands(&[condition]).results(&results).region(then).region(otherwise).values();
+    let lowered = rw.op(scf::IF).operands(&[condition]).results(&results).region(then).region(otherwise).build();
+    // An op that was valid for an unranked argument may not be for the input that now stands for it.
+    let input_types = || inputs.iter().map(|&input| rw.module().type_of(input));
+    if graphs.iter().any(|&graph| !rw.module().argument_types(graph).eq(input_types())) {
+        verify_op(rw.view(lowered)).map_err(|reason| reason.after("with the types of its inputs, "))?;
+    }
+    let values = rw.view(lowered).result_ids();
     rw.replace(op, &values)
 }
 
