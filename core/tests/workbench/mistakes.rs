@@ -147,6 +147,15 @@ fn a_wrong_element_type_is_carried_too() {
 }
 
 #[test]
+fn the_type_of_a_scalar_is_corrected_too() {
+    let source = "func.func @f(%x: f32, %n: i32) -> f32 {\n  return %x : f32\n}";
+    for wrong in [source.replace("-> f32", "-> i32"), source.replace("%x : f32", "%x : f16")] {
+        let [error] = &messages(&wrong, "")[..] else { panic!() };
+        assert_eq!(fixed(&wrong, error), source);
+    }
+}
+
+#[test]
 fn forgotten_operands_are_said_to_be_refused_and_are_offered() {
     let source = "// naïve
 func.func @f(%x: tensor<2xf32>, %shift: f32) -> tensor<2xf32> {

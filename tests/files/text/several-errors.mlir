@@ -85,6 +85,36 @@ func.func @unopened(%x: f32) -> f32
 
 // -----
 
+func.func @branch_unopened(%c: i1, %x: f32) -> f32 {
+  %y = scf.if %c -> f32
+    scf.yield %x : f32
+  } else {
+    scf.yield %x : f32
+  }
+  return %y : f32
+}
+
+// -----
+
+func.func @branch_unclosed(%c: i1, %x: f32) -> f32 {
+  %y = scf.if %c -> f32 {
+    scf.yield %x : f32
+  else {
+    scf.yield %x : f32
+  }
+  return %y : f32
+}
+
+// -----
+
+// What is left over on a line casts doubt on the op before it, which here would give an f64.
+func.func @left_over() -> f32 {
+  %y = arith.constant 1.0 f32
+  return %y : f32
+}
+
+// -----
+
 // A wrong result type is one mistake, whether or not its users repeat it. The last op has one of its own.
 func.func @follows(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %a = tosa.exp %x : (tensor<2x3xf32>) -> tensor<2x4xf32>

@@ -3,7 +3,7 @@
 //! All of it runs after an error, and changes neither the error's place nor what is accepted.
 
 use super::{Operand, Parser};
-use crate::diagnostic::{Advice, Reason, Span, closest};
+use crate::diagnostic::{Advice, Reason, Span, typo_distance};
 use crate::ir::{NewOp, Type};
 
 /// MLIR's name for each element type, and those of NumPy, PyTorch, TensorFlow, C and the TOSA specification.
@@ -40,8 +40,11 @@ pub(super) fn meant_type(written: &str) -> Option<&'static str> {
     let word = lowered.rsplit('.').next()?.trim_end_matches("_t");
     let spells = |name: &str| name.eq_ignore_ascii_case(word);
     let known = TYPE_NAMES.iter().find(|(name, others)| spells(name) || others.iter().copied().any(spells));
-    let near =
-        || COMMON_TYPES.into_iter().find(|&name| word.starts_with(&name[..1]) && closest(word, [name]).is_some());
+    let near = || {
+        COMMON_TYPES
+            .into_iter()
+            .find(|&name| word.starts_with(&name[..1]) && matches!(typo_distance(word, name), Some(0 | 1)))
+    };
     known.map(|&(name, _)| name).or_else(near)
 }
 

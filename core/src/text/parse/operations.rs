@@ -132,13 +132,19 @@ impl<'s> Parser<'s> {
                 let error = error.advise(Advice::replace(format!("write '{meant}'"), span, meant));
                 // It stands outside any function, so a brace above is missing or too many.
                 if prefixed("func").has(Traits::TERMINATOR) && self.default_dialect == "builtin" {
+                    self.recovery.has_stopped |= self.recovery.has_dropped;
                     return Err(self.stop(
                         error
                             .help("put it and the ops before it within 'func.func @name(...) {...}'")
                             .or_help("remove a '}' that ends the function too soon"),
                     ));
                 }
-                error
+                self.recovery.has_nested_return |= prefixed("func").has(Traits::TERMINATOR);
+                if self.recovery.has_nested_return {
+                    error.or_help("close the region before it with '}'")
+                } else {
+                    error
+                }
             }
             None => self.no_such_op(name),
         };
@@ -196,7 +202,7 @@ impl<'s> Parser<'s> {
             let reached = self.position;
             (self.position, self.previous_end) = start;
             if let Some(spellings) = &mut self.spellings {
-                spellings.tensor_types.remove(&name);
+                spellings.types.remove(&name);
             }
             *op = NewOp::new(op.kind.clone(), op.loc.clone());
             self.respelled.push(name);
@@ -327,17 +333,22 @@ impl<'s> Parser<'s> {
             let value = self.module.add_argument(block, argument.ty.clone(), argument.loc.clone());
             self.define(argument.name, argument.loc.span, [value].into_iter().collect())?;
         }
-        let mut was_dropped = false;
+        let (mut was_dropped, mut previous_start) = (false, None);
         while !self.at("^") && !self.at("}") {
             let start = self.position;
             if self.rest().is_empty() {
                 let error = self.expected("'}'");
-                // The brace may have been skipped with the op.
-                self.recovery.has_stopped |= was_dropped;
+                // The brace may have been skipped with an op, or its lack has been told as a `return` out of place.
+                self.recovery.has_stopped |= was_dropped || self.recovery.has_nested_return;
                 return Err(error.advise(Advice::guess("add the '}'", Span::point(self.previous_end), "\n}")));
             }
+            let gap = Span::from(self.previous_end..start);
             let outcome = self.operation(block);
             was_dropped = outcome.is_err();
+            if let Some(previous) = previous_start.filter(|_| was_dropped && !self.text_of(gap).contains('\n')) {
+                self.doubt_last_op(block, previous);
+            }
+            previous_start = (!was_dropped).then_some(start);
             outcome.or_else(|error| self.drop_item(start, error))?;
         }
         Ok(())

@@ -9,6 +9,7 @@
 
 use super::Parser;
 use crate::diagnostic::{Advice, Code, Errors, Reason, Result, Span, closest};
+use crate::ir::Block;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The ops that are written without a dialect.
@@ -23,6 +24,10 @@ pub(super) struct Recovery<'s> {
     pub has_broken_blocks: bool,
     /// Whether an op directly within the one that is being read was dropped.
     pub is_within_damaged: bool,
+    /// Whether any op was dropped, perhaps with a brace.
+    pub has_dropped: bool,
+    /// Whether a plain `return` stood within a region of an op other than a function.
+    pub has_nested_return: bool,
     /// The places of the damaged ops.
     pub damaged: FxHashSet<Span>,
     /// The end of the last op's name or region. The text before it has been read, whatever becomes of the op.
@@ -76,9 +81,16 @@ impl<'s> Parser<'s> {
 
     /// Records why what starts at `start` cannot be read, and moves to what follows it.
     pub(super) fn drop_item(&mut self, start: usize, error: Reason) -> Result {
-        self.record(error)?;
-        self.recovery.is_within_damaged = true;
+        let lacks_opening =
+            error.advice().iter().any(is_to_open_region) && error.span().is_some_and(|at| at.start == at.end);
         self.go_to(start);
+        // A word before a region, such as `else`, and a `)` after one go on with an op whose braces do not balance.
+        let continues_op = self.at(")") || self.looking_ahead(|p| p.word("").is_ok_and(is_keyword) && p.at("{"));
+        if lacks_opening || continues_op {
+            return Err(self.stop(error));
+        }
+        self.record(error)?;
+        (self.recovery.is_within_damaged, self.recovery.has_dropped) = (true, true);
         while matches!(self.peek(), b'%' | b',' | b':' | b'0'..=b'9') && (self.position == start || !self.starts_line())
         {
             match self.skip_token() {
@@ -92,6 +104,19 @@ impl<'s> Parser<'s> {
         }
         self.go_to(self.position.max(self.recovery.settled));
         self.skip_to_next_item(inner_dialect)
+    }
+
+    /// What is left over on an op's line was meant to be part of that op, which starts at `start` and ends `block`.
+    pub(super) fn doubt_last_op(&mut self, block: Block, start: usize) {
+        self.recovery.damaged.extend(self.module.last_op(block).map(|op| op.span()));
+        self.looking_ahead(|p| {
+            p.go_to(start);
+            while p.at("%") {
+                let name = p.skip_token();
+                p.forget_value(name);
+                p.eat(",");
+            }
+        });
     }
 
     /// Reads the regions that it passes, for the mistakes in them. The names before those may be their arguments.
@@ -111,8 +136,10 @@ impl<'s> Parser<'s> {
                 _ if self.starts_line() && self.at_item() => break,
                 b'{' => open_dictionaries += 1,
                 b'}' if open_dictionaries > 0 => open_dictionaries -= 1,
-                // Before a signature, it ends a dictionary that was never opened.
-                b'}' if self.depth > 0 && (self.starts_line() || !self.looking_ahead(|p| p.eat("}") && p.at(":"))) => {
+                // Before a signature or a `>`, it ends a dictionary that was never opened.
+                b'}' if self.depth > 0
+                    && (self.starts_line() || !self.looking_ahead(|p| p.eat("}") && (p.at(":") || p.at(">")))) =>
+                {
                     break;
                 }
                 _ => {}
@@ -215,4 +242,12 @@ impl<'s> Parser<'s> {
         (self.position, self.previous_end) = resume;
         found
     }
+}
+
+fn is_to_open_region(advice: &Advice) -> bool {
+    matches!(advice, Advice::Guess { replacement, .. } if replacement.text.trim() == "{")
+}
+
+fn is_keyword(word: &str) -> bool {
+    !word.contains('.') && closest(word, BARE_OPS).is_none()
 }

@@ -194,6 +194,11 @@ impl<'s> Parser<'s> {
         }
     }
 
+    /// Loses a name that is defined.
+    pub(super) fn forget_value(&mut self, name: &str) {
+        self.scopes.defined.get_mut(name).into_iter().for_each(SmallVec::clear);
+    }
+
     pub(super) fn lose_without_sigil(&mut self, name: &'s str) {
         self.scopes.without_sigil.insert(name);
     }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 /// An op is known by the place of its name.
 #[derive(Default)]
 pub struct Spellings {
-    /// The tensor types in each op's own text, in order.
-    pub tensor_types: FxHashMap<Span, Vec<(Span, Type)>>,
+    /// The types in each op's own text, in order: those within a signature, and none that is part of another.
+    pub types: FxHashMap<Span, Vec<(Span, Type)>>,
     /// Each op from its first result to its last type, without its location.
     pub extents: FxHashMap<Span, Span>,
     /// What a use calls each value, without the `%`.

@@ -38,8 +38,10 @@ impl<'s> Parser<'s> {
         let ty = if self.at("tensor") { self.tensor_type() } else { self.nested(Self::any_type) };
         let ty = ty.map_err(|reason| reason.at(self.since(start)))?;
         let span = self.since(start);
-        if let Some(spellings) = self.spellings.as_mut().filter(|_| ty.is_tensor()) {
-            spellings.tensor_types.entry(self.current_op).or_default().push((span, ty.clone()));
+        if let Some(spellings) = self.spellings.as_mut().filter(|_| ty.signature().is_none()) {
+            let spelled = spellings.types.entry(self.current_op).or_default();
+            while spelled.pop_if(|(part, _)| part.start >= span.start).is_some() {}
+            spelled.push((span, ty.clone()));
         }
         Ok(ty)
     }

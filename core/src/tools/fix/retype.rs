@@ -110,8 +110,12 @@ impl<'d> Retyping<'d> {
     /// Most ops spell the types of all their operands and results in a row. For the others, each old type is replaced
     /// wherever the op has it.
     fn respelled(&self, op: OpView, old: &[&Type], new: &[&Type]) -> Option<Vec<Replacement>> {
-        let spelled = self.draft.spellings.tensor_types.get(&op.span())?;
-        let pairs: Vec<_> = old.iter().zip(new).filter(|(old, _)| old.is_tensor()).collect();
+        // Attributes state other types than tensors so often that those count only where one of them changes.
+        let only_tensors = old.iter().zip(new).all(|(old, new)| old == new || old.is_tensor());
+        let counts = |ty: &Type| ty.is_tensor() || !only_tensors;
+        let spelled = self.draft.spellings.types.get(&op.span())?;
+        let spelled: Vec<_> = spelled.iter().filter(|(_, ty)| counts(ty)).cloned().collect();
+        let pairs: Vec<_> = old.iter().zip(new).filter(|(old, _)| counts(old)).collect();
         let mut rows = spelled.windows(pairs.len().max(1));
         let is_the_row = |row: &&[(Span, Type)]| row.iter().map(|(_, ty)| ty).eq(pairs.iter().map(|(old, _)| **old));
         // A function's signature comes before its attributes and blocks, and that of any other op after them.
