@@ -54,6 +54,17 @@ fn a_command_is_understood_however_it_was_typed() {
             "--cse | mlir-opt --canonicalize",
         ),
         ("mlir-opt crashes in --some-title\nmlir-opt --version", "--some-title"),
+        ("mlir-opt crashes with --some-title\n\nmlir-opt a.mlir --cse", "--cse"),
+        ("[mlir] mlir-opt --some-title crashes.\n\nmlir-opt --cse", "--cse"),
+        ("mlir-opt a.mlir --cse on main\n\nmlir-opt a.mlir --not-this", "--cse"),
+        ("mlir-opt a.mlir -cse\n-canonicalize\n- a point", "--cse --canonicalize"),
+        ("mlir-opt a.mlir \\\n\n  -cse \\\n\n  -canonicalize \\\n\nbut not --this", "--cse --canonicalize"),
+        (
+            "P='builtin.module(func.func(a, \\\nb{c=1 d}))'\nmlir-opt $PWD/a.mlir --pass-pipeline=\"$P\"",
+            &nested.replace(", ", ",  "),
+        ),
+        ("A=\"--cse\"\nexport A=\"$A --inline\"\nmlir-opt ${A} a.mlir --canonicalize", "--cse --inline --canonicalize"),
+        ("TMP=\"/tmp\" mlir-opt a.mlir --cse", "--cse"),
     ] {
         assert_eq!(read(&format!("{command}\n\n{MODULE}\nThanks!")), found(MODULE, pipeline), "{command}");
     }
@@ -281,4 +292,17 @@ fn an_added_pass_pipeline_replaces_that_of_the_report() -> std::io::Result<()> {
     let added = common::run(&["--from-report", "-", "--cse"], &report)?;
     assert!(added.stdout.contains("math.exp"), "{added:?}");
     Ok(())
+}
+
+#[test]
+fn any_log_s_marks_and_any_entity_are_undone() {
+    let report = format!("mlir-opt a.mlir --cse\n{MODULE}");
+    for mark in ["Fri, 02 Jan 2026 03:04:05 GMT ", "Jan  2 03:04:05 ", "3:04:05 PM: ", "#12 3.456 ", "# | "] {
+        let log: String = report.lines().flat_map(|line| [mark, line, "\n"]).collect();
+        assert_eq!(read(&log), found(MODULE, "--cse"), "{log}");
+    }
+    let escaped = MODULE.replace('<', "&#x3C;").replace('>', "&#62;");
+    let mail = format!("<pre>{escaped}</pre>\n<tt>mlir-opt &ndash;cse <i>a.mlir</i></tt>");
+    assert_eq!(read(&mail), found(MODULE, "--cse"));
+    assert_eq!(read(&format!("{{code}}\n{MODULE}{{code}}\nmlir-opt --cse")), found(MODULE, "--cse"));
 }

@@ -1,7 +1,7 @@
-//! Takes off what a terminal or a CI log has added to a text: colour codes, and the time before each line.
+//! Takes off what a terminal or a CI log has added to a text: colour codes, and the time or the mark before each line.
 //!
 //! Every line keeps its number. Valid IR is never changed: none has an escape character outside strings and comments, and
-//! none starts a line with a time.
+//! none starts a line with a time or with such a mark.
 
 use super::lexer;
 
@@ -9,6 +9,11 @@ const ESCAPE: &str = "\x1b";
 
 /// How far into a line the names of a job and its step may reach.
 const JOB_AND_STEP_BYTES: usize = 300;
+
+/// What may stand before a time of day and after it, as the shapes that [`skip`] takes.
+const DATES: [&str; 7] =
+    ["0000-00-00T", "0000-00-00 ", "0000/00/00 ", "00/00/0000 ", "???, 00 ??? 0000 ", "??? 00 ", "???  0 "];
+const ZONES: [&str; 9] = ["Z", "+00:00", "-00:00", "+0000", "-0000", " GMT", " UTC", " AM", " PM"];
 
 /// `None` if nothing was added.
 pub fn undecorated(text: &str) -> Option<String> {
@@ -29,7 +34,16 @@ pub fn undecorated(text: &str) -> Option<String> {
 
 /// The rest of a line that starts like `2026-03-01T09:30:00.1234567Z`, `[2026-03-01 09:30:00,123]` or `09:30:00`.
 fn after_timestamp(line: &str) -> Option<&str> {
-    after_time(line).or_else(|| after_time(after_job_and_step(line)?))
+    after_time(line).or_else(|| after_time(after_job_and_step(line)?)).or_else(|| after_mark(line))
+}
+
+/// lit puts `# | ` before what a command printed, and Docker its step and the seconds since that began: `#12 3.456 `.
+fn after_mark(line: &str) -> Option<&str> {
+    let rest = line.strip_prefix('#')?;
+    let after_digits = |text| Some(str::trim_start_matches(skip(text, &["0"])?, |c: char| c.is_ascii_digit()));
+    let after_seconds = || after_digits(after_digits(after_digits(rest)?.strip_prefix(' ')?)?.strip_prefix('.')?);
+    let rest = rest.strip_prefix(" |").or_else(after_seconds)?;
+    rest.strip_prefix(' ').or(rest.is_empty().then_some(rest))
 }
 
 /// GitHub's command line puts these two columns before the time.
@@ -42,16 +56,20 @@ fn after_job_and_step(line: &str) -> Option<&str> {
 fn after_time(line: &str) -> Option<&str> {
     let line = line.trim_start_matches('\u{feff}');
     let (rest, closing) = line.strip_prefix('[').map_or((line, ""), |rest| (rest, "]"));
-    let rest = skip(rest, &["0000-00-00T", "0000-00-00 ", "0000/00/00 "]).unwrap_or(rest);
-    let rest = skip(rest, &["00:00:00"])?;
+    let rest = skip(rest, &DATES).unwrap_or(rest);
+    let rest = skip(rest, &["00:00:00", "0:00:00"])?;
     let rest = skip(rest, &[".0", ",0"]).map_or(rest, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
-    let rest = skip(rest, &["Z", "+00:00", "-00:00", "+0000", "-0000"]).unwrap_or(rest).strip_prefix(closing)?;
+    let rest = skip(rest, &ZONES).unwrap_or(rest).strip_prefix(closing)?;
     // GitLab adds the number and the kind of the stream.
     skip(rest, &[" 00O ", " 00E ", " 00O+", " 00E+", ": ", " ", "\t"]).or(rest.is_empty().then_some(rest))
 }
 
-/// The text after the first of the shapes that it starts with. In a shape, `0` stands for any digit.
+/// The text after the first of the shapes that it starts with. In a shape, `0` stands for any digit and `?` for any letter.
 fn skip<'t>(text: &'t str, shapes: &[&str]) -> Option<&'t str> {
-    let fits = |(wanted, byte): (u8, u8)| if wanted == b'0' { byte.is_ascii_digit() } else { byte == wanted };
+    let fits = |(wanted, byte): (u8, u8)| match wanted {
+        b'0' => byte.is_ascii_digit(),
+        b'?' => byte.is_ascii_alphabetic(),
+        _ => byte == wanted,
+    };
     shapes.iter().find_map(|shape| text.get(shape.len()..).filter(|_| shape.bytes().zip(text.bytes()).all(fits)))
 }

@@ -159,6 +159,16 @@ impl Call {
         self.flags.iter().filter(|flag| !NOT_TAKEN.contains(&name_of(flag)) && !flag.ends_with(".npy"))
     }
 
+    /// Whether it has plain words and no file, as a title does: "mlir-opt crashes with --cse".
+    pub fn is_prose(&self) -> bool {
+        let is_plain = |word: &String| {
+            let word = word.trim_end_matches(['.', ',', ':', '!', '?']);
+            !word.is_empty() && word.chars().all(char::is_alphabetic)
+        };
+        let is_file = |word: &String| word.contains(['/', '%']) || word.contains(".mlir") || word == "-";
+        self.files.iter().any(is_plain) && !self.files.iter().any(is_file)
+    }
+
     /// Whether it is an `opt` tool with a flag that bears on a run.
     pub fn has_flags(&self) -> bool {
         is_tool(&self.program) && self.taken_flags().next().is_some()

@@ -20,7 +20,7 @@ mod spelling;
 mod steps;
 mod syntax;
 
-pub use command::{STACK_TRACE, calls_in, chained, field_text, tool_in};
+pub use command::{Call, STACK_TRACE, calls_in, chained, field_text, tool_in};
 pub use flags::FLAGS;
 pub use invocation::{Command, Dumps, Invocation};
 pub use portable::for_mlir_opt;

@@ -1,11 +1,10 @@
 //! Finds the command that a report is about, among all its lines that name an `opt` tool.
+//!
+//! Only commands in the most telling [`Setting`] count, so a title or a stack trace never adds to a command that the
+//! author wrote out.
 
-use crate::pipeline::{STACK_TRACE, calls_in, chained, tool_in};
-
-/// A test's substitutions may add this many bytes to a command, so that they cannot multiply without end.
-const SUBSTITUTED_BYTES: usize = 1 << 16;
-/// How many of a test's `DEFINE` lines are followed.
-const DEFINITIONS: usize = 32;
+use super::variables::{DEFINITIONS, SUBSTITUTED_BYTES, Variables};
+use crate::pipeline::{Call, STACK_TRACE, calls_in, chained, tool_in};
 
 /// Where a command stands, from the most telling place to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,8 +21,12 @@ pub(super) fn flags(lines: &[&str]) -> Vec<String> {
         return flags;
     }
     let run_lines = run_lines(lines).into_iter().map(|command| (Setting::RunLine, command));
-    let commands = run_lines.chain(other_commands(lines)).map(|(setting, command)| (setting, calls_in(&command)));
-    let commands: Vec<_> = commands.collect();
+    let read = |(setting, command): (Setting, String)| {
+        let calls = calls_in(&command);
+        let is_title = setting == Setting::OwnLine && calls.first().is_some_and(Call::is_prose);
+        (if is_title { Setting::Sentence } else { setting }, calls)
+    };
+    let commands: Vec<_> = run_lines.chain(other_commands(lines)).map(read).collect();
     let with_flags = commands.iter().filter(|(_, calls)| calls.iter().any(|call| call.has_flags()));
     let best = with_flags.map(|&(setting, _)| setting).min();
     chained(commands.into_iter().filter(|&(setting, _)| Some(setting) == best).flat_map(|(_, calls)| calls))
@@ -72,8 +75,11 @@ fn run_lines(lines: &[&str]) -> Vec<String> {
 fn other_commands(lines: &[&str]) -> Vec<(Setting, String)> {
     let is_directive = |line: &str| ["RUN:", "DEFINE:"].iter().any(|keyword| directive(line, keyword).is_some());
     let mut lines = lines.iter().filter(|line| !is_directive(line)).map(|line| uncommented(line)).peekable();
-    let mut commands = Vec::new();
+    let (mut commands, mut variables) = (Vec::new(), Variables::default());
     while let Some(mut line) = lines.next() {
+        if variables.assign(line, &mut lines) {
+            continue;
+        }
         let Some(start) = tool_in(line) else { continue };
         let (setting, mut command, mut depth) = (setting(&line[..start]), String::new(), 0);
         let mut has_pipeline = false;
@@ -82,10 +88,13 @@ fn other_commands(lines: &[&str]) -> Vec<(Setting, String)> {
             has_pipeline |= line.contains("-pass-pipeline") || line.contains("builtin.module(");
             depth += line.matches('(').count() as isize - line.matches(')').count() as isize;
             let is_open = has_pipeline && depth > 0;
-            let Some(next) = lines.next_if(|next| continues(line, next, is_open)) else { break };
+            // A mail may have doubled the line breaks.
+            let follows_gap = line.ends_with('\\') && lines.next_if(|next| next.is_empty()).is_some();
+            let is_more = |next: &&str| continues(if follows_gap { "" } else { line }, next, is_open);
+            let Some(next) = lines.next_if(is_more) else { break };
             line = next;
         }
-        commands.push((setting, command));
+        commands.push((setting, variables.expand(&command)));
     }
     commands
 }
@@ -105,8 +114,8 @@ fn setting(before: &str) -> Setting {
 /// Whether `next` is more of the command: by the mark of some shell, within a pipeline's brackets, or wrapped by a mail.
 fn continues(line: &str, next: &str, in_pipeline: bool) -> bool {
     let is_marked = ["\\", " `", " ^", "|", "&&"].iter().any(|mark| line.ends_with(mark));
-    let starts_with_flag =
-        next.strip_prefix("--").is_some_and(|name| name.starts_with(|c: char| c.is_ascii_lowercase()));
+    let name = next.strip_prefix("--").or_else(|| next.strip_prefix('-'));
+    let starts_with_flag = name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_lowercase()));
     let is_wrapped = starts_with_flag || next.starts_with("| ");
     !next.is_empty() && !next.starts_with("```") && (is_marked || in_pipeline || is_wrapped)
 }

@@ -3,9 +3,9 @@
 //! No HTML parser would do: mails leave `tensor<2xf32>` unescaped.
 
 #[rustfmt::skip]
-const TAGS: [&str; 29] = [
-    "a", "b", "blockquote", "body", "br", "code", "details", "div", "em", "h1", "h2", "h3", "head", "hr", "html", "img",
-    "li", "meta", "p", "pre", "span", "strong", "summary", "table", "tbody", "td", "th", "tr", "ul",
+const TAGS: [&str; 31] = [
+    "a", "b", "blockquote", "body", "br", "code", "details", "div", "em", "h1", "h2", "h3", "head", "hr", "html", "i",
+    "img", "li", "meta", "p", "pre", "span", "strong", "summary", "table", "tbody", "td", "th", "tr", "tt", "ul",
 ];
 const FENCES: [&str; 2] = ["```", "~~~"];
 
@@ -76,18 +76,33 @@ fn without_tags(html: &str) -> String {
     text
 }
 
-/// The entities that escaping code produces.
 fn without_entities(text: &str) -> String {
-    let entities = [
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&quot;", "\""),
-        ("&#34;", "\""),
-        ("&#39;", "'"),
-        ("&#x27;", "'"),
-        ("&nbsp;", " "),
-        ("&#160;", " "),
-        ("&amp;", "&"),
-    ];
-    entities.iter().fold(text.to_owned(), |text, (entity, character)| text.replace(entity, character))
+    let mut pieces = text.split('&');
+    let mut plain = String::from_iter(pieces.next());
+    for piece in pieces {
+        match piece.split_once(';').and_then(|(name, rest)| Some((entity(name)?, rest))) {
+            Some((character, rest)) => plain.extend(std::iter::once(character).chain(rest.chars())),
+            None => plain.extend(["&", piece]),
+        }
+    }
+    plain
+}
+
+/// Any character by its number, and by name those that escaping or typesetting code produces.
+fn entity(name: &str) -> Option<char> {
+    match name {
+        "lt" => Some('<'),
+        "gt" => Some('>'),
+        "amp" => Some('&'),
+        "nbsp" => Some(' '),
+        "quot" | "ldquo" | "rdquo" => Some('"'),
+        "apos" | "lsquo" | "rsquo" => Some('\''),
+        "ndash" | "mdash" => Some('-'),
+        _ => {
+            let number = name.strip_prefix('#')?;
+            let code =
+                number.strip_prefix(['x', 'X']).map_or_else(|| number.parse(), |hex| u32::from_str_radix(hex, 16));
+            char::from_u32(code.ok()?)
+        }
+    }
 }

@@ -7,6 +7,7 @@
 mod commands;
 mod markup;
 mod module;
+mod variables;
 
 use super::log;
 use crate::pipeline::field_text;

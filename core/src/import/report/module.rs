@@ -110,8 +110,9 @@ fn opened(line: &str) -> isize {
     lexer::code(line).map(step).sum()
 }
 
+/// Markdown's, or Jira's.
 fn is_fence(line: &str) -> bool {
-    ["```", "~~~"].iter().any(|fence| line.trim_start().starts_with(fence))
+    ["```", "~~~", "{code}", "{noformat}"].iter().any(|fence| line.trim_start().starts_with(fence))
 }
 
 /// What a compiler puts under the line that it quotes.
