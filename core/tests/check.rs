@@ -55,6 +55,8 @@ fn typed_values_take_the_arguments_shape() -> Outcome {
         ("tensor<2xi8>", "1,0x100", "256 does not fit in i8"),
         ("tensor<2xui8>", "1,200", "dense<[1, 200]> : tensor<2xui8>"),
         ("tensor<2xf16>", "1,1e6", "1000000.0 does not fit in f16"),
+        ("tensor<2xf32>", "1,1e400", "1e400 does not fit in f32"),
+        ("tensor<2xi64>", "1.0,9007199254740993.0", "dense<[1, 9007199254740993]>"),
         ("tensor<2xf8E4M3FN>", "1,inf", "inf does not fit in f8E4M3FN"),
         ("tensor<2xi8>", "1,0.5", "0.5 is not an integer"),
         ("tensor<2xf32>", "1,x", "'x' is not a number"),

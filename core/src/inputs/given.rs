@@ -117,7 +117,12 @@ fn typed(text: &str, element: &Type) -> Result<(Vec<Number>, Option<Vec<usize>>)
             open.push(0);
             sizes.resize(sizes.len().max(open.len()), None);
         } else {
-            numbers.push(number(word, element).ok_or_else(|| reason!("'{word}' is not a number"))?);
+            let number = number(word, element).ok_or_else(|| reason!("'{word}' is not a number"))?;
+            // Digits that are too large for f64 are read as an infinity.
+            let is_decimal = !word.starts_with("0x") && word.contains(|c: char| c.is_ascii_digit());
+            let overflows = is_decimal && matches!(number, Number::Float(float) if float.is_infinite());
+            ensure!(!overflows, "{word} does not fit in {element}");
+            numbers.push(number);
         }
     }
     let sizes: Vec<_> = sizes.into_iter().flatten().collect();
@@ -135,7 +140,12 @@ fn number(word: &str, element: &Type) -> Option<Number> {
         (Some(bits), ..) => Some(Number::Bits(bits)),
         (_, _, "true" | "false") => Some(Number::Int((word == "true").into())),
         (_, Type::Float(_), _) => word.parse().ok().map(Number::Float),
-        _ => word.parse().map(Number::Int).or_else(|_| word.parse().map(Number::Float)).ok(),
+        _ => {
+            // By way of a float, a long integer would lose its last digits.
+            let whole = word.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
+            let int = whole.map_or(word, |(whole, _)| whole).parse().map(Number::Int);
+            int.or_else(|_| word.parse().map(Number::Float)).ok()
+        }
     }
 }
 

@@ -185,22 +185,17 @@ impl Sweep {
                 let failure = execute(&run, values)
                     .map_or_else(Some, |actual| judge::difference(program, values, expected, &actual));
                 match failure {
-                    Some(failure) if !is_signed_sum_of_ui64(program, &failure) => {
+                    Some(failure) => {
                         let flags =
                             values.iter().enumerate().map(|(index, all)| format!("--input={index}={}", all.join(",")));
                         return Err(blame(format!("{failure}\n// with {}", flags.collect::<Vec<_>>().join(" "))));
                     }
-                    _ => self.compared += 1,
+                    None => self.compared += 1,
                 }
             }
         }
         Ok(())
     }
-}
-
-/// No wider type can hold a sum of `ui64`, so once signless it may overflow as TOSA. It is right when it is lowered.
-fn is_signed_sum_of_ui64(program: &Program, failure: &str) -> bool {
-    program.body.contains("xui64>") && failure.contains("'tosa.") && failure.contains("overflows i64")
 }
 
 fn sweep(elements: impl Iterator<Item = Element>) -> Outcome {

@@ -48,7 +48,7 @@ impl Narrowing {
             return Ok(attr.clone());
         };
         let mut scalar = |wide: Attr| {
-            let (narrow, is_exact) = nearest(&wide, reads_signed);
+            let (narrow, is_exact) = nearest(&wide, reads_signed)?;
             if is_exact || self.is_aggressive {
                 return Ok(narrow);
             }
@@ -76,16 +76,16 @@ impl Narrowing {
 }
 
 /// The nearest 32-bit number, and whether it is the same number.
-fn nearest(wide: &Attr, reads_signed: &mut dyn FnMut() -> bool) -> (Attr, bool) {
+fn nearest(wide: &Attr, reads_signed: &mut dyn FnMut() -> bool) -> Result<(Attr, bool)> {
     if let Some(float) = wide.as_float() {
         let float = if float.value().is_nan() { float.quieted() } else { float };
         let narrow = float.convert(FloatKind::F32);
-        return (Attr::Float(narrow), narrow.convert(FloatKind::F64) == float);
+        return Ok((Attr::Float(narrow), narrow.convert(FloatKind::F64) == float));
     }
-    let mut value = wide.as_int().unwrap_or(0);
+    let mut value = wide.as_int().ok_or_else(|| reason!("{wide} is not a number"))?;
     if value > i64::MAX.into() && reads_signed() {
         value = Type::I64.wrap(value);
     }
     let narrow = value.clamp(i32::MIN.into(), i32::MAX.into());
-    (Attr::int(narrow, &Type::I32), narrow == value)
+    Ok((Attr::int(narrow, &Type::I32), narrow == value))
 }

@@ -1,4 +1,6 @@
 //! `tosa-narrow-i64-to-i32` and `tosa-narrow-f64-to-f32`: compute in 32 bits what was written in 64.
+//!
+//! It takes for granted that the values fit. Without `aggressive-rewrite`, each op then gives what it gave, or is refused.
 
 mod constants;
 mod safety;
@@ -6,7 +8,8 @@ mod safety;
 use super::{Pass, PassOption, Scope, lower};
 use crate::diagnostic::{Reason, Result};
 use crate::dialects::{tosa, verify_op};
-use crate::ir::{Op, OpView, Traits, Type, Value};
+use crate::ir::{Attr, Op, OpView, Traits, Type, Value};
+use crate::known_faults::UNSIGNED_AS_SIGNED;
 use crate::rewrite::{Legality, Rewriter, Rule, Rules, TypeConversion, TypeConverter};
 
 const NARROW_ATTRIBUTES: Rule = Rule::step("narrow_attributes", "Writes an op's constants in the narrower type.");
@@ -90,6 +93,7 @@ impl Narrowing {
         let (converts_boundaries, mut conversion) = (rw.settings.flag(BOUNDARIES), TypeConversion::new(self.converter));
         for &op in &ops {
             rw.working_on(op, &NARROW_TYPES, |rw| {
+                self.keep_saturation_at_zero(rw, op);
                 self.narrow_types(rw, op, &mut conversion, !converts_boundaries);
                 Ok(())
             })?;
@@ -105,6 +109,20 @@ impl Narrowing {
 
     fn refusal(&self, op: OpView, reason: Reason) -> Reason {
         reason.after(&format!("'{}' cannot be narrowed by {}: ", op.name(), self.pass.name)).at(op.span())
+    }
+
+    /// A cast to `ui64` takes a negative float to 0, which one to `i32` does not.
+    fn keep_saturation_at_zero(&self, rw: &mut Rewriter, op: Op) {
+        let view = rw.view(op);
+        let (input, ty, to) = (view.operand(0).id, view.operand(0).ty().clone(), view.result(0).element());
+        let Type::Float(kind) = *ty.element() else { return };
+        let loses_sign = view.is(tosa::CAST) && to.is_unsigned_int() && self.converter.changes(to);
+        if loses_sign && kind.has_sign() && !rw.reproduce(&UNSIGNED_AS_SIGNED) {
+            let [low, high] = [0.0, kind.largest()].map(|bound| Attr::number(bound, ty.element()));
+            let clamp = rw.op(tosa::CLAMP).operands(&[input]).attr("min_val", low).attr("max_val", high);
+            let clamped = clamp.result(&ty).value();
+            rw.set_operand(op, 0, clamped);
+        }
     }
 
     /// Narrows all that the op defines. With `casts`, the function goes on taking and returning wide tensors.

@@ -20,6 +20,12 @@ pub fn roomy(width: u32) -> Option<Type> {
 
 /// A constant of the elements of `x`, which broadcasts to it.
 pub fn constant_like(rw: &mut Rewriter, x: Value, number: impl FnOnce(&Type) -> Attr) -> Result<Value> {
+    let ty = rw.type_of(x);
+    if ty.rank().is_none() && ty.element().is_int() {
+        // Broadcasting needs equal ranks, so where the rank is unknown `x` itself lends its shape.
+        let number = number(ty.element());
+        return Ok(clamp(rw, x, number.clone(), number));
+    }
     let ranked = rw.value(x).ranked().map_err(|reason| reason.run_first("tosa-infer-shapes"))?;
     let ty = Type::tensor(&vec![1; ranked.rank()], &ranked.element);
     Ok(tosa::constant(rw, Dense::splat(ty.clone(), number(&ranked.element)), &ty))
@@ -64,8 +70,33 @@ pub fn extend(rw: &mut Rewriter, x: Value, element: &Type) -> Result<Value> {
 pub fn saturate(rw: &mut Rewriter, x: Value, element: &Type) -> Value {
     let ty = rw.type_of(x);
     let [low, high] = [0, max_unsigned(element.width().unwrap_or(0)) as i128].map(|it| Attr::int(it, ty.element()));
-    let clamped = rw.op(tosa::CLAMP).operands(&[x]).attr("min_val", low).attr("max_val", high).result(&ty).value();
+    let clamped = clamp(rw, x, low, high);
     cast(rw, clamped, element)
+}
+
+fn clamp(rw: &mut Rewriter, x: Value, low: Attr, high: Attr) -> Value {
+    let ty = rw.type_of(x);
+    rw.op(tosa::CLAMP).operands(&[x]).attr("min_val", low).attr("max_val", high).result(&ty).value()
+}
+
+/// Adds without a wider type, as `(a | b) + (a & b)`. Where the sum fits, the second term has no top bit.
+pub fn add(rw: &mut Rewriter, a: Value, b: Value, ty: &Type) -> Result<Value> {
+    let [either, both] = [tosa::BITWISE_OR, tosa::BITWISE_AND].map(|opcode| apply(rw, opcode, &[a, b], ty));
+    moved_by(rw, tosa::ADD, either, both)
+}
+
+/// Subtracts without a wider type, as `(a & !b) - (b & !a)`. Where `a` is the greater, the second term has no top bit.
+pub fn subtract(rw: &mut Rewriter, a: Value, b: Value, ty: &Type) -> Result<Value> {
+    let differing = apply(rw, tosa::BITWISE_XOR, &[a, b], ty);
+    let [only_a, only_b] = [a, b].map(|x| apply(rw, tosa::BITWISE_AND, &[differing, x], ty));
+    moved_by(rw, tosa::SUB, only_a, only_b)
+}
+
+/// Adds or subtracts a `distance` that has no top bit, and so reads the same as a signed number.
+fn moved_by(rw: &mut Rewriter, opcode: Opcode, x: Value, distance: Value) -> Result<Value> {
+    let flipped = flip(rw, x)?;
+    let moved = apply(rw, opcode, &[flipped, distance], &rw.type_of(x));
+    flip(rw, moved)
 }
 
 pub fn to_float(rw: &mut Rewriter, x: Value, float: &Type) -> Result<Value> {

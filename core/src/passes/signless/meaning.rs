@@ -8,8 +8,7 @@
 //! %r = tosa.cast %a : ui8 -> f32   =>   %r = tosa.cast(and(tosa.cast %a : i8 -> i32, 255)) : i32 -> f32
 //! ```
 //!
-//! Sums of `ui64` or of unranked tensors stay in their width. Every lowering wraps, which gives the right bits, but
-//! until then a run reports an overflow where such a sum passes the largest signed number.
+//! No type is wider than `ui64`, so its sums are taken apart into terms that signed arithmetic can hold.
 
 use super::bits::{self, cast, extend, flip, roomy, width, with_number};
 use crate::diagnostic::{Result, ensure, reason};
@@ -41,7 +40,6 @@ impl Reader {
         let (from, to) = (op.operand(0).element(), op.result(0).element());
         let unsigned: Vec<_> = op.operand_types().map(is_unsigned).collect();
         let (reads, unsigned_result) = (unsigned.contains(&true), is_unsigned(op.result(0).ty()));
-        let is_ranked = op.operand_types().all(|ty| ty.rank().is_some());
         let widens = from.width() < stored_type(to).width();
         let rewrite: Rewrite = match op.opcode() {
             tosa::CAST if from.is_float() && to.is_unsigned_int() => {
@@ -68,7 +66,10 @@ impl Reader {
             tosa::NEGATE if from.width() == Some(8) => Self::pick,
             // Without zero points, every negation saturates to 0.
             tosa::NEGATE if from.is_int() => |_, rw, x| with_number(rw, tosa::BITWISE_AND, x[0], 0),
-            tosa::ADD | tosa::SUB | tosa::REDUCE_SUM if from.width() < Some(64) && is_ranked => Self::sum,
+            tosa::ADD | tosa::SUB | tosa::REDUCE_SUM if from.width() < Some(64) => Self::sum,
+            tosa::ADD => |it, rw, x| bits::add(rw, x[0], x[1], &it.result_type(rw)),
+            tosa::SUB => |it, rw, x| bits::subtract(rw, x[0], x[1], &it.result_type(rw)),
+            tosa::REDUCE_SUM => Self::sum_halves,
             tosa::RESIZE if op.case("mode").is_ok_and(|mode| mode == "BILINEAR") => Self::blend,
             tosa::MUL if widens => Self::multiply,
             tosa::APPLY_SCALE => Self::scale,
@@ -97,6 +98,10 @@ impl Reader {
             value = bits::apply(rw, tosa::CAST, &[value], &declared);
         }
         rw.replace(self.op, &[value])
+    }
+
+    fn result_type(&self, rw: &Rewriter) -> Type {
+        rw.view(self.op).result(0).ty().clone()
     }
 
     fn element(&self, rw: &Rewriter) -> Type {
@@ -159,6 +164,15 @@ impl Reader {
         self.widened(rw, x, &element)
     }
 
+    /// Where a sum fits, that of the halves has no top bit. The last bits are summed apart.
+    fn sum_halves(&self, rw: &mut Rewriter, x: Vec<Value>) -> Result<Value> {
+        let halves = with_number(rw, tosa::LOGICAL_RIGHT_SHIFT, x[0], 1)?;
+        let last_bits = with_number(rw, tosa::BITWISE_AND, x[0], 1)?;
+        let [halves, last_bits] = [halves, last_bits].map(|terms| self.again(rw, &[terms], &self.element(rw)));
+        let doubled = with_number(rw, tosa::LOGICAL_LEFT_SHIFT, halves, 1)?;
+        bits::add(rw, doubled, last_bits, &self.result_type(rw))
+    }
+
     fn multiply(&self, rw: &mut Rewriter, x: Vec<Value>) -> Result<Value> {
         self.widened(rw, x, &self.element(rw))
     }
@@ -174,7 +188,7 @@ impl Reader {
 
     /// Rounding adds the last bit that was shifted out.
     fn shift_right(&self, rw: &mut Rewriter, x: Vec<Value>) -> Result<Value> {
-        let ty = rw.view(self.op).result(0).ty().clone();
+        let ty = self.result_type(rw);
         let shifted = bits::apply(rw, tosa::LOGICAL_RIGHT_SHIFT, &x, &ty);
         if !rw.view(self.op).flag("round") {
             return Ok(shifted);
