@@ -25,10 +25,10 @@ pub const ALIAS_EXPANSION_BYTES: usize = 512 << 20;
 /// Passes in one pipeline.
 pub const PASSES: usize = 1_000;
 
-/// Stages of a session: the parts of a split input, times one more than the passes.
+/// Stages of a run: the parts of a split input, times one more than the passes.
 pub const STAGES: usize = 250_000;
 
-/// Ops and entries of the log in all stages of a session. They take about 1.5 GB of the 4 that wasm can address.
+/// Ops and entries of the log in all stages of a run. They take about 1.5 GB of the 4 that wasm can address.
 pub const KEPT_OPS: usize = 10_000_000;
 
 /// Bytes of one message, or of a type in the page's inspector. The middle of a longer one is left out.

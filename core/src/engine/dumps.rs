@@ -1,4 +1,7 @@
 //! `--mlir-print-ir-before`, `--mlir-print-ir-after` and their kin: the IR around one pass, under `mlir-opt`'s headings.
+//!
+//! The earlier IR is printed before the pass runs, since the command line keeps only the latest module. A pass that
+//! fails leaves no module, and so has no dump after it.
 
 use super::terminal::Terminal;
 use crate::ir::{Module, Op};

@@ -48,15 +48,15 @@ fn variable_of(op: OpView) -> Result<(Attr, Type)> {
 }
 
 fn lower_variable_read(rw: &mut Rewriter, op: Op) -> Rewritten {
-    let ((symbol, held), wanted) = (variable_of(rw.view(op))?, rw.view(op).result(0).ty().clone());
-    let loaded = rw.op(ml_program::GLOBAL_LOAD).attr("global", symbol).result(&held).value();
+    let ((symbol, declared), wanted) = (variable_of(rw.view(op))?, rw.view(op).result(0).ty().clone());
+    let loaded = rw.op(ml_program::GLOBAL_LOAD).attr("global", symbol).result(&declared).value();
     let loaded = tensor::conform(rw, loaded, &wanted)?;
     rw.replace(op, &[loaded])
 }
 
 fn lower_variable_write(rw: &mut Rewriter, op: Op) -> Rewritten {
-    let (symbol, held) = variable_of(rw.view(op))?;
-    let value = tensor::conform(rw, rw.view(op).operand(0).id, &held)?;
+    let (symbol, declared) = variable_of(rw.view(op))?;
+    let value = tensor::conform(rw, rw.view(op).operand(0).id, &declared)?;
     rw.op(ml_program::GLOBAL_STORE).attr("global", symbol).operands(&[value]).build();
     rw.replace(op, &[])
 }

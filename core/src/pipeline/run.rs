@@ -1,4 +1,7 @@
-//! Runs one scheduled pass.
+//! Runs one scheduled pass on each op that it is anchored at.
+//!
+//! A pass that succeeds leaves valid IR, unless verifying is switched off. Invalid IR is told as a bug of the pass, and
+//! never as a mistake of the user's.
 
 use super::settings::Settings;
 use super::steps::Scheduled;
@@ -49,7 +52,8 @@ impl Verify {
     }
 }
 
-/// An error in one function does not keep the pass from the others. After it the module is half rewritten, and only the log and the messages are of use.
+/// An error in one function does not keep the pass from the others. After it the module is half rewritten, and
+/// only the log and the messages are of use.
 pub fn run_pass(
     module: Module,
     scheduled: &Scheduled,

@@ -1,4 +1,6 @@
 //! Stages that another program made: each is a module's text within the source, and none has a log.
+//!
+//! None of them fails: what we cannot read is still what that program printed, and can be shown and compared as text.
 
 use super::list::{Part, Stages};
 use super::stage::{Content, Stage, Status};
