@@ -16,6 +16,7 @@ impl Narrowing {
 
     pub(super) fn narrow_attributes(&self, rw: &mut Rewriter, op: Op) -> Result {
         self.check(rw.view(op))?;
+        self.check_top_bit(rw, op)?;
         let mut attrs = Attrs::default();
         for (name, attr) in rw.view(op).attrs().clone().entries() {
             if self.keeps(rw, op, name) {

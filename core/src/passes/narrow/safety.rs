@@ -3,7 +3,9 @@
 use super::{AGGRESSIVE, Narrowing};
 use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
 use crate::dialects::{arith, tosa};
-use crate::ir::{DYNAMIC, OpView, Traits, Type};
+use crate::ir::{DYNAMIC, Op, OpView, Traits, Type};
+use crate::known_faults::UNSIGNED_AS_SIGNED;
+use crate::rewrite::Rewriter;
 
 pub(super) fn unless_aggressive(reason: Reason) -> Reason {
     reason.help(format!("give the pass the option {AGGRESSIVE} to narrow it all the same"))
@@ -25,6 +27,17 @@ impl Narrowing {
             "its type must stay that of the variable that it names, which the pass does not change"
         );
         if self.is_aggressive { Ok(()) } else { self.check_exact(op).map_err(unless_aggressive) }
+    }
+
+    /// A `ui32` is widened because half of its numbers do not fit in `i32`.
+    pub(super) fn check_top_bit(&self, rw: &mut Rewriter, op: Op) -> Result {
+        let op = rw.view(op);
+        let (from, to) = (op.operand(0).element(), op.result(0).element());
+        let widens_ui32 = op.is(tosa::CAST) && from.is_unsigned_int() && from.width() == Some(32) && to.is_int();
+        if widens_ui32 && self.converter.changes(to) && !self.is_aggressive && !rw.reproduce(&UNSIGNED_AS_SIGNED) {
+            return Err(unless_aggressive(reason!("it would cast ui32 to i32, which can lose data")));
+        }
+        Ok(())
     }
 
     fn check_exact(&self, op: OpView) -> Result {
