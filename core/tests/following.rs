@@ -99,6 +99,9 @@ fn a_shared_op_lists_every_origin_and_first_the_one_that_was_followed() {
     let origins = |target| Vec::from_iter(engine.trace(&target).unwrap().origins.iter().map(|it| it.place.line));
     let (mut followed, clicked) = (origins(written.along(pick)), origins(Target::Line(pick)));
     assert_eq!((followed[0], clicked[0]), (154, 142));
+    let own_fill = &engine.trace(&written.along(pick)).unwrap().relatives[8];
+    let start = own_fill.anchor.unwrap();
+    assert!((start..start + 4).all(|line| own_fill.lines.contains(&line)), "the whole fill is lit, with its yield");
     followed.sort();
     assert_eq!(followed, clicked);
 }

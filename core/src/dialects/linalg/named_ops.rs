@@ -4,7 +4,7 @@ use super::named::{default_maps, memoize_maps};
 use super::{INPUTS_AND_OUTPUTS, MAPS, TYPE_FN, fold, parse, print, structured, verify};
 use crate::dialects::loop_nest::{ANY_RANK, Body, LoopNest, NamedNest};
 use crate::dialects::row::{Row, defaulted, optional, rows};
-use crate::ir::{Attr, AttrRule, AttrSpec, Opcode, Type};
+use crate::ir::{Attr, AttrRule, AttrSpec, Dense, Opcode, Type};
 
 const CAST: AttrSpec = optional("cast", AttrRule::Enum(&TYPE_FN));
 const STEPS_2D: AttrRule = AttrRule::Where("two i64s, as in dense<1> : tensor<2xi64>", |attr| is_steps(attr, 2));
@@ -13,7 +13,9 @@ const WINDOW_2D: &[AttrSpec] = &[optional("strides", STEPS_2D), optional("dilati
 const WINDOW_3D: &[AttrSpec] = &[optional("strides", STEPS_3D), optional("dilations", STEPS_3D)];
 
 fn is_steps(attr: &Attr, count: i64) -> bool {
-    attr.as_dense().is_some_and(|dense| dense.ty().shape() == Some(&[count]) && *dense.ty().element() == Type::I64)
+    let is_list = |dense: &&Dense| dense.ty().shape() == Some(&[count]) && *dense.ty().element() == Type::I64;
+    // An affine map has no way to write the lowest i64.
+    attr.as_dense().filter(is_list).and_then(Dense::to_i64s).is_some_and(|steps| !steps.contains(&i64::MIN))
 }
 
 /// [`NamedNest`] explains the letters.

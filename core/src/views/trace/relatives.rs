@@ -41,7 +41,12 @@ impl Relatives {
         let present = kin.family.iter().copied().filter(|&op| is_in(module, op) && !is_implied(op));
         let family: Family = present.filter_map(shown).collect();
 
-        let is_kin = |op: PartOp| op.part == part && family.contains(&op.op);
+        // An op that was merged with its like takes no body along, but the end of its body is no one else's.
+        let ends_kin = |op: OpView| {
+            op.has(Traits::TERMINATOR)
+                && op.parent().is_some_and(|outer| !outer.has(Traits::ISOLATED) && family.contains(&outer.id))
+        };
+        let is_kin = |op: PartOp| op.part == part && (family.contains(&op.op) || ends_kin(module.op(op.op)));
         let mut relatives = Self {
             lines: (0..listing.owners.len()).filter(|&line| listing.op_at(line).is_some_and(is_kin)).collect(),
             anchor: kin.lead.and_then(shown).and_then(line_of),

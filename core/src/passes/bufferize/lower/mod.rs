@@ -17,9 +17,9 @@ use super::copies::{COPY, Reasons};
 use super::interface::{has_tensors, how_within, refusal};
 use super::options::BOUNDARIES;
 use super::sizes::dynamic_axes;
-use crate::diagnostic::{Result, ensure};
-use crate::dialects::{Bufferize, bufferization, memref};
-use crate::ir::{Op, Opcode, Type, Value};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::{Bufferize, bufferization, memref, verify_op};
+use crate::ir::{Op, OpView, Opcode, Type, Value};
 use crate::passes::build::arith;
 use crate::rewrite::{Rewriter, Rule};
 use constants::{Constants, alignment};
@@ -57,7 +57,10 @@ impl Lowering<'_> {
             let created = rw.module().ops_created();
             let rule = self.reasons.get(&op).copied().unwrap_or(rule);
             rw.working_on(op, rule, |rw| step(self, rw, op)).map_err(|reason| refusal(rw.view(op), reason))?;
-            pending.extend((created..rw.module().ops_created()).map(|new| Op::from_u32(new as u32)));
+            for new in (created..rw.module().ops_created()).map(|new| Op::from_u32(new as u32)) {
+                ensure_valid_on_buffers(rw.view(new)).map_err(|reason| refusal(rw.view(op), reason))?;
+                pending.push_back(new);
+            }
             rw.check_growth()?;
         }
         cancel_pairs(rw, root)
@@ -147,6 +150,14 @@ impl Lowering<'_> {
 }
 
 type Step<L> = fn(&mut L, &mut Rewriter, Op) -> Result;
+
+/// The verifiers of ops on tensors let through some sizes and types that those of their likes on buffers refuse.
+fn ensure_valid_on_buffers(new: OpView) -> Result {
+    if new.block().is_none() || !new.regions().is_empty() || !new.operand_types().any(Type::is_memref) {
+        return Ok(());
+    }
+    verify_op(new).map_err(|invalid| reason!("on buffers, {}", invalid.message()))
+}
 
 fn to_buffer(rw: &mut Rewriter, tensor: Value, ty: &Type) -> Value {
     rw.op(TO_BUFFER).operands(&[tensor]).result(ty).value()
