@@ -34,6 +34,15 @@ impl Stages {
         self.report.pipeline.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    /// That the input has errors, as the start of a sentence.
+    pub fn errors_of_input(&self) -> String {
+        let messages = self.get(0).into_iter().flat_map(|input| &input.diagnostics);
+        match messages.filter(|diagnostic| diagnostic.severity == Severity::Error).count() {
+            0 | 1 => "The input has an error".to_owned(),
+            several => format!("The input has {several} errors"),
+        }
+    }
+
     pub fn failed(&self) -> Option<usize> {
         self.report.stages.iter().position(|stage| matches!(stage.status, Status::Failed | Status::PartlyFailed))
     }

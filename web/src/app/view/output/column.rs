@@ -148,7 +148,7 @@ fn body(
         Status::Failed if *number > 0 => Html::default(),
         _ => {
             let reason = match stages.failed() {
-                Some(0) => "The input has an error.".to_owned(),
+                Some(0) => stages.errors_of_input() + ".",
                 Some(failed) => format!("Pass {failed} failed before it."),
                 None => "The pipeline has an error.".to_owned(),
             };

@@ -78,7 +78,7 @@ fn outcome(page: &Page, services: &Services) -> Html {
         },
         (Activity::Finished, Some(stages)) => match stages.failed() {
             _ if stages.pipeline_is_wrong() => problem("The pipeline has an error".into()),
-            Some(0) => problem("The input has an error".into()),
+            Some(0) => problem(stages.errors_of_input()),
             Some(number) => problem(format!("Pass {number} failed")),
             None => html! { <span>{ counted(stages.passes().count(), "pass", "passes") }{ " ran" }</span> },
         },
