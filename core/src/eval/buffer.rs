@@ -4,6 +4,7 @@ use super::frame::Slot;
 use super::word::Word;
 use super::{Machine, Tensor};
 use crate::diagnostic::{Result, ensure, reason};
+use crate::ir::Op;
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
@@ -20,12 +21,19 @@ pub struct Buffer {
 struct Memory {
     elements: RefCell<Option<Tensor>>,
     is_constant: Cell<bool>,
+    is_written: Cell<bool>,
+    allocated_by: Cell<Option<Op>>,
 }
 
 impl From<Tensor> for Buffer {
     fn from(tensor: Tensor) -> Self {
         let (sizes, strides) = (tensor.shape.clone(), packed(&tensor.shape, 1));
-        let memory = Rc::new(Memory { elements: Some(tensor).into(), is_constant: false.into() });
+        let memory = Rc::new(Memory {
+            elements: Some(tensor).into(),
+            is_constant: false.into(),
+            is_written: false.into(),
+            allocated_by: None.into(),
+        });
         Self { memory, offset: 0, sizes, strides }
     }
 }
@@ -69,6 +77,7 @@ impl Buffer {
     pub fn write(&self, machine: &mut Machine) -> Result<RefMut<'_, Tensor>> {
         ensure!(!self.memory.is_constant.get(), "it changes a global that is declared constant");
         let tensor = RefMut::filter_map(self.memory.elements.borrow_mut(), Option::as_mut).map_err(|_| freed())?;
+        self.memory.is_written.set(true);
         if tensor.is_shared() {
             let copied = machine.reserve(&tensor.shape)?;
             machine.spend(copied as u64)?;
@@ -78,6 +87,15 @@ impl Buffer {
 
     pub fn make_constant(&self) {
         self.memory.is_constant.set(true);
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.memory.is_written.get()
+    }
+
+    /// The op that allocated the memory, for as long as that could leak.
+    pub fn allocated_by(&self) -> &Cell<Option<Op>> {
+        &self.memory.allocated_by
     }
 
     pub fn free(&self) -> Result {
@@ -131,7 +149,8 @@ impl Buffer {
     /// Stores the word in the slot `stored`, unless [`Self::store`] would refuse or copy, and says whether it did.
     #[inline]
     pub fn poke(&self, indices: &[Slot], words: &[Word], stored: Slot) -> bool {
-        let Memory { elements, is_constant } = &*self.memory;
+        let Memory { elements, is_constant, is_written, .. } = &*self.memory;
+        is_written.set(true);
         match (&mut *elements.borrow_mut(), self.position_of(indices, words), words[stored].plain()) {
             (Some(tensor), Some(position), Some(bits)) => !is_constant.get() && tensor.poke(position, bits),
             _ => false,

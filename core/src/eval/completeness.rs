@@ -20,7 +20,9 @@ impl Observer for Brief {
         false
     }
 
-    fn show(&mut self, _: Site, _: &Tensor) {}
+    fn show(&mut self, _: Site, _: &Tensor) -> Option<Tensor> {
+        None
+    }
 
     fn step_limit(&self) -> u64 {
         100_000

@@ -1,5 +1,6 @@
 //! The state of a run: the values of the current call, the globals, and what has been spent.
 
+use super::buffer::Buffer;
 use super::constants::ensure_computable;
 use super::frame::Frame;
 use super::held::{Held, Operands};
@@ -9,11 +10,14 @@ use super::shortcut::Shortcut;
 use super::tensor::{live_elements, too_large};
 use super::turns::Cycles;
 use super::word::Word;
-use super::{Observer, Site, Tensor, control, linalg, print, shaped, tosa};
+use super::{Evaluation, Observer, Site, Tensor, control, linalg, print, shaped, tosa};
 use crate::diagnostic::{Code, Reason, Result, ensure, reason, refuse};
 use crate::dialects::func::signature;
 use crate::dialects::linalg::Structured;
-use crate::dialects::row;
+use crate::dialects::{
+    memref, ml_program, row,
+    tosa::{VARIABLE, variable_type},
+};
 use crate::ir::{Attr, Module, Op, OpView, Region, Traits, Type, Value, ValueView};
 use crate::limits;
 use rustc_hash::FxHashMap;
@@ -33,6 +37,8 @@ pub struct Machine<'m> {
     /// The values of each function that has been called.
     locals: FxHashMap<Op, Rc<[Value]>>,
     pub(super) globals: FxHashMap<String, Held>,
+    /// How many of each op's allocations are still to be freed.
+    pub(super) allocations: indexmap::IndexMap<Op, u64>,
     /// The position in the loops of the linalg op whose body is being interpreted.
     pub(super) point: Option<Vec<i64>>,
     plans: FxHashMap<Region, Rc<[Plan<'m>]>>,
@@ -63,6 +69,7 @@ impl<'m> Machine<'m> {
             frame: Frame::new(module),
             locals: FxHashMap::default(),
             globals: FxHashMap::default(),
+            allocations: <_>::default(),
             point: None,
             plans: FxHashMap::default(),
             steps: 0,
@@ -141,7 +148,7 @@ impl<'m> Machine<'m> {
         self.enter(region, arguments.iter().cloned().map(Held::Tensor).collect())?.into_defined(self)
     }
 
-    pub(super) fn run_entry(&mut self, function: OpView<'m>, inputs: &[Tensor]) -> Result<Vec<Tensor>> {
+    pub(super) fn run_entry(mut self, function: OpView<'m>, inputs: &[Tensor]) -> Result<Evaluation> {
         let mut arguments = Vec::new();
         for (index, (input, ty)) in inputs.iter().zip(&signature(function)?.inputs).enumerate() {
             let element = super::scalar::element_of(ty);
@@ -152,7 +159,47 @@ impl<'m> Machine<'m> {
             input.element = element.clone();
             arguments.push(Held::of(input, ty));
         }
-        self.call(function, arguments)?.into_defined(self)
+        let returned = self.call(function, arguments.clone())?;
+        for held in &returned.values {
+            if let Held::Buffer(buffer) = held {
+                self.settle(buffer);
+            }
+        }
+        let results = returned.into_defined(&mut self)?;
+        let written_arguments = arguments
+            .iter()
+            .enumerate()
+            .filter_map(|(index, held)| match held {
+                Held::Buffer(buffer) if buffer.is_written() => Some((index, buffer.contents(&mut self).ok()?)),
+                _ => None,
+            })
+            .collect();
+        let ops = self.module.preorder(self.module.root);
+        let globals = ops.into_iter().filter_map(|op| self.last_value(self.module.op(op))).collect();
+        let leaks = self.allocations.iter().filter(|&(_, &count)| count > 0).map(|(&op, _)| op).collect();
+        Ok(Evaluation { results, printed: self.printed, globals, written_arguments, leaks })
+    }
+
+    /// Notes that an allocation has been freed or returned.
+    pub(super) fn settle(&mut self, buffer: &Buffer) {
+        if let Some(count) = buffer.allocated_by().take().and_then(|op| self.allocations.get_mut(&op)) {
+            *count -= 1;
+        }
+    }
+
+    fn last_value(&mut self, global: OpView) -> Option<(String, Tensor)> {
+        let (ty, first) = match global.opcode() {
+            VARIABLE => (variable_type(global).ok()?, "initial_value"),
+            ml_program::GLOBAL => (global.attr("type")?.as_type()?.clone(), "value"),
+            memref::GLOBAL if !global.flag("constant") => (global.attr("type")?.as_type()?.clone(), "initial_value"),
+            _ => return None,
+        };
+        let name = global.symbol_name()?;
+        let tensor = match self.globals.get(name).cloned() {
+            Some(held) => held.into_buffer(&ty).contents(self),
+            None => self.constant(global, global.attr(first)?, &ty),
+        };
+        Some((name.to_owned(), tensor.ok()?))
     }
 
     pub(super) fn call(&mut self, function: OpView<'m>, arguments: Vec<Held>) -> Result<Operands<'m>> {
@@ -257,7 +304,11 @@ impl<'m> Machine<'m> {
 
     fn finish(&mut self, step: &Step) {
         for &buffer in &step.shown {
-            self.show(Site::Buffer(step.op.id, buffer), &self.frame.get(buffer));
+            let held = self.frame.get(buffer);
+            if let (Some(other), Held::Buffer(buffer)) = (self.show(Site::Buffer(step.op.id, buffer), &held), &held) {
+                // A constant stays as it is.
+                _ = buffer.assign(&other, self);
+            }
         }
         step.dying.iter().for_each(|&value| self.forget(value));
     }
@@ -270,13 +321,14 @@ impl<'m> Machine<'m> {
     }
 
     /// A buffer that has been freed, or that there is no room to copy, is not shown.
-    fn show(&mut self, site: Site, held: &Held) {
-        match held {
-            _ if self.point.is_some() || !self.observer.is_watching() => {}
-            Held::Tensor(tensor) => self.observer.show(site, tensor),
-            Held::Buffer(buffer) => buffer.contents(self).iter().for_each(|tensor| self.observer.show(site, tensor)),
-            Held::Scalar(_) => {}
-        }
+    fn show(&mut self, site: Site, held: &Held) -> Option<Tensor> {
+        let tensor = match held {
+            _ if self.point.is_some() || !self.observer.is_watching() => return None,
+            Held::Tensor(tensor) => tensor.clone(),
+            Held::Buffer(buffer) => buffer.contents(self).ok()?,
+            Held::Scalar(_) => return None,
+        };
+        self.observer.show(site, &tensor).filter(|other| other.shape == tensor.shape && other.element == tensor.element)
     }
 
     pub(super) fn run_step(&mut self, step: &Step<'m>) -> Result {
@@ -327,10 +379,11 @@ impl<'m> Machine<'m> {
         }
     }
 
-    fn define(&mut self, value: ValueView, held: Held) -> Result {
+    fn define(&mut self, value: ValueView, mut held: Held) -> Result {
         held.ensure_fits(value)?;
         if value.ty().is_tensor() || (value.ty().is_memref() && value.defining_op().is_none()) {
-            self.show(Site::Value(value.id), &held);
+            let other = self.show(Site::Value(value.id), &held);
+            held = other.filter(|_| value.ty().is_tensor()).map_or(held, Held::Tensor);
         }
         self.frame.set(value.id, held);
         Ok(())

@@ -36,8 +36,9 @@ pub trait Observer {
     /// Whether to call [`Self::show`], which costs copies of buffers.
     fn is_watching(&self) -> bool;
 
-    /// The elements at a site outside the bodies of linalg ops, whenever the run passes it.
-    fn show(&mut self, site: Site, tensor: &Tensor);
+    /// The elements at a site outside the bodies of linalg ops, whenever the run passes it. A tensor of the same
+    /// shape and element type that is returned takes the place of a tensor value, or is written into a [`Site::Buffer`].
+    fn show(&mut self, site: Site, tensor: &Tensor) -> Option<Tensor>;
 
     /// Called about every million steps, with the steps so far.
     fn progress(&mut self, _steps: u64) {}
@@ -56,6 +57,12 @@ pub struct Evaluation {
     pub results: Vec<Tensor>,
     /// What `printMemref*` and `vector.print` wrote.
     pub printed: String,
+    /// What each variable and global holds at the end, if it has a value. Constant memrefs are left out.
+    pub globals: Vec<(String, Tensor)>,
+    /// The memref arguments that the run wrote, by position.
+    pub written_arguments: Vec<(usize, Tensor)>,
+    /// The ops with an allocation that was neither freed nor returned.
+    pub leaks: Vec<Op>,
 }
 
 /// What was printed, and then a line for each result.
@@ -67,15 +74,21 @@ impl fmt::Display for Evaluation {
     }
 }
 
-/// The function to run: `@main`, else the first public function with a body, else the first with a body.
+/// The functions to check: `@main` alone, else every public function with a body, else the first with a body.
+pub fn entries(module: &Module) -> Vec<Op> {
+    let ops = module.preorder(module.root).into_iter().map(|op| module.op(op));
+    let functions: Vec<_> = ops.filter(|op| op.is(func::FUNC) && op.entry(0).is_some()).collect();
+    if let Some(main) = functions.iter().find(|function| function.symbol_name() == Some("main")) {
+        return vec![main.id];
+    }
+    let is_hidden = |op: &OpView| op.read("sym_visibility", Attr::as_str).is_ok_and(|word| word != "public");
+    let public: Vec<_> = functions.iter().filter(|function| !is_hidden(function)).map(|it| it.id).collect();
+    if public.is_empty() { functions.iter().take(1).map(|it| it.id).collect() } else { public }
+}
+
+/// The function to run: the first of the [`entries`].
 pub fn entry(module: &Module) -> Result<Op> {
-    let functions = module.preorder(module.root).into_iter().map(|op| module.op(op));
-    let is_hidden = |op: OpView| op.read("sym_visibility", Attr::as_str).is_ok_and(|word| word != "public");
-    functions
-        .filter(|op| op.is(func::FUNC) && op.entry(0).is_some())
-        .min_by_key(|&op| (op.symbol_name() != Some("main"), is_hidden(op)))
-        .map(|op| op.id)
-        .ok_or_else(|| reason!("there is no function with a body to run"))
+    entries(module).first().copied().ok_or_else(|| reason!("there is no function with a body to run"))
 }
 
 /// Runs a function. An error is placed at its op: undefined behaviour, a limit, or an op that cannot run.
@@ -86,7 +99,5 @@ pub fn evaluate(module: &Module, entry: Op, inputs: &[Tensor], observer: &mut dy
         let given = inputs.len();
         return Err(reason!("@{name} takes {}, but is given {given}", counted(wanted, "argument")).at(function.span()));
     }
-    let mut machine = Machine::new(module, observer);
-    let results = machine.run_entry(function, inputs).map_err(|reason| machine::blame(function, reason))?;
-    Ok(Evaluation { results, printed: machine.printed })
+    Machine::new(module, observer).run_entry(function, inputs).map_err(|reason| machine::blame(function, reason))
 }

@@ -17,8 +17,18 @@ pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result
         "rank" => return Ok(Some(Held::int(given.get(0)?.shape().len() as i64))),
         "dim" => return size_of_axis(given.get(0)?.shape(), given.number(1)?).map(Some),
         "extract" | "load" => return Ok(Some(Held::Scalar(given.buffer(0).load(&given.numbers("indices")?)?))),
-        "dealloc" => return given.buffer(0).free().map(|()| None),
-        "empty" | "alloc" => created(machine, &given, "dynamicSizes", &Word::default())?,
+        "dealloc" => {
+            let buffer = given.buffer(0);
+            machine.settle(&buffer);
+            return buffer.free().map(|()| None);
+        }
+        "alloc" => {
+            let buffer = created(machine, &given, "dynamicSizes", &Word::default())?;
+            buffer.allocated_by().set(Some(op.id));
+            *machine.allocations.entry(op.id).or_default() += 1;
+            buffer
+        }
+        "empty" => created(machine, &given, "dynamicSizes", &Word::default())?,
         "splat" => created(machine, &given, "dynamicSizes", given.get(0)?.word()?)?,
         "from_elements" => from_elements(machine, &given)?,
         "generate" => {

@@ -90,13 +90,37 @@ impl Tensor {
     }
 
     /// The elements of a tensor of integers; none for floats.
-    pub fn ints(&self) -> &[i64] {
+    pub(super) fn ints(&self) -> &[i64] {
         &self.data.ints
     }
 
     /// The elements of a tensor of floats; none for integers.
-    pub fn floats(&self) -> &[f64] {
+    pub(super) fn floats(&self) -> &[f64] {
         &self.data.floats
+    }
+
+    /// The integer at a row-major index, as [`Type::wrap`] gives it for the [`storage_type`]; 0 for floats.
+    pub fn int_at(&self, index: usize) -> i64 {
+        if self.is_float() { 0 } else { self.data.ints[index] }
+    }
+
+    /// The float at a row-major index; 0 for integers.
+    pub fn float_at(&self, index: usize) -> f64 {
+        if self.is_float() { self.data.floats[index] } else { 0.0 }
+    }
+
+    pub fn is_float(&self) -> bool {
+        self.element.is_float()
+    }
+
+    /// The memory that the elements take, which clones share.
+    pub fn bytes(&self) -> usize {
+        self.data.charge.0 * size_of::<u64>()
+    }
+
+    /// Whether the element is poison, or has never been written. Its number then means nothing.
+    pub fn undefined_at(&self, index: usize) -> bool {
+        self.data.poison.get(index).is_some_and(Option::is_some)
     }
 
     pub fn len(&self) -> usize {

@@ -82,8 +82,9 @@ impl Observer for Feeding<'_> {
         self.show.is_some()
     }
 
-    fn show(&mut self, site: Site, tensor: &Tensor) {
+    fn show(&mut self, site: Site, tensor: &Tensor) -> Option<Tensor> {
         self.show.iter_mut().for_each(|show| show(site, tensor));
+        None
     }
 
     fn progress(&mut self, steps: u64) {
@@ -116,11 +117,13 @@ fn converted(tensor: Tensor, element: &Type) -> Tensor {
     let (shape, stored) = (tensor.shape.clone(), storage_type(element));
     match *element {
         _ if tensor.element == *element || tensor.element.is_float() != element.is_float() => tensor,
-        Type::Float(kind) => {
-            Tensor::from_floats(stored, shape, tensor.floats().iter().map(|&float| rounded(kind, float)).collect())
-        }
+        Type::Float(kind) => Tensor::from_floats(
+            stored,
+            shape,
+            (0..tensor.len()).map(|index| rounded(kind, tensor.float_at(index))).collect(),
+        ),
         _ => {
-            let ints = tensor.ints().iter().map(|&int| stored.wrap(int.into()) as i64);
+            let ints = (0..tensor.len()).map(|index| stored.wrap(tensor.int_at(index).into()) as i64);
             Tensor::from_ints(element.clone(), shape, ints.collect())
         }
     }

@@ -16,17 +16,18 @@ fn is_close(a: f64, b: f64, tolerance: f64, typical: f64) -> bool {
 }
 
 /// The median size of the elements that are finite and not zero.
-fn typical(floats: &[f64]) -> f64 {
-    let mut sizes: Vec<_> = floats.iter().filter(|it| it.is_normal()).map(|it| it.abs().to_bits()).collect();
+fn typical(tensor: &Tensor) -> f64 {
+    let floats = (0..tensor.len()).map(|index| tensor.float_at(index));
+    let mut sizes: Vec<_> = floats.filter(|it| it.is_normal()).map(|it| it.abs().to_bits()).collect();
     let middle = sizes.len().checked_sub(1).map(|last| last / 2);
     middle.map_or(0.0, |middle| f64::from_bits(*sizes.select_nth_unstable(middle).1))
 }
 
 /// An element as people write it: `-inf` and `0.1`, where a constant has `0xFF800000` and `1.000000e-01`.
 pub fn element_text(tensor: &Tensor, index: usize) -> String {
-    match (tensor.floats().get(index), tensor.element.width()) {
+    match (tensor.is_float().then(|| tensor.float_at(index)), tensor.element.width()) {
         (Some(float), Some(64..)) => format!("{float:?}"),
-        (Some(&float), _) => format!("{:?}", float as f32),
+        (Some(float), _) => format!("{:?}", float as f32),
         (None, _) => tensor.element_text(index),
     }
 }
@@ -38,15 +39,15 @@ pub fn tensors(before: &Tensor, after: &Tensor) -> Option<String> {
     }
     let differing: Vec<usize> = match (storage_type(&before.element), storage_type(&after.element)) {
         (Type::Float(old), Type::Float(new)) => {
-            let (tolerance, typical) = (tolerance(old).max(tolerance(new)), typical(before.floats()));
-            let pairs = before.floats().iter().zip(after.floats()).enumerate();
-            pairs.filter(|&(_, (&a, &b))| !is_close(a, b, tolerance, typical)).map(|(index, _)| index).collect()
+            let (tolerance, typical) = (tolerance(old).max(tolerance(new)), typical(before));
+            let pairs = (0..before.len()).map(|index| (before.float_at(index), after.float_at(index))).enumerate();
+            pairs.filter(|&(_, (a, b))| !is_close(a, b, tolerance, typical)).map(|(index, _)| index).collect()
         }
         (old, new) => {
             // A pass may drop an integer's sign and keep its bits.
             let as_old = |int: i64| if old.width() == new.width() { old.wrap(int.into()) as i64 } else { int };
-            let pairs = before.ints().iter().zip(after.ints()).enumerate();
-            pairs.filter(|&(_, (&a, &b))| a != b && a != as_old(b)).map(|(index, _)| index).collect()
+            let pairs = (0..before.len()).map(|index| (before.int_at(index), after.int_at(index))).enumerate();
+            pairs.filter(|&(_, (a, b))| a != b && a != as_old(b)).map(|(index, _)| index).collect()
         }
     };
     let &first = differing.first()?;

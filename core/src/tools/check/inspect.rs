@@ -105,10 +105,10 @@ fn plane(tensor: &Tensor, origin: &[usize]) -> Plane {
     let index = |row: usize, column: usize| first + row * columns + column;
 
     let is_unsigned = storage_type(&tensor.element).is_unsigned_int();
-    let number = |index: usize| match tensor.ints().get(index) {
-        Some(&int) if is_unsigned => int as u64 as f64,
-        Some(&int) => int as f64,
-        None => tensor.floats().get(index).copied().unwrap_or(0.0),
+    let number = |index: usize| match tensor.is_float() {
+        true => tensor.float_at(index),
+        false if is_unsigned => tensor.int_at(index) as u64 as f64,
+        false => tensor.int_at(index) as f64,
     };
     let largest = (0..tensor.len()).map(|index| number(index).abs()).filter(|it| it.is_finite()).fold(0.0, f64::max);
     let heat = |index| Some(number(index)).filter(|it| it.is_finite()).map(|it| it / largest.max(f64::MIN_POSITIVE));

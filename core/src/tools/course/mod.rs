@@ -161,7 +161,8 @@ fn results_text(evaluation: &Evaluation) -> String {
 }
 
 fn elements(tensor: &Tensor) -> Vec<f64> {
-    tensor.ints().iter().map(|&int| int as f64).chain(tensor.floats().iter().copied()).collect()
+    let number = |index| if tensor.is_float() { tensor.float_at(index) } else { tensor.int_at(index) as f64 };
+    (0..tensor.len()).map(number).collect()
 }
 
 /// Reads `1, 2`, `[[1], [2]]`, `1x2` and `tensor<1x2xf32>` alike.
