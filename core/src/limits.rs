@@ -79,8 +79,8 @@ pub const RUN_PRINTED_BYTES: usize = 64 << 20;
 /// Depth of calls and regions within each other in a run.
 pub const RUN_DEPTH: usize = 128;
 
-/// Elements that Check keeps of one run, to find the op at which a value first differs or to show an op's tensor.
-pub const TRACED_ELEMENTS: usize = 1 << 25;
+/// Bytes of tensors that Check keeps of one run, to compare them with their heirs or to show an op's tensor.
+pub const TRACED_BYTES: usize = 256 << 20;
 
 /// Nodes of a function that the page's graph draws whole.
 pub const GRAPH_NODES: usize = 4_000;

@@ -49,6 +49,7 @@ fn typed_values_take_the_arguments_shape() -> Outcome {
         ("tensor<*xi1>", "[[true], [false]]", "dense<[[true], [false]]> : tensor<2x1xi1>"),
         ("tensor<?xf32>", "-inf", "dense<[0xFF800000, 0xFF800000]> : tensor<2xf32>"),
         ("tensor<1xf32>", "dense<[0x7F800000]> : tensor<1xf32>", "dense<[0x7F800000]> : tensor<1xf32>"),
+        ("tensor<1x1x2x2xi8>", "[[1, 2], [3, 4]]", "dense<[[[[1, 2], [3, 4]]]]>"),
         ("tensor<3xi8>", "1,2", "is tensor<3xi8>, but it is given 2 values"),
         ("tensor<2xi8>", "1,300", "300 does not fit in i8"),
         ("tensor<2xi8>", "1,200", "200 does not fit in i8, which holds -128 to 127"),

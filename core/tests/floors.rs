@@ -70,15 +70,16 @@ impl Crate {
     /// The root is a `lib.rs` or a `main.rs`, from the project's folder.
     fn at(root: &str) -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(root);
-        let declaration = Regex::new(r"(?m)^(?:pub(?:\(\w+\))? )?mod (\w+);").unwrap();
+        let declaration = Regex::new(r"(?m)^(#\[path.*\n)?(?:pub(?:\(\w+\))? )?mod (\w+);").unwrap();
         let (mut files, mut pending) = (BTreeMap::new(), vec![(Module::new(), root.clone())]);
         while let Some((module, file)) = pending.pop() {
             let text = std::fs::read_to_string(&file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
             let code = text.lines().take_while(|line| *line != "mod tests {");
             let code: Vec<_> = code.filter(|line| !line.trim_start().starts_with("//")).collect();
             let code = code.join("\n");
-            for found in declaration.captures_iter(&code) {
-                let child = [&module[..], &[found[1].to_owned()]].concat();
+            // A file with a path of its own is a test's helper from outside the crate's folder.
+            for found in declaration.captures_iter(&code).filter(|found| found.get(1).is_none()) {
+                let child = [&module[..], &[found[2].to_owned()]].concat();
                 let path = root.with_file_name(PathBuf::from_iter(&child));
                 pending.push((child, if path.is_dir() { path.join("mod.rs") } else { path.with_extension("rs") }));
             }

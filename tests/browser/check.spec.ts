@@ -83,3 +83,19 @@ test("a check that would not end shows progress, and can be cancelled", async ({
   await check(page);
   await expect(app.stage(1)).toContainText("same result");
 });
+
+test("a result can be saved, and held against a file", async ({ app, page }) => {
+  await app.open(linkTo({ source: unary("abs", "tensor<4xf32>"), pipeline: "tosa-to-linalg" }));
+  await check(page);
+  await expect(panel(page)).toContainText("Compared 2 values of @f");
+  const download = page.waitForEvent("download");
+  await page.getByLabel("Save .npy of result 0").click();
+  const file = await (await download).path();
+  await page.getByLabel("Expect .npy for result 0").setInputFiles(file);
+  await expect(page.getByText("Result 0 agrees with")).toBeVisible();
+
+  await panel(page).getByRole("textbox", { name: "Argument 0" }).fill("7");
+  await app.button("Run on these inputs").click();
+  await page.getByLabel("Expect .npy for result 0").setInputFiles(file);
+  await expect(page.getByText("but is 7.0")).toBeVisible();
+});

@@ -5,7 +5,7 @@ use super::dumps::Dumper;
 use crate::diagnostic::{Result, Severity};
 use crate::stages::{Constants, Keep, Part, Printer, Run, Stages};
 use crate::tools::check::PartCheck;
-use crate::tools::execute::execute;
+use crate::tools::execute::Execution;
 use crate::tools::reduce::{Reduced, Reduction};
 use crate::views::report::diagnostics;
 use std::ops::Range;
@@ -26,17 +26,20 @@ pub struct Job<'i> {
 /// What goes to standard output or to the file.
 pub struct Printed {
     pub pieces: Vec<Output>,
+    /// What `--save` asks for: each file's name and bytes.
+    pub files: Vec<(String, Vec<u8>)>,
     /// Whether every part went through.
     pub has_succeeded: bool,
 }
 
 impl Job<'_> {
     pub fn run(&self, terminal: &mut dyn Terminal) -> Printed {
-        let (mut printed, lines) = (Printed { pieces: Vec::new(), has_succeeded: true }, Lines::new(&self.source.text));
+        let (mut printed, lines) =
+            (Printed { pieces: Vec::new(), files: Vec::new(), has_succeeded: true }, Lines::new(&self.source.text));
         for (index, range) in self.source.parts(self.pipeline.settings.split_marker.as_deref()).into_iter().enumerate()
         {
             printed.pieces.extend((index > 0).then(|| "// -----\n".to_owned().into()));
-            match (PartJob { job: self, lines: &lines, terminal }).run(range) {
+            match (PartJob { job: self, lines: &lines, terminal, files: &mut printed.files }).run(range) {
                 Some(pieces) => printed.pieces.extend(pieces),
                 None => printed.has_succeeded = false,
             }
@@ -66,12 +69,13 @@ struct PartJob<'j> {
     job: &'j Job<'j>,
     lines: &'j Lines<'j>,
     terminal: &'j mut dyn Terminal,
+    files: &'j mut Vec<(String, Vec<u8>)>,
 }
 
 impl PartJob<'_> {
     /// `None` after an error.
     fn run(&mut self, range: Range<usize>) -> Option<Vec<Output>> {
-        let Invocation { command, settings, run_on, .. } = self.job.invocation;
+        let Invocation { command, settings, .. } = self.job.invocation;
         let stages = self.through_the_passes(range);
         let part = stages.parts.first()?;
         let result = part.stages.last()?.module()?;
@@ -79,10 +83,13 @@ impl PartJob<'_> {
             self.check(part).then_some(())?;
             self.terminal.lap("Check");
         }
-        if command.run {
-            let printed = execute(part, run_on, &mut |remark| self.tell(Severity::Remark, remark));
+        if command.executes() {
+            let printed = self.execute(part);
             self.terminal.lap("Run");
-            return Some(vec![printed.map_err(|error| self.tell(Severity::Error, error)).ok()?.into()]);
+            let printed = printed.map_err(|error| self.tell(Severity::Error, error)).ok()?;
+            if let Some(text) = printed {
+                return Some(vec![text.into()]);
+            }
         }
         let output = Printer::new(&stages, Constants::Full).output(result);
         self.terminal.lap("Output");
@@ -95,7 +102,7 @@ impl PartJob<'_> {
 
     fn through_the_passes(&mut self, range: Range<usize>) -> Stages {
         let Job { invocation: Invocation { command, .. }, pipeline, source } = self.job;
-        let keep = if command.run || command.check { Keep::EveryStage } else { Keep::Latest };
+        let keep = if command.executes() || command.check { Keep::EveryStage } else { Keep::Latest };
         let mut run = Run::start(source.clone(), vec![range], pipeline.clone(), keep);
         run.reserve_for_lowering();
         self.terminal.lap("Parser");
@@ -118,20 +125,46 @@ impl PartJob<'_> {
         latest.flat_map(|stage| diagnostics(stage, self.lines)).for_each(|found| self.terminal.tell(&found));
     }
 
-    /// Tells a line for each stage, and says whether every stage ran and gave the input's result.
+    /// Tells a line for each stage, and says whether every stage ran and was seen to keep its values.
     fn check(&mut self, part: &Part) -> bool {
         let (mut check, mut has_passed) = (PartCheck::start(part, &self.job.invocation.run_on), true);
-        check.remark().into_iter().for_each(|remark| self.tell(Severity::Remark, remark));
+        let mut told = self.tell_remarks(&check, 0);
         for (index, stage) in part.stages.iter().enumerate() {
-            let Some(verdict) = check.step(part, &mut |_| {}) else { break };
-            self.terminal.write(&format!("check: stage {index}, {}: {}\n", stage.name, verdict.summary()));
+            let work = format!("check: stage {index}, {}", stage.name);
+            let Some(verdict) = check.step(part, &mut |steps| self.terminal.progress(&work, steps)) else { break };
+            self.terminal.write(&format!("{work}: {}\n", verdict.summary()));
             verdict.message().into_iter().for_each(|error| self.tell(Severity::Error, error.clone()));
             has_passed &= verdict.message().is_none();
+            told = self.tell_remarks(&check, told);
         }
         if has_passed {
+            self.terminal.write(&format!("check: compared {}\n", check.evidence().summary(check.functions())));
             self.terminal.write("check: no difference on these inputs; that is a test, not a proof\n");
         }
         has_passed
+    }
+
+    /// Tells those after the first `told`, and says how many there are.
+    fn tell_remarks(&mut self, check: &PartCheck, told: usize) -> usize {
+        check.remarks().iter().skip(told).for_each(|remark| self.tell(Severity::Remark, remark.clone()));
+        check.remarks().len()
+    }
+
+    /// Runs the last stage, and gives the text that `--run` asks for. A result is saved even if it is not the expected one.
+    fn execute(&mut self, part: &Part) -> Result<Option<String>> {
+        let (Invocation { command, run_on, .. }, mut remarks) = (self.job.invocation, Vec::new());
+        let execution =
+            Execution::of(part, run_on, &mut |it| remarks.push(it), &mut |steps| self.terminal.progress("run", steps));
+        remarks.into_iter().for_each(|remark| self.tell(Severity::Remark, remark));
+        let execution = execution?;
+        for file in &command.saved {
+            self.files.push((file.name.clone(), execution.saved(file.result)?));
+        }
+        for file in &command.expected {
+            execution.expect(file.result, &file.name, &file.bytes)?;
+            self.terminal.write(&format!("expect: result {} agrees with {}\n", file.result, file.name));
+        }
+        command.run.then(|| execution.text()).transpose()
     }
 
     fn tell(&mut self, severity: Severity, reason: Reason) {

@@ -12,7 +12,7 @@ use crate::stages::dumps::{self, Dump};
 use crate::stages::{Constants, Keep, Printer, Run, Stages};
 use crate::tools::check::{Check, CheckReport, Inputs, Inspection, Probe};
 use crate::tools::course::{self, Submission};
-use crate::tools::execute::execute;
+use crate::tools::execute::Execution;
 use crate::tools::export::{self, Export};
 use crate::tools::fix;
 use crate::tools::reduce::{Reducing, Reduction};
@@ -232,7 +232,29 @@ impl Engine {
     /// What `--run` prints: the output and the results of the last stage.
     pub fn execute(&self, inputs: &Inputs) -> Result<String, String> {
         let parts = self.subject.stages().parts.iter();
-        parts.map(|part| execute(part, inputs, &mut |_| {})).collect::<Result<_>>().map_err(sentence)
+        let text = |part| Execution::of(part, inputs, &mut |_| {}, &mut |_| {})?.text();
+        parts.map(text).collect::<Result<_>>().map_err(sentence)
+    }
+
+    /// Refuses a result of the last stage that differs from a `.npy` file. It runs on the inputs of the check.
+    pub fn expect(&mut self, result: usize, name: &str, bytes: &[u8]) -> Result<(), String> {
+        let with_help = |reason: Reason| {
+            let told = reason.report(Severity::Error, &Lines::new(""));
+            [told.message].into_iter().chain(told.help).collect::<Vec<_>>().join("; ")
+        };
+        self.execution().map_err(sentence)?.expect(result, name, bytes).map_err(with_help)
+    }
+
+    /// A result of the last stage as a `.npy` file. It runs on the inputs of the check.
+    pub fn save(&mut self, result: usize) -> Result<Vec<u8>, String> {
+        self.execution().and_then(|execution| execution.saved(result)).map_err(sentence)
+    }
+
+    fn execution(&mut self) -> Result<Execution<'_>> {
+        let Self { check, subject, host, .. } = self;
+        let started = check.as_ref().zip(subject.stages().parts.first());
+        let ((_, inputs), part) = started.ok_or_else(|| reason!("Check has not run"))?;
+        Execution::of(part, inputs, &mut |_| {}, &mut |steps| host.evaluating(steps))
     }
 
     /// Drops any earlier check.

@@ -79,6 +79,9 @@ requests! { engine;
     Indexing { of: Pick, point: Vec<i64> } -> Option<indexing::Indexing> = engine.indexing(of, &point);
 
     Tensor { probe: Probe } -> Option<Inspection> = engine.inspect(&probe);
+    /// Whether a result of the last stage is what a `.npy` file holds.
+    Expect { result: usize, name: String, bytes: Vec<u8> } -> Result<(), String> = engine.expect(result, &name, &bytes);
+    Save { result: usize } -> Result<Vec<u8>, String> = engine.save(result);
     Reduce { afresh: bool } -> Reducing = engine.reduce(afresh);
     Export { wanted: export::Export } -> Result<String, String> = engine.export(&wanted);
     Format {} -> Option<Reprint> = engine.formatted();

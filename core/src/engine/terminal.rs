@@ -6,6 +6,8 @@ use crate::diagnostic::Diagnostic;
 pub trait Terminal {
     fn tell(&mut self, diagnostic: &Diagnostic);
     fn write(&mut self, text: &str);
+    /// Called often during a long evaluation, with what it is for and the steps that it has taken.
+    fn progress(&mut self, work: &str, steps: u64);
     /// A step of that name has just ended.
     fn lap(&mut self, step: &'static str);
 }

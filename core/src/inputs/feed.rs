@@ -2,18 +2,30 @@
 
 use super::roles::{Role, is_read_as_unsigned, role_of};
 use super::seeded::{self, Purpose, Stream, affordable, rounded};
-use super::{DEFAULT_DYNAMIC_SIZE, Inputs, given};
+use super::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values, given, npy};
 use crate::diagnostic::{Reason, Result, Span, counted, ensure, reason, refuse};
 use crate::dialects::tosa::shape_rank;
 use crate::eval::{self, Evaluation, Observer, Site, Tensor, storage_type};
-use crate::ir::{Attr, DYNAMIC, Module, OpView, Type, Value};
+use crate::ir::{Attr, DYNAMIC, Module, Op, OpView, Type, Value};
 use crate::limits;
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
+#[derive(Clone)]
 pub struct Feed {
     pub step_limit: u64,
     seed: u32,
+    /// The function's name, and how many functions of that name come before it in other modules.
+    function: (String, usize),
     arguments: Vec<Tensor>,
+    /// The positions of the arguments that the source has as memrefs.
+    memrefs: Vec<usize>,
+    weights: Rc<Weights>,
+}
+
+/// The constants whose elements the source leaves out.
+#[derive(Default)]
+struct Weights {
     /// Equal attributes share an entry, and so their values: `cse` and `canonicalize` merge such constants.
     elided: FxHashMap<Attr, Role>,
     /// Finds a constant again after a pass has changed its type.
@@ -25,31 +37,107 @@ fn elided_attr<'m>(op: OpView<'m>, module: &Module) -> Option<&'m Attr> {
     op.attrs().iter().map(|(_, attr)| attr).find(is_elided)
 }
 
-impl Feed {
-    /// `module` is the program as it was read.
-    pub fn new(module: &Module, inputs: &Inputs) -> Result<Self> {
-        let arguments = arguments(module, inputs)?;
-        let mut feed = Self {
-            step_limit: limits::RUN_STEPS,
-            seed: inputs.seed,
-            arguments,
-            elided: <_>::default(),
-            elided_at: <_>::default(),
-        };
+impl Weights {
+    fn of(module: &Module) -> Self {
+        let mut weights = Self::default();
         for op in module.preorder(module.root).into_iter().map(|op| module.op(op)) {
             if let Some(attr) = elided_attr(op, module) {
                 let role = op.results().map(|result| role_of(module, result.id)).min().unwrap_or(Role::Free);
-                feed.elided.entry(attr.clone()).and_modify(|known| *known = role.min(*known)).or_insert(role);
-                feed.elided_at.insert(op.span(), attr.clone());
+                weights.elided.entry(attr.clone()).and_modify(|known| *known = role.min(*known)).or_insert(role);
+                weights.elided_at.insert(op.span(), attr.clone());
             }
         }
-        Ok(feed)
+        weights
+    }
+}
+
+/// The functions of that name that have a body.
+fn functions_named<'m>(module: &'m Module, name: &'m str) -> impl Iterator<Item = Op> + 'm {
+    let mut tables = vec![module.root];
+    std::iter::from_fn(move || {
+        let table = tables.pop()?;
+        let children: Vec<_> = module.op(table).children().filter(|op| op.entry(0).is_some()).collect();
+        tables.extend(children.iter().rev().filter(|op| !op.is_function()).map(|op| op.id));
+        Some(children.into_iter().filter(move |op| op.is_function() && op.symbol_name() == Some(name)).map(|op| op.id))
+    })
+    .flatten()
+}
+
+impl Feed {
+    /// For the first entry function. `module` is the program as it was read.
+    pub fn new(module: &Module, inputs: &Inputs) -> Result<Self> {
+        Self::of(module.op(eval::entry(module)?), inputs, Rc::new(Weights::of(module)))
+    }
+
+    /// For each entry function. The values that are given are the first one's.
+    pub fn for_each(module: &Module, inputs: &Inputs) -> Result<Vec<Self>> {
+        let first = Self::new(module, inputs)?;
+        let (weights, dynamic_sizes) = (first.weights.clone(), inputs.dynamic_sizes.clone());
+        let seeded = Inputs { seed: inputs.seed, values: inputs.values, dynamic_sizes, given: <_>::default() };
+        let others =
+            eval::entries(module).into_iter().skip(1).map(|it| Self::of(module.op(it), &seeded, weights.clone()));
+        std::iter::once(Ok(first)).chain(others).collect()
+    }
+
+    fn of(function: OpView, inputs: &Inputs, weights: Rc<Weights>) -> Result<Self> {
+        let (module, name) = (function.module, function.symbol_name().unwrap_or(""));
+        let namesakes = functions_named(module, name).take_while(|&other| other != function.id).count();
+        let types = module.argument_types(function.body(0)?).enumerate();
+        Ok(Self {
+            step_limit: limits::RUN_STEPS,
+            seed: inputs.seed,
+            function: (name.to_owned(), namesakes),
+            arguments: arguments(function, inputs)?,
+            memrefs: types.filter(|(_, ty)| ty.is_memref()).map(|(index, _)| index).collect(),
+            weights,
+        })
+    }
+
+    /// The same weights and sizes, with random arguments that no seed gives. A shape or a scalar stays as it is.
+    pub fn with_other_arguments(&self, module: &Module) -> Result<Self> {
+        let values = module.op(self.entry(module)?).region_arguments().into_iter().zip(&self.arguments).enumerate();
+        let other = |(index, (value, tensor)): (usize, (Value, &Tensor))| match module.type_of(value).shaped() {
+            Some(_) => self.drawn(&format!("other {index}"), module, value, tensor),
+            None => Ok(tensor.clone()),
+        };
+        Ok(Self { arguments: values.map(other).collect::<Result<_>>()?, ..self.clone() })
+    }
+
+    /// Random elements that suit the users of `value`, in a tensor like this one. Each `number` gives other ones.
+    pub fn stand_in(&self, module: &Module, value: Value, like: &Tensor, number: usize) -> Result<Tensor> {
+        self.drawn(&format!("stand-in {number}"), module, value, like)
+    }
+
+    fn drawn(&self, name: &str, module: &Module, value: Value, like: &Tensor) -> Result<Tensor> {
+        let (stream, purpose) = (Stream::new(self.seed, name), Purpose::Argument(Values::Random));
+        seeded::tensor(stream, &like.element, like.shape.clone(), role_of(module, value), purpose)
+    }
+
+    pub fn function(&self) -> &str {
+        &self.function.0
+    }
+
+    /// The function to run, in any stage.
+    pub fn entry(&self, module: &Module) -> Result<Op> {
+        let (name, namesakes) = &self.function;
+        let lone = || <[Op; 1]>::try_from(eval::entries(module)).ok().map(|[renamed]| renamed);
+        let found = functions_named(module, name).nth(*namesakes).or_else(lone);
+        found.ok_or_else(|| reason!("there is no function @{name} with a body to run"))
+    }
+
+    pub fn has_arguments(&self) -> bool {
+        !self.arguments.is_empty()
+    }
+
+    /// The arguments that the source has as memrefs, by position.
+    pub fn memref_arguments(&self) -> impl Iterator<Item = (usize, &Tensor)> {
+        self.memrefs.iter().filter_map(|&index| Some((index, self.arguments.get(index)?)))
     }
 
     /// Tells the user that weights were made up, if any were.
     pub fn remark(&self) -> Option<Reason> {
-        let constants = counted(self.elided_at.len(), "elided constant");
-        (!self.elided.is_empty())
+        let constants = counted(self.weights.elided_at.len(), "elided constant");
+        (!self.weights.elided.is_empty())
             .then(|| reason!("seeded values stand in for {constants}, so the results are not the real model's"))
     }
 
@@ -60,7 +148,7 @@ impl Feed {
         show: Option<Show<'a>>,
         progress: &'a mut dyn FnMut(u64),
     ) -> Result<Evaluation> {
-        let entry = eval::entry(module)?;
+        let entry = self.entry(module)?;
         let types = module.argument_types(module.op(entry).body(0)?);
         let arguments: Vec<_> =
             self.arguments.iter().zip(types).map(|(tensor, ty)| converted(tensor.clone(), element_of(ty))).collect();
@@ -68,7 +156,7 @@ impl Feed {
     }
 }
 
-type Show<'a> = &'a mut dyn FnMut(Site, &Tensor);
+type Show<'a> = &'a mut dyn FnMut(Site, &Tensor) -> Option<Tensor>;
 
 struct Feeding<'a> {
     feed: &'a Feed,
@@ -83,8 +171,7 @@ impl Observer for Feeding<'_> {
     }
 
     fn show(&mut self, site: Site, tensor: &Tensor) -> Option<Tensor> {
-        self.show.iter_mut().for_each(|show| show(site, tensor));
-        None
+        self.show.as_mut()?(site, tensor)
     }
 
     fn progress(&mut self, steps: u64) {
@@ -96,13 +183,13 @@ impl Observer for Feeding<'_> {
     }
 
     fn elided(&mut self, op: OpView, ty: &Type) -> Result<Tensor> {
-        let Feed { seed, elided, elided_at, .. } = self.feed;
+        let (seed, Weights { elided, elided_at }) = (self.feed.seed, &*self.feed.weights);
         let mut candidates = elided_attr(op, self.module).into_iter().chain(elided_at.get(&op.span()));
         let Some((Attr::Resource(name, written), &role)) = candidates.find_map(|attr| elided.get_key_value(attr))
         else {
             refuse!("its elements are elided, and it stands for no constant of the input")
         };
-        let stream = Stream::new(*seed, &format!("{name} {written}"));
+        let stream = Stream::new(seed, &format!("{name} {written}"));
         let tensor = seeded::tensor(stream, written.element(), Tensor::shape_of(ty)?, role, Purpose::Elided)?;
         Ok(converted(tensor, ty.element()))
     }
@@ -113,7 +200,7 @@ fn element_of(ty: &Type) -> &Type {
 }
 
 /// The same values in the type that a pass has given them, such as a signless or a narrower one.
-fn converted(tensor: Tensor, element: &Type) -> Tensor {
+pub fn converted(tensor: Tensor, element: &Type) -> Tensor {
     let (shape, stored) = (tensor.shape.clone(), storage_type(element));
     match *element {
         _ if tensor.element == *element || tensor.element.is_float() != element.is_float() => tensor,
@@ -129,8 +216,28 @@ fn converted(tensor: Tensor, element: &Type) -> Tensor {
     }
 }
 
-fn arguments(module: &Module, inputs: &Inputs) -> Result<Vec<Tensor>> {
-    let function = module.op(eval::entry(module)?);
+/// For each axis, the size that the first `.npy` gives it where its argument leaves that open.
+fn sizes_from_files(function: OpView, inputs: &Inputs) -> FxHashMap<usize, u32> {
+    let (mut sizes, arguments) = (FxHashMap::default(), function.region_arguments());
+    for (&index, given) in &inputs.given {
+        let (Given::Npy { bytes, .. }, Some(&argument)) = (given, arguments.get(index)) else { continue };
+        let (Some(file), Some(stated)) = (npy::read(bytes), function.module.type_of(argument).shape()) else {
+            continue;
+        };
+        // The file may lack leading axes of size 1.
+        for ((axis, &stated), &size) in
+            stated.iter().enumerate().rev().zip(file.shape.iter().rev().chain([1].iter().cycle()))
+        {
+            if let (DYNAMIC, Ok(size)) = (stated, u32::try_from(size)) {
+                sizes.entry(axis).or_insert(size);
+            }
+        }
+    }
+    sizes
+}
+
+fn arguments(function: OpView, inputs: &Inputs) -> Result<Vec<Tensor>> {
+    let module = function.module;
     let (name, arguments) = (function.symbol_name().unwrap_or(""), module.arguments(function.body(0)?));
     if let Some(index) = inputs.given.keys().find(|&&index| index >= arguments.len()) {
         let takes = counted(arguments.len(), "argument");
@@ -138,16 +245,19 @@ fn arguments(module: &Module, inputs: &Inputs) -> Result<Vec<Tensor>> {
             .note("arguments count from 0")
             .at(function.span()));
     }
-    let last = inputs.dynamic_sizes.last().copied().unwrap_or(DEFAULT_DYNAMIC_SIZE);
+    let from_files = sizes_from_files(function, inputs);
+    let last = |axis| inputs.dynamic_sizes.last().or(from_files.get(&axis)).copied().unwrap_or(DEFAULT_DYNAMIC_SIZE);
     let (mut dynamic_sizes, mut elements) = (inputs.dynamic_sizes.iter().copied(), 0);
     let mut make = |index: usize, argument: Value| {
         let ty = module.type_of(argument);
         let element = element_of(ty);
         let is_number = storage_type(element).width().is_some_and(|width| (1..=64).contains(&width));
         ensure!(is_number, "the interpreter computes only with integers and floats of 1 to 64 bits");
-        let size = |&size: &i64| if size == DYNAMIC { dynamic_sizes.next().unwrap_or(last).into() } else { size };
+        let size = |(axis, &size): (usize, &i64)| {
+            if size == DYNAMIC { dynamic_sizes.next().unwrap_or(last(axis)).into() } else { size }
+        };
         let shape = match (ty.shape(), ty.shaped()) {
-            (Some(sizes), _) => Tensor::sizes(&sizes.iter().map(size).collect::<Vec<_>>()),
+            (Some(sizes), _) => Tensor::sizes(&sizes.iter().enumerate().map(size).collect::<Vec<_>>()),
             (None, Some(_)) => Err(reason!("its rank is unknown").help("give its values, nested in brackets")),
             (None, None) => Ok(shape_rank(ty).into_iter().collect()),
         };

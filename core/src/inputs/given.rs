@@ -37,12 +37,26 @@ pub fn tensor(
                 (numbers, shape)
             }
         },
-        Given::Npy { name, bytes } => npy(bytes).map_err(|why| why.after(&format!("{name} cannot be read: ")))?,
+        Given::Npy { name, bytes } => npy(name, bytes, element)?,
     };
+    let shape = with_rank(shape, ty.rank());
     let tensor = from_numbers(&numbers, element, read_as_unsigned, shape)?;
     let fits = if ty.shaped().is_some() { tensor.ty().shape_agrees(ty) } else { tensor.len() == 1 };
     ensure!(fits, "its values have the sizes {:?}", tensor.shape);
     Ok(tensor)
+}
+
+/// A `.npy` file's elements in the type of `like`, to be compared with it.
+pub fn tensor_like(name: &str, bytes: &[u8], like: &Tensor) -> Result<Tensor> {
+    let (numbers, shape) = npy(name, bytes, &like.element)?;
+    // Nothing says how a signless result is to be read.
+    let tensor = from_numbers(&numbers, &like.element, true, with_rank(shape, Some(like.shape.len())));
+    tensor.map_err(|why| why.after(&format!("in {name}, ")))
+}
+
+/// Puts in the leading axes of size 1 that were left out.
+fn with_rank(shape: Vec<usize>, rank: Option<usize>) -> Vec<usize> {
+    [vec![1; rank.map_or(0, |rank| rank.saturating_sub(shape.len()))], shape].concat()
 }
 
 /// The sizes that a flat list of values has as a `ty`.
@@ -149,7 +163,16 @@ fn number(word: &str, element: &Type) -> Option<Number> {
     }
 }
 
-fn npy(bytes: &[u8]) -> Result<(Vec<Number>, Vec<usize>)> {
+fn npy(name: &str, bytes: &[u8], element: &Type) -> Result<(Vec<Number>, Vec<usize>)> {
+    npy_numbers(bytes, element).map_err(|why| why.after(&format!("{name} cannot be read: ")))
+}
+
+fn npy_numbers(bytes: &[u8], element: &Type) -> Result<(Vec<Number>, Vec<usize>)> {
+    if bytes.starts_with(b"PK") {
+        return Err(
+            reason!("it is a .npz archive, and not one array").help("unzip it, which gives a .npy file for each array")
+        );
+    }
     let Some(Npy { elements, fortran_order, shape, data }) = npy::read(bytes) else {
         refuse!("it does not start as a .npy file does")
     };
@@ -167,6 +190,13 @@ fn npy(bytes: &[u8]) -> Result<(Vec<Number>, Vec<usize>)> {
         (b'f', 2) => &|bits| Number::Float(Float::from_bits(FloatKind::F16, bits).value()),
         (b'f', 4) => &|bits| Number::Float(f32::from_bits(bits as u32).into()),
         (b'f', 8) => &|bits| Number::Float(f64::from_bits(bits)),
+        // NumPy lacks bf16 and the 8-bit floats, so it saves their bits without saying which type they are.
+        (b'V', 1 | 2) | (b'f', 1) => match *element {
+            Type::Float(float) if float.width().div_ceil(8) as usize == size => {
+                &move |bits| Number::Float(Float::from_bits(float, bits & ((1 << float.width()) - 1)).value())
+            }
+            _ => refuse!("its elements are '{elements}', the bits of a float of {} bits, and not {element}", 8 * size),
+        },
         _ => refuse!("its elements are '{elements}', and not booleans, integers or floats of at most 64 bits"),
     };
     let needed = affordable(&shape)? * size;

@@ -8,7 +8,10 @@ mod npy;
 mod roles;
 mod seeded;
 
-pub use feed::Feed;
+pub use feed::{Feed, converted};
+pub use given::tensor_like;
+pub use npy::file_of;
+pub use seeded::{Stream, rounded};
 
 use crate::diagnostic::{Result, reason, refuse};
 use serde::{Deserialize, Serialize};
@@ -82,11 +85,16 @@ impl Inputs {
         let (index, value) = parts.ok_or_else(|| {
             reason!("'{text}' does not start with an argument's index").help("write --input=0=1,2,3 or --input=0=x.npy")
         })?;
-        let given = match value.ends_with(".npy") {
+        let given = match names_array_file(value) {
             true => Given::Npy { name: value.to_owned(), bytes: Vec::new() },
             false => Given::Typed(value.to_owned()),
         };
         self.given.insert(index, given);
         Ok(())
     }
+}
+
+/// A `.npz` is taken for a file too, so that its refusal can say what to do.
+pub fn names_array_file(text: &str) -> bool {
+    text.ends_with(".npy") || text.ends_with(".npz")
 }

@@ -1,4 +1,11 @@
-//! The header of a NumPy `.npy` file, which is a Python dictionary with three fixed keys.
+//! NumPy's `.npy` files. The header is a Python dictionary with three fixed keys.
+
+use crate::eval::{Tensor, storage_type};
+use crate::ir::Type;
+use crate::numeric::{Float, FloatKind};
+
+/// The data starts at a multiple of this.
+const ALIGNMENT: usize = 64;
 
 pub struct Npy<'a> {
     /// As `<f4`: the byte order, the kind and the size in bytes. `None` for records.
@@ -26,6 +33,36 @@ pub fn read(bytes: &[u8]) -> Option<Npy<'_>> {
     let fortran_order = order.starts_with("True");
     let shape = sizes.collect::<Option<_>>()?;
     (fortran_order || order.starts_with("False")).then_some(Npy { elements, fortran_order, shape, data })
+}
+
+/// A file that holds the tensor. A float type that NumPy lacks is written as its bits, as `ml_dtypes` does.
+pub fn file_of(tensor: &Tensor) -> Vec<u8> {
+    let stored = storage_type(&tensor.element);
+    let size = (stored.width().unwrap_or(64).div_ceil(8) as usize).next_power_of_two();
+    let kind = match stored {
+        Type::Float(FloatKind::F16 | FloatKind::F32 | FloatKind::F64) => 'f',
+        Type::Float(_) => 'V',
+        _ if stored == Type::I1 => 'b',
+        _ if stored.is_unsigned_int() => 'u',
+        _ => 'i',
+    };
+    let order = if size == 1 { '|' } else { '<' };
+    let sizes: String = tensor.shape.iter().map(|size| format!("{size}, ")).collect();
+    let header = format!("{{'descr': '{order}{kind}{size}', 'fortran_order': False, 'shape': ({sizes}), }}");
+    let mut file = b"\x93NUMPY\x01\0".to_vec();
+    let start = file.len() + size_of::<u16>();
+    let length = (start + header.len() + 1).next_multiple_of(ALIGNMENT) - start;
+    file.extend((length as u16).to_le_bytes());
+    file.extend(format!("{header:width$}\n", width = length - 1).bytes());
+    for index in 0..tensor.len() {
+        let bits = match stored {
+            Type::Float(kind) => Float::new(kind, tensor.float_at(index)).bits(),
+            _ if kind == 'b' => (tensor.int_at(index) != 0).into(),
+            _ => tensor.int_at(index) as u64,
+        };
+        file.extend(&bits.to_le_bytes()[..size]);
+    }
+    file
 }
 
 const QUOTES: [char; 2] = ['\'', '"'];

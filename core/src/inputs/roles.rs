@@ -1,7 +1,7 @@
 //! What the users of a value ask of its elements, so that seeded ones keep a network finite and defined.
 
 use crate::dialects::{tensor, tosa};
-use crate::ir::{Module, OpView, Opcode, Value};
+use crate::ir::{DYNAMIC, Module, OpView, Opcode, Value};
 use rustc_hash::FxHashSet;
 
 /// Of several roles, the first in this order wins.
@@ -9,6 +9,11 @@ use rustc_hash::FxHashSet;
 pub enum Role {
     /// A zero point, or the shift of a product.
     Zero,
+    /// The indices of a scatter, of which no two in a row may be equal. The row's length may be dynamic.
+    Distinct {
+        below: i64,
+        row: i64,
+    },
     /// From 0 up to this, such as an index into an axis or the amount of a shift.
     Below(i64),
     RescaleShift,
@@ -82,7 +87,11 @@ fn role_in(user: OpView, index: usize) -> Role {
         | (tosa::AVG_POOL2D | tosa::NEGATE, 1 | 2) => Role::Zero,
         (tosa::RESCALE | tosa::APPLY_SCALE, 1) => Role::RescaleMultiplier,
         (tosa::RESCALE | tosa::APPLY_SCALE, 2) => Role::RescaleShift,
-        (tosa::GATHER | tosa::SCATTER, 1) => Role::Below(sizes(0, 1..2)),
+        (tosa::SCATTER, 1) => {
+            let row = user.operand(1).ty().shape().and_then(|shape| shape.last().copied());
+            Role::Distinct { below: sizes(0, 1..2), row: row.unwrap_or(DYNAMIC) }
+        }
+        (tosa::GATHER, 1) => Role::Below(sizes(0, 1..2)),
         (tosa::ARITHMETIC_RIGHT_SHIFT | tosa::LOGICAL_LEFT_SHIFT | tosa::LOGICAL_RIGHT_SHIFT, 1) => {
             Role::Below(user.operand(0).element().width().unwrap_or(1).into())
         }

@@ -8,6 +8,7 @@ use crate::eval::{Tensor, storage_type};
 use crate::ir::Type;
 use crate::limits;
 use crate::numeric::{Float, FloatKind};
+use rustc_hash::FxHashSet;
 
 /// SplitMix64. It is written out because a library's generator may change between releases.
 #[derive(Clone, Copy)]
@@ -31,7 +32,7 @@ impl Stream {
     }
 
     /// From 0 up to 1.
-    fn fraction(&mut self) -> f64 {
+    pub fn fraction(&mut self) -> f64 {
         (self.next() >> 40) as f64 / f64::from(1 << 24)
     }
 }
@@ -83,7 +84,7 @@ pub fn tensor(mut stream: Stream, element: &Type, shape: Vec<usize>, role: Role,
     let within = |value: i128| value.min(greatest).max(least);
     let (low, high) = match role {
         Role::Zero => (0, 0),
-        Role::Below(size) => (0, i128::from(size) - 1),
+        Role::Below(size) | Role::Distinct { below: size, .. } => (0, i128::from(size) - 1),
         // Together a scale near 2^-10. The multiplier is small, since the same elided constant may also be a bias.
         Role::RescaleShift => (24, 25),
         Role::RescaleMultiplier => (1 << 14, (1 << 15) - 1),
@@ -98,13 +99,25 @@ pub fn tensor(mut stream: Stream, element: &Type, shape: Vec<usize>, role: Role,
         true => stored.wrap(edges[stream.below(edges.len() as u64) as usize]) as i64,
         false => (low + i128::from(stream.below((high - low + 1) as u64))) as i64,
     };
-    Ok(Tensor::from_ints(element.clone(), shape, (0..count).map(draw).collect()))
+    let mut ints: Vec<_> = (0..count).map(draw).collect();
+    if let Role::Distinct { row, .. } = role {
+        let row = usize::try_from(row).ok().or(shape.last().copied()).unwrap_or(1);
+        ints.chunks_mut(row.max(1)).for_each(|row| make_distinct(row, high as i64));
+    }
+    Ok(Tensor::from_ints(element.clone(), shape, ints))
+}
+
+/// Gives each repeated index the least one up to `high` that the row lacks. A row without repeats stays as it is.
+fn make_distinct(row: &mut [i64], high: i64) {
+    let (drawn, mut seen): (FxHashSet<_>, _) = (row.iter().copied().collect(), FxHashSet::default());
+    let free = (0..=high).filter(|index| !drawn.contains(index));
+    row.iter_mut().filter(|index| !seen.insert(**index)).zip(free).for_each(|(repeated, free)| *repeated = free);
 }
 
 fn float_range(role: Role, purpose: Purpose) -> (f64, f64) {
     match (role, purpose) {
         (Role::Zero, _) => (0.0, 0.0),
-        (Role::Below(size), _) => (0.0, (size - 1) as f64),
+        (Role::Below(size) | Role::Distinct { below: size, .. }, _) => (0.0, (size - 1) as f64),
         // A sum of that many products then varies as much as one input does.
         (Role::Weights(summed), Purpose::Elided) => {
             let bound = (3.0 / summed as f64).sqrt();

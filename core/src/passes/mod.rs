@@ -32,6 +32,7 @@ mod tosa_to_scf;
 mod tosa_to_tensor;
 mod validate;
 
+pub use narrow::FLOATS as NARROW_FLOATS;
 pub use pass::{OptionKind, Pass, PassOption, Scope};
 pub use shape_advice::{is_to_infer_shapes, with_shape_advice};
 

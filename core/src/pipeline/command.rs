@@ -6,13 +6,14 @@
 //! The page's main thread links this file, so it must not reach the tables of flags and passes.
 
 use super::shell::{self, Token, quoted};
+use crate::inputs::names_array_file;
 
 /// The word between two calls. With a name after it, it stands for another program between them.
 pub const PIPE: &str = "|";
 
 /// Flags that name files, run programs or take the place of the run. A report's command must be able to do none of that.
 pub(super) const NOT_TAKEN: &[&str] =
-    &["o", "h", "help", "version", "from-report", "from-link", "link", "reduce", "test"];
+    &["o", "h", "help", "version", "from-report", "from-link", "link", "reduce", "test", "expect", "save"];
 
 /// Flags whose value may be the next word.
 pub(super) const WITH_VALUE: &[&str] = &[
@@ -35,6 +36,8 @@ pub(super) const WITH_VALUE: &[&str] = &[
     "inputs",
     "input",
     "dynamic-size",
+    "expect",
+    "save",
 ];
 
 /// Flags that only choose the form in which a call hands its result on.
@@ -156,7 +159,7 @@ impl Call {
     }
 
     fn taken_flags(&self) -> impl Iterator<Item = &String> {
-        self.flags.iter().filter(|flag| !NOT_TAKEN.contains(&name_of(flag)) && !flag.ends_with(".npy"))
+        self.flags.iter().filter(|flag| !NOT_TAKEN.contains(&name_of(flag)) && !names_array_file(flag))
     }
 
     /// Whether it has plain words and no file, as a title does: "mlir-opt crashes with --cse".

@@ -1,6 +1,6 @@
 //! The table of flags: `mlir-opt`'s general ones that Stepdown has, and its own. The help and the manual are made from it.
 
-use super::invocation::Invocation;
+use super::invocation::{Invocation, ResultFile};
 use super::shell;
 use crate::diagnostic::{Result, reason};
 
@@ -154,6 +154,15 @@ pub static FLAGS: &[Flag] = &[
         "Give the arguments' dynamic axes these sizes; the last repeats. The default is 2.",
         |i, sizes| i.run_on.set_dynamic_sizes(sizes),
     ),
+    valued(
+        "expect",
+        "INDEX=FILE.npy",
+        "Run the last stage, and fail if this result differs from the file.",
+        |i, text| ResultFile::add(&mut i.command.expected, "expect", text),
+    ),
+    valued("save", "INDEX=FILE.npy", "Run the last stage, and write this result to the file.", |i, text| {
+        ResultFile::add(&mut i.command.saved, "save", text)
+    }),
     switch("mlir-timing", "Report how long each step took.", |i, on| i.command.timing = on),
     switch("dump-pass-pipeline", "Print the pipeline, with every option, before it runs.", |i, on| {
         i.command.dump_pipeline = on

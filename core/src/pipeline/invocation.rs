@@ -28,11 +28,44 @@ pub struct Command {
     pub test: Option<String>,
     pub run: bool,
     pub check: bool,
+    pub expected: Vec<ResultFile>,
+    pub saved: Vec<ResultFile>,
     pub dumps: Dumps,
     pub timing: bool,
     pub dump_pipeline: bool,
     pub help: bool,
     pub version: bool,
+}
+
+impl Command {
+    /// Whether the last stage is to be run.
+    pub fn executes(&self) -> bool {
+        self.run || self.names_result_files()
+    }
+
+    pub fn names_result_files(&self) -> bool {
+        !self.expected.is_empty() || !self.saved.is_empty()
+    }
+}
+
+/// A result of the run, and the `.npy` file that it is held against or written to.
+pub struct ResultFile {
+    pub result: usize,
+    pub name: String,
+    /// The core reads no files: whoever expects one fills in its bytes.
+    pub bytes: Vec<u8>,
+}
+
+impl ResultFile {
+    /// Adds `INDEX=FILE.npy`, the value of that flag, to a list.
+    pub(super) fn add(list: &mut Vec<Self>, flag: &str, text: &str) -> Result {
+        let parts = text.split_once('=').and_then(|(index, name)| Some((index.trim().parse().ok()?, name)));
+        let (result, name) = parts.filter(|(_, name)| !name.is_empty()).ok_or_else(|| {
+            reason!("'{text}' is not a result's index and a file").help(format!("write --{flag}=0=y.npy"))
+        })?;
+        list.push(Self { result, name: name.to_owned(), bytes: Vec::new() });
+        Ok(())
+    }
 }
 
 /// The passes and the flags as they were written.

@@ -100,6 +100,10 @@ impl Invocation {
             None if invocation.command.test.is_some() => {
                 refuse!("--test runs a program, which only stepdown-opt does, and only from its own command line")
             }
+            None if invocation.command.names_result_files() => {
+                Err(reason!("--expect and --save name files, and are no part of a pipeline")
+                    .help("on the page, press Check, which has both for each result"))
+            }
             None if invocation.command.reduce => {
                 Err(reason!("--reduce is no part of a pipeline").help("on the page, press Reduce"))
             }

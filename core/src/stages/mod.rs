@@ -14,4 +14,6 @@ mod stage;
 pub use list::{Part, Stages};
 pub use print::{BETWEEN_PARTS, Constants, Printer};
 pub use run::{Keep, Run};
+#[cfg(test)]
+pub use stage::Content;
 pub use stage::{Stage, Status};

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use stepdown_core::Severity;
 use stepdown_core::engine::bytes::text_of;
-use stepdown_core::engine::check::{Given, Inputs};
-use stepdown_core::engine::command::{Reason, Source};
+use stepdown_core::engine::check::Given;
+use stepdown_core::engine::command::{Invocation, Reason, Source};
 use stepdown_core::engine::limits;
 use stepdown_core::engine::pasted::Pasted;
 
@@ -42,8 +42,11 @@ pub fn read_report(inputs: &[String]) -> Result<(Source, Vec<String>), Reason> {
 }
 
 /// Fills in the bytes of the `.npy` files that the flags name.
-pub fn read_arguments(inputs: &mut Inputs) -> Result<(), Reason> {
-    for given in inputs.given.values_mut() {
+pub fn read_arrays(invocation: &mut Invocation) -> Result<(), Reason> {
+    for file in &mut invocation.command.expected {
+        file.bytes = read_bytes(&file.name, File::open(&file.name))?;
+    }
+    for given in invocation.run_on.given.values_mut() {
         if let Given::Npy { name, bytes } = given {
             *bytes = read_bytes(name, File::open(&name))?;
         }

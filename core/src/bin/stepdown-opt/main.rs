@@ -3,10 +3,12 @@
 mod help;
 mod input;
 mod link;
+mod progress;
 mod reduce;
 mod terminal;
 mod timing;
 
+use progress::Progress;
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
@@ -39,7 +41,10 @@ fn run_all() -> Result<bool, Reason> {
     }
     ensure_one_job(&given)?;
     let (mut invocation, brought) = with_link_or_report(given, words)?;
-    input::read_arguments(&mut invocation.run_on)?;
+    input::read_arrays(&mut invocation)?;
+    if invocation.settings.split_marker.is_some() && !invocation.command.saved.is_empty() {
+        return Err(Reason::new("--save writes one result, but a split input has one for each part"));
+    }
     let (command, pipeline) = (&invocation.command, Rc::new(Pipeline::of(&invocation)?));
     pipeline.remarks.iter().for_each(|remark| terminal::tell_reason(Severity::Remark, remark.clone()));
     if command.dump_pipeline {
@@ -53,7 +58,7 @@ fn run_all() -> Result<bool, Reason> {
         return write_output(file, &link::link(base, &source, &invocation)?).map(|()| true);
     }
     let job = Job { invocation: &invocation, pipeline, source: source.clone() };
-    let mut console = Console { source: &source, timing };
+    let mut console = Console { source: &source, timing, progress: Progress::start() };
     if command.reduce {
         return match reduce::reduce(&job) {
             Ok(text) => write_output(file, &text).map(|()| true),
@@ -64,6 +69,9 @@ fn run_all() -> Result<bool, Reason> {
         };
     }
     let printed = job.run(&mut console);
+    for (name, bytes) in &printed.files {
+        std::fs::write(name, bytes).map_err(|error| Reason::new(format!("cannot write {name}: {error}")))?;
+    }
     if printed.has_succeeded || file.is_none() {
         write_pieces(file, &printed.pieces)?;
     }
@@ -80,6 +88,9 @@ fn ensure_one_job(Invocation { command, .. }: &Invocation) -> Result<(), Reason>
     if command.link.is_some() && command.reduce {
         return Err(Reason::new("--link runs nothing, so it cannot reduce")
             .help("pipe the output of --reduce into 'stepdown-opt --from-report - --link BASE'"));
+    }
+    if command.names_result_files() && (command.link.is_some() || command.reduce) {
+        return Err(Reason::new("--expect and --save need a run, so they do not go with --link or --reduce"));
     }
     if command.from_link.is_some() && (command.from_report.is_some() || !command.inputs.is_empty()) {
         return Err(Reason::new("there is one input, but both a link and a file are given"));
@@ -104,18 +115,26 @@ fn with_link_or_report(given: Invocation, words: Vec<String>) -> Result<(Invocat
 struct Console<'s> {
     source: &'s Source,
     timing: Timing,
+    progress: Progress,
 }
 
 impl Terminal for Console<'_> {
     fn tell(&mut self, diagnostic: &Diagnostic) {
+        self.progress.clear();
         terminal::tell(diagnostic, Some(self.source));
     }
 
     fn write(&mut self, text: &str) {
+        self.progress.clear();
         terminal::write(text);
     }
 
+    fn progress(&mut self, work: &str, steps: u64) {
+        self.progress.show(work, steps);
+    }
+
     fn lap(&mut self, step: &'static str) {
+        self.progress.clear();
         self.timing.lap(step);
     }
 }

@@ -1,17 +1,34 @@
-//! Check: runs every stage on the same inputs, and names the pass that changes a result.
+//! Check: runs every stage on the same inputs, and names the pass and the op that change a value.
+//!
+//! Read it from the top: `part` goes through the stages and `function` through one entry function. A `trial` holds a
+//! stage against the one before, value by value, as `heirs` pairs them. `allowance` says how far one op may be off, and
+//! `slack` how far that moves later values. `barren` finds the values that can show nothing.
 
-pub(crate) mod compare;
+mod allowance;
+mod barren;
+mod compare;
+mod expected;
+mod function;
+mod heirs;
 mod inspect;
+mod magnitudes;
+mod outcome;
 mod part;
+#[cfg(test)]
+mod planted;
 mod recording;
+mod slack;
+mod trial;
 mod verdict;
 
 pub use crate::inputs::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values};
+pub(crate) use expected::unexpected;
 pub use inspect::{Inspection, Plane, Probe, VIEW_SIDE};
 pub(crate) use part::PartCheck;
-pub use verdict::Verdict;
+pub use verdict::{Evidence, Verdict};
 
 use crate::diagnostic::{Diagnostic, Reason, Severity};
+use crate::dialects::func::signature;
 use crate::eval;
 use crate::ir::Module;
 use crate::stages::Stages;
@@ -24,7 +41,13 @@ pub struct CheckReport {
     pub arguments: Vec<String>,
     /// One for each stage that has been checked, from the input on. Of a split input, that of the worst part.
     pub verdicts: Vec<Verdict>,
-    pub remark: Option<Diagnostic>,
+    /// The names of the functions that are run.
+    pub functions: Vec<String>,
+    /// What the verdicts so far rest on.
+    pub evidence: Evidence,
+    /// How many results the first of the functions has.
+    pub results: usize,
+    pub remarks: Vec<Diagnostic>,
     pub finished: bool,
 }
 
@@ -52,9 +75,13 @@ impl Check {
         };
         let verdicts: Vec<_> = (0..).map_while(worst).collect();
         let input = stages.parts.first().and_then(|part| part.module(0));
+        let remarks = self.parts.iter().flat_map(PartCheck::remarks);
         CheckReport {
             arguments: input.and_then(|input| argument_types(input)).into_iter().flatten().collect(),
-            remark: self.parts.iter().find_map(PartCheck::remark).map(|it| it.report(Severity::Remark, &lines)),
+            functions: self.parts.iter().flat_map(PartCheck::functions).map(str::to_owned).collect(),
+            evidence: self.parts.iter().fold(Evidence::default(), |sum, check| sum + check.evidence()),
+            results: input.and_then(|input| result_count(input)).unwrap_or(0),
+            remarks: remarks.map(|remark| remark.clone().report(Severity::Remark, &lines)).collect(),
             finished: verdicts.len() == stages.count(),
             verdicts,
         }
@@ -70,4 +97,8 @@ impl Check {
 pub(crate) fn argument_types(module: &Module) -> Option<Vec<String>> {
     let body = module.op(eval::entry(module).ok()?).entry(0)?;
     Some(module.argument_types(body).map(ToString::to_string).collect())
+}
+
+fn result_count(module: &Module) -> Option<usize> {
+    Some(signature(module.op(eval::entry(module).ok()?)).ok()?.results.len())
 }

@@ -1,36 +1,46 @@
-//! The check of one part: runs each stage on the same inputs, and compares what it gives with what the input gives.
+//! The check of one part: runs its entry functions in each stage, and holds each stage against the one before.
 //!
 //! This is the one place that decides whether a pass changed a result. The page, `--check` and Reduce all ask it.
 
-use super::compare;
-use super::recording::{self, Recording};
-use super::verdict::Verdict;
-use crate::diagnostic::{Reason, Result, reason};
-use crate::eval::{self, Evaluation, Site, Tensor};
+use super::function::FunctionCheck;
+use super::heirs::op_at;
+use super::recording::{Program, Recording};
+use super::verdict::{Evidence, Verdict};
+use crate::diagnostic::{Reason, Result, Span, reason};
+use crate::dialects::memref;
+use crate::eval::{Site, Tensor};
 use crate::inputs::{Feed, Inputs};
 use crate::ir::Module;
 use crate::stages::Part;
-use std::cell::Cell;
+use rustc_hash::FxHashSet;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// It goes a stage at a time, through a part that has kept every stage.
 pub struct PartCheck {
-    feed: Result<Feed>,
-    expected: Option<Evaluation>,
+    functions: Result<Vec<FunctionCheck>>,
     verdicts: Vec<Verdict<Reason>>,
-    /// The stage whose values were last looked at, and those values.
-    inspected: Option<(usize, Recording)>,
+    evidence: Evidence,
+    remarks: Vec<Reason>,
+    /// The places of the allocations that a remark has named.
+    leaks: FxHashSet<Span>,
+    /// The stage and the function whose values were last looked at, and those values.
+    inspected: Option<([usize; 2], Recording)>,
 }
 
 impl PartCheck {
     pub fn start(part: &Part, inputs: &Inputs) -> Self {
-        let feed = part.module(0).map_or_else(|| Err(reason!("the input has errors")), |it| Feed::new(it, inputs));
-        Self { feed, expected: None, verdicts: Vec::new(), inspected: None }
+        let feeds =
+            part.module(0).map_or_else(|| Err(reason!("the input has errors")), |it| Feed::for_each(it, inputs));
+        let remarks = feeds.iter().flatten().take(1).filter_map(Feed::remark).collect();
+        let functions = feeds.map(|feeds| feeds.into_iter().map(FunctionCheck::new).collect());
+        let (verdicts, evidence, leaks, inspected) = Default::default();
+        Self { functions, verdicts, evidence, remarks, leaks, inspected }
     }
 
     /// Refuses an evaluation after so many steps, in place of the usual limit.
     pub fn limit_steps(&mut self, steps: u64) {
-        self.feed.iter_mut().for_each(|feed| feed.step_limit = steps);
+        self.functions.iter_mut().flatten().for_each(|function| function.feed.step_limit = steps);
     }
 
     /// One for each stage that has been checked, from the input on.
@@ -38,88 +48,113 @@ impl PartCheck {
         &self.verdicts
     }
 
-    /// Says that elided weights were given seeded values, if any were.
-    pub fn remark(&self) -> Option<Reason> {
-        self.feed.as_ref().ok()?.remark()
+    /// Of all the stages so far.
+    pub fn evidence(&self) -> Evidence {
+        self.evidence
+    }
+
+    /// The names of the functions that are run.
+    pub fn functions(&self) -> impl Iterator<Item = &str> {
+        self.functions.iter().flatten().map(|function| function.feed.function())
+    }
+
+    /// On elided weights and on leaks. Later stages only add to them.
+    pub fn remarks(&self) -> &[Reason] {
+        &self.remarks
     }
 
     /// Checks the next stage, if there is one. `progress` gets the steps of the evaluation that is under way.
     pub fn step(&mut self, part: &Part, progress: &mut dyn FnMut(u64)) -> Option<&Verdict<Reason>> {
-        let stage = self.verdicts.len();
+        let (stage, progress) = (self.verdicts.len(), RefCell::new(progress));
         part.stages.get(stage)?;
-        let verdict = self.judge(part, stage, progress).unwrap_or_else(Verdict::CannotRun);
+        let verdict = self.judge(part, stage, &|steps| progress.borrow_mut()(steps)).unwrap_or_else(Verdict::CannotRun);
+        if let Some(module) = part.module(stage).filter(|_| matches!(verdict, Verdict::Reference | Verdict::Same)) {
+            self.remark_on_leaks(module, stage);
+        }
         self.verdicts.push(verdict);
         self.verdicts.last()
     }
 
-    fn judge(&mut self, part: &Part, stage: usize, progress: &mut dyn FnMut(u64)) -> Result<Verdict<Reason>> {
-        let Some(module) = part.module(stage).filter(|_| stage == 0 || self.expected.is_some()) else {
-            return Ok(Verdict::NotRun);
-        };
-        let feed = self.feed.as_ref().map_err(Reason::clone)?;
-        let Some(expected) = &self.expected else {
-            self.expected = Some(feed.run(module, None, progress)?);
+    fn judge(&mut self, part: &Part, stage: usize, progress: &dyn Fn(u64)) -> Result<Verdict<Reason>> {
+        let has_reference = stage == 0 || matches!(self.verdicts.first(), Some(Verdict::Reference));
+        let Some(module) = part.module(stage).filter(|_| has_reference) else { return Ok(Verdict::NotRun) };
+        let first_wrong = self.verdicts.iter().position(|verdict| matches!(verdict, Verdict::Differs { .. }));
+        let functions = self.functions.as_mut().map_err(|error| error.clone())?;
+        if stage == 0 {
+            functions.iter_mut().try_for_each(|function| function.start(module, progress))?;
             return Ok(Verdict::Reference);
-        };
-        let standing = self.standing();
+        }
+        let unchanged = first_wrong.map_or(Verdict::Same, Verdict::DiffersSince);
         if part.module(stage - 1).is_some_and(|before| Rc::ptr_eq(before, module)) {
-            return Ok(standing);
+            let has_run = !matches!(self.verdicts.last(), Some(Verdict::CannotRun(_) | Verdict::NotRun));
+            return Ok(if has_run { unchanged } else { Verdict::NotRun });
         }
-        match compare::evaluations(expected, &feed.run(module, None, progress)?) {
-            None => Ok(Verdict::Same),
-            Some(_) if matches!(standing, Verdict::DiffersSince(_)) => Ok(standing),
-            Some(outcome) => blame(part, stage, module, &outcome, feed, progress),
+        let (mut gravest, mut evidence) = (unchanged, Evidence::default());
+        for function in functions {
+            let failed = |error| (Verdict::CannotRun(error), Evidence::default());
+            let (verdict, found) = function.judge(part, stage, progress).unwrap_or_else(failed);
+            evidence = evidence + found;
+            if verdict.gravity() > gravest.gravity() {
+                gravest = verdict;
+            }
         }
+        self.evidence = self.evidence + evidence;
+        Ok(match gravest {
+            Verdict::Same if evidence == Evidence::default() => {
+                Verdict::NothingCompared(nothing_compared(&part.stages[stage].name))
+            }
+            verdict => verdict,
+        })
     }
 
-    /// The verdict on a stage that computes what the last one that was run did.
-    fn standing(&self) -> Verdict<Reason> {
-        match self.verdicts.iter().enumerate().rfind(|(_, verdict)| !matches!(verdict, Verdict::NotRun)) {
-            Some((_, Verdict::Reference | Verdict::Same)) => Verdict::Same,
-            Some((first, Verdict::Differs { .. }) | (_, &Verdict::DiffersSince(first))) => Verdict::DiffersSince(first),
-            Some((_, Verdict::CannotRun(_) | Verdict::NotRun)) | None => Verdict::NotRun,
+    /// Until a pass frees buffers, all of them leak, which is no news.
+    fn remark_on_leaks(&mut self, module: &Module, stage: usize) {
+        let mut leaks = self.functions.iter().flatten().flat_map(FunctionCheck::leaks).peekable();
+        if leaks.peek().is_some()
+            && module.preorder(module.root).into_iter().any(|op| module.op(op).is(memref::DEALLOC))
+        {
+            for op in leaks.map(|&op| module.op(op)).filter(|op| self.leaks.insert(op.span())) {
+                let remark = reason!("in stage {stage}, a buffer of this '{}' is never freed", op.name());
+                self.remarks.push(remark.at(op.span()));
+            }
         }
     }
 
     /// One recording serves a whole stage, unless the stage is too large for that: then it starts at the site.
     pub fn tensors(&mut self, part: &Part, stage: usize, site: Site, progress: &mut dyn FnMut(u64)) -> &[Tensor] {
-        let (Some(module), Ok(feed)) = (part.module(stage), &self.feed) else { return &[] };
-        self.inspected.take_if(|(recorded, _)| *recorded != stage);
-        let (_, recording) =
-            self.inspected.get_or_insert_with(|| (stage, Recording::of(module, feed, &|_| true, progress)));
-        if recording.tensors(site).is_empty() && recording.is_partial {
+        let (Some(module), Ok(functions)) = (part.module(stage), &self.functions) else { return &[] };
+        let (index, progress) = (function_at(module, site, functions), RefCell::new(progress));
+        let Some(FunctionCheck { feed, .. }) = functions.get(index) else { return &[] };
+        let program = Program { module, feed, progress: &|steps| progress.borrow_mut()(steps) };
+        let record = |wanted: &dyn Fn(Site) -> bool| ([stage, index], Recording::of(program, wanted, &|_, _| None));
+        self.inspected.take_if(|(recorded, _)| *recorded != [stage, index]);
+        let (_, recording) = self.inspected.get_or_insert_with(|| record(&|_| true));
+        if recording.tensors(site).is_empty() && recording.count(site) > 0 {
             let started = Cell::new(false);
             let from_site = |computed| {
                 started.set(started.get() || computed == site);
                 started.get()
             };
             // Frees the old tensors before the new ones are made.
-            *recording = Recording::default();
-            *recording = Recording::of(module, feed, &from_site, progress);
+            self.inspected = None;
+            self.inspected = Some(record(&from_site));
         }
-        recording.tensors(site)
+        self.inspected.as_ref().map_or(&[], |(_, recording)| recording.tensors(site))
     }
 }
 
-/// Names the first op whose value the pass changed. That takes a log, without which only the pass is named.
-fn blame(
-    part: &Part,
-    stage: usize,
-    after: &Module,
-    outcome: &str,
-    feed: &Feed,
-    progress: &mut dyn FnMut(u64),
-) -> Result<Verdict<Reason>> {
-    let pass = &part.stages[stage].name;
-    let changed = part.module(stage - 1).zip(part.origins(stage)).and_then(|(before, origins)| {
-        let (op, how) = recording::first_changed([before, after], origins, feed, progress)?;
-        Some((before.op(op), how))
-    });
-    let message = match &changed {
-        Some((op, how)) => reason!(WrongResult, "{pass} changes the result of '{}': its value {how}", op.name())
-            .at(op.span())
-            .note(format!("in the end, {outcome}")),
-        None => reason!(WrongResult, "{pass} changes the result: {outcome}").at(after.op(eval::entry(after)?).span()),
-    };
-    Ok(Verdict::Differs { op: changed.map(|(op, _)| op.name().to_owned()), message })
+/// Which of the functions holds the site. One in a function that is only called is looked for from the first.
+fn function_at(module: &Module, site: Site, functions: &[FunctionCheck]) -> usize {
+    let (Site::Value(value) | Site::Buffer(_, value)) = site;
+    let owner = || Some(module.op(module.block_owner(module.value(value).block()?)?));
+    let around: Vec<_> =
+        op_at(module, site).or_else(owner).into_iter().flat_map(|op| op.ancestors().chain([op])).collect();
+    let holds =
+        |function: &FunctionCheck| function.feed.entry(module).is_ok_and(|it| around.iter().any(|op| op.id == it));
+    functions.iter().position(holds).unwrap_or(0)
+}
+
+fn nothing_compared(pass: &str) -> Reason {
+    reason!(CannotRun, "nothing shows whether {pass} is right: no value of its stage could be compared")
+        .note("a value shows nothing if it is all NaN, and a result shows nothing if no input changes it")
 }

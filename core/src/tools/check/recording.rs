@@ -1,97 +1,112 @@
-//! The values that a run computes on its way, and the first of them that a pass changes.
+//! The values that a run computes on its way, and those that Check put in their places.
+//!
+//! A recording is *clean* if nothing was replaced. It keeps the start of a run, as far as its limit reaches, and counts
+//! the rest.
 
-use super::compare;
-use crate::dialects::linalg;
-use crate::eval::{Site, Tensor, changed_buffers};
+use crate::diagnostic::Result;
+use crate::eval::{Evaluation, Site, Tensor};
 use crate::inputs::Feed;
-use crate::ir::{Module, Op, OpView};
+use crate::ir::{Module, Op};
 use crate::limits;
-use crate::stages::origins::Origins;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-/// Each tensor that is kept counts as this many elements more, which bounds a loop over tiny ones.
-const OVERHEAD: usize = 64;
+/// Each tensor that is kept counts as this many bytes more, which bounds a loop over tiny ones.
+const OVERHEAD: usize = 512;
 
-/// The start of a run, as far as [`limits::TRACED_ELEMENTS`] reaches.
-#[derive(Default)]
+/// A site, and how often the run had passed it before.
+pub type Visit = (Site, usize);
+
+/// One function of one stage, with what it runs on.
+#[derive(Clone, Copy)]
+pub struct Program<'a> {
+    pub module: &'a Module,
+    pub feed: &'a Feed,
+    /// Gets the steps of the evaluation that is under way.
+    pub progress: &'a dyn Fn(u64),
+}
+
+impl Program<'_> {
+    pub fn entry(self) -> Result<Op> {
+        self.feed.entry(self.module)
+    }
+
+    pub fn run(self) -> Result<Evaluation> {
+        self.feed.run(self.module, None, &mut |steps| (self.progress)(steps))
+    }
+
+    /// The run goes on with the tensor that `steer` gives, if it gives one.
+    pub fn steered(self, mut steer: impl FnMut(Visit, &Tensor) -> Option<Tensor>) -> Result<Evaluation> {
+        let mut counts = FxHashMap::<Site, usize>::default();
+        let mut show = |site, tensor: &Tensor| {
+            let count = counts.entry(site).or_default();
+            *count += 1;
+            steer((site, *count - 1), tensor)
+        };
+        self.feed.run(self.module, Some(&mut show), &mut |steps| (self.progress)(steps))
+    }
+}
+
 pub struct Recording {
-    /// Each site with how often it had been passed before, in the order of the run.
-    order: Vec<(Site, usize)>,
-    tensors: FxHashMap<Site, Vec<Tensor>>,
-    /// Whether the run computed a tensor that was not kept.
+    /// The visits that were kept, in the order of the run.
+    pub order: Vec<Visit>,
+    sites: FxHashMap<Site, Visits>,
+    /// What the run went on with, where that is not what it computed.
+    pub replaced: FxHashMap<Visit, Tensor>,
+    /// Whether the limit was reached before the run ended.
     pub is_partial: bool,
+    /// A run that fails is recorded up to there.
+    pub ending: Result<Evaluation>,
+}
+
+#[derive(Default)]
+struct Visits {
+    count: usize,
+    first: Vec<Tensor>,
 }
 
 impl Recording {
-    /// A run that fails is recorded up to there.
-    pub fn of(module: &Module, feed: &Feed, wanted: &dyn Fn(Site) -> bool, progress: &mut dyn FnMut(u64)) -> Self {
-        let (mut recording, mut elements) = (Self::default(), 0);
-        let mut keep = |site, tensor: &Tensor| {
-            if elements < limits::TRACED_ELEMENTS && wanted(site) {
-                elements += tensor.len() + OVERHEAD;
-                let times = recording.tensors.entry(site).or_default();
-                recording.order.push((site, times.len()));
-                times.push(tensor.clone());
-            } else {
-                recording.is_partial = true;
+    pub fn of(
+        program: Program,
+        wanted: &dyn Fn(Site) -> bool,
+        steer: &dyn Fn(Visit, &Tensor) -> Option<Tensor>,
+    ) -> Self {
+        let (mut order, mut sites, mut replaced) = (Vec::new(), FxHashMap::default(), FxHashMap::default());
+        let (mut bytes, mut is_partial) = (0, false);
+        let ending = program.steered(|visit @ (site, time), tensor| {
+            let visits: &mut Visits = sites.entry(site).or_default();
+            visits.count += 1;
+            // What is not kept cannot be compared, so replacing it would hide an error.
+            let is_full = bytes >= limits::TRACED_BYTES;
+            if is_full || !wanted(site) || visits.first.len() < time {
+                is_partial |= is_full;
+                return None;
             }
-        };
-        _ = feed.run(module, Some(&mut keep), progress);
-        recording
+            let other = steer(visit, tensor);
+            bytes += tensor.bytes() + other.as_ref().map_or(0, Tensor::bytes) + OVERHEAD;
+            order.push(visit);
+            visits.first.push(tensor.clone());
+            replaced.extend(other.clone().map(|other| (visit, other)));
+            other
+        });
+        Self { order, sites, replaced, is_partial, ending }
     }
 
-    /// The elements, each time that the run passed the site.
+    /// What was computed at the site, the first times that the run passed it.
     pub fn tensors(&self, site: Site) -> &[Tensor] {
-        self.tensors.get(&site).map_or(&[], Vec::as_slice)
+        self.sites.get(&site).map_or(&[], |visits| &visits.first)
     }
-}
 
-/// The first op of `before` with a result that differs from what stands for it in `after`, and how it differs.
-pub fn first_changed(
-    [before, after]: [&Module; 2],
-    origins: &Origins,
-    feed: &Feed,
-    progress: &mut dyn FnMut(u64),
-) -> Option<(Op, String)> {
-    let heirs = heirs([before, after], origins);
-    let inherited: FxHashSet<_> = heirs.values().map(|&(_, heir)| heir).collect();
-    let old = Recording::of(before, feed, &|site| heirs.contains_key(&site), progress);
-    let new = Recording::of(after, feed, &|site| inherited.contains(&site), progress);
-    old.order.iter().find_map(|&(site, time)| {
-        let &(op, heir) = heirs.get(&site)?;
-        let (olds, news) = (old.tensors(site), new.tensors(heir));
-        // Once an op is moved out of a loop, or merged with another, only the first times correspond.
-        let now = news.get(time).filter(|_| time == 0 || olds.len() == news.len())?;
-        Some((op, compare::tensors(olds.get(time)?, now)?))
-    })
-}
-
-fn buffers_of(op: OpView) -> Vec<Site> {
-    changed_buffers(op).into_iter().map(|buffer| Site::Buffer(op.id, buffer)).collect()
-}
-
-/// For each site of `before` that is worth comparing, its op and the site of `after` that stands for it.
-fn heirs([before, after]: [&Module; 2], origins: &Origins) -> FxHashMap<Site, (Op, Site)> {
-    // Of the ops that were made from one, the last to write leaves its results. Those before it copy the initial values.
-    let writers = after.preorder(after.root).into_iter().map(|op| (op, buffers_of(after.op(op))));
-    let written: FxHashMap<_, _> =
-        writers.filter(|(_, sites)| !sites.is_empty()).map(|(op, sites)| (origins.source_of(op), sites)).collect();
-
-    let mut heirs = FxHashMap::default();
-    for op in before.preorder(before.root).into_iter().map(|op| before.op(op)).filter(|op| !op.is_return()) {
-        // Weights would fill the recording, and the users of a changed constant show the change too.
-        for result in op.results().filter(|it| it.ty().is_tensor() && it.constant().is_none()) {
-            // A memref is no heir, since a later op may overwrite it.
-            let heir = Some(origins.heir_of_value(result.id)).filter(|&heir| after.type_of(heir).is_tensor());
-            heirs.extend(heir.map(|heir| (Site::Value(result.id), (op.id, Site::Value(heir)))));
-        }
-        let mut outputs = buffers_of(op);
-        if linalg::DIALECT.has(op) {
-            outputs.extend(op.results().map(|result| Site::Value(result.id)));
-        }
-        if let Some(buffers) = written.get(&op.id).filter(|buffers| buffers.len() == outputs.len()) {
-            heirs.extend(outputs.into_iter().zip(buffers.iter().map(|&buffer| (op.id, buffer))));
-        }
+    /// How often the run passed the site.
+    pub fn count(&self, site: Site) -> usize {
+        self.sites.get(&site).map_or(0, |visits| visits.count)
     }
-    heirs
+
+    pub fn computed(&self, (site, time): Visit) -> Option<&Tensor> {
+        self.tensors(site).get(time)
+    }
+
+    /// What the site's users got.
+    pub fn passed_on(&self, visit: Visit) -> Option<&Tensor> {
+        self.replaced.get(&visit).or_else(|| self.computed(visit))
+    }
 }

@@ -6,7 +6,7 @@ mod exercise;
 
 pub use exercise::{Attempt, Exercise, Need, Scene, Submission, Task};
 
-use super::check::{argument_types, compare};
+use super::check::{argument_types, unexpected};
 use crate::diagnostic::{Reason, Result, counted, ensure, reason, refuse};
 use crate::eval::{Evaluation, Tensor};
 use crate::inputs::{Feed, Inputs};
@@ -93,7 +93,10 @@ fn judge_result(stages: &Stages, exercise: &Exercise, reference: &Module) -> Res
         let feed = Feed::new(reference, &inputs)?;
         let expected = evaluate(&feed, reference)?;
         let actual = evaluate(&feed, last).map_err(|why| reason!("The last stage cannot run: {}.", why.message()))?;
-        if compare::evaluations(&expected, &actual).is_some() {
+        let mut pairs = expected.results.iter().zip(&actual.results).enumerate();
+        let differs =
+            pairs.any(|(index, (right, found))| unexpected(reference, &feed, index, [right, found]).is_some());
+        if differs || expected.results.len() != actual.results.len() || expected.printed != actual.printed {
             let (actual, expected) = (results_text(&actual), results_text(&expected));
             refuse!("Given {described}, it returns {actual}, but should return {expected}.");
         }

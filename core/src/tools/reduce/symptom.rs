@@ -75,7 +75,11 @@ impl Examiner {
                 Some(Symptom { message: format!("{} changes the result", stage.name), op: None })
             }
             Verdict::CannotRun(error) => Some(error.into()),
-            Verdict::Reference | Verdict::Same | Verdict::DiffersSince(_) | Verdict::NotRun => None,
+            Verdict::Reference
+            | Verdict::Same
+            | Verdict::DiffersSince(_)
+            | Verdict::NothingCompared(_)
+            | Verdict::NotRun => None,
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Check: its panel, and the verdict in each column.
 
+mod results;
 mod settings;
 mod tensor;
 
@@ -28,7 +29,8 @@ pub fn panel(page: &Page, services: &Services) -> Html {
     let report = checking.report.as_deref();
     // The input has no column of its own.
     let about_input = checking.verdict(0).and_then(Verdict::message);
-    let messages: Vec<_> = about_input.into_iter().chain(report.and_then(|it| it.remark.as_ref())).cloned().collect();
+    let messages: Vec<_> =
+        about_input.into_iter().chain(report.into_iter().flat_map(|it| &it.remarks)).cloned().collect();
     html! {
         <section class="check" aria-label="Check">
             <div class="check-summary">
@@ -43,6 +45,7 @@ pub fn panel(page: &Page, services: &Services) -> Html {
                 { icon_button(icon::CROSS, "Close the panel".into(), services.on(|| checking::Event::Close)) }
             </div>
             { settings::settings(page, services) }
+            { for report.filter(|report| report.finished).map(|report| results::results(report, services)) }
             { diagnostics::list(&messages, services) }
         </section>
     }
@@ -61,7 +64,7 @@ fn progress(page: &Page) -> Html {
 
 fn outcome(page: &Page, report: Option<&CheckReport>) -> Html {
     let problem = |text: String| html! { <span class="bad">{ icon(icon::WARNING) }{ text }</span> };
-    let Some(CheckReport { verdicts, finished, .. }) = report else {
+    let Some(CheckReport { verdicts, finished, functions, evidence, .. }) = report else {
         return match page.checking.inputs(&page.document.state.inputs) {
             Ok(_) => html! { <span>{ "Not checked" }</span> },
             Err(why) => problem(format!("Cannot check: {why}")),
@@ -75,9 +78,16 @@ fn outcome(page: &Page, report: Option<&CheckReport>) -> Html {
         Some((number, Verdict::Differs { .. })) => {
             problem(format!("Pass {number}, {}, changes the result", name(number)))
         }
+        Some((number, Verdict::NothingCompared(_))) => {
+            problem(format!("Nothing could be compared in stage {number}, {}", name(number)))
+        }
         Some((number, _)) => problem(format!("Stage {number}, {}, cannot run", name(number))),
         None if verdicts.len() == 1 => html! { <span>{ "The input ran, and there is no pass to compare" }</span> },
-        None => html! { <span class="good">{ icon(icon::CHECK) }{ "Every stage gives the same result" }</span> },
+        None => {
+            let compared = evidence.summary(functions.iter().map(String::as_str));
+            let text = format!("Every stage gives the same result. Compared {compared}.");
+            html! { <span class="good">{ icon(icon::CHECK) }{ text }</span> }
+        }
     }
 }
 

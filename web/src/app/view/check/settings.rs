@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use stepdown_core::engine::check::{DEFAULT_DYNAMIC_SIZE, Given, Values};
-use stepdown_core::engine::limits;
 use stepdown_web::page::Action;
 use stepdown_web::page::checking::{self, Setting};
 use stepdown_web::page::notice::Notice;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
+use super::results;
 use crate::services::Services;
 use crate::store::Page;
 use crate::view::widgets::icon::{self, icon_button};
@@ -84,13 +83,9 @@ fn argument(page: &Page, services: &Services, index: usize) -> Html {
 }
 
 async fn read(index: usize, file: File) -> Action {
-    let (name, problem) = (file.name(), |text| Action::Notify(Notice::Problem(text)));
-    if file.size() > limits::SOURCE_BYTES as f64 {
-        return problem(format!("{name} is larger than the limit of {} MiB.", limits::SOURCE_BYTES >> 20));
-    }
-    match JsFuture::from(file.array_buffer()).await.map(|buffer| js_sys::Uint8Array::new(&buffer).to_vec()) {
-        Ok(bytes) => set(Setting::Argument(index, Some(Given::Npy { name, bytes }))),
-        Err(_) => problem(format!("The browser could not read {name}.")),
+    match results::bytes_of(&file).await {
+        Ok(bytes) => set(Setting::Argument(index, Some(Given::Npy { name: file.name(), bytes }))),
+        Err(why) => Action::Notify(Notice::Problem(why)),
     }
 }
 

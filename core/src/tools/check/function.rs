@@ -1,0 +1,138 @@
+//! The check of one function through the stages. It keeps the values of the last stage that ran, and no others.
+
+use super::allowance::Rounding;
+use super::barren::Barren;
+use super::compare::{self, mismatch};
+use super::heirs::{Lineage, heirs};
+use super::outcome::paired;
+use super::recording::{Program, Recording};
+use super::slack::Place;
+use super::trial::{Difference, Seeds, Trial, record};
+use super::verdict::{Evidence, Verdict};
+use crate::diagnostic::{Reason, Result, reason};
+use crate::eval::{Evaluation, Tensor};
+use crate::inputs::Feed;
+use crate::ir::{Module, Op};
+use crate::passes::NARROW_FLOATS;
+use crate::stages::Part;
+use std::rc::Rc;
+
+const ON_SEEDED_OPERANDS: &str =
+    "that is on seeded operands, since the inputs gave values that are all NaN or never change";
+
+pub struct FunctionCheck {
+    pub feed: Feed,
+    /// The last stage that ran, and its values.
+    latest: Option<(Rc<Module>, Recording)>,
+    /// They are looked for when a stage first changes.
+    barren: Option<Barren>,
+}
+
+impl FunctionCheck {
+    pub fn new(feed: Feed) -> Self {
+        Self { feed, latest: None, barren: None }
+    }
+
+    /// The ops whose buffers the last stage that ran did not free.
+    pub fn leaks(&self) -> &[Op] {
+        self.latest.as_ref().and_then(|(_, recording)| recording.ending.as_ref().ok()).map_or(&[], |run| &run.leaks)
+    }
+
+    /// Runs the input, with which the next stage is compared.
+    pub fn start(&mut self, module: &Rc<Module>, progress: &dyn Fn(u64)) -> Result {
+        let recording = record(Program { module, feed: &self.feed, progress }, &Seeds::default());
+        recording.ending.as_ref().map_err(Reason::clone)?;
+        self.latest = Some((module.clone(), recording));
+        Ok(())
+    }
+
+    /// Holds a stage against the last one that ran. An error says why it cannot run.
+    pub fn judge(&mut self, part: &Part, stage: usize, progress: &dyn Fn(u64)) -> Result<(Verdict<Reason>, Evidence)> {
+        let Some(module) = part.module(stage) else { return Ok((Verdict::NotRun, Evidence::default())) };
+        let after = Program { module, feed: &self.feed, progress };
+        let entry = after.entry()?;
+        let Some((earlier, old)) = self.latest.take() else { return Ok((Verdict::NotRun, Evidence::default())) };
+        let (before, modules) = (Program { module: &earlier, ..after }, [&*earlier, &**module]);
+        let barren = self.barren.get_or_insert_with(|| Barren::of(before, &old));
+
+        // A log tells only of the stage just before.
+        let origins = part.origins(stage).filter(|_| part.module(stage - 1).is_some_and(|it| Rc::ptr_eq(it, &earlier)));
+        // Without one, the outcomes decide, unless they can show nothing.
+        let guessed = || Lineage::of_twins(modules).filter(|_| !barren.outcomes.is_empty());
+        let (lineage, entries) = (origins.map(Lineage::Logged).or_else(guessed), [before.entry()?, entry]);
+        let heirs = lineage.as_ref().map(|lineage| heirs(modules, entries, lineage)).unwrap_or_default();
+        let pass = &part.stages[stage].name;
+        let rounding = if pass == NARROW_FLOATS.name { Rounding::Narrowed } else { Rounding::AsSpecified };
+        let trial = Trial { before, after, heirs: &heirs, rounding, seeds: &Seeds::default() };
+
+        let leaders = trial.leaders(&old);
+        let (old, found) = trial.hold(old);
+        if let Err(error) = &found.recording.ending {
+            let error = error.clone();
+            self.latest = Some((earlier, old));
+            return Err(error);
+        }
+        let tells = |place: &&Place| match place {
+            Place::Outcome(name) => lineage.is_some() || !barren.outcomes.contains(name),
+            Place::Within(_) => true,
+        };
+        let mut evidence = Evidence { values: found.compared.iter().filter(tells).count(), on_seeded_operands: 0 };
+        let mut accusation = found.difference.map(|difference| {
+            let ending = difference.op.map(|_| in_the_end(old.ending.as_ref().ok(), after));
+            (difference, ending)
+        });
+        drop(old);
+
+        // Further trials: with seeded values in place of the barren ones, and on other arguments where these gave NaN.
+        let seeds = barren.fair_seeds(modules, &heirs, &leaders);
+        let other_feed = found.has_blanks.then(|| self.feed.with_other_arguments(&earlier).ok()).flatten();
+        let on_seeds = (!seeds.is_empty()).then_some(Trial { seeds: &seeds, ..trial });
+        let on_other_arguments = other_feed.as_ref().map(|feed| trial.fed_by(feed));
+        for further in on_seeds.into_iter().chain(on_other_arguments) {
+            if accusation.is_none() {
+                let (_, seeded) = further.hold(record(further.before, further.seeds));
+                evidence.on_seeded_operands += seeded.compared.iter().filter(tells).count();
+                accusation = seeded.difference.map(|difference| (difference, Some(ON_SEEDED_OPERANDS.to_owned())));
+            }
+        }
+        barren.pass_to_heirs(&leaders);
+
+        let verdict = match accusation {
+            Some((difference, note)) => accuse(pass, difference, note, modules, entry),
+            None => Verdict::Same,
+        };
+        self.latest = Some((module.clone(), found.recording));
+        Ok((verdict, evidence))
+    }
+}
+
+/// What a caller of the later stage would see of a changed value.
+fn in_the_end(old: Option<&Evaluation>, after: Program) -> String {
+    let new = match after.run() {
+        Ok(new) => new,
+        Err(error) => return format!("in the end, {}", error.message()),
+    };
+    let seen = old.and_then(|old| {
+        let changed = |(name, tensors @ [a, b]): (String, [&Tensor; 2])| {
+            Some(format!("{name} {}", mismatch(a, b, |_| false)?.as_change(tensors)))
+        };
+        let outcome = paired([old, &new], after.feed).into_iter().find_map(changed);
+        outcome.or_else(|| compare::printed(&old.printed, &new.printed, None))
+    });
+    seen.map_or("on these inputs, the change reaches no result".to_owned(), |how| format!("in the end, {how}"))
+}
+
+fn accuse(
+    pass: &str,
+    Difference { op, how }: Difference,
+    note: Option<String>,
+    [before, after]: [&Module; 2],
+    entry: Op,
+) -> Verdict<Reason> {
+    let op = op.map(|op| before.op(op));
+    let message = match op {
+        Some(op) => reason!(WrongResult, "{pass} changes the result of '{}': its value {how}", op.name()).at(op.span()),
+        None => reason!(WrongResult, "{pass} changes the result: {how}").at(after.op(entry).span()),
+    };
+    Verdict::Differs { op: op.map(|op| op.name().to_owned()), message: note.into_iter().fold(message, Reason::note) }
+}

@@ -1,0 +1,37 @@
+//! What a run leaves behind for its caller: results, variables and globals, and the arguments that it wrote.
+
+use crate::eval::{Evaluation, Tensor};
+use crate::inputs::Feed;
+
+pub fn result_name(index: usize) -> String {
+    format!("result {index}")
+}
+
+fn argument_name(index: usize) -> String {
+    format!("argument {index}")
+}
+
+/// Each under the name that messages give it.
+pub fn outcomes(evaluation: &Evaluation) -> impl Iterator<Item = (String, &Tensor)> {
+    let results = evaluation.results.iter().enumerate().map(|(index, tensor)| (result_name(index), tensor));
+    let globals = evaluation.globals.iter().map(|(name, tensor)| (format!("@{name}"), tensor));
+    let arguments = evaluation.written_arguments.iter().map(|(index, tensor)| (argument_name(*index), tensor));
+    results.chain(globals).chain(arguments)
+}
+
+/// Those that both runs have. A global that a pass has removed is none, nor is the buffer of a tensor argument, which
+/// a stage may overwrite.
+pub fn paired<'e>([before, after]: [&'e Evaluation; 2], feed: &'e Feed) -> Vec<(String, [&'e Tensor; 2])> {
+    let results = before.results.iter().zip(&after.results).enumerate();
+    let results = results.map(|(index, (old, new))| (result_name(index), [old, new]));
+    let globals = before.globals.iter().filter_map(|(name, old)| {
+        let (_, new) = after.globals.iter().find(|(other, _)| other == name)?;
+        Some((format!("@{name}"), [old, new]))
+    });
+    let arguments = feed.memref_arguments().filter_map(|(index, given)| {
+        let written = [before, after].map(|run| run.written_arguments.iter().find(|(at, _)| *at == index));
+        let left = written.map(|written| written.map_or(given, |(_, tensor)| tensor));
+        written.iter().any(Option::is_some).then(|| (argument_name(index), left))
+    });
+    results.chain(globals).chain(arguments).collect()
+}
