@@ -70,10 +70,13 @@ pub const OPEN_LOOP_TURNS: u64 = 1_000;
 /// Steps that such a loop may take after those turns.
 pub const OPEN_LOOP_STEPS: u64 = 1_000_000_000;
 
-/// Elements that the tensors and buffers of one run may hold at once. Each takes eight bytes.
+/// Elements of one tensor or buffer in a run.
 pub const RUN_ELEMENTS: usize = 1 << 27;
 
-/// Bytes that one run may print.
+/// Bytes of all tensors and buffers that exist at once: the inputs, those of the run, and those that Check keeps.
+pub const RUN_BYTES: usize = 1 << 30;
+
+/// Bytes that one run may print, its results included.
 pub const RUN_PRINTED_BYTES: usize = 64 << 20;
 
 /// Depth of calls and regions within each other in a run.

@@ -55,9 +55,6 @@ const APP: &[&str] = &[
 const WEB: [(&str, &[&str]); 3] =
     [("web/src/lib.rs", WEB_LIBRARY), ("web/src/app/main.rs", APP), ("web/src/worker/main.rs", &[])];
 
-/// The folders that still have circles.
-const TANGLED: &[&str] = &["eval"];
-
 /// The path of a module from its crate's root.
 type Module = Vec<String>;
 
@@ -214,7 +211,6 @@ fn no_floor_of_the_core_uses_one_above_it() {
 #[test]
 fn no_files_import_each_other_in_a_circle() {
     let mut circles = Crate::at("core/src/lib.rs").circles();
-    circles.retain(|edge| !TANGLED.iter().any(|folder| edge.starts_with(folder)));
     circles.extend(Crate::at("core/src/bin/stepdown-opt/main.rs").circles());
     assert!(circles.is_empty(), "{}", circles.join("\n"));
 }

@@ -196,6 +196,22 @@ fn aliases_cannot_expand_without_bound() {
 }
 
 #[test]
+fn the_limit_on_memory_covers_every_tensor_and_that_on_printing_the_results() {
+    let ty = "tensor<10000x10000xf32>";
+    let zeros = |name: &str| format!("%{name} = arith.constant dense<0.0> : {ty}\n");
+    let source = format!(
+        "func.func @main() -> ({ty}, {ty}, {ty}) {{\n{}return %a, %b, %c : {ty}, {ty}, {ty}\n}}",
+        ["a", "b", "c"].map(zeros).concat()
+    );
+    assert_refused(&["--run"], &source, "limit of 1073741824 bytes");
+
+    // A high rank makes each element long to print.
+    let ty = format!("tensor<40000x{}i8>", "1x".repeat(1000));
+    let source = format!("func.func @main() -> {ty} {{\n%a = arith.constant dense<0> : {ty}\nreturn %a : {ty}\n}}");
+    assert_refused(&["--run"], &source, "limit of 67108864 printed bytes");
+}
+
+#[test]
 fn a_splat_of_a_trillion_elements_stays_one_element() {
     let (huge, row) = ("tensor<1048576x1048576xi32>", "tensor<1x1048576xi32>");
     let part = |(op, result): (&str, &str)| {

@@ -1,5 +1,7 @@
 //! The vector dialect, of which test programs use one op.
 
+pub use ops::*;
+
 use super::row::{Dialect, at_most_one, defaulted, dialect, op, optional, rows};
 use super::rules::{STRING_ATTR, types};
 use crate::diagnostic::{Result, ensure};

@@ -1,8 +1,10 @@
 //! A strided view of elements. It is what a memref holds, and how the ops that move a tensor's elements reach them.
 
-use super::frame::Slot;
-use super::word::Word;
-use super::{Machine, Tensor};
+use super::budget::Budget;
+use super::elements::Line;
+use super::memory::{checked_count, ensure_room};
+use super::scalar::Scalar;
+use super::tensor::Tensor;
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::Op;
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -74,19 +76,23 @@ impl Buffer {
     }
 
     /// The memory, which is first copied if a tensor shares it.
-    pub fn write(&self, machine: &mut Machine) -> Result<RefMut<'_, Tensor>> {
+    pub fn write(&self, budget: &mut Budget) -> Result<RefMut<'_, Tensor>> {
         ensure!(!self.memory.is_constant.get(), "it changes a global that is declared constant");
         let tensor = RefMut::filter_map(self.memory.elements.borrow_mut(), Option::as_mut).map_err(|_| freed())?;
         self.memory.is_written.set(true);
         if tensor.is_shared() {
-            let copied = machine.reserve(&tensor.shape)?;
-            machine.spend(copied as u64)?;
+            ensure_room(tensor.bytes())?;
+            budget.spend(tensor.len() as u64)?;
         }
         Ok(tensor)
     }
 
     pub fn make_constant(&self) {
         self.memory.is_constant.set(true);
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.memory.is_constant.get()
     }
 
     pub fn is_written(&self) -> bool {
@@ -99,7 +105,7 @@ impl Buffer {
     }
 
     pub fn free(&self) -> Result {
-        self.memory.elements.take().map(drop).ok_or_else(freed)
+        self.memory.elements.take().map(drop).ok_or_else(|| reason!("its buffer has already been deallocated"))
     }
 
     pub fn aliases(&self, other: &Self) -> bool {
@@ -107,54 +113,21 @@ impl Buffer {
     }
 
     /// Where in the memory the element at these indices is.
+    #[inline]
     pub fn position(&self, indices: &[i64]) -> Result<usize> {
         let within = indices.iter().zip(&self.sizes).all(|(&index, &size)| (0..size as i64).contains(&index));
         ensure!(within, "the position {indices:?} is outside the sizes {:?}", self.sizes);
         Ok(self.offset.wrapping_add(dot(indices, &self.strides)) as usize)
     }
 
-    pub fn load(&self, indices: &[i64]) -> Result<Word> {
-        Ok(self.read()?.word(self.position(indices)?))
+    pub fn load(&self, indices: &[i64]) -> Result<Scalar> {
+        Ok(self.read()?.get(self.position(indices)?))
     }
 
-    pub fn store(&self, indices: &[i64], word: &Word, machine: &mut Machine) -> Result {
+    pub fn store(&self, indices: &[i64], scalar: &Scalar, budget: &mut Budget) -> Result {
         let position = self.position(indices)?;
-        self.write(machine)?.set(position, word);
+        self.write(budget)?.set(position, scalar);
         Ok(())
-    }
-
-    /// As [`Self::position`], for the indices in these slots; `None` if they are poison or out of bounds.
-    #[inline(always)]
-    fn position_of(&self, indices: &[Slot], words: &[Word]) -> Option<usize> {
-        let mut position = self.offset;
-        for ((&slot, &size), &stride) in indices.iter().zip(&self.sizes).zip(&self.strides) {
-            let Word { bits: index, poison: None } = words[slot] else { return None };
-            if index >= size as u64 {
-                return None;
-            }
-            position = position.wrapping_add(stride.wrapping_mul(index as i64));
-        }
-        Some(position as usize)
-    }
-
-    /// The element at the indices in these slots, unless it is poison or [`Self::load`] would refuse.
-    #[inline]
-    pub fn peek(&self, indices: &[Slot], words: &[Word]) -> Option<u64> {
-        match (&*self.memory.elements.borrow(), self.position_of(indices, words)) {
-            (Some(tensor), Some(position)) => tensor.peek(position),
-            _ => None,
-        }
-    }
-
-    /// Stores the word in the slot `stored`, unless [`Self::store`] would refuse or copy, and says whether it did.
-    #[inline]
-    pub fn poke(&self, indices: &[Slot], words: &[Word], stored: Slot) -> bool {
-        let Memory { elements, is_constant, is_written, .. } = &*self.memory;
-        is_written.set(true);
-        match (&mut *elements.borrow_mut(), self.position_of(indices, words), words[stored].plain()) {
-            (Some(tensor), Some(position), Some(bits)) => !is_constant.get() && tensor.poke(position, bits),
-            _ => false,
-        }
     }
 
     /// The part that starts at `offsets` and has these sizes, with these steps between its elements.
@@ -183,42 +156,45 @@ impl Buffer {
         (sizes.contains(&0) || wanted.all(|((wanted, &stride), &size)| size == 1 || wanted == stride)).then_some(last)
     }
 
-    /// Calls `visit` with the position of each element, in row-major order.
-    fn for_each_position(&self, mut visit: impl FnMut(usize)) -> Result {
-        let (&length, rows) = self.sizes.split_last().unwrap_or((&1, &[]));
-        let stride = self.strides.last().copied().unwrap_or(0);
-        for_each_point(if length == 0 { &[0] } else { rows }, |row| {
-            let start = self.offset.wrapping_add(dot(row, &self.strides));
-            (0..length as i64).for_each(|index| visit(start.wrapping_add(index.wrapping_mul(stride)) as usize));
-            Ok(())
-        })
-    }
-
     /// The elements as they are now.
-    pub fn contents(&self, machine: &mut Machine) -> Result<Tensor> {
+    pub fn contents(&self, budget: &mut Budget) -> Result<Tensor> {
         let memory = self.read()?;
         if self.offset == 0 && count(&self.sizes) == memory.len() && self.merged_stride(0..self.sizes.len()) == Some(1)
         {
-            machine.reserve(if memory.is_empty() { &self.sizes } else { &[] })?;
+            checked_count(&self.sizes)?;
             return Ok(memory.clone().reshaped(self.sizes.clone()));
         }
-        let (mut part, mut next) = (machine.filled(&memory.element, self.sizes.clone(), &Word::default())?, 0);
-        self.for_each_position(|position| {
-            part.set(next, &memory.word(position));
-            next += 1;
-        })?;
+        let mut part = budget.filled(&memory.element, self.sizes.clone(), &Scalar::default())?;
+        self.for_each_row(|row, packed, length| part.copy(packed, &memory, row, length))?;
         Ok(part)
     }
 
     /// Overwrites the elements with those of a tensor of the same sizes.
-    pub fn assign(&self, source: &Tensor, machine: &mut Machine) -> Result {
+    pub fn assign(&self, source: &Tensor, budget: &mut Budget) -> Result {
         let (from, to) = (&source.shape, &self.sizes);
         ensure!(from == to, "it copies elements of sizes {from:?} to a place of sizes {to:?}");
-        machine.spend(source.len() as u64)?;
-        let (mut memory, mut next) = (self.write(machine)?, 0);
-        self.for_each_position(|position| {
-            memory.set(position, &source.word(next));
-            next += 1;
+        budget.spend(source.len() as u64)?;
+        let mut memory = self.write(budget)?;
+        self.for_each_row(|row, packed, length| memory.copy(row, source, packed, length))
+    }
+
+    /// Overwrites the part that starts at `offsets`.
+    pub fn paste(&self, source: &Tensor, offsets: &[i64], budget: &mut Budget) -> Result {
+        self.clone().window(offsets, source.shape.clone(), &vec![1; offsets.len()])?.assign(source, budget)
+    }
+
+    /// Calls `visit` with where each row is in the memory, where it is in a tensor of these sizes, and its length.
+    fn for_each_row(&self, mut visit: impl FnMut(Line, Line, usize)) -> Result {
+        // A row takes in as many of the last axes as lie evenly spaced.
+        let rank = self.sizes.len();
+        let merged = (0..=rank).rev().map_while(|axis| Some((axis, self.merged_stride(axis..rank)?))).last();
+        let Some((axis, stride)) = merged.filter(|_| !self.sizes.contains(&0)) else { return Ok(()) };
+        let (length, mut next) = (count(&self.sizes[axis..]), 0);
+        for_each_point(&self.sizes[..axis], |row| {
+            let start = self.offset.wrapping_add(dot(row, &self.strides)) as usize;
+            visit(Line { start, stride: stride as isize }, Line { start: next, stride: 1 }, length);
+            next += length;
+            Ok(())
         })
     }
 }

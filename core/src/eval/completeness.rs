@@ -1,11 +1,15 @@
 //! Lists each op that neither runs nor says in its row why not. It runs the ops that the file tests hold, one at a
 //! time.
 
-use super::held::Held;
-use super::plan::{Step, plan};
-use super::scalar::element_of;
-use super::word::Word;
-use super::{Machine, Observer, Site, Tensor, control};
+use super::elements::element_of;
+use super::interpreter::{branch, run_region, run_step};
+use super::machine::{Engines, Machine};
+use super::observer::Observer;
+use super::plan::{Plan, Step, plan};
+use super::scalar::Scalar;
+use super::site::Site;
+use super::tensor::Tensor;
+use super::value::RuntimeValue;
 use crate::diagnostic::{Result, refuse};
 use crate::dialects::{GRAMMAR, Row, rows, tosa, verify};
 use crate::ir::{Control, DYNAMIC, Module, OpView, Opcode, Traits, Type, ValueView};
@@ -13,7 +17,8 @@ use crate::text::{ParseOptions, parse};
 use rustc_hash::FxHashSet;
 use std::path::Path;
 
-struct Brief;
+/// Watches nothing, and allows so many steps.
+pub struct Brief(pub u64);
 
 impl Observer for Brief {
     fn is_watching(&self) -> bool {
@@ -25,7 +30,7 @@ impl Observer for Brief {
     }
 
     fn step_limit(&self) -> u64 {
-        100_000
+        self.0
     }
 
     fn elided(&mut self, _: OpView, _: &Type) -> Result<Tensor> {
@@ -38,23 +43,27 @@ fn fill(machine: &mut Machine, value: ValueView, number: i64) -> Result {
     let ty = value.ty();
     let sizes = tosa::shape_rank(ty).map_or_else(|| ty.shape().unwrap_or(&[]).to_vec(), |entries| vec![entries as i64]);
     let sizes = sizes.into_iter().map(|size| if size == DYNAMIC { 1 } else { size as usize }).collect();
-    let tensor = machine.filled(element_of(ty), sizes, &Word::int(number))?;
-    machine.frame.set(value.id, Held::of(tensor, ty));
+    let tensor = machine.budget.filled(element_of(ty), sizes, &Scalar::int(number))?;
+    machine.frame.set(value.id, RuntimeValue::of(tensor, ty));
     Ok(())
 }
 
 /// Runs an op after the constants of its block, with `number` throughout every other value that it may need.
-fn run(module: &Module, steps: &[Step], step: &Step, number: i64) -> Result {
-    let mut observer = Brief;
-    let mut machine = Machine::new(module, &mut observer);
+fn run(module: &Module, block: &Plan, step: &Step, number: i64) -> Result {
+    let mut observer = Brief(100_000);
+    let mut machine = Machine::new(module, &mut observer, Engines::Both, run_region);
     let operands = || module.preorder(step.op.id).into_iter().flat_map(|op| module.op(op).operands());
     operands().try_for_each(|operand| fill(&mut machine, operand, number))?;
     let is_needed = |op: OpView| op.has(Traits::CONSTANT) && operands().any(|operand| operand.id == op.result(0).id);
-    steps.iter().filter(|earlier| is_needed(earlier.op)).try_for_each(|constant| machine.run_step(constant))?;
+    block
+        .steps
+        .iter()
+        .filter(|earlier| is_needed(earlier.op))
+        .try_for_each(|constant| run_step(&mut machine, constant))?;
     machine.point = step.op.parent().filter(|parent| parent.has(Traits::SCALAR_BODY)).map(|_| vec![0; 8]);
     match step.op.control() {
-        Some(Control::Branch) => control::jump(machine.operands(step)?).map(drop),
-        _ => machine.run_step(step),
+        Some(Control::Branch) => branch(&mut machine, step, block, &mut Vec::new()).map(drop),
+        _ => run_step(&mut machine, step),
     }
 }
 
@@ -74,7 +83,7 @@ fn run_ops_under(path: &Path, untried: &mut FxHashSet<Opcode>) {
         {
             for step in &block.steps {
                 if untried.contains(&step.op.opcode())
-                    && [1, 0].into_iter().any(|number| run(module, &block.steps, step, number).is_ok())
+                    && [1, 0].into_iter().any(|number| run(module, &block, step, number).is_ok())
                 {
                     untried.remove(&step.op.opcode());
                 }

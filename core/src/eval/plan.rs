@@ -1,69 +1,120 @@
-//! A region, prepared once for being run many times.
+//! A region, read once for being run many times: what each op does, and when each tensor and buffer is let go.
 
-use super::frame::{Slot, slot};
-use super::scalar::Operation;
-use super::shortcut::Shortcut;
+use super::constants::scalar_constant;
+use super::counted_loops::CountedLoops;
+use super::scalar_ops::{Operation, three};
 use super::site::changed_buffers;
-use crate::diagnostic::Result;
-use crate::dialects::{arith, cf};
-use crate::ir::{Block, Module, OpView, Region, Value, ValueView};
+use crate::diagnostic::{Reason, Result};
+use crate::dialects::{affine, arith, cf, memref};
+use crate::ir::{AffineMap, Attr, Block, Module, OpView, Region, Value, ValueView};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// The plan of one block.
 pub struct Plan<'m> {
+    pub block: Block,
     pub arguments: &'m [Value],
     /// The last is the terminator.
     pub steps: Box<[Step<'m>]>,
-    /// Where in the region each successor is.
-    pub successors: Box<[usize]>,
+    pub successors: Box<[Successor]>,
     /// The two integers whose comparison chooses the successor, as at the head of a counted loop.
-    pub compared: Option<[Slot; 2]>,
+    pub compared: Option<[Value; 2]>,
+    /// The loops of which this block is the outermost head.
+    pub loops: Option<CountedLoops>,
+}
+
+pub struct Successor {
+    /// Where in the region the block is.
+    pub position: usize,
+    /// The operands of the terminator that it gets.
+    pub passed: Range<usize>,
 }
 
 pub struct Step<'m> {
     pub op: OpView<'m>,
-    /// For a scalar op, how to compute each result.
-    pub operations: Result<Vec<Operation<'m>>>,
-    pub shortcut: Option<Shortcut<'m>>,
+    pub action: Action<'m>,
     /// Each operand, and whether this is a tensor's last use, so that the op may take it and change it in place.
     pub operands: Vec<(Value, bool)>,
     /// The tensors and buffers that nothing needs after this op.
     pub dying: Vec<Value>,
     /// The buffers to show after this op, in a run that is watched.
     pub shown: Vec<Value>,
-    /// Whether any value is dying or shown.
-    pub needs_finishing: bool,
+}
+
+pub enum Action<'m> {
+    Scalar(ScalarAction<'m>),
+    /// A scalar op on tensors or vectors, or with several results: how to compute each.
+    Elementwise(Vec<Operation<'m>>),
+    Loops(CountedLoops),
+    Refuse(Reason),
+    Other,
+}
+
+/// The ops that loops are made of, each with its result if it has one.
+pub enum ScalarAction<'m> {
+    Constant(u64, Value),
+    Compute(Operation<'m>, [Value; 3], Value),
+    Apply(&'m AffineMap, Value),
+    Load(Value),
+    Store,
 }
 
 pub fn plan(module: &Module, region: Region, is_watched: bool) -> Vec<Plan<'_>> {
     let blocks = module.blocks(region);
     let positions: FxHashMap<_, _> = blocks.iter().zip(0..).collect();
+    let successors = |branch: OpView| {
+        let slots = match branch.opcode() {
+            cf::BR => &["destOperands"][..],
+            cf::COND_BR => &["trueDestOperands", "falseDestOperands"],
+            _ => &[],
+        };
+        let successor = |(block, slot): (&Block, &&str)| {
+            Some(Successor { position: *positions.get(block)?, passed: branch.slot_range(slot) })
+        };
+        branch.successors().iter().zip(slots).filter_map(successor).collect()
+    };
     let plan = |&block: &Block| Plan {
+        block,
         arguments: module.arguments(block),
         steps: steps(module, block, is_watched).into(),
-        successors: module.successors(block).iter().filter_map(|successor| positions.get(successor).copied()).collect(),
+        successors: module.last_op(block).map_or_else(Box::default, successors),
         compared: compared(module, block),
+        loops: CountedLoops::at_head(module, block),
     };
     blocks.iter().map(plan).collect()
 }
 
-fn compared(module: &Module, block: Block) -> Option<[Slot; 2]> {
+fn compared(module: &Module, block: Block) -> Option<[Value; 2]> {
     let comparison = module.last_op(block).filter(|op| op.is(cf::COND_BR))?.operand(0).defined_by(arith::CMPI)?;
-    Some([0, 1].map(|index| slot(comparison.operand(index).id)))
+    Some([0, 1].map(|index| comparison.operand(index).id))
 }
 
 pub fn is_scalar(value: ValueView) -> bool {
     value.ty().shaped().is_none() && value.ty().width().is_some()
 }
 
+fn action(op: OpView) -> Result<Action> {
+    let (result, mut operations) = (op.result(0), Operation::of(op)?);
+    let is_on_scalars = operations.len() == 1 && op.operands().chain([result]).all(is_scalar);
+    Ok(Action::Scalar(match op.opcode() {
+        memref::LOAD => ScalarAction::Load(result.id),
+        memref::STORE => ScalarAction::Store,
+        affine::APPLY => ScalarAction::Apply(op.read("map", Attr::as_map)?, result.id),
+        _ if let Some(bits) = scalar_constant(result) => ScalarAction::Constant(bits, result.id),
+        _ if is_on_scalars && let Some(operands) = three(&op.operand_ids()) => {
+            ScalarAction::Compute(operations.remove(0), operands.map(|&operand| operand), result.id)
+        }
+        _ if !operations.is_empty() => return Ok(Action::Elementwise(operations)),
+        _ => return Ok(CountedLoops::at_for(op).map_or(Action::Other, Action::Loops)),
+    }))
+}
+
 fn steps(module: &Module, block: Block, is_watched: bool) -> Vec<Step<'_>> {
     let step = |op| Step {
         op,
-        operations: Operation::of(op),
-        shortcut: Shortcut::of(op),
+        action: action(op).unwrap_or_else(Action::Refuse),
         operands: op.operands().map(|it| (it.id, false)).collect(),
         dying: Vec::new(),
-        needs_finishing: false,
         shown: if is_watched { changed_buffers(op) } else { Vec::new() },
     };
     let mut steps: Vec<_> = module.ops_in(block).map(step).collect();
@@ -71,10 +122,20 @@ fn steps(module: &Module, block: Block, is_watched: bool) -> Vec<Step<'_>> {
     let position = |op: OpView| std::iter::once(op).chain(op.ancestors()).find_map(|op| positions.get(&op.id).copied());
     let results = module.ops_in(block).flat_map(OpView::results);
     let values = module.arguments(block).iter().map(|&argument| module.value(argument)).chain(results);
-    for value in values.filter(|&value| !is_scalar(value)) {
-        // A value that another block uses lives until its function returns.
-        let Some(uses) = value.users().map(position).collect::<Option<Vec<_>>>() else { continue };
+    let values: Vec<_> = values.filter(|&value| !is_scalar(value)).collect();
+    // A value without an entry lives until its function returns, since another block needs it.
+    let mut last_needed = FxHashMap::default();
+    for value in values.into_iter().rev() {
+        let Some(mut uses) = value.users().map(position).collect::<Option<Vec<_>>>() else { continue };
+        if value.ty().is_memref() {
+            // A buffer is shown when it is let go, so it waits for what may be written through its views.
+            let views = uses.iter().flat_map(|&at| steps[at].op.results()).filter(|view| view.ty().is_memref());
+            let ends = views.map(|view| last_needed.get(&view.id).copied()).collect::<Option<Vec<_>>>();
+            let Some(ends) = ends else { continue };
+            uses.extend(ends);
+        }
         let last = uses.iter().copied().max().or_else(|| position(value.defining_op()?)).unwrap_or(0);
+        last_needed.insert(value.id, last);
         let Some(step) = steps.get_mut(last) else { continue };
         let may_be_taken = !value.ty().is_memref() && uses.iter().filter(|&&at| at == last).count() == 1;
         match step.operands.iter_mut().find(|(operand, _)| may_be_taken && *operand == value.id) {
@@ -82,6 +143,5 @@ fn steps(module: &Module, block: Block, is_watched: bool) -> Vec<Step<'_>> {
             None => step.dying.push(value.id),
         }
     }
-    steps.iter_mut().for_each(|step| step.needs_finishing = !(step.dying.is_empty() && step.shown.is_empty()));
     steps
 }

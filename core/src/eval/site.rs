@@ -1,13 +1,14 @@
-//! The places at which a run shows its elements to an [`Observer`](super::Observer).
+//! The places at which a run shows its elements to an observer. None is within the body of a linalg op, and
+//! none is a scalar, so they are the same whichever engine runs a loop nest.
 
 use crate::dialects::linalg::Structured;
-use crate::dialects::scf;
+use crate::dialects::{func, memref, scf};
 use crate::ir::{Op, OpView, Value, ValueView};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Site {
-    /// A tensor or an argument as it is computed; any other memref after its last use.
+    /// A tensor or an argument as it is computed; any other memref after the last use of it or of a view of it.
     Value(Value),
     /// One of an op's [`changed_buffers`], after that op.
     Buffer(Op, Value),
@@ -16,11 +17,11 @@ pub enum Site {
 /// The memrefs that a linalg op, a copy or a whole nest of `scf.for` writes, in order, or that a function returns.
 pub fn changed_buffers(op: OpView) -> Vec<Value> {
     let is_in_loop = || op.parent().is_some_and(|parent| parent.ancestors().chain([parent]).any(|it| it.is(scf::FOR)));
-    let mut buffers = match op.name() {
-        "func.return" => op.operands().collect(),
-        "memref.store" => Vec::new(),
-        "scf.for" if is_in_loop() => Vec::new(),
-        "scf.for" => {
+    let mut buffers = match op.opcode() {
+        func::RETURN => op.operands().collect(),
+        memref::STORE => Vec::new(),
+        scf::FOR if is_in_loop() => Vec::new(),
+        scf::FOR => {
             let nest = op.module.preorder(op.id).into_iter().map(|inner| op.module.op(inner));
             let blocks: FxHashSet<_> = nest.clone().skip(1).map(OpView::block).collect();
             nest.flat_map(written).filter(|buffer| !blocks.contains(&buffer.block())).collect()
@@ -33,8 +34,8 @@ pub fn changed_buffers(op: OpView) -> Vec<Value> {
 }
 
 fn written(op: OpView) -> Vec<ValueView> {
-    match op.name() {
-        "memref.store" | "memref.copy" => vec![op.operand(1)],
+    match op.opcode() {
+        memref::STORE | memref::COPY => vec![op.operand(1)],
         _ => Structured::of(op).map_or_else(Vec::new, |structured| structured.inits().collect()),
     }
 }

@@ -1,16 +1,18 @@
 //! The values that a program computes.
+//!
+//! A tensor never changes under its other owners: writing to one whose elements are shared copies them first.
 
-use super::word::{Poison, Word, spelled};
+use super::elements::{Elements, Line};
+use super::memory::{Charge, too_large};
+use super::poisoned::Poisoned;
+use super::scalar::{Cause, Scalar, spelled};
 use crate::diagnostic::{Result, reason};
-use crate::dialects::quant::Storage;
-use crate::ir::{IntType, Sign, Type};
-use crate::limits;
-use std::cell::Cell;
+use crate::ir::Type;
+use std::convert::Infallible;
 use std::fmt::{self, Display};
 use std::rc::Rc;
 
-/// Elements in row-major order, shared between clones until one is changed. A scalar is a tensor of rank 0, and a
-/// `!tosa.shape` is a list of `index`.
+/// Elements in row-major order. A scalar is a tensor of rank 0, and a `!tosa.shape` is a list of `index`.
 #[derive(Clone, Debug)]
 pub struct Tensor {
     pub element: Type,
@@ -20,93 +22,42 @@ pub struct Tensor {
 
 #[derive(Clone, Debug)]
 struct Data {
-    /// As [`Type::wrap`] gives them for the [`storage_type`]. Empty for floats.
-    ints: Box<[i64]>,
-    /// Already rounded to the element type. Empty for integers.
-    floats: Box<[f64]>,
-    /// Empty, or an entry for each element.
-    poison: Vec<Poison>,
+    elements: Elements,
+    /// `None` exactly when every element is defined.
+    poisoned: Option<Poisoned>,
     charge: Charge,
 }
 
-thread_local! {
-    /// The elements of all tensors that exist.
-    static LIVE: Cell<usize> = const { Cell::new(0) };
-}
-
-pub(super) fn live_elements() -> usize {
-    LIVE.get()
-}
-
-/// Counts so many elements as live for as long as it exists.
-#[derive(Debug)]
-pub(super) struct Charge(usize);
-
-impl Charge {
-    pub fn new(elements: usize) -> Self {
-        LIVE.set(LIVE.get() + elements);
-        Self(elements)
-    }
-}
-
-impl Clone for Charge {
-    fn clone(&self) -> Self {
-        Self::new(self.0)
-    }
-}
-
-impl Drop for Charge {
-    fn drop(&mut self) {
-        LIVE.set(LIVE.get() - self.0);
-    }
-}
-
 impl Data {
-    fn new(ints: Vec<i64>, floats: Vec<f64>) -> Self {
-        Self {
-            charge: Charge::new(ints.len() + floats.len()),
-            ints: ints.into(),
-            floats: floats.into(),
-            poison: Vec::new(),
+    fn mark_defined(&mut self, line: Line, count: usize) {
+        if let Some(poisoned) = &mut self.poisoned {
+            poisoned.clear(line, count);
+            self.poisoned.take_if(|poisoned| poisoned.is_empty());
         }
     }
-}
-
-/// The integer type that holds a quantized element, unsigned if its storage is; any other type itself.
-pub fn storage_type(element: &Type) -> Type {
-    let sign = |storage: Storage| if storage.is_signed { Sign::Signless } else { Sign::Unsigned };
-    Storage::of(element).map_or_else(|| element.clone(), |it| Type::Int(IntType { width: it.width, sign: sign(it) }))
 }
 
 impl Tensor {
     /// `values` has an entry for each element, wrapped to the element type.
     pub fn from_ints(element: Type, shape: Vec<usize>, values: Vec<i64>) -> Self {
-        Self { element, shape, data: Rc::new(Data::new(values, Vec::new())) }
+        Self::from_bits(element, shape, values.len(), |index| values[index] as u64)
     }
 
     /// `values` has an entry for each element, rounded to the element type.
     pub fn from_floats(element: Type, shape: Vec<usize>, values: Vec<f64>) -> Self {
-        Self { element, shape, data: Rc::new(Data::new(Vec::new(), values)) }
+        Self::from_bits(element, shape, values.len(), |index| values[index].to_bits())
     }
 
-    /// The elements of a tensor of integers; none for floats.
-    pub(super) fn ints(&self) -> &[i64] {
-        &self.data.ints
-    }
-
-    /// The elements of a tensor of floats; none for integers.
-    pub(super) fn floats(&self) -> &[f64] {
-        &self.data.floats
-    }
-
-    /// The integer at a row-major index, as [`Type::wrap`] gives it for the [`storage_type`]; 0 for floats.
+    /// The integer at a row-major index, as [`Type::wrap`] gives it for the storage type; 0 for floats.
+    #[inline]
     pub fn int_at(&self, index: usize) -> i64 {
-        if self.is_float() { 0 } else { self.data.ints[index] }
+        if self.is_float() { 0 } else { self.bits_at(index) as i64 }
     }
 
     /// The float at a row-major index; 0 for integers.
+    #[inline]
     pub fn float_at(&self, index: usize) -> f64 {
-        if self.is_float() { self.data.floats[index] } else { 0.0 }
+        if self.is_float() { f64::from_bits(self.bits_at(index)) } else { 0.0 }
     }
 
     pub fn is_float(&self) -> bool {
@@ -115,16 +66,17 @@ impl Tensor {
 
     /// The memory that the elements take, which clones share.
     pub fn bytes(&self) -> usize {
-        self.data.charge.0 * size_of::<u64>()
+        self.data.charge.bytes() + if self.is_defined() { 0 } else { self.len() }
     }
 
     /// Whether the element is poison, or has never been written. Its number then means nothing.
+    #[inline]
     pub fn undefined_at(&self, index: usize) -> bool {
-        self.data.poison.get(index).is_some_and(Option::is_some)
+        self.cause_at(index).is_some()
     }
 
     pub fn len(&self) -> usize {
-        self.data.ints.len() + self.data.floats.len()
+        self.data.elements.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -158,77 +110,104 @@ impl Tensor {
 
     /// The element at a row-major index, as a constant spells it.
     pub fn element_text(&self, index: usize) -> String {
-        spelled(self.word(index).bits, &self.element)
+        spelled(self.bits_at(index), &self.element)
     }
 }
 
-/// Elements as words, for the ops that move them whatever their type.
+/// Elements as bits and as scalars, for the ops that move them whatever their type. `count` is the product of the sizes.
 impl Tensor {
-    /// `count` is the product of the sizes.
-    pub(super) fn filled(element: Type, shape: Vec<usize>, count: usize, word: &Word) -> Self {
-        let mut tensor = match element {
-            Type::Float(_) => Self::from_floats(element, shape, vec![f64::from_bits(word.bits); count]),
-            _ => Self::from_ints(element, shape, vec![word.bits as i64; count]),
-        };
-        (0..count).take_while(|_| word.poison.is_some()).for_each(|index| tensor.set(index, word));
+    pub(super) fn new(element: Type, shape: Vec<usize>, elements: Elements) -> Self {
+        Self { element, shape, data: Rc::new(Data { charge: Charge::new(elements.bytes()), elements, poisoned: None }) }
+    }
+
+    pub(super) fn filled(element: Type, shape: Vec<usize>, count: usize, scalar: &Scalar) -> Self {
+        let mut elements = Elements::zeroed(&element, count);
+        if scalar.bits != 0 {
+            elements.fill(scalar.bits);
+        }
+        let mut tensor = Self::new(element, shape, elements);
+        let cause = scalar.poison.clone().filter(|_| count > 0);
+        Rc::make_mut(&mut tensor.data).poisoned = cause.map(|cause| Poisoned::all(count, cause));
         tensor
     }
 
-    pub(super) fn word(&self, index: usize) -> Word {
-        let Data { ints, floats, poison, .. } = &*self.data;
-        let bits = floats.get(index).map_or_else(|| ints.get(index).map_or(0, |&int| int as u64), |it| it.to_bits());
-        Word { bits, poison: poison.get(index).cloned().flatten() }
+    pub(super) fn from_bits(element: Type, shape: Vec<usize>, count: usize, bits: impl Fn(usize) -> u64) -> Self {
+        let Ok(tensor) = Self::try_from_bits(element, shape, count, |index| Ok::<_, Infallible>(bits(index)));
+        tensor
     }
 
-    pub(super) fn set(&mut self, index: usize, word: &Word) {
-        let Data { ints, floats, poison, charge } = Rc::make_mut(&mut self.data);
-        if let Some(float) = floats.get_mut(index) {
-            *float = f64::from_bits(word.bits);
-        } else if let Some(int) = ints.get_mut(index) {
-            *int = word.bits as i64;
+    /// Asks for each element once, in order.
+    pub(super) fn try_from_bits<E>(
+        element: Type,
+        shape: Vec<usize>,
+        count: usize,
+        mut bits: impl FnMut(usize) -> Result<u64, E>,
+    ) -> Result<Self, E> {
+        const BATCH: usize = 64;
+        let (mut elements, mut batch) = (Elements::zeroed(&element, count), [0; BATCH]);
+        for start in (0..count).step_by(BATCH) {
+            let batch = &mut batch[..BATCH.min(count - start)];
+            for (slot, index) in batch.iter_mut().zip(start..) {
+                *slot = bits(index)?;
+            }
+            elements.store(Line { start, stride: 1 }, batch);
         }
-        if word.poison.is_some() && poison.is_empty() {
-            poison.resize(ints.len() + floats.len(), None);
-            *charge = Charge::new(2 * poison.len());
-        }
-        if let Some(mark) = poison.get_mut(index) {
-            mark.clone_from(&word.poison);
-        }
+        Ok(Self::new(element, shape, elements))
     }
 
-    /// The bits of an element, unless it is poison.
-    #[inline(always)]
-    pub(super) fn peek(&self, index: usize) -> Option<u64> {
-        let Data { ints, floats, poison, .. } = &*self.data;
-        match (&**ints, &**floats) {
-            _ if !poison.is_empty() => self.word(index).plain(),
-            (ints, []) => Some(ints[index] as u64),
-            (_, floats) => Some(floats[index].to_bits()),
-        }
+    pub(super) fn elements(&self) -> &Elements {
+        &self.data.elements
     }
 
-    /// Changes an element, unless that would copy them all, and says whether it did.
-    #[inline(always)]
-    pub(super) fn poke(&mut self, index: usize, bits: u64) -> bool {
-        let Some(Data { ints, floats, poison, .. }) = Rc::get_mut(&mut self.data) else { return false };
-        match (&mut **ints, &mut **floats) {
-            (ints, []) => ints[index] = bits as i64,
-            (_, floats) => floats[index] = f64::from_bits(bits),
-        }
-        if !poison.is_empty() {
-            poison[index] = None;
-        }
-        true
+    #[inline]
+    pub(super) fn bits_at(&self, index: usize) -> u64 {
+        self.data.elements.get(index)
     }
 
-    /// The integers and the floats, of which one list is empty.
-    pub(super) fn elements_mut(&mut self) -> (&mut [i64], &mut [f64]) {
+    #[inline]
+    fn cause_at(&self, index: usize) -> Option<&Rc<Cause>> {
+        self.data.poisoned.as_ref()?.cause(index)
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: usize) -> Scalar {
+        Scalar { bits: self.bits_at(index), poison: self.cause_at(index).cloned() }
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, index: usize, scalar: &Scalar) {
         let data = Rc::make_mut(&mut self.data);
-        (&mut data.ints, &mut data.floats)
+        data.elements.set(index, scalar.bits);
+        match &scalar.poison {
+            Some(cause) => data.poisoned.get_or_insert_with(|| Poisoned::none(data.elements.len())).mark(index, cause),
+            None => data.mark_defined(Line { start: index, stride: 0 }, 1),
+        }
     }
 
-    pub(super) fn poison(&self) -> &[Poison] {
-        &self.data.poison
+    /// Writes elements that are all defined.
+    pub(super) fn store(&mut self, line: Line, bits: &[u64]) {
+        let data = Rc::make_mut(&mut self.data);
+        data.elements.store(line, bits);
+        data.mark_defined(line, bits.len());
+    }
+
+    /// Copies `count` elements of the same type, with their poison.
+    pub(super) fn copy(&mut self, to: Line, source: &Self, from: Line, count: usize) {
+        if !source.is_defined() {
+            return (0..count).for_each(|index| self.set(to.at(index), &source.get(from.at(index))));
+        }
+        let data = Rc::make_mut(&mut self.data);
+        data.elements.copy(to, source.elements(), from, count);
+        data.mark_defined(to, count);
+    }
+
+    pub(super) fn is_defined(&self) -> bool {
+        self.data.poisoned.is_none()
+    }
+
+    /// Why the first element that is poison is so.
+    pub(super) fn first_cause(&self) -> Option<&Rc<Cause>> {
+        self.data.poisoned.as_ref()?.first_cause()
     }
 
     /// Whether changing an element would first copy them all.
@@ -244,10 +223,6 @@ impl Tensor {
         });
         lengths.take_while(|&length| index.is_multiple_of(length)).count()
     }
-}
-
-pub(super) fn too_large(shape: &[impl fmt::Debug]) -> crate::diagnostic::Reason {
-    reason!(Limit, "sizes {shape:?} would pass the limit of {} elements in memory at once", limits::RUN_ELEMENTS)
 }
 
 /// `dense<[1, 2]> : tensor<2xi32>`, with every element spelled.

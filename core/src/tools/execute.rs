@@ -31,7 +31,7 @@ impl<'p> Execution<'p> {
 
     /// What the entry function prints, and then a line for each of its results.
     pub fn text(&self) -> Result<String> {
-        Ok(self.evaluation.to_string())
+        self.evaluation.text()
     }
 
     /// A result as a `.npy` file.

@@ -1,0 +1,176 @@
+//! Compiles the ops of a loop body into a nest. Every method gives `None` for what only the plain evaluator can run.
+//!
+//! An integer that is linear in the loops stays a formula for as long as it can, since that makes an index an access.
+
+use super::kernels::Kernel;
+use super::linear::Linear;
+use super::nest::{Instruction, Nest, Register};
+use crate::dialects::{affine, arith, memref, tensor};
+use crate::eval::buffer::Buffer;
+use crate::eval::constants::scalar_constant;
+use crate::eval::frame::Frame;
+use crate::eval::scalar_ops::{Operation, three};
+use crate::ir::{AffineExpr, AffineOp, Attr, Block, OpView, Value, ValueView};
+use rustc_hash::FxHashMap;
+
+/// What is known of a scalar at every point.
+#[derive(Clone)]
+pub enum Term {
+    /// It fits in 64 bits at every point. A constant is one, whatever its type.
+    Linear(Linear),
+    Register(Register),
+}
+
+impl Term {
+    pub fn constant(bits: u64) -> Self {
+        Self::Linear(Linear::constant(bits as i64))
+    }
+
+    pub fn as_linear(&self) -> Option<&Linear> {
+        if let Self::Linear(linear) = self { Some(linear) } else { None }
+    }
+}
+
+pub struct Body<'a> {
+    pub nest: Nest,
+    pub terms: FxHashMap<Value, Term>,
+    /// What the values from outside the loops hold.
+    frame: &'a Frame,
+    inner_blocks: &'a [Block],
+}
+
+impl<'a> Body<'a> {
+    pub fn new(nest: Nest, frame: &'a Frame, inner_blocks: &'a [Block]) -> Self {
+        Self { nest, terms: FxHashMap::default(), frame, inner_blocks }
+    }
+
+    fn is_outer(&self, value: ValueView) -> bool {
+        value.block().is_some_and(|block| !self.inner_blocks.contains(&block))
+    }
+
+    pub fn term(&self, value: ValueView) -> Option<Term> {
+        if let Some(term) = self.terms.get(&value.id) {
+            return Some(term.clone());
+        }
+        let scalar = self.frame.scalar(value.id);
+        let is_known = self.is_outer(value) && self.frame.shaped(value.id).is_none() && scalar.poison.is_none();
+        scalar_constant(value).or(is_known.then_some(scalar.bits)).map(Term::constant)
+    }
+
+    fn terms_of<'m>(&self, values: impl Iterator<Item = ValueView<'m>>) -> Option<Vec<Term>> {
+        values.map(|value| self.term(value)).collect()
+    }
+
+    fn buffer(&self, value: ValueView) -> Option<Buffer> {
+        Some(self.frame.shaped(value.id).filter(|_| self.is_outer(value))?.clone().into_buffer(value.ty()))
+    }
+
+    fn register(&mut self, term: &Term) -> Register {
+        match term {
+            Term::Register(register) => *register,
+            Term::Linear(linear) if let Some(constant) = linear.as_constant() => self.nest.constant(constant as u64),
+            Term::Linear(linear) => self.nest.push(Instruction::Linear(linear.clone())),
+        }
+    }
+
+    /// A sum or a product, if it is linear and never overflows.
+    fn combined(&self, op: AffineOp, a: &Term, b: &Term) -> Option<Term> {
+        let (a, b) = (a.as_linear()?, b.as_linear()?);
+        let linear = match op {
+            AffineOp::Add => a.plus(b),
+            AffineOp::Mul => b.as_constant().map_or_else(|| b.times(a.as_constant()?), |scale| a.times(scale)),
+            _ => None,
+        };
+        linear.filter(|linear| linear.reach(&self.nest.ranges).is_some()).map(Term::Linear)
+    }
+
+    /// `operands` are the dimensions, of which there are `dims`, and then the symbols.
+    pub fn affine(&mut self, expr: &AffineExpr, dims: usize, operands: &[Term]) -> Option<Term> {
+        match *expr {
+            AffineExpr::Dim(position) => operands.get(position).cloned(),
+            AffineExpr::Symbol(position) => operands.get(dims + position).cloned(),
+            AffineExpr::Const(value) => Some(Term::constant(value as u64)),
+            AffineExpr::Binary(op, ref sides) => {
+                let (a, b) = (self.affine(&sides.0, dims, operands)?, self.affine(&sides.1, dims, operands)?);
+                self.combined(op, &a, &b).or_else(|| {
+                    let kernel = Kernel::new(move |a, b, _| op.evaluate(a as i64, b as i64).map(i64::cast_unsigned));
+                    let (a, b) = (self.register(&a), self.register(&b));
+                    Some(Term::Register(self.nest.compute(kernel.or_error(), a, b)))
+                })
+            }
+        }
+    }
+
+    /// Makes `result` the element at these indices. One that nothing uses is only checked for its bounds.
+    pub fn load(&mut self, buffer: &Buffer, indices: &[Term], result: ValueView) -> Option<()> {
+        // A strip stores last, so it would not see what its own points have stored.
+        if self.nest.stores.iter().any(|(target, _)| target.buffer.aliases(buffer)) {
+            return None;
+        }
+        let instruction = match linear(indices).and_then(|indices| self.nest.access(buffer, &indices)) {
+            Some(_) if !result.is_used() => return Some(()),
+            Some(access) => Instruction::Load(access),
+            None => Instruction::Gather(buffer.clone(), indices.iter().map(|index| self.register(index)).collect()),
+        };
+        self.terms.insert(result.id, Term::Register(self.nest.push(instruction)));
+        Some(())
+    }
+
+    pub fn store(&mut self, buffer: &Buffer, indices: &[Term], value: ValueView) -> Option<()> {
+        let store = (self.nest.access(buffer, &linear(indices)?)?, self.register(&self.term(value)?));
+        self.nest.stores.push(store);
+        Some(())
+    }
+
+    pub fn add(&mut self, op: OpView) -> Option<()> {
+        let result = op.result(0);
+        if op.result_types().any(|ty| ty.shaped().is_some()) {
+            return None;
+        }
+        match op.opcode() {
+            memref::LOAD | tensor::EXTRACT => {
+                self.load(&self.buffer(op.operand(0))?, &self.terms_of(op.slot("indices"))?, result)
+            }
+            memref::STORE => {
+                self.store(&self.buffer(op.operand(1))?, &self.terms_of(op.slot("indices"))?, op.operand(0))
+            }
+            affine::APPLY => {
+                let map = op.read("map", Attr::as_map).ok()?;
+                let term = self.affine(map.results.first()?, map.dims, &self.terms_of(op.operands())?)?;
+                self.terms.insert(result.id, term);
+                Some(())
+            }
+            _ if scalar_constant(result).is_some() => Some(()),
+            _ => self.compute(op, &self.terms_of(op.operands())?),
+        }
+    }
+
+    fn compute(&mut self, op: OpView, operands: &[Term]) -> Option<()> {
+        let linear = match (op.opcode(), operands) {
+            _ if op.result(0).ty().width() != Some(64) => None,
+            (arith::ADDI, [a, b]) => self.combined(AffineOp::Add, a, b),
+            (arith::MULI, [a, b]) => self.combined(AffineOp::Mul, a, b),
+            (arith::SUBI, [a, b]) => {
+                let negated = self.combined(AffineOp::Mul, b, &Term::Linear(Linear::constant(-1)));
+                negated.and_then(|negated| self.combined(AffineOp::Add, a, &negated))
+            }
+            _ => None,
+        };
+        if let Some(term) = linear {
+            self.terms.insert(op.result(0).id, term);
+            return Some(());
+        }
+        let operations = Operation::of(op).ok().filter(|operations| !operations.is_empty())?;
+        let registers: Vec<_> = operands.iter().map(|operand| self.register(operand)).collect();
+        let registers = three(&registers)?.map(|&register| register);
+        for (operation, result) in operations.into_iter().zip(op.results()) {
+            let register = self.nest.push(Instruction::Compute(Kernel::of(operation), registers));
+            self.terms.insert(result.id, Term::Register(register));
+        }
+        Some(())
+    }
+}
+
+fn linear(terms: &[Term]) -> Option<Vec<Linear>> {
+    terms.iter().map(|term| term.as_linear().cloned()).collect()
+}

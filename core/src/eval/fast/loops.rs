@@ -1,0 +1,92 @@
+//! Compiles the two kinds of loops that the IR has into nests: a linalg op, and counted loops within each other.
+//!
+//! A nest has the same points as its loops, so the plain evaluator can run any one of them in its place.
+
+use super::body::{Body, Term};
+use super::linear::Linear;
+use super::nest::Nest;
+use crate::dialects::linalg;
+use crate::eval::counted_loops::{CountedLoops, is_work};
+use crate::eval::frame::Frame;
+use crate::eval::plain::LinalgLoops;
+use crate::ir::{AffineMap, Module, Value};
+
+/// Loops with fewer points are done before they could be compiled.
+const FEWEST_POINTS: u64 = 8;
+
+pub fn linalg_nest(loops: &LinalgLoops, frame: &Frame) -> Option<Nest> {
+    let (module, blocks) = (loops.op.module, [loops.op.entry(0)?]);
+    let mut body = Body::new(Nest::new(loops.ranges.clone())?, frame, &blocks);
+    let turns: Vec<_> = (0..loops.ranges.len()).map(|level| Term::Linear(Linear::turn(level))).collect();
+    let indices = |body: &mut Body, map: &AffineMap| -> Option<Vec<_>> {
+        map.results.iter().map(|index| body.affine(index, turns.len(), &turns)).collect()
+    };
+    let operands = loops.operands.iter().zip(&loops.maps);
+    for (((operand, map), ty), &argument) in
+        operands.clone().zip(loops.op.operand_types()).zip(module.arguments(blocks[0]))
+    {
+        if ty.shaped().is_none() {
+            let scalar = operand.load(&[]).ok().filter(|scalar| scalar.poison.is_none())?;
+            body.terms.insert(argument, Term::constant(scalar.bits));
+        } else {
+            let indices = indices(&mut body, map)?;
+            body.load(operand, &indices, module.value(argument))?;
+        }
+    }
+    for op in module.ops_in(blocks[0]) {
+        match op.opcode() {
+            linalg::INDEX => _ = body.terms.insert(op.result(0).id, turns.get(op.int("dim").ok()? as usize)?.clone()),
+            linalg::YIELD => {
+                for ((init, map), value) in operands.clone().skip(loops.inputs).zip(op.operands()) {
+                    let indices = indices(&mut body, map)?;
+                    body.store(init, &indices, value)?;
+                }
+            }
+            _ => body.add(op)?,
+        }
+    }
+    body.nest.checked()
+}
+
+/// The values that a loop's counter takes.
+pub struct Counter {
+    start: i64,
+    step: i64,
+}
+
+impl Counter {
+    /// It fits up to the turn after the last.
+    pub fn after(&self, turns: i64) -> i64 {
+        self.start + self.step * turns
+    }
+}
+
+/// The nest and the counter of each loop, if no bound depends on another counter.
+pub fn counted_nest(counted: &CountedLoops, module: &Module, frame: &Frame) -> Option<(Nest, Vec<Counter>)> {
+    let mut body = Body::new(Nest::new(vec![1; counted.loops.len()])?, frame, &counted.blocks);
+    let outermost = counted.loops.first()?;
+    if outermost.bounds[0] == outermost.counter {
+        body.terms
+            .insert(outermost.counter, Term::constant(frame.scalar(outermost.counter).defined(module).ok()? as u64));
+    }
+    let mut counters = Vec::new();
+    for (level, current) in counted.loops.iter().enumerate() {
+        let bound = |value: Value| body.term(module.value(value))?.as_linear()?.as_constant();
+        // What the counter holds now is no bound for the turns to come.
+        if current.bounds[1..].contains(&current.counter) {
+            return None;
+        }
+        let [Some(start), Some(end), Some(step @ 1..)] = current.bounds.map(bound) else { return None };
+        let turns = u64::try_from(end.checked_sub(start)?).ok()?.div_ceil(step as u64);
+        start.checked_add(step.checked_mul(turns as i64)?)?;
+        body.nest.ranges[level] = u32::try_from(turns).ok().filter(|&turns| turns > 0)? as usize;
+        body.terms
+            .insert(current.counter, Term::Linear(Linear::turn(level).times(step)?.plus(&Linear::constant(start))?));
+        counters.push(Counter { start, step });
+        if level + 1 == counted.loops.len() && body.nest.points() < FEWEST_POINTS {
+            return None;
+        }
+        module.ops_in(current.body).filter(|&op| is_work(op)).try_for_each(|op| body.add(op))?;
+    }
+    Some((body.nest.checked()?, counters))
+}

@@ -1,0 +1,16 @@
+//! Runs a compiled nest in the quicker of the two ways that are right for it.
+
+use super::contraction::Contraction;
+use super::nest::Nest;
+use super::strips::{self, RunPoint};
+use crate::diagnostic::Result;
+use crate::eval::machine::Machine;
+
+/// `run_point` is called, in place of the nest, for the points of a strip in which something undefined matters.
+pub fn run<'m>(nest: &Nest, machine: &mut Machine<'m>, run_point: RunPoint<'_, 'm>) -> Result {
+    machine.budget.afford(nest.points().saturating_mul(nest.steps_per_point()))?;
+    match Contraction::of(nest) {
+        Some(contraction) if contraction.run(&mut machine.budget)? => Ok(()),
+        _ => strips::run(nest, machine, run_point),
+    }
+}

@@ -1,0 +1,19 @@
+//! The plain evaluator: what each op means, and what is undefined, one element at a time.
+//!
+//! It runs every op that can run at all, and words every error. It is written to be read, and knows nothing of the fast
+//! engine.
+
+mod control;
+mod linalg;
+mod other;
+mod print;
+mod scalars;
+mod shaped;
+pub mod tosa;
+mod turns;
+
+pub use linalg::LinalgLoops;
+pub use other::run_other;
+pub use scalars::{elementwise, run_scalar};
+pub use tosa::{Call, run_tosa};
+pub use turns::Cycles;

@@ -1,0 +1,25 @@
+//! Finds the meaning of an op that is not TOSA's, not a loop nest and not arithmetic.
+
+use super::{control, print, shaped};
+use crate::diagnostic::{Result, reason};
+use crate::dialects::{cf, func, linalg, memref, ml_program, scf, vector};
+use crate::eval::machine::Machine;
+use crate::eval::value::{Operands, RuntimeValue};
+
+pub fn run_other<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<RuntimeValue>> {
+    let op = given.op;
+    match op.opcode() {
+        func::CALL => control::call(machine, given),
+        scf::IF => control::choose(machine, &given),
+        scf::WHILE => control::repeat_while(machine, given),
+        cf::ASSERT => control::assert(&given).map(|()| Vec::new()),
+        vector::PRINT => print::vector(machine, given).map(|()| Vec::new()),
+        ml_program::GLOBAL_STORE => control::store_global(machine, given).map(|()| Vec::new()),
+        ml_program::GLOBAL_LOAD | memref::GET_GLOBAL => Ok(vec![control::load_global(machine, op)?]),
+        linalg::INDEX => {
+            let position = machine.point.iter().flatten().nth(op.int("dim")? as usize);
+            Ok(vec![RuntimeValue::int(*position.ok_or_else(|| reason!("it stands in no such loop"))?)])
+        }
+        _ => Ok(shaped::execute(machine, given)?.into_iter().collect()),
+    }
+}

@@ -1,0 +1,207 @@
+//! The ops that compute one element from up to three: those of arith, math and index, and `tosa.apply_scale`.
+//!
+//! Their arithmetic is that of `numeric`, which the folders use too. This file adds the types, and poison.
+
+use super::elements::{Wrap, decode_float, element_of, encode_float, ensure_computable, storage_type};
+use super::errors::{blame, unknown_op};
+use super::scalar::{Cause, Scalar, no_result};
+use crate::diagnostic::{Result, ensure};
+use crate::dialects::builtin::UNREALIZED_CONVERSION_CAST as CAST;
+use crate::dialects::{arith, index, math, tensor, tosa};
+use crate::ir::{OpView, Type};
+use crate::numeric::{self, Float, FloatKind, Int};
+use std::rc::Rc;
+
+/// Computes the bits of one result, if it is defined. It ignores the operands that its op does not have.
+pub type Function = Box<dyn Fn(u64, u64, u64) -> Option<u64>>;
+
+/// How to compute one result of an op.
+pub struct Operation<'m> {
+    pub op: OpView<'m>,
+    pub function: Function,
+    pub kind: Kind,
+}
+
+/// How an op treats what is undefined.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// An undefined result is poison, and so is any result of poison.
+    Plain,
+    /// An undefined result is an error at once.
+    Division,
+    /// The operand that is not chosen may be poison.
+    Select,
+}
+
+impl<'m> Operation<'m> {
+    /// One for each result; none if the op is of another sort.
+    pub fn of(op: OpView<'m>) -> Result<Vec<Self>> {
+        let is_arithmetic = [&arith::DIALECT, &math::DIALECT, &index::DIALECT].iter().any(|dialect| dialect.has(op));
+        let is_scalar = is_arithmetic && op.operands().len() > 0
+            || matches!(op.opcode(), tosa::APPLY_SCALE | tensor::BITCAST | CAST);
+        if !is_scalar || op.kind().spec().is_none() {
+            return Ok(Vec::new());
+        }
+        ensure!(!op.is(CAST) || (op.operands().len(), op.results().len()) == (1, 1), "it is no cast of one value");
+        op.operand_types().chain(op.result_types()).try_for_each(|ty| ensure_computable(element_of(ty)))?;
+        let kind = match op.opcode() {
+            arith::SELECT => Kind::Select,
+            arith::DIVSI | arith::DIVUI | arith::CEILDIVSI | arith::CEILDIVUI | arith::FLOORDIVSI => Kind::Division,
+            arith::REMSI | arith::REMUI | index::REMU => Kind::Division,
+            _ => Kind::Plain,
+        };
+        (0..op.results().len()).map(|result| Ok(Self { op, function: function(op, result)?, kind })).collect()
+    }
+
+    /// Operands that the op does not have may be any of those that it has.
+    #[inline]
+    pub fn apply(&self, operands: [&Scalar; 3]) -> Result<Scalar> {
+        let ([a, b, c], module) = (operands, self.op.module);
+        let poison = match self.kind {
+            Kind::Select => a.poison.as_ref().or(if a.bits != 0 { b } else { c }.poison.as_ref()),
+            Kind::Division => b.defined(module).map(|_| a.poison.as_ref())?,
+            Kind::Plain => operands.iter().find_map(|scalar| scalar.poison.as_ref()),
+        };
+        if let Some(bits) = (self.function)(a.bits, b.bits, c.bits) {
+            return Ok(Scalar { bits, poison: poison.cloned() });
+        }
+        let operands = operands.map(|scalar| scalar.bits);
+        let cause = || Rc::new(Cause { op: self.op.id, operands: Some(operands) });
+        match self.kind {
+            Kind::Division => Err(blame(self.op, no_result(module, self.op.id, operands))),
+            _ => Ok(Scalar { bits: 0, poison: Some(poison.cloned().unwrap_or_else(cause)) }),
+        }
+    }
+}
+
+/// An op's operands, padded with its last to the three that an [`Operation`] takes.
+pub fn three<T>(operands: &[T]) -> Option<[&T; 3]> {
+    let last = operands.last()?;
+    Some([0, 1, 2].map(|index| operands.get(index).unwrap_or(last)))
+}
+
+/// Whether an `arith.cmpi` holds for operands that are less, equal and greater, and whether it reads them as unsigned.
+pub fn integer_predicate(op: OpView) -> Option<([bool; 3], bool)> {
+    let predicate = op.case("predicate").ok()?;
+    Some(([0, 1, 2].map(|a| numeric::compare_integers(predicate, int(a, 8), int(1, 8))), predicate.starts_with('u')))
+}
+
+fn any(compute: impl Fn(u64, u64, u64) -> Option<u64> + 'static) -> Function {
+    Box::new(compute)
+}
+
+fn function(op: OpView, result: usize) -> Result<Function> {
+    let [from, to] = [op.operand(0), op.result(result)].map(|value| storage_type(element_of(value.ty())));
+    let function = match (&from, &to) {
+        _ if op.is(arith::SELECT) => Some(any(|a, b, c| Some(if a != 0 { b } else { c }))),
+        _ if matches!(op.opcode(), CAST | arith::BITCAST | tensor::BITCAST) => Some(bitcast(from.clone(), to.clone())?),
+        (&Type::Float(from), &Type::Float(to)) => float_to_float(op, result, from, to),
+        (&Type::Float(from), _) => float_to_integer(op, from, to.width().unwrap_or(64), Wrap::to(&to)),
+        (_, &Type::Float(to)) => {
+            let (width, signed) = (from.width().unwrap_or(64), op.is(arith::SITOFP));
+            Some(any(move |a, _, _| Some(int(a, width).to_float(signed, to).value().to_bits())))
+        }
+        _ => integer_to_integer(op, result, from.width().unwrap_or(64), Wrap::to(&to)),
+    };
+    function.ok_or_else(unknown_op)
+}
+
+fn int(bits: u64, width: u32) -> Int {
+    Int::new(bits.into(), width)
+}
+
+fn bitcast(from: Type, to: Type) -> Result<Function> {
+    ensure!(from.width() == to.width(), "{from} and {to} differ in width, so the cast has no meaning of its own");
+    let wrap = Wrap::to(&to);
+    Ok(any(move |a, _, _| {
+        let bits = match from {
+            Type::Float(kind) => encode_float(kind, a),
+            _ => a,
+        };
+        Some(match to {
+            Type::Float(kind) => decode_float(kind, bits),
+            _ => wrap.of(bits),
+        })
+    }))
+}
+
+fn integer_to_integer(op: OpView, result: usize, width: u32, wrap: Wrap) -> Option<Function> {
+    let name = op.name();
+    Some(match op.opcode() {
+        arith::CMPI => {
+            let (holds, is_unsigned) = integer_predicate(op)?;
+            // Extending the sign keeps the order of unsigned numbers too.
+            let signed = move |bits| int(bits, width).signed() as i64;
+            any(move |a, b, _| {
+                let (a, b) = (signed(a), signed(b));
+                let order = if is_unsigned { (a as u64).cmp(&(b as u64)) } else { a.cmp(&b) };
+                Some(holds[(order as isize + 1) as usize].into())
+            })
+        }
+        tosa::APPLY_SCALE => {
+            let twice = op.case("rounding_mode").ok()? == "DOUBLE_ROUND";
+            any(move |a, b, c| Some(wrap.of(numeric::apply_scale(a as i64, b as i64, c as i64, twice)? as u64)))
+        }
+        _ if op.operands().len() == 1 => {
+            let unary = numeric::integer_unary(name)?;
+            any(move |a, _, _| Some(wrap.of(unary(int(a, width)) as u64)))
+        }
+        _ => {
+            let binary = if result == 0 { numeric::integer_binary(name) } else { numeric::integer_excess(name) }?;
+            any(move |a, b, _| Some(wrap.of(binary(int(a, width), int(b, width))? as u64)))
+        }
+    })
+}
+
+fn float_to_integer(op: OpView, from: FloatKind, width: u32, wrap: Wrap) -> Option<Function> {
+    let float = f64::from_bits;
+    Some(match op.opcode() {
+        arith::CMPF => {
+            let predicate = op.case("predicate").ok()?;
+            any(move |a, b, _| Some(numeric::compare_floats(predicate, float(a), float(b)).into()))
+        }
+        arith::FPTOSI | arith::FPTOUI => {
+            let signed = op.is(arith::FPTOSI);
+            any(move |a, _, _| {
+                Some(wrap.of(Int::from_float(Float::from_bits(FloatKind::F64, a), signed, width)?.signed() as u64))
+            })
+        }
+        _ => {
+            let test = numeric::float_test(op.name())?;
+            any(move |a, _, _| Some(test(Float::new(from, float(a))).into()))
+        }
+    })
+}
+
+fn float_to_float(op: OpView, result: usize, from: FloatKind, to: FloatKind) -> Option<Function> {
+    let float = f64::from_bits;
+    let single = |value: f64| Some((value as f32 as f64).to_bits());
+    let rounded = move |value: f64| Some(to.round(value).to_bits());
+    Some(match (op.opcode(), from) {
+        (arith::EXTF | arith::TRUNCF, _) => {
+            let mode = op.int("roundingmode").unwrap_or(0);
+            any(move |a, _, _| Some(to.round_in_mode(float(a), mode).to_bits()))
+        }
+        (math::FMA, FloatKind::F32) => {
+            any(move |a, b, c| single(libm::fmaf(float(a) as f32, float(b) as f32, float(c) as f32).into()))
+        }
+        (math::FMA, _) => any(move |a, b, c| rounded(libm::fma(float(a), float(b), float(c)))),
+        (math::CLAMPF, _) => any(move |a, low, high| {
+            let (low, high) = (float(low), float(high));
+            (low <= high).then(|| libm::fmaximum(libm::fminimum(float(a), high), low).to_bits())
+        }),
+        (math::FPOWI, _) => {
+            let width = op.operand(1).element().width()?;
+            any(move |a, b, _| rounded(libm::pow(float(a), int(b, width).signed() as f64)))
+        }
+        _ if op.operands().len() == 1 => {
+            let name = if op.is(math::SINCOS) { [math::SIN, math::COS].get(result)?.name() } else { op.name() };
+            let unary = numeric::float_unary(name)?;
+            any(move |a, _, _| rounded(unary(float(a))))
+        }
+        _ => {
+            let binary = numeric::float_binary(op.name())?;
+            any(move |a, b, _| rounded(binary(float(a), float(b))))
+        }
+    })
+}
