@@ -26,7 +26,7 @@ fn seeded(rng: &mut Rng, ty: &Type) -> Tensor {
         return Tensor::from_floats(element, shape, (0..count).map(float).map(|it| kind.round(it)).collect());
     }
     let stored = storage_type(&element);
-    let int = |_| if has_edges || stored == Type::I8 { rng.i64(..) >> rng.u8(..4) * 18 } else { rng.i64(0..8) };
+    let int = |_| if has_edges || stored == Type::I8 { rng.i64(..) >> (rng.u8(..4) * 18) } else { rng.i64(0..8) };
     Tensor::from_ints(element, shape, (0..count).map(int).map(|it| stored.wrap(it.into()) as i64).collect())
 }
 
