@@ -69,6 +69,11 @@ static LAYOUTS: [Layout; 18] = [
     layout(FloatKind::F128, "f128", [128, 11, 52], 1023, Specials::Ieee),
 ];
 
+/// For the exponents of normal numbers. A run on narrow floats needs several for each element.
+fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((exponent + 1023) as u64) << 52)
+}
+
 impl Layout {
     fn sign_bit(&self) -> u64 {
         1 << (self.exponent_bits + self.fraction_bits)
@@ -97,13 +102,15 @@ impl Layout {
     /// The bits of a non-negative number, rounded to nearest with ties to even.
     fn round(&self, magnitude: f64) -> u64 {
         let too_large = if self.specials == Specials::Ieee { self.top_exponent() } else { self.nan() };
-        if magnitude.is_infinite() {
+        // No format that is rounded to has a wider range than `f32`.
+        let written_exponent = (magnitude.to_bits() >> 52) as i32 - 1023;
+        if written_exponent > f32::MAX_EXP {
             return too_large;
         }
         // A format without a fraction has no zero and no subnormals either.
         let lowest_exponent = i32::from(self.fraction_bits > 0) - self.bias;
-        let exponent = if magnitude == 0.0 { lowest_exponent } else { libm::ilogb(magnitude).max(lowest_exponent) };
-        let significand = libm::scalbn(magnitude, self.fraction_bits as i32 - exponent).round_ties_even() as u64;
+        let exponent = written_exponent.max(lowest_exponent);
+        let significand = (magnitude * power_of_two(self.fraction_bits as i32 - exponent)).round_ties_even() as u64;
         let bits = ((((exponent + self.bias) as u64) << self.fraction_bits) + significand)
             .saturating_sub(1 << self.fraction_bits);
         if bits > self.largest() { too_large } else { bits }
@@ -268,7 +275,7 @@ impl Float {
         let subnormal = exponent == 0 && layout.fraction_bits > 0;
         let (significand, exponent) =
             if subnormal { (fraction, 1) } else { (fraction | 1 << layout.fraction_bits, exponent) };
-        sign * libm::scalbn(significand as f64, exponent - layout.bias - layout.fraction_bits as i32)
+        sign * significand as f64 * power_of_two(exponent - layout.bias - layout.fraction_bits as i32)
     }
 }
 
