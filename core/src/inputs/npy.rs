@@ -47,7 +47,9 @@ pub fn file_of(tensor: &Tensor) -> Vec<u8> {
         _ => 'i',
     };
     let order = if size == 1 { '|' } else { '<' };
-    let sizes: String = tensor.shape.iter().map(|size| format!("{size}, ")).collect();
+    // As Python writes a tuple: Arm's reference model misreads any other last comma.
+    let sizes: Vec<_> = tensor.shape.iter().map(usize::to_string).collect();
+    let sizes = sizes.join(", ") + if sizes.len() == 1 { "," } else { "" };
     let header = format!("{{'descr': '{order}{kind}{size}', 'fortran_order': False, 'shape': ({sizes}), }}");
     let mut file = b"\x93NUMPY\x01\0".to_vec();
     let start = file.len() + size_of::<u16>();
