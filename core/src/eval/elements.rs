@@ -82,10 +82,12 @@ trait Stored: Copy {
 macro_rules! stored_integers {
     ($($ty:ty),*) => {$(
         impl Stored for $ty {
+            #[inline]
             fn load(self) -> u64 {
                 i64::from(self) as u64
             }
 
+            #[inline]
             fn store(bits: u64) -> Self {
                 bits as Self
             }
@@ -95,10 +97,12 @@ macro_rules! stored_integers {
 stored_integers!(i8, u8, i16, u16, i32, u32, i64);
 
 impl Stored for f32 {
+    #[inline]
     fn load(self) -> u64 {
         f64::from(self).to_bits()
     }
 
+    #[inline]
     fn store(bits: u64) -> Self {
         f64::from_bits(bits) as Self
     }
