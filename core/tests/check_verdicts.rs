@@ -113,6 +113,29 @@ fn a_sum_is_held_to_its_own_terms() -> Outcome {
 }
 
 #[test]
+fn loops_may_sum_in_another_order() -> Outcome {
+    let source = "func.func @f(%x: memref<30x20xf32>, %sum: memref<f32>) {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %rows = arith.constant 30 : index
+      %columns = arith.constant 20 : index
+      scf.for %i = %c0 to %rows step %c1 { scf.for %j = %c0 to %columns step %c1 {
+        %term = memref.load %x[%i, %j] : memref<30x20xf32>
+        %old = memref.load %sum[] : memref<f32>
+        %new = arith.addf %old, %term : f32
+        memref.store %new, %sum[] : memref<f32>
+      } }
+      return
+    }";
+    let swapped = source
+        .replace("%i = %c0 to %rows", "%j = %c0 to %columns")
+        .replace("{ scf.for %j = %c0 to %columns", "{ scf.for %i = %c0 to %rows");
+    assert_eq!(held_against(source, &swapped)?.verdicts[1], Verdict::Same);
+    assert!(accusation(&held_against(source, &source.replace("constant 20", "constant 19"))?).contains("argument 1"));
+    Ok(())
+}
+
+#[test]
 fn globals_and_written_arguments_are_results() -> Outcome {
     let source = r#"memref.global "private" @state : memref<i32> = dense<0>
     func.func @f(%out: memref<i32>) {

@@ -1,16 +1,16 @@
 //! How far a right implementation of an op may be from the value that the interpreter gives it.
 //!
 //! The bounds follow the precision requirements of TOSA 1.0. Integers have none, nor have the float ops that round
-//! once, such as `add` and `cast`. A linalg op has the bound of the TOSA ops that it does the work of.
+//! once, such as `add` and `cast`. A linalg op or a loop has the bound of the TOSA ops that it does the work of.
 
 use super::compare::gap;
 use super::heirs::op_at;
 use super::magnitudes::Magnitudes;
 use super::recording::{Program, Recording, Visit};
 use crate::dialects::linalg::Structured;
-use crate::dialects::{arith, math, tosa};
+use crate::dialects::{arith, math, memref, scf, tosa};
 use crate::eval::{Site, Tensor};
-use crate::ir::{Attr, OpView, Opcode, Type};
+use crate::ir::{Attr, OpView, Opcode, Type, ValueView};
 use crate::numeric::FloatKind;
 use std::cell::OnceCell;
 
@@ -126,6 +126,7 @@ impl<'a> Allowances<'a> {
             tosa::REDUCE_SUM | tosa::REDUCE_PRODUCT => op.int("axis").map_or(1.0, |axis| size(0, axis as usize)),
             tosa::FFT2D | tosa::RFFT2D => 2.0 * sizes(0, 1..3) + 8.0,
             tosa::RESIZE => BILINEAR_ROUNDINGS,
+            scf::FOR => summed_loops(op).into_iter().map(|summed| turns(summed, all)).product(),
             _ => Structured::of(op).map_or(1.0, |nest| {
                 let summed = nest.loop_sources().into_iter().zip(nest.reductions()).filter(|&(_, sums)| sums);
                 summed.filter_map(|(source, _)| source).map(|(operand, axis)| size(operand, axis)).product()
@@ -157,11 +158,33 @@ fn is_sum(op: OpView) -> bool {
         tosa::MATMUL | tosa::AVG_POOL2D | tosa::REDUCE_SUM | tosa::REDUCE_PRODUCT | tosa::FFT2D | tosa::RFFT2D => true,
         tosa::RESIZE => op.case("mode").is_ok_and(|mode| mode == "BILINEAR"),
         opcode if CONVOLUTIONS.contains(&opcode) => true,
+        scf::FOR => !summed_loops(op).is_empty(),
         _ => {
             Structured::of(op).is_some_and(|nest| nest.reductions().contains(&true))
                 && op.children().any(|inner| inner.is(arith::ADDF) || inner.is(arith::MULF))
         }
     }
+}
+
+/// The loops of a nest whose turns all add to the same element of a buffer.
+fn summed_loops(nest: OpView) -> Vec<OpView> {
+    let accumulates = |store: &OpView| {
+        let is_loaded =
+            |term: ValueView| term.defined_by(memref::LOAD).is_some_and(|it| it.operand(0).id == store.operand(1).id);
+        store.is(memref::STORE)
+            && store.operand(0).defined_by(arith::ADDF).is_some_and(|sum| sum.operands().any(is_loaded))
+    };
+    let mut within = nest.module.preorder(nest.id).into_iter().map(|op| nest.module.op(op));
+    let Some(store) = within.find(accumulates) else { return Vec::new() };
+    let moves_it = |around: &OpView| around.region_arguments().iter().any(|it| store.operand_ids().contains(it));
+    store.ancestors().filter(|around| around.is(scf::FOR) && !moves_it(around)).collect()
+}
+
+/// Of a loop from 0 in steps of 1, up to a constant or to a buffer's size.
+fn turns(counted: OpView, all: &Magnitudes) -> f64 {
+    let end = counted.operand(1);
+    let size = |dim: OpView| Some(all.size(dim.operand(0), dim.operand(1).constant_int()? as usize) as i128);
+    end.constant_int().or_else(|| size(end.defined_by(memref::DIM)?)).map_or(1.0, |turns| turns.max(1) as f64)
 }
 
 impl Allowance {

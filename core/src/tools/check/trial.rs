@@ -126,7 +126,10 @@ impl<'a> Trial<'a> {
         let wanted = |site| inherited.contains(&site) || is_worth_keeping(self.after.module, site);
         Recording::of(self.after, &wanted, &|(site, time), shown| {
             let led = old.passed_on((*leaders.get(&site)?, time))?;
-            (!are_equal(led, shown)).then(|| converted(led.clone(), &shown.element))
+            // An element that the later stage fails to write stays undefined, so that its run fails.
+            let is_unwritten = |index| index < led.len() && shown.undefined_at(index) && !led.undefined_at(index);
+            (!are_equal(led, shown) && !(0..shown.len()).any(is_unwritten))
+                .then(|| converted(led.clone(), &shown.element))
         })
     }
 
