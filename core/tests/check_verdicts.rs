@@ -135,6 +135,16 @@ fn loops_may_sum_in_another_order() -> Outcome {
     Ok(())
 }
 
+/// The interpreter takes a convolution's branches for a matrix product on only one side of `canonicalize`.
+#[test]
+fn the_interpreters_own_order_of_a_sum_accuses_no_pass() -> Outcome {
+    let passes =
+        common::TO_LOOPS.replace("convert-linalg-to-loops", "convert-linalg-to-loops,convert-scf-to-cf,canonicalize");
+    let checked = run(&["-p", &passes, "--check"], include_str!("../../static/examples/torch_lenet.mlir"))?;
+    assert_eq!(checked.code, Some(0), "{}", checked.stderr);
+    Ok(())
+}
+
 #[test]
 fn globals_and_written_arguments_are_results() -> Outcome {
     let source = r#"memref.global "private" @state : memref<i32> = dense<0>

@@ -22,6 +22,11 @@ pub trait Observer {
         crate::limits::RUN_STEPS
     }
 
+    /// Whether a loop nest must add its terms in the order that it is written in, which is slower.
+    fn sums_in_order(&self) -> bool {
+        false
+    }
+
     /// The elements of a constant whose resource has no data.
     fn elided(&mut self, op: OpView, ty: &Type) -> Result<Tensor>;
 }

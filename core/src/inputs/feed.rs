@@ -14,6 +14,7 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub struct Feed {
     pub step_limit: u64,
+    pub sums_in_order: bool,
     seed: u32,
     /// The function's name, and how many functions of that name come before it in other modules.
     function: (String, usize),
@@ -85,6 +86,7 @@ impl Feed {
         let types = module.argument_types(function.body(0)?).enumerate();
         Ok(Self {
             step_limit: limits::RUN_STEPS,
+            sums_in_order: false,
             seed: inputs.seed,
             function: (name.to_owned(), namesakes),
             arguments: arguments(function, inputs)?,
@@ -180,6 +182,10 @@ impl Observer for Feeding<'_> {
 
     fn step_limit(&self) -> u64 {
         self.feed.step_limit
+    }
+
+    fn sums_in_order(&self) -> bool {
+        self.feed.sums_in_order
     }
 
     fn elided(&mut self, op: OpView, ty: &Type) -> Result<Tensor> {

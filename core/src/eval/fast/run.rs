@@ -9,7 +9,7 @@ use crate::eval::machine::Machine;
 /// `run_point` is called, in place of the nest, for the points of a strip in which something undefined matters.
 pub fn run<'m>(nest: &Nest, machine: &mut Machine<'m>, run_point: RunPoint<'_, 'm>) -> Result {
     machine.budget.afford(nest.points().saturating_mul(nest.steps_per_point()))?;
-    match Contraction::of(nest) {
+    match Contraction::of(nest).filter(|_| !machine.budget.observer.sums_in_order()) {
         Some(contraction) if contraction.run(&mut machine.budget)? => Ok(()),
         _ => strips::run(nest, machine, run_point),
     }

@@ -67,7 +67,21 @@ impl<'a> Trial<'a> {
 
     /// `old` is a recording of the earlier stage. It is made afresh if it will not serve, and is clean but for the
     /// seeds whenever a difference is found.
-    pub fn hold(&self, mut old: Recording) -> (Recording, Finding) {
+    pub fn hold(&self, old: Recording) -> (Recording, Finding) {
+        let held = self.hold_once(old);
+        if held.1.difference.is_none() || !self.before.module.may_branch() {
+            return held;
+        }
+        // The interpreter may reorder a large sum in one stage and not in the other. Among branches no op stands for
+        // the sum and has its allowance, so there both stages are run as they are written.
+        drop(held);
+        let mut feed = self.before.feed.clone();
+        feed.sums_in_order = true;
+        let in_order = self.fed_by(&feed);
+        in_order.hold_once(record(in_order.before, self.seeds))
+    }
+
+    fn hold_once(&self, mut old: Recording) -> (Recording, Finding) {
         let mut leaders = self.leaders(&old);
         let led: FxHashSet<_> = leaders.values().collect();
         let can_be_followed = old.replaced.keys().all(|(site, _)| led.contains(site));
