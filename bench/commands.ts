@@ -29,12 +29,13 @@ export function save(name: string, module: string): string {
   return file;
 }
 
-export const stepdownOpt = (file: string): Command => [
+export const stepdownWith = (file: string, ...flags: string[]): Command => [
   process.env.STEPDOWN_OPT ?? "stepdown-opt",
-  "--as-mlir-22",
-  `--pass-pipeline=${PIPELINE}`,
+  ...flags,
   file,
 ];
+
+export const stepdownOpt = (file: string) => stepdownWith(file, "--as-mlir-22", `--pass-pipeline=${PIPELINE}`);
 
 /** Undefined where it is not installed. */
 export function mlirOpt(file: string): Command | undefined {

@@ -8,7 +8,7 @@ export interface Row {
   peer?: string;
   ratio?: string;
   target: string;
-  /** Undefined when the target needs a peer that is missing. */
+  /** Undefined when the target needs a peer that is missing, or when there is no target. */
   met: boolean | undefined;
 }
 
@@ -30,8 +30,8 @@ export function race(measure: string, ours: number, peer: number | undefined, ti
 }
 
 export function table(rows: Row[]): string {
-  const verdict = (met?: boolean) => (met === undefined ? NOT_MEASURED : met ? "yes" : "**no**");
+  const verdict = ({ met, target }: Row) => (met === undefined ? target && NOT_MEASURED : met ? "yes" : "**no**");
   const head = ["Measure", "Stepdown", "Peer", "Ratio", "Target", "Met"];
-  const body = rows.map((row) => [row.measure, row.ours, row.peer, row.ratio, row.target, verdict(row.met)]);
+  const body = rows.map((row) => [row.measure, row.ours, row.peer, row.ratio, row.target, verdict(row)]);
   return [head, head.map(() => "---"), ...body].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
