@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../../fixtures/program.rs"]
 mod program;
 
 use common::{Needs, run, run_tool};

@@ -2,7 +2,7 @@
 //!
 //! Each is tried with the passes' logs, and without, as for another compiler's dumps. `STEPDOWN_SEEDS=0..500` runs more.
 
-#[path = "../../../tests/generated/program.rs"]
+#[path = "../../../fixtures/program.rs"]
 mod program;
 
 use super::{Inputs, PartCheck, Values, Verdict};
