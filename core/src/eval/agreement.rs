@@ -141,6 +141,54 @@ fn on_counted_loops_over_buffers_that_may_overlap() {
     });
 }
 
+const VIEW: &str = "memref<?x?xi32, strided<[?, ?], offset: ?>>";
+
+/// A view of `memory`, which has `side` rows and columns. Each axis may run backwards, skip or stand still.
+fn view(rng: &mut Rng, name: &str, memory: &str, side: i64, sizes: [i64; 2]) -> String {
+    let steps = [(); 2].map(|()| pick(rng, &[1, 1, 1, -1, -1, 2, -2, 0]));
+    let offsets = [0, 1].map(|axis| rng.i64(0..2) + (sizes[axis] - 1).max(0) * (-steps[axis]).max(0));
+    let numbers = [offsets, sizes, steps].concat().into_iter().enumerate();
+    let constants: String = numbers.map(|(at, it)| format!("{name}{at} = arith.constant {it} : index\n")).collect();
+    format!(
+        "{constants}{name} = memref.subview {memory}[{name}0, {name}1] [{name}2, {name}3] [{name}4, {name}5]
+        : memref<{side}x{side}xi32> to {VIEW}"
+    )
+}
+
+/// `op` on three views of these sizes, of which the last is written and may overlap the others.
+fn program_on_views(rng: &mut Rng, side: i64, sizes: [[i64; 2]; 3], op: &str) -> String {
+    let memories = [pick(rng, &["%X", "%X", "%Y"]), pick(rng, &["%X", "%X", "%X", "%Y"]), "%Y"];
+    let views = [0, 1, 2].map(|at| view(rng, ["%A", "%B", "%C"][at], memories[at], side, sizes[at])).join("\n");
+    let whole = format!("memref<{side}x{side}xi32>");
+    format!("func.func @main(%X: {whole}, %Y: {whole}) -> {whole} {{\n{views}\n{op}\nreturn %Y : {whole} }}")
+}
+
+#[test]
+fn on_views_that_overlap_run_backwards_or_are_empty() {
+    assert_agreement(200, |rng| {
+        let (sizes, map) = ([(); 2].map(|()| pick(rng, &[0, 1, 3, 5, 8])), "affine_map<(i, j) -> (i, j)>");
+        let op = format!(
+            "linalg.generic {{indexing_maps = [{map}, {map}, {map}], iterator_types = [\"parallel\", \"parallel\"]}}
+            ins(%A, %B : {VIEW}, {VIEW}) outs(%C : {VIEW}) {{\n^bb0(%a: i32, %b: i32, %c: i32):\n{}
+            linalg.yield %v : i32 }}",
+            scalar_ops(rng, "i32")
+        );
+        program_on_views(rng, 16, [sizes; 3], &op)
+    });
+}
+
+#[test]
+fn on_matrix_products_of_such_views() {
+    assert_agreement(12, |rng| {
+        let op = format!("linalg.generic {{indexing_maps = [affine_map<(m, n, k) -> (m, k)>,
+            affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>],
+            iterator_types = [\"parallel\", \"parallel\", \"reduction\"]}} ins(%A, %B : {VIEW}, {VIEW}) outs(%C : {VIEW}) {{
+            ^bb0(%a: i32, %b: i32, %c: i32):\n%p = arith.muli %a, %b : i32\n%v = arith.addi %c, %p : i32
+            linalg.yield %v : i32 }}");
+        program_on_views(rng, 66, [[33, 32], [32, 32], [33, 32]], &op)
+    });
+}
+
 #[test]
 fn on_contractions_large_enough_for_a_matrix_product() {
     assert_agreement(16, |rng| {
