@@ -57,7 +57,8 @@ fn run<'m>(mut machine: Machine<'m>, function: OpView<'m>, inputs: &[Tensor]) ->
     let arguments = typed.map(|(index, (input, ty))| argument(index, input, ty)).collect::<Result<Vec<_>>>()?;
     let returned = machine.call(function, arguments.clone())?;
     buffers(&returned.values).for_each(|(_, buffer)| machine.settle(buffer));
-    let results = returned.into_defined(&mut machine.budget)?;
+    let terminator = returned.op;
+    let results = returned.into_defined(&mut machine.budget).map_err(|reason| blame(terminator, reason))?;
 
     let written = buffers(&arguments).filter(|(_, buffer)| buffer.is_written() && buffer.read().is_ok());
     let written = written.map(|(index, buffer)| Ok((index, buffer.contents(&mut machine.budget)?)));

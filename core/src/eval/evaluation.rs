@@ -31,9 +31,12 @@ impl fmt::Display for Evaluation {
 impl Evaluation {
     /// As it is displayed, unless that passes the limit on what a run prints.
     pub fn text(&self) -> Result<String> {
+        let elements: usize = self.results.iter().map(Tensor::len).sum();
         let mut text = Bounded(String::new());
-        write!(text, "{self}")
-            .map_err(|_| reason!(Limit, "the results would pass the limit of {RUN_PRINTED_BYTES} printed bytes"))?;
+        if elements > RUN_PRINTED_BYTES / "0, ".len() || write!(text, "{self}").is_err() {
+            return Err(reason!(Limit, "the results would pass the limit of {RUN_PRINTED_BYTES} printed bytes")
+                .help("write a result to a file with --save=INDEX=FILE.npy, in place of --run"));
+        }
         Ok(text.0)
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! A tensor never changes under its other owners: writing to one whose elements are shared copies them first.
 
-use super::elements::{Elements, Line};
-use super::memory::{Charge, too_large};
+use super::elements::{Elements, Line, element_size};
+use super::memory::{Charge, checked_count, ensure_room, too_large};
 use super::poisoned::Poisoned;
 use super::scalar::{Cause, Scalar, spelled};
 use crate::diagnostic::{Result, reason};
@@ -46,6 +46,14 @@ impl Tensor {
     /// `values` has an entry for each element, rounded to the element type.
     pub fn from_floats(element: Type, shape: Vec<usize>, values: Vec<f64>) -> Self {
         Self::from_bits(element, shape, values.len(), |index| values[index].to_bits())
+    }
+
+    /// Asks for the bits of each element once, in order, if there is room for them all. An integer's bits are wrapped
+    /// to the element type, and a float's are those of its `f64`, rounded to the element type.
+    pub fn generated(element: Type, shape: Vec<usize>, bits: impl FnMut(usize) -> Result<u64>) -> Result<Self> {
+        let count = checked_count(&shape)?;
+        ensure_room(count * element_size(&element))?;
+        Self::try_from_bits(element, shape, count, bits)
     }
 
     /// The integer at a row-major index, as [`Type::wrap`] gives it for the storage type; 0 for floats.
@@ -131,7 +139,7 @@ impl Tensor {
         tensor
     }
 
-    pub(super) fn from_bits(element: Type, shape: Vec<usize>, count: usize, bits: impl Fn(usize) -> u64) -> Self {
+    pub fn from_bits(element: Type, shape: Vec<usize>, count: usize, bits: impl Fn(usize) -> u64) -> Self {
         let Ok(tensor) = Self::try_from_bits(element, shape, count, |index| Ok::<_, Infallible>(bits(index)));
         tensor
     }

@@ -210,15 +210,12 @@ pub fn converted(tensor: Tensor, element: &Type) -> Tensor {
     let (shape, stored) = (tensor.shape.clone(), storage_type(element));
     match *element {
         _ if tensor.element == *element || tensor.element.is_float() != element.is_float() => tensor,
-        Type::Float(kind) => Tensor::from_floats(
-            stored,
-            shape,
-            (0..tensor.len()).map(|index| rounded(kind, tensor.float_at(index))).collect(),
-        ),
-        _ => {
-            let ints = (0..tensor.len()).map(|index| stored.wrap(tensor.int_at(index).into()) as i64);
-            Tensor::from_ints(element.clone(), shape, ints.collect())
+        Type::Float(kind) => {
+            Tensor::from_bits(stored, shape, tensor.len(), |index| rounded(kind, tensor.float_at(index)).to_bits())
         }
+        _ => Tensor::from_bits(element.clone(), shape, tensor.len(), |index| {
+            stored.wrap(tensor.int_at(index).into()) as u64
+        }),
     }
 }
 

@@ -16,6 +16,18 @@ enum Number {
     Float(f64),
 }
 
+/// Each is made when it is asked for, since a list of them would take many times the memory of their tensor.
+struct Numbers<'a> {
+    count: usize,
+    at: Box<dyn Fn(usize) -> Number + 'a>,
+}
+
+impl From<Vec<Number>> for Numbers<'_> {
+    fn from(list: Vec<Number>) -> Self {
+        Self { count: list.len(), at: Box::new(move |index| list[index]) }
+    }
+}
+
 /// `seeded_shape` is the shape that the argument would have if it were not given. One typed value fills it.
 /// `read_as_unsigned` says that the program takes the bits of these signless integers for an unsigned number.
 pub fn tensor(
@@ -29,12 +41,12 @@ pub fn tensor(
         Given::Typed(text) => match typed(text, element)? {
             (numbers, None) if numbers.len() == 1 => {
                 let shape = seeded_shape?;
-                (numbers.repeat(affordable(&shape)?), shape)
+                (Numbers { count: affordable(&shape)?, at: Box::new(move |_| numbers[0]) }, shape)
             }
-            (numbers, Some(shape)) if shape.len() > 1 => (numbers, shape),
+            (numbers, Some(shape)) if shape.len() > 1 => (numbers.into(), shape),
             (numbers, _) => {
                 let shape = shape_holding(numbers.len(), ty)?;
-                (numbers, shape)
+                (numbers.into(), shape)
             }
         },
         Given::Npy { name, bytes } => npy(name, bytes, element)?,
@@ -70,21 +82,21 @@ fn shape_holding(count: usize, ty: &Type) -> Result<Vec<usize>> {
     Ok(sizes.iter().map(|&size| if size == DYNAMIC { free } else { size as usize }).collect())
 }
 
-fn from_numbers(numbers: &[Number], element: &Type, read_as_unsigned: bool, shape: Vec<usize>) -> Result<Tensor> {
-    ensure!(affordable(&shape)? == numbers.len(), "it is given {}", counted(numbers.len(), "value"));
+fn from_numbers(numbers: &Numbers, element: &Type, read_as_unsigned: bool, shape: Vec<usize>) -> Result<Tensor> {
+    ensure!(affordable(&shape)? == numbers.count, "it is given {}", counted(numbers.count, "value"));
     if let Type::Float(kind) = *element {
-        let float = |number: &Number| match *number {
+        let float = |index| match (numbers.at)(index) {
             Number::Int(int) => nearest(kind, int as f64),
             Number::Bits(bits) => nearest(kind, bits as f64),
             Number::Float(float) => nearest(kind, float),
         };
-        return Ok(Tensor::from_floats(element.clone(), shape, numbers.iter().map(float).collect::<Result<_>>()?));
+        return Tensor::generated(element.clone(), shape, |index| float(index).map(f64::to_bits));
     }
     let ((least, greatest), stored) = (bounds(element), storage_type(element));
     let all_ones = if element.is_signless_int() { greatest - least } else { greatest };
     let greatest = if read_as_unsigned { all_ones } else { greatest };
-    let int = |number: &Number| {
-        let int = match *number {
+    let int = |index| {
+        let int = match (numbers.at)(index) {
             Number::Int(int) => int,
             Number::Bits(bits) if i128::from(bits) <= all_ones => stored.wrap(bits.into()),
             Number::Bits(bits) => bits.into(),
@@ -95,9 +107,9 @@ fn from_numbers(numbers: &[Number], element: &Type, read_as_unsigned: bool, shap
             (least..=greatest).contains(&int),
             "{int} does not fit in {element}, which holds {least} to {greatest}"
         );
-        Ok(stored.wrap(int) as i64)
+        Ok(stored.wrap(int) as u64)
     };
-    Ok(Tensor::from_ints(element.clone(), shape, numbers.iter().map(int).collect::<Result<_>>()?))
+    Tensor::generated(element.clone(), shape, int)
 }
 
 /// A float may be rounded, but not to an infinity or a NaN, nor to the end of a range that it is beyond.
@@ -163,11 +175,11 @@ fn number(word: &str, element: &Type) -> Option<Number> {
     }
 }
 
-fn npy(name: &str, bytes: &[u8], element: &Type) -> Result<(Vec<Number>, Vec<usize>)> {
+fn npy<'a>(name: &str, bytes: &'a [u8], element: &Type) -> Result<(Numbers<'a>, Vec<usize>)> {
     npy_numbers(bytes, element).map_err(|why| why.after(&format!("{name} cannot be read: ")))
 }
 
-fn npy_numbers(bytes: &[u8], element: &Type) -> Result<(Vec<Number>, Vec<usize>)> {
+fn npy_numbers<'a>(bytes: &'a [u8], element: &Type) -> Result<(Numbers<'a>, Vec<usize>)> {
     if bytes.starts_with(b"PK") {
         return Err(
             reason!("it is a .npz archive, and not one array").help("unzip it, which gives a .npy file for each array")
@@ -184,27 +196,32 @@ fn npy_numbers(bytes: &[u8], element: &Type) -> Result<(Vec<Number>, Vec<usize>)
         [_, kind, size @ b'1'..=b'8'] => (kind, usize::from(size - b'0')),
         _ => (0, 0),
     };
-    let number: &dyn Fn(u64) -> Number = match (kind, size) {
-        (b'b' | b'u', _) => &|bits| Number::Int(bits.into()),
-        (b'i', _) => &|bits| Number::Int(Type::int(8 * size as u32).wrap(bits.into())),
-        (b'f', 2) => &|bits| Number::Float(Float::from_bits(FloatKind::F16, bits).value()),
-        (b'f', 4) => &|bits| Number::Float(f32::from_bits(bits as u32).into()),
-        (b'f', 8) => &|bits| Number::Float(f64::from_bits(bits)),
-        // NumPy lacks bf16 and the 8-bit floats, so it saves their bits without saying which type they are.
-        (b'V', 1 | 2) | (b'f', 1) => match *element {
-            Type::Float(float) if float.width().div_ceil(8) as usize == size => {
-                &move |bits| Number::Float(Float::from_bits(float, bits & ((1 << float.width()) - 1)).value())
-            }
-            _ => refuse!("its elements are '{elements}', the bits of a float of {} bits, and not {element}", 8 * size),
+    let float_of = |kind: FloatKind| -> Box<dyn Fn(u64) -> Number> {
+        let mask = u64::MAX >> (u64::BITS - kind.width());
+        Box::new(move |bits| Number::Float(Float::from_bits(kind, bits & mask).value()))
+    };
+    let number: Box<dyn Fn(u64) -> Number> = match (kind, size) {
+        (b'b' | b'u', _) => Box::new(|bits| Number::Int(bits.into())),
+        (b'i', _) => Box::new(move |bits| Number::Int(Type::int(8 * size as u32).wrap(bits.into()))),
+        (b'f', 2) => float_of(FloatKind::F16),
+        (b'f', 4) => Box::new(|bits| Number::Float(f32::from_bits(bits as u32).into())),
+        (b'f', 8) => Box::new(|bits| Number::Float(f64::from_bits(bits))),
+        // NumPy lacks bf16 and the 8-bit floats. `ml_dtypes` marks two of them in ways of their own, and the rest alike.
+        (b'V', 2) => float_of(FloatKind::BF16),
+        (b'f', 1) => float_of(FloatKind::F8E5M2),
+        (b'V', 1) => match *element {
+            Type::Float(float) if float.width() <= 8 => float_of(float),
+            _ => refuse!("its elements are '{elements}', the bits of a float of 8 bits, and not {element}"),
         },
         _ => refuse!("its elements are '{elements}', and not booleans, integers or floats of at most 64 bits"),
     };
-    let needed = affordable(&shape)? * size;
+    let count = affordable(&shape)?;
+    let needed = count * size;
     ensure!(data.len() == needed, "it has {} of data, but its sizes take {needed}", counted(data.len(), "byte"));
     let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-    let bits = |bytes: &[u8]| match elements.starts_with('>') {
+    let bits = move |bytes: &[u8]| match elements.starts_with('>') {
         true => bytes.iter().fold(0, append),
         false => bytes.iter().rfold(0, append),
     };
-    Ok((data.chunks_exact(size).map(bits).map(number).collect(), shape))
+    Ok((Numbers { count, at: Box::new(move |index| number(bits(&data[index * size..][..size]))) }, shape))
 }

@@ -74,11 +74,11 @@ pub fn tensor(mut stream: Stream, element: &Type, shape: Vec<usize>, role: Role,
         let (largest, tiny, infinity) = (kind.largest(), kind.smallest_normal(), f64::INFINITY);
         let edges = [0.0, -0.0, 1.0, -1.0, tiny, largest, -largest, infinity, -infinity, f64::NAN];
         let (low, high) = float_range(role, purpose);
-        let draw = |_| match at_edges && role != Role::Zero {
+        let mut draw = || match at_edges && role != Role::Zero {
             true => rounded(kind, edges[stream.below(edges.len() as u64) as usize]),
             false => rounded(kind, low + (high - low) * stream.fraction()),
         };
-        return Ok(Tensor::from_floats(element.clone(), shape, (0..count).map(draw).collect()));
+        return Tensor::generated(element.clone(), shape, |_| Ok(draw().to_bits()));
     }
     let ((least, greatest), stored) = (bounds(element), storage_type(element));
     let within = |value: i128| value.min(greatest).max(least);
@@ -95,16 +95,23 @@ pub fn tensor(mut stream: Stream, element: &Type, shape: Vec<usize>, role: Role,
     };
     let (low, high) = (within(low), within(high).max(within(low)));
     let edges = [low, low + 1, -1, 0, 1, high - 1, high].map(|edge| edge.clamp(low, high));
-    let draw = |_| match at_edges {
+    let mut draw = || match at_edges {
         true => stored.wrap(edges[stream.below(edges.len() as u64) as usize]) as i64,
         false => (low + i128::from(stream.below((high - low + 1) as u64))) as i64,
     };
-    let mut ints: Vec<_> = (0..count).map(draw).collect();
-    if let Role::Distinct { row, .. } = role {
-        let row = usize::try_from(row).ok().or(shape.last().copied()).unwrap_or(1);
-        ints.chunks_mut(row.max(1)).for_each(|row| make_distinct(row, high as i64));
-    }
-    Ok(Tensor::from_ints(element.clone(), shape, ints))
+    let Role::Distinct { row, .. } = role else {
+        return Tensor::generated(element.clone(), shape, |_| Ok(draw() as u64));
+    };
+    let length = usize::try_from(row).ok().or(shape.last().copied()).unwrap_or(1).max(1);
+    // The axis that they index may be dynamic, but it is at least as long as a row.
+    let (high, mut row) = (within(high.max(length as i128 - 1)) as i64, Vec::new());
+    Tensor::generated(element.clone(), shape, |index| {
+        if index.is_multiple_of(length) {
+            row = (0..length.min(count - index)).map(|_| draw()).collect();
+            make_distinct(&mut row, high);
+        }
+        Ok(row[index % length] as u64)
+    })
 }
 
 /// Gives each repeated index the least one up to `high` that the row lacks. A row without repeats stays as it is.

@@ -65,9 +65,16 @@ pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result
 
 /// An allocation that is freed is shown now, since nothing of it is left after its last use.
 fn deallocate(machine: &mut Machine, buffer: Buffer) -> Result {
+    let is_global = |content: &RuntimeValue| matches!(content, RuntimeValue::Buffer(global) if global.aliases(&buffer));
+    ensure!(
+        buffer.allocated_by().get().is_some() || !machine.globals.values().any(is_global),
+        "its buffer is a global, which was never allocated"
+    );
     if let Some(op) = buffer.allocated_by().get() {
         let allocated = machine.module.op(op).result(0).id;
-        machine.show(Site::Value(allocated), &RuntimeValue::Buffer(Box::new(buffer.clone())));
+        // The operand may be a view with other sizes.
+        let whole = buffer.read()?.clone();
+        machine.show(Site::Value(allocated), &RuntimeValue::Tensor(whole));
     }
     machine.settle(&buffer);
     buffer.free()
