@@ -168,6 +168,45 @@ fn globals_and_written_arguments_are_results() -> Outcome {
 }
 
 #[test]
+fn a_global_or_an_argument_that_is_left_undefined_is_a_changed_result() -> Outcome {
+    let argument = "func.func @f(%in: memref<2xi32>, %out: memref<2xi32>) {
+      %buffer = memref.alloc() : memref<2xi32>
+      memref.copy %in, %buffer : memref<2xi32> to memref<2xi32>
+      memref.copy %buffer, %out : memref<2xi32> to memref<2xi32>
+      return
+    }";
+    let variable = "tosa.variable @state : tensor<2xi32>
+    func.func @f(%x: tensor<2xi32>) -> tensor<2xi32> {
+      tosa.variable_write @state, %x : tensor<2xi32>
+      return %x : tensor<2xi32>
+    }";
+    for (source, write, name) in
+        [(argument, "memref.copy %in", "argument 1"), (variable, "tosa.variable_write", "@state")]
+    {
+        let report = held_against(source, &source.replace(write, "//"))?;
+        assert!(accusation(&report).contains(&format!("{name} had elements that are now undefined")), "{report:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_wrong_value_is_caught_in_a_function_that_a_later_one_calls() -> Outcome {
+    let source = format!(
+        "func.func @first(%x: tensor<2xi8>) -> tensor<2xi8> {{ return %x : tensor<2xi8> }}
+        func.func private @callee(%x: tensor<4096xi8>) -> tensor<4096xi8> {{ {NEGATE_TWICE}
+          return %twice : tensor<4096xi8>
+        }}
+        func.func @second(%given: tensor<4096xi8>) -> tensor<4096xi8> {{
+          %r = func.call @callee(%given) : (tensor<4096xi8>) -> tensor<4096xi8>
+          return %r : tensor<4096xi8>
+        }}"
+    );
+    let wrong = run(&["--canonicalize", "--as-mlir-22", "--check"], source)?;
+    assert!(wrong.stderr.contains("changes the result of 'tosa.negate'"), "{wrong:?}");
+    Ok(())
+}
+
+#[test]
 fn the_verdict_names_its_functions_and_fails_without_evidence() -> Outcome {
     let function = |name: &str| {
         format!(

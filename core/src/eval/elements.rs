@@ -108,7 +108,7 @@ impl Stored for f32 {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 enum List {
     I8(Vec<i8>),
     U8(Vec<u8>),
@@ -137,7 +137,7 @@ macro_rules! with_items {
     };
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Elements {
     list: List,
     /// A float type that the machine lacks. The list then holds its encodings.

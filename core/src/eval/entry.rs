@@ -64,9 +64,9 @@ fn run<'m>(mut machine: Machine<'m>, function: OpView<'m>, inputs: &[Tensor]) ->
     let written = written.map(|(index, buffer)| Ok((index, buffer.contents(&mut machine.budget)?)));
     let written_arguments = written.collect::<Result<_>>()?;
     let module = machine.module;
-    let globals =
-        module.preorder(module.root).into_iter().filter_map(|op| last_value(&mut machine, module.op(op))).collect();
+    let globals = module.declarations().iter().filter_map(|&op| last_value(&mut machine, module.op(op))).collect();
     let leaks = machine.allocations.iter().filter(|&(_, &count)| count > 0).map(|(&op, _)| op).collect();
+    machine.frame.recycle();
     Ok(Evaluation { results, printed: machine.printed, globals, written_arguments, leaks })
 }
 

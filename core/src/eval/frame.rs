@@ -4,11 +4,18 @@
 use super::scalar::Scalar;
 use super::value::RuntimeValue;
 use crate::ir::{Module, Value};
+use std::cell::Cell;
+
+thread_local! {
+    /// The blank tables of the last run. They are as large as the module, of which Check runs each function in turn.
+    static SPARE: Cell<Frame> = Cell::default();
+}
 
 fn slot(value: Value) -> usize {
     value.as_u32() as usize
 }
 
+#[derive(Default)]
 pub struct Frame {
     scalars: Vec<Scalar>,
     /// Tensors and buffers. A value that has none is a scalar.
@@ -17,8 +24,16 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(module: &Module) -> Self {
-        let values = module.values_created();
-        Self { scalars: vec![Scalar::default(); values], shaped: vec![None; values] }
+        let mut frame = SPARE.take();
+        let values = module.values_created().max(frame.scalars.len());
+        frame.scalars.resize(values, Scalar::default());
+        frame.shaped.resize(values, None);
+        frame
+    }
+
+    /// Leaves the tables to the next run. Every call must have returned, which makes them blank again.
+    pub fn recycle(self) {
+        SPARE.set(self);
     }
 
     #[inline]

@@ -91,6 +91,11 @@ impl Tensor {
         self.len() == 0
     }
 
+    /// A quick proof that all elements are equal. Equal ones may fail it: NaNs, or those of another type.
+    pub fn is_stored_as(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.data, &other.data) || self.data.elements == other.data.elements
+    }
+
     /// The same elements under a shape that has as many.
     pub fn reshaped(self, shape: Vec<usize>) -> Self {
         Self { shape, ..self }

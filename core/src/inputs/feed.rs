@@ -64,6 +64,11 @@ fn functions_named<'m>(module: &'m Module, name: &'m str) -> impl Iterator<Item 
     .flatten()
 }
 
+/// The first of [`functions_named`] if it is at the top level, where it is found without a search.
+fn at_top_level(module: &Module, name: &str) -> Option<Op> {
+    module.symbol(module.root, name).filter(|op| op.is_function() && op.entry(0).is_some()).map(|op| op.id)
+}
+
 impl Feed {
     /// For the first entry function. `module` is the program as it was read.
     pub fn new(module: &Module, inputs: &Inputs) -> Result<Self> {
@@ -82,7 +87,10 @@ impl Feed {
 
     fn of(function: OpView, inputs: &Inputs, weights: Rc<Weights>) -> Result<Self> {
         let (module, name) = (function.module, function.symbol_name().unwrap_or(""));
-        let namesakes = functions_named(module, name).take_while(|&other| other != function.id).count();
+        let namesakes = match at_top_level(module, name) == Some(function.id) {
+            true => 0,
+            false => functions_named(module, name).take_while(|&other| other != function.id).count(),
+        };
         let types = module.argument_types(function.body(0)?).enumerate();
         Ok(Self {
             step_limit: limits::RUN_STEPS,
@@ -123,7 +131,8 @@ impl Feed {
     pub fn entry(&self, module: &Module) -> Result<Op> {
         let (name, namesakes) = &self.function;
         let lone = || <[Op; 1]>::try_from(eval::entries(module)).ok().map(|[renamed]| renamed);
-        let found = functions_named(module, name).nth(*namesakes).or_else(lone);
+        let first = at_top_level(module, name).filter(|_| *namesakes == 0);
+        let found = first.or_else(|| functions_named(module, name).nth(*namesakes)).or_else(lone);
         found.ok_or_else(|| reason!("there is no function @{name} with a body to run"))
     }
 
@@ -139,8 +148,9 @@ impl Feed {
     /// Tells the user that weights were made up, if any were.
     pub fn remark(&self) -> Option<Reason> {
         let constants = counted(self.weights.elided_at.len(), "elided constant");
-        (!self.weights.elided.is_empty())
-            .then(|| reason!("seeded values stand in for {constants}, so the results are not the real model's"))
+        (!self.weights.elided.is_empty()).then(|| {
+            reason!(ElidedWeights, "seeded values stand in for {constants}, so the results are not the real model's")
+        })
     }
 
     /// Runs any stage of the program. `show` and `progress` are called as an [`Observer`]'s are.

@@ -9,7 +9,7 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::iter::successors;
 use std::ops::Range;
 use std::rc::Rc;
@@ -113,6 +113,8 @@ pub struct Module {
     pub resources: Rc<FxHashMap<Rc<str>, Rc<Vec<u8>>>>,
     /// Where the symbols of each table were when it was last searched. Edits do not keep this up to date.
     symbols: RefCell<FxHashMap<Op, FxHashMap<String, Op>>>,
+    /// What [`Self::declarations`] found. Placing or detaching an op clears it.
+    pub(super) declarations: OnceCell<Vec<Op>>,
 }
 
 impl Default for Module {
@@ -130,6 +132,7 @@ impl Default for Module {
             may_branch: false,
             root: Op(0),
             symbols: RefCell::default(),
+            declarations: OnceCell::new(),
             resources: Rc::default(),
         }
     }
@@ -228,6 +231,15 @@ impl Module {
             }
         }
         known.get(name).map(|&op| self.op(op))
+    }
+
+    /// The ops without regions that stand outside functions, such as globals. It costs O(1) until the next edit.
+    pub fn declarations(&self) -> &[Op] {
+        self.declarations.get_or_init(|| {
+            let ops = self.preorder(self.root).into_iter().map(|op| self.op(op));
+            let is_declaration = |op: &OpView| op.regions().is_empty() && !op.ancestors().any(|it| it.is_function());
+            ops.filter(is_declaration).map(|op| op.id).collect()
+        })
     }
 
     /// `op` and every op within it, each before those within it.

@@ -25,7 +25,7 @@ impl Barren {
     pub fn of(program: Program, recording: &Recording) -> Self {
         let (Program { module, feed, .. }, mut barren) = (program, Self::default());
         let Ok(entry) = program.entry() else { return barren };
-        let (from_input, mut unmoved) = (computed_from_arguments(module), FxHashSet::default());
+        let (from_input, mut unmoved) = (computed_from_arguments(program), FxHashSet::default());
         let other_feed = feed.has_arguments().then(|| feed.with_other_arguments(module).ok()).flatten();
         let other = other_feed.as_ref().map(|feed| {
             Program { feed, ..program }.steered(|visit @ (site, _), shown| {
@@ -51,7 +51,7 @@ impl Barren {
     ///
     /// A pass may rely on what an op can give, as when it merges two clamps. It then makes some value from other values
     /// than before, and none of those may be seeded.
-    pub fn fair_seeds(&self, modules: [&Module; 2], heirs: &Heirs, leaders: &Leaders) -> Seeds {
+    pub fn fair_seeds(&self, before: Program, after: &Module, heirs: &Heirs, leaders: &Leaders) -> Seeds {
         if self.seeds.is_empty() {
             return Seeds::default();
         }
@@ -63,8 +63,9 @@ impl Barren {
         let old_names = leaders.iter().filter_map(values).map(|(old, _)| (old, old)).collect();
         let new_names = leaders.iter().filter_map(values).map(|(old, new)| (new, old)).collect();
         let mut rewired = FxHashSet::default();
-        for (old, new) in heirs.iter().filter_map(|(site, heir)| values((heir, site))) {
-            let sources = [nearest(modules[0], old, &old_names), nearest(modules[1], new, &new_names)];
+        let results = before.ops().into_iter().flat_map(|op| op.result_ids()).map(Site::Value);
+        for (old, new) in results.filter_map(|site| values((&heirs.of(site)?, &site))) {
+            let sources = [nearest(before.module, old, &old_names), nearest(after, new, &new_names)];
             let shared = new_names.get(&new).filter(|&&leader| leader != old);
             if sources[0] != sources[1] || shared.is_some() {
                 rewired.extend(sources.into_iter().flatten().chain(shared.copied()).map(Site::Value));
@@ -84,9 +85,9 @@ fn may_be_seeded(tensor: &Tensor) -> bool {
     !tensor.is_empty() && !tensor.undefined_at(0) && (tensor.is_float() || tensor.len() > 1)
 }
 
-fn computed_from_arguments(module: &Module) -> FxHashSet<Value> {
+fn computed_from_arguments(program: Program) -> FxHashSet<Value> {
     let mut found = FxHashSet::default();
-    for op in module.preorder(module.root).into_iter().map(|op| module.op(op)) {
+    for op in program.ops() {
         let depends = op.operands().any(|operand| found.contains(&operand.id));
         found.extend(op.region_arguments().into_iter().filter(|_| depends || op.is_function()));
         found.extend(op.result_ids().into_iter().filter(|_| depends && !op.is(tensor::DIM)));

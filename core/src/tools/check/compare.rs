@@ -36,7 +36,7 @@ pub fn unequal<'t>(before: &'t Tensor, after: &'t Tensor) -> impl Iterator<Item 
             a != b && !(keeps_bits && a == old.wrap(b.into()) as i64)
         }
     };
-    let count = if are_comparable(before, after) { before.len() } else { 0 };
+    let count = if are_comparable(before, after) && !before.is_stored_as(after) { before.len() } else { 0 };
     (0..count).filter(differs).filter(|&index| !before.undefined_at(index) && !after.undefined_at(index))
 }
 

@@ -3,7 +3,7 @@
 use super::allowance::Rounding;
 use super::barren::Barren;
 use super::compare::{self, mismatch};
-use super::heirs::{Lineage, heirs};
+use super::heirs::{Heirs, Lineage};
 use super::outcome::paired;
 use super::recording::{Program, Recording};
 use super::slack::Place;
@@ -15,22 +15,29 @@ use crate::inputs::Feed;
 use crate::ir::{Module, Op};
 use crate::passes::NARROW_FLOATS;
 use crate::stages::Part;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 const ON_SEEDED_OPERANDS: &str =
     "that is on seeded operands, since the inputs gave values that are all NaN or never change";
 
+/// The heirs in the stage that is being judged, which its functions share. They differ by the module that a function
+/// last ran in, and by whether a lineage may be guessed. `None` where there is no lineage.
+pub type SharedHeirs = FxHashMap<(*const Module, bool), Option<Heirs>>;
+
 pub struct FunctionCheck {
     pub feed: Feed,
     /// The last stage that ran, and its values.
     latest: Option<(Rc<Module>, Recording)>,
+    /// The values of that stage on seeded operands, if it was tried on any.
+    seeded: Option<Recording>,
     /// They are looked for when a stage first changes.
     barren: Option<Barren>,
 }
 
 impl FunctionCheck {
     pub fn new(feed: Feed) -> Self {
-        Self { feed, latest: None, barren: None }
+        Self { feed, latest: None, seeded: None, barren: None }
     }
 
     /// The ops whose buffers the last stage that ran did not free.
@@ -47,7 +54,13 @@ impl FunctionCheck {
     }
 
     /// Holds a stage against the last one that ran. An error says why it cannot run.
-    pub fn judge(&mut self, part: &Part, stage: usize, progress: &dyn Fn(u64)) -> Result<(Verdict<Reason>, Evidence)> {
+    pub fn judge(
+        &mut self,
+        part: &Part,
+        stage: usize,
+        shared: &mut SharedHeirs,
+        progress: &dyn Fn(u64),
+    ) -> Result<(Verdict<Reason>, Evidence)> {
         let Some(module) = part.module(stage) else { return Ok((Verdict::NotRun, Evidence::default())) };
         let after = Program { module, feed: &self.feed, progress };
         let entry = after.entry()?;
@@ -58,12 +71,19 @@ impl FunctionCheck {
         // A log tells only of the stage just before.
         let origins = part.origins(stage).filter(|_| part.module(stage - 1).is_some_and(|it| Rc::ptr_eq(it, &earlier)));
         // Without one, the outcomes decide, unless they can show nothing.
-        let guessed = || Lineage::of_twins(modules).filter(|_| !barren.outcomes.is_empty());
-        let (lineage, entries) = (origins.map(Lineage::Logged).or_else(guessed), [before.entry()?, entry]);
-        let heirs = lineage.as_ref().map(|lineage| heirs(modules, entries, lineage)).unwrap_or_default();
+        let may_guess = origins.is_none() && !barren.outcomes.is_empty();
+        let known = shared.entry((Rc::as_ptr(&earlier), may_guess)).or_insert_with(|| {
+            let guessed = || may_guess.then(|| Lineage::of_twins(modules)).flatten();
+            origins.map(Lineage::Logged).or_else(guessed).map(|lineage| Heirs::new(modules, &lineage))
+        });
+        if let Some(heirs) = known {
+            heirs.pair_arguments([earlier.op(before.entry()?), module.op(entry)]);
+        }
+        let (has_lineage, no_heirs) = (known.is_some(), Heirs::default());
+        let heirs = known.as_ref().unwrap_or(&no_heirs);
         let pass = &part.stages[stage].name;
         let rounding = if pass == NARROW_FLOATS.name { Rounding::Narrowed } else { Rounding::AsSpecified };
-        let trial = Trial { before, after, heirs: &heirs, rounding, seeds: &Seeds::default() };
+        let trial = Trial { before, after, heirs, rounding, seeds: &Seeds::default() };
 
         let leaders = trial.leaders(&old);
         let (old, found) = trial.hold(old);
@@ -73,7 +93,7 @@ impl FunctionCheck {
             return Err(error);
         }
         let tells = |place: &&Place| match place {
-            Place::Outcome(name) => lineage.is_some() || !barren.outcomes.contains(name),
+            Place::Outcome(name) => has_lineage || !barren.outcomes.contains(name),
             Place::Within(_) => true,
         };
         let mut evidence = Evidence { values: found.compared.iter().filter(tells).count(), on_seeded_operands: 0 };
@@ -84,15 +104,18 @@ impl FunctionCheck {
         drop(old);
 
         // Further trials: with seeded values in place of the barren ones, and on other arguments where these gave NaN.
-        let seeds = barren.fair_seeds(modules, &heirs, &leaders);
+        let seeds = barren.fair_seeds(before, module, heirs, &leaders);
         let other_feed = found.has_blanks.then(|| self.feed.with_other_arguments(&earlier).ok()).flatten();
         let on_seeds = (!seeds.is_empty()).then_some(Trial { seeds: &seeds, ..trial });
         let on_other_arguments = other_feed.as_ref().map(|feed| trial.fed_by(feed));
+        // The trial on other arguments needs the memory that a kept recording would take.
+        let mut kept = self.seeded.take().filter(|_| on_other_arguments.is_none());
         for further in on_seeds.into_iter().chain(on_other_arguments) {
             if accusation.is_none() {
-                let (_, seeded) = further.hold(record(further.before, further.seeds));
+                let (_, seeded) = further.hold(further.seeded_recording(kept.take()));
                 evidence.on_seeded_operands += seeded.compared.iter().filter(tells).count();
                 accusation = seeded.difference.map(|difference| (difference, Some(ON_SEEDED_OPERANDS.to_owned())));
+                self.seeded = Some(seeded.recording).filter(|_| on_other_arguments.is_none());
             }
         }
         barren.pass_to_heirs(&leaders);

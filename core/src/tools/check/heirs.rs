@@ -56,13 +56,43 @@ fn defined_by(op: OpView) -> Vec<Value> {
 }
 
 /// For each site of the earlier stage that is worth comparing, the site that stands for it.
-pub type Heirs = FxHashMap<Site, Site>;
+#[derive(Default)]
+pub struct Heirs {
+    of_sites: FxHashMap<Site, Site>,
+    inherited: FxHashSet<Site>,
+}
 
-/// `entries` are the functions that are run, whose arguments stand for each other.
-pub fn heirs([before, after]: [&Module; 2], entries: [Op; 2], lineage: &Lineage) -> Heirs {
+impl Heirs {
+    /// It reads both modules whole, so the functions of a stage share one.
+    pub fn new(modules: [&Module; 2], lineage: &Lineage) -> Self {
+        let of_sites = heirs_of_results(modules, lineage);
+        Self { inherited: of_sites.values().copied().collect(), of_sites }
+    }
+
+    /// The arguments of a function that is run stand for each other.
+    pub fn pair_arguments(&mut self, [before, after]: [OpView; 2]) {
+        for (old, new) in before.region_arguments().into_iter().zip(after.region_arguments()) {
+            if before.module.type_of(old).is_tensor() && after.module.type_of(new).is_tensor() {
+                self.of_sites.insert(Site::Value(old), Site::Value(new));
+                self.inherited.insert(Site::Value(new));
+            }
+        }
+    }
+
+    pub fn of(&self, site: Site) -> Option<Site> {
+        self.of_sites.get(&site).copied()
+    }
+
+    /// Whether a site of the later stage stands for any.
+    pub fn is_heir(&self, site: Site) -> bool {
+        self.inherited.contains(&site)
+    }
+}
+
+fn heirs_of_results([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashMap<Site, Site> {
     let written = written_for([before, after], lineage);
     let ops: Vec<_> = before.preorder(before.root).into_iter().map(|op| before.op(op)).collect();
-    let (mut heirs, mut followed) = (Heirs::default(), FxHashSet::default());
+    let (mut heirs, mut followed) = (FxHashMap::default(), FxHashSet::default());
     for &op in ops.iter().filter(|op| !op.is_return()) {
         for result in op.results().filter(|&it| it.ty().is_tensor() && is_worth_keeping(before, Site::Value(it.id))) {
             // A memref is no heir, since a later op may overwrite it.
@@ -95,9 +125,6 @@ pub fn heirs([before, after]: [&Module; 2], entries: [Op; 2], lineage: &Lineage)
             heirs.insert(Site::Value(buffer.id), Site::Value(heir.id));
         }
     }
-    let arguments = before.op(entries[0]).region_arguments().into_iter().zip(after.op(entries[1]).region_arguments());
-    let tensors = arguments.filter(|&(old, new)| before.type_of(old).is_tensor() && after.type_of(new).is_tensor());
-    heirs.extend(tensors.map(|(old, new)| (Site::Value(old), Site::Value(new))));
     heirs
 }
 

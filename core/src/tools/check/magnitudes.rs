@@ -19,7 +19,7 @@ pub struct Magnitudes {
 
 impl Magnitudes {
     pub fn of(program: Program, recording: &Recording, is_sum: &dyn Fn(OpView) -> bool) -> Self {
-        let (mut found, exposed) = (Self::default(), with_globals_shown(program.module));
+        let (mut found, exposed) = (Self::default(), with_globals_shown(program));
         let module = exposed.as_ref().unwrap_or(program.module);
         // A run that fails has still given the sums before that.
         _ = Program { module, ..program }.steered(|visit @ (site, _), shown| {
@@ -67,8 +67,8 @@ impl Magnitudes {
 
 /// A run shows a buffer only after an op has written it. So in this copy each global and each memref argument is first
 /// copied onto itself. `None` if there are none.
-fn with_globals_shown(module: &Module) -> Option<Module> {
-    let ops: Vec<_> = module.preorder(module.root).into_iter().map(|op| module.op(op)).collect();
+fn with_globals_shown(program: Program) -> Option<Module> {
+    let (module, ops) = (program.module, program.ops());
     let globals = ops.iter().filter(|op| op.is(memref::GET_GLOBAL)).map(|op| (op.result(0), op.next()));
     let arguments = ops.iter().filter(|op| op.is_function()).flat_map(|function| {
         function.region_arguments().into_iter().map(|argument| (module.value(argument), function.children().next()))
@@ -76,7 +76,7 @@ fn with_globals_shown(module: &Module) -> Option<Module> {
     let has_floats = |buffer: ValueView| buffer.ty().is_memref() && buffer.element().is_float();
     let buffers: Vec<_> = globals.chain(arguments).filter(|&(buffer, _)| has_floats(buffer)).collect();
     let mut copy = (!buffers.is_empty()).then(|| module.clone())?;
-    for global in ops.iter().filter(|op| op.is(memref::GLOBAL)) {
+    for global in module.declarations().iter().map(|&op| module.op(op)).filter(|op| op.is(memref::GLOBAL)) {
         let mut attrs = global.attrs().clone();
         attrs.remove("constant");
         copy.set_attrs(global.id, attrs);

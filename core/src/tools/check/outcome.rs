@@ -2,6 +2,7 @@
 
 use crate::eval::{Evaluation, Tensor};
 use crate::inputs::Feed;
+use crate::ir::Module;
 
 pub fn result_name(index: usize) -> String {
     format!("result {index}")
@@ -34,4 +35,20 @@ pub fn paired<'e>([before, after]: [&'e Evaluation; 2], feed: &'e Feed) -> Vec<(
         written.iter().any(Option::is_some).then(|| (argument_name(index), left))
     });
     results.chain(globals).chain(arguments).collect()
+}
+
+/// Names an outcome that has lost a value. A run fails on an undefined result, but not on such a global or argument,
+/// and an undefined element equals anything. `later` is the module of the second run.
+pub fn left_undefined(runs @ [before, after]: [&Evaluation; 2], feed: &Feed, later: &Module) -> Option<String> {
+    let has_lost = |[old, new]: [&Tensor; 2]| {
+        (0..old.len().min(new.len())).any(|index| new.undefined_at(index) && !old.undefined_at(index))
+    };
+    let in_part = paired(runs, feed).into_iter().find(|&(_, tensors)| has_lost(tensors)).map(|(name, _)| name);
+    let is_never_written = |(name, old): &&(String, Tensor)| {
+        after.globals.iter().all(|(other, _)| other != name)
+            && later.symbol(later.root, name).is_some_and(|global| !global.flag("constant"))
+            && (0..old.len()).any(|index| !old.undefined_at(index))
+    };
+    let name = in_part.or_else(|| before.globals.iter().find(is_never_written).map(|(name, _)| format!("@{name}")))?;
+    Some(format!("{name} had elements that are now undefined"))
 }

@@ -2,7 +2,7 @@
 //!
 //! This is the one place that decides whether a pass changed a result. The page, `--check` and Reduce all ask it.
 
-use super::function::FunctionCheck;
+use super::function::{FunctionCheck, SharedHeirs};
 use super::heirs::op_at;
 use super::recording::{Program, Recording};
 use super::verdict::{Evidence, Verdict};
@@ -89,10 +89,10 @@ impl PartCheck {
             let has_run = !matches!(self.verdicts.last(), Some(Verdict::CannotRun(_) | Verdict::NotRun));
             return Ok(if has_run { unchanged } else { Verdict::NotRun });
         }
-        let (mut gravest, mut evidence) = (unchanged, Evidence::default());
+        let (mut gravest, mut evidence, mut heirs) = (unchanged, Evidence::default(), SharedHeirs::default());
         for function in functions {
             let failed = |error| (Verdict::CannotRun(error), Evidence::default());
-            let (verdict, found) = function.judge(part, stage, progress).unwrap_or_else(failed);
+            let (verdict, found) = function.judge(part, stage, &mut heirs, progress).unwrap_or_else(failed);
             evidence = evidence + found;
             if verdict.gravity() > gravest.gravity() {
                 gravest = verdict;
@@ -114,7 +114,7 @@ impl PartCheck {
             && module.preorder(module.root).into_iter().any(|op| module.op(op).is(memref::DEALLOC))
         {
             for op in leaks.map(|&op| module.op(op)).filter(|op| self.leaks.insert(op.span())) {
-                let remark = reason!("in stage {stage}, a buffer of this '{}' is never freed", op.name());
+                let remark = reason!(Leak, "in stage {stage}, a buffer of this '{}' is never freed", op.name());
                 self.remarks.push(remark.at(op.span()));
             }
         }

@@ -52,7 +52,7 @@ const FAULTS: [(&str, &str, Fault); 4] = [
 ];
 
 fn seeds() -> std::ops::Range<u32> {
-    let range = std::env::var("STEPDOWN_SEEDS").unwrap_or("0..200".to_owned());
+    let range = std::env::var("STEPDOWN_SEEDS").unwrap_or("0..300".to_owned());
     let (start, end) = range.split_once("..").unwrap();
     start.parse().unwrap()..end.parse().unwrap()
 }

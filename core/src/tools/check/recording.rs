@@ -6,9 +6,9 @@
 use crate::diagnostic::Result;
 use crate::eval::{Evaluation, Site, Tensor};
 use crate::inputs::Feed;
-use crate::ir::{Module, Op};
+use crate::ir::{Attr, Module, Op, OpView};
 use crate::limits;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Each tensor that is kept counts as this many bytes more, which bounds a loop over tiny ones.
 const OVERHEAD: usize = 512;
@@ -25,9 +25,25 @@ pub struct Program<'a> {
     pub progress: &'a dyn Fn(u64),
 }
 
-impl Program<'_> {
+impl<'a> Program<'a> {
     pub fn entry(self) -> Result<Op> {
         self.feed.entry(self.module)
+    }
+
+    /// The ops of the function and of those that it calls, each function's in preorder. The rest of the module is not
+    /// read, or the check of many functions would take quadratic time.
+    pub fn ops(self) -> Vec<OpView<'a>> {
+        let (module, mut ops, mut seen) = (self.module, Vec::new(), FxHashSet::default());
+        let mut pending: Vec<_> = self.entry().into_iter().collect();
+        while let Some(function) = pending.pop() {
+            let Some(table) = module.op(function).parent().filter(|_| seen.insert(function)) else { continue };
+            for op in module.preorder(function).into_iter().map(|op| module.op(op)) {
+                let callee = op.attr("callee").and_then(Attr::as_symbol).and_then(|it| module.symbol(table.id, it));
+                pending.extend(callee.map(|callee| callee.id));
+                ops.push(op);
+            }
+        }
+        ops
     }
 
     pub fn run(self) -> Result<Evaluation> {

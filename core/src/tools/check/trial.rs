@@ -7,7 +7,7 @@
 use super::allowance::{Allowances, Rounding};
 use super::compare::{self, are_equal, gap, has_no_number, mismatch};
 use super::heirs::{Heirs, is_steerable, is_worth_keeping, op_at};
-use super::outcome::paired;
+use super::outcome::{left_undefined, paired};
 use super::recording::{Program, Recording, Visit};
 use super::slack::{Place, Slack};
 use crate::eval::{Site, Tensor};
@@ -117,6 +117,14 @@ impl<'a> Trial<'a> {
         (old, finding)
     }
 
+    /// A recording of the earlier stage with the seeds in it. `kept` saves the run, if it has them all.
+    pub fn seeded_recording(&self, kept: Option<Recording>) -> Recording {
+        let has_seeds = |kept: &Recording| {
+            self.seeds.iter().all(|(&site, seed)| kept.passed_on((site, 0)).is_some_and(|it| are_equal(seed, it)))
+        };
+        kept.filter(has_seeds).unwrap_or_else(|| record(self.before, self.seeds))
+    }
+
     /// Frees the old tensors before the new ones are made.
     fn record_again(&self, old: Recording) -> Recording {
         drop(old);
@@ -128,7 +136,7 @@ impl<'a> Trial<'a> {
         let mut leaders = Leaders::default();
         let (Ok(entry), false) = (self.after.entry(), self.rounding == Rounding::Narrowed) else { return leaders };
         for (site, _) in old.order.iter().filter(|(_, time)| *time == 0) {
-            if let Some(&heir) = self.heirs.get(site).filter(|&&heir| is_steerable(self.after.module, entry, heir)) {
+            if let Some(heir) = self.heirs.of(*site).filter(|&heir| is_steerable(self.after.module, entry, heir)) {
                 leaders.entry(heir).or_insert(*site);
             }
         }
@@ -136,8 +144,7 @@ impl<'a> Trial<'a> {
     }
 
     fn follow(&self, old: &Recording, leaders: &Leaders) -> Recording {
-        let inherited: FxHashSet<_> = self.heirs.values().collect();
-        let wanted = |site| inherited.contains(&site) || is_worth_keeping(self.after.module, site);
+        let wanted = |site| self.heirs.is_heir(site) || is_worth_keeping(self.after.module, site);
         Recording::of(self.after, &wanted, &|(site, time), shown| {
             let led = old.passed_on((*leaders.get(&site)?, time))?;
             // An element that the later stage fails to write stays undefined, so that its run fails.
@@ -150,7 +157,7 @@ impl<'a> Trial<'a> {
     /// In the order of the earlier run, with the outcomes last.
     fn pairs<'r>(&'r self, old: &'r Recording, new: &'r Recording, leaders: &Leaders) -> Vec<Pair<'r>> {
         let within = old.order.iter().filter_map(|&visit @ (site, time)| {
-            let heir = *self.heirs.get(&site).filter(|&&heir| new.count(heir) == old.count(site))?;
+            let heir = self.heirs.of(site).filter(|&heir| new.count(heir) == old.count(site))?;
             op_at(self.before.module, site)?;
             let (right, found, other) =
                 (old.computed(visit)?, new.computed((heir, time))?, new.replaced.get(&(heir, time)));
@@ -206,7 +213,9 @@ impl<'a> Trial<'a> {
         }
         let counts = ends.map(|(before, after)| (before.results.len(), after.results.len())).filter(|(a, b)| a != b);
         let counts = counts.map(|(old, new)| format!("there were {old} results, and now there are {new}"));
-        let of_the_run = || counts.or_else(|| printed(&slack)).map(|how| Difference { op: None, how });
+        let undefined = || left_undefined(ends?.into(), self.before.feed, self.after.module);
+        let of_the_run =
+            || counts.or_else(undefined).or_else(|| printed(&slack)).map(|how| Difference { op: None, how });
         suspects.iter().find_map(|pair| self.beyond(pair, &allowances, &slack)).or_else(of_the_run)
     }
 
