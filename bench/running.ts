@@ -2,9 +2,10 @@
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { dirname } from "node:path";
+import { type Sight, launch, newTab, serveStepdown, timeAct } from "./browser";
 import { type Command, costs, save, stepdownWith } from "./commands";
 import { PIPELINE, elidedMobileNet } from "./inputs";
-import { NOT_MEASURED, type Row, duration } from "./table";
+import { NOT_MEASURED, type Row, duration, median } from "./table";
 
 const PEER = "tosa_reference_model";
 const FILL_WEIGHTS = "../shared/fill-weights.py";
@@ -21,10 +22,20 @@ const WORK: [string, string[], number][] = [
   ["`--run` as loops", AS_LOOPS, 4],
 ];
 
+/** The page has no button to only run: that is Check with no passes. Each with the words of its verdict. */
+const IN_PAGE: [string, string[], string, string][] = [
+  ["run on TOSA", ["--run"], "", "The input ran"],
+  ["Check out of TOSA", CHECK, PIPELINE, "Every stage gives the same result"],
+];
+const PAGE_RUNS = 3;
+const MOST_IN_PAGE = 4;
+/** Long enough for the page to read the model and run the passes, which is not what these rows measure. */
+const SETTLE_MS = 5000;
+
 const output = ([program = "", ...words]: Command) =>
   execFileSync(program, words, { encoding: "utf8", maxBuffer: Infinity });
 
-export function* running(): Iterable<Row> {
+export async function* running(): AsyncIterable<Row> {
   const resnet = save("resnet", output(["python3", FILL_WEIGHTS, "static/examples/torch_resnet18_elided.mlir"]));
   const peerCommand = referenceModel(resnet);
   for (const [work, flags, most] of WORK) {
@@ -39,11 +50,48 @@ export function* running(): Iterable<Row> {
       yield { ...row, ours: duration(costs(command)[0].ms), peer: NOT_MEASURED, met: undefined };
     }
   }
+  yield* inPage(resnet);
 
   const mobileNet = save("mobilenet", elidedMobileNet());
   for (const [work, flags] of WORK) {
     const [ours] = costs(stepdownWith(mobileNet, ...flags));
     yield { measure: `int8 MobileNetV2, ${work}`, ours: duration(ours.ms), target: "", met: undefined };
+  }
+}
+
+async function* inPage(model: string): AsyncIterable<Row> {
+  const [browser, server] = [await launch(), await serveStepdown()];
+  try {
+    for (const [work, flags, pipeline, verdict] of IN_PAGE) {
+      const sight: Sight = [`.check-summary [role="status"]`, verdict];
+      const runs = [];
+      // A new tab each time, so that nothing is left of the run before.
+      for (let run = 0; run < PAGE_RUNS; run++) {
+        const tab = await newTab(browser);
+        await tab.goto(server.url);
+        const chooser = tab.waitForEvent("filechooser");
+        await tab.getByRole("button", { name: "Open a file" }).click();
+        await (await chooser).setFiles(model);
+        await tab.getByRole("textbox", { name: "Input module" }).filter({ hasText: "1x3x224x224" }).waitFor();
+        await tab.getByRole("textbox", { name: "Pass pipeline" }).fill(pipeline);
+        await tab.waitForTimeout(SETTLE_MS);
+        const check = tab.getByRole("button", { name: "Check", exact: true });
+        runs.push((await timeAct(tab, () => check.click(), sight)).fromInput);
+        await tab.close();
+      }
+      const [ours, command] = [median(runs), costs(stepdownWith(model, ...flags))[0].ms];
+      yield {
+        measure: `ResNet-18 in the page, ${work}; the peer is the command`,
+        ours: duration(ours),
+        peer: duration(command),
+        ratio: `${(ours / command).toFixed(1)}× the time`,
+        target: `at most ${MOST_IN_PAGE}× the time`,
+        met: ours <= MOST_IN_PAGE * command,
+      };
+    }
+  } finally {
+    await browser.close();
+    await server.stop();
   }
 }
 
