@@ -1,78 +1,42 @@
-//! The passes: a folder for each, and a file for each family of ops.
+//! The passes: a folder for each level of IR, in it a file or a folder for each pass, and a file for each family of ops.
 
-mod arith_const_to_tosa;
-mod bufferize;
+mod buffers;
 mod build;
-mod canonicalize;
-mod constant_fold;
-mod cse;
-mod decompositions;
-mod detensorize;
-mod elementwise_to_linalg;
-mod fuse;
-mod generalize;
-mod infer_shapes;
-mod linalg_to_loops;
-mod make_broadcastable;
-mod narrow;
+mod general;
+mod loops;
+mod out_of_tosa;
 mod pass;
 mod permutation;
-mod reconcile_casts;
-mod reduce_transposes;
-mod scf_to_cf;
 mod shape_advice;
-mod signless;
 mod signs;
-mod symbols;
-mod tosa_to_arith;
-mod tosa_to_linalg;
-mod tosa_to_linalg_named;
-mod tosa_to_mlprogram;
-mod tosa_to_scf;
-mod tosa_to_tensor;
-mod validate;
+mod tensors;
+mod to_llvm;
+mod within_tosa;
 
-pub use narrow::FLOATS as NARROW_FLOATS;
-pub use pass::{OptionKind, Pass, PassOption, Scope};
+pub use pass::{Level, OptionKind, Pass, PassOption, Scope};
 pub use shape_advice::{is_to_infer_shapes, with_shape_advice};
+pub use within_tosa::narrow::FLOATS as NARROW_FLOATS;
 
 use crate::diagnostic::{Code, Errors, Result, reason};
 use crate::dialects::{self, tosa};
 use crate::ir::{Op, OpView, Traits};
 use crate::rewrite::{Legality, Rewriter, Rules, TypeConverter, convert};
 use shape_advice::inferred_types;
+use std::sync::LazyLock;
 
-pub static PASSES: &[&Pass] = &[
-    &canonicalize::PASS,
-    &linalg_to_loops::PASS,
-    &scf_to_cf::PASS,
-    &cse::PASS,
-    &symbols::inline::PASS,
-    &reconcile_casts::PASS,
-    &symbols::dce::PASS,
-    &detensorize::PASS,
-    &elementwise_to_linalg::PASS,
-    &fuse::PASS,
-    &generalize::PASS,
-    &bufferize::PASS,
-    &decompositions::PASS,
-    &validate::ATTACH_TARGET,
-    &constant_fold::PASS,
-    &make_broadcastable::PASS,
-    &reduce_transposes::PASS,
-    &arith_const_to_tosa::PASS,
-    &narrow::FLOATS,
-    &narrow::INTEGERS,
-    &signless::PASS,
-    &infer_shapes::PASS,
-    &tosa_to_arith::PASS,
-    &tosa_to_linalg::PASS,
-    &tosa_to_linalg_named::PASS,
-    &tosa_to_mlprogram::PASS,
-    &tosa_to_scf::PASS,
-    &tosa_to_tensor::PASS,
-    &validate::PASS,
+/// From the top down.
+pub static LEVELS: &[&Level] = &[
+    &within_tosa::LEVEL,
+    &out_of_tosa::LEVEL,
+    &tensors::LEVEL,
+    &buffers::LEVEL,
+    &loops::LEVEL,
+    &to_llvm::LEVEL,
+    &general::LEVEL,
 ];
+
+pub static PASSES: LazyLock<Vec<&Pass>> =
+    LazyLock::new(|| LEVELS.iter().flat_map(|level| level.passes).copied().collect());
 
 /// The pass that gets rid of a TOSA op, as a pipeline spells it; `None` if there is none.
 pub fn remover(op: OpView) -> Option<&'static str> {
@@ -83,7 +47,7 @@ pub fn remover(op: OpView) -> Option<&'static str> {
     match op.opcode() {
         tosa::APPLY_SCALE => Some("tosa-to-arith{include-apply-rescale=true}"),
         _ if op.has(Traits::TERMINATOR) => op.parent().and_then(remover),
-        _ => lowering.or((op.is_dead() || (is_shape && folds_away)).then_some(canonicalize::PASS.name)),
+        _ => lowering.or((op.is_dead() || (is_shape && folds_away)).then_some(general::canonicalize::PASS.name)),
     }
 }
 

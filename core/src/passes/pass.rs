@@ -32,6 +32,12 @@ impl Pass {
     }
 }
 
+/// The passes that work on one level of IR, or lead out of it.
+pub struct Level {
+    pub title: &'static str,
+    pub passes: &'static [&'static Pass],
+}
+
 /// The ops that a pass can run on.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {

@@ -4,6 +4,7 @@
 
 use super::flags::FLAGS;
 use super::invocation::{Invocation, Passes, Typed};
+use super::named::{NAMED_PIPELINES, named_pipeline};
 use super::spelling::Written;
 use super::steps::{Pipeline, Scheduled, Step};
 use super::syntax::{self, ANY, Element, FUNCTION, MODULE};
@@ -11,12 +12,6 @@ use super::{lacking, older_options, options};
 use crate::diagnostic::{Reason, Result, closest, ensure, reason, refuse};
 use crate::limits;
 use crate::passes::{PASSES, Pass, Scope};
-
-/// MLIR's one named pipeline for TOSA, and the passes that it stands for.
-pub const NAMED_PIPELINE: &str = "tosa-to-linalg-pipeline";
-pub const TOSA_TO_LINALG_PIPELINE: &str = "func.func(tosa-optional-decompositions, canonicalize, tosa-infer-shapes, \
-    tosa-make-broadcastable, tosa-to-linalg-named, canonicalize, tosa-layerwise-constant-fold, tosa-make-broadcastable), \
-    tosa-validate, func.func(tosa-to-linalg)";
 
 impl Pipeline {
     /// From the text of the page's pipeline field, and its switch.
@@ -109,10 +104,10 @@ impl Scheduler {
             "the pipeline has more than the limit of {} passes",
             limits::PASSES
         );
-        if name == NAMED_PIPELINE {
-            ensure!(options.trim().is_empty(), "{NAMED_PIPELINE} has no options");
+        if let Some(named) = named_pipeline(name) {
+            ensure!(options.trim().is_empty(), "{name} has no options");
             let module = path.strip_suffix(&[FUNCTION]).unwrap_or(path);
-            return self.add(&syntax::parse(TOSA_TO_LINALG_PIPELINE)?, module, false);
+            return self.add(&syntax::parse(named.passes)?, module, false);
         }
         if name == "tosa-validate"
             && let Some([target, own]) = older_options::split_validation(options)
@@ -161,7 +156,8 @@ impl Scheduler {
         let flags = FLAGS.iter().map(|flag| flag.name).filter(|_| as_flag);
         // Until LLVM 15, the flags for dumps and for timing had no prefix.
         let prefixed = flags.clone().find(|flag| flag.strip_prefix("mlir-") == Some(name));
-        let names = PASSES.iter().map(|pass| pass.name).chain([NAMED_PIPELINE]).chain(flags);
+        let names =
+            PASSES.iter().map(|pass| pass.name).chain(NAMED_PIPELINES.iter().map(|named| named.name)).chain(flags);
         match prefixed.or_else(|| closest(name, names)) {
             Some(meant) => Err(lacking::no_such_pass(name).help(format!("did you mean '{meant}'?"))),
             None => Ok(()),

@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Entry;
 use super::typed::Typed;
-use crate::passes::{OptionKind, PASSES, Pass, PassOption};
-use crate::pipeline::{NAMED_PIPELINE, TOSA_TO_LINALG_PIPELINE};
+use crate::passes::{LEVELS, Level, OptionKind, Pass, PassOption};
+use crate::pipeline::named::{NAMED_PIPELINES, NamedPipeline};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PassInfo {
     pub name: String,
     pub doc: String,
+    /// The title of the level of IR that it works on.
+    pub level: String,
     pub options: Vec<OptionInfo>,
     /// The passes that a named pipeline stands for.
     pub parts: Vec<Entry>,
@@ -34,21 +36,28 @@ pub enum Control {
     ManyChoices,
 }
 
-/// Every pass and named pipeline, in the order of their names.
+/// Every pass and named pipeline, by level from the top down, and within a level by name.
 pub fn catalog() -> Vec<PassInfo> {
+    LEVELS.iter().copied().flat_map(passes_of).collect()
+}
+
+fn passes_of(level: &Level) -> Vec<PassInfo> {
     let pass = |pass: &&Pass| PassInfo {
         name: pass.name.into(),
         doc: pass.doc.into(),
+        level: level.title.into(),
         options: pass.options.iter().map(|option| describe(pass, option)).collect(),
         parts: Vec::new(),
     };
-    let named = PassInfo {
-        name: NAMED_PIPELINE.into(),
-        doc: "MLIR's own sequence of passes from TOSA to Linalg, which leaves constants, reshapes and pads.".into(),
+    let pipeline = |named: &NamedPipeline| PassInfo {
+        name: named.name.into(),
+        doc: named.doc.into(),
+        level: level.title.into(),
         options: Vec::new(),
-        parts: Typed::of(TOSA_TO_LINALG_PIPELINE).map(|typed| typed.entries).unwrap_or_default(),
+        parts: Typed::of(named.passes).map(|typed| typed.entries).unwrap_or_default(),
     };
-    let mut all: Vec<_> = PASSES.iter().map(pass).chain([named]).collect();
+    let pipelines = NAMED_PIPELINES.iter().filter(|named| named.level == level.title).map(pipeline);
+    let mut all: Vec<_> = level.passes.iter().map(pass).chain(pipelines).collect();
     all.sort_by(|a, b| a.name.cmp(&b.name));
     all
 }
@@ -72,5 +81,18 @@ fn describe(pass: &Pass, option: &PassOption) -> OptionInfo {
         default: option.default.into(),
         control,
         choices: choices.into_iter().map(String::from).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_named_pipeline_is_listed_with_its_passes() {
+        let all = catalog();
+        for named in NAMED_PIPELINES {
+            assert!(all.iter().any(|info| info.name == named.name && !info.parts.is_empty()), "{}", named.name);
+        }
     }
 }

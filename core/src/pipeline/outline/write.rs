@@ -5,10 +5,11 @@ use super::typed::Typed;
 use super::{Entry, Field, Outline, Style, SwitchedOff, words};
 use crate::diagnostic::{Result, ensure};
 use crate::passes::{PASSES, Scope};
+use crate::pipeline::Invocation;
+use crate::pipeline::named::named_pipeline;
 use crate::pipeline::shell::{as_typed, quoted};
 use crate::pipeline::spelling::{self, Spacing, Written};
 use crate::pipeline::syntax::{FUNCTION, MODULE};
-use crate::pipeline::{Invocation, NAMED_PIPELINE};
 
 const NO_PASSES: &str = "--pass-pipeline='builtin.module()'";
 
@@ -43,7 +44,7 @@ fn style_for(model: &Field, typed: &Typed, entries: &[Entry], as_mlir_22: bool) 
 }
 
 fn scope(entry: &Entry) -> Scope {
-    let otherwise = if entry.name == NAMED_PIPELINE { Scope::Module } else { Scope::Any };
+    let otherwise = if named_pipeline(&entry.name).is_some() { Scope::Module } else { Scope::Any };
     PASSES.iter().find(|pass| pass.name == entry.name).map_or(otherwise, |pass| pass.scope)
 }
 

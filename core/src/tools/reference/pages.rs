@@ -4,8 +4,8 @@ use crate::diagnostic::Code;
 use crate::dialects::{self, Row};
 use crate::ir::{Count, Opcode, Presence, Slot};
 use crate::known_faults::FAULTS;
-use crate::passes::{PASSES, Pass, Scope};
-use crate::pipeline::{FLAGS, NAMED_PIPELINE, TOSA_TO_LINALG_PIPELINE};
+use crate::passes::{LEVELS, PASSES, Pass, Scope};
+use crate::pipeline::{FLAGS, NAMED_PIPELINES};
 use crate::rewrite::{DRIVER_STEPS, Rule};
 use crate::upgrade::STEPS;
 
@@ -30,15 +30,20 @@ pub fn flags_and_passes() -> String {
         text += &format!("  {}\n      {}\n", flag.usage(), flag.doc);
     }
     text += "\nPasses:\n";
-    for pass in PASSES {
-        text += &format!("  --{}\n      {}\n", pass.name, pass.doc);
-        for option in pass.options {
-            text += &format!("      {}={}\n          {}\n", option.name, option.default, option.doc);
+    for level in LEVELS {
+        text += &format!("\n {}\n", level.title);
+        for pass in level.passes {
+            text += &format!("  --{}\n      {}\n", pass.name, pass.doc);
+            for option in pass.options {
+                text += &format!("      {}={}\n          {}\n", option.name, option.default, option.doc);
+            }
         }
     }
-    text + &format!(
-        "  --{NAMED_PIPELINE}\n      The passes that MLIR runs under that name; --dump-pass-pipeline lists them.\n"
-    )
+    text += "\n Named pipelines, whose passes --dump-pass-pipeline lists\n";
+    for named in NAMED_PIPELINES {
+        text += &format!("  --{}\n      {}\n", named.name, named.doc);
+    }
+    text
 }
 
 /// Each pass, with the ops that it has a rule for.
@@ -128,9 +133,11 @@ fn passes() -> String {
         rule_table(DRIVER_STEPS.iter())
     );
     let sections: String = std::iter::once(shared).chain(PASSES.iter().map(|pass| pass_section(pass))).collect();
-    format!(
-        "# Passes\n\n{GENERATED}\n\n{introduction}\n{sections}\n## {NAMED_PIPELINE}\n\nStands for `{TOSA_TO_LINALG_PIPELINE}`.\n"
-    )
+    let named = NAMED_PIPELINES.iter();
+    let named: String = named
+        .map(|named| format!("\n## {}\n\n{} It stands for `{}`.\n", named.name, named.doc, named.passes))
+        .collect();
+    format!("# Passes\n\n{GENERATED}\n\n{introduction}\n{sections}{named}")
 }
 
 fn flags() -> String {

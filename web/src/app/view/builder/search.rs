@@ -50,6 +50,15 @@ pub fn Search(props: &Props) -> Html {
             </li>
         }
     };
+    let level = |passes: &[&PassInfo]| {
+        let title = passes.first().map(|pass| pass.level.clone());
+        html! {
+            <li class="builder-level">
+                <b>{ title.clone() }</b>
+                <ul aria-label={title}>{ for passes.iter().map(item) }</ul>
+            </li>
+        }
+    };
     html! {
         <div class="builder-search">
             <label class="builder-heading">
@@ -67,17 +76,26 @@ pub fn Search(props: &Props) -> Html {
             if found.is_empty() && !props.catalog.is_empty() {
                 <p class="builder-empty">{ "No pass has all of these words." }</p>
             }
-            <ul aria-label="Passes to add">{ for found.iter().map(item) }</ul>
+            <ul aria-label="Passes to add">
+                if query.trim().is_empty() {
+                    { for found.chunk_by(|one, next| one.level == next.level).map(level) }
+                } else {
+                    { for found.iter().map(item) }
+                }
+            </ul>
         </div>
     }
 }
 
 /// The passes that have every word of the query, first those that have them in their names. A name comes before the
-/// longer ones that start with it, since the catalog is sorted.
+/// longer ones that start with it. With no query, the catalog keeps its order.
 fn matching<'c>(catalog: &'c [PassInfo], query: &str) -> Vec<&'c PassInfo> {
     let query = query.to_ascii_lowercase();
     let has_all = |text: &str| query.split_whitespace().all(|word| text.contains(word.trim_start_matches('-')));
     let (mut found, others): (Vec<_>, Vec<_>) = catalog.iter().partition(|pass| has_all(&pass.name));
+    if !query.trim().is_empty() {
+        found.sort_by_key(|pass| &pass.name);
+    }
     let is_described = |pass: &&PassInfo| has_all(&format!("{} {}", pass.name, pass.doc).to_ascii_lowercase());
     found.extend(others.into_iter().filter(is_described));
     found

@@ -1,0 +1,13 @@
+//! The passes that turn tensors into buffers, and that place, view and free those.
+
+mod bufferize;
+
+use super::pass::Level;
+
+#[rustfmt::skip]
+pub static LEVEL: Level = Level {
+    title: "Buffers",
+    passes: &[
+        &bufferize::PASS,
+    ],
+};

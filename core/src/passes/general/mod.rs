@@ -1,0 +1,20 @@
+//! The passes that work on IR of any level.
+
+pub(super) mod canonicalize;
+mod cse;
+mod reconcile_casts;
+mod symbols;
+
+use super::pass::Level;
+
+#[rustfmt::skip]
+pub static LEVEL: Level = Level {
+    title: "Any level",
+    passes: &[
+        &canonicalize::PASS,
+        &cse::PASS,
+        &symbols::inline::PASS,
+        &reconcile_casts::PASS,
+        &symbols::dce::PASS,
+    ],
+};

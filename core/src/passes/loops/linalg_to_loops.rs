@@ -1,0 +1,149 @@
+//! `convert-linalg-to-loops`: writes out the loops, loads and stores that a linalg op on buffers stands for.
+
+use crate::diagnostic::{Result, Severity, counted, ensure, reason};
+use crate::dialects::linalg::{STRUCTURED_OPS, Structured};
+use crate::dialects::{linalg, memref, scf};
+use crate::ir::{AffineMap, DYNAMIC, Op, OpView, Type, Value, ValueMap};
+use crate::limits;
+use crate::passes::build::{Extent, arith};
+use crate::passes::general::canonicalize::{self, affine};
+use crate::passes::{Pass, Scope};
+use crate::rewrite::{Greedy, Rewriter, Rewritten, Rule, Rules, rewrite_greedily, rule};
+
+pub static PASS: Pass = Pass {
+    name: "convert-linalg-to-loops",
+    title: "ConvertLinalgToLoopsPass",
+    doc: "Turns each linalg op on buffers into a nest of scf.for that loads, computes and stores one element at a time.",
+    scope: Scope::Any,
+    options: &[],
+    lowers: false,
+    rules: &[RULES, affine::RULES, canonicalize::MEMREF_DIMS, canonicalize::TENSOR_DIMS],
+    run,
+};
+
+const RULES: &[Rule] = &[rule!(
+    write_out_loops,
+    STRUCTURED_OPS,
+    "Becomes one scf.for for each loop, around a load of each element that the body reads, the body, and a store of each that it yields.",
+).answers_to("LinalgRewritePattern")];
+
+fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+    rewrite_greedily(rw, root, rules, Greedy::default())?;
+    let mut left = rw.module().preorder(root);
+    for op in left.iter().map(|&op| rw.view(op)) {
+        if let Some(nest) = Structured::of(op).filter(|_| !has_tensors(op)) {
+            let lead = format!("'{}' cannot be lowered by {}: ", op.name(), PASS.name);
+            ensure_room(op, nest.reductions().len()).map_err(|reason| reason.after(&lead).at(op.span()))?;
+        }
+    }
+    left.retain(|&op| Structured::of(rw.view(op)).is_some() && has_tensors(rw.view(op)));
+    let Some(&first) = left.first() else { return Ok(()) };
+    let remark =
+        reason!(PassOrder, "{} leaves {} on tensors: loops need buffers", PASS.name, counted(left.len(), "linalg op"))
+            .run_before("one-shot-bufferize", PASS.name);
+    rw.concerning(first, |rw| {
+        rw.tell(Severity::Remark, remark);
+        Ok(())
+    })
+}
+
+fn ensure_room(op: OpView, loops: usize) -> Result {
+    // The body is itself one level of nesting.
+    let (depth, limit) = (op.ancestors().count() + loops + 1, limits::NESTING);
+    ensure!(depth < limit, Limit, "its {loops} loops would nest past the limit of {limit} levels");
+    Ok(())
+}
+
+fn has_tensors(op: OpView) -> bool {
+    op.operand_types().any(Type::is_tensor)
+}
+
+fn write_out_loops(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let nest = Structured::of(view).ok_or_else(|| reason!("it is no loop nest"))?;
+    ensure!(!has_tensors(view), "it works on tensors, and loops need buffers");
+    ensure!(view.operand_types().any(Type::is_memref), "it works on no buffer");
+    let sources: Option<Vec<_>> = nest.loop_sources().into_iter().collect();
+    let sources = sources.ok_or_else(|| reason!("no operand gives the range of one of its loops"))?;
+    ensure_room(view, sources.len())?;
+
+    let sizes = loop_sizes(rw, op, &sources);
+    let range = |size: Extent| [arith::index(rw, 0), size.value(rw), arith::index(rw, 1)];
+    let ranges: Vec<_> = sizes.into_iter().map(range).collect();
+    nest_loops(rw, op, &ranges, &mut Vec::new())?;
+    rw.erase(op);
+    Ok(())
+}
+
+/// How often each loop runs, given the operand and the axis that say so. They are measured in the operands' order.
+fn loop_sizes(rw: &mut Rewriter, op: Op, sources: &[(usize, usize)]) -> Vec<Extent> {
+    let mut order: Vec<_> = sources.iter().zip(0..).collect();
+    order.sort();
+    let mut sizes = vec![Extent::Static(0); sources.len()];
+    for (&(operand, axis), position) in order {
+        let buffer = rw.view(op).operand(operand);
+        sizes[position] = match buffer.ty().shape().and_then(|shape| shape.get(axis)) {
+            Some(&size) if size != DYNAMIC => Extent::Static(size),
+            _ => {
+                let operands = [buffer.id, arith::index(rw, axis as i64)];
+                Extent::Dynamic(rw.op(memref::DIM).operands(&operands).result(&Type::Index).folded())
+            }
+        };
+    }
+    sizes
+}
+
+/// Builds a loop for each range, within those whose `counters` are given.
+fn nest_loops(rw: &mut Rewriter, op: Op, ranges: &[[Value; 3]], counters: &mut Vec<Value>) -> Result {
+    let Some((range, inner)) = ranges.split_first() else { return compute_element(rw, op, counters) };
+    let body = rw.region(&[Type::Index], |rw, counter| {
+        counters.extend(counter);
+        nest_loops(rw, op, inner, counters)?;
+        rw.op(scf::YIELD).build();
+        Ok(())
+    })?;
+    rw.op(scf::FOR).operands(range).region(body).build();
+    Ok(())
+}
+
+/// What the op does at one point of its loop nest.
+fn compute_element(rw: &mut Rewriter, op: Op, counters: &[Value]) -> Result {
+    let view = rw.view(op);
+    let nest = Structured::of(view).ok_or_else(|| reason!("it is no loop nest"))?;
+    let accesses: Vec<_> = view.operand_ids().into_iter().zip(nest.maps()).collect();
+    let (arguments, inputs) = (view.region_arguments(), nest.inputs().len());
+    let mut body: Vec<_> = view.children().map(|child| child.id).collect();
+    let yielded = body.pop().map(|last| rw.view(last).operand_ids()).unwrap_or_default();
+
+    let mut copies = ValueMap::default();
+    for (argument, (operand, map)) in arguments.into_iter().zip(&accesses) {
+        if !rw.value(*operand).ty().is_memref() {
+            copies.values.insert(argument, *operand);
+        } else if rw.value(argument).is_used() {
+            let (indices, element) = (indices(rw, map, counters), rw.type_of(argument));
+            let load = rw.op(memref::LOAD).operands(&[*operand]).operands(&indices);
+            copies.values.insert(argument, load.result(&element).value());
+        }
+    }
+    let stores: Vec<_> = accesses.iter().skip(inputs).map(|(init, map)| (*init, indices(rw, map, counters))).collect();
+    for child in body {
+        match counter_read_by(rw.view(child), counters) {
+            Some(counter) => drop(copies.values.insert(rw.view(child).result(0).id, counter)),
+            None => drop(rw.clone_op(child, &mut copies)),
+        }
+    }
+    for (value, (init, indices)) in yielded.into_iter().zip(stores) {
+        let value = copies.get(value);
+        rw.op(memref::STORE).operands(&[value, init]).operands(&indices).build();
+    }
+    Ok(())
+}
+
+fn counter_read_by(op: OpView, counters: &[Value]) -> Option<Value> {
+    let position = op.int("dim").ok().filter(|_| op.is(linalg::INDEX))?;
+    counters.get(usize::try_from(position).ok()?).copied()
+}
+
+fn indices(rw: &mut Rewriter, map: &AffineMap, counters: &[Value]) -> Vec<Value> {
+    map.results.iter().map(|index| affine::apply(rw, index, counters)).collect()
+}

@@ -1,0 +1,15 @@
+//! The passes that make loops, change them, and turn them into branches.
+
+mod linalg_to_loops;
+mod scf_to_cf;
+
+use super::pass::Level;
+
+#[rustfmt::skip]
+pub static LEVEL: Level = Level {
+    title: "Loops",
+    passes: &[
+        &linalg_to_loops::PASS,
+        &scf_to_cf::PASS,
+    ],
+};

@@ -1,0 +1,144 @@
+//! `convert-scf-to-cf`: turns loops and conditionals into blocks and the branches between them.
+
+use crate::diagnostic::{Result, reason};
+use crate::dialects::{scf, tosa};
+use crate::ir::{Block, Op, OpView, Region, Traits, Value};
+use crate::passes::build::arith;
+use crate::passes::{Pass, Scope};
+use crate::rewrite::{Point, Rewriter, Rewritten, Rule, Rules, convert_last_first, rule};
+
+pub static PASS: Pass = Pass {
+    name: "convert-scf-to-cf",
+    title: "SCFToControlFlowPass",
+    doc: "Turns scf.for, scf.if and scf.while into blocks and the branches between them.",
+    scope: Scope::Any,
+    options: &[],
+    lowers: false,
+    rules: &[RULES],
+    run,
+};
+
+const RULES: &[Rule] = &[
+    rule!(flatten_for, [scf::FOR], "Becomes a block that tests the counter, and a body that steps it and jumps back.")
+        .answers_to("ForLowering"),
+    rule!(flatten_if, [scf::IF], "Becomes a branch to one of two blocks, which meet again in a third.")
+        .answers_to("IfLowering"),
+    rule!(flatten_while, [scf::WHILE], "Becomes a block that tests the condition, and a body that jumps back to it.")
+        .answers_to("WhileLowering"),
+];
+
+fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+    for op in rw.module().preorder(root).into_iter().map(|op| rw.view(op)) {
+        let is_structured = |op: OpView| rules.cover(op);
+        let holder = op.parent().filter(|&parent| is_structured(op) && !is_structured(parent));
+        if let Some(holder) = holder.filter(|holder| holder.has(Traits::SINGLE_BLOCK)) {
+            let (name, around) = (op.name(), holder.name());
+            let why =
+                reason!("'{name}' cannot be lowered by {}: the '{around}' around it holds only one block", PASS.name);
+            let help = match holder {
+                _ if tosa::DIALECT.has(holder) => "run tosa-to-scf first",
+                _ if holder.has(Traits::SCALAR_BODY) => "run one-shot-bufferize and convert-linalg-to-loops first",
+                _ => "move it into a function",
+            };
+            return Err(why.help(help).at(op.span()));
+        }
+    }
+    convert_last_first(rw, root, rules)
+}
+
+/// The blocks of a region. It has several once the loops within it have been flattened.
+#[derive(Clone, Copy)]
+struct Body {
+    region: Region,
+    first: Block,
+    last: Block,
+}
+
+impl Body {
+    fn of(op: OpView, index: usize) -> Result<Self> {
+        let body = op.regions().get(index).and_then(|&region| {
+            let blocks = op.module.blocks(region);
+            Some(Self { region, first: *blocks.first()?, last: *blocks.last()? })
+        });
+        body.ok_or_else(|| reason!("its region is empty"))
+    }
+
+    /// Replaces the terminator by the `branch` that is built from its operands, and gives those.
+    fn end_with(self, rw: &mut Rewriter, branch: impl FnOnce(&mut Rewriter, &[Value]) -> Op) -> Vec<Value> {
+        let values = rw.take_terminator(self.last);
+        rw.at(end_of(self.last), |rw| branch(rw, &values));
+        values
+    }
+}
+
+fn end_of(block: Block) -> Point {
+    Point { block, before: None }
+}
+
+/// Ends the op's block with the op. Gives that block, and the new one that has what followed.
+fn cut_after(rw: &mut Rewriter, op: Op) -> Result<(Block, Block)> {
+    let view = rw.view(op);
+    let block = view.block().ok_or_else(|| reason!("it is in no block"))?;
+    Ok((block, rw.split_off(block, view.next().map(|next| next.id))))
+}
+
+fn flatten_for(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let [lower, upper, step] = [0, 1, 2].map(|index| view.operand(index).id);
+    let initial: Vec<_> = std::iter::once(lower).chain(view.slot("initArgs").map(|value| value.id)).collect();
+    let below = if view.attr("unsignedCmp").is_some() { "ult" } else { "slt" };
+    let (body, arguments) = (Body::of(view, 0)?, view.region_arguments());
+    let (&counter, carried) = arguments.split_first().ok_or_else(|| reason!("it has no counter"))?;
+    let test = body.first;
+
+    let (start, exit) = cut_after(rw, op)?;
+    body.end_with(rw, |rw, yielded| {
+        let next = arith::apply(rw, arith::ADDI, &[counter, step]);
+        rw.jump(test, &[&[next], yielded].concat())
+    });
+    let round = rw.split_off(test, rw.point_at_start(test).before);
+    rw.at(end_of(test), |rw| {
+        let goes_on = arith::compare(rw, below, counter, upper);
+        rw.branch(goes_on, round, &[], exit)
+    });
+    rw.move_blocks_after(body.region, start);
+    rw.jump(test, &initial);
+    rw.replace(op, carried)
+}
+
+fn flatten_if(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (condition, types) = (view.operand(0).id, view.result_types().cloned().collect::<Vec<_>>());
+    let (then, otherwise) = (Body::of(view, 0)?, Body::of(view, 1).ok());
+
+    let (start, mut join) = cut_after(rw, op)?;
+    if !types.is_empty() {
+        let rest = std::mem::replace(&mut join, rw.split_off(start, None));
+        rw.at(end_of(join), |rw| rw.jump(rest, &[]));
+    }
+    let results: Vec<_> = types.into_iter().map(|ty| rw.add_argument(join, ty)).collect();
+    for arm in otherwise.into_iter().chain([then]) {
+        arm.end_with(rw, |rw, yielded| rw.jump(join, yielded));
+        rw.move_blocks_after(arm.region, start);
+    }
+    rw.branch(condition, then.first, &[], otherwise.map_or(join, |arm| arm.first));
+    rw.replace(op, &results)
+}
+
+fn flatten_while(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (test, body, initial) = (Body::of(view, 0)?, Body::of(view, 1)?, view.operand_ids());
+    let first_op = view.module.ops_in(body.first).next().filter(|first| first.is(scf::YIELD));
+    let only_hands_on = first_op.is_some_and(|first| first.operand_ids() == view.module.arguments(body.first));
+
+    let (start, exit) = cut_after(rw, op)?;
+    if !only_hands_on {
+        body.end_with(rw, |rw, yielded| rw.jump(test.first, yielded));
+        rw.move_blocks_after(body.region, start);
+    }
+    let again = if only_hands_on { test.first } else { body.first };
+    let tested = test.end_with(rw, |rw, tested| rw.branch(tested[0], again, &tested[1..], exit));
+    rw.move_blocks_after(test.region, start);
+    rw.jump(test.first, &initial);
+    rw.replace(op, &tested[1..])
+}
