@@ -7,7 +7,7 @@ use super::scalar::Scalar;
 use super::tensor::Tensor;
 use crate::diagnostic::{Result, ensure, reason};
 use crate::ir::Op;
-use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 
 /// The element at indices `i` is at `offset + i[0] * strides[0] + ...` of the memory. That lies within it for all
@@ -25,6 +25,7 @@ struct Memory {
     is_constant: Cell<bool>,
     is_written: Cell<bool>,
     allocated_by: Cell<Option<Op>>,
+    address: OnceCell<i64>,
 }
 
 impl From<Tensor> for Buffer {
@@ -35,6 +36,7 @@ impl From<Tensor> for Buffer {
             is_constant: false.into(),
             is_written: false.into(),
             allocated_by: None.into(),
+            address: OnceCell::new(),
         });
         Self { memory, offset: 0, sizes, strides }
     }
@@ -141,6 +143,34 @@ impl Buffer {
         self.offset = self.offset.wrapping_add(dot(offsets, &self.strides));
         self.strides.iter_mut().zip(steps).for_each(|(stride, &step)| *stride = stride.wrapping_mul(step));
         Ok(self.with_axes(sizes, None))
+    }
+
+    /// The memory from its start, without axes. If it has no element, the view has none to read either.
+    pub fn base(&self) -> Self {
+        Self { memory: self.memory.clone(), offset: 0, sizes: Vec::new(), strides: Vec::new() }
+    }
+
+    /// Another view of the memory, which must lie within it.
+    pub fn reinterpreted(self, offset: i64, sizes: Vec<usize>, strides: Vec<i64>) -> Result<Self> {
+        if let (Ok(memory), false) = (self.read(), sizes.contains(&0)) {
+            let spans = || sizes.iter().zip(&strides).map(|(&size, &stride)| (size as i128 - 1) * i128::from(stride));
+            let first = spans().filter(|span| *span < 0).fold(offset.into(), i128::saturating_add);
+            let last = spans().filter(|span| *span > 0).fold(offset.into(), i128::saturating_add);
+            let length = memory.len();
+            ensure!(
+                first >= 0 && last < length as i128,
+                "it reaches from element {first} to {last} of a memory that holds {length}"
+            );
+        }
+        Ok(Self { offset, sizes, strides, ..self })
+    }
+
+    /// A number that tells this memory from all others. `given` counts those that have one.
+    pub fn address(&self, given: &mut i64) -> i64 {
+        *self.memory.address.get_or_init(|| {
+            *given += 1;
+            *given << 32
+        })
     }
 
     /// The same first element under other sizes, and other strides if those are given.

@@ -36,6 +36,8 @@ pub struct Machine<'m> {
     pub globals: FxHashMap<String, RuntimeValue>,
     /// How many of each op's allocations are still to be freed.
     pub allocations: IndexMap<Op, u64, FxBuildHasher>,
+    /// How many memories have been asked for their address.
+    pub addresses: i64,
     /// The position in the loops of the linalg op whose body is running.
     pub point: Option<Vec<i64>>,
     /// The values of each function that has been called.
@@ -60,6 +62,7 @@ impl<'m> Machine<'m> {
             frame: Frame::new(module),
             globals: FxHashMap::default(),
             allocations: IndexMap::default(),
+            addresses: 0,
             point: None,
             locals: FxHashMap::default(),
             plans: FxHashMap::default(),

@@ -58,6 +58,15 @@ pub struct RegionBranch {
     pub flows: &'static [Flow],
 }
 
+impl RegionBranch {
+    /// One region, which runs once and yields the results.
+    pub const ONCE: Self = Self {
+        is_loop: false,
+        counters: 0,
+        flows: &[Flow { senders: &[Sender::End(0)], receivers: &[Receiver::Results] }],
+    };
+}
+
 /// The n-th value of any of the senders may become the n-th value of any of the receivers.
 #[derive(Debug)]
 pub struct Flow {
@@ -93,6 +102,10 @@ pub enum View {
     Reshape,
     /// Only those that offsets, sizes and strides pick.
     Window,
+    /// The memory that holds them, from its start and without axes. This is the op's first result.
+    Base,
+    /// Those of that memory which an offset, sizes and strides pick.
+    Reinterpret,
 }
 
 /// The operands that an op's results start from, one for each. On buffers the op writes to them instead.

@@ -129,12 +129,19 @@ impl<'m> OpView<'m> {
         last.map_or(0..0, |slot| self.slot_range(slot.name))
     }
 
-    /// The op whose [`Self::forwarded`] operands a sender of this op stands for; `None` for an empty region.
+    /// The op whose [`Self::forwarded`] operands a sender of this op stands for; `None` unless there is just one.
     pub fn sender(self, sender: Sender) -> Option<Self> {
-        match sender {
-            Sender::Operands => Some(self),
-            Sender::End(region) => self.module.last_op(self.entry(region)?),
+        match self.all_senders(sender)[..] {
+            [only] => Some(only),
+            _ => None,
         }
+    }
+
+    /// As [`Self::sender`], for a region that may be empty or be left from several blocks.
+    pub fn all_senders(self, sender: Sender) -> Vec<Self> {
+        let Sender::End(region) = sender else { return vec![self] };
+        let blocks = self.regions().get(region).into_iter().flat_map(|&region| self.module.blocks(region));
+        blocks.filter_map(|&block| self.module.last_op(block)).filter(|last| last.successors().is_empty()).collect()
     }
 
     pub fn received(self, receiver: Receiver) -> Vec<Value> {
@@ -154,7 +161,7 @@ impl ValueView<'_> {
     pub fn senders(self) -> Vec<(Op, usize)> {
         let Some((owner, receiver, position)) = self.as_receiver() else { return Vec::new() };
         let flows = owner.flows().iter().filter(|flow| flow.receivers.contains(&receiver));
-        let senders = flows.flat_map(|flow| flow.senders).filter_map(|&sender| owner.sender(sender));
+        let senders = flows.flat_map(|flow| flow.senders).flat_map(|&sender| owner.all_senders(sender));
         senders.filter_map(|sender| Some((sender.id, sender.forwarded().nth(position)?))).collect()
     }
 

@@ -290,9 +290,9 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// `%a, 4`, up to a `]`: adds the operands to `dynamic`, and gives the list with `DYNAMIC` in their places.
+    /// `%a, 4`, up to a `]` or `)`: adds the operands to `dynamic`, and gives the list with `DYNAMIC` in their places.
     pub fn mixed(&mut self, dynamic: &mut Vec<Operand<'s>>) -> Result<Vec<i64>> {
-        if self.at("]") {
+        if self.at("]") || self.at(")") {
             return Ok(Vec::new());
         }
         self.separated(|p| {

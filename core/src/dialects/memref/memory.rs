@@ -54,7 +54,7 @@ rows![
         .effects(Effects::READS.union(Effects::WRITES)),
 ];
 
-fn verify_alloc(op: OpView) -> Result {
+pub(super) fn verify_alloc(op: OpView) -> Result {
     ensure_dynamic_sizes(op, "dynamicSizes")?;
     let wanted = match layout(op.result(0)) {
         Some(Attr::Map(map)) => map.symbols,

@@ -3,11 +3,17 @@
 mod global;
 pub mod layout;
 mod memory;
+mod metadata;
+mod stack;
 mod views;
 
 pub use global::ops::*;
 pub use memory::before_forgetful_cast;
 pub use memory::ops::*;
+pub use metadata::base_type;
+pub use metadata::ops::*;
+pub use stack::is_allocation_scope;
+pub use stack::ops::*;
 pub use views::ops::*;
 pub use views::subview_axes;
 
@@ -15,7 +21,8 @@ use super::row::{Dialect, dialect, optional};
 use super::rules::types;
 use crate::ir::{Attr, AttrRule, AttrSpec, Type, TypeRule, ValueView};
 
-pub static DIALECT: Dialect = dialect("memref", &[global::ROWS, memory::ROWS, views::ROWS]);
+pub static DIALECT: Dialect =
+    dialect("memref", &[global::ROWS, memory::ROWS, stack::ROWS, views::ROWS, metadata::ROWS]);
 
 pub const ANY_MEMREF: TypeRule = types("a memref", Type::is_memref);
 const RANKED_MEMREF: TypeRule = types("a ranked memref", |ty| ty.is_memref() && ty.rank().is_some());

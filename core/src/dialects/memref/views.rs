@@ -59,7 +59,7 @@ rows![
         .view(View::Window),
 ];
 
-fn ensure_same_memory_space(source: ValueView, result: ValueView) -> Result {
+pub(super) fn ensure_same_memory_space(source: ValueView, result: ValueView) -> Result {
     let (source, result) = (source.ty(), result.ty());
     let [from, to] = [source, result].map(|ty| ty.shaped().map(|shaped| &shaped.memory_space));
     ensure!(from == to, "{source} and {result} are in different memory spaces");
@@ -141,7 +141,7 @@ pub fn subview_axes(op: OpView) -> Result<Vec<usize>> {
 fn fold_dim(op: OpView, _: &mut Faults) -> Option<Folded> {
     let source = op.operand(0).defining_op();
     shaped::fold_dim(op, |axis| match source?.opcode() {
-        memref::ALLOC => shaped::given_size(source?, axis),
+        memref::ALLOC | memref::ALLOCA => shaped::given_size(source?, axis),
         memref::SUBVIEW => Some(Window::of(source?).sizes.get(*subview_axes(source?).ok()?.get(axis)?)?.folded()),
         _ => with_operands(op, |_, operand| before_cast(operand)),
     })

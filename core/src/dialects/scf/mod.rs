@@ -18,7 +18,7 @@ pub static DIALECT: Dialect = dialect("scf", &[ROWS]);
 
 const BOUND: TypeRule = types("a signless integer or index", super::arith::is_signless_or_index);
 const STRUCTURED: Traits = Traits::PURE.union(Traits::SINGLE_BLOCK);
-const YIELDED_TO: &[Opcode] = &[FOR, IF, WHILE, Opcode::named("scf.execute_region"), Opcode::named("scf.index_switch")];
+const YIELDED_TO: &[Opcode] = &[FOR, IF, WHILE, EXECUTE_REGION, Opcode::named("scf.index_switch")];
 
 const COUNTED_LOOP: RegionBranch = RegionBranch {
     is_loop: true,
@@ -77,6 +77,17 @@ rows![
         .verify_regions(verify::while_flow)
         .control(Control::Regions(&TESTED_LOOP))
         .bufferize(Bufferize::While),
+    EXECUTE_REGION = op("scf.execute_region")
+        .doc("Runs its region once, which may have several blocks, and gives what that yields.")
+        .results(&[many("results", ANY)])
+        .attributes(&[optional("no_inline", UNIT_ATTR)])
+        .regions(&["region"])
+        .is(Traits::PURE)
+        .syntax(syntax::parse_execute_region, syntax::print_execute_region)
+        .verify(verify::executed_region)
+        .verify_regions(verify::executed_yields)
+        .control(Control::Regions(&RegionBranch::ONCE))
+        .bufferize(Bufferize::Never),
     CONDITION = op("scf.condition")
         .doc("Passes values to the body of an scf.while if the condition is true, and otherwise out of the loop.")
         .operands(&[one("condition", I1).always(|| Type::I1), many("args", ANY)])

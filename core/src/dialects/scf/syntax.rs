@@ -139,3 +139,24 @@ pub fn print_while(p: &mut Printer, op: OpView) {
     p.text(" : ").signature(op).text(" ").region(op.regions()[0], false, true);
     p.text(" do ").region(op.regions()[1], true, true).attr_dict_with_keyword(op, &[]);
 }
+
+pub fn parse_execute_region(p: &mut Parser, op: &mut NewOp) -> Result {
+    if p.eat("->") {
+        op.results = p.result_types()?;
+    }
+    if p.eat("no_inline") {
+        op.attrs.set("no_inline", Attr::Unit);
+    }
+    op.regions.push(p.region(&[])?);
+    p.attr_dict(&mut op.attrs)
+}
+
+pub fn print_execute_region(p: &mut Printer, op: OpView) {
+    if op.results().len() == 1 && op.result(0).ty().signature().is_none() {
+        p.text(" -> ").types(op.result_types());
+    } else {
+        print_results(p, op);
+    }
+    p.text(if op.flag("no_inline") { " no_inline " } else { " " });
+    p.region(op.regions()[0], false, true).attr_dict(op, &["no_inline"]);
+}

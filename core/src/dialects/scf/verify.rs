@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::scf;
-use crate::ir::{OpView, Opcode, Type};
+use crate::ir::{OpView, Opcode, Sender, Type};
 
 /// The last op of a region, which must be such an op.
 fn terminator<'m>(op: OpView<'m>, region: usize, opcode: Opcode) -> Result<OpView<'m>> {
@@ -67,4 +67,14 @@ pub fn while_flow(op: OpView) -> Result {
     ensure_flow(passed.clone(), ("its second region takes", op.module.argument_types(op.body(1)?)))?;
     ensure_results(op, passed.0, passed.1)?;
     ensure_flow(("its second region yields", terminator(op, 1, scf::YIELD)?.operand_types()), before)
+}
+
+pub fn executed_region(op: OpView) -> Result {
+    ensure!(op.module.arguments(op.body(0)?).is_empty(), "its region can have no arguments");
+    Ok(())
+}
+
+pub fn executed_yields(op: OpView) -> Result {
+    let mut yields = op.all_senders(Sender::End(0)).into_iter().filter(|last| last.is(scf::YIELD));
+    yields.try_for_each(|last| ensure_results(op, "its region yields", last.operand_types()))
 }

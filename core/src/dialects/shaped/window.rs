@@ -61,11 +61,7 @@ pub fn verify(op: OpView, whole: ValueView, part: ValueView) -> Result {
     let shape = shape_of(whole);
     LISTS.iter().try_for_each(|(slot, array)| ensure_extents(op, slot, array, shape.len()))?;
     let [offsets, sizes, strides] = numbers(op);
-    for (noun, list) in [("offset", offsets), ("size", sizes)] {
-        if let Some(number) = list.iter().find(|&&number| number < 0 && number != DYNAMIC) {
-            return Err(reason!("its {noun} {number} is negative"));
-        }
-    }
+    ensure_not_negative(op)?;
     if kept_axes(sizes, shape_of(part).len(), |axis, kept| sizes[axis] == shape_of(part)[kept]).is_none() {
         let picked = Type::tensor(sizes, whole.element()).to_string();
         let picked = if whole.ty().is_memref() { picked.replacen("tensor", "memref", 1) } else { picked };
@@ -74,6 +70,16 @@ pub fn verify(op: OpView, whole: ValueView, part: ValueView) -> Result {
     }
     ensure_same_element(whole, part)?;
     (0..shape.len()).try_for_each(|axis| ensure_within(axis, shape[axis], [offsets[axis], sizes[axis], strides[axis]]))
+}
+
+/// Checks the offsets and sizes that the op states as numbers.
+pub fn ensure_not_negative(op: OpView) -> Result {
+    for (noun, list) in ["offset", "size"].into_iter().zip(numbers(op)) {
+        if let Some(number) = list.iter().find(|&&number| number < 0 && number != DYNAMIC) {
+            return Err(reason!("its {noun} {number} is negative"));
+        }
+    }
+    Ok(())
 }
 
 /// Checks that the elements which an offset, a size and a stride pick lie on an axis of that length.

@@ -4,7 +4,9 @@
 //! engine.
 
 mod control;
+mod indices;
 mod linalg;
+mod metadata;
 mod other;
 mod print;
 mod scalars;

@@ -1,8 +1,8 @@
 //! Finds the meaning of an op that is not TOSA's, not a loop nest and not arithmetic.
 
-use super::{control, print, shaped};
+use super::{control, indices, metadata, print, shaped};
 use crate::diagnostic::{Result, reason};
-use crate::dialects::{cf, func, linalg, memref, ml_program, scf, vector};
+use crate::dialects::{affine, cf, func, linalg, memref, ml_program, scf, vector};
 use crate::eval::machine::Machine;
 use crate::eval::value::{Operands, RuntimeValue};
 
@@ -12,6 +12,10 @@ pub fn run_other<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<V
         func::CALL => control::call(machine, given),
         scf::IF => control::choose(machine, &given),
         scf::WHILE => control::repeat_while(machine, given),
+        scf::EXECUTE_REGION | memref::ALLOCA_SCOPE => Ok(machine.enter(op.regions()[0], Vec::new())?.values),
+        affine::MIN | affine::MAX | affine::LINEARIZE_INDEX | affine::DELINEARIZE_INDEX => indices::compute(&given),
+        memref::EXTRACT_STRIDED_METADATA => Ok(metadata::extract(given)),
+        memref::REINTERPRET_CAST => Ok(vec![metadata::reinterpret(given)?]),
         cf::ASSERT => control::assert(&given).map(|()| Vec::new()),
         vector::PRINT => print::vector(machine, given).map(|()| Vec::new()),
         ml_program::GLOBAL_STORE => control::store_global(machine, given).map(|()| Vec::new()),

@@ -28,7 +28,10 @@ pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result
             *machine.allocations.entry(op.id).or_default() += 1;
             buffer
         }
-        tensor::EMPTY => created(machine, &given, "dynamicSizes", &Scalar::unwritten(op.id))?,
+        memref::EXTRACT_ALIGNED_POINTER_AS_INDEX => {
+            return Ok(Some(RuntimeValue::int(given.buffer(0).address(&mut machine.addresses))));
+        }
+        tensor::EMPTY | memref::ALLOCA => created(machine, &given, "dynamicSizes", &Scalar::unwritten(op.id))?,
         tensor::SPLAT => created(machine, &given, "dynamicSizes", given.get(0)?.scalar()?)?,
         tensor::FROM_ELEMENTS => from_elements(machine, &given)?,
         tensor::GENERATE => {

@@ -36,7 +36,7 @@ pub fn shape(ty: &Type) -> String {
 
 pub fn region(op: OpView, index: usize) -> String {
     let names: &[&str] = match op.regions().len() {
-        _ if op.is_conditional() => &["then", "else"],
+        _ if op.is_conditional() && op.regions().len() == 2 => &["then", "else"],
         1 if op.is_loop() => &["loop body"],
         2 if op.is_loop() => &["loop condition", "loop body"],
         _ => &[],

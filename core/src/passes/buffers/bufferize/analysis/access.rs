@@ -94,7 +94,7 @@ impl<'m> Accesses<'m> {
                 Some(ir::View::Cast | ir::View::Expand | ir::View::Window) => false,
                 Some(ir::View::Reshape) => index == 1,
                 // Merging axes may take a copy.
-                Some(ir::View::Collapse) | None => true,
+                Some(ir::View::Collapse | ir::View::Base | ir::View::Reinterpret) | None => true,
             },
             InsertSlice => !op.destinations().contains(&index) || !overwrites_all(op),
             GlobalStore => !self.faults.contains(&&STORE_LOSES_TENSOR),

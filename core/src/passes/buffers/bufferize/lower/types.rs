@@ -78,6 +78,7 @@ pub fn viewed(op: OpView, source: &Type) -> Result<Option<Type>> {
     Ok(match op.view_kind().ok_or_else(|| reason!("it is no view"))? {
         View::Cast if source.rank().is_none() => Some(open(result)?),
         View::Cast => Some(laid_out(result, layout(source).cloned())),
+        View::Base | View::Reinterpret => None,
         View::Window => Some(subview(source, window::numbers(op), to)?),
         View::Reshape => layout(source).is_none().then(|| laid_out(result, None)),
         View::Expand | View::Collapse if is_contiguous(source) => Some(packed(result)?),
