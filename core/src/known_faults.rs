@@ -122,6 +122,8 @@ pub static FAULTS: &[&Fault] = &[
     &ANGLE_OF_ORIGIN,
     &WRITE_TO_RETURNED_CONSTANT,
     &PARTLY_WRITTEN_INIT,
+    &INIT_LEFT_BEHIND,
+    &SIZE_FROM_INDEX,
     &NARROW_ROUND_TRIP,
     &ROUNDED_ONCE,
     &OVERFLOW_OF_JOINED_CONSTANTS,
@@ -261,6 +263,20 @@ pub static PARTLY_WRITTEN_INIT: Fault = Fault {
     mlir_22: "replaces an unread init by an empty tensor, even if the linalg.generic may write only a part of it",
     right: "keeps the init",
     why: "the result has the init's elements wherever nothing is written",
+};
+
+pub static INIT_LEFT_BEHIND: Fault = Fault {
+    name: "init-left-behind",
+    mlir_22: "makes an input of an init and writes to an empty tensor, even if the loops reach only a part of it",
+    right: "keeps the init",
+    why: "the result has the init's elements wherever nothing is written",
+};
+
+pub static SIZE_FROM_INDEX: Fault = Fault {
+    name: "size-from-index",
+    mlir_22: "works out the size of a linalg op's result by putting the loops' ranges into its index, such as i + j",
+    right: "takes the size of the init",
+    why: "the result is as large as its init, whichever elements the loops reach",
 };
 
 pub static NARROW_ROUND_TRIP: Fault = Fault {

@@ -4,6 +4,8 @@ mod detensorize;
 mod elementwise_to_linalg;
 mod fuse;
 mod generalize;
+mod tensor_to_linalg;
+mod unit_axes;
 
 use super::pass::Level;
 
@@ -15,5 +17,7 @@ pub static LEVEL: Level = Level {
         &elementwise_to_linalg::PASS,
         &fuse::PASS,
         &generalize::PASS,
+        &tensor_to_linalg::PASS,
+        &unit_axes::PASS,
     ],
 };

@@ -2,7 +2,7 @@
 
 mod constants;
 mod expansion;
-mod nest;
+pub mod nest;
 mod producer;
 mod reshapes;
 mod unused;

@@ -50,7 +50,7 @@ impl Nest {
 
     /// A loop takes its range from the first axis that it indexes, and a dynamic size there hides that later ones
     /// differ. So dropping or adding an operand can bring a contradiction to light.
-    fn ensure_sizes_agree(&self, rw: &Rewriter) -> Result {
+    pub fn ensure_sizes_agree(&self, rw: &Rewriter) -> Result {
         let axes = self.operands().flat_map(|operand| {
             let sizes = rw.value(operand.value).ty().shape().unwrap_or(&[]);
             operand.map.results.iter().zip(sizes).filter_map(|(index, &size)| Some((index.as_dim()?, size)))
