@@ -1,5 +1,6 @@
 //! The passes that turn tensors into buffers, and that place, view and free those.
 
+pub(super) mod aliases;
 mod bufferize;
 
 use super::pass::Level;
