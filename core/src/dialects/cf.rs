@@ -3,10 +3,10 @@
 pub use ops::*;
 
 use super::Bufferize;
-use super::row::{Dialect, dialect, many, one, op, optional, required, rows};
+use super::row::{Dialect, Row, dialect, many, one, op, optional, required, rows};
 use super::rules::{ANY, I1, I32_ARRAY, STRING_ATTR, ensure_types_match};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Attr, Control, Effects, NewOp, OpView, Traits, Type};
+use crate::ir::{Attr, Control, Effects, NewOp, OpView, Opcode, Traits, Type};
 use crate::text::{Parser, Printer};
 
 pub static DIALECT: Dialect = dialect("cf", &[ROWS]);
@@ -18,28 +18,34 @@ rows![
         .attributes(&[required("msg", STRING_ATTR)])
         .template(" $arg, $msg$attrs")
         .effects(Effects::WRITES),
-    BR = op("cf.br")
+    BR = jump("cf.br").bufferize(Bufferize::Branch),
+    COND_BR = conditional_jump("cf.cond_br").bufferize(Bufferize::Branch),
+];
+
+pub(super) const fn jump(opcode: Opcode) -> Row {
+    op(opcode)
         .doc("Jumps to a block, and gives it its arguments.")
-        .operands(&[many("destOperands", ANY)])
+        .operands(const { &[many("destOperands", ANY)] })
         .successors(&["dest"])
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .template(" $dest{{($destOperands : $type(destOperands))}}$attrs")
         .verify(|op| verify_destinations(op, &["destOperands"]))
         .control(Control::Branch)
-        .bufferize(Bufferize::Branch),
-    COND_BR = op("cf.cond_br")
+}
+
+pub(super) const fn conditional_jump(opcode: Opcode) -> Row {
+    op(opcode)
         .doc("Jumps to the first block if the condition is true, and otherwise to the second.")
-        .operands(&[one("condition", I1), many(ARMS[0], ANY), many(ARMS[1], ANY)])
+        .operands(const { &[one("condition", I1), many(ARMS[0], ANY), many(ARMS[1], ANY)] })
         .successors(&["trueDest", "falseDest"])
-        .attributes(&[optional(WEIGHTS, I32_ARRAY)])
+        .attributes(const { &[optional(WEIGHTS, I32_ARRAY)] })
         .is(Traits::TERMINATOR.union(Traits::PURE))
         .syntax(parse_conditional, print_conditional)
         .verify(verify_conditional)
         .control(Control::Branch)
-        .bufferize(Bufferize::Branch),
-];
+}
 
-const ARMS: [&str; 2] = ["trueDestOperands", "falseDestOperands"];
+pub(super) const ARMS: [&str; 2] = ["trueDestOperands", "falseDestOperands"];
 const WEIGHTS: &str = "branch_weights";
 
 fn parse_conditional(p: &mut Parser, op: &mut NewOp) -> Result {

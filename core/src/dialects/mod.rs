@@ -9,8 +9,10 @@ pub mod cf;
 #[cfg(test)]
 mod completeness;
 pub mod func;
+mod function_syntax;
 pub mod index;
 pub mod linalg;
+pub mod llvm;
 mod loop_nest;
 pub mod math;
 pub mod memref;
@@ -22,6 +24,7 @@ pub mod scf;
 pub mod shaped;
 pub mod tensor;
 pub mod tosa;
+pub mod ub;
 pub mod vector;
 mod verify;
 
@@ -43,11 +46,13 @@ static DIALECTS: &[&Dialect] = &[
     &func::DIALECT,
     &index::DIALECT,
     &linalg::DIALECT,
+    &llvm::DIALECT,
     &math::DIALECT,
     &memref::DIALECT,
     &ml_program::DIALECT,
     &scf::DIALECT,
     &tensor::DIALECT,
+    &ub::DIALECT,
     &vector::DIALECT,
     &quant::DIALECT,
     &tosa::DIALECT,

@@ -16,7 +16,10 @@ impl Pool {
         if !new.attrs.is_empty() {
             share(&mut self.attrs, &mut new.attrs);
         }
-        new.results.iter_mut().filter(|ty| ty.shaped().is_some()).for_each(|ty| share(&mut self.types, ty));
+        new.results
+            .iter_mut()
+            .filter(|ty| matches!(ty, Type::Shaped(_) | Type::Dialect(_)))
+            .for_each(|ty| share(&mut self.types, ty));
     }
 }
 

@@ -120,6 +120,8 @@ pub enum AttrRule {
     Enum(&'static EnumDef),
     /// An `i64` that indexes these words, which a custom syntax writes instead.
     Keyword(&'static [&'static str]),
+    /// An `i32` with a bit for each of these flags, which a custom syntax writes by name.
+    Mask(&'static EnumDef),
 }
 
 impl AttrRule {
@@ -130,6 +132,7 @@ impl AttrRule {
             (Self::Keyword(words), Attr::Int(index, ty)) => {
                 *ty == Type::I64 && (0..words.len() as i128).contains(index)
             }
+            (Self::Mask(def), Attr::Int(mask, Type::I32)) => (0..1 << def.cases.len()).contains(mask),
             _ => false,
         }
     }
@@ -139,6 +142,7 @@ impl AttrRule {
             Self::Where(wants, _) => (*wants).to_owned(),
             Self::Enum(def) => format!("#{}<...> with one of {}", def.name, def.cases.join(", ")),
             Self::Keyword(words) => format!("an i64 from 0 that stands for one of {}", words.join(", ")),
+            Self::Mask(def) => format!("an i32 with a bit for each of {}", def.cases.join(", ")),
         }
     }
 }

@@ -166,7 +166,11 @@ fn tokens(mut text: &'static str) -> Vec<&'static str> {
 }
 
 fn print_attribute<'p, 'm>(p: &'p mut Printer<'m>, op: OpView, attribute: &AttrSpec) -> &'p mut Printer<'m> {
-    match (op.attr_or_default(attribute.name), op.case(attribute.name).ok()) {
+    if let (AttrRule::Mask(def), Some(Attr::Int(mask, _))) = (attribute.rule, op.attr(attribute.name)) {
+        return p.text("<").write(|w| w.enum_value(def, *mask as u32)).text(">");
+    }
+    let word = (!matches!(attribute.rule, AttrRule::Where(..))).then(|| op.case(attribute.name).ok());
+    match (op.attr_or_default(attribute.name), word.flatten()) {
         (_, Some(word)) => p.text(word),
         (Some(Attr::Enum(def, flags)), _) => p.text("<").write(|w| w.enum_value(def, flags)).text(">"),
         (Some(Attr::DenseArray(_, values)), _) => p.text("[").integers(&values).text("]"),
@@ -280,6 +284,10 @@ impl<'s> Parser<'s> {
     pub fn compact_attr(&mut self, attribute: &AttrSpec) -> Result<Attr> {
         match attribute.rule {
             AttrRule::Keyword(words) => Ok(Attr::int(self.one_of(words)? as i64, &Type::I64)),
+            AttrRule::Mask(def) => match self.within("<", ">", |p| p.enum_value(def))? {
+                Attr::Enum(_, mask) => Ok(Attr::int(mask, &Type::I32)),
+                other => Ok(other),
+            },
             AttrRule::Enum(_) if self.at("#") => self.attr(),
             AttrRule::Enum(def) if def.flags.is_some() => self.within("<", ">", |p| p.enum_value(def)),
             AttrRule::Enum(def) => self.enum_value(def),

@@ -2,6 +2,7 @@
 
 pub mod arith;
 pub mod linalg;
+pub mod llvm;
 pub mod tensor;
 pub mod tosa;
 

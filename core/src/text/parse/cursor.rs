@@ -296,7 +296,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Every recursion of the parser passes through here, which bounds the stack of all that walks the result.
-    pub(super) fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.reach_depth(1)?;
         self.depth += 1;
         let value = inside(self);

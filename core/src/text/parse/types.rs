@@ -140,7 +140,7 @@ impl<'s> Parser<'s> {
     }
 
     /// The `x` after a size, which runs on into the next word.
-    fn size_separator(&mut self) -> Result {
+    pub fn size_separator(&mut self) -> Result {
         if self.peek() != b'x' {
             let error = self.expected("'x' after a size");
             return Err(self.guess_insertion(error.help(HOW_TO_WRITE_A_SHAPE), "x"));

@@ -1,0 +1,53 @@
+//! The LLVM dialect, as far as lowering TOSA reaches it: LLVM IR's instructions, globals and math intrinsics.
+//!
+//! Numbers and one-axis vectors keep their builtin types. Pointers, arrays, structs and functions are in `types`.
+
+mod aggregates;
+mod arithmetic;
+mod attributes;
+mod call;
+mod casts;
+mod constants;
+mod function;
+mod global;
+mod intrinsics;
+mod memory;
+mod types;
+
+pub use aggregates::ops::*;
+pub use arithmetic::ops::*;
+pub use call::ops::*;
+pub use casts::ops::*;
+pub use constants::ops::*;
+pub use function::ops::*;
+pub use global::ops::*;
+pub use intrinsics::ops::*;
+pub use memory::ops::*;
+
+pub use attributes::{FAST_MATH_FLAGS, LINKAGE, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, no_memory_effects};
+pub use function::signature;
+pub use memory::{DYNAMIC_INDEX, GepIndex, INBOUNDS, NUSW, NUW, gep_indices};
+pub use types::{
+    FunctionType, LlvmType, address_space, array, function_type, is_compatible, is_pointer, member, pointer,
+    pointer_in, structure, void,
+};
+
+use super::row::{Dialect, dialect};
+
+pub static DIALECT: Dialect = dialect(
+    "llvm",
+    &[
+        constants::ROWS,
+        arithmetic::ROWS,
+        casts::ROWS,
+        aggregates::ROWS,
+        memory::ROWS,
+        global::ROWS,
+        function::ROWS,
+        call::ROWS,
+        intrinsics::ROWS,
+    ],
+)
+.enums(attributes::ENUMS)
+.attributes(attributes::read)
+.types(types::read);
