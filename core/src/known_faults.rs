@@ -53,6 +53,20 @@ pub static LOAD_SHARES_GLOBAL: Fault = Fault {
     why: "the store would change a tensor that was loaded before it",
 };
 
+pub static WRONG_AXIS_DROPPED: Fault = Fault {
+    name: "wrong-axis-dropped",
+    mlir_22: "goes by strides alone to tell which axes of size 1 a subview drops",
+    right: "also goes by the sizes of its result",
+    why: "where strides are equal or dynamic, an index would move along the wrong axis of the buffer under the view",
+};
+
+pub static STRIDE_OF_ONE_ELEMENT: Fault = Fault {
+    name: "stride-of-one-element",
+    mlir_22: "gives merged axes the stride of the last, although its dynamic size may be 1",
+    right: "then takes the stride of the axis before",
+    why: "an axis of one element may have any stride, which says nothing of how far apart the merged elements are",
+};
+
 pub static WRITE_AFTER_BRANCH: Fault = Fault {
     name: "write-after-branch",
     mlir_22: "lets a later block overwrite the buffer of an earlier block's argument that is still needed",
@@ -105,6 +119,8 @@ pub static FAULTS: &[&Fault] = &[
     &LOAD_SHARES_GLOBAL,
     &WRITE_AFTER_BRANCH,
     &LOOP_SHARES_BUFFER,
+    &WRONG_AXIS_DROPPED,
+    &STRIDE_OF_ONE_ELEMENT,
     &RESIZE_ROUNDS_TO_ZERO,
     &RESIZE_WEIGHS_NEGATIVELY,
     &RESCALE_LOSES_FACTOR,

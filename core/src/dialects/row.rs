@@ -69,6 +69,8 @@ pub enum Folded {
     Each(Vec<Folded>),
     /// The op stays, with these operands and attributes.
     InPlace(Vec<Value>, Attrs),
+    /// The op stays, with these operands, and the users of some of its results get constants instead.
+    Partly(Vec<(Value, Attr)>, Vec<Value>),
     /// The op stays, with this as its one operand, and its regions in the opposite order.
     Inverted(Value),
 }

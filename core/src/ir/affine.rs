@@ -110,6 +110,22 @@ impl AffineExpr {
         }
     }
 
+    /// How often it spells that dimension or symbol.
+    pub fn mentions(&self, leaf: &Self) -> usize {
+        match self {
+            Binary(_, sides) => sides.0.mentions(leaf) + sides.1.mentions(leaf),
+            _ => usize::from(self == leaf),
+        }
+    }
+
+    /// With `new` in the place of one dimension or symbol.
+    pub fn replaced(&self, leaf: &Self, new: &Self) -> Self {
+        match self {
+            Binary(op, sides) => Self::binary(*op, sides.0.replaced(leaf, new), sides.1.replaced(leaf, new)),
+            _ => if self == leaf { new } else { self }.clone(),
+        }
+    }
+
     /// Replaces dimensions and symbols by position. Those past the end of their list stay.
     pub fn substitute(&self, dims: &[Self], symbols: &[Self]) -> Self {
         match self {
@@ -141,7 +157,7 @@ impl AffineExpr {
     }
 }
 
-fn gcd(a: i64, b: i64) -> i64 {
+pub(super) fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 

@@ -1,6 +1,7 @@
 //! The IR: ops, values, blocks and regions in flat tables; types and attributes as shared immutable values.
 
 mod affine;
+mod affine_sum;
 mod attributes;
 mod block_list;
 mod dense;

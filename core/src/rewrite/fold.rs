@@ -40,6 +40,18 @@ impl Rewriter {
                 self.set_attrs(op, attrs);
                 return Folding::InPlace;
             }
+            Some(Folded::Partly(known, operands)) => {
+                // As in MLIR, the greedy driver comes to these constants and their users only in its next round.
+                let noticed = self.log.notices.len();
+                for (result, attr) in known {
+                    let ty = self.type_of(result);
+                    let constant = self.op(dialects::arith::CONSTANT).attr("value", attr).result(&ty).value();
+                    self.replace_all_uses(result, constant);
+                }
+                self.log.notices.truncate(noticed);
+                self.set_operands(op, &operands);
+                return Folding::InPlace;
+            }
             Some(Folded::Inverted(condition)) => {
                 let regions = self.view(op).regions().to_vec();
                 let contents: Vec<_> = regions.iter().map(|&region| self.module.take_blocks(region)).collect();

@@ -1,15 +1,18 @@
 //! Ops that take a buffer apart into its memory, offset, sizes and strides, and that put one together from those.
 
 use super::layout::Strided;
+use super::placement::Placement;
 use super::views::ensure_same_memory_space;
-use super::{ANY_MEMREF, RANKED_MEMREF};
+use super::{ANY_MEMREF, RANKED_MEMREF, before_cast};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::memref;
 use crate::dialects::row::{Folded, many, one, op, rows};
 use crate::dialects::rules::{INDEX, index, indices};
 use crate::dialects::shaped::window::{self, Window, windowed};
-use crate::dialects::shaped::{ensure_extents, ensure_same_element, shape_of, spelled, unchanged, with_operands};
-use crate::ir::{DYNAMIC, Name, OpView, Shaped, Traits, Type, View};
+use crate::dialects::shaped::{
+    Extent, ensure_extents, ensure_same_element, shape_of, spelled, unchanged, with_operands,
+};
+use crate::ir::{Attr, DYNAMIC, Name, OpView, Shaped, Traits, Type, View};
 use crate::known_faults::Faults;
 
 rows![
@@ -25,6 +28,7 @@ rows![
         .template(" $source : $type(source) -> $type(base_buffer), $type(offset){{, $type(sizes_and_strides)}}$attrs")
         .result_name(name_metadata)
         .verify(verify_metadata)
+        .fold(fold_metadata)
         .view(View::Base),
     EXTRACT_ALIGNED_POINTER_AS_INDEX = op("memref.extract_aligned_pointer_as_index")
         .doc("Gives the address of the memory that a buffer views, which is the same for all views of that memory.")
@@ -71,6 +75,17 @@ fn verify_metadata(op: OpView) -> Result {
         2 * rank
     );
     Ok(())
+}
+
+/// What the source's type states becomes constants. Once it has, a cast before the op tells nothing more.
+fn fold_metadata(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let placement = Placement::extracted(op).ok()?;
+    let known = op.results().skip(1).zip(placement.extents()).filter_map(|(result, extent)| match extent {
+        Extent::Static(number) if result.is_used() => Some((result.id, Attr::int(number, &Type::Index))),
+        _ => None,
+    });
+    let (known, source) = (known.collect::<Vec<_>>(), before_cast(op.operand(0)));
+    (!known.is_empty() || source.is_some()).then(|| Folded::Partly(known, vec![source.unwrap_or(op.operand(0)).id]))
 }
 
 fn verify_reinterpret(op: OpView) -> Result {

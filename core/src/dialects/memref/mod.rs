@@ -4,6 +4,7 @@ mod global;
 pub mod layout;
 mod memory;
 mod metadata;
+mod placement;
 mod stack;
 mod views;
 
@@ -12,10 +13,11 @@ pub use memory::before_forgetful_cast;
 pub use memory::ops::*;
 pub use metadata::base_type;
 pub use metadata::ops::*;
+pub use placement::Placement;
 pub use stack::is_allocation_scope;
 pub use stack::ops::*;
 pub use views::ops::*;
-pub use views::subview_axes;
+pub use views::{subview_axes, subview_axes_by_strides};
 
 use super::row::{Dialect, dialect, optional};
 use super::rules::types;

@@ -10,6 +10,7 @@ use crate::dialects::shaped::window::{self, Window, windowed};
 use crate::dialects::shaped::{self, agree, ensure_alike, reassociation, shape_of, spelled, unchanged, with_operands};
 use crate::ir::{DYNAMIC, OpView, TypeRule, ValueView, View};
 use crate::known_faults::Faults;
+use rustc_hash::FxHashMap;
 
 const WITH_AXES: TypeRule = types("a memref with at least one axis", |ty| ty.is_memref() && ty.rank() != Some(0));
 const SIZES: TypeRule =
@@ -134,8 +135,30 @@ pub fn subview_axes(op: OpView) -> Result<Vec<usize>> {
     let ([offsets, sizes, strides], shape) = (window::numbers(op), shape_of(op.result(0)));
     let (picked, found) = (Strided::of(op.operand(0))?.window(offsets, strides), Strided::of(op.result(0))?);
     let matches = |axis: usize, kept: usize| sizes[axis] == shape[kept] && picked.strides[axis] == found.strides[kept];
-    let kept = window::kept_axes(sizes, shape.len(), matches).filter(|_| picked.offset == found.offset);
-    kept.ok_or_else(|| reason!("the part that it picks is laid out as {picked}, but its result as {found}"))
+    let as_in_mlir =
+        subview_axes_by_strides(op).filter(|axes| (0..).zip(axes).all(|(kept, &axis)| matches(axis, kept)));
+    let kept = as_in_mlir.or_else(|| window::kept_axes(sizes, shape.len(), matches));
+    kept.filter(|_| picked.offset == found.offset)
+        .ok_or_else(|| reason!("the part that it picks is laid out as {picked}, but its result as {found}"))
+}
+
+/// The axes that MLIR takes a subview to keep, where it keeps only some of size 1. It drops each such axis for as long as
+/// the source has more axes of that stride than the result, whatever sizes that leaves.
+pub fn subview_axes_by_strides(op: OpView) -> Option<Vec<usize>> {
+    let ([_, sizes, _], rank) = (window::numbers(op), shape_of(op.result(0)).len());
+    if rank == sizes.len() || rank == sizes.iter().filter(|&&size| size != 1).count() {
+        return None;
+    }
+    let (source, mut surplus) = (Strided::of(op.operand(0)).ok()?.strides, FxHashMap::<i64, isize>::default());
+    source.iter().for_each(|&stride| *surplus.entry(stride).or_default() += 1);
+    Strided::of(op.result(0)).ok()?.strides.into_iter().for_each(|stride| *surplus.entry(stride).or_default() -= 1);
+    let is_kept = |&axis: &usize| {
+        let left = surplus.entry(source[axis]).or_default();
+        let is_dropped = sizes[axis] == 1 && *left > 0;
+        *left -= isize::from(is_dropped);
+        !is_dropped
+    };
+    Some((0..sizes.len()).filter(is_kept).collect::<Vec<_>>()).filter(|kept| kept.len() == rank)
 }
 
 fn fold_dim(op: OpView, _: &mut Faults) -> Option<Folded> {

@@ -2,6 +2,8 @@
 
 pub(super) mod aliases;
 mod bufferize;
+mod fold_aliases;
+mod strided_metadata;
 
 use super::pass::Level;
 
@@ -10,5 +12,7 @@ pub static LEVEL: Level = Level {
     title: "Buffers",
     passes: &[
         &bufferize::PASS,
+        &fold_aliases::PASS,
+        &strided_metadata::PASS,
     ],
 };

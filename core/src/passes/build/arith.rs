@@ -5,7 +5,7 @@ pub use crate::dialects::arith::*;
 
 use crate::dialects::kind;
 use crate::ir::{Attr, AttrRule, Opcode, Type, Value};
-use crate::rewrite::Rewriter;
+use crate::rewrite::{OpBuilder, Rewriter};
 
 pub fn constant(rw: &mut Rewriter, value: Attr) -> Value {
     let ty = value.ty().unwrap_or(Type::None);
@@ -35,6 +35,12 @@ pub fn apply(rw: &mut Rewriter, opcode: Opcode, operands: &[Value]) -> Value {
 pub fn apply_folded(rw: &mut Rewriter, opcode: Opcode, operands: &[Value]) -> Value {
     let ty = rw.type_of(operands.last().copied().unwrap_or(Value::MISSING));
     rw.op(opcode).operands(operands).result(&ty).folded()
+}
+
+/// A sum or product that is known not to overflow as a signed number, and perhaps as an unsigned one; not yet built.
+pub fn without_overflow(rw: &mut Rewriter, opcode: Opcode, operands: [Value; 2], unsigned_too: bool) -> OpBuilder<'_> {
+    let (ty, flags) = (rw.type_of(operands[0]), Attr::Enum(&OVERFLOW_FLAGS, if unsigned_too { 0b11 } else { 0b01 }));
+    rw.op(opcode).operands(&operands).attr("overflowFlags", flags).result(&ty)
 }
 
 pub fn select(rw: &mut Rewriter, condition: Value, then: Value, otherwise: Value) -> Value {

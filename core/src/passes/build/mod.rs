@@ -1,10 +1,13 @@
 //! Builders for the ops that several passes create, one file for each dialect.
 
+pub mod affine;
+pub mod applied;
 pub mod arith;
 pub mod linalg;
 pub mod llvm;
 pub mod tensor;
 pub mod tosa;
+pub mod views;
 
 pub use crate::dialects::shaped::Extent;
 

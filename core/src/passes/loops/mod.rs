@@ -1,6 +1,7 @@
 //! The passes that make loops, change them, and turn them into branches.
 
 mod linalg_to_loops;
+mod lower_affine;
 mod scf_to_cf;
 
 use super::pass::Level;
@@ -10,6 +11,7 @@ pub static LEVEL: Level = Level {
     title: "Loops",
     passes: &[
         &linalg_to_loops::PASS,
+        &lower_affine::PASS,
         &scf_to_cf::PASS,
     ],
 };

@@ -55,7 +55,9 @@ pub static PASS: Pass = Pass {
     ],
     lowers: false,
     rules: &[
-        affine::RULES,
+        affine::maps::APPLY,
+        affine::maps::EXTREMES,
+        affine::basis::RULES,
         arith::RULES,
         compare::RULES,
         cf::RULES,
@@ -74,6 +76,7 @@ pub static PASS: Pass = Pass {
         tensor::slices::RULES,
         memref::boundary::RULES,
         memref::memory::RULES,
+        memref::reinterpret::RULES,
         memref::views::DIMS,
         memref::views::RULES,
         tosa::CLAMPS,

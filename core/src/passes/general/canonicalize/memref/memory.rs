@@ -9,10 +9,14 @@ use crate::passes::general::canonicalize::tensor::{nothing_to_learn, replace_thr
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
-    rule!(constant_buffer_sizes, [memref::ALLOC], "Moves sizes that are constants into the type.")
+    rule!(constant_buffer_sizes, [memref::ALLOC, memref::ALLOCA], "Moves sizes that are constants into the type.")
         .answers_to("SimplifyAllocConst"),
-    rule!(erase_unread_buffer, [memref::ALLOC], "Erases a buffer that is only stored to and freed, with those ops.")
-        .answers_to("SimplifyDeadAlloc"),
+    rule!(
+        erase_unread_buffer,
+        [memref::ALLOC, memref::ALLOCA],
+        "Erases a buffer that is only stored to and freed, with those ops."
+    )
+    .answers_to("SimplifyDeadAlloc"),
     rule!(erase_idle_copy, [memref::COPY], "Erases a copy of no elements, or of a buffer onto itself."),
 ];
 
@@ -25,7 +29,7 @@ fn constant_buffer_sizes(rw: &mut Rewriter, op: Op) -> Rewritten {
     }
     let symbols: Vec<_> = view.slot("symbolOperands").map(|symbol| symbol.id).collect();
     let (ty, attrs) = (view.result(0).ty().with_shape(&shape), view.attrs().clone());
-    let buffer = rw.op(memref::ALLOC).attrs(&attrs).segments(&[&dynamic, &symbols]).result(&ty).value();
+    let buffer = rw.op(view.opcode()).attrs(&attrs).segments(&[&dynamic, &symbols]).result(&ty).value();
     replace_through_casts(rw, op, &[buffer])
 }
 

@@ -2,4 +2,5 @@
 
 pub mod boundary;
 pub mod memory;
+pub mod reinterpret;
 pub mod views;

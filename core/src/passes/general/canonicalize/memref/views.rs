@@ -7,8 +7,9 @@ use crate::dialects::memref::{before_forgetful_cast, subview_axes};
 use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::shape_of;
 use crate::dialects::shaped::window::{self, Window};
-use crate::ir::{Op, Opcode, Shaped, Type, Value, ValueView};
-use crate::passes::build::{Extent, arith, tensor};
+use crate::ir::{Op, Opcode, Type, Value, ValueView};
+use crate::passes::build::views::{subview, view_type};
+use crate::passes::build::{Extent, arith};
 use crate::passes::general::canonicalize::tensor::reshapes::{collapsed, output_shape, reshape};
 use crate::passes::general::canonicalize::tensor::slices::{ensure_settled, with_constants};
 use crate::passes::general::canonicalize::tensor::{producer, replace_through_casts, settled};
@@ -33,13 +34,6 @@ pub const RULES: &[Rule] = &[
 
 fn before_cast(buffer: ValueView) -> Result<ValueView> {
     before_forgetful_cast(buffer).ok_or_else(|| reason!("its source comes from no cast that only forgets"))
-}
-
-/// The type of a view of `source` that has this shape, and this layout or else the default.
-fn view_type(source: ValueView, shape: &[i64], layout: Option<Strided>) -> Type {
-    let ty = source.ty().with_shape(shape);
-    let Some(shaped) = ty.shaped() else { return ty };
-    Shaped { layout: layout.map(|layout| layout.attribute()), ..shaped.clone() }.into()
 }
 
 /// The layout of a buffer that does not have the default.
@@ -77,12 +71,7 @@ fn expand_before_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 /// Replaces a subview by one of this window of `source`, which drops the same axes.
 fn view_instead(rw: &mut Rewriter, op: Op, source: Value, window: &Window) -> Rewritten {
-    let [offsets, sizes, steps] = [&window.offsets, &window.sizes, &window.strides].map(|list| Extent::split(list).0);
-    let (whole, axes) = (Strided::of(rw.value(source))?.window(&offsets, &steps), subview_axes(rw.view(op))?);
-    let kept = |list: &[i64]| axes.iter().map(|&axis| list[axis]).collect::<Vec<_>>();
-    let layout = Strided { strides: kept(&whole.strides), offset: whole.offset };
-    let ty = view_type(rw.value(source), &kept(&sizes), Some(layout));
-    let part = tensor::windowed(rw, SUBVIEW, &[source], window).result(&ty).value();
+    let part = subview(rw, source, window, &subview_axes(rw.view(op))?)?;
     replace_through_casts(rw, op, &[part])
 }
 
