@@ -82,6 +82,11 @@ impl OpBuilder<'_> {
         self
     }
 
+    pub fn successors(mut self, blocks: &[Block]) -> Self {
+        self.new.successors.extend_from_slice(blocks);
+        self
+    }
+
     pub fn build(self) -> Op {
         self.rw.insert_new(self.new)
     }

@@ -8,7 +8,7 @@ use super::fold::{FOLD, Folding, MOST_IN_PLACE_FOLDS};
 use super::log::{Change, Reader};
 use super::{Rewriter, Rule, Rules, TypeConversion, TypeConverter};
 use crate::diagnostic::{Code, Reason, Result, ensure, reason};
-use crate::ir::{Dominance, Op, OpView, Traits};
+use crate::ir::{Dominance, Op, OpView, Traits, ValueView};
 use crate::limits;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -18,6 +18,9 @@ pub(super) const CAST_TO_OLD_TYPE: Rule = Rule::step(
     "cast_to_old_type",
     "Casts a converted value back to its old type, for the users that were not converted.",
 );
+
+pub(super) const PACK_ARGUMENT: Rule =
+    Rule::step("pack_argument", "Puts together an argument that its function now takes in another form.");
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Legality {
@@ -155,7 +158,9 @@ impl<'a> Driver<'a> {
         let logged = rw.log.position();
         let folding = rw.fold_once(op);
         if let Folding::To(values) = &folding {
-            let is_welcome = |made: OpView| (self.legality)(made) == Legality::Legal || self.rules.cover(made);
+            let converts = |made: OpView| made.result_types().all(|ty| self.types.try_converted(ty).is_ok());
+            let is_welcome =
+                |made: OpView| (self.legality)(made) == Legality::Legal || (self.rules.cover(made) && converts(made));
             ensure!(
                 rw.log.created_since(logged).all(|made| is_welcome(rw.view(made))),
                 "it folds to an op that may not stay"
@@ -177,20 +182,39 @@ impl<'a> Driver<'a> {
 
     /// Redirects the users of replaced ops, erases those ops, and drops the casts that cancel.
     fn commit(mut self, rw: &mut Rewriter) -> Result {
-        for &op in &self.replaced {
-            for result in rw.view(op).result_ids() {
-                if self.types.latest(result) != result && rw.value(result).users().any(|user| !self.is_replaced(user)) {
-                    let value = rw.working_on(op, &CAST_TO_OLD_TYPE, |rw| {
-                        Ok(self.types.source(rw, result, &rw.type_of(result)))
-                    })?;
-                    rw.module.replace_all_uses(result, value);
-                }
+        let replaced_again = self.types.replaced_again();
+        for old in self.types.replaced() {
+            let value = rw.value(old);
+            if replaced_again.contains(&old) || value.users().any(|user| !self.is_replaced(user)) {
+                let owner = definer(value);
+                let new = rw.working_on(owner, &CAST_TO_OLD_TYPE, |rw| Ok(self.types.in_old_type(rw, old)))?;
+                rw.module.replace_all_uses(old, new);
             }
         }
         self.replaced.into_iter().for_each(|op| rw.module.erase(op));
         self.types.reconcile(rw);
-        Ok(())
+        pack_arguments(rw, &self.types)
     }
+}
+
+/// The op that has the value as a result, or as an argument of one of its blocks.
+fn definer(value: ValueView) -> Op {
+    let owner = || value.module.block_owner(value.block()?);
+    value.defining_op().map(|op| op.id).or_else(owner).unwrap_or(value.module.root)
+}
+
+/// Packs the arguments that were spread and are still needed whole.
+fn pack_arguments(rw: &mut Rewriter, types: &TypeConversion) -> Result {
+    for (whole, argument, (parts, pack)) in types.wholes() {
+        let cast = definer(rw.value(whole));
+        let Some(point) = rw.point_before(cast) else { continue };
+        let (old, new) = (rw.type_of(argument), rw.type_of(whole));
+        rw.working_on(definer(rw.value(argument)), &PACK_ARGUMENT, |rw| {
+            let packed = rw.at(point, |rw| pack(rw, parts, &old, &new))?;
+            rw.replace(cast, &[packed])
+        })?;
+    }
+    Ok(())
 }
 
 /// Where control never gets, an op may be replaced by a value that its own result has come to stand for.

@@ -25,7 +25,7 @@ pub(crate) use rule::rule;
 pub use rule::{Apply, Rewritten, Rule, Rules, Stateful};
 pub use settings::Settings;
 pub use simplify::{Edge, Incoming, Simplify};
-pub use type_conversion::{TypeConversion, TypeConverter};
+pub use type_conversion::{ArgumentForm, TypeConversion, TypeConverter};
 
 /// What the drivers do by themselves, in any pass that uses them.
 pub const DRIVER_STEPS: &[Rule] = &[
@@ -35,4 +35,5 @@ pub const DRIVER_STEPS: &[Rule] = &[
     greedy::HOIST_CONSTANT,
     greedy::SIMPLIFY_REGIONS,
     conversion::CAST_TO_OLD_TYPE,
+    conversion::PACK_ARGUMENT,
 ];

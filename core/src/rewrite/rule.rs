@@ -132,7 +132,7 @@ impl Ready {
     fn apply(&self, rw: &mut Rewriter, op: Op, conversion: &mut TypeConversion) -> Rewritten {
         match (self.rule.apply, &self.stateful) {
             (Apply::Plain(apply), _) => apply(rw, op),
-            (Apply::Converting(apply), _) => apply(rw, op, conversion),
+            (Apply::Converting(apply), _) => conversion.prepare(rw, op).and_then(|()| apply(rw, op, conversion)),
             (Apply::WithState(_), Some(apply)) => apply.borrow_mut()(rw, op),
             (Apply::WithState(_) | Apply::Step, _) => refuse!("no driver applies this rule"),
         }

@@ -4,23 +4,50 @@
 //! unconverted users expect. Each cast is made once, right after the definition of its value, and a cast of a cast
 //! back to the first type is never made at all.
 //!
+//! A block's argument may become several. They are put together again where the whole is first needed, and only if
+//! something still needs it when the conversion ends.
+//!
 //! The conversion driver hands a [`TypeConversion`] to its rules. A pass that retypes in place makes one of its own.
 
 use super::Rewriter;
+use crate::diagnostic::Result;
 use crate::dialects::builtin::UNREALIZED_CONVERSION_CAST as CAST;
 use crate::dialects::func::signature;
 use crate::ir::{Attr, Block, Op, OpView, Type, Value};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::cell::RefCell;
 
 /// Builds what gives a value as one of that type.
 pub type Materialize = fn(&mut Rewriter, Value, &Type) -> Value;
+
+/// Builds a value from the arguments that it has become. It is given the value's old type, and then its converted one.
+pub type Pack = fn(&mut Rewriter, &[Value], &Type, &Type) -> Result<Value>;
+
+/// What an argument of a block becomes.
+pub enum ArgumentForm {
+    One(Type),
+    /// Arguments of these types, from which its converted form has to be built.
+    Spread(Vec<Type>, Pack),
+}
+
+impl ArgumentForm {
+    pub fn types(&self) -> &[Type] {
+        match self {
+            Self::One(ty) => std::slice::from_ref(ty),
+            Self::Spread(types, _) => types,
+        }
+    }
+}
 
 pub struct TypeConverter {
     /// `None` for a type that stays as it is.
     pub convert: fn(&Type) -> Option<Type>,
     pub to_target: Materialize,
     pub to_source: Materialize,
+    /// Refuses a type that is not converted, and cannot stay. With this, an op's operands are all checked and cast, in
+    /// their order, before a rule that converts is tried on it.
+    pub admit: Option<fn(&Type) -> Result>,
 }
 
 impl TypeConverter {
@@ -28,7 +55,7 @@ impl TypeConverter {
 
     /// Casts both ways with `builtin.unrealized_conversion_cast`.
     pub const fn new(convert: fn(&Type) -> Option<Type>) -> Self {
-        Self { convert, to_target: unrealized_cast, to_source: unrealized_cast }
+        Self { convert, to_target: unrealized_cast, to_source: unrealized_cast, admit: None }
     }
 
     pub fn converted(&self, ty: &Type) -> Type {
@@ -60,24 +87,54 @@ fn unrealized_cast(rw: &mut Rewriter, value: Value, ty: &Type) -> Value {
 /// One conversion under way.
 pub struct TypeConversion {
     converter: &'static TypeConverter,
-    /// What stands for the results of the ops that the driver has yet to remove.
-    replacements: FxHashMap<Value, Value>,
+    /// What stands for the results and the arguments that the driver has yet to remove, in the order of their going.
+    replacements: IndexMap<Value, Value, FxBuildHasher>,
+    /// The arguments that have become others, which have to be packed. Each is its own replacement.
+    spread: FxHashMap<Value, (Vec<Value>, Pack)>,
     /// By the value that they cast and the type that they give.
     casts: IndexMap<(Value, Type), Value, FxBuildHasher>,
     /// The value that each of those casts was given.
     inputs: FxHashMap<Value, Value>,
+    /// The cast that was last made of a value.
+    last_casts: FxHashMap<Value, Value>,
+    /// What the converter has made of shaped types, which are costly to convert.
+    shaped_types: RefCell<FxHashMap<Type, Option<Type>>>,
 }
 
 impl TypeConversion {
     pub fn new(converter: &'static TypeConverter) -> Self {
-        let (replacements, casts, inputs) = Default::default();
-        Self { converter, replacements, casts, inputs }
+        let (replacements, spread, casts, inputs, last_casts, shaped_types) = Default::default();
+        Self { converter, replacements, spread, casts, inputs, last_casts, shaped_types }
+    }
+
+    fn convert(&self, ty: &Type) -> Option<Type> {
+        if ty.shaped().is_none() {
+            return (self.converter.convert)(ty);
+        }
+        self.shaped_types.borrow_mut().entry(ty.clone()).or_insert_with(|| (self.converter.convert)(ty)).clone()
+    }
+
+    pub fn converted(&self, ty: &Type) -> Type {
+        self.convert(ty).unwrap_or_else(|| ty.clone())
+    }
+
+    /// What a type becomes, or why it can neither be converted nor stay.
+    pub fn try_converted(&self, ty: &Type) -> Result<Type> {
+        match self.convert(ty) {
+            Some(converted) => Ok(converted),
+            None => self.converter.admit.map_or(Ok(()), |admit| admit(ty)).map(|()| ty.clone()),
+        }
     }
 
     /// What stands for a value now, in the converted type.
     pub fn target(&mut self, rw: &mut Rewriter, value: Value) -> Value {
-        let ty = self.converter.converted(&rw.type_of(value));
+        let ty = self.converted(rw.value(value).ty());
         self.cast(rw, self.latest(value), &ty, self.converter.to_target)
+    }
+
+    /// What stands for each of an op's operands now, in the converted types.
+    pub fn operands(&mut self, rw: &mut Rewriter, op: Op) -> Vec<Value> {
+        rw.view(op).operand_ids().into_iter().map(|operand| self.target(rw, operand)).collect()
     }
 
     /// What stands for a value now, in a type that it had before the conversion.
@@ -86,7 +143,11 @@ impl TypeConversion {
     }
 
     fn cast(&mut self, rw: &mut Rewriter, value: Value, ty: &Type, materialize: Materialize) -> Value {
-        let known = [Some(&value), self.inputs.get(&value), self.casts.get(&(value, ty.clone()))];
+        let value = self.whole(rw, value);
+        if rw.value(value).ty() == ty && rw.value(value).block().is_some() {
+            return value;
+        }
+        let known = [self.inputs.get(&value), self.casts.get(&(value, ty.clone()))];
         // A cast is gone again if the rule that asked for it has declined.
         let fits = |known: &&Value| rw.value(**known).ty() == ty && rw.value(**known).block().is_some();
         if let Some(&known) = known.into_iter().flatten().find(fits) {
@@ -95,7 +156,20 @@ impl TypeConversion {
         let cast = rw.at(rw.point_after(value), |rw| materialize(rw, value, ty));
         self.casts.insert((value, ty.clone()), cast);
         self.inputs.insert(cast, value);
+        self.last_casts.insert(value, cast);
         cast
+    }
+
+    /// For an argument that was spread, a cast of its parts, which holds the place where they may come to be packed.
+    fn whole(&mut self, rw: &mut Rewriter, value: Value) -> Value {
+        let Some((parts, _)) = self.spread.get(&value) else { return value };
+        let key = (value, self.converted(rw.value(value).ty()));
+        if let Some(&known) = self.casts.get(&key).filter(|&&known| rw.value(known).block().is_some()) {
+            return known;
+        }
+        let whole = rw.at(rw.point_after(value), |rw| rw.op(CAST).operands(parts).result(&key.1).value());
+        self.casts.insert(key, whole);
+        whole
     }
 
     /// The casts that were made, in their order, each as the value that it takes and the one that it gives.
@@ -143,11 +217,82 @@ impl TypeConversion {
     }
 }
 
+/// Giving a block other arguments, for a rule of the conversion driver. The users of the old ones keep them until the
+/// conversion ends.
+impl TypeConversion {
+    /// Gives a block the arguments that `forms` has for each of its own.
+    pub fn change_arguments(&mut self, rw: &mut Rewriter, block: Block, forms: Vec<ArgumentForm>) {
+        let mut arguments = Vec::new();
+        for (old, form) in rw.module.arguments(block).to_vec().into_iter().zip(forms) {
+            let loc = rw.value(old).loc().cloned().unwrap_or_default();
+            let mut add = |ty| rw.module.add_argument(block, ty, loc.clone());
+            match form {
+                ArgumentForm::One(ty) => {
+                    let new = add(ty);
+                    self.replace(old, new);
+                    arguments.push(new);
+                }
+                ArgumentForm::Spread(types, pack) => {
+                    let parts: Vec<_> = types.into_iter().map(add).collect();
+                    arguments.extend(&parts);
+                    self.replacements.insert(old, old);
+                    self.spread.insert(old, (parts, pack));
+                }
+            }
+        }
+        rw.set_arguments(block, &arguments);
+    }
+}
+
 /// For the conversion driver.
 impl TypeConversion {
+    /// See [`TypeConverter::admit`].
+    pub(super) fn prepare(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+        if self.converter.admit.is_none() {
+            return Ok(());
+        }
+        let count = rw.view(op).operands().len();
+        for index in 0..count {
+            let operand = rw.view(op).operand(index).id;
+            self.try_converted(rw.value(operand).ty())?;
+            self.target(rw, operand);
+        }
+        Ok(())
+    }
+
+    /// The values that have been replaced, in that order.
+    pub(super) fn replaced(&self) -> Vec<Value> {
+        self.replacements.keys().copied().collect()
+    }
+
+    /// Those of them that had taken another's place.
+    pub(super) fn replaced_again(&self) -> FxHashSet<Value> {
+        let again = self.replacements.iter().filter(|&(old, new)| old != new && self.replacements.contains_key(new));
+        again.map(|(_, &new)| new).collect()
+    }
+
+    /// What the remaining users of a replaced value get. As in MLIR, a new cast starts from the last one, if there is one.
+    pub(super) fn in_old_type(&mut self, rw: &mut Rewriter, value: Value) -> Value {
+        let (ty, latest) = (rw.type_of(value), self.whole(rw, self.latest(value)));
+        let exists = |cast: &Value| rw.value(*cast).block().is_some();
+        let mut from = latest;
+        while rw.value(from).ty() != &ty
+            && let Some(cast) = self.last_casts.get(&from).copied().filter(exists)
+        {
+            from = cast;
+        }
+        self.cast(rw, from, &ty, self.converter.to_source)
+    }
+
+    /// The casts that stand for spread arguments, each with the argument, its parts, and how to pack them.
+    pub(super) fn wholes(&self) -> impl Iterator<Item = (Value, Value, &(Vec<Value>, Pack))> {
+        self.casts().filter_map(|(argument, whole)| Some((whole, argument, self.spread.get(&argument)?)))
+    }
+
     /// What has taken a value's place so far; the value itself if nothing has.
     pub(super) fn latest(&self, value: Value) -> Value {
-        let chain = std::iter::successors(Some(value), |value| self.replacements.get(value).copied());
+        let next = |value: &Value| self.replacements.get(value).copied().filter(|next| next != value);
+        let chain = std::iter::successors(Some(value), next);
         chain.take(self.replacements.len() + 1).last().unwrap_or(value)
     }
 

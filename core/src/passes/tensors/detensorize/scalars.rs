@@ -20,6 +20,7 @@ const TO_SCALARS: TypeConverter = TypeConverter {
     convert: |ty| holds_one_scalar(ty).then(|| ty.element().clone()),
     to_target: |rw, tensor, _| tensor::extract(rw, tensor, &[]),
     to_source: |rw, scalar, ty| rw.op(tensor::FROM_ELEMENTS).operands(&[scalar]).result(ty).value(),
+    admit: None,
 };
 
 pub fn convert(rw: &mut Rewriter, function: Op, choice: &Choice) -> Result {

@@ -44,8 +44,12 @@ const OPTIONS: &[PassOption] = &[
     PassOption::flag(BOUNDARIES, "Narrow the function's arguments and results too, rather than cast them."),
 ];
 
-const TO_I32: TypeConverter =
-    TypeConverter { convert: |ty| narrowed(ty, Type::is_int, &Type::I32), to_target: cast, to_source: cast };
+const TO_I32: TypeConverter = TypeConverter {
+    convert: |ty| narrowed(ty, Type::is_int, &Type::I32),
+    to_target: cast,
+    to_source: cast,
+    admit: None,
+};
 const TO_F32: TypeConverter = TypeConverter { convert: |ty| narrowed(ty, Type::is_float, &Type::F32), ..TO_I32 };
 
 fn narrowed(ty: &Type, is_of_kind: fn(&Type) -> bool, target: &Type) -> Option<Type> {

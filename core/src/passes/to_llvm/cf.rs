@@ -1,0 +1,127 @@
+//! `convert-cf-to-llvm`: branches, the arguments of the blocks that they lead to, and assertions.
+
+use super::convert::{INDEX_BITWIDTH, convert_to_llvm_where, fail};
+use super::runtime;
+use crate::diagnostic::{Result, reason};
+use crate::dialects::cf;
+use crate::ir::{Attr, Block, Dense, Op, OpView, Traits, Type};
+use crate::passes::build::llvm::{self, GepIndex};
+use crate::passes::{Pass, Scope};
+use crate::rewrite::{ArgumentForm, Legality, Point, Rewriter, Rewritten, Rule, Rules, TypeConversion, rule};
+use rustc_hash::FxHashSet;
+
+pub static PASS: Pass = Pass {
+    name: "convert-cf-to-llvm",
+    title: "ConvertControlFlowToLLVMPass",
+    doc: "Turns branches and assertions into LLVM's, and gives the blocks that they lead to LLVM's types.",
+    scope: Scope::Module,
+    options: &[INDEX_BITWIDTH],
+    lowers: true,
+    rules: &[RULES],
+    run,
+};
+
+pub const RULES: &[Rule] = &[
+    rule!(
+        Converting(convert_branch),
+        [cf::BR, cf::COND_BR],
+        "Makes the same branch in LLVM, and converts the arguments of the blocks that it leads to."
+    ),
+    rule!(Converting(convert_assert), [cf::ASSERT], "Branches to a block that prints the message and calls abort.")
+        .answers_to("AssertOpLowering"),
+];
+
+fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+    let legality = |op: OpView| if cf::DIALECT.has(op) { Legality::Tolerated } else { Legality::Legal };
+    convert_to_llvm_where(&PASS, rw, root, rules, legality)
+}
+
+fn convert_branch(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
+    let (operands, view) = (types.operands(rw, op), rw.view(op));
+    let (blocks, attrs) = (view.successors().to_vec(), view.attrs().clone());
+    let opcode = if view.is(cf::BR) { llvm::BR } else { llvm::COND_BR };
+    for &block in &blocks {
+        if let Err(reason) = convert_arguments(rw, block, types) {
+            return fail(rw, op, reason);
+        }
+    }
+    rw.op(opcode).operands(&operands).attrs(&attrs).successors(&blocks).build();
+    rw.replace(op, &[])
+}
+
+fn convert_arguments(rw: &mut Rewriter, block: Block, types: &mut TypeConversion) -> Result {
+    let old = || rw.module().argument_types(block);
+    if old().all(|ty| types.converted(ty) == *ty) {
+        return Ok(());
+    }
+    let converts = |branch: &OpView| branch.operand_types().all(|ty| types.try_converted(ty).is_ok());
+    if let Some(other) = rw.module().branches_to(block).find(|other| !cf::DIALECT.has(*other) || !converts(other)) {
+        return Err(
+            reason!("another branch to the same block has to keep its types").label(other.span(), "that branch")
+        );
+    }
+    let forms = old().map(|ty| ArgumentForm::One(types.converted(ty))).collect();
+    types.change_arguments(rw, block, forms);
+    Ok(())
+}
+
+///     cf.assert %ok, "message"   =>   llvm.cond_br %ok, ^rest, ^failed
+fn convert_assert(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
+    branch_to_failure(rw, op, types).or_else(|reason| fail(rw, op, reason))
+}
+
+fn branch_to_failure(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
+    let (condition, view) = (types.operands(rw, op), rw.view(op));
+    if let Some(outer) = view.parent().filter(|outer| outer.has(Traits::SINGLE_BLOCK)) {
+        let reason = reason!("it needs blocks of its own, and the '{}' around it can have only one", outer.name());
+        return Err(if outer.is_loop() || outer.is_conditional() {
+            reason.run_first("convert-scf-to-cf")
+        } else {
+            reason
+        });
+    }
+    let place = view.block().and_then(|block| Some((block, view.module.region_of(block)?)));
+    let (block, region) = place.ok_or_else(|| reason!("it stands in no region"))?;
+
+    let failed = rw.append_block(region, &[]);
+    rw.at(Point { block: failed, before: None }, |rw| print_and_abort(rw, op))?;
+    let rest = rw.split_off(block, Some(op));
+    rw.at(Point { block, before: None }, |rw| {
+        rw.op(llvm::COND_BR).segments(&[&condition, &[], &[]]).successors(&[rest, failed]).build()
+    });
+    rw.replace(op, &[])
+}
+
+fn print_and_abort(rw: &mut Rewriter, assert: Op) -> Result {
+    let message =
+        rw.view(assert).read("msg", |attr| if let Attr::String(bytes, _) = attr { Some(bytes) } else { None })?;
+    let bytes = [&message[..], &[0]].concat();
+    let (name, ty) =
+        (unused_name(rw.view(runtime::module_around(rw, assert)?)), llvm::array(bytes.len() as u64, &Type::I8));
+    let value = Dense::from_bytes(Type::tensor(&[bytes.len() as i64], &Type::I8), bytes);
+    let initializer = rw.empty_region();
+    rw.at(runtime::top_of_module(rw, assert)?, |rw| {
+        let global =
+            rw.op(llvm::GLOBAL).attr("sym_name", Attr::string(&name)).attr("global_type", Attr::Type(ty.clone()));
+        let global = global.attr("constant", Attr::Unit).attr("linkage", llvm::LINKAGE.case("private"));
+        global.attr("value", value.into()).region(initializer).build()
+    });
+
+    let address = llvm::address_of(rw, &name, 0);
+    let text = llvm::gep(rw, address, &ty, &[GepIndex::Constant(0)], 0);
+    runtime::call(rw, assert, "puts", &[text], None)?;
+    runtime::call(rw, assert, "abort", &[], None)?;
+    rw.op(llvm::UNREACHABLE).build();
+    Ok(())
+}
+
+/// The first of `assert_msg`, `assert_msg_0`, `assert_msg_1` and so on that the module does not have.
+fn unused_name(module: OpView) -> String {
+    const STEM: &str = "assert_msg";
+    let taken: FxHashSet<_> = module.children().filter_map(|op| op.symbol_name()?.strip_prefix(STEM)).collect();
+    let (mut suffix, mut number) = (String::new(), 0);
+    while taken.contains(&*suffix) {
+        (suffix, number) = (format!("_{number}"), number + 1);
+    }
+    format!("{STEM}{suffix}")
+}

@@ -1,0 +1,64 @@
+//! Runs a set of rules that lead to the LLVM dialect.
+//!
+//! Each such pass converts the ops that it has rules for, folds the others where it can, and leaves the rest, with
+//! casts between. A rule is written `Converting(function)`. It is tried only if all of its op's operands have LLVM
+//! types, and gets them from `types.operands(rw, op)`. The ops that it builds are converted in their turn.
+
+use super::types::converter;
+use crate::diagnostic::{Code, Reason, Result, Severity, reason};
+use crate::dialects::{builtin, llvm};
+use crate::ir::{Op, OpView};
+use crate::passes::{OptionKind, Pass, PassOption, lower_converting};
+use crate::rewrite::{Legality, Rewriter, Rewritten, Rules};
+use cranelift_entity::EntityRef;
+
+pub const INDEX_BITWIDTH: PassOption = PassOption::new(
+    "index-bitwidth",
+    OptionKind::OneOf(&["0", "8", "16", "32", "64"]),
+    "0",
+    "The width of the integer that an index becomes. 0 stands for 64.",
+);
+
+/// An op that no rule converts stays, without an error, as in MLIR.
+pub fn convert_to_llvm(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+    convert_to_llvm_where(pass, rw, root, rules, |op| match op.is(builtin::UNREALIZED_CONVERSION_CAST) {
+        true => Legality::Legal,
+        false => Legality::Tolerated,
+    })
+}
+
+/// As [`convert_to_llvm`], where `legality` is asked about the ops that are not LLVM's.
+pub fn convert_to_llvm_where(
+    pass: &Pass,
+    rw: &mut Rewriter,
+    root: Op,
+    rules: &Rules,
+    legality: impl Fn(OpView) -> Legality,
+) -> Result {
+    ensure_default_layout(rw.view(root))?;
+    let has_width = pass.options.iter().any(|option| option.name == INDEX_BITWIDTH.name);
+    let converter = converter(if has_width { rw.settings.integer(INDEX_BITWIDTH.name) } else { 0 });
+    let first_new = rw.module().ops_created();
+    lower_converting(pass, rw, root, rules, converter, &|op| {
+        let is_own_cast = op.is(builtin::UNREALIZED_CONVERSION_CAST) && op.id.index() >= first_new;
+        if is_own_cast || llvm::DIALECT.has(op) { Legality::Legal } else { legality(op) }
+    })
+}
+
+/// Ends a rule whose op must not stay unconverted, and fails the pass. A rule that only declines leaves its op in silence.
+pub fn fail(rw: &mut Rewriter, op: Op, reason: Reason) -> Rewritten {
+    let error = reason.after(&format!("'{}' cannot be converted to LLVM: ", rw.view(op).name()));
+    rw.tell(Severity::Error, error.coded(Code::CannotLower));
+    Ok(())
+}
+
+/// A module's own layout could give an index, or a pointer, another size.
+fn ensure_default_layout(root: OpView) -> Result {
+    const LAYOUT: &str = "dlti.dl_spec";
+    match std::iter::once(root).chain(root.ancestors()).find(|op| op.attr(LAYOUT).is_some()) {
+        None => Ok(()),
+        Some(op) => Err(reason!("Stepdown cannot convert to LLVM under a data layout that '{LAYOUT}' gives")
+            .help("remove that attribute, and give the width of an index with the option index-bitwidth")
+            .at(op.span())),
+    }
+}

@@ -1,0 +1,41 @@
+//! Calls to functions that the program is linked with, such as `malloc`.
+
+use crate::diagnostic::{Result, ensure, reason};
+use crate::ir::{Op, Traits, Type, Value};
+use crate::passes::build::llvm;
+use crate::rewrite::{Point, Rewriter};
+
+/// The module that `op` stands in.
+pub fn module_around(rw: &Rewriter, op: Op) -> Result<Op> {
+    let table = rw.view(op).ancestors().find(|outer| outer.has(Traits::SYMBOL_TABLE));
+    table.map(|table| table.id).ok_or_else(|| reason!("it stands in no module"))
+}
+
+/// Where a new declaration goes: first in the module around `op`.
+pub fn top_of_module(rw: &Rewriter, op: Op) -> Result<Point> {
+    Ok(rw.point_at_start(rw.view(module_around(rw, op)?).body(0)?))
+}
+
+/// Declares the function in the module around `op`, unless that has it already.
+pub fn declare(rw: &mut Rewriter, op: Op, name: &str, inputs: &[Type], result: Option<&Type>) -> Result {
+    let Some(known) = rw.module().symbol(module_around(rw, op)?, name) else {
+        let ty = llvm::function_type(inputs.to_vec(), result.cloned(), false);
+        rw.at(top_of_module(rw, op)?, |rw| llvm::declare_function(rw, name, ty));
+        return Ok(());
+    };
+    let fits = known.is(llvm::FUNC)
+        && llvm::signature(known).is_ok_and(|it| it.inputs == inputs && it.results.first() == result);
+    ensure!(
+        fits,
+        "it needs @{name} to be an llvm.func of the type {}, and the module has another @{name}",
+        llvm::function_type(inputs.to_vec(), result.cloned(), false)
+    );
+    Ok(())
+}
+
+/// Calls the function, and declares it as [`declare`] does.
+pub fn call(rw: &mut Rewriter, op: Op, name: &str, arguments: &[Value], result: Option<&Type>) -> Result<Op> {
+    let inputs: Vec<_> = arguments.iter().map(|&argument| rw.type_of(argument)).collect();
+    declare(rw, op, name, &inputs, result)?;
+    Ok(llvm::call(rw, name, arguments, result))
+}
