@@ -81,6 +81,20 @@ pub static LOOP_SHARES_BUFFER: Fault = Fault {
     why: "the next round writes to that buffer, and so would change both tensors",
 };
 
+pub static FREED_WHILE_HELD: Fault = Fault {
+    name: "freed-while-held",
+    mlir_22: "frees a buffer after the last use of its views, although it was stored, cast or its address taken",
+    right: "leaves its deallocation where it is",
+    why: "the memory may still be read through what holds it",
+};
+
+pub static RETAINED_TWICE: Fault = Fault {
+    name: "retained-twice",
+    mlir_22: "refuses to free a buffer that a branch hands on while a later block also uses it by its own name",
+    right: "frees it",
+    why: "the branch gives two conditions for the buffer, but they are always equal",
+};
+
 pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     name: "resize-rounds-to-zero",
     mlir_22: "rounds a negative position of an integer resize towards zero",
@@ -121,6 +135,8 @@ pub static FAULTS: &[&Fault] = &[
     &LOOP_SHARES_BUFFER,
     &WRONG_AXIS_DROPPED,
     &STRIDE_OF_ONE_ELEMENT,
+    &FREED_WHILE_HELD,
+    &RETAINED_TWICE,
     &RESIZE_ROUNDS_TO_ZERO,
     &RESIZE_WEIGHS_NEGATIVELY,
     &RESCALE_LOSES_FACTOR,

@@ -7,16 +7,29 @@ pub struct NamedPipeline {
     pub level: &'static str,
     /// As they would stand within `builtin.module(...)`.
     pub passes: &'static str,
+    /// The one among them whose options are also the pipeline's.
+    pub options_of: Option<&'static str>,
 }
 
-pub const NAMED_PIPELINES: &[NamedPipeline] = &[NamedPipeline {
-    name: "tosa-to-linalg-pipeline",
-    doc: "MLIR's own sequence of passes from TOSA to Linalg, which leaves constants, reshapes and pads.",
-    level: "Out of TOSA",
-    passes: "func.func(tosa-optional-decompositions, canonicalize, tosa-infer-shapes, tosa-make-broadcastable, \
+pub const NAMED_PIPELINES: &[NamedPipeline] = &[
+    NamedPipeline {
+        name: "tosa-to-linalg-pipeline",
+        doc: "MLIR's own sequence of passes from TOSA to Linalg, which leaves constants, reshapes and pads.",
+        level: "Out of TOSA",
+        passes: "func.func(tosa-optional-decompositions, canonicalize, tosa-infer-shapes, tosa-make-broadcastable, \
         tosa-to-linalg-named, canonicalize, tosa-layerwise-constant-fold, tosa-make-broadcastable), tosa-validate, \
         func.func(tosa-to-linalg)",
-}];
+        options_of: None,
+    },
+    NamedPipeline {
+        name: "buffer-deallocation-pipeline",
+        doc: "MLIR's own sequence of passes that frees every buffer with memref.dealloc, after one-shot-bufferize.",
+        level: "Buffers",
+        passes: "expand-realloc{emit-deallocs=false}, canonicalize, ownership-based-buffer-deallocation, canonicalize, \
+        buffer-deallocation-simplification, bufferization-lower-deallocations, cse, canonicalize",
+        options_of: Some("ownership-based-buffer-deallocation"),
+    },
+];
 
 pub(super) fn named_pipeline(name: &str) -> Option<&'static NamedPipeline> {
     NAMED_PIPELINES.iter().find(|named| named.name == name)

@@ -105,9 +105,14 @@ impl Scheduler {
             limits::PASSES
         );
         if let Some(named) = named_pipeline(name) {
-            ensure!(options.trim().is_empty(), "{name} has no options");
+            ensure!(options.trim().is_empty() || named.options_of.is_some(), "{name} has no options");
+            let with_options = |element| match element {
+                Element::Pass(pass, _) if named.options_of == Some(pass) => Element::Pass(pass, options),
+                other => other,
+            };
+            let elements: Vec<_> = syntax::parse(named.passes)?.into_iter().map(with_options).collect();
             let module = path.strip_suffix(&[FUNCTION]).unwrap_or(path);
-            return self.add(&syntax::parse(named.passes)?, module, false);
+            return self.add(&elements, module, false);
         }
         if name == "tosa-validate"
             && let Some([target, own]) = older_options::split_validation(options)

@@ -1,6 +1,9 @@
 //! The bufferization dialect: the two ops that stand where tensors meet buffers.
 
+mod ownership;
+
 pub use ops::*;
+pub use ownership::ops::*;
 
 use super::Bufferize;
 use super::memref::ANY_MEMREF;
@@ -11,7 +14,7 @@ use crate::diagnostic::{Result, ensure};
 use crate::ir::{Effects, OpView, Opcode, Traits};
 use crate::known_faults::Faults;
 
-pub static DIALECT: Dialect = dialect("bufferization", &[ROWS]);
+pub static DIALECT: Dialect = dialect("bufferization", &[ownership::ROWS, ROWS]);
 
 /// It has no row: bufferization makes it, and replaces it again before the pass ends.
 pub const ALLOC_TENSOR: Opcode = Opcode::named("bufferization.alloc_tensor");

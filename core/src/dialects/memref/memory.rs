@@ -1,16 +1,20 @@
 //! Ops that allocate, free, read and write memory.
 
 use super::layout::{Strided, layout};
+use super::views::ensure_same_memory_space;
 use super::{ALIGNMENT, ANY_MEMREF, RANKED_MEMREF, before_cast};
 use crate::diagnostic::{Result, counted, ensure};
-use crate::dialects::row::{Folded, implied, one, op, rows};
-use crate::dialects::rules::{ANY, BOOL_ATTR, indices};
+use crate::dialects::row::{Folded, at_most_one, implied, one, op, rows};
+use crate::dialects::rules::{ANY, BOOL_ATTR, INDEX, indices, types};
 use crate::dialects::shaped::{
-    dynamic_count, ensure_alike, ensure_dynamic_sizes, ensure_indexed, is_as_static, with_operands,
+    dynamic_count, ensure_alike, ensure_dynamic_sizes, ensure_indexed, ensure_same_element, is_as_static, with_operands,
 };
-use crate::ir::{Attr, AttrSpec, DYNAMIC, Effects, OpView, ValueView};
+use crate::ir::{Attr, AttrSpec, DYNAMIC, Effects, OpView, TypeRule, ValueView};
 
 const ACCESS: &[AttrSpec] = &[implied("nontemporal", BOOL_ATTR, || Attr::bool(false)), ALIGNMENT];
+const ROW: TypeRule = types("a memref of rank 1 with the default layout", |ty| {
+    ty.is_memref() && ty.rank() == Some(1) && ty.shaped().is_some_and(|shaped| shaped.layout.is_none())
+});
 
 rows![
     ALLOC = op("memref.alloc")
@@ -28,6 +32,16 @@ rows![
         .template(" $memref$attrs : $type(memref)")
         .fold(|op, _| skip_cast(op, 0))
         .effects(Effects::FREES),
+    REALLOC = op("memref.realloc")
+        .doc(
+            "Gives a buffer of one axis another size, keeping the elements that fit. The old one may no longer be used."
+        )
+        .operands(&[one("source", ROW), at_most_one("dynamicResultSize", INDEX)])
+        .results(&[one("result", ROW)])
+        .attributes(&[ALIGNMENT])
+        .effects(Effects::READS.union(Effects::ALLOCATES).union(Effects::FREES))
+        .template(" $source{{($dynamicResultSize)}}$attrs : $type(source) to $type(result)")
+        .verify(verify_realloc),
     LOAD = op("memref.load")
         .doc("Reads the element of a buffer at the given indices.")
         .operands(&[one("memref", RANKED_MEMREF), indices("indices")])
@@ -66,8 +80,14 @@ pub(super) fn verify_alloc(op: OpView) -> Result {
     Ok(())
 }
 
+fn verify_realloc(op: OpView) -> Result {
+    ensure_same_memory_space(op.operand(0), op.result(0))?;
+    ensure_same_element(op.operand(0), op.result(0))?;
+    ensure_dynamic_sizes(op, "dynamicResultSize")
+}
+
 /// Makes the operand at that position the buffer that it was cast from.
-fn skip_cast(op: OpView, position: usize) -> Option<Folded> {
+pub fn skip_cast(op: OpView, position: usize) -> Option<Folded> {
     with_operands(op, |index, operand| before_cast(operand).filter(|_| index == position))
 }
 

@@ -11,11 +11,13 @@ mod views;
 pub use global::ops::*;
 pub use memory::before_forgetful_cast;
 pub use memory::ops::*;
+pub(super) use memory::skip_cast;
 pub use metadata::base_type;
 pub use metadata::ops::*;
 pub use placement::Placement;
 pub use stack::is_allocation_scope;
 pub use stack::ops::*;
+pub use views::ensure_castable;
 pub use views::ops::*;
 pub use views::{subview_axes, subview_axes_by_strides};
 

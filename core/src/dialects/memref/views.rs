@@ -67,7 +67,7 @@ pub(super) fn ensure_same_memory_space(source: ValueView, result: ValueView) -> 
     Ok(())
 }
 
-fn ensure_castable(source: ValueView, result: ValueView) -> Result {
+pub fn ensure_castable(source: ValueView, result: ValueView) -> Result {
     ensure_alike(source, result)?;
     ensure_same_memory_space(source, result)?;
     match (source.ty().shape(), result.ty().shape()) {

@@ -8,6 +8,7 @@ mod indices;
 mod linalg;
 mod metadata;
 mod other;
+mod ownership;
 mod print;
 mod scalars;
 mod shaped;

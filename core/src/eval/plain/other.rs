@@ -1,8 +1,8 @@
 //! Finds the meaning of an op that is not TOSA's, not a loop nest and not arithmetic.
 
-use super::{control, indices, metadata, print, shaped};
+use super::{control, indices, metadata, ownership, print, shaped};
 use crate::diagnostic::{Result, reason};
-use crate::dialects::{affine, cf, func, linalg, memref, ml_program, scf, vector};
+use crate::dialects::{affine, bufferization, cf, func, linalg, memref, ml_program, scf, vector};
 use crate::eval::machine::Machine;
 use crate::eval::value::{Operands, RuntimeValue};
 
@@ -16,6 +16,9 @@ pub fn run_other<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<V
         affine::MIN | affine::MAX | affine::LINEARIZE_INDEX | affine::DELINEARIZE_INDEX => indices::compute(&given),
         memref::EXTRACT_STRIDED_METADATA => Ok(metadata::extract(given)),
         memref::REINTERPRET_CAST => Ok(vec![metadata::reinterpret(given)?]),
+        memref::REALLOC => Ok(vec![ownership::reallocate(machine, given)?]),
+        bufferization::CLONE => Ok(vec![ownership::clone(machine, given)?]),
+        bufferization::DEALLOC => ownership::deallocate_owned(machine, given),
         cf::ASSERT => control::assert(&given).map(|()| Vec::new()),
         vector::PRINT => print::vector(machine, given).map(|()| Vec::new()),
         ml_program::GLOBAL_STORE => control::store_global(machine, given).map(|()| Vec::new()),

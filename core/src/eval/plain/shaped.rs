@@ -24,9 +24,7 @@ pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result
         memref::DEALLOC => return deallocate(machine, given.buffer(0)).map(|()| None),
         memref::ALLOC => {
             let buffer = created(machine, &given, "dynamicSizes", &Scalar::unwritten(op.id))?;
-            buffer.allocated_by().set(Some(op.id));
-            *machine.allocations.entry(op.id).or_default() += 1;
-            buffer
+            allocated(machine, op, buffer)
         }
         memref::EXTRACT_ALIGNED_POINTER_AS_INDEX => {
             return Ok(Some(RuntimeValue::int(given.buffer(0).address(&mut machine.addresses))));
@@ -66,8 +64,15 @@ pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result
     })
 }
 
+/// Counts new memory as the op's until it is freed.
+pub fn allocated(machine: &mut Machine, op: OpView, buffer: Buffer) -> Buffer {
+    buffer.allocated_by().set(Some(op.id));
+    *machine.allocations.entry(op.id).or_default() += 1;
+    buffer
+}
+
 /// An allocation that is freed is shown now, since nothing of it is left after its last use.
-fn deallocate(machine: &mut Machine, buffer: Buffer) -> Result {
+pub fn deallocate(machine: &mut Machine, buffer: Buffer) -> Result {
     let is_global = |content: &RuntimeValue| matches!(content, RuntimeValue::Buffer(global) if global.aliases(&buffer));
     ensure!(
         buffer.allocated_by().get().is_some() || !machine.globals.values().any(is_global),

@@ -2,7 +2,7 @@
 //!
 //! [`Aliases`] follows a buffer forwards, to all that may come to view it. [`Origins`] follows it backwards.
 
-use crate::dialects::arith;
+use crate::dialects::{arith, memref};
 use crate::ir::{Block, Control, Def, Effects, OpView, Value, ValueView};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -47,7 +47,7 @@ fn sources(buffer: ValueView) -> Option<Vec<Value>> {
     match buffer.def() {
         Def::Result(op, _) => match module.op(op) {
             op if op.view_kind().is_some() => Some(vec![op.operand(0).id]),
-            op if op.is(arith::SELECT) || op.is_call() => Some(buffers(op)),
+            op if op.is(arith::SELECT) || may_give_operand(op) => Some(buffers(op)),
             op if runs_regions(op) => sent(),
             _ => None,
         },
@@ -58,6 +58,11 @@ fn sources(buffer: ValueView) -> Option<Vec<Value>> {
         Def::Argument(block, _) if runs_regions(module.op(module.block_owner(block)?)) => sent(),
         Def::Argument(..) | Def::Pending => None,
     }
+}
+
+/// Whether the op may give one of its operands, or memory of its own.
+fn may_give_operand(op: OpView) -> bool {
+    op.is_call() || op.is(memref::REALLOC)
 }
 
 /// What a branch passes to each of its successors. The lists are empty if its row does not say.
@@ -92,6 +97,11 @@ pub fn is_allocated(buffer: ValueView) -> bool {
     buffer.ty().is_memref() && buffer.defining_op().is_some_and(allocates)
 }
 
+/// Whether the op says that it frees its first operand. One that may do anything, such as a call, does not.
+pub fn frees(op: OpView) -> bool {
+    op.effects().contains(Effects::FREES) && !op.effects().is_all()
+}
+
 /// How much is known of the memory that a buffer starts from, the most first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Provenance {
@@ -118,8 +128,7 @@ impl Origins {
         let (mut roots, mut least_known) = (Vec::new(), None);
         reached_from(base, |value| {
             let sources = sources(module.value(value));
-            // A call may give one of its operands, or memory of its own.
-            let is_root = sources.is_none() || module.value(value).defining_op().is_some_and(OpView::is_call);
+            let is_root = sources.is_none() || module.value(value).defining_op().is_some_and(may_give_operand);
             if is_root {
                 roots.push(value);
                 least_known = least_known.max(Some(provenance(module.value(value))));

@@ -2,6 +2,7 @@
 
 pub(super) mod aliases;
 mod bufferize;
+mod dealloc;
 mod fold_aliases;
 mod strided_metadata;
 
@@ -14,5 +15,11 @@ pub static LEVEL: Level = Level {
         &bufferize::PASS,
         &fold_aliases::PASS,
         &strided_metadata::PASS,
+        &dealloc::realloc::PASS,
+        &dealloc::ownership::PASS,
+        &dealloc::simplify::PASS,
+        &dealloc::to_memref::PASS,
+        &dealloc::lower::PASS,
+        &dealloc::lifetimes::PASS,
     ],
 };

@@ -5,6 +5,7 @@ pub mod applied;
 pub mod arith;
 pub mod linalg;
 pub mod llvm;
+pub mod ownership;
 pub mod tensor;
 pub mod tosa;
 pub mod views;

@@ -7,7 +7,7 @@ use super::heirs::op_at;
 use super::recording::{Program, Recording};
 use super::verdict::{Evidence, Verdict};
 use crate::diagnostic::{Reason, Result, Span, reason};
-use crate::dialects::memref;
+use crate::dialects::{bufferization, memref};
 use crate::eval::{Site, Tensor};
 use crate::inputs::{Feed, Inputs};
 use crate::ir::Module;
@@ -111,7 +111,10 @@ impl PartCheck {
     fn remark_on_leaks(&mut self, module: &Module, stage: usize) {
         let mut leaks = self.functions.iter().flatten().flat_map(FunctionCheck::leaks).peekable();
         if leaks.peek().is_some()
-            && module.preorder(module.root).into_iter().any(|op| module.op(op).is(memref::DEALLOC))
+            && module
+                .preorder(module.root)
+                .into_iter()
+                .any(|op| matches!(module.op(op).opcode(), memref::DEALLOC | bufferization::DEALLOC))
         {
             for op in leaks.map(|&op| module.op(op)).filter(|op| self.leaks.insert(op.span())) {
                 let remark = reason!(Leak, "in stage {stage}, a buffer of this '{}' is never freed", op.name());

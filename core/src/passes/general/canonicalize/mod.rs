@@ -10,6 +10,7 @@ mod scf;
 pub mod tensor;
 pub mod tosa;
 
+pub use memref::ownership::DEALLOCS;
 pub use memref::views::DIMS as MEMREF_DIMS;
 pub use tensor::elements::EXTRACT_OF_INDEX_CAST;
 pub use tensor::sizes::DIMS as TENSOR_DIMS;
@@ -77,6 +78,8 @@ pub static PASS: Pass = Pass {
         memref::boundary::RULES,
         memref::memory::RULES,
         memref::reinterpret::RULES,
+        memref::ownership::CLONES,
+        memref::ownership::DEALLOCS,
         memref::views::DIMS,
         memref::views::RULES,
         tosa::CLAMPS,

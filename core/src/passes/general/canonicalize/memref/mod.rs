@@ -2,5 +2,6 @@
 
 pub mod boundary;
 pub mod memory;
+pub mod ownership;
 pub mod reinterpret;
 pub mod views;
