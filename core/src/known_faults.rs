@@ -163,6 +163,10 @@ pub static FAULTS: &[&Fault] = &[
     &TRUE_AS_MINUS_ONE,
     &UNSIGNED_BIT_AS_BOOL,
     &SIGN_OF_ZERO,
+    &EXTREME_OF_ZEROS,
+    &EXPANDED_CAST,
+    &OWN_FUNCTION_AS_LIBRARY,
+    &DIVISION_BEFORE_LOOP,
     &FLOAT_OUT_OF_RANGE,
     &SHIFT_OF_ZERO,
     &PRODUCT_IN_32_BITS,
@@ -351,6 +355,34 @@ pub static UNSIGNED_BIT_AS_BOOL: Fault = Fault {
     mlir_22: "folds a cast of an integer to ui1 as if that were a boolean",
     right: "keeps the lowest bit",
     why: "that is what the cast gives when it is not folded",
+};
+
+pub static EXTREME_OF_ZEROS: Fault = Fault {
+    name: "extreme-of-zeros",
+    mlir_22: "expands arith.maximumf and arith.minimumf to a comparison, which takes the second of two zeros",
+    right: "orders -0 below +0",
+    why: "the ops do so before they are expanded, and the reciprocals of the two zeros are opposite infinities",
+};
+
+pub static EXPANDED_CAST: Fault = Fault {
+    name: "expanded-cast",
+    mlir_22: "expands casts of f4E2M1FN and f8E8M0FNU to bit operations that round in ways of their own",
+    right: "gives the nearest number, as the casts do",
+    why: "-0.4 would become 0.5 in f4E2M1FN, and in f8E8M0FNU 1.9 would become 1, and the smallest number 0",
+};
+
+pub static OWN_FUNCTION_AS_LIBRARY: Fault = Fault {
+    name: "own-function-as-library",
+    mlir_22: "lowers a math op to a call of the module's own function, if that has the name of the C library's",
+    right: "refuses the op",
+    why: "that function may compute anything else, or hold the very op and so call itself without end",
+};
+
+pub static DIVISION_BEFORE_LOOP: Fault = Fault {
+    name: "division-before-loop",
+    mlir_22: "moves a remainder or an arith.floordivsi out of a loop that may have no round",
+    right: "leaves it in the loop, unless its divisor is a harmless constant",
+    why: "it would divide by zero in a run that never came to it before",
 };
 
 pub static SIGN_OF_ZERO: Fault = Fault {

@@ -6,7 +6,7 @@ use super::arith::fold;
 use super::row::{Dialect, Folded, Row, dialect, one, op, required, rows};
 use super::rules::{index, types};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Attr, AttrRule, NewOp, OpView, Opcode, Slot, Traits, Type, TypeRule};
+use crate::ir::{Attr, AttrRule, Hazard, NewOp, OpView, Opcode, Slot, Traits, Type, TypeRule};
 use crate::known_faults::Faults;
 use crate::text::{Parser, Printer};
 
@@ -50,7 +50,9 @@ rows![
     ADD = binary("index.add", "Adds two indices.").is(Traits::COMMUTATIVE),
     SUB = binary("index.sub", "Subtracts the second index from the first."),
     MUL = binary("index.mul", "Multiplies two indices.").is(Traits::COMMUTATIVE),
-    REMU = binary("index.remu", "Gives the remainder of an unsigned division of indices.").fold(fold_remainder),
+    REMU = binary("index.remu", "Gives the remainder of an unsigned division of indices.")
+        .hazard(Hazard::Unknown)
+        .fold(fold_remainder),
     CASTS = cast("index.casts", "Converts between index and an integer type, as signed."),
     CASTU = cast("index.castu", "Converts between index and an integer type, as unsigned."),
 ];

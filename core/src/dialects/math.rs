@@ -5,7 +5,7 @@ pub use ops::*;
 use super::arith::fold::{constants, float_constants, integer_constants};
 use super::arith::{self, FLOATS, INTEGERS, ensure_same_shape, like_result, slot_name, verdict};
 use super::row::{Dialect, Folded, Row, dialect, one, rows};
-use crate::ir::{Attr, OpView, Opcode, Slot};
+use crate::ir::{Attr, OpView, Opcode, Slot, Type};
 use crate::known_faults::{ANGLE_OF_ORIGIN, Faults};
 use crate::numeric;
 use std::cell::Cell;
@@ -105,6 +105,39 @@ rows![
     CTPOP = integer_unary("math.ctpop", "Counts the bits that are set."),
     IPOWI = integer_binary("math.ipowi", "Raises a signed integer to a signed integer power."),
 ];
+
+/// The ops that the C library has a function for.
+const IN_C_LIBRARY: [Opcode; 33] = [
+    ABSF, ACOS, ACOSH, ASIN, ASINH, ATAN, ATAN2, ATANH, CBRT, CEIL, COS, COSH, ERF, ERFC, EXP, EXP2, EXPM1, FLOOR, FMA,
+    LOG, LOG10, LOG1P, LOG2, POWF, ROUND, ROUNDEVEN, RSQRT, SIN, SINH, SQRT, TAN, TANH, TRUNC,
+];
+
+/// The name of the C function that computes the op on scalars of that type.
+pub fn c_function(opcode: Opcode, ty: &Type) -> Option<String> {
+    Some(format!("{}{}", c_stem(opcode).filter(|_| IN_C_LIBRARY.contains(&opcode))?, c_suffix(ty)?))
+}
+
+/// The op that the C function of that name computes, if that gives this type.
+pub fn computed_by_c_function(name: &str, ty: &Type) -> Option<Opcode> {
+    let stem = name.strip_suffix(c_suffix(ty)?)?;
+    IN_C_LIBRARY.into_iter().find(|&opcode| c_stem(opcode) == Some(stem))
+}
+
+fn c_stem(opcode: Opcode) -> Option<&'static str> {
+    match opcode {
+        ABSF => Some("fabs"),
+        POWF => Some("pow"),
+        _ => opcode.name().strip_prefix("math."),
+    }
+}
+
+fn c_suffix(ty: &Type) -> Option<&'static str> {
+    match *ty {
+        Type::F32 => Some("f"),
+        Type::F64 => Some(""),
+        _ => None,
+    }
+}
 
 /// MLIR folds most of these with the C library, and so only for the two widths that C has.
 fn fold_float(op: OpView, _: &mut Faults) -> Option<Folded> {

@@ -4,8 +4,8 @@ use super::bufferize::Bufferize;
 use super::loop_nest::LoopNest;
 use crate::diagnostic::Result;
 use crate::ir::{
-    Attr, AttrRule, AttrSpec, Attrs, Control, Count, Destinations, Effects, EnumDef, Interfaces, NewOp, OpSpec, OpView,
-    Opcode, Presence, Slot, Tie, Traits, Type, TypeRule, Value, View,
+    Attr, AttrRule, AttrSpec, Attrs, Control, Count, Destinations, Effects, EnumDef, Hazard, Interfaces, NewOp, OpSpec,
+    OpView, Opcode, Presence, Slot, Tie, Traits, Type, TypeRule, Value, View,
 };
 use crate::known_faults::Faults;
 use crate::text::{DialectSyntax, Form, Namer, Parser, Printer, Syntax};
@@ -256,6 +256,11 @@ impl Row {
     /// For an op that is not pure.
     pub const fn effects(mut self, effects: Effects) -> Self {
         self.spec.interfaces.effects = effects;
+        self
+    }
+
+    pub const fn hazard(mut self, hazard: Hazard) -> Self {
+        self.spec.interfaces.hazard = Some(hazard);
         self
     }
 

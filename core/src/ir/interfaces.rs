@@ -13,11 +13,12 @@ pub struct Interfaces {
     pub destinations: Option<Destinations>,
     /// How many of an elementwise op's last operands are not read element by element, such as a shift or a table.
     pub parameters: usize,
+    pub hazard: Option<Hazard>,
 }
 
 impl Interfaces {
     pub const NONE: Self =
-        Self { effects: Effects::empty(), control: None, view: None, destinations: None, parameters: 0 };
+        Self { effects: Effects::empty(), control: None, view: None, destinations: None, parameters: 0, hazard: None };
 }
 
 bitflags::bitflags! {
@@ -30,6 +31,21 @@ bitflags::bitflags! {
         const ALLOCATES = 1 << 2;
         const FREES = 1 << 3;
     }
+}
+
+/// Why an op without effects may still not run where it would not have: it could be undefined, or never end.
+#[derive(Clone, Copy, Debug)]
+pub enum Hazard {
+    /// Its second operand may be 0.
+    UnsignedDivisor,
+    /// Its second operand may be 0, or -1, by which the lowest integer has no quotient.
+    SignedDivisor,
+    /// Its second operand may be no axis of its first.
+    Axis,
+    /// Its third operand is a step that may jump over the end, unless it is 1.
+    Step,
+    /// MLIR makes no promise about it.
+    Unknown,
 }
 
 /// An op's part in the flow of control.

@@ -23,7 +23,7 @@ pub use attributes::{Attr, Attrs, EnumDef, Name};
 pub use dense::Dense;
 pub use dominance::Dominance;
 pub use edit::{NewOp, ValueMap};
-pub use interfaces::{Control, Destinations, Effects, Flow, Interfaces, Receiver, RegionBranch, Sender, View};
+pub use interfaces::{Control, Destinations, Effects, Flow, Hazard, Interfaces, Receiver, RegionBranch, Sender, View};
 pub use location::{Loc, Location};
 pub use marks::Marks;
 pub use module::{Block, Def, Module, Op, Region, Use, Value};

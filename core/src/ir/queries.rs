@@ -1,8 +1,8 @@
 //! Asks an op for the interfaces that its row declares. An op without a row has none, and may have any effect.
 
 use super::{
-    Control, Def, Destinations, Effects, Flow, Interfaces, Op, OpView, Receiver, RegionBranch, Sender, Traits, Type,
-    Value, ValueView, View,
+    Attr, Control, Def, Destinations, Effects, Flow, Hazard, Interfaces, Op, OpView, Receiver, RegionBranch, Sender,
+    Traits, Type, Value, ValueView, View,
 };
 use std::ops::Range;
 
@@ -40,6 +40,26 @@ impl OpView<'_> {
 
     pub fn may_write(self) -> bool {
         !self.does_at_most(Effects::all() - Effects::WRITES)
+    }
+
+    /// Whether the op itself has a [`Hazard`] that its constant operands do not rule out.
+    pub fn may_fail(self) -> bool {
+        let divisors_are = |is_safe: fn(i128) -> bool| match self.operand(1).constant() {
+            Some(Attr::Dense(dense)) if !dense.is_splat() => {
+                dense.elements().is_some_and(|mut all| all.all(|divisor| divisor.as_int().is_some_and(is_safe)))
+            }
+            _ => self.operand(1).constant_int().is_some_and(is_safe),
+        };
+        let has_axis = |axis| self.operand(0).ty().rank().is_some_and(|rank| (0..rank as i128).contains(&axis));
+        self.interfaces().hazard.is_some_and(|hazard| match hazard {
+            Hazard::UnsignedDivisor => !divisors_are(|divisor| divisor != 0),
+            // As a signed number, true is -1.
+            Hazard::SignedDivisor if *self.operand(1).element() == Type::I1 => true,
+            Hazard::SignedDivisor => !divisors_are(|divisor| divisor > 0) && !divisors_are(|divisor| divisor < -1),
+            Hazard::Axis => !self.operand(1).constant_int().is_some_and(has_axis),
+            Hazard::Step => self.operand(2).constant_int() != Some(1),
+            Hazard::Unknown => true,
+        })
     }
 
     /// Whether erasing the op would change nothing.

@@ -3,7 +3,7 @@
 use super::{BOOLEANS, INTEGERS, OVERFLOW, ensure_same_shape, fold, like_result, slot_name};
 use crate::dialects::row::{Row, one, op, optional, rows};
 use crate::dialects::rules::UNIT_ATTR;
-use crate::ir::{AttrSpec, Opcode, Slot, Traits};
+use crate::ir::{AttrSpec, Hazard, Opcode, Slot, Traits};
 
 const OPERANDS: &[Slot] = &[like_result("lhs", INTEGERS), like_result("rhs", INTEGERS)];
 const RESULT: &[Slot] = &[one("result", INTEGERS)];
@@ -46,13 +46,14 @@ rows![
     ADDI = overflowing("arith.addi", "Adds two integers, wrapping around on overflow.").is(Traits::COMMUTATIVE),
     SUBI = overflowing("arith.subi", "Subtracts the second integer from the first, wrapping around on overflow."),
     MULI = overflowing("arith.muli", "Multiplies two integers, wrapping around on overflow.").is(Traits::COMMUTATIVE),
-    DIVSI = truncating("arith.divsi", "Divides signed integers, rounding toward zero."),
-    DIVUI = truncating("arith.divui", "Divides unsigned integers, rounding down."),
-    CEILDIVSI = binary("arith.ceildivsi", "Divides signed integers, rounding up."),
-    CEILDIVUI = binary("arith.ceildivui", "Divides unsigned integers, rounding up."),
-    FLOORDIVSI = binary("arith.floordivsi", "Divides signed integers, rounding down."),
-    REMSI = binary("arith.remsi", "Gives the remainder of a signed division, which has the sign of the dividend."),
-    REMUI = binary("arith.remui", "Gives the remainder of an unsigned division."),
+    DIVSI = truncating("arith.divsi", "Divides signed integers, rounding toward zero.").hazard(Hazard::SignedDivisor),
+    DIVUI = truncating("arith.divui", "Divides unsigned integers, rounding down.").hazard(Hazard::UnsignedDivisor),
+    CEILDIVSI = binary("arith.ceildivsi", "Divides signed integers, rounding up.").hazard(Hazard::SignedDivisor),
+    CEILDIVUI = binary("arith.ceildivui", "Divides unsigned integers, rounding up.").hazard(Hazard::UnsignedDivisor),
+    FLOORDIVSI = binary("arith.floordivsi", "Divides signed integers, rounding down.").hazard(Hazard::SignedDivisor),
+    REMSI = binary("arith.remsi", "Gives the remainder of a signed division, which has the sign of the dividend.")
+        .hazard(Hazard::SignedDivisor),
+    REMUI = binary("arith.remui", "Gives the remainder of an unsigned division.").hazard(Hazard::UnsignedDivisor),
     ANDI = commutative("arith.andi", "Keeps the bits that are set in both integers."),
     ORI = commutative("arith.ori", "Keeps the bits that are set in either integer."),
     XORI = commutative("arith.xori", "Keeps the bits that are set in exactly one of two integers."),

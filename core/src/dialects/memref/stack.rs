@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::row::{many, one, op, rows};
 use crate::dialects::rules::{ANY, ensure_types_match, indices, parent_among};
 use crate::dialects::{Bufferize, memref};
-use crate::ir::{Control, Effects, NewOp, OpView, RegionBranch, Traits};
+use crate::ir::{Control, Effects, Hazard, NewOp, OpView, RegionBranch, Traits};
 use crate::text::{Parser, Printer};
 
 rows![
@@ -21,6 +21,7 @@ rows![
         .verify(verify_alloca),
     ALLOCA_SCOPE = op("memref.alloca_scope")
         .doc("Runs its region once, and then frees the buffers that this put on the stack.")
+        .hazard(Hazard::Unknown)
         .results(&[many("results", ANY)])
         .regions(&["bodyRegion"])
         .is(Traits::PURE.union(Traits::SINGLE_BLOCK))

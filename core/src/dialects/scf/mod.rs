@@ -11,7 +11,7 @@ use super::rules::{ANY, I1, UNIT_ATTR, parent_among, types};
 use crate::dialects::arith;
 use crate::ir::Receiver::{Arguments, Results};
 use crate::ir::Sender::{End, Operands};
-use crate::ir::{Control, Flow, OpView, Opcode, RegionBranch, Traits, Type, TypeRule};
+use crate::ir::{Control, Flow, Hazard, OpView, Opcode, RegionBranch, Traits, Type, TypeRule};
 use crate::known_faults::Faults;
 
 pub static DIALECT: Dialect = dialect("scf", &[ROWS]);
@@ -39,6 +39,7 @@ const TESTED_LOOP: RegionBranch = RegionBranch {
 rows![
     FOR = op("scf.for")
         .doc("Runs its body for each step from the lower bound to below the upper, carrying values between rounds.")
+        .hazard(Hazard::Step)
         .operands(&[
             one("lowerBound", BOUND),
             one("upperBound", BOUND).same_as("lowerBound"),
@@ -68,6 +69,7 @@ rows![
         .bufferize(Bufferize::Conditional),
     WHILE = op("scf.while")
         .doc("Runs its first region, and then its second and the first again for as long as the first says to go on.")
+        .hazard(Hazard::Unknown)
         .operands(&[many("inits", ANY)])
         .results(&[many("results", ANY)])
         .regions(&["before", "after"])
@@ -79,6 +81,7 @@ rows![
         .bufferize(Bufferize::While),
     EXECUTE_REGION = op("scf.execute_region")
         .doc("Runs its region once, which may have several blocks, and gives what that yields.")
+        .hazard(Hazard::Unknown)
         .results(&[many("results", ANY)])
         .attributes(&[optional("no_inline", UNIT_ATTR)])
         .regions(&["region"])

@@ -6,7 +6,7 @@ pub mod window;
 use super::row::{Folded, Row, op};
 use super::rules::index;
 use crate::diagnostic::{Result, counted, ensure};
-use crate::ir::{Attr, DYNAMIC, OpView, Opcode, Slot, Traits, Type, Value, ValueView, View};
+use crate::ir::{Attr, DYNAMIC, Hazard, OpView, Opcode, Slot, Traits, Type, Value, ValueView, View};
 
 const INDEX_RESULT: &[Slot] = &[index("result")];
 
@@ -20,6 +20,7 @@ pub const fn conversion(opcode: Opcode) -> Row {
 
 pub const fn dim(opcode: Opcode) -> Row {
     op(opcode)
+        .hazard(Hazard::Axis)
         .results(INDEX_RESULT)
         .is(Traits::PURE)
         .template("$attrs $source, $index : $type(source)")

@@ -7,7 +7,7 @@ use crate::dialects::row::{Inferred, many, one, op, rows};
 use crate::dialects::tosa;
 use crate::ir::Receiver::{Arguments, Results};
 use crate::ir::Sender::{End, Operands};
-use crate::ir::{Control, Flow, NewOp, OpView, RegionBranch, Slot, Traits, Type, ValueView, element_count};
+use crate::ir::{Control, Flow, Hazard, NewOp, OpView, RegionBranch, Slot, Traits, Type, ValueView, element_count};
 use crate::text::{Argument, Operand, Parser, Printer};
 
 const IF_GRAPHS: [&str; 2] = ["then_graph", "else_graph"];
@@ -33,6 +33,7 @@ const LOOP: RegionBranch = RegionBranch {
 rows![
     COND_IF = op("tosa.cond_if")
         .doc("Runs one of two graphs on its inputs, as a condition decides, and gives what that graph yields.")
+        .hazard(Hazard::Unknown)
         .verify(verify_if)
         .infer(infer_if)
         .verify_regions(verify_ends)
@@ -44,6 +45,7 @@ rows![
         .control(Control::Regions(&CONDITIONAL)),
     WHILE_LOOP = op("tosa.while_loop")
         .doc("Feeds tensors through its body again and again, for as long as its condition yields true for them.")
+        .hazard(Hazard::Unknown)
         .verify(verify_while)
         .infer(infer_while)
         .verify_regions(verify_ends)

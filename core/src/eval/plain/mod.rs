@@ -3,6 +3,7 @@
 //! It runs every op that can run at all, and words every error. It is written to be read, and knows nothing of the fast
 //! engine.
 
+mod c_library;
 mod control;
 mod indices;
 mod linalg;

@@ -25,7 +25,8 @@ const PRINTERS: [(&str, Type); 9] = [
 pub fn memref(machine: &mut Machine, function: &str, mut given: Operands) -> Result {
     let printer = PRINTERS.into_iter().find(|(suffix, _)| function.strip_prefix("printMemref") == Some(suffix));
     let (_, element) = &printer.ok_or_else(|| {
-        reason!("@{function} has no body").note("the only outside functions are printMemrefF32 and its like")
+        reason!("@{function} has no body")
+            .note("the only outside functions are those of C's math.h, and printMemrefF32 and its like")
     })?;
     let (op, stored) = (given.op, storage_type(given.op.operand(0).element()));
     let fits = stored == *element || (stored.is_int() && element.is_int() && stored.width() == element.width());

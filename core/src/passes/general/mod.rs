@@ -2,6 +2,7 @@
 
 pub(super) mod canonicalize;
 mod cse;
+mod op_stats;
 mod reconcile_casts;
 mod symbols;
 
@@ -16,5 +17,6 @@ pub static LEVEL: Level = Level {
         &symbols::inline::PASS,
         &reconcile_casts::PASS,
         &symbols::dce::PASS,
+        &op_stats::PASS,
     ],
 };

@@ -1,5 +1,6 @@
 //! The passes that make loops, change them, and turn them into branches.
 
+mod invariants;
 mod linalg_to_loops;
 mod lower_affine;
 mod scf_to_cf;
@@ -12,6 +13,7 @@ pub static LEVEL: Level = Level {
     passes: &[
         &linalg_to_loops::PASS,
         &lower_affine::PASS,
+        &invariants::PASS,
         &scf_to_cf::PASS,
     ],
 };

@@ -6,6 +6,10 @@ mod descriptor;
 mod func;
 mod runtime;
 mod types;
+mod arith_expand;
+mod math_to_libm;
+mod memref_expand;
+mod vector_to_scf;
 
 use super::pass::Level;
 
@@ -16,5 +20,9 @@ pub static LEVEL: Level = Level {
         &func::REQUEST_PASS,
         &func::PASS,
         &cf::PASS,
+        &arith_expand::PASS,
+        &memref_expand::PASS,
+        &vector_to_scf::PASS,
+        &math_to_libm::PASS,
     ],
 };
