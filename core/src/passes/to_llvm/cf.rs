@@ -4,11 +4,10 @@ use super::convert::{INDEX_BITWIDTH, convert_to_llvm_where, fail};
 use super::runtime;
 use crate::diagnostic::{Result, reason};
 use crate::dialects::cf;
-use crate::ir::{Attr, Block, Dense, Op, OpView, Traits, Type};
-use crate::passes::build::llvm::{self, GepIndex};
+use crate::ir::{Attr, Block, Op, OpView, Traits};
+use crate::passes::build::llvm;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{ArgumentForm, Legality, Point, Rewriter, Rewritten, Rule, Rules, TypeConversion, rule};
-use rustc_hash::FxHashSet;
 
 pub static PASS: Pass = Pass {
     name: "convert-cf-to-llvm",
@@ -95,33 +94,9 @@ fn branch_to_failure(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> R
 fn print_and_abort(rw: &mut Rewriter, assert: Op) -> Result {
     let message =
         rw.view(assert).read("msg", |attr| if let Attr::String(bytes, _) = attr { Some(bytes) } else { None })?;
-    let bytes = [&message[..], &[0]].concat();
-    let (name, ty) =
-        (unused_name(rw.view(runtime::module_around(rw, assert)?)), llvm::array(bytes.len() as u64, &Type::I8));
-    let value = Dense::from_bytes(Type::tensor(&[bytes.len() as i64], &Type::I8), bytes);
-    let initializer = rw.empty_region();
-    rw.at(runtime::top_of_module(rw, assert)?, |rw| {
-        let global =
-            rw.op(llvm::GLOBAL).attr("sym_name", Attr::string(&name)).attr("global_type", Attr::Type(ty.clone()));
-        let global = global.attr("constant", Attr::Unit).attr("linkage", llvm::LINKAGE.case("private"));
-        global.attr("value", value.into()).region(initializer).build()
-    });
-
-    let address = llvm::address_of(rw, &name, 0);
-    let text = llvm::gep(rw, address, &ty, &[GepIndex::Constant(0)], 0);
+    let text = runtime::string(rw, assert, "assert_msg", &message.clone())?;
     runtime::call(rw, assert, "puts", &[text], None)?;
     runtime::call(rw, assert, "abort", &[], None)?;
     rw.op(llvm::UNREACHABLE).build();
     Ok(())
-}
-
-/// The first of `assert_msg`, `assert_msg_0`, `assert_msg_1` and so on that the module does not have.
-fn unused_name(module: OpView) -> String {
-    const STEM: &str = "assert_msg";
-    let taken: FxHashSet<_> = module.children().filter_map(|op| op.symbol_name()?.strip_prefix(STEM)).collect();
-    let (mut suffix, mut number) = (String::new(), 0);
-    while taken.contains(&*suffix) {
-        (suffix, number) = (format!("_{number}"), number + 1);
-    }
-    format!("{STEM}{suffix}")
 }

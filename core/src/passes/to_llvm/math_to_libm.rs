@@ -1,8 +1,9 @@
 //! `convert-math-to-libm`: calls the C library for each math op.
 
+use super::runtime::top_of_module;
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::{OpSet, builtin, find_symbol, func, math, vector};
-use crate::ir::{Attr, Op, OpView, Opcode, Traits, Type};
+use crate::ir::{Attr, Op, OpView, Opcode, Type};
 use crate::known_faults::OWN_FUNCTION_AS_LIBRARY;
 use crate::numeric::FloatKind;
 use crate::passes::build::arith;
@@ -112,9 +113,7 @@ fn declare(rw: &mut Rewriter, user: Op, name: &str, signature: Type) -> Result {
         let own_function = present.entry(0).map(|_| taken("a function of the module's own"));
         return own_function.filter(|_| !rw.reproduce(&OWN_FUNCTION_AS_LIBRARY)).map_or(Ok(()), Err);
     }
-    let table = rw.view(user).ancestors().find(|outer| outer.has(Traits::SYMBOL_TABLE));
-    let start = rw.point_at_start(table.ok_or_else(|| reason!("it stands in no module"))?.body(0)?);
-    rw.at(start, |rw| {
+    rw.at(top_of_module(rw, user)?, |rw| {
         let no_body = rw.empty_region();
         let function = rw.op(func::FUNC).region(no_body).attr("sym_name", Attr::string(name));
         let function = function.attr("function_type", Attr::Type(signature));

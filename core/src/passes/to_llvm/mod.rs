@@ -1,14 +1,16 @@
 //! The conversions to the LLVM dialect, and the passes that prepare for them.
 
+mod arith_expand;
 mod cf;
 mod convert;
 mod descriptor;
 mod func;
-mod runtime;
-mod types;
-mod arith_expand;
 mod math_to_libm;
 mod memref_expand;
+mod runtime;
+mod scalars;
+mod types;
+mod vector;
 mod vector_to_scf;
 
 use super::pass::Level;
@@ -17,12 +19,17 @@ use super::pass::Level;
 pub static LEVEL: Level = Level {
     title: "To the LLVM dialect",
     passes: &[
-        &func::REQUEST_PASS,
-        &func::PASS,
-        &cf::PASS,
         &arith_expand::PASS,
         &memref_expand::PASS,
         &vector_to_scf::PASS,
         &math_to_libm::PASS,
+        &vector::PASS,
+        &scalars::math::PASS,
+        &scalars::arith::PASS,
+        &scalars::index::PASS,
+        &scalars::ub::PASS,
+        &func::REQUEST_PASS,
+        &func::PASS,
+        &cf::PASS,
     ],
 };

@@ -1,9 +1,10 @@
 //! Calls to functions that the program is linked with, such as `malloc`.
 
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{Op, Traits, Type, Value};
-use crate::passes::build::llvm;
+use crate::ir::{Attr, Dense, Op, OpView, Traits, Type, Value};
+use crate::passes::build::llvm::{self, GepIndex};
 use crate::rewrite::{Point, Rewriter};
+use rustc_hash::FxHashSet;
 
 /// The module that `op` stands in.
 pub fn module_around(rw: &Rewriter, op: Op) -> Result<Op> {
@@ -38,4 +39,30 @@ pub fn call(rw: &mut Rewriter, op: Op, name: &str, arguments: &[Value], result: 
     let inputs: Vec<_> = arguments.iter().map(|&argument| rw.type_of(argument)).collect();
     declare(rw, op, name, &inputs, result)?;
     Ok(llvm::call(rw, name, arguments, result))
+}
+
+/// A pointer to `text` as a C string, which a new global in the module around `op` holds.
+pub fn string(rw: &mut Rewriter, op: Op, stem: &str, text: &[u8]) -> Result<Value> {
+    let bytes = [text, &[0]].concat();
+    let (name, ty) = (unused_name(rw.view(module_around(rw, op)?), stem), llvm::array(bytes.len() as u64, &Type::I8));
+    let value = Dense::from_bytes(Type::tensor(&[bytes.len() as i64], &Type::I8), bytes);
+    let initializer = rw.empty_region();
+    rw.at(top_of_module(rw, op)?, |rw| {
+        let global =
+            rw.op(llvm::GLOBAL).attr("sym_name", Attr::string(&name)).attr("global_type", Attr::Type(ty.clone()));
+        let global = global.attr("constant", Attr::Unit).attr("linkage", llvm::LINKAGE.case("private"));
+        global.attr("value", value.into()).region(initializer).build()
+    });
+    let address = llvm::address_of(rw, &name, 0);
+    Ok(llvm::gep(rw, address, &ty, &[GepIndex::Constant(0)], 0))
+}
+
+/// The first of `stem`, `stem_0`, `stem_1` and so on that the module does not have.
+fn unused_name(module: OpView, stem: &str) -> String {
+    let taken: FxHashSet<_> = module.children().filter_map(|op| op.symbol_name()?.strip_prefix(stem)).collect();
+    let (mut suffix, mut number) = (String::new(), 0);
+    while taken.contains(&*suffix) {
+        (suffix, number) = (format!("_{number}"), number + 1);
+    }
+    format!("{stem}{suffix}")
 }
