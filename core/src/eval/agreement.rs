@@ -6,6 +6,7 @@
 use super::completeness::Brief;
 use super::elements::storage_type;
 use super::entry::{entry, evaluate_on};
+use super::interface::Interface;
 use super::machine::Engines;
 use super::tensor::Tensor;
 use crate::dialects::{GRAMMAR, verify};
@@ -42,8 +43,11 @@ fn assert_agreement(rounds: u64, program: fn(&mut Rng) -> String) {
         verify(module).unwrap_or_else(|reason| panic!("{reason:?}\n{source}"));
         let function = module.op(entry(module).unwrap());
         let inputs: Vec<_> = module.argument_types(function.entry(0).unwrap()).map(|ty| seeded(rng, ty)).collect();
-        let [plain, fast] = [Engines::PlainOnly, Engines::Both]
-            .map(|engines| evaluate_on(engines, function, &inputs, &mut Brief(u64::MAX)).map(|it| it.to_string()).ok());
+        let [plain, fast] = [Engines::PlainOnly, Engines::Both].map(|engines| {
+            evaluate_on(engines, function, &Interface::of(function).unwrap(), &inputs, &mut Brief(u64::MAX))
+                .map(|it| it.to_string())
+                .ok()
+        });
         assert!(plain == fast, "seed {seed}\n{source}\n{plain:.400?}\n{fast:.400?}");
         results += u64::from(plain.is_some());
     }

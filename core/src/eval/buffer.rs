@@ -89,6 +89,12 @@ impl Buffer {
         Ok(tensor)
     }
 
+    /// Gives memory that is not freed other elements, which is no write of the program's.
+    pub fn replace(&self, elements: Tensor) -> Result {
+        *self.memory.elements.borrow_mut().as_mut().ok_or_else(freed)? = elements;
+        Ok(())
+    }
+
     pub fn make_constant(&self) {
         self.memory.is_constant.set(true);
     }
@@ -123,12 +129,16 @@ impl Buffer {
     }
 
     pub fn load(&self, indices: &[i64]) -> Result<Scalar> {
-        Ok(self.read()?.get(self.position(indices)?))
+        let memory = self.read()?;
+        ensure_has_elements(self, &memory)?;
+        Ok(memory.get(self.position(indices)?))
     }
 
     pub fn store(&self, indices: &[i64], scalar: &Scalar, budget: &mut Budget) -> Result {
         let position = self.position(indices)?;
-        self.write(budget)?.set(position, scalar);
+        let mut memory = self.write(budget)?;
+        ensure_has_elements(self, &memory)?;
+        memory.set(position, scalar);
         Ok(())
     }
 
@@ -194,6 +204,7 @@ impl Buffer {
             checked_count(&self.sizes)?;
             return Ok(memory.clone().reshaped(self.sizes.clone()));
         }
+        ensure_has_elements(self, &memory)?;
         let mut part = budget.filled(&memory.element, self.sizes.clone(), &Scalar::default())?;
         self.for_each_row(|row, packed, length| part.copy(packed, &memory, row, length))?;
         Ok(part)
@@ -205,6 +216,7 @@ impl Buffer {
         ensure!(from == to, "it copies elements of sizes {from:?} to a place of sizes {to:?}");
         budget.spend(source.len() as u64)?;
         let mut memory = self.write(budget)?;
+        ensure_has_elements(self, &memory)?;
         self.for_each_row(|row, packed, length| memory.copy(row, source, packed, length))
     }
 
@@ -227,6 +239,13 @@ impl Buffer {
             Ok(())
         })
     }
+}
+
+/// Only the [base](Buffer::base) of an empty memory claims an element that is not there.
+#[inline]
+fn ensure_has_elements(view: &Buffer, memory: &Tensor) -> Result {
+    ensure!(view.sizes.contains(&0) || !memory.is_empty(), "its buffer's memory has no elements");
+    Ok(())
 }
 
 fn freed() -> crate::diagnostic::Reason {

@@ -1,17 +1,20 @@
 //! Lists each op that neither runs nor says in its row why not. It runs the ops that the file tests hold, one at a
 //! time.
 
+use super::allocation::Place;
 use super::elements::element_of;
 use super::interpreter::{branch, run_region, run_step};
+use super::layout::is_aggregate;
 use super::machine::{Engines, Machine};
 use super::observer::Observer;
+use super::plain::throughout;
 use super::plan::{Plan, Step, plan};
 use super::scalar::Scalar;
 use super::site::Site;
 use super::tensor::Tensor;
 use super::value::RuntimeValue;
 use crate::diagnostic::{Result, refuse};
-use crate::dialects::{GRAMMAR, Row, rows, tosa, verify};
+use crate::dialects::{GRAMMAR, Row, llvm, rows, tosa, verify};
 use crate::ir::{Control, DYNAMIC, Module, OpView, Opcode, Traits, Type, ValueView};
 use crate::text::{ParseOptions, parse};
 use rustc_hash::FxHashSet;
@@ -38,9 +41,14 @@ impl Observer for Brief {
     }
 }
 
-/// Gives a value that number in every place, and 1 for each dynamic size.
-fn fill(machine: &mut Machine, value: ValueView, number: i64) -> Result {
+/// Gives a value that number in every place, and 1 for each dynamic size. A pointer gets memory of its own.
+fn fill(machine: &mut Machine, value: ValueView, mut number: i64) -> Result {
     let ty = value.ty();
+    if is_aggregate(ty) {
+        return throughout(machine, ty, &Scalar::int(number)).map(|content| machine.frame.set(value.id, content));
+    } else if llvm::is_pointer(ty) {
+        number = machine.space.allocate(4096, Place::Heap, machine.module.root, &mut machine.budget)? as i64;
+    }
     let sizes = tosa::shape_rank(ty).map_or_else(|| ty.shape().unwrap_or(&[]).to_vec(), |entries| vec![entries as i64]);
     let sizes = sizes.into_iter().map(|size| if size == DYNAMIC { 1 } else { size as usize }).collect();
     let tensor = machine.budget.filled(element_of(ty), sizes, &Scalar::int(number))?;
@@ -94,9 +102,11 @@ fn run_ops_under(path: &Path, untried: &mut FxHashSet<Opcode>) {
 
 #[test]
 fn every_op_runs_or_says_why_not() {
-    // A symbol is only looked up, and the op around a return or a yield takes its operands.
+    // A symbol is only looked up, and the op around a return or a yield takes its operands. Reaching
+    // `llvm.unreachable` is an error.
     let must_run = |row: &&&Row| {
         row.never_runs.is_none()
+            && row.spec.opcode != llvm::UNREACHABLE
             && row.spec.attribute("sym_name").is_none()
             && !matches!(row.spec.interfaces.control, Some(Control::Return | Control::Yield))
     };

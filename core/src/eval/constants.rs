@@ -13,7 +13,9 @@ pub fn scalar_constant(value: ValueView) -> Option<u64> {
     let attr = value.constant()?;
     ensure_computable(value.ty()).ok()?;
     match attr {
-        Attr::Float(float) => Some(decode_float(float.kind, float.bits())),
+        Attr::Float(float) if value.ty().is_float() => Some(decode_float(float.kind, float.bits())),
+        // The LLVM dialect holds a float that it lacks as an integer.
+        Attr::Float(float) => Some(value.ty().wrap(float.bits().into()) as u64),
         _ => Some(value.ty().wrap(attr.as_int()?) as u64),
     }
 }

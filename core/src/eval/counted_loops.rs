@@ -1,10 +1,12 @@
-//! Finds loops within each other that only count: as `scf.for`, or as the branches that `convert-scf-to-cf` makes.
+//! Finds loops within each other that only count: as `scf.for`, or as the branches that `convert-scf-to-cf` makes,
+//! however far those are on their way to the LLVM dialect.
 //!
 //! Their counters are signed and have 64 bits, and they carry no other value. Only the innermost body has effects, so
 //! running every body in turn, once for each point, does what the loops do.
 
-use crate::dialects::{arith, cf, scf};
-use crate::ir::{Block, Module, OpView, Traits, Value};
+use super::meaning::{computed_by, is_relabelling, unlabelled};
+use crate::dialects::{arith, cf, llvm, scf};
+use crate::ir::{Block, Module, Op, OpView, Traits, Value};
 
 /// The deepest nest that is looked for. The loops around a deeper one run a turn at a time.
 const MOST_LOOPS: usize = 16;
@@ -13,6 +15,8 @@ pub struct CountedLoop {
     pub counter: Value,
     /// The start, the end and the step. The outermost loop of branches starts at what its counter holds.
     pub bounds: [Value; 3],
+    /// The block that tests the counter of a loop of branches. It may also give the counter another type.
+    pub head: Option<Block>,
     pub body: Block,
 }
 
@@ -40,7 +44,7 @@ impl CountedLoops {
             if op.operand(0).ty().width() != Some(64) || op.flag("unsignedCmp") {
                 return None;
             }
-            loops.push(CountedLoop { counter: *module.arguments(body).first()?, bounds, body });
+            loops.push(CountedLoop { counter: *module.arguments(body).first()?, bounds, head: None, body });
             match module.ops_in(body).find(|inner| !inner.regions().is_empty()) {
                 None => return Some(Self { blocks: loops.iter().map(|it| it.body).collect(), loops }),
                 Some(inner) if inner.next()?.is(scf::YIELD) && has_no_effects(module, body) => op = inner,
@@ -67,32 +71,39 @@ impl CountedLoops {
     /// Adds the loop at `head` after those within it, and gives its exit.
     fn add_branches(&mut self, module: &Module, head: Block, start: Value, depth: usize) -> Option<Block> {
         let (&[counter], branch) = (module.arguments(head), module.last_op(head)?) else { return None };
-        let (&[body, exit], test) = (branch.successors(), branch.operand(0).defined_by(arith::CMPI)?) else {
+        let (&[body, exit], test) = (branch.successors(), computed_by(branch.operand(0), arith::CMPI)?) else {
             return None;
         };
-        let counts = branch.is(cf::COND_BR)
+        let counts = matches!(branch.opcode(), cf::COND_BR | llvm::COND_BR)
             && branch.operands().len() == 1
-            && branch.previous().is_some_and(|previous| previous.id == test.id && previous.previous().is_none())
+            && has_only(module, head, test.id)
             && test.case("predicate").is_ok_and(|predicate| predicate == "slt")
-            && test.operand(0).id == counter
+            && unlabelled(test.operand(0)).id == counter
             && module.type_of(counter).width() == Some(64);
         let (mut target, mut passed) = jump(module, body).filter(|_| counts && depth <= MOST_LOOPS)?;
         if target != head {
             let latch = self.add_branches(module, target, passed, depth + 1)?;
-            let only_steps =
-                module.ops_in(latch).count() == 2 && module.value(jump(module, latch)?.1).block() == Some(latch);
+            let only_steps = has_only(module, latch, module.value(jump(module, latch)?.1).defining_op()?.id);
             (target, passed) = jump(module, latch).filter(|_| only_steps && has_no_effects(module, body))?;
             self.blocks.push(latch);
         }
-        let next = module.value(passed).defined_by(arith::ADDI).filter(|next| next.operand(0).id == counter)?;
+        let next =
+            computed_by(module.value(passed), arith::ADDI).filter(|next| unlabelled(next.operand(0)).id == counter)?;
         self.blocks.extend([head, body]);
-        self.loops.push(CountedLoop { counter, bounds: [start, test.operand(1).id, next.operand(1).id], body });
+        let [end, step] = [test, next].map(|op| unlabelled(op.operand(1)).id);
+        self.loops.push(CountedLoop { counter, bounds: [start, end, step], head: Some(head), body });
         (target == head && module.ops_in(body).all(|op| op.regions().is_empty())).then_some(exit)
     }
 }
 
+/// Whether a block has that op, and besides its terminator only ops that give a value another type.
+fn has_only(module: &Module, block: Block, only: Op) -> bool {
+    module.ops_in(block).filter(|&op| is_work(op) && !is_relabelling(op)).map(|op| op.id).eq([only])
+}
+
 /// Where a block always goes, and the one value that it passes.
 fn jump(module: &Module, block: Block) -> Option<(Block, Value)> {
-    let branch = module.last_op(block).filter(|op| op.is(cf::BR) && op.operands().len() == 1)?;
-    Some((*branch.successors().first()?, branch.operand(0).id))
+    let branch =
+        module.last_op(block).filter(|op| matches!(op.opcode(), cf::BR | llvm::BR) && op.operands().len() == 1)?;
+    Some((*branch.successors().first()?, unlabelled(branch.operand(0)).id))
 }

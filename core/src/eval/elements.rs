@@ -4,13 +4,17 @@
 //! float as the bits of its `f64`, already rounded to its type. Storing such bits and loading them again loses nothing.
 
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::llvm;
 use crate::dialects::quant::Storage;
 use crate::dialects::tosa::shape_rank;
 use crate::ir::{IntType, Sign, Type};
 use crate::numeric::{Float, FloatKind};
 
-/// The integer type that holds a quantized element, unsigned if its storage is; any other type itself.
+/// The integer type that holds a quantized element, unsigned if its storage is, or a pointer; any other type itself.
 pub fn storage_type(element: &Type) -> Type {
+    if llvm::is_pointer(element) {
+        return Type::I64;
+    }
     let sign = |storage: Storage| if storage.is_signed { Sign::Signless } else { Sign::Unsigned };
     Storage::of(element).map_or_else(|| element.clone(), |it| Type::Int(IntType { width: it.width, sign: sign(it) }))
 }
@@ -41,7 +45,7 @@ pub fn encode_float(kind: FloatKind, bits: u64) -> u64 {
 }
 
 /// [`Type::wrap`] for 1 to 64 bits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Wrap {
     mask: u64,
     /// The sign bit of a signed type, and otherwise 0.
@@ -52,6 +56,11 @@ impl Wrap {
     pub fn to(ty: &Type) -> Self {
         let width = ty.width().map_or(64, |width| width.clamp(1, 64));
         Self { mask: u64::MAX >> (64 - width), sign: u64::from(ty.wrap(-1) < 0) << (width - 1) }
+    }
+
+    /// The type's own bits.
+    pub fn mask(self) -> u64 {
+        self.mask
     }
 
     #[inline(always)]

@@ -32,6 +32,9 @@ pub fn run_region<'m>(
         let end = run_block(machine, plan)?;
         let blamed = |reason| blame(end.op, reason);
         if plan.successors.is_empty() {
+            if let Action::Refuse(reason) = &end.action {
+                return Err(blamed(reason.clone()));
+            }
             if !end.op.has(Traits::TERMINATOR) || !end.op.successors().is_empty() {
                 return Err(blamed(unknown_op()));
             }
@@ -136,7 +139,7 @@ fn run_op<'m>(machine: &mut Machine<'m>, step: &Step<'m>) -> Result {
 
 fn execute<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<RuntimeValue>> {
     let (op, result) = (given.op, given.op.result(0));
-    if let Some(attr) = result.constant() {
+    if let Some(attr) = result.constant().filter(|_| !plain::has_own_constant(op)) {
         return Ok(vec![RuntimeValue::of(constant(&mut machine.budget, op, attr, result.ty())?, result.ty())]);
     }
     match row(op.kind()).ok_or_else(unknown_op)?.never_runs {
@@ -155,7 +158,7 @@ fn execute<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<Run
 }
 
 fn run_linalg<'m>(machine: &mut Machine<'m>, loops: &LinalgLoops<'m>) -> Result<Vec<RuntimeValue>> {
-    match (machine.engines == Engines::Both).then(|| fast::linalg_nest(loops, &machine.frame)).flatten() {
+    match (machine.engines == Engines::Both).then(|| fast::linalg_nest(loops, machine)).flatten() {
         Some(nest) => fast::run(&nest, machine, &mut |machine, point| loops.run_point(machine, point))?,
         None => loops.run(machine)?,
     }
@@ -164,17 +167,18 @@ fn run_linalg<'m>(machine: &mut Machine<'m>, loops: &LinalgLoops<'m>) -> Result<
 
 /// Runs the loops if the fast engine takes them, and says whether it did.
 fn run_counted<'m>(machine: &mut Machine<'m>, counted: &CountedLoops) -> Result<bool> {
-    let compiled =
-        (machine.engines == Engines::Both).then(|| fast::counted_nest(counted, machine.module, &machine.frame));
+    let compiled = (machine.engines == Engines::Both).then(|| fast::counted_nest(counted, machine));
     let Some((nest, counters)) = compiled.flatten() else { return Ok(false) };
     let mut run_point = |machine: &mut Machine<'m>, point: &[i64]| {
         for ((level, counter), &turn) in counted.loops.iter().zip(&counters).zip(point) {
             machine.frame.set_scalar(level.counter, Scalar::int(counter.after(turn)));
             let plans = machine.plans(machine.module.region_of(level.body).ok_or_else(unknown_op)?);
-            let body = plans.iter().find(|plan| plan.block == level.body).ok_or_else(unknown_op)?;
-            machine.budget.spend(body.steps.len() as u64 * STEPS_PER_SCALAR_OP)?;
-            for step in body.steps.iter().filter(|step| is_work(step.op)) {
-                run_step(machine, step).map_err(|reason| blame(step.op, reason))?;
+            for block in level.head.into_iter().chain([level.body]) {
+                let plan = plans.iter().find(|plan| plan.block == block).ok_or_else(unknown_op)?;
+                machine.budget.spend(plan.steps.len() as u64 * STEPS_PER_SCALAR_OP)?;
+                for step in plan.steps.iter().filter(|step| is_work(step.op)) {
+                    run_step(machine, step).map_err(|reason| blame(step.op, reason))?;
+                }
             }
         }
         Ok(())

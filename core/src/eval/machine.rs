@@ -2,12 +2,14 @@
 //!
 //! The ops that hold regions run them through [`Machine::enter`], and so need not know the interpreter that calls them.
 
+use super::address_space::AddressSpace;
+use super::allocation::Place;
 use super::budget::{Budget, STEPS_PER_SCALAR_OP};
 use super::buffer::Buffer;
 use super::frame::Frame;
 use super::observer::Observer;
 use super::plan::{Plan, plan};
-use super::site::Site;
+use super::site::{Site, is_malloc};
 use super::tensor::Tensor;
 use super::value::{Operands, RuntimeValue};
 use crate::diagnostic::{Result, ensure};
@@ -36,8 +38,7 @@ pub struct Machine<'m> {
     pub globals: FxHashMap<String, RuntimeValue>,
     /// How many of each op's allocations are still to be freed.
     pub allocations: IndexMap<Op, u64, FxBuildHasher>,
-    /// How many memories have been asked for their address.
-    pub addresses: i64,
+    pub space: AddressSpace<'m>,
     /// The position in the loops of the linalg op whose body is running.
     pub point: Option<Vec<i64>>,
     /// The values of each function that has been called.
@@ -62,7 +63,7 @@ impl<'m> Machine<'m> {
             frame: Frame::new(module),
             globals: FxHashMap::default(),
             allocations: IndexMap::default(),
-            addresses: 0,
+            space: AddressSpace::new(module),
             point: None,
             locals: FxHashMap::default(),
             plans: FxHashMap::default(),
@@ -88,7 +89,9 @@ impl<'m> Machine<'m> {
         self.budget.spend(locals.len() as u64 * STEPS_PER_SCALAR_OP)?;
         // The function may be running already.
         let outer: Vec<_> = locals.iter().map(|&value| self.frame.take(value)).collect();
+        let height = self.space.stack_height();
         let results = self.enter(function.regions()[0], arguments)?;
+        self.space.unwind_to(height);
         for (&value, content) in locals.iter().zip(outer) {
             self.forget(value);
             self.frame.set(value, content);
@@ -164,8 +167,26 @@ impl<'m> Machine<'m> {
             RuntimeValue::Buffer(buffer) => buffer.contents(&mut self.budget).ok()?,
             RuntimeValue::Scalar(_) => return None,
         };
+        if self.space.has_address_in(&tensor) && !self.module.type_of(site.value()).is_tensor() {
+            return None;
+        }
         let other = self.budget.observer.show(site, &tensor)?;
         (other.shape == tensor.shape && other.element == tensor.element).then_some(other)
+    }
+
+    /// Shows what a call has allocated at that address, as a list, if anything has been written to it.
+    pub fn show_allocation(&mut self, address: u64) {
+        let Ok((allocation, _)) = self.space.find(address, "shows") else { return };
+        let call = allocation.made_by.map(|op| self.module.op(op)).filter(|&op| is_malloc(op));
+        let elements = allocation.element().and_then(|_| Some(allocation.buffer.read().ok()?.clone()));
+        if let Some((call, elements)) = call.zip(elements) {
+            self.show(Site::Value(call.result(0).id), &RuntimeValue::Tensor(elements));
+        }
+    }
+
+    /// Where a memref's memory starts. From now on pointers reach it.
+    pub fn address_of(&mut self, buffer: &Buffer) -> Result<u64> {
+        self.space.address_of(buffer, Place::Memref, buffer.allocated_by().get())
     }
 
     /// Notes that an allocation has been freed or returned.

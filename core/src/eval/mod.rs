@@ -6,23 +6,30 @@
 //!
 //! `interpreter` walks the blocks and chooses between them. The other files hold the data and the state that both use.
 
+mod address_space;
 mod affine;
 #[cfg(test)]
 mod agreement;
+mod allocation;
 mod budget;
 mod buffer;
+mod c_call;
 #[cfg(test)]
 mod completeness;
 mod constants;
 mod counted_loops;
+mod descriptor;
 mod elements;
 mod entry;
 mod errors;
 mod evaluation;
 mod fast;
 mod frame;
+mod interface;
 mod interpreter;
+mod layout;
 mod machine;
+mod meaning;
 mod memory;
 mod observer;
 mod plain;
@@ -33,10 +40,12 @@ mod scalar_ops;
 mod site;
 mod tensor;
 mod value;
+mod word;
 
 pub use elements::storage_type;
 pub use entry::{entries, entry, evaluate};
 pub use evaluation::Evaluation;
+pub use interface::Interface;
 pub use observer::Observer;
-pub use site::{Site, changed_buffers};
+pub use site::{Site, changed_buffers, is_malloc};
 pub use tensor::Tensor;

@@ -2,11 +2,14 @@
 
 use super::constants::scalar_constant;
 use super::counted_loops::CountedLoops;
+use super::layout::{Displacement, chosen_leaves};
+use super::meaning::{computed_by, unlabelled};
 use super::scalar_ops::{Operation, three};
 use super::site::changed_buffers;
-use crate::diagnostic::{Reason, Result};
-use crate::dialects::{affine, arith, cf, memref};
-use crate::ir::{AffineMap, Attr, Block, Module, OpView, Region, Value, ValueView};
+use super::word::Word;
+use crate::diagnostic::{Reason, Result, refuse};
+use crate::dialects::{affine, arith, cf, llvm, memref};
+use crate::ir::{AffineMap, Attr, Block, Module, OpView, Region, Type, Value, ValueView};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -57,6 +60,11 @@ pub enum ScalarAction<'m> {
     Apply(&'m AffineMap, Value),
     Load(Value),
     Store,
+    /// Takes that leaf of an array or a struct.
+    Extract(usize, Value),
+    Advance(Displacement, Value),
+    Read(&'m Type, Word, Value),
+    Write(&'m Type, Word),
 }
 
 pub fn plan(module: &Module, region: Region, is_watched: bool) -> Vec<Plan<'_>> {
@@ -64,8 +72,8 @@ pub fn plan(module: &Module, region: Region, is_watched: bool) -> Vec<Plan<'_>> 
     let positions: FxHashMap<_, _> = blocks.iter().zip(0..).collect();
     let successors = |branch: OpView| {
         let slots = match branch.opcode() {
-            cf::BR => &["destOperands"][..],
-            cf::COND_BR => &["trueDestOperands", "falseDestOperands"],
+            cf::BR | llvm::BR => &["destOperands"][..],
+            cf::COND_BR | llvm::COND_BR => &["trueDestOperands", "falseDestOperands"],
             _ => &[],
         };
         let successor = |(block, slot): (&Block, &&str)| {
@@ -85,12 +93,13 @@ pub fn plan(module: &Module, region: Region, is_watched: bool) -> Vec<Plan<'_>> 
 }
 
 fn compared(module: &Module, block: Block) -> Option<[Value; 2]> {
-    let comparison = module.last_op(block).filter(|op| op.is(cf::COND_BR))?.operand(0).defined_by(arith::CMPI)?;
-    Some([0, 1].map(|index| comparison.operand(index).id))
+    let comparison =
+        computed_by(module.last_op(block).filter(|op| op.successors().len() == 2)?.operand(0), arith::CMPI)?;
+    Some([0, 1].map(|index| unlabelled(comparison.operand(index)).id))
 }
 
 pub fn is_scalar(value: ValueView) -> bool {
-    value.ty().shaped().is_none() && value.ty().width().is_some()
+    value.ty().width().is_some() || llvm::is_pointer(value.ty())
 }
 
 fn action(op: OpView) -> Result<Action> {
@@ -99,6 +108,13 @@ fn action(op: OpView) -> Result<Action> {
     Ok(Action::Scalar(match op.opcode() {
         memref::LOAD => ScalarAction::Load(result.id),
         memref::STORE => ScalarAction::Store,
+        llvm::EXTRACTVALUE if is_scalar(result) => ScalarAction::Extract(chosen_leaves(op)?.start, result.id),
+        llvm::GETELEMENTPTR => ScalarAction::Advance(Displacement::of(op)?, result.id),
+        llvm::LOAD if is_scalar(result) => ScalarAction::Read(result.ty(), Word::of(result.ty())?, result.id),
+        llvm::STORE if is_scalar(op.operand(0)) => {
+            ScalarAction::Write(op.operand(0).ty(), Word::of(op.operand(0).ty())?)
+        }
+        llvm::UNREACHABLE => refuse!("the program has reached it"),
         affine::APPLY => ScalarAction::Apply(op.read("map", Attr::as_map)?, result.id),
         _ if let Some(bits) = scalar_constant(result) => ScalarAction::Constant(bits, result.id),
         _ if is_on_scalars && let Some(operands) = three(&op.operand_ids()) => {

@@ -1,14 +1,17 @@
-//! The ops that compute one element from up to three: those of arith, math and index, and `tosa.apply_scale`.
+//! The ops that compute one element from up to three: those of arith, math and index, what they are lowered to, and
+//! `tosa.apply_scale`.
 //!
 //! Their arithmetic is that of `numeric`, which the folders use too. This file adds the types, and poison.
 
 use super::elements::{Wrap, decode_float, element_of, encode_float, ensure_computable, storage_type};
 use super::errors::{blame, unknown_op};
+use super::layout::is_aggregate;
+use super::meaning::meaning;
 use super::scalar::{Cause, Scalar, no_result};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::builtin::UNREALIZED_CONVERSION_CAST as CAST;
-use crate::dialects::{arith, index, math, tensor, tosa};
-use crate::ir::{OpView, Type};
+use crate::dialects::{arith, index, llvm, math, tensor, tosa};
+use crate::ir::{Attr, OpView, Opcode, Type};
 use crate::numeric::{self, Float, FloatKind, Int};
 use std::rc::Rc;
 
@@ -37,20 +40,24 @@ impl<'m> Operation<'m> {
     /// One for each result; none if the op is of another sort.
     pub fn of(op: OpView<'m>) -> Result<Vec<Self>> {
         let is_arithmetic = [&arith::DIALECT, &math::DIALECT, &index::DIALECT].iter().any(|dialect| dialect.has(op));
+        let opcode = meaning(op);
         let is_scalar = is_arithmetic && op.operands().len() > 0
-            || matches!(op.opcode(), tosa::APPLY_SCALE | tensor::BITCAST | CAST);
-        if !is_scalar || op.kind().spec().is_none() {
+            || opcode != op.opcode()
+            || matches!(opcode, tosa::APPLY_SCALE | tensor::BITCAST | CAST | llvm::INTR_IS_FPCLASS);
+        if !is_scalar || is_descriptor_cast(op) || op.kind().spec().is_none() {
             return Ok(Vec::new());
         }
         ensure!(!op.is(CAST) || (op.operands().len(), op.results().len()) == (1, 1), "it is no cast of one value");
-        op.operand_types().chain(op.result_types()).try_for_each(|ty| ensure_computable(element_of(ty)))?;
-        let kind = match op.opcode() {
+        if !(opcode == arith::SELECT && is_aggregate(op.result(0).ty())) {
+            op.operand_types().chain(op.result_types()).try_for_each(|ty| ensure_computable(element_of(ty)))?;
+        }
+        let kind = match opcode {
             arith::SELECT => Kind::Select,
             arith::DIVSI | arith::DIVUI | arith::CEILDIVSI | arith::CEILDIVUI | arith::FLOORDIVSI => Kind::Division,
             arith::REMSI | arith::REMUI | index::REMU => Kind::Division,
             _ => Kind::Plain,
         };
-        (0..op.results().len()).map(|result| Ok(Self { op, function: function(op, result)?, kind })).collect()
+        (0..op.results().len()).map(|result| Ok(Self { op, function: function(op, opcode, result)?, kind })).collect()
     }
 
     /// Operands that the op does not have may be any of those that it has.
@@ -74,6 +81,15 @@ impl<'m> Operation<'m> {
     }
 }
 
+/// Whether the op casts between a memref and the values that stand for it in the LLVM dialect.
+pub fn is_descriptor_cast(op: OpView) -> bool {
+    let (mut from, mut to) = (op.operand_types(), op.result_types());
+    let is_lowered = |ty: &Type| is_aggregate(ty) || llvm::is_pointer(ty);
+    op.is(CAST)
+        && (from.clone().any(Type::is_memref) && to.clone().any(is_lowered)
+            || from.any(is_lowered) && to.any(Type::is_memref))
+}
+
 /// An op's operands, padded with its last to the three that an [`Operation`] takes.
 pub fn three<T>(operands: &[T]) -> Option<[&T; 3]> {
     let last = operands.last()?;
@@ -90,18 +106,22 @@ fn any(compute: impl Fn(u64, u64, u64) -> Option<u64> + 'static) -> Function {
     Box::new(compute)
 }
 
-fn function(op: OpView, result: usize) -> Result<Function> {
+fn function(op: OpView, opcode: Opcode, result: usize) -> Result<Function> {
     let [from, to] = [op.operand(0), op.result(result)].map(|value| storage_type(element_of(value.ty())));
     let function = match (&from, &to) {
-        _ if op.is(arith::SELECT) => Some(any(|a, b, c| Some(if a != 0 { b } else { c }))),
-        _ if matches!(op.opcode(), CAST | arith::BITCAST | tensor::BITCAST) => Some(bitcast(from.clone(), to.clone())?),
-        (&Type::Float(from), &Type::Float(to)) => float_to_float(op, result, from, to),
-        (&Type::Float(from), _) => float_to_integer(op, from, to.width().unwrap_or(64), Wrap::to(&to)),
+        _ if opcode == arith::SELECT => Some(any(|a, b, c| Some(if a != 0 { b } else { c }))),
+        // A conversion may have been told that an index has 32 bits.
+        (Type::Index, Type::Int(_)) | (Type::Int(_), Type::Index) if opcode == CAST => {
+            integer_to_integer(op, arith::INDEX_CAST, result, from.width().unwrap_or(64), Wrap::to(&to))
+        }
+        _ if matches!(opcode, CAST | arith::BITCAST | tensor::BITCAST) => Some(bitcast(from.clone(), to.clone())?),
+        (&Type::Float(from), &Type::Float(to)) => float_to_float(op, opcode, result, from, to),
+        (&Type::Float(from), _) => float_to_integer(op, opcode, from, to.width().unwrap_or(64), Wrap::to(&to)),
         (_, &Type::Float(to)) => {
-            let (width, signed) = (from.width().unwrap_or(64), op.is(arith::SITOFP));
+            let (width, signed) = (from.width().unwrap_or(64), opcode == arith::SITOFP);
             Some(any(move |a, _, _| Some(int(a, width).to_float(signed, to).value().to_bits())))
         }
-        _ => integer_to_integer(op, result, from.width().unwrap_or(64), Wrap::to(&to)),
+        _ => integer_to_integer(op, opcode, result, from.width().unwrap_or(64), Wrap::to(&to)),
     };
     function.ok_or_else(unknown_op)
 }
@@ -125,9 +145,9 @@ fn bitcast(from: Type, to: Type) -> Result<Function> {
     }))
 }
 
-fn integer_to_integer(op: OpView, result: usize, width: u32, wrap: Wrap) -> Option<Function> {
-    let name = op.name();
-    Some(match op.opcode() {
+fn integer_to_integer(op: OpView, opcode: Opcode, result: usize, width: u32, wrap: Wrap) -> Option<Function> {
+    let name = opcode.name();
+    Some(match opcode {
         arith::CMPI => {
             let (holds, is_unsigned) = integer_predicate(op)?;
             // Extending the sign keeps the order of unsigned numbers too.
@@ -144,7 +164,10 @@ fn integer_to_integer(op: OpView, result: usize, width: u32, wrap: Wrap) -> Opti
         }
         _ if op.operands().len() == 1 => {
             let unary = numeric::integer_unary(name)?;
-            any(move |a, _, _| Some(wrap.of(unary(int(a, width)) as u64)))
+            let is_set = |flag| op.attr(flag).and_then(Attr::as_int).is_some_and(|bit| bit != 0);
+            let least = wrap.of(wrap.mask() ^ (wrap.mask() >> 1));
+            let spoiled = is_set("is_zero_poison").then_some(0).or(is_set("is_int_min_poison").then_some(least));
+            any(move |a, _, _| (spoiled != Some(a)).then(|| wrap.of(unary(int(a, width)) as u64)))
         }
         _ => {
             let binary = if result == 0 { numeric::integer_binary(name) } else { numeric::integer_excess(name) }?;
@@ -153,15 +176,19 @@ fn integer_to_integer(op: OpView, result: usize, width: u32, wrap: Wrap) -> Opti
     })
 }
 
-fn float_to_integer(op: OpView, from: FloatKind, width: u32, wrap: Wrap) -> Option<Function> {
+fn float_to_integer(op: OpView, opcode: Opcode, from: FloatKind, width: u32, wrap: Wrap) -> Option<Function> {
     let float = f64::from_bits;
-    Some(match op.opcode() {
+    Some(match opcode {
+        llvm::INTR_IS_FPCLASS => {
+            let classes = op.int("bit").ok()?;
+            any(move |a, _, _| Some((classes >> float_class(float(a), from) & 1) as u64))
+        }
         arith::CMPF => {
-            let predicate = op.case("predicate").ok()?;
+            let predicate = op.case("predicate").ok()?.trim_start_matches('_');
             any(move |a, b, _| Some(numeric::compare_floats(predicate, float(a), float(b)).into()))
         }
         arith::FPTOSI | arith::FPTOUI => {
-            let signed = op.is(arith::FPTOSI);
+            let signed = opcode == arith::FPTOSI;
             any(move |a, _, _| {
                 Some(wrap.of(Int::from_float(Float::from_bits(FloatKind::F64, a), signed, width)?.signed() as u64))
             })
@@ -173,11 +200,26 @@ fn float_to_integer(op: OpView, from: FloatKind, width: u32, wrap: Wrap) -> Opti
     })
 }
 
-fn float_to_float(op: OpView, result: usize, from: FloatKind, to: FloatKind) -> Option<Function> {
+/// The bit of `llvm.intr.is.fpclass` for a float: 1 for a NaN, which is taken as quiet, then 2 to 9 from -infinity up.
+fn float_class(value: f64, kind: FloatKind) -> u32 {
+    let magnitude =
+        [f64::from_bits(1), kind.smallest_normal(), f64::INFINITY].iter().filter(|&&it| value.abs() >= it).count()
+            as u32;
+    match value.is_sign_negative() {
+        _ if value.is_nan() => 1,
+        true => 5 - magnitude,
+        false => 6 + magnitude,
+    }
+}
+
+fn float_to_float(op: OpView, opcode: Opcode, result: usize, from: FloatKind, to: FloatKind) -> Option<Function> {
     let float = f64::from_bits;
     let single = |value: f64| Some((value as f32 as f64).to_bits());
     let rounded = move |value: f64| Some(to.round(value).to_bits());
-    Some(match (op.opcode(), from) {
+    // No library has functions on narrower floats, so every lowering computes those in f32.
+    let is_narrow = to.width() < 32 && opcode.name().starts_with("math.");
+    let from_library = move |value: f64| rounded(if is_narrow { value as f32 as f64 } else { value });
+    Some(match (opcode, from) {
         (arith::EXTF | arith::TRUNCF, _) => {
             let mode = op.int("roundingmode").unwrap_or(0);
             any(move |a, _, _| Some(to.round_in_mode(float(a), mode).to_bits()))
@@ -194,14 +236,16 @@ fn float_to_float(op: OpView, result: usize, from: FloatKind, to: FloatKind) -> 
             let width = op.operand(1).element().width()?;
             any(move |a, b, _| rounded(libm::pow(float(a), int(b, width).signed() as f64)))
         }
+        // It is rounded twice, as the division that it is lowered to.
+        (math::RSQRT, _) => any(move |a, _, _| rounded(to.round(float(a).sqrt()).recip())),
         _ if op.operands().len() == 1 => {
-            let name = if op.is(math::SINCOS) { [math::SIN, math::COS].get(result)?.name() } else { op.name() };
+            let name = if opcode == math::SINCOS { *[math::SIN, math::COS].get(result)? } else { opcode }.name();
             let unary = numeric::float_unary(name)?;
-            any(move |a, _, _| rounded(unary(float(a))))
+            any(move |a, _, _| from_library(unary(float(a))))
         }
         _ => {
-            let binary = numeric::float_binary(op.name())?;
-            any(move |a, b, _| rounded(binary(float(a), float(b))))
+            let binary = numeric::float_binary(opcode.name())?;
+            any(move |a, b, _| from_library(binary(float(a), float(b))))
         }
     })
 }

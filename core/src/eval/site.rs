@@ -14,6 +14,18 @@ pub enum Site {
     Buffer(Op, Value),
 }
 
+impl Site {
+    pub fn value(self) -> Value {
+        let (Self::Value(value) | Self::Buffer(_, value)) = self;
+        value
+    }
+}
+
+/// Whether the op is a call of `malloc`. Its memory is shown when it is freed, or else when the run ends.
+pub fn is_malloc(op: OpView) -> bool {
+    op.callee() == Some("malloc") && op.results().len() == 1
+}
+
 /// The memrefs that a linalg op, a copy or a whole nest of `scf.for` writes, in order, or that a function returns.
 pub fn changed_buffers(op: OpView) -> Vec<Value> {
     let is_in_loop = || op.parent().is_some_and(|parent| parent.ancestors().chain([parent]).any(|it| it.is(scf::FOR)));

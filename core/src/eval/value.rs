@@ -2,6 +2,7 @@
 
 use super::budget::Budget;
 use super::buffer::Buffer;
+use super::layout::{is_aggregate, leaf_count};
 use super::scalar::Scalar;
 use super::tensor::Tensor;
 use crate::diagnostic::{Result, ensure, reason, refuse};
@@ -10,7 +11,7 @@ use crate::ir::{DYNAMIC, Module, OpView, Type, ValueView};
 #[derive(Clone)]
 pub enum RuntimeValue {
     Scalar(Scalar),
-    /// Also a vector, or a `!tosa.shape`.
+    /// Also a vector, a `!tosa.shape`, or the bits of the leaves of an array or a struct.
     Tensor(Tensor),
     Buffer(Box<Buffer>),
 }
@@ -27,6 +28,26 @@ impl RuntimeValue {
             _ if ty.shaped().is_none() && tensor.shape.is_empty() => Self::Scalar(tensor.get(0)),
             _ => Self::Tensor(tensor),
         }
+    }
+
+    /// Takes as many leaves as the type has.
+    pub fn of_leaves(leaves: &mut impl Iterator<Item = Scalar>, ty: &Type) -> Result<Self> {
+        let mut next = || leaves.next().ok_or_else(|| reason!("it has too few numbers for {ty}"));
+        if !is_aggregate(ty) {
+            ensure!(ty.shaped().is_none(), "the interpreter keeps no {ty} within an array, a struct or memory");
+            return next().map(Self::Scalar);
+        }
+        let count = leaf_count(ty);
+        let mut tensor = Tensor::filled(Type::I64, vec![count], count, &Scalar::default());
+        (0..count).try_for_each(|index| next().map(|leaf| tensor.set(index, &leaf)))?;
+        Ok(Self::Tensor(tensor))
+    }
+
+    /// Those of an array or a struct; a scalar is its own.
+    pub fn leaves(&self) -> impl Iterator<Item = Scalar> {
+        let whole = if let Self::Tensor(tensor) = self { Some(tensor) } else { None };
+        let parts = whole.into_iter().flat_map(|tensor| (0..tensor.len()).map(|index| tensor.get(index)));
+        parts.chain(if let Self::Scalar(scalar) = self { Some(scalar.clone()) } else { None })
     }
 
     pub fn shape(&self) -> &[usize] {

@@ -4,8 +4,8 @@ use super::roles::{Role, is_read_as_unsigned, role_of};
 use super::seeded::{self, Purpose, Stream, affordable, rounded};
 use super::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values, given, npy};
 use crate::diagnostic::{Reason, Result, Span, counted, ensure, reason, refuse};
-use crate::dialects::tosa::shape_rank;
-use crate::eval::{self, Evaluation, Observer, Site, Tensor, storage_type};
+use crate::dialects::{llvm, tosa::shape_rank};
+use crate::eval::{self, Evaluation, Interface, Observer, Site, Tensor, storage_type};
 use crate::ir::{Attr, DYNAMIC, Module, Op, OpView, Type, Value};
 use crate::limits;
 use rustc_hash::FxHashMap;
@@ -22,6 +22,8 @@ pub struct Feed {
     /// The positions of the arguments that the source has as memrefs.
     memrefs: Vec<usize>,
     weights: Rc<Weights>,
+    /// The function's interface in the source, and each that a later stage has given it.
+    interfaces: Vec<Interface>,
 }
 
 /// The constants whose elements the source leaves out.
@@ -100,13 +102,30 @@ impl Feed {
             arguments: arguments(function, inputs)?,
             memrefs: types.filter(|(_, ty)| ty.is_memref()).map(|(index, _)| index).collect(),
             weights,
+            interfaces: vec![Interface::of(function)?],
         })
+    }
+
+    /// Notes how the next stage takes its arguments and gives its results. The LLVM dialect no longer says that.
+    pub fn follow(&mut self, module: &Module) {
+        let function = self.entry(module).ok().map(|entry| module.op(entry)).filter(|it| !it.is(llvm::FUNC));
+        let next = function.and_then(|function| self.interfaces.last()?.changed_to(function).ok());
+        self.interfaces.extend(next);
+    }
+
+    fn interface(&self, function: OpView) -> Result<Interface> {
+        let own = Interface::of(function)?;
+        let known = self.interfaces.iter().rfind(|known| function.is(llvm::FUNC) || known.signature == own.signature);
+        Ok(known.cloned().unwrap_or(own))
     }
 
     /// The same weights and sizes, with random arguments that no seed gives. A shape or a scalar stays as it is.
     pub fn with_other_arguments(&self, module: &Module) -> Result<Self> {
-        let values = module.op(self.entry(module)?).region_arguments().into_iter().zip(&self.arguments).enumerate();
-        let other = |(index, (value, tensor)): (usize, (Value, &Tensor))| match module.type_of(value).shaped() {
+        let function = module.op(self.entry(module)?);
+        let types = self.interface(function)?.signature.inputs;
+        let values = function.region_arguments().into_iter().zip(&self.arguments).enumerate();
+        let other = |(index, (value, tensor)): (usize, (Value, &Tensor))| match types.get(index).and_then(Type::shaped)
+        {
             Some(_) => self.drawn(&format!("other {index}"), module, value, tensor),
             None => Ok(tensor.clone()),
         };
@@ -161,10 +180,11 @@ impl Feed {
         progress: &'a mut dyn FnMut(u64),
     ) -> Result<Evaluation> {
         let entry = self.entry(module)?;
-        let types = module.argument_types(module.op(entry).body(0)?);
+        let interface = self.interface(module.op(entry))?;
+        let types = &interface.signature.inputs;
         let arguments: Vec<_> =
             self.arguments.iter().zip(types).map(|(tensor, ty)| converted(tensor.clone(), element_of(ty))).collect();
-        eval::evaluate(module, entry, &arguments, &mut Feeding { feed: self, module, show, progress })
+        eval::evaluate(module.op(entry), &interface, &arguments, &mut Feeding { feed: self, module, show, progress })
     }
 }
 
@@ -264,6 +284,7 @@ fn arguments(function: OpView, inputs: &Inputs) -> Result<Vec<Tensor>> {
     let mut make = |index: usize, argument: Value| {
         let ty = module.type_of(argument);
         let element = element_of(ty);
+        ensure!(!llvm::is_pointer(ty), "nothing says what it points to: start from IR that has the memref");
         let is_number = storage_type(element).width().is_some_and(|width| (1..=64).contains(&width));
         ensure!(is_number, "the interpreter computes only with integers and floats of 1 to 64 bits");
         let size = |(axis, &size): (usize, &i64)| {

@@ -233,11 +233,12 @@ impl Module {
         known.get(name).map(|&op| self.op(op))
     }
 
-    /// The ops without regions that stand outside functions, such as globals. It costs O(1) until the next edit.
+    /// The symbols that are no functions and stand outside them, such as globals. It costs O(1) until the next edit.
     pub fn declarations(&self) -> &[Op] {
         self.declarations.get_or_init(|| {
             let ops = self.preorder(self.root).into_iter().map(|op| self.op(op));
-            let is_declaration = |op: &OpView| op.regions().is_empty() && !op.ancestors().any(|it| it.is_function());
+            let is_declaration =
+                |op: &OpView| op.symbol_name().is_some() && !op.ancestors().chain([*op]).any(|it| it.is_function());
             ops.filter(is_declaration).map(|op| op.id).collect()
         })
     }

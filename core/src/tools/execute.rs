@@ -24,7 +24,8 @@ impl<'p> Execution<'p> {
     ) -> Result<Self> {
         let modules = part.module(0).zip(part.stages.last().and_then(|stage| stage.module()));
         let (input, last) = modules.ok_or_else(|| reason!("there is no IR to run"))?;
-        let feed = Feed::new(input, inputs)?;
+        let mut feed = Feed::new(input, inputs)?;
+        part.stages.iter().filter_map(|stage| stage.module()).for_each(|module| feed.follow(module));
         feed.remark().into_iter().for_each(remark);
         Ok(Self { input, evaluation: feed.run(last, None, progress)?, feed })
     }

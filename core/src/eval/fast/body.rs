@@ -1,16 +1,23 @@
 //! Compiles the ops of a loop body into a nest. Every method gives `None` for what only the plain evaluator can run.
 //!
 //! An integer that is linear in the loops stays a formula for as long as it can, since that makes an index an access.
+//! A pointer is such an integer too.
 
 use super::kernels::Kernel;
 use super::linear::Linear;
 use super::nest::{Instruction, Nest, Register};
-use crate::dialects::{affine, arith, memref, tensor};
+use crate::dialects::{affine, arith, llvm, memref, tensor};
+use crate::eval::address_space::AddressSpace;
 use crate::eval::buffer::Buffer;
 use crate::eval::constants::scalar_constant;
 use crate::eval::frame::Frame;
+use crate::eval::layout::{Displacement, chosen_leaves, is_aggregate};
+use crate::eval::machine::Machine;
+use crate::eval::meaning::{is_relabelling, meaning};
 use crate::eval::scalar_ops::{Operation, three};
-use crate::ir::{AffineExpr, AffineOp, Attr, Block, OpView, Value, ValueView};
+use crate::eval::value::RuntimeValue;
+use crate::eval::word::Word;
+use crate::ir::{AffineExpr, AffineOp, Attr, Block, OpView, Type, Value, ValueView};
 use rustc_hash::FxHashMap;
 
 /// What is known of a scalar at every point.
@@ -36,12 +43,16 @@ pub struct Body<'a> {
     pub terms: FxHashMap<Value, Term>,
     /// What the values from outside the loops hold.
     frame: &'a Frame,
+    space: &'a AddressSpace<'a>,
     inner_blocks: &'a [Block],
+    /// The pointers that are a fixed address plus a computed number of elements of some size.
+    tables: FxHashMap<Value, (u64, Term, i64)>,
 }
 
 impl<'a> Body<'a> {
-    pub fn new(nest: Nest, frame: &'a Frame, inner_blocks: &'a [Block]) -> Self {
-        Self { nest, terms: FxHashMap::default(), frame, inner_blocks }
+    pub fn new(nest: Nest, machine: &'a Machine, inner_blocks: &'a [Block]) -> Self {
+        let Machine { frame, space, .. } = machine;
+        Self { nest, terms: FxHashMap::default(), frame, space, inner_blocks, tables: FxHashMap::default() }
     }
 
     fn is_outer(&self, value: ValueView) -> bool {
@@ -124,7 +135,7 @@ impl<'a> Body<'a> {
 
     pub fn add(&mut self, op: OpView) -> Option<()> {
         let result = op.result(0);
-        if op.result_types().any(|ty| ty.shaped().is_some()) {
+        if op.result_types().any(|ty| ty.shaped().is_some() || is_aggregate(ty)) {
             return None;
         }
         match op.opcode() {
@@ -133,6 +144,22 @@ impl<'a> Body<'a> {
             }
             memref::STORE => {
                 self.store(&self.buffer(op.operand(1))?, &self.terms_of(op.slot("indices"))?, op.operand(0))
+            }
+            llvm::LOAD => {
+                let (buffer, index) = self.pointee(op.operand(0), result.ty())?;
+                self.load(&buffer, &[index], result)
+            }
+            llvm::STORE => {
+                let (buffer, index) = self.pointee(op.operand(1), op.operand(0).ty())?;
+                self.store(&buffer, &[index], op.operand(0))
+            }
+            llvm::GETELEMENTPTR => self.advance(op),
+            llvm::EXTRACTVALUE => {
+                let whole = self.frame.shaped(op.operand(0).id).filter(|_| self.is_outer(op.operand(0)));
+                let leaf =
+                    RuntimeValue::leaves(whole?).nth(chosen_leaves(op).ok()?.start).filter(|it| it.poison.is_none())?;
+                self.terms.insert(result.id, Term::constant(leaf.bits));
+                Some(())
             }
             affine::APPLY => {
                 let map = op.read("map", Attr::as_map).ok()?;
@@ -145,9 +172,49 @@ impl<'a> Body<'a> {
         }
     }
 
+    fn advance(&mut self, op: OpView) -> Option<()> {
+        let Displacement { constant, indices } = Displacement::of(op).ok()?;
+        let mut address = self.combined(AffineOp::Add, &self.term(op.operand(0))?, &Term::constant(constant as u64))?;
+        for &(index, size) in &indices {
+            let index = self.term(op.module.value(index))?;
+            if let (Term::Register(_), 1) = (&index, indices.len()) {
+                let start = address.as_linear()?.as_constant().filter(|&it| self.is_near(op.operand(0), [it; 2]))?;
+                self.tables.insert(op.result(0).id, (start as u64, index, size));
+                return Some(());
+            }
+            let bytes = self.combined(AffineOp::Mul, &index, &Term::constant(size as u64))?;
+            address = self.combined(AffineOp::Add, &address, &bytes)?;
+        }
+        self.is_near(op.operand(0), address.as_linear()?.reach(&self.nest.ranges)?).then_some(())?;
+        self.terms.insert(op.result(0).id, address);
+        Some(())
+    }
+
+    /// Whether addresses from the first to the last are meant for the allocation that `pointer` is meant for.
+    fn is_near(&self, pointer: ValueView, addresses: [i64; 2]) -> bool {
+        let reach = self.term(pointer).and_then(|term| term.as_linear()?.reach(&self.nest.ranges));
+        let start = |address: i64| AddressSpace::start_of(address as u64);
+        reach.is_some_and(|reach| {
+            reach.into_iter().chain(addresses).all(|address| start(address) == start(addresses[0]))
+        })
+    }
+
+    /// A buffer with one axis, and the index in it of the element that a pointer points to.
+    fn pointee(&self, pointer: ValueView, element: &Type) -> Option<(Buffer, Term)> {
+        let size = Word::of(element).ok()?.size as i64;
+        if let Some((start, index, step)) = self.tables.get(&pointer.id) {
+            return Some((self.space.elements_from(*start, element).filter(|_| *step == size)?, index.clone()));
+        }
+        let term = self.term(pointer)?;
+        let (address, [least, _]) = (term.as_linear()?, term.as_linear()?.reach(&self.nest.ranges)?);
+        let index = address.plus(&Linear::constant(least.checked_neg()?))?.divided(size)?;
+        Some((self.space.elements_from(least as u64, element)?, Term::Linear(index)))
+    }
+
     fn compute(&mut self, op: OpView, operands: &[Term]) -> Option<()> {
-        let linear = match (op.opcode(), operands) {
+        let linear = match (meaning(op), operands) {
             _ if op.result(0).ty().width() != Some(64) => None,
+            (_, [a]) if is_relabelling(op) => Some(a.clone()),
             (arith::ADDI, [a, b]) => self.combined(AffineOp::Add, a, b),
             (arith::MULI, [a, b]) => self.combined(AffineOp::Mul, a, b),
             (arith::SUBI, [a, b]) => {

@@ -5,6 +5,7 @@
 
 use crate::dialects::arith;
 use crate::eval::elements::{Wrap, storage_type};
+use crate::eval::meaning::meaning;
 use crate::eval::scalar_ops::{Kind, Operation, integer_predicate};
 use crate::ir::{OpView, Type};
 
@@ -144,7 +145,7 @@ impl Kernel {
         let (wrap, width) = (Wrap::to(&to), u64::from(to.width()?));
         // The bits of such an integer are its value as an `i64`.
         let is_signed = !from.is_float() && from.wrap(-1) < 0;
-        Some(match op.opcode() {
+        Some(match meaning(op) {
             arith::SELECT => Self::new(|a, b, c| Some(if a != 0 { b } else { c })),
             arith::ADDF if to == Type::F32 => Self::add(&to),
             arith::SUBF if to == Type::F32 => Self::subtract(&to),

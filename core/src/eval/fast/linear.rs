@@ -41,6 +41,15 @@ impl Linear {
         Some(Self { constant: self.constant.checked_mul(scale)?, factors })
     }
 
+    /// `None` unless that leaves no remainder.
+    pub fn divided(&self, divisor: i64) -> Option<Self> {
+        let exactly = |number: i64| (number.checked_rem(divisor)? == 0).then(|| number / divisor);
+        Some(Self {
+            constant: exactly(self.constant)?,
+            factors: self.factors.iter().copied().map(exactly).collect::<Option<_>>()?,
+        })
+    }
+
     /// The least and the greatest value within loops of these ranges, none of them empty, if both fit in 64 bits.
     pub fn reach(&self, ranges: &[usize]) -> Option<[i64; 2]> {
         let mut reach = [self.constant; 2];

@@ -7,16 +7,17 @@ use super::linear::Linear;
 use super::nest::Nest;
 use crate::dialects::linalg;
 use crate::eval::counted_loops::{CountedLoops, is_work};
-use crate::eval::frame::Frame;
+use crate::eval::machine::Machine;
+use crate::eval::meaning::is_relabelling;
 use crate::eval::plain::LinalgLoops;
-use crate::ir::{AffineMap, Module, Value};
+use crate::ir::{AffineMap, Value};
 
 /// Loops with fewer points are done before they could be compiled.
 const FEWEST_POINTS: u64 = 8;
 
-pub fn linalg_nest(loops: &LinalgLoops, frame: &Frame) -> Option<Nest> {
+pub fn linalg_nest(loops: &LinalgLoops, machine: &Machine) -> Option<Nest> {
     let (module, blocks) = (loops.op.module, [loops.op.entry(0)?]);
-    let mut body = Body::new(Nest::new(loops.ranges.clone())?, frame, &blocks);
+    let mut body = Body::new(Nest::new(loops.ranges.clone())?, machine, &blocks);
     let turns: Vec<_> = (0..loops.ranges.len()).map(|level| Term::Linear(Linear::turn(level))).collect();
     let indices = |body: &mut Body, map: &AffineMap| -> Option<Vec<_>> {
         map.results.iter().map(|index| body.affine(index, turns.len(), &turns)).collect()
@@ -62,8 +63,9 @@ impl Counter {
 }
 
 /// The nest and the counter of each loop, if no bound depends on another counter.
-pub fn counted_nest(counted: &CountedLoops, module: &Module, frame: &Frame) -> Option<(Nest, Vec<Counter>)> {
-    let mut body = Body::new(Nest::new(vec![1; counted.loops.len()])?, frame, &counted.blocks);
+pub fn counted_nest(counted: &CountedLoops, machine: &Machine) -> Option<(Nest, Vec<Counter>)> {
+    let Machine { module, frame, .. } = machine;
+    let mut body = Body::new(Nest::new(vec![1; counted.loops.len()])?, machine, &counted.blocks);
     let outermost = counted.loops.first()?;
     if outermost.bounds[0] == outermost.counter {
         body.terms
@@ -86,7 +88,8 @@ pub fn counted_nest(counted: &CountedLoops, module: &Module, frame: &Frame) -> O
         if level + 1 == counted.loops.len() && body.nest.points() < FEWEST_POINTS {
             return None;
         }
-        module.ops_in(current.body).filter(|&op| is_work(op)).try_for_each(|op| body.add(op))?;
+        let casts = current.head.into_iter().flat_map(|head| module.ops_in(head)).filter(|&op| is_relabelling(op));
+        casts.chain(module.ops_in(current.body).filter(|&op| is_work(op))).try_for_each(|op| body.add(op))?;
     }
     Some((body.nest.checked()?, counters))
 }

@@ -42,7 +42,7 @@ impl Nest {
 
     /// `None` unless the buffer is alive, and the indices are within it at every point.
     pub fn access(&self, buffer: &Buffer, indices: &[Linear]) -> Option<Access> {
-        buffer.read().ok().filter(|_| indices.len() == buffer.sizes.len())?;
+        buffer.read().ok().filter(|memory| !memory.is_empty() && indices.len() == buffer.sizes.len())?;
         let mut position = Linear::constant(buffer.offset);
         for ((index, &size), &stride) in indices.iter().zip(&buffer.sizes).zip(&buffer.strides) {
             index.reach(&self.ranges).filter(|&[least, most]| least >= 0 && most < size as i64)?;

@@ -107,7 +107,10 @@ impl Place<'_> {
     }
 
     fn gather(&self, buffer: &Buffer, indices: &[Register], known: &[Strip], strip: &mut Strip) -> Option<()> {
-        let memory = buffer.read().ok().filter(|_| indices.iter().all(|&index| !known[index].has_poison()))?;
+        let memory = buffer
+            .read()
+            .ok()
+            .filter(|it| !it.is_empty() && indices.iter().all(|&index| !known[index].has_poison()))?;
         for (lane, bits) in strip.bits[..self.lanes].iter_mut().enumerate() {
             let mut position = buffer.offset;
             for ((&index, &size), &stride) in indices.iter().zip(&buffer.sizes).zip(&buffer.strides) {

@@ -1,7 +1,7 @@
 //! Calls, `scf.if`, `scf.while` and globals. A global keeps its value until the run ends.
 
+use super::library;
 use super::turns::Turns;
-use super::{c_library, print};
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::{find_symbol, memref};
 use crate::eval::constants::constant;
@@ -18,12 +18,10 @@ fn referred<'m>(op: OpView<'m>, attribute: &str) -> Result<(OpView<'m>, &'m str)
 }
 
 pub fn call<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<RuntimeValue>> {
+    ensure!(given.op.callee().is_some(), "the interpreter has no pointers to functions");
     match referred(given.op, "callee")? {
         (callee, _) if callee.entry(0).is_some() => Ok(machine.call(callee, given.values)?.values),
-        (_, name) => match c_library::call(name, &given) {
-            Some(result) => Ok(vec![result?]),
-            None => print::memref(machine, name, given).map(|()| Vec::new()),
-        },
+        (_, name) => library::call(machine, name, given).map(Vec::from_iter),
     }
 }
 

@@ -3,10 +3,11 @@
 //! It runs every op that can run at all, and words every error. It is written to be read, and knows nothing of the fast
 //! engine.
 
-mod c_library;
 mod control;
 mod indices;
+mod library;
 mod linalg;
+mod llvm;
 mod metadata;
 mod other;
 mod ownership;
@@ -17,7 +18,10 @@ pub mod tosa;
 mod turns;
 
 pub use linalg::LinalgLoops;
-pub use other::run_other;
+pub use llvm::first_contents;
+#[cfg(test)]
+pub use llvm::throughout;
+pub use other::{has_own_constant, run_other};
 pub use scalars::{elementwise, run_scalar};
 pub use tosa::{Call, run_tosa};
 pub use turns::Cycles;

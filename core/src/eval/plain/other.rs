@@ -1,15 +1,26 @@
 //! Finds the meaning of an op that is not TOSA's, not a loop nest and not arithmetic.
 
+use super::llvm::{execute as run_llvm, throughout};
 use super::{control, indices, metadata, ownership, print, shaped};
 use crate::diagnostic::{Result, reason};
-use crate::dialects::{affine, bufferization, cf, func, linalg, memref, ml_program, scf, vector};
+use crate::dialects::{affine, bufferization, cf, func, linalg, llvm, memref, ml_program, scf, ub, vector};
+use crate::eval::descriptor;
 use crate::eval::machine::Machine;
+use crate::eval::scalar::Scalar;
+use crate::eval::scalar_ops::is_descriptor_cast;
 use crate::eval::value::{Operands, RuntimeValue};
+use crate::ir::OpView;
+
+/// Whether a constant op's attribute is more than elements of its result's type.
+pub fn has_own_constant(op: OpView) -> bool {
+    op.is(ub::POISON) || (llvm::DIALECT.has(op) && !op.result(0).ty().is_vector())
+}
 
 pub fn run_other<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<RuntimeValue>> {
     let op = given.op;
     match op.opcode() {
-        func::CALL => control::call(machine, given),
+        func::CALL | llvm::CALL => control::call(machine, given),
+        ub::POISON => Ok(vec![throughout(machine, op.result(0).ty(), &Scalar::unwritten(op.id))?]),
         scf::IF => control::choose(machine, &given),
         scf::WHILE => control::repeat_while(machine, given),
         scf::EXECUTE_REGION | memref::ALLOCA_SCOPE => Ok(machine.enter(op.regions()[0], Vec::new())?.values),
@@ -27,6 +38,8 @@ pub fn run_other<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<V
             let position = machine.point.iter().flatten().nth(op.int("dim")? as usize);
             Ok(vec![RuntimeValue::int(*position.ok_or_else(|| reason!("it stands in no such loop"))?)])
         }
+        _ if is_descriptor_cast(op) => descriptor::cast(machine, op, &given.values),
+        _ if llvm::DIALECT.has(op) => Ok(run_llvm(machine, given)?.into_iter().collect()),
         _ => Ok(shaped::execute(machine, given)?.into_iter().collect()),
     }
 }

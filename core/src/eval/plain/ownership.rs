@@ -30,12 +30,12 @@ pub fn reallocate(machine: &mut Machine, mut given: Operands) -> Result<RuntimeV
 
 pub fn deallocate_owned(machine: &mut Machine, mut given: Operands) -> Result<Vec<RuntimeValue>> {
     let (op, conditions) = (given.op, given.numbers("conditions")?);
-    let retained: Vec<_> =
-        op.slot_range("retained").map(|position| given.buffer(position).address(&mut machine.addresses)).collect();
+    let retained = op.slot_range("retained").map(|position| machine.address_of(&given.buffer(position)));
+    let retained = retained.collect::<Result<Vec<_>>>()?;
     let (kept, mut owned) = (FxHashSet::from_iter(&retained), FxHashSet::default());
     for (position, _) in op.slot_range("memrefs").zip(conditions).filter(|&(_, condition)| condition != 0) {
         let buffer = given.buffer(position);
-        let address = buffer.address(&mut machine.addresses);
+        let address = machine.address_of(&buffer)?;
         if owned.insert(address) && !kept.contains(&address) {
             deallocate(machine, buffer)?;
         }

@@ -1,10 +1,14 @@
-//! What `printMemref*` and `vector.print` write under `mlir-runner`.
+//! What `vector.print`, `printMemref*` and the other printing functions write under `mlir-runner`.
 
 use crate::diagnostic::{Result, ensure, reason};
-use crate::eval::elements::storage_type;
+use crate::dialects::llvm;
+use crate::eval::buffer::Buffer;
+use crate::eval::descriptor;
+use crate::eval::elements::{decode_float, storage_type};
 use crate::eval::machine::Machine;
+use crate::eval::scalar::Scalar;
 use crate::eval::tensor::Tensor;
-use crate::eval::value::Operands;
+use crate::eval::value::{Operands, RuntimeValue};
 use crate::ir::{Attr, Type};
 use crate::numeric::FloatKind;
 
@@ -22,20 +26,60 @@ const PRINTERS: [(&str, Type); 9] = [
 ];
 
 /// A call of a function without a body.
-pub fn memref(machine: &mut Machine, function: &str, mut given: Operands) -> Result {
-    let printer = PRINTERS.into_iter().find(|(suffix, _)| function.strip_prefix("printMemref") == Some(suffix));
-    let (_, element) = &printer.ok_or_else(|| {
-        reason!("@{function} has no body")
-            .note("the only outside functions are those of C's math.h, and printMemrefF32 and its like")
-    })?;
+pub fn call(machine: &mut Machine, function: &str, given: Operands) -> Result {
+    // A float of 16 bits may be passed as an integer.
+    let float = |kind| {
+        let (bits, is_float) = (given.number(0)? as u64, given.op.operand(0).ty().is_float());
+        Result::Ok(six_digits(f64::from_bits(if is_float {
+            bits
+        } else {
+            decode_float(kind, bits & (u64::MAX >> (64 - FloatKind::width(kind))))
+        })))
+    };
+    let text = match function {
+        "printF16" => float(FloatKind::F16)?,
+        "printBF16" => float(FloatKind::BF16)?,
+        "printF32" => float(FloatKind::F32)?,
+        "printF64" => float(FloatKind::F64)?,
+        "printI64" => given.number(0)?.to_string(),
+        "printU64" => given.number(0)?.cast_unsigned().to_string(),
+        "printNewline" => "\n".to_owned(),
+        "printComma" => ", ".to_owned(),
+        "printOpen" => "( ".to_owned(),
+        "printClose" => " )".to_owned(),
+        _ => return memref(machine, function, &given),
+    };
+    machine.print(&text)
+}
+
+/// The argument of `printMemref*`: a tensor, a memref, an unranked descriptor's two numbers, or a pointer to those.
+fn printed_buffer(machine: &mut Machine, function: &str, given: &Operands, element: &Type) -> Result<Buffer> {
     let (op, stored) = (given.op, storage_type(given.op.operand(0).element()));
+    let (ty, ends_in_pointer) = (Type::tensor(&[], element), op.operand_types().last().is_some_and(llvm::is_pointer));
+    match given.values.len() {
+        1 if ends_in_pointer => return descriptor::unranked_at(machine, given.number(0)? as u64, &ty),
+        2 if ends_in_pointer => {
+            let numbers = [given.number(0)?, given.number(1)?].map(Scalar::int);
+            return descriptor::buffer(machine, &numbers, &[stored, Type::I64], &ty);
+        }
+        _ => {}
+    }
     let fits = stored == *element || (stored.is_int() && element.is_int() && stored.width() == element.width());
     let is_unary = op.operands().len() == 1 && op.results().len() == 0;
     ensure!(fits && is_unary, "@{function} takes one tensor or memref of {element}, and gives nothing");
+    Ok(given.get(0)?.clone().into_buffer(op.operand(0).ty()))
+}
 
-    let view = given.get(0)?.clone().into_buffer(op.operand(0).ty());
+fn memref(machine: &mut Machine, function: &str, given: &Operands) -> Result {
+    let printer = PRINTERS.into_iter().find(|(suffix, _)| function.strip_prefix("printMemref") == Some(suffix));
+    let (_, element) = &printer.ok_or_else(|| {
+        reason!("@{function} has no body")
+            .note("the only outside functions are those that lowerings call, such as malloc, expf and printMemrefF32")
+    })?;
+    let view = printed_buffer(machine, function, given, element)?;
     let (rank, offset, sizes, strides) = (view.sizes.len(), view.offset, &view.sizes, &view.strides);
-    let tensor = given.take(0).into_defined(op.operand(0).ty(), op.module, &mut machine.budget)?;
+    let tensor =
+        RuntimeValue::Buffer(Box::new(view.clone())).into_defined(element, machine.module, &mut machine.budget)?;
     machine.print(&format!(
         "Unranked Memref base@ = 0x0 rank = {rank} offset = {offset} sizes = {sizes:?} strides = {strides:?} data = \n"
     ))?;

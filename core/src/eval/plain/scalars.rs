@@ -1,25 +1,26 @@
-//! The ops on single elements: arithmetic, `affine.apply`, and a memref's loads and stores. Each passes poison on,
+//! The ops on single elements: arithmetic, `affine.apply`, the arithmetic on pointers, and loads and stores. Each passes poison on,
 //! except as an index, where it is an error.
 
 use crate::diagnostic::{Result, ensure, refuse};
-use crate::dialects::arith;
+use crate::eval::address_space::advanced;
 use crate::eval::affine::{no_value, value_of};
 use crate::eval::budget::Budget;
 use crate::eval::buffer::Buffer;
 use crate::eval::elements::element_of;
 use crate::eval::errors::unknown_op;
 use crate::eval::frame::Frame;
+use crate::eval::layout::Displacement;
 use crate::eval::machine::Machine;
 use crate::eval::plan::ScalarAction;
 use crate::eval::scalar::Scalar;
-use crate::eval::scalar_ops::{Operation, three};
+use crate::eval::scalar_ops::{Kind, Operation, three};
 use crate::eval::value::{Operands, RuntimeValue};
 use crate::ir::{AffineMap, Module, Value};
 use smallvec::SmallVec;
 
 #[inline]
 pub fn run_scalar(machine: &mut Machine, action: &ScalarAction, operands: &[(Value, bool)]) -> Result {
-    let Machine { frame, budget, module, .. } = machine;
+    let Machine { frame, budget, module, space, .. } = machine;
     let (result, scalar) = match *action {
         ScalarAction::Constant(bits, result) => (result, Scalar::of(bits)),
         ScalarAction::Compute(ref operation, [a, b, c], result) => {
@@ -30,6 +31,18 @@ pub fn run_scalar(machine: &mut Machine, action: &ScalarAction, operands: &[(Val
             let (buffer, indices) = addressed(operands, frame, module)?;
             (result, buffer.load(&indices)?)
         }
+        ScalarAction::Extract(leaf, result) => match frame.shaped(operands[0].0) {
+            Some(RuntimeValue::Tensor(leaves)) if leaf < leaves.len() => (result, leaves.get(leaf)),
+            _ => refuse!("it is given no struct or array"),
+        },
+        ScalarAction::Advance(ref by, result) => (result, advance(frame.scalar(operands[0].0), by, frame)),
+        ScalarAction::Read(ty, word, result) => {
+            (result, space.load(frame.scalar(operands[0].0).defined(module)? as u64, ty, word)?)
+        }
+        ScalarAction::Write(ty, word) => {
+            let address = frame.scalar(operands[1].0).defined(module)? as u64;
+            return space.store(address, ty, word, frame.scalar(operands[0].0).clone(), budget);
+        }
         ScalarAction::Store => {
             let (buffer, indices) = addressed(&operands[1..], frame, module)?;
             return buffer.store(&indices, frame.scalar(operands[0].0), budget);
@@ -37,6 +50,17 @@ pub fn run_scalar(machine: &mut Machine, action: &ScalarAction, operands: &[(Val
     };
     frame.set_scalar(result, scalar);
     Ok(())
+}
+
+#[inline]
+fn advance(pointer: &Scalar, by: &Displacement, frame: &Frame) -> Scalar {
+    let (mut bytes, mut poison) = (by.constant, pointer.poison.as_ref());
+    for &(index, size) in &by.indices {
+        let index = frame.scalar(index);
+        bytes = bytes.saturating_add(size.saturating_mul(index.bits as i64));
+        poison = poison.or(index.poison.as_ref());
+    }
+    Scalar { bits: advanced(pointer.bits, bytes), poison: poison.cloned() }
 }
 
 /// A memref, and the indices that follow it.
@@ -80,7 +104,7 @@ pub fn elementwise(
         return operation.apply([a.scalar()?, b.scalar()?, c.scalar()?]).map(RuntimeValue::Scalar);
     }
     // These two give a whole operand, so a memref stays the same buffer.
-    if op.is(arith::SELECT) && is_scalar(a) {
+    if operation.kind == Kind::Select && is_scalar(a) {
         return Ok(if operands.number(0)? != 0 { b } else { c }.clone());
     }
     if matches!(a, RuntimeValue::Buffer(_)) && ty.is_memref() && ty.element() == op.operand(0).element() {

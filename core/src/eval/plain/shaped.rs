@@ -27,7 +27,7 @@ pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result
             allocated(machine, op, buffer)
         }
         memref::EXTRACT_ALIGNED_POINTER_AS_INDEX => {
-            return Ok(Some(RuntimeValue::int(given.buffer(0).address(&mut machine.addresses))));
+            return Ok(Some(RuntimeValue::int(machine.address_of(&given.buffer(0))? as i64)));
         }
         tensor::EMPTY | memref::ALLOCA => created(machine, &given, "dynamicSizes", &Scalar::unwritten(op.id))?,
         tensor::SPLAT => created(machine, &given, "dynamicSizes", given.get(0)?.scalar()?)?,
@@ -78,7 +78,7 @@ pub fn deallocate(machine: &mut Machine, buffer: Buffer) -> Result {
         buffer.allocated_by().get().is_some() || !machine.globals.values().any(is_global),
         "its buffer is a global, which was never allocated"
     );
-    if let Some(op) = buffer.allocated_by().get() {
+    if let Some(op) = buffer.allocated_by().get().filter(|&op| machine.module.op(op).result(0).ty().is_memref()) {
         let allocated = machine.module.op(op).result(0).id;
         // The operand may be a view with other sizes.
         let whole = buffer.read()?.clone();

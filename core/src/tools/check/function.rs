@@ -12,7 +12,7 @@ use super::verdict::{Evidence, Verdict};
 use crate::diagnostic::{Reason, Result, reason};
 use crate::eval::{Evaluation, Tensor};
 use crate::inputs::Feed;
-use crate::ir::{Module, Op};
+use crate::ir::{Module, Op, OpView};
 use crate::passes::NARROW_FLOATS;
 use crate::stages::Part;
 use rustc_hash::FxHashMap;
@@ -33,11 +33,13 @@ pub struct FunctionCheck {
     seeded: Option<Recording>,
     /// They are looked for when a stage first changes.
     barren: Option<Barren>,
+    /// Whether the last comparison left values out, since a recording had reached its limit.
+    pub was_partial: bool,
 }
 
 impl FunctionCheck {
     pub fn new(feed: Feed) -> Self {
-        Self { feed, latest: None, seeded: None, barren: None }
+        Self { feed, latest: None, seeded: None, barren: None, was_partial: false }
     }
 
     /// The ops whose buffers the last stage that ran did not free.
@@ -62,6 +64,7 @@ impl FunctionCheck {
         progress: &dyn Fn(u64),
     ) -> Result<(Verdict<Reason>, Evidence)> {
         let Some(module) = part.module(stage) else { return Ok((Verdict::NotRun, Evidence::default())) };
+        self.feed.follow(module);
         let after = Program { module, feed: &self.feed, progress };
         let entry = after.entry()?;
         let Some((earlier, old)) = self.latest.take() else { return Ok((Verdict::NotRun, Evidence::default())) };
@@ -101,6 +104,7 @@ impl FunctionCheck {
             let ending = difference.op.map(|_| in_the_end(old.ending.as_ref().ok(), after));
             (difference, ending)
         });
+        self.was_partial = old.is_partial || found.recording.is_partial;
         drop(old);
 
         // Further trials: with seeded values in place of the barren ones, and on other arguments where these gave NaN.
@@ -110,11 +114,13 @@ impl FunctionCheck {
         let on_other_arguments = other_feed.as_ref().map(|feed| trial.fed_by(feed));
         // The trial on other arguments needs the memory that a kept recording would take.
         let mut kept = self.seeded.take().filter(|_| on_other_arguments.is_none());
+        let mut failure = None;
         for further in on_seeds.into_iter().chain(on_other_arguments) {
-            if accusation.is_none() {
+            if accusation.is_none() && failure.is_none() {
                 let (_, seeded) = further.hold(further.seeded_recording(kept.take()));
                 evidence.on_seeded_operands += seeded.compared.iter().filter(tells).count();
                 accusation = seeded.difference.map(|difference| (difference, Some(ON_SEEDED_OPERANDS.to_owned())));
+                failure = seeded.failure;
                 self.seeded = Some(seeded.recording).filter(|_| on_other_arguments.is_none());
             }
         }
@@ -122,11 +128,31 @@ impl FunctionCheck {
 
         let verdict = match accusation {
             Some((difference, note)) => accuse(pass, difference, note, modules, entry),
+            None if let Some(error) = failure => Verdict::CannotRun(error.note(ON_SEEDED_OPERANDS)),
+            None if evidence == Evidence::default() && !are_alike(before, after) => {
+                Verdict::NothingCompared(nothing_compared(pass, Some(self.feed.function())))
+            }
             None => Verdict::Same,
         };
         self.latest = Some((module.clone(), found.recording));
         Ok((verdict, evidence))
     }
+}
+
+/// Whether the pass left the function, and those that it calls, as they were.
+fn are_alike(before: Program, after: Program) -> bool {
+    let (old, new) = (before.ops(), after.ops());
+    let is_same = |(old, new): (&OpView, &OpView)| {
+        (old.id, old.name(), old.attrs(), old.operand_ids()) == (new.id, new.name(), new.attrs(), new.operand_ids())
+            && old.result_types().eq(new.result_types())
+    };
+    old.len() == new.len() && old.iter().zip(&new).all(is_same)
+}
+
+pub fn nothing_compared(pass: &str, function: Option<&str>) -> Reason {
+    let whose = function.map_or("its stage".to_owned(), |name| format!("@{}", name.escape_debug()));
+    reason!(CannotRun, "nothing shows whether {pass} is right: no value of {whose} could be compared")
+        .note("a value shows nothing if it is all NaN, and a result shows nothing if no input changes it")
 }
 
 /// What a caller of the later stage would see of a changed value.

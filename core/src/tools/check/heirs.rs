@@ -4,7 +4,7 @@
 //! where that is in doubt the pair is left out, and the values further on are the evidence.
 
 use crate::dialects::{linalg, memref, scf, tensor};
-use crate::eval::{Site, changed_buffers};
+use crate::eval::{Site, changed_buffers, is_malloc};
 use crate::ir::{Def, Module, Op, OpView, Value, ValueView};
 use crate::stages::origins::{Origins, is_in};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -125,7 +125,26 @@ fn heirs_of_results([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashM
             heirs.insert(Site::Value(buffer.id), Site::Value(heir.id));
         }
     }
+    for call in after.preorder(after.root).into_iter().map(|op| after.op(op)).filter(|&op| is_malloc(op)) {
+        let source = [call.id, lineage.source_of(call.id)].into_iter().find(|&op| is_in(before, op));
+        // The memory of a malloc is seen last, when a caller may have written to it.
+        let stays = |buffer: ValueView| is_settled(buffer) && !is_returned(buffer);
+        if let Some(old) = source.map(|op| before.op(op)).filter(|&op| is_malloc(op) || stays(op.result(0))) {
+            heirs.insert(Site::Value(old.result(0).id), Site::Value(call.result(0).id));
+        }
+    }
     heirs
+}
+
+fn is_returned(buffer: ValueView) -> bool {
+    let mut pending = vec![buffer];
+    while let Some(name) = pending.pop() {
+        if name.users().any(OpView::is_return) {
+            return true;
+        }
+        pending.extend(name.users().filter(|user| user.view_kind().is_some()).map(|view| view.result(0)));
+    }
+    false
 }
 
 /// For each op of `before`, the op of `after` that leaves its results in buffers, and those buffers.

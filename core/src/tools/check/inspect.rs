@@ -3,7 +3,7 @@
 use super::compare;
 use super::part::PartCheck;
 use crate::dialects::{func, linalg};
-use crate::eval::{Site, Tensor, changed_buffers, storage_type};
+use crate::eval::{Site, Tensor, changed_buffers, is_malloc, storage_type};
 use crate::ir::OpView;
 use crate::views::listing::{PartOp, Viewer};
 use serde::{Deserialize, Serialize};
@@ -84,6 +84,7 @@ fn tensors_of(op: OpView) -> (&'static str, Vec<Site>) {
         _ if op.ancestors().any(|outer| outer.id != op.id && linalg::DIALECT.has(outer)) => ("", Vec::new()),
         func::FUNC => ("argument", op.region_arguments()),
         func::RETURN => ("operand", op.operand_ids()),
+        _ if is_malloc(op) => return ("buffer", vec![Site::Value(op.result(0).id)]),
         _ if !buffers.is_empty() => ("buffer", buffers.clone()),
         _ => ("result", op.result_ids()),
     };

@@ -28,7 +28,6 @@ pub(crate) use part::PartCheck;
 pub use verdict::{Evidence, Verdict};
 
 use crate::diagnostic::{Diagnostic, Reason, Severity};
-use crate::dialects::func::signature;
 use crate::eval;
 use crate::ir::Module;
 use crate::stages::Stages;
@@ -100,5 +99,5 @@ pub(crate) fn argument_types(module: &Module) -> Option<Vec<String>> {
 }
 
 fn result_count(module: &Module) -> Option<usize> {
-    Some(signature(module.op(eval::entry(module).ok()?)).ok()?.results.len())
+    Some(eval::Interface::of(module.op(eval::entry(module).ok()?)).ok()?.signature.results.len())
 }

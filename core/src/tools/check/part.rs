@@ -2,15 +2,16 @@
 //!
 //! This is the one place that decides whether a pass changed a result. The page, `--check` and Reduce all ask it.
 
-use super::function::{FunctionCheck, SharedHeirs};
+use super::function::{FunctionCheck, SharedHeirs, nothing_compared};
 use super::heirs::op_at;
 use super::recording::{Program, Recording};
 use super::verdict::{Evidence, Verdict};
-use crate::diagnostic::{Reason, Result, Span, reason};
+use crate::diagnostic::{Code, Reason, Result, Span, reason};
 use crate::dialects::{bufferization, memref};
 use crate::eval::{Site, Tensor};
 use crate::inputs::{Feed, Inputs};
-use crate::ir::Module;
+use crate::ir::{Module, OpView};
+use crate::limits::TRACED_BYTES;
 use crate::stages::Part;
 use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
@@ -24,6 +25,8 @@ pub struct PartCheck {
     remarks: Vec<Reason>,
     /// The places of the allocations that a remark has named.
     leaks: FxHashSet<Span>,
+    /// The functions of which a remark has said that some values are not compared.
+    partly_compared: FxHashSet<String>,
     /// The stage and the function whose values were last looked at, and those values.
     inspected: Option<([usize; 2], Recording)>,
 }
@@ -34,8 +37,8 @@ impl PartCheck {
             part.module(0).map_or_else(|| Err(reason!("the input has errors")), |it| Feed::for_each(it, inputs));
         let remarks = feeds.iter().flatten().take(1).filter_map(Feed::remark).collect();
         let functions = feeds.map(|feeds| feeds.into_iter().map(FunctionCheck::new).collect());
-        let (verdicts, evidence, leaks, inspected) = Default::default();
-        Self { functions, verdicts, evidence, remarks, leaks, inspected }
+        let (verdicts, evidence, leaks, partly_compared, inspected) = Default::default();
+        Self { functions, verdicts, evidence, remarks, leaks, partly_compared, inspected }
     }
 
     /// Refuses an evaluation after so many steps, in place of the usual limit.
@@ -58,7 +61,7 @@ impl PartCheck {
         self.functions.iter().flatten().map(|function| function.feed.function())
     }
 
-    /// On elided weights and on leaks. Later stages only add to them.
+    /// On elided weights, leaks and values that are not compared. Later stages only add to them.
     pub fn remarks(&self) -> &[Reason] {
         &self.remarks
     }
@@ -70,6 +73,7 @@ impl PartCheck {
         let verdict = self.judge(part, stage, &|steps| progress.borrow_mut()(steps)).unwrap_or_else(Verdict::CannotRun);
         if let Some(module) = part.module(stage).filter(|_| matches!(verdict, Verdict::Reference | Verdict::Same)) {
             self.remark_on_leaks(module, stage);
+            self.remark_on_partial_recordings(stage);
         }
         self.verdicts.push(verdict);
         self.verdicts.last()
@@ -91,7 +95,7 @@ impl PartCheck {
         }
         let (mut gravest, mut evidence, mut heirs) = (unchanged, Evidence::default(), SharedHeirs::default());
         for function in functions {
-            let failed = |error| (Verdict::CannotRun(error), Evidence::default());
+            let failed = |error| (Verdict::CannotRun(excused_at_a_limit(error)), Evidence::default());
             let (verdict, found) = function.judge(part, stage, &mut heirs, progress).unwrap_or_else(failed);
             evidence = evidence + found;
             if verdict.gravity() > gravest.gravity() {
@@ -100,8 +104,8 @@ impl PartCheck {
         }
         self.evidence = self.evidence + evidence;
         Ok(match gravest {
-            Verdict::Same if evidence == Evidence::default() => {
-                Verdict::NothingCompared(nothing_compared(&part.stages[stage].name))
+            Verdict::Same | Verdict::NothingCompared(_) if evidence == Evidence::default() => {
+                Verdict::NothingCompared(nothing_compared(&part.stages[stage].name, None))
             }
             verdict => verdict,
         })
@@ -110,16 +114,26 @@ impl PartCheck {
     /// Until a pass frees buffers, all of them leak, which is no news.
     fn remark_on_leaks(&mut self, module: &Module, stage: usize) {
         let mut leaks = self.functions.iter().flatten().flat_map(FunctionCheck::leaks).peekable();
-        if leaks.peek().is_some()
-            && module
-                .preorder(module.root)
-                .into_iter()
-                .any(|op| matches!(module.op(op).opcode(), memref::DEALLOC | bufferization::DEALLOC))
-        {
+        let frees =
+            |op: OpView| matches!(op.opcode(), memref::DEALLOC | bufferization::DEALLOC) || op.callee() == Some("free");
+        if leaks.peek().is_some() && module.preorder(module.root).into_iter().any(|op| frees(module.op(op))) {
             for op in leaks.map(|&op| module.op(op)).filter(|op| self.leaks.insert(op.span())) {
                 let remark = reason!(Leak, "in stage {stage}, a buffer of this '{}' is never freed", op.name());
                 self.remarks.push(remark.at(op.span()));
             }
+        }
+    }
+
+    fn remark_on_partial_recordings(&mut self, stage: usize) {
+        let partial = self.functions.iter().flatten().filter(|function| function.was_partial);
+        for name in partial.map(|it| it.feed.function()).filter(|&name| self.partly_compared.insert(name.to_owned())) {
+            let (name, megabytes) = (name.escape_debug(), TRACED_BYTES >> 20);
+            let remark =
+                reason!(Limit, "in stage {stage}, only the first {megabytes} MB of @{name}'s values are compared");
+            self.remarks.push(
+                remark
+                    .note("a later error shows only if it reaches a result; so too in later stages that are as large"),
+            );
         }
     }
 
@@ -146,18 +160,19 @@ impl PartCheck {
     }
 }
 
+fn excused_at_a_limit(error: Reason) -> Reason {
+    match error.code() {
+        Some(Code::Limit) => error.note("the stage is too costly to run, so nothing shows whether its pass is right"),
+        _ => error,
+    }
+}
+
 /// Which of the functions holds the site. One in a function that is only called is looked for from the first.
 fn function_at(module: &Module, site: Site, functions: &[FunctionCheck]) -> usize {
-    let (Site::Value(value) | Site::Buffer(_, value)) = site;
-    let owner = || Some(module.op(module.block_owner(module.value(value).block()?)?));
+    let owner = || Some(module.op(module.block_owner(module.value(site.value()).block()?)?));
     let around: Vec<_> =
         op_at(module, site).or_else(owner).into_iter().flat_map(|op| op.ancestors().chain([op])).collect();
     let holds =
         |function: &FunctionCheck| function.feed.entry(module).is_ok_and(|it| around.iter().any(|op| op.id == it));
     functions.iter().position(holds).unwrap_or(0)
-}
-
-fn nothing_compared(pass: &str) -> Reason {
-    reason!(CannotRun, "nothing shows whether {pass} is right: no value of its stage could be compared")
-        .note("a value shows nothing if it is all NaN, and a result shows nothing if no input changes it")
 }

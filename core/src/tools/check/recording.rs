@@ -112,6 +112,17 @@ impl Recording {
         self.sites.get(&site).map_or(&[], |visits| &visits.first)
     }
 
+    /// Gives the lists that a site showed the shapes of these tensors, or forgets the site if they cannot have them.
+    pub fn shape_like(&mut self, site: Site, models: &[Tensor]) {
+        let Some(visits) = self.sites.get_mut(&site) else { return };
+        let fits = |(list, model): (&Tensor, &Tensor)| list.len() == model.len() && list.is_float() == model.is_float();
+        if visits.first.iter().zip(models).all(fits) {
+            visits.first.iter_mut().zip(models).for_each(|(list, model)| list.shape.clone_from(&model.shape));
+        } else {
+            self.sites.remove(&site);
+        }
+    }
+
     /// How often the run passed the site.
     pub fn count(&self, site: Site) -> usize {
         self.sites.get(&site).map_or(0, |visits| visits.count)

@@ -10,7 +10,8 @@ use super::heirs::{Heirs, is_steerable, is_worth_keeping, op_at};
 use super::outcome::{left_undefined, paired};
 use super::recording::{Program, Recording, Visit};
 use super::slack::{Place, Slack};
-use crate::eval::{Site, Tensor};
+use crate::diagnostic::{Code, Reason};
+use crate::eval::{Site, Tensor, is_malloc};
 use crate::inputs::{Feed, converted};
 use crate::ir::Op;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -45,6 +46,8 @@ pub struct Finding {
     pub compared: Vec<Place>,
     /// Whether some value was all NaN, and so is not among them.
     pub has_blanks: bool,
+    /// What is undefined in the later stage, on operands that the earlier one ran on.
+    pub failure: Option<Reason>,
 }
 
 /// A value and what stands for it.
@@ -91,7 +94,9 @@ impl<'a> Trial<'a> {
         let mut new = self.follow(&old, &leaders);
         // An op in a loop or a function may no longer run as often. Its visits then do not correspond.
         leaders.retain(|&heir, &mut site| {
-            new.count(heir) == old.count(site) && new.tensors(heir).len() >= old.tensors(site).len()
+            let is_past_the_failure = new.ending.is_err() && new.count(heir) == 0;
+            is_past_the_failure
+                || (new.count(heir) == old.count(site) && new.tensors(heir).len() >= old.tensors(site).len())
         });
         let was_misled = new.replaced.keys().any(|(heir, _)| !leaders.contains_key(heir));
         if !was_misled && new.ending.is_ok() && self.difference(&old, &new, &leaders, false).is_none() {
@@ -101,7 +106,10 @@ impl<'a> Trial<'a> {
         let led: FxHashSet<_> = leaders.values().collect();
         if old.replaced.keys().any(|(site, _)| self.seeds.contains_key(site) && !led.contains(site)) {
             // The later stage did not get a seeded value, so the two ran on different operands.
-            return (old, Finding { recording: new, difference: None, compared: Vec::new(), has_blanks: false });
+            return (
+                old,
+                Finding { recording: new, difference: None, compared: Vec::new(), has_blanks: false, failure: None },
+            );
         }
         // Before a pass is accused, rule out what earlier trials have left in the recording.
         let is_stale = old.replaced.keys().any(|(site, _)| !self.seeds.contains_key(site));
@@ -145,13 +153,20 @@ impl<'a> Trial<'a> {
 
     fn follow(&self, old: &Recording, leaders: &Leaders) -> Recording {
         let wanted = |site| self.heirs.is_heir(site) || is_worth_keeping(self.after.module, site);
-        Recording::of(self.after, &wanted, &|(site, time), shown| {
+        let mut new = Recording::of(self.after, &wanted, &|(site, time), shown| {
             let led = old.passed_on((*leaders.get(&site)?, time))?;
             // An element that the later stage fails to write stays undefined, so that its run fails.
             let is_unwritten = |index| index < led.len() && shown.undefined_at(index) && !led.undefined_at(index);
             (!are_equal(led, shown) && !(0..shown.len()).any(is_unwritten))
                 .then(|| converted(led.clone(), &shown.element))
-        })
+        });
+        // What malloc gives has no shape of its own.
+        for &(site, _) in old.order.iter().filter(|(_, time)| *time == 0) {
+            if let Some(heir) = self.heirs.of(site).filter(|&it| op_at(self.after.module, it).is_some_and(is_malloc)) {
+                new.shape_like(heir, old.tensors(site));
+            }
+        }
+        new
     }
 
     /// In the order of the earlier run, with the outcomes last.
@@ -192,7 +207,9 @@ impl<'a> Trial<'a> {
             (telling.into_iter().map(|it| it.place).collect(), !blank.is_empty());
         let prints = self.seeds.is_empty() && old.ending.as_ref().is_ok_and(|run| !run.printed.is_empty());
         compared.extend(prints.then(|| Place::Outcome("what is printed".to_owned())));
-        Finding { recording: new, difference, compared, has_blanks }
+        let is_undefined = |error: &&Reason| old.ending.is_ok() && error.code() != Some(Code::Limit);
+        let failure = new.ending.as_ref().err().filter(is_undefined).cloned();
+        Finding { recording: new, difference, compared, has_blanks, failure }
     }
 
     /// The first value that is off by more than it may be. `with_slack` costs further runs.
