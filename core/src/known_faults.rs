@@ -95,6 +95,41 @@ pub static RETAINED_TWICE: Fault = Fault {
     why: "the branch gives two conditions for the buffer, but they are always equal",
 };
 
+pub static OUT_PARAM_LOSES_CLONE: Fault = Fault {
+    name: "out-param-loses-clone",
+    mlir_22: "replaces a returned clone by the caller's new buffer, and copies nothing",
+    right: "keeps the clone, and copies it there",
+    why: "the caller would read a buffer that nothing has written",
+};
+
+pub static OUT_PARAM_SHARED: Fault = Fault {
+    name: "out-param-shared",
+    mlir_22: "replaces a returned allocation by the caller's buffer, although another may need that buffer meanwhile",
+    right: "keeps the allocation, and copies it at the return",
+    why: "two buffers that are alive together would overwrite each other",
+};
+
+pub static HOISTED_BUFFER_IS_FREED: Fault = Fault {
+    name: "hoisted-buffer-is-freed",
+    mlir_22: "moves an allocation out of a loop that frees it",
+    right: "leaves it in the loop",
+    why: "the second round would use a freed buffer, and free it again",
+};
+
+pub static HOISTED_BUFFER_IS_SHARED: Fault = Fault {
+    name: "hoisted-buffer-is-shared",
+    mlir_22: "moves an allocation out of a loop of branches that hands its buffer on",
+    right: "leaves it in the loop",
+    why: "a round would overwrite the buffer that it got from the round before",
+};
+
+pub static STACK_BUFFER_ESCAPES: Fault = Fault {
+    name: "stack-buffer-escapes",
+    mlir_22: "puts a buffer on the stack although a view of it is freed, or it may outlive its scope",
+    right: "leaves it on the heap",
+    why: "memory on the stack cannot be freed, and is gone when its scope ends",
+};
+
 pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     name: "resize-rounds-to-zero",
     mlir_22: "rounds a negative position of an integer resize towards zero",
@@ -137,6 +172,11 @@ pub static FAULTS: &[&Fault] = &[
     &STRIDE_OF_ONE_ELEMENT,
     &FREED_WHILE_HELD,
     &RETAINED_TWICE,
+    &OUT_PARAM_LOSES_CLONE,
+    &OUT_PARAM_SHARED,
+    &HOISTED_BUFFER_IS_FREED,
+    &HOISTED_BUFFER_IS_SHARED,
+    &STACK_BUFFER_ESCAPES,
     &RESIZE_ROUNDS_TO_ZERO,
     &RESIZE_WEIGHS_NEGATIVELY,
     &RESCALE_LOSES_FACTOR,

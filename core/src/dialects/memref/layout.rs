@@ -19,7 +19,13 @@ pub fn layout<'m>(memref: ValueView<'m>) -> Option<&'m Attr> {
 
 /// Whether a memref has the default layout, which is row-major without gaps, or `strided<[1]>`, which says the same.
 pub fn is_contiguous(memref: ValueView) -> bool {
-    layout(memref).is_none_or(|layout| *layout == Attr::Strided([1].into(), 0))
+    has_default_layout(memref.ty())
+}
+
+/// As [`is_contiguous`], for a type.
+pub fn has_default_layout(memref: &Type) -> bool {
+    let layout = memref.shaped().and_then(|shaped| shaped.layout.as_ref());
+    layout.is_none_or(|layout| *layout == Attr::Strided([1].into(), 0))
 }
 
 fn sum(a: i64, b: i64) -> i64 {

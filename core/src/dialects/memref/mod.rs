@@ -1,5 +1,6 @@
 //! The memref dialect: buffers, which are what tensors become once they are given a place in memory.
 
+mod element;
 mod global;
 pub mod layout;
 mod memory;
@@ -8,6 +9,7 @@ mod placement;
 mod stack;
 mod views;
 
+pub use element::element_bits;
 pub use global::ops::*;
 pub use memory::before_forgetful_cast;
 pub use memory::ops::*;
@@ -15,11 +17,10 @@ pub(super) use memory::skip_cast;
 pub use metadata::base_type;
 pub use metadata::ops::*;
 pub use placement::Placement;
-pub use stack::is_allocation_scope;
 pub use stack::ops::*;
-pub use views::ensure_castable;
+pub use stack::{is_allocation, is_allocation_scope};
 pub use views::ops::*;
-pub use views::{subview_axes, subview_axes_by_strides};
+pub use views::{ensure_castable, subview_axes, subview_axes_by_strides};
 
 use super::row::{Dialect, dialect, optional};
 use super::rules::types;

@@ -39,6 +39,11 @@ rows![
         .bufferize(Bufferize::Never),
 ];
 
+/// Whether the op gives a new buffer with undefined contents, on the heap or on the stack.
+pub fn is_allocation(op: OpView) -> bool {
+    op.is(memref::ALLOC) || op.is(memref::ALLOCA)
+}
+
 /// Whether the buffers that the op's regions put on the stack may be gone when the region ends.
 pub fn is_allocation_scope(op: OpView) -> bool {
     op.is_function() || op.is(memref::ALLOCA_SCOPE) || op.counters() > 0

@@ -5,6 +5,9 @@ mod bufferize;
 mod dealloc;
 mod fold_aliases;
 mod strided_metadata;
+mod cycles;
+mod placement;
+mod results;
 
 use super::pass::Level;
 
@@ -21,5 +24,10 @@ pub static LEVEL: Level = Level {
         &dealloc::to_memref::PASS,
         &dealloc::lower::PASS,
         &dealloc::lifetimes::PASS,
+        &results::equivalent::PASS,
+        &results::out_params::PASS,
+        &placement::hoist::ABOVE_BRANCHES,
+        &placement::hoist::OUT_OF_LOOPS,
+        &placement::stack::PASS,
     ],
 };

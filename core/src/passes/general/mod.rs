@@ -6,6 +6,8 @@ mod op_stats;
 mod reconcile_casts;
 mod symbols;
 
+pub(super) use symbols::visibility;
+
 use super::pass::Level;
 
 #[rustfmt::skip]

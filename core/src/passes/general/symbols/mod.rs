@@ -42,7 +42,7 @@ impl Symbols {
     }
 }
 
-fn visibility(op: OpView<'_>) -> &str {
+pub fn visibility(op: OpView<'_>) -> &str {
     op.attr("sym_visibility").and_then(Attr::as_str).unwrap_or("public")
 }
 
