@@ -130,6 +130,20 @@ pub static STACK_BUFFER_ESCAPES: Fault = Fault {
     why: "memory on the stack cannot be freed, and is gone when its scope ends",
 };
 
+pub static NEGATIVE_STRIDE_IS_POISON: Fault = Fault {
+    name: "negative-stride-is-poison",
+    mlir_22: "promises LLVM that an address computed with a negative stride does not wrap as unsigned",
+    right: "leaves that promise out",
+    why: "it does wrap, so the address is poison, and LLVM may drop the access",
+};
+
+pub static RESHAPE_MISREADS_SIZES: Fault = Fault {
+    name: "reshape-misreads-sizes",
+    mlir_22: "takes the sizes of a reshape for a plain array of indices, whatever their type and layout",
+    right: "reads them as their buffer's type says",
+    why: "the sizes would be wrong, or a cast would be left that no pass removes",
+};
+
 pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     name: "resize-rounds-to-zero",
     mlir_22: "rounds a negative position of an integer resize towards zero",
@@ -177,6 +191,8 @@ pub static FAULTS: &[&Fault] = &[
     &HOISTED_BUFFER_IS_FREED,
     &HOISTED_BUFFER_IS_SHARED,
     &STACK_BUFFER_ESCAPES,
+    &NEGATIVE_STRIDE_IS_POISON,
+    &RESHAPE_MISREADS_SIZES,
     &RESIZE_ROUNDS_TO_ZERO,
     &RESIZE_WEIGHS_NEGATIVELY,
     &RESCALE_LOSES_FACTOR,

@@ -5,6 +5,11 @@
 pub struct Settings(pub Vec<(&'static str, String)>);
 
 impl Settings {
+    /// Whether the pass has that option, for a rule that several passes share.
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(known, _)| *known == name)
+    }
+
     pub fn text(&self, name: &str) -> &str {
         let value = self.0.iter().find(|(known, _)| *known == name);
         debug_assert!(value.is_some(), "the pass has no option {name}");

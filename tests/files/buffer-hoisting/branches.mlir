@@ -24,9 +24,6 @@ func.func @blocks(%c: i1, %m: memref<2xf32>) -> memref<2xf32> {
 ^new:
   %new = memref.alloc() : memref<2xf32>
   cf.br ^join(%new : memref<2xf32>)
-^never:
-  %unreached = memref.alloc() : memref<2xf32>
-  cf.br ^join(%unreached : memref<2xf32>)
 ^join(%r: memref<2xf32>):
   return %r : memref<2xf32>
 }
@@ -53,5 +50,17 @@ func.func @loop_of_branches(%c: i1, %d: i1, %m: memref<2xf32>) -> memref<2xf32> 
   memref.copy %last, %new : memref<2xf32> to memref<2xf32>
   cf.cond_br %d, ^round(%new : memref<2xf32>), ^end(%new : memref<2xf32>)
 ^end(%r: memref<2xf32>):
+  return %r : memref<2xf32>
+}
+
+// -----
+
+// MLIR 22: crashes on the block that control never reaches.
+func.func @unreached(%m: memref<2xf32>) -> memref<2xf32> {
+  cf.br ^join(%m : memref<2xf32>)
+^never:
+  %unreached = memref.alloc() : memref<2xf32>
+  cf.br ^join(%unreached : memref<2xf32>)
+^join(%r: memref<2xf32>):
   return %r : memref<2xf32>
 }

@@ -2,12 +2,12 @@
 
 pub(super) mod aliases;
 mod bufferize;
+mod cycles;
 mod dealloc;
 mod fold_aliases;
-mod strided_metadata;
-mod cycles;
 mod placement;
 mod results;
+mod strided_metadata;
 
 use super::pass::Level;
 

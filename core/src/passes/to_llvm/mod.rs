@@ -6,6 +6,7 @@ mod convert;
 mod descriptor;
 mod func;
 mod math_to_libm;
+mod memref;
 mod memref_expand;
 mod runtime;
 mod scalars;
@@ -28,6 +29,7 @@ pub static LEVEL: Level = Level {
         &scalars::arith::PASS,
         &scalars::index::PASS,
         &scalars::ub::PASS,
+        &memref::PASS,
         &func::REQUEST_PASS,
         &func::PASS,
         &cf::PASS,

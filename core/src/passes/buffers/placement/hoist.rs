@@ -81,7 +81,8 @@ impl<'a> Candidate<'a> {
     fn of(op: OpView<'a>, tree: &'a BlockTree, aliases: &Aliases) -> Option<Self> {
         let (block, aliases) = (op.block()?, aliases.of(op.result(0).id));
         let blocks = aliases.iter().filter_map(|&alias| op.module.value(alias).block());
-        let common = blocks.filter(|&other| tree.contains(other)).try_fold(block, |a, b| tree.common_dominator(a, b))?;
+        let common =
+            blocks.filter(|&other| tree.contains(other)).try_fold(block, |a, b| tree.common_dominator(a, b))?;
         let operand_depth = op.operands().filter_map(|operand| tree.depth(operand.block()?)).max().unwrap_or(0);
         Some(Self { op, block, tree, aliases, alias_depth: tree.depth(common)?, operand_depth })
     }

@@ -43,7 +43,8 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
         }
         let aliases = aliases.of(view.result(0).id);
         let Some(scope) = enclosing_scope(view, &aliases) else { continue };
-        let is_innermost = view.ancestors().find(|&op| memref::is_allocation_scope(op)).is_some_and(|op| op.id == scope);
+        let is_innermost =
+            view.ancestors().find(|&op| memref::is_allocation_scope(op)).is_some_and(|op| op.id == scope);
         let is_sound = is_innermost && !is_freed(view, &aliases) && !is_stored(view, &aliases);
         rw.working_on(op, &PROMOTE, |rw| {
             if is_sound || rw.reproduce(&STACK_BUFFER_ESCAPES) { promote(rw, op) } else { Ok(()) }

@@ -74,7 +74,10 @@ fn stays(result: &Type) -> bool {
 }
 
 fn refusal(op: OpView, reason: Reason) -> Reason {
-    reason.after(&format!("'{}' cannot be changed by {}: ", op.name(), PASS.name)).at(op.span()).coded(Code::CannotLower)
+    reason
+        .after(&format!("'{}' cannot be changed by {}: ", op.name(), PASS.name))
+        .at(op.span())
+        .coded(Code::CannotLower)
 }
 
 fn add_out_params(rw: &mut Rewriter, function: &Function) -> Result<Vec<OutParam>> {
