@@ -8,7 +8,7 @@ use super::fold::{FOLD, Folding, MOST_IN_PLACE_FOLDS};
 use super::log::{Change, Reader};
 use super::{Rewriter, Rule, Rules, TypeConversion, TypeConverter};
 use crate::diagnostic::{Code, Reason, Result, ensure, reason};
-use crate::ir::{Dominance, Op, OpView, Traits, ValueView};
+use crate::ir::{Block, Module, Op, OpView, Traits, ValueView};
 use crate::limits;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -77,13 +77,22 @@ pub fn in_dominance_order(op: OpView, ops: &mut Vec<Op>) {
     for &region in op.regions() {
         let mut blocks = Cow::from(op.module.blocks(region));
         if blocks.len() > 1 {
-            let blocks = blocks.to_mut();
-            let dominance = Dominance::of(op.module, region);
-            blocks.retain(|&block| !dominance.reaches(block));
-            blocks.splice(0..0, dominance.order);
+            blocks = depth_first(op.module, &blocks).into();
         }
         blocks.iter().flat_map(|&block| op.module.ops_in(block)).for_each(|op| in_dominance_order(op, ops));
     }
+}
+
+/// Each block when a search from the entry first meets it, as in MLIR. That decides the order of the casts.
+fn depth_first(module: &Module, blocks: &[Block]) -> Vec<Block> {
+    let (mut met, mut pending) = (IndexSet::<_, FxBuildHasher>::default(), Vec::from_iter(blocks.first().copied()));
+    while let Some(block) = pending.pop() {
+        if met.insert(block) {
+            pending.extend(module.successors(block).iter().rev());
+        }
+    }
+    met.extend(blocks);
+    met.into_iter().collect()
 }
 
 struct Driver<'a> {

@@ -36,3 +36,16 @@ func.func @narrow_sizes(%m: memref<6xf32>, %one: memref<1xi32>, %some: memref<?x
   %unranked = memref.reshape %m(%some) : (memref<6xf32>, memref<?xi32>) -> memref<*xf32>
   return
 }
+
+// -----
+
+// The casts of the arguments show the order in which the blocks are visited.
+func.func @order_of_blocks(%c: i1, %a: memref<*xf32>, %b: memref<*xf32>) {
+  cf.cond_br %c, ^first, ^second
+^first:
+  %x = memref.rank %a : memref<*xf32>
+  return
+^second:
+  %y = memref.rank %b : memref<*xf32>
+  return
+}

@@ -122,7 +122,7 @@ fn fill_axes(rw: &mut Rewriter, op: Op, before: Block, shape: &Buffer, rank: Val
     });
     rw.at(Point { block: body, before: None }, |rw| {
         let (address, element) = match plain_array {
-            Some(first) => (advanced(rw, first, index, axis), index),
+            Some(first) => (advanced(rw, first, &shape.ty.element, axis), index),
             None => (element_address(rw, shape, &[axis])?, &shape.ty.element),
         };
         let size = llvm::load(rw, address, element);
