@@ -22,8 +22,19 @@ const DIALECTS: &[&str] = &[
 ];
 
 /// Attributes, whose names have a dialect's prefix too.
-const ATTRIBUTES: &[&str] =
-    &["bufferization.access", "bufferization.buffer_layout", "bufferization.writable", "tosa.target_env"];
+const ATTRIBUTES: &[&str] = &[
+    "bufferization.access",
+    "bufferization.buffer_layout",
+    "bufferization.writable",
+    "func.varargs",
+    "llvm.bareptr",
+    "llvm.byref",
+    "llvm.byval",
+    "llvm.emit_c_interface",
+    "llvm.linkage",
+    "llvm.readnone",
+    "tosa.target_env",
+];
 
 /// Whether a string is a dialect's name, an op's name, or the start of one.
 fn names_ops(literal: &str) -> bool {

@@ -29,6 +29,16 @@ pub const NAMED_PIPELINES: &[NamedPipeline] = &[
         buffer-deallocation-simplification, bufferization-lower-deallocations, cse, canonicalize",
         options_of: Some("ownership-based-buffer-deallocation"),
     },
+    NamedPipeline {
+        name: "test-lower-to-llvm",
+        doc: "The sequence of passes with which MLIR's own tests get from linalg on buffers to the LLVM dialect.",
+        level: "To the LLVM dialect",
+        passes: "func.func(convert-vector-to-scf, convert-linalg-to-loops), lower-affine, convert-scf-to-cf, \
+        canonicalize, cse, convert-vector-to-llvm, func.func(convert-math-to-llvm), expand-strided-metadata, \
+        lower-affine, finalize-memref-to-llvm, convert-func-to-llvm, convert-arith-to-llvm, convert-cf-to-llvm, \
+        convert-index-to-llvm, convert-ub-to-llvm, reconcile-unrealized-casts",
+        options_of: Some("convert-vector-to-llvm"),
+    },
 ];
 
 pub(super) fn named_pipeline(name: &str) -> Option<&'static NamedPipeline> {

@@ -15,6 +15,7 @@ mod split;
 #[cfg(test)]
 mod tests;
 mod type_conversion;
+mod type_converter;
 
 pub use builder::OpBuilder;
 pub use conversion::{Legality, convert, convert_last_first, in_dominance_order};
@@ -25,7 +26,8 @@ pub(crate) use rule::rule;
 pub use rule::{Apply, Rewritten, Rule, Rules, Stateful};
 pub use settings::Settings;
 pub use simplify::{Edge, Incoming, Simplify};
-pub use type_conversion::{ArgumentForm, TypeConversion, TypeConverter};
+pub use type_conversion::TypeConversion;
+pub use type_converter::{ArgumentForm, TypeConverter};
 
 /// What the drivers do by themselves, in any pass that uses them.
 pub const DRIVER_STEPS: &[Rule] = &[

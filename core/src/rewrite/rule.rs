@@ -107,6 +107,11 @@ impl Rules {
         self.0.contains_key(op.kind())
     }
 
+    /// Whether there is a rule for any op of that dialect.
+    pub fn cover_dialect(&self, dialect: &str) -> bool {
+        self.0.keys().any(|kind| kind.dialect() == dialect)
+    }
+
     /// Tries the op's rules until one applies and `accept` has no objection to what it did. Gives the last one's reason
     /// if none does, and no reason if the op has no rule.
     pub(super) fn apply(

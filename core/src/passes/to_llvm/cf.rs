@@ -20,7 +20,7 @@ pub static PASS: Pass = Pass {
     run,
 };
 
-pub const RULES: &[Rule] = &[
+const RULES: &[Rule] = &[
     rule!(
         Converting(convert_branch),
         [cf::BR, cf::COND_BR],

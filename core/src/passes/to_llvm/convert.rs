@@ -7,10 +7,11 @@
 use super::types::converter;
 use crate::diagnostic::{Code, Reason, Result, Severity, reason};
 use crate::dialects::{builtin, llvm};
-use crate::ir::{Op, OpView};
+use crate::ir::{Dominance, Op, OpView};
 use crate::passes::{OptionKind, Pass, PassOption, lower_converting};
 use crate::rewrite::{Legality, Rewriter, Rewritten, Rules};
 use cranelift_entity::EntityRef;
+use rustc_hash::FxHashSet;
 
 pub const INDEX_BITWIDTH: PassOption = PassOption::new(
     "index-bitwidth",
@@ -36,13 +37,47 @@ pub fn convert_to_llvm_where(
     legality: impl Fn(OpView) -> Legality,
 ) -> Result {
     ensure_default_layout(rw.view(root))?;
-    let has_width = pass.options.iter().any(|option| option.name == INDEX_BITWIDTH.name);
+    let has_width = rw.settings.has(INDEX_BITWIDTH.name);
     let converter = converter(if has_width { rw.settings.integer(INDEX_BITWIDTH.name) } else { 0 });
     let first_new = rw.module().ops_created();
+    let mut left_alone = FxHashSet::default();
+    if rw.module().may_branch() {
+        gather_unreachable(rw.view(root), rules, &mut left_alone);
+    }
     lower_converting(pass, rw, root, rules, converter, &|op| {
         let is_own_cast = op.is(builtin::UNREALIZED_CONVERSION_CAST) && op.id.index() >= first_new;
-        if is_own_cast || llvm::DIALECT.has(op) { Legality::Legal } else { legality(op) }
+        if is_own_cast || llvm::DIALECT.has(op) || left_alone.contains(&op.id) {
+            Legality::Legal
+        } else if op.kind().spec().is_none() && rules.cover_dialect(op.kind().dialect()) {
+            // MLIR may well convert it, so leaving it in silence would mislead.
+            Legality::Illegal
+        } else {
+            legality(op)
+        }
     })
+}
+
+/// The ops in blocks that control never reaches, which MLIR does not convert. Those of a region are converted all the
+/// same if one of them would no longer fit what is: its function, its callee, or the block that it branches to.
+fn gather_unreachable(op: OpView, rules: &Rules, found: &mut FxHashSet<Op>) {
+    let module = op.module;
+    for &region in op.regions() {
+        if let blocks @ [_, _, ..] = module.blocks(region) {
+            let dominance = Dominance::of(module, region);
+            let unreachable = blocks.iter().filter(|&&block| !dominance.reaches(block));
+            let ops: Vec<_> =
+                unreachable.flat_map(|&block| module.ops_in(block)).flat_map(|op| module.preorder(op.id)).collect();
+            let hands_on =
+                |op: OpView| op.operands().len() > 0 && op.successors().iter().any(|&to| dominance.reaches(to));
+            let is_tied = |op: OpView| {
+                op.is_return() || op.attrs().iter().any(|(_, attr)| attr.as_symbol().is_some()) || hands_on(op)
+            };
+            if !ops.iter().map(|&op| module.op(op)).any(|op| rules.cover(op) && is_tied(op)) {
+                found.extend(ops);
+            }
+        }
+    }
+    op.children().filter(|child| !child.regions().is_empty()).for_each(|child| gather_unreachable(child, rules, found));
 }
 
 /// Ends a rule whose op must not stay unconverted, and fails the pass. A rule that only declines leaves its op in silence.

@@ -26,7 +26,7 @@ pub enum Field {
 }
 
 impl Field {
-    fn position(self) -> SmallVec<[i64; 2]> {
+    pub fn position(self) -> SmallVec<[i64; 2]> {
         match self {
             Self::Allocated | Self::Rank => smallvec![0],
             Self::Aligned | Self::Ranked => smallvec![1],

@@ -10,6 +10,7 @@ mod memref;
 mod memref_expand;
 mod runtime;
 mod scalars;
+mod together;
 mod types;
 mod vector;
 mod vector_to_scf;
@@ -33,5 +34,7 @@ pub static LEVEL: Level = Level {
         &func::REQUEST_PASS,
         &func::PASS,
         &cf::PASS,
+        &together::PASS,
+        &together::OPENMP_PASS,
     ],
 };

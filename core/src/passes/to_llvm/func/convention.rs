@@ -29,7 +29,11 @@ impl Convention {
     /// A function may ask for bare pointers by itself.
     pub fn of(rw: &Rewriter, function: Option<OpView>) -> Self {
         let asks = function.is_some_and(|function| function.attr("llvm.bareptr").is_some());
-        if asks || rw.settings.flag(BARE_POINTERS.name) { Self::BarePointers } else { Self::Descriptors }
+        if asks || (rw.settings.has(BARE_POINTERS.name) && rw.settings.flag(BARE_POINTERS.name)) {
+            Self::BarePointers
+        } else {
+            Self::Descriptors
+        }
     }
 
     /// What a function takes in place of an argument of that type.

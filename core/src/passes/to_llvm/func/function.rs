@@ -1,7 +1,7 @@
 //! Converts a function's signature, and the arguments of its first block.
 
 use super::convention::{Convention, VARIADIC, fit_signature_attrs, inherited_attrs};
-use super::wrappers::{C_INTERFACE, Wrapped};
+use super::wrappers::{Wrapped, has_wrapper};
 use crate::diagnostic::{Result, ensure, refuse};
 use crate::dialects::func;
 use crate::ir::{Attr, Attrs, Op, OpView, Signature};
@@ -21,7 +21,7 @@ fn convert_function(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Re
     let (old, convention) = (func::signature(view)?.clone(), Convention::of(rw, Some(view)));
     let arguments = old.inputs.iter().map(|ty| convention.argument(types, ty)).collect::<Result<Vec<_>>>()?;
     let result = convention.packed_results(types, &old.results)?;
-    let is_wrapped = view.attr(C_INTERFACE).is_some() && convention == Convention::Descriptors;
+    let is_wrapped = has_wrapper(rw, view);
     let (entry, mut body) = (view.entry(0), view.regions().first().copied());
     let mut attrs = match converted_attrs(view, &old, &arguments) {
         Ok(attrs) => attrs,

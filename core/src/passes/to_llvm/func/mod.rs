@@ -5,12 +5,10 @@ mod convention;
 mod function;
 mod wrappers;
 
-pub use wrappers::REQUEST_PASS;
+pub use wrappers::{REQUEST_PASS, ensure_wrapper_names_are_free};
 
 use super::convert::{INDEX_BITWIDTH, convert_to_llvm};
 use crate::passes::{Pass, Scope};
-pub use calls::RULES as CALL_RULES;
-pub use function::RULES as FUNCTION_RULES;
 
 pub static PASS: Pass = Pass {
     name: "convert-func-to-llvm",
@@ -19,6 +17,9 @@ pub static PASS: Pass = Pass {
     scope: Scope::Module,
     options: &[INDEX_BITWIDTH, convention::BARE_POINTERS],
     lowers: true,
-    rules: &[FUNCTION_RULES, CALL_RULES],
-    run: |rw, root, rules| convert_to_llvm(&PASS, rw, root, rules),
+    rules: &[function::RULES, calls::RULES],
+    run: |rw, root, rules| {
+        ensure_wrapper_names_are_free(rw, rw.view(root))?;
+        convert_to_llvm(&PASS, rw, root, rules)
+    },
 };

@@ -4,14 +4,17 @@
 //! If `f` has a body, the wrapper calls it. If not, it is given one that calls the wrapper, which C then has to define.
 
 use super::convention::{Convention, VARIADIC, inherited_attrs};
-use crate::diagnostic::{Result, ensure};
-use crate::ir::{Attr, Attrs, Op, OpView, Region, Type, Value};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::func;
+use crate::ir::{Attr, Attrs, Op, OpView, Region, Traits, Type, Value};
 use crate::passes::build::llvm::{self, LlvmType};
 use crate::passes::to_llvm::descriptor::Descriptor;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{ArgumentForm, Rewriter, Rule, Rules, TypeConversion};
+use rustc_hash::FxHashSet;
 
-pub const C_INTERFACE: &str = "llvm.emit_c_interface";
+const C_INTERFACE: &str = "llvm.emit_c_interface";
+const PREFIX: &str = "_mlir_ciface_";
 
 pub static REQUEST_PASS: Pass = Pass {
     name: "llvm-request-c-wrappers",
@@ -31,6 +34,27 @@ fn request(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
         rw.set_attr(function, C_INTERFACE, Attr::Unit);
         Ok(())
     })
+}
+
+/// Refuses a module in which the name of a wrapper that is to be made is taken.
+pub fn ensure_wrapper_names_are_free(rw: &Rewriter, module: OpView) -> Result {
+    let is_wrapped = |op: &OpView| op.is(func::FUNC) && has_wrapper(rw, *op);
+    let wrapped: FxHashSet<_> = module.children().filter(is_wrapped).filter_map(OpView::symbol_name).collect();
+    for op in module.children() {
+        if let Some(name) = op.symbol_name().and_then(|name| wrapped.get(name.strip_prefix(PREFIX)?)) {
+            let error = reason!(CannotLower, "@{PREFIX}{name} is the name that the C interface of @{name} needs");
+            return Err(error.help(format!("rename this, or remove {C_INTERFACE} from @{name}")).at(op.span()));
+        }
+        if op.has(Traits::SYMBOL_TABLE) {
+            ensure_wrapper_names_are_free(rw, op)?;
+        }
+    }
+    Ok(())
+}
+
+/// With bare pointers, C can call the function itself.
+pub fn has_wrapper(rw: &Rewriter, function: OpView) -> bool {
+    function.attr(C_INTERFACE).is_some() && Convention::of(rw, Some(function)) == Convention::Descriptors
 }
 
 /// A function that is to have a wrapper.
@@ -54,15 +78,13 @@ impl Wrapped {
     pub fn of(function: OpView, types: &TypeConversion, forms: &[ArgumentForm], result: Option<Type>) -> Result<Self> {
         ensure!(!function.flag(VARIADIC), "a function with {VARIADIC} cannot have a C interface");
         let name = function.read("sym_name", Attr::as_str)?.to_owned();
-        let wrapper_name = format!("_mlir_ciface_{name}");
-        let is_taken = function.parent().is_some_and(|module| module.module.symbol(module.id, &wrapper_name).is_some());
-        ensure!(!is_taken, "the module already has a @{wrapper_name}, which is the name of its C interface");
+        let wrapper_name = format!("{PREFIX}{name}");
         let argument = |(old, form): (&Type, &ArgumentForm)| Argument {
             old: old.clone(),
             converted: types.converted(old),
             parts: form.types().to_vec(),
         };
-        let arguments = crate::dialects::func::signature(function)?.inputs.iter().zip(forms).map(argument).collect();
+        let arguments = func::signature(function)?.inputs.iter().zip(forms).map(argument).collect();
         Ok(Self { name, wrapper_name, attrs: inherited_attrs(function), arguments, result, index: types.index() })
     }
 

@@ -1,0 +1,112 @@
+//! The passes that apply the rules of several conversions at once, so that no casts are left between them.
+
+use super::convert::convert_to_llvm_where;
+use super::func::ensure_wrapper_names_are_free;
+use super::{cf, func, memref, scalars, vector};
+use crate::diagnostic::{Result, ensure};
+use crate::dialects::{self, Dialect, builtin};
+use crate::ir::{Op, OpView};
+use crate::passes::{OptionKind, Pass, PassOption, Scope};
+use crate::rewrite::{Legality, Rewriter, Rule, Rules};
+
+pub static PASS: Pass = Pass {
+    name: "convert-to-llvm",
+    title: "ConvertToLLVMPass",
+    doc: "Converts arith, cf, func, index, math, memref, ub and vector.print to the LLVM dialect, all at once.",
+    scope: Scope::Any,
+    options: &[
+        PassOption::new(ROLLBACK, OptionKind::Flag, "true", "Takes back the work of a rule that declines. It must stay on."),
+        PassOption::flag(DYNAMIC, "Lets attributes on ops set up the conversion. It must stay off."),
+        PassOption::new(FILTER, OptionKind::ListOf(&DIALECTS), "", "Converts only the ops of these dialects."),
+    ],
+    lowers: true,
+    rules: &rules_of::<{ count_families(ALL) }>(ALL),
+    run: convert_all,
+};
+
+pub static OPENMP_PASS: Pass = Pass {
+    name: "convert-openmp-to-llvm",
+    title: "ConvertOpenMPToLLVMPass",
+    doc: "Converts arith, cf, func and memref to the LLVM dialect, all at once. It refuses OpenMP's own ops.",
+    scope: Scope::Module,
+    options: &[],
+    lowers: true,
+    rules: &rules_of::<{ count_families(AROUND_OPENMP) }>(AROUND_OPENMP),
+    run: convert_around_openmp,
+};
+
+const ROLLBACK: &str = "allow-pattern-rollback";
+const DYNAMIC: &str = "dynamic";
+const FILTER: &str = "filter-dialects";
+
+const ALL: &[&Pass] = &[
+    &scalars::arith::PASS,
+    &cf::PASS,
+    &func::PASS,
+    &scalars::index::PASS,
+    &scalars::math::PASS,
+    &memref::PASS,
+    &scalars::ub::PASS,
+    &vector::PASS,
+];
+
+/// Those that the passes of [`ALL`] convert, in the same order.
+const DIALECTS: [&str; ALL.len()] = [
+    name(&dialects::arith::DIALECT),
+    name(&dialects::cf::DIALECT),
+    name(&dialects::func::DIALECT),
+    name(&dialects::index::DIALECT),
+    name(&dialects::math::DIALECT),
+    name(&dialects::memref::DIALECT),
+    name(&dialects::ub::DIALECT),
+    name(&dialects::vector::DIALECT),
+];
+
+const AROUND_OPENMP: &[&Pass] = &[&scalars::arith::PASS, &cf::PASS, &func::PASS, &memref::PASS];
+
+fn convert_all(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
+    ensure!(rw.settings.flag(ROLLBACK), "Stepdown's {} cannot switch {ROLLBACK} off", PASS.name);
+    ensure!(!rw.settings.flag(DYNAMIC), "Stepdown's {} cannot switch {DYNAMIC} on", PASS.name);
+    let filter = rw.settings.list(FILTER);
+    let chosen = ALL.iter().zip(DIALECTS).filter(|(_, dialect)| filter.is_empty() || filter.contains(dialect));
+    let rules = Rules::new(chosen.flat_map(|(pass, _)| pass.all_rules()));
+    // MLIR converts these too, and Stepdown has no rows for them.
+    let lacking: &[&str] = if filter.is_empty() { &["complex", "gpu", "omp"] } else { &[] };
+    ensure_wrapper_names_are_free(rw, rw.view(root))?;
+    // Unlike the other conversions, this one folds the casts that it finds.
+    convert_to_llvm_where(&PASS, rw, root, &rules, |op| refusing(lacking, op))
+}
+
+fn convert_around_openmp(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+    ensure_wrapper_names_are_free(rw, rw.view(root))?;
+    convert_to_llvm_where(&OPENMP_PASS, rw, root, rules, |op| match op.is(builtin::UNREALIZED_CONVERSION_CAST) {
+        true => Legality::Legal,
+        false => refusing(&["omp"], op),
+    })
+}
+
+fn refusing(dialects: &[&str], op: OpView) -> Legality {
+    let is_lacking = op.kind().spec().is_none() && dialects.contains(&op.kind().dialect());
+    if is_lacking { Legality::Illegal } else { Legality::Tolerated }
+}
+
+const fn name(dialect: &Dialect) -> &'static str {
+    dialect.syntax.name
+}
+
+const fn count_families(passes: &[&Pass]) -> usize {
+    match passes {
+        [] => 0,
+        [first, rest @ ..] => first.rules.len() + count_families(rest),
+    }
+}
+
+/// The `N` families of rules that the passes have between them.
+const fn rules_of<const N: usize>(mut passes: &[&Pass]) -> [&'static [Rule]; N] {
+    let (mut all, mut filled): ([&[Rule]; N], _) = ([&[]; N], 0);
+    while let [pass, rest @ ..] = passes {
+        all.split_at_mut(filled).1.split_at_mut(pass.rules.len()).0.copy_from_slice(pass.rules);
+        (passes, filled) = (rest, filled + pass.rules.len());
+    }
+    all
+}
