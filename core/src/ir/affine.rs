@@ -187,10 +187,18 @@ fn simpler_sum(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     if let Some((rest, constant)) = lhs.with_constant(Add) {
         return Some(rest.plus(rhs).by(Add, constant));
     }
-    // x - (x floordiv q) * q is x mod q.
-    let (quotient, modulus) = match (right.sides(Mul), b) {
+    as_remainder(lhs, right, b).or_else(|| {
+        // A multiple of a quotient may still meet the last term before it.
+        let ((rest, last), _) = lhs.sides(Add).zip(rhs.sides(Mul)?.0.sides(FloorDiv))?;
+        Some(rest.plus(&simpler_sum(last, rhs)?))
+    })
+}
+
+/// `lhs + right * factor` as `x mod q`, if it is `x - (x floordiv q) * q`.
+fn as_remainder(lhs: &AffineExpr, right: &AffineExpr, factor: i64) -> Option<AffineExpr> {
+    let (quotient, modulus) = match (right.sides(Mul), factor) {
         (Some((quotient, modulus)), -1) => (quotient, modulus.clone()),
-        _ => (right, Const(b.checked_neg().filter(|modulus| *modulus > 0)?)),
+        _ => (right, Const(factor.checked_neg().filter(|modulus| *modulus > 0)?)),
     };
     (quotient.sides(FloorDiv)? == (lhs, &modulus)).then(|| AffineExpr::binary(Mod, lhs.clone(), modulus))
 }

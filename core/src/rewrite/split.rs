@@ -3,7 +3,7 @@
 use super::{Edge, Incoming, Point, Rewriter};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::cf;
-use crate::ir::{Block, Op, Region};
+use crate::ir::{Block, Op, Region, Sender};
 
 impl Rewriter {
     /// Moves all the ops of a block to a new one after it, and leaves a branch to that.
@@ -19,6 +19,23 @@ impl Rewriter {
         self.module.insert_blocks_after(block, &[rest]);
         self.shift_ops(first, rest);
         rest
+    }
+
+    /// Puts the blocks of an op's only region in its place. Those that yield go on to what followed the op.
+    pub fn replace_by_its_blocks(&mut self, op: Op) -> Result {
+        let view = self.view(op);
+        let start = view.block().ok_or_else(|| reason!("it is in no block"))?;
+        let (entry, region, types) = (view.body(0)?, view.regions()[0], view.result_types().cloned().collect::<Vec<_>>());
+        let exits: Vec<_> = view.all_senders(Sender::End(0)).iter().filter_map(|last| last.block()).collect();
+        let rest = self.split_off(start, view.next().map(|next| next.id));
+        self.at(Point { block: start, before: None }, |rw| rw.jump(entry, &[]));
+        for block in exits {
+            let yielded = self.take_terminator(block);
+            self.at(Point { block, before: None }, |rw| rw.jump(rest, &yielded));
+        }
+        self.move_blocks_after(region, start);
+        let results: Vec<_> = types.into_iter().map(|ty| self.add_argument(rest, ty)).collect();
+        self.replace(op, &results)
     }
 
     /// If a block always goes on to one that nothing else leads to, it takes over that one's ops.

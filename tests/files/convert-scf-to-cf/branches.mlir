@@ -66,3 +66,23 @@ func.func @no_room_for_blocks(%c: i1, %x: f32, %y: f32) -> tensor<4xf32> {
   } : tensor<4xf32>
   return %t : tensor<4xf32>
 }
+
+// -----
+
+func.func @executed_in_loop(%n: index, %c: i1, %x: f32, %m: memref<?xf32>) {
+  scf.for %i = %n to %n step %n {
+    %y = scf.execute_region -> f32 {
+      cf.cond_br %c, ^early, ^late
+    ^early:
+      scf.yield %x : f32
+    ^late:
+      scf.if %c {
+        memref.store %x, %m[%n] : memref<?xf32>
+      }
+      %negated = arith.negf %x : f32
+      scf.yield %negated : f32
+    }
+    memref.store %y, %m[%i] : memref<?xf32>
+  }
+  return
+}

@@ -10,7 +10,7 @@ use crate::rewrite::{Point, Rewriter, Rewritten, Rule, Rules, convert_last_first
 pub static PASS: Pass = Pass {
     name: "convert-scf-to-cf",
     title: "SCFToControlFlowPass",
-    doc: "Turns scf.for, scf.if and scf.while into blocks and the branches between them.",
+    doc: "Turns scf.for, scf.if, scf.while and scf.execute_region into blocks and the branches between them.",
     scope: Scope::Any,
     options: &[],
     lowers: false,
@@ -25,6 +25,8 @@ const RULES: &[Rule] = &[
         .answers_to("IfLowering"),
     rule!(flatten_while, [scf::WHILE], "Becomes a block that tests the condition, and a body that jumps back to it.")
         .answers_to("WhileLowering"),
+    rule!(flatten_executed, [scf::EXECUTE_REGION], "Becomes its blocks, which go on to what followed it.")
+        .answers_to("ExecuteRegionLowering"),
 ];
 
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
@@ -141,4 +143,8 @@ fn flatten_while(rw: &mut Rewriter, op: Op) -> Rewritten {
     rw.move_blocks_after(test.region, start);
     rw.jump(test.first, &initial);
     rw.replace(op, &tested[1..])
+}
+
+fn flatten_executed(rw: &mut Rewriter, op: Op) -> Rewritten {
+    rw.replace_by_its_blocks(op)
 }

@@ -43,7 +43,7 @@ const RULES: &[Rule] = &[
     rule!(
         address_under_view,
         [memref::EXTRACT_ALIGNED_POINTER_AS_INDEX],
-        "Takes the address from the buffer under a view."
+        "Takes the address from the buffer under a subview or a reinterpret_cast."
     )
     .answers_to("RewriteExtractAlignedPointerAsIndexOfViewLikeOp"),
 ];
@@ -89,7 +89,7 @@ fn metadata_of_whole_buffer(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn address_under_view(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = maker_of_source(rw.view(op))?;
-    ensure!(view.view_kind().is_some(), "its source is no view");
+    ensure!(view.is(memref::SUBVIEW) || view.is(memref::REINTERPRET_CAST), "its source is no subview or reinterpret_cast");
     rw.set_operand(op, 0, view.operand(0).id);
     Ok(())
 }

@@ -43,7 +43,9 @@ fn replace_map(rw: &mut Rewriter, op: Op, new: &Applied) -> Rewritten {
 }
 
 fn compose_maps(rw: &mut Rewriter, op: Op) -> Rewritten {
-    replace_map(rw, op, &applied(rw, op)?.composed(rw).tidied(rw))
+    let mut simpler = applied(rw, op)?.composed(rw).tidied(rw);
+    simpler.results.iter_mut().for_each(|expr| *expr = expr.with_known_quotients());
+    replace_map(rw, op, &simpler)
 }
 
 fn compose_candidates(rw: &mut Rewriter, op: Op) -> Rewritten {

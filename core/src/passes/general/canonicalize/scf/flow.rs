@@ -1,13 +1,13 @@
 //! Thins out the values that flow into, around and out of the regions of a conditional or loop.
 
 use super::{forward, is_local, types_of, with_results};
-use crate::diagnostic::{Result, ensure, reason};
+use crate::diagnostic::{Result, ensure};
 use crate::dialects::{OpSet, scf};
 use crate::ir::{self, Def, Op, OpView, Value};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const OPS: OpSet = OpSet::These(&[scf::FOR, scf::IF, scf::WHILE]);
+const OPS: OpSet = OpSet::These(&[scf::FOR, scf::IF, scf::WHILE, scf::EXECUTE_REGION]);
 
 pub const RULES: &[Rule] = &[
     rule!(forward_only_source, OPS, "Uses a value itself where a result or region argument can be nothing else."),
@@ -30,8 +30,9 @@ impl Flow {
 /// An op's flows, in groups that have the same ends.
 fn flows(op: OpView) -> Result<Vec<Vec<Flow>>> {
     let group = |declared: &ir::Flow| {
-        let senders: Option<Vec<_>> = declared.senders.iter().map(|&sender| op.sender(sender)).collect();
-        let senders = senders.ok_or_else(|| reason!("one of its regions is empty"))?;
+        let senders: Vec<_> = declared.senders.iter().map(|&sender| op.all_senders(sender)).collect();
+        ensure!(senders.iter().all(|ends| !ends.is_empty()), "one of its regions is empty, or never ends");
+        let senders = senders.concat();
         let receivers: Vec<_> = declared.receivers.iter().map(|&receiver| op.received(receiver)).collect();
         let flow = |index| Flow {
             senders: senders.iter().map(|sender| (sender.id, sender.forwarded().start + index)).collect(),
@@ -92,8 +93,8 @@ fn drop_unused_flows(rw: &mut Rewriter, op: Op) -> Rewritten {
     let receivers: FxHashSet<_> = unused.iter().flat_map(|flow| &flow.receivers).copied().collect();
 
     let blocks: Vec<_> = (0..2).filter_map(|region| rw.view(op).entry(region)).collect();
-    let terminators: Vec<_> = blocks.iter().filter_map(|&block| Some(rw.module().last_op(block)?.id)).collect();
-    for sender in std::iter::once(op).chain(terminators) {
+    let terminators = (0..2).flat_map(|region| rw.view(op).all_senders(ir::Sender::End(region))).map(|last| last.id);
+    for sender in std::iter::once(op).chain(terminators).collect::<Vec<_>>() {
         let all = rw.view(sender).operand_ids().into_iter().enumerate();
         let kept: Vec<_> = all.filter(|&(index, _)| !operands.contains(&(sender, index))).map(|(_, id)| id).collect();
         rw.set_operands(sender, &kept);

@@ -3,6 +3,7 @@
 pub mod conditional;
 pub mod flow;
 pub mod loops;
+pub mod regions;
 
 use crate::diagnostic::{Result, reason};
 use crate::ir::{Block, Op, OpView, Type, Value, ValueView};
