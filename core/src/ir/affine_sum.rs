@@ -160,9 +160,9 @@ impl AffineExpr {
     pub fn with_known_quotients(&self) -> Self {
         let Binary(op, sides) = self else { return self.clone() };
         let expr = Self::binary(*op, sides.0.with_known_quotients(), sides.1.with_known_quotients());
-        let inner = expr.with_constant(Mod).filter(|(inner, modulus)| {
-            inner.range().is_some_and(|[least, most]| least >= 0 && most < *modulus)
-        });
+        let inner = expr
+            .with_constant(Mod)
+            .filter(|(inner, modulus)| inner.range().is_some_and(|[least, most]| least >= 0 && most < *modulus));
         match (inner, expr.range()) {
             (Some((inner, _)), _) => inner.clone(),
             (None, Some([least, most])) if least == most => Const(least),

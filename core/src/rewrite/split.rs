@@ -25,7 +25,8 @@ impl Rewriter {
     pub fn replace_by_its_blocks(&mut self, op: Op) -> Result {
         let view = self.view(op);
         let start = view.block().ok_or_else(|| reason!("it is in no block"))?;
-        let (entry, region, types) = (view.body(0)?, view.regions()[0], view.result_types().cloned().collect::<Vec<_>>());
+        let (entry, region, types) =
+            (view.body(0)?, view.regions()[0], view.result_types().cloned().collect::<Vec<_>>());
         let exits: Vec<_> = view.all_senders(Sender::End(0)).iter().filter_map(|last| last.block()).collect();
         let rest = self.split_off(start, view.next().map(|next| next.id));
         self.at(Point { block: start, before: None }, |rw| rw.jump(entry, &[]));

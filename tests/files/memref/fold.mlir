@@ -75,3 +75,13 @@ func.func @copy_that_contradicts(%a: memref<4xf32>, %b: memref<5xf32>) {
   memref.copy %vague, %b : memref<?xf32> to memref<5xf32>
   return
 }
+
+// -----
+
+func.func @reinterpreted(%m: memref<8xf32>) -> (memref<2x4xf32>, memref<8xf32>, index, index) {
+  %vague = memref.cast %m : memref<8xf32> to memref<?xf32>
+  %0 = memref.reinterpret_cast %vague to offset: [0], sizes: [2, 4], strides: [4, 1] : memref<?xf32> to memref<2x4xf32>
+  %1 = memref.reinterpret_cast %0 to offset: [0], sizes: [8], strides: [1] : memref<2x4xf32> to memref<8xf32>
+  %2:4 = memref.extract_strided_metadata %vague : memref<?xf32> -> memref<f32>, index, index, index
+  return %0, %1, %2#2, %2#3 : memref<2x4xf32>, memref<8xf32>, index, index
+}

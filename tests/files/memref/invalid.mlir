@@ -168,3 +168,40 @@ func.func @subview_of_tiles(%b: memref<4xf32, affine_map<(i) -> (i floordiv 2)>>
   %0 = memref.subview %b[0] [2] [1] : memref<4xf32, affine_map<(i) -> (i floordiv 2)>> to memref<2xf32>
   return
 }
+
+// -----
+
+func.func @metadata_lacks_stride(%m: memref<8xf32>) {
+  %0:3 = memref.extract_strided_metadata %m : memref<8xf32> -> memref<f32>, index, index
+  return
+}
+
+// -----
+
+func.func @other_offset(%m: memref<8xf32>) {
+  %0 = memref.reinterpret_cast %m to offset: [1], sizes: [4], strides: [1] : memref<8xf32> to memref<4xf32>
+  return
+}
+
+// -----
+
+func.func @other_element(%m: memref<8xf32>) {
+  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [4], strides: [1] : memref<8xf32> to memref<4xi32>
+  return
+}
+
+// -----
+
+func.func @stack_lacks_size(%m: memref<8xf32>) {
+  %0 = memref.alloca() : memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @scope_lacks_result(%m: memref<8xf32>) {
+  %0 = memref.alloca_scope -> f32 {
+    memref.alloca_scope.return
+  }
+  return
+}

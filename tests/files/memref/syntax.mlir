@@ -28,3 +28,28 @@ func.func @views(%b: memref<4x6xf32>, %mapped: memref<4x6xf32, affine_map<(i, j)
   %7 = memref.expand_shape %5 [[0, 1]] output_shape [2, 2] : memref<4xf32, strided<[10], offset: ?>> into memref<2x2xf32, strided<[20, 10], offset: ?>>
   return
 }
+
+// -----
+
+func.func @metadata(%m: memref<?x4xf32, 1>, %any: memref<*xf32>, %n: index) -> (index, memref<?x2xf32, strided<[2, ?], offset: ?>, 1>) {
+  %0:6 = memref.extract_strided_metadata %m : memref<?x4xf32, 1> -> memref<f32, 1>, index, index, index, index, index
+  %1:2 = memref.extract_strided_metadata %0#0 : memref<f32, 1> -> memref<f32, 1>, index {note}
+  %address = memref.extract_aligned_pointer_as_index %any : memref<*xf32> -> index
+  %view = memref.reinterpret_cast %1#0 to offset: [%0#1], sizes: [%n, 2], strides: [2, %n]
+      : memref<f32, 1> to memref<?x2xf32, strided<[2, ?], offset: ?>, 1>
+  return %address, %view : index, memref<?x2xf32, strided<[2, ?], offset: ?>, 1>
+}
+
+// -----
+
+func.func @stack(%n: index) -> f32 {
+  memref.alloca_scope {
+    %m = memref.alloca(%n) {alignment = 16} : memref<?xf32>
+  }
+  %x = memref.alloca_scope -> f32 {
+    %m = memref.alloca() : memref<f32>
+    %y = memref.load %m[] : memref<f32>
+    memref.alloca_scope.return %y : f32
+  }
+  return %x : f32
+}

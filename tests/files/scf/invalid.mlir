@@ -131,3 +131,12 @@ func.func @stray_yield() {
 func.func @stray_condition(%c: i1) {
   scf.condition(%c)
 }
+
+// -----
+
+func.func @executed_yields_other_type(%i: index) {
+  %0 = scf.execute_region -> f32 {
+    scf.yield %i : index
+  }
+  return
+}

@@ -39,3 +39,17 @@ func.func @open_ended(%c: i1, %x: f32) {
   }
   return
 }
+
+// -----
+
+func.func @executed(%x: f32) -> f32 {
+  scf.execute_region no_inline {
+    scf.yield
+  } {note}
+  %0 = scf.execute_region -> f32 {
+    cf.br ^end(%x : f32)
+  ^end(%y: f32):
+    scf.yield %y : f32
+  }
+  return %0 : f32
+}

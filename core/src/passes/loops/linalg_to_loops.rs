@@ -5,8 +5,8 @@ use crate::dialects::linalg::{STRUCTURED_OPS, Structured};
 use crate::dialects::{linalg, memref, scf};
 use crate::ir::{AffineMap, DYNAMIC, Op, OpView, Type, Value, ValueMap};
 use crate::limits;
-use crate::passes::build::{Extent, arith};
-use crate::passes::general::canonicalize::{self, affine};
+use crate::passes::build::{Extent, affine, arith};
+use crate::passes::general::canonicalize;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Greedy, Rewriter, Rewritten, Rule, Rules, rewrite_greedily, rule};
 
@@ -17,7 +17,7 @@ pub static PASS: Pass = Pass {
     scope: Scope::Any,
     options: &[],
     lowers: false,
-    rules: &[RULES, affine::RULES, canonicalize::MEMREF_DIMS, canonicalize::TENSOR_DIMS],
+    rules: &[RULES, canonicalize::affine::maps::APPLY, canonicalize::MEMREF_DIMS, canonicalize::TENSOR_DIMS],
     run,
 };
 

@@ -5,8 +5,8 @@ use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::shape_of;
 use crate::dialects::shaped::window::Window;
 use crate::ir::{AffineExpr, AffineOp, DYNAMIC, Def, Op, Value};
+use crate::passes::build::affine::{apply_composed, sum};
 use crate::passes::build::{Extent, arith, tensor};
-use crate::passes::general::canonicalize::affine::{apply_composed, sum};
 use crate::rewrite::Rewriter;
 use std::ops::Range;
 

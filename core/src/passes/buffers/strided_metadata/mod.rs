@@ -89,7 +89,10 @@ fn metadata_of_whole_buffer(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn address_under_view(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = maker_of_source(rw.view(op))?;
-    ensure!(view.is(memref::SUBVIEW) || view.is(memref::REINTERPRET_CAST), "its source is no subview or reinterpret_cast");
+    ensure!(
+        view.is(memref::SUBVIEW) || view.is(memref::REINTERPRET_CAST),
+        "its source is no subview or reinterpret_cast"
+    );
     rw.set_operand(op, 0, view.operand(0).id);
     Ok(())
 }

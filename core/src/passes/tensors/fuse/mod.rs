@@ -27,7 +27,7 @@ pub static PASS: Pass = Pass {
         unused::RULES,
         expansion::RULES,
         reshapes::RULES,
-        affine::RULES,
+        affine::maps::APPLY,
         &[linalg::copies::ERASE_IDENTITY_GENERIC],
         tensor::reshapes::RULES,
         &[linalg::shapes::ERASE_EMPTY_LOOPS, linalg::shapes::CAST_OF_STRUCTURED, linalg::shapes::SPREAD_STATIC_SIZES],

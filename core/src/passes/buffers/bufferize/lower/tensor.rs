@@ -9,8 +9,8 @@ use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, Op, OpView, Opcode, SEGMEN
 use crate::passes::buffers::bufferize::copies::copy_of;
 use crate::passes::buffers::bufferize::interface::how;
 use crate::passes::buffers::bufferize::sizes::{dynamic_axes, empty_like, padding};
+use crate::passes::build::affine::symbolic_sum;
 use crate::passes::build::{Extent, arith, linalg, tensor};
-use crate::passes::general::canonicalize::affine::symbolic_sum;
 use crate::rewrite::{Point, Rewriter};
 
 impl Lowering<'_> {

@@ -2,6 +2,3 @@
 
 pub mod basis;
 pub mod maps;
-
-pub use crate::passes::build::affine::{apply, apply_composed, sum, sums, symbolic_sum};
-pub use maps::APPLY as RULES;

@@ -5,8 +5,7 @@ use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::shaped::window::Window;
 use crate::dialects::shaped::{combined, shape_of};
 use crate::ir::{Attr, DYNAMIC, Op, OpView, Type, Value, ValueView};
-use crate::passes::build::{Extent, tensor};
-use crate::passes::general::canonicalize::affine;
+use crate::passes::build::{Extent, affine, tensor};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
 pub const RULES: &[Rule] = &[
