@@ -291,7 +291,7 @@ impl<'s> Parser<'s> {
             AttrRule::Enum(_) if self.at("#") => self.attr(),
             AttrRule::Enum(def) if def.flags.is_some() => self.within("<", ">", |p| p.enum_value(def)),
             AttrRule::Enum(def) => self.enum_value(def),
-            rule if matches!(attribute.presence, Presence::Optional) && rule.accepts(&Attr::Unit) => Ok(Attr::Unit),
+            rule if !matches!(attribute.presence, Presence::Required) && rule.accepts(&Attr::Unit) => Ok(Attr::Unit),
             rule if self.at("[") && rule.accepts(&Attr::i64s(&[])) => Ok(Attr::i64s(&self.integer_list()?)),
             rule if rule.accepts(&Attr::int(0, &Type::I64)) && !rule.accepts(&Attr::Unit) => self.scalar(&Type::I64),
             AttrRule::Where(..) => self.attr(),

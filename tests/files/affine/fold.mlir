@@ -14,7 +14,7 @@ func.func @extremes(%i: index) -> (index, index, index) {
   %c3 = arith.constant 3 : index
   %0 = affine.min affine_map<(d0) -> (d0 * 2, 7)>(%c3)
   %1 = affine.max affine_map<(d0, d1) -> (d0 + 1, d1)>(%c3, %i)
-  %2 = affine.min affine_map<()[s0] -> (s0)>()[%i]
+  %2 = affine.min affine_map<(d0)[s0] -> (d0)>(%i)[%c3]
   return %0, %1, %2 : index, index, index
 }
 

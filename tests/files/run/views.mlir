@@ -2,7 +2,7 @@
 // RUN: stepdown-opt --split-input-file --expand-strided-metadata --lower-affine --run
 // RUN: stepdown-opt --split-input-file --fold-memref-alias-ops --canonicalize --lower-affine --run
 
-// Every run gives 20, the second element of column 1; and then 21, from row 1 of the 1x3 window.
+// Every run gives 20, the second element of column 1, and 21, the last of row 1. MLIR 22's passes get one wrong each.
 memref.global constant @table : memref<2x3xi32> = dense<[[10, 11, 12], [19, 20, 21]]>
 
 func.func @pick(%m: memref<?x?xi32, strided<[?, ?], offset: ?>>, %one: index) -> (i32, i32) {

@@ -3,11 +3,18 @@
 //! The size of the first place takes no part in the arithmetic, so a basis may leave it out.
 
 use crate::diagnostic::{Result, counted, ensure, reason};
-use crate::dialects::row::{Folded, many, op, optional, required, rows};
-use crate::dialects::rules::{I64_ARRAY, INDEX, UNIT_ATTR, index, indices};
+use crate::dialects::row::{Folded, defaulted, many, op, required, rows};
+use crate::dialects::rules::{I64_ARRAY, INDEX, index, indices};
 use crate::dialects::shaped::{Extent, ensure_extents};
-use crate::ir::{AffineOp, Attr, DYNAMIC, OpView, SEGMENT_SIZES, Traits};
+use crate::ir::{AffineOp, Attr, AttrRule, AttrSpec, DYNAMIC, OpView, SEGMENT_SIZES, Traits};
 use crate::known_faults::Faults;
+
+/// Where it is absent, the generic form writes it as `false`.
+const DISJOINT: AttrSpec = defaulted(
+    "disjoint",
+    AttrRule::Where("written without a value, or false", |attr| *attr == Attr::Unit || *attr == Attr::bool(false)),
+    || Attr::bool(false),
+);
 
 rows![
     DELINEARIZE_INDEX = op("affine.delinearize_index")
@@ -23,7 +30,7 @@ rows![
         .doc("Joins an index for each axis of the given sizes into one position in row-major order.")
         .operands(&[indices("multi_index"), indices("dynamic_basis")])
         .results(&[index("linear_index")])
-        .attributes(&[required("static_basis", I64_ARRAY), optional("disjoint", UNIT_ATTR)])
+        .attributes(&[required("static_basis", I64_ARRAY), DISJOINT])
         .is(Traits::PURE)
         .template(
             "{{ disjoint$disjoint}} [$multi_index] by ($mixed(dynamic_basis, static_basis))$attrs : $type(linear_index)",

@@ -97,8 +97,9 @@ fn fold_extreme(op: OpView, choose: fn(i64, i64) -> i64) -> Option<Folded> {
     if values.iter().all(Option::is_some) {
         return values.into_iter().flatten().reduce(choose).map(|value| Extent::Static(value).folded());
     }
-    if map.symbols == 1 && map.results == [AffineExpr::Symbol(0)] {
-        return Some(Folded::Value(op.operand(map.dims).id));
+    if map.symbols == 1 && map.results == [AffineExpr::Dim(0)] {
+        // MLIR folds a lone candidate only in this form.
+        return Some(Folded::Value(op.operand(0).id));
     }
     let results = values.iter().zip(&map.results).map(|(value, expr)| value.map_or(expr.clone(), AffineExpr::Const));
     let folded = AffineMap { results: results.collect(), ..*map };

@@ -23,7 +23,7 @@ use crate::rewrite::{Greedy, Rewriter, Rules, Simplify, rewrite_greedily};
 pub static PASS: Pass = Pass {
     name: "canonicalize",
     title: "Canonicalizer",
-    doc: "Folds and simplifies TOSA in full, and what lowered TOSA has of arith, math, tensor, linalg, memref, scf and cf.",
+    doc: "Folds and simplifies TOSA in full, and what lowered TOSA has of arith, math, tensor, linalg, memref, affine, scf and cf.",
     scope: Scope::Any,
     options: &[
         PassOption::new("disable-patterns", RULE_NAMES, "", "Leaves out these rules, by their names here."),
