@@ -19,6 +19,9 @@ pub const AFFINE_TERMS: usize = 128;
 /// Without it, fusing a chain takes the square of its length: seven times as long for 2,000 ops.
 pub const REVISITED_OPS: usize = 256;
 
+/// How far back along a chain of `llvm.insertvalue` a fold looks. A memref's descriptor takes two for each axis.
+pub const INSERTIONS_SEARCHED: usize = 1024;
+
 /// Bytes of text that all uses of aliases in a module may stand for, taken together.
 pub const ALIAS_EXPANSION_BYTES: usize = 512 << 20;
 

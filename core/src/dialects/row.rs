@@ -264,6 +264,12 @@ impl Row {
         self
     }
 
+    /// See [`Interfaces::volatile_if`].
+    pub const fn volatile_if(mut self, attribute: &'static str) -> Self {
+        self.spec.interfaces.volatile_if = Some(attribute);
+        self
+    }
+
     pub const fn control(mut self, control: Control) -> Self {
         self.spec.interfaces.control = Some(control);
         self

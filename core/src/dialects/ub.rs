@@ -13,7 +13,7 @@ rows![
         .doc("Gives a value that spoils whatever is computed from it.")
         .attributes(&[defaulted("value", AttrRule::Where("#ub.poison", is_poison), poison)])
         .results(&[one("result", ANY)])
-        .is(Traits::PURE)
+        .is(Traits::PURE.union(Traits::CONSTANT))
         .template("$attrs{{ <$value>}} : $type(result)"),
 ];
 

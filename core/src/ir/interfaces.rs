@@ -8,6 +8,8 @@
 pub struct Interfaces {
     /// Empty for an op that is pure, which is a trait.
     pub effects: Effects,
+    /// The attribute with which the op may have any effect after all.
+    pub volatile_if: Option<&'static str>,
     pub control: Option<Control>,
     pub view: Option<View>,
     pub destinations: Option<Destinations>,
@@ -17,8 +19,15 @@ pub struct Interfaces {
 }
 
 impl Interfaces {
-    pub const NONE: Self =
-        Self { effects: Effects::empty(), control: None, view: None, destinations: None, parameters: 0, hazard: None };
+    pub const NONE: Self = Self {
+        effects: Effects::empty(),
+        volatile_if: None,
+        control: None,
+        view: None,
+        destinations: None,
+        parameters: 0,
+        hazard: None,
+    };
 }
 
 bitflags::bitflags! {

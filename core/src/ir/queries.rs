@@ -19,6 +19,7 @@ impl OpView<'_> {
         match self.interfaces().effects {
             _ if is_pure => Effects::empty(),
             undeclared if undeclared.is_empty() => Effects::all(),
+            _ if self.interfaces().volatile_if.is_some_and(|name| self.flag(name)) => Effects::all(),
             declared => declared,
         }
     }

@@ -33,7 +33,7 @@ bitflags::bitflags! {
         const TERMINATOR = 1;
         /// Its regions use no value from outside.
         const ISOLATED = 1 << 1;
-        /// Its result is its first declared attribute.
+        /// Its result is its first declared attribute, or follows from its type if the op stores none.
         const CONSTANT = 1 << 2;
         /// Has no effect beyond its results and those of the ops in its regions.
         const PURE = 1 << 3;

@@ -301,10 +301,19 @@ impl<'m> ValueView<'m> {
         self.module.uses(self.id).take(2).count() == 1
     }
 
+    /// Whether a constant op gives it, even one such as poison that has no [`Self::constant`].
+    pub fn is_constant(self) -> bool {
+        self.defining_op().is_some_and(|op| op.has(Traits::CONSTANT))
+    }
+
     /// The value of a constant op.
     pub fn constant(self) -> Option<&'m Attr> {
         let op = self.defining_op().filter(|op| op.has(Traits::CONSTANT))?;
-        op.attr(op.kind().spec()?.attributes.first()?.name)
+        // `llvm.mlir.constant` may state an integer in another type than its result's, where it is another number.
+        op.attr(op.kind().spec()?.attributes.first()?.name).filter(|value| match value {
+            Attr::Int(number, ty) if ty != self.ty() => self.ty().wrap(*number) == *number,
+            _ => true,
+        })
     }
 
     /// A constant integer, or the one that a constant splat repeats.

@@ -20,11 +20,11 @@ pub(super) enum Folding {
 
 /// Constants go last among the operands of an op that does not mind their order.
 fn sort_commutative(op: OpView) -> Option<Folded> {
-    if !op.has(Traits::COMMUTATIVE) || op.operands().is_sorted_by_key(|operand| operand.constant().is_some()) {
+    if !op.has(Traits::COMMUTATIVE) || op.operands().is_sorted_by_key(|operand| operand.is_constant()) {
         return None;
     }
     let mut operands = op.operand_ids();
-    operands.sort_by_key(|&operand| op.module.value(operand).constant().is_some());
+    operands.sort_by_key(|&operand| op.module.value(operand).is_constant());
     Some(Folded::InPlace(operands, op.attrs().clone()))
 }
 
@@ -97,8 +97,11 @@ impl Rewriter {
         let value = |(part, ty)| match part {
             Folded::Constant(attr) => {
                 let opcode = constant_op(&attr, ty)?;
-                let attribute = dialects::kind(opcode).spec()?.attributes.first()?.name;
-                Some(self.op(opcode).attr(attribute, attr).result(ty).value())
+                let new = self.op(opcode).result(ty);
+                Some(match dialects::kind(opcode).spec()?.attributes.first() {
+                    Some(attribute) => new.attr(attribute.name, attr).value(),
+                    None => new.value(),
+                })
             }
             Folded::Value(value) => Some(value),
             _ => None,

@@ -188,7 +188,7 @@ impl Rewriter {
 /// The constants met so far in one round. Each is kept once, at the top of its function.
 #[derive(Default)]
 struct Constants {
-    by_value: FxHashMap<(Region, Option<usize>, Attr, Type), Op>,
+    by_value: FxHashMap<(Region, Option<usize>, Option<Attr>, Type), Op>,
     kept: FxHashSet<Op>,
 }
 
@@ -204,12 +204,11 @@ impl Constants {
     /// Moves a constant up, or replaces it by an equal one and says so.
     fn gather(&mut self, rw: &mut Rewriter, op: Op) -> Result<bool> {
         let view = rw.view(op);
-        let Some((value, (region, entry))) = view.result(0).constant().and_then(|value| Some((value, home_of(view)?)))
-        else {
+        let Some((region, entry)) = view.has(Traits::CONSTANT).then(|| home_of(view)).flatten() else {
             return Ok(false);
         };
-        let first =
-            *self.by_value.entry((region, view.kind().row(), value.clone(), view.result(0).ty().clone())).or_insert(op);
+        let value = view.kind().spec().and_then(|spec| view.attr(spec.attributes.first()?.name)).cloned();
+        let first = *self.by_value.entry((region, view.kind().row(), value, view.result(0).ty().clone())).or_insert(op);
         if first != op {
             let same = rw.view(first).result_ids();
             rw.module.forget_location(first);

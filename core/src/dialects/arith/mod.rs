@@ -15,6 +15,7 @@ pub use integer::ops::*;
 
 use super::row::{Dialect, defaulted, dialect, one};
 use super::rules::types;
+use super::ub;
 use crate::diagnostic::{Result, ensure};
 use crate::ir::{Attr, AttrRule, AttrSpec, EnumDef, OpView, Opcode, Slot, Type, TypeRule, ValueView};
 
@@ -79,6 +80,9 @@ pub(super) fn slot_name(op: OpView, index: usize) -> Option<crate::ir::Name> {
 }
 
 pub(super) fn constant_op(value: &Attr, ty: &Type) -> Option<Opcode> {
+    if ub::is_poison(value) {
+        return Some(ub::POISON);
+    }
     let is_signless = !ty.element().is_int() || ty.element().is_signless_int();
     (is_signless && value.ty().as_ref() == Some(ty)).then_some(CONSTANT)
 }

@@ -1,5 +1,6 @@
 //! Reads and replaces the parts of structs, arrays and vectors, which are values and not memory.
 
+use super::fold;
 use super::types::{INTEGER, VALUE, is_aggregate, is_compatible, member};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::row::{one, op, required, rows};
@@ -19,7 +20,8 @@ rows![
         .attributes(POSITION)
         .is(Traits::PURE)
         .syntax(parse_extract, print_extract)
-        .verify(|op| verify_part(op, op.result(0).ty())),
+        .verify(|op| verify_part(op, op.result(0).ty()))
+        .fold(fold::extract_value),
     INSERTVALUE = op("llvm.insertvalue")
         .doc("Gives a struct or an array with the part at a fixed position replaced.")
         .operands(&[one("container", AGGREGATE), one("value", VALUE)])

@@ -1,6 +1,7 @@
 //! Arithmetic, comparisons and the choice between two values.
 
 use super::attributes::{FAST_MATH, OVERFLOW, unit};
+use super::fold;
 use super::types::{BOOLEANS, FLOATS, INTEGERS, POINTERS, VALUE};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::row::{Row, one, op, required, rows};
@@ -54,9 +55,10 @@ rows![
     AND = integer("llvm.and", "Keeps the bits that are set in both integers."),
     OR = integer("llvm.or", "Keeps the bits that are set in either integer.")
         .attributes(&[unit("isDisjoint")])
-        .template("{{ disjoint$isDisjoint}} $lhs, $rhs$attrs : $type(res)"),
+        .template("{{ disjoint$isDisjoint}} $lhs, $rhs$attrs : $type(res)")
+        .fold(fold::or),
     XOR = integer("llvm.xor", "Keeps the bits that are set in exactly one of two integers."),
-    SHL = overflowing("llvm.shl", "Shifts an integer left, filling with zeros."),
+    SHL = overflowing("llvm.shl", "Shifts an integer left, filling with zeros.").fold(fold::shl),
     ASHR = truncating("llvm.ashr", "Shifts an integer right, filling with its sign bit."),
     LSHR = truncating("llvm.lshr", "Shifts an integer right, filling with zeros."),
     FADD = float("llvm.fadd", "Adds two floats."),
@@ -73,7 +75,8 @@ rows![
         .results(VERDICT)
         .attributes(&[required("predicate", AttrRule::Keyword(INTEGER_PREDICATES))])
         .is(Traits::PURE)
-        .template(COMPARISON),
+        .template(COMPARISON)
+        .fold(fold::icmp),
     FCMP = op("llvm.fcmp")
         .doc("Compares two floats; a NaN makes a predicate that starts with o false, and one that starts with u true.")
         .operands(&[one("lhs", FLOATS), one("rhs", FLOATS).same_as("lhs")])

@@ -59,6 +59,34 @@ pub fn first() -> Attr {
     Attr::int(0, &Type::I64)
 }
 
+/// `#llvm.zero` and its like: a constant of any type, all of whose parts are alike.
+#[derive(Clone, Copy)]
+pub enum Filling {
+    Zero,
+    Undef,
+    Poison,
+}
+
+impl Filling {
+    pub const ALL: [Self; 3] = [Self::Zero, Self::Undef, Self::Poison];
+
+    fn mnemonic(self) -> &'static str {
+        match self {
+            Self::Zero => "zero",
+            Self::Undef => "undef",
+            Self::Poison => "poison",
+        }
+    }
+
+    pub fn attr(self) -> Attr {
+        Attr::Dialect(Foreign::new(format!("#llvm.{}", self.mnemonic()), self))
+    }
+
+    pub fn of(attr: &Attr) -> Option<Self> {
+        attr.data().copied()
+    }
+}
+
 struct MemoryEffects;
 
 const KINDS_OF_MEMORY: [&str; 6] = ["other", "argMem", "inaccessibleMem", "errnoMem", "targetMem0", "targetMem1"];
@@ -76,7 +104,7 @@ pub fn no_memory_effects() -> Attr {
 
 pub fn read(p: &mut Parser, mnemonic: &str) -> Result<Option<Attr>> {
     if mnemonic != "memory_effects" {
-        return Ok(None);
+        return Ok(Filling::ALL.into_iter().find(|filling| filling.mnemonic() == mnemonic).map(Filling::attr));
     }
     let mut accesses = [""; 6];
     p.list("<", ">", |p| {

@@ -1,11 +1,12 @@
 //! Conversions between integers, floats and pointers.
 
 use super::attributes::{OVERFLOW, unit};
+use super::fold;
 use super::types::{FLOATS, INTEGERS, POINTERS, address_space, is_aggregate, is_first_class};
-use crate::diagnostic::{Result, ensure};
+use crate::diagnostic::{Result, ensure, refuse};
 use crate::dialects::row::{Row, one, op, rows};
 use crate::dialects::rules::types;
-use crate::ir::{OpView, Opcode, Slot, Traits, TypeRule, element_count};
+use crate::ir::{OpView, Opcode, Slot, Traits, Type, TypeRule, element_count};
 
 const BITS: TypeRule =
     types("a number or a pointer, or a vector of those", |ty| is_first_class(ty) && !is_aggregate(ty));
@@ -37,7 +38,10 @@ const fn from_unsigned(opcode: Opcode, to: &'static Side) -> Row {
 
 rows![
     SEXT = cast("llvm.sext", INTEGER, INTEGER).doc("Widens an integer, repeating its sign bit.").verify(verify_wider),
-    ZEXT = from_unsigned("llvm.zext", INTEGER).doc("Widens an integer, filling with zeros.").verify(verify_wider),
+    ZEXT = from_unsigned("llvm.zext", INTEGER)
+        .doc("Widens an integer, filling with zeros.")
+        .verify(verify_wider)
+        .fold(fold::zext),
     TRUNC = cast("llvm.trunc", INTEGER, INTEGER)
         .doc("Keeps the low bits of an integer.")
         .attributes(&[OVERFLOW])
@@ -50,9 +54,13 @@ rows![
     FPTRUNC = cast("llvm.fptrunc", FLOAT, FLOAT).doc("Rounds a float to a narrower one."),
     PTRTOINT = cast("llvm.ptrtoint", POINTER, INTEGER).doc("Gives a pointer's address as an integer."),
     INTTOPTR = cast("llvm.inttoptr", INTEGER, POINTER).doc("Gives the pointer to an address."),
-    ADDRSPACECAST = cast("llvm.addrspacecast", POINTER, POINTER).doc("Moves a pointer to another address space."),
-    BITCAST =
-        cast("llvm.bitcast", ANY_BITS, ANY_BITS).doc("Reads the same bits as another type.").verify(verify_bitcast),
+    ADDRSPACECAST = cast("llvm.addrspacecast", POINTER, POINTER)
+        .doc("Moves a pointer to another address space.")
+        .fold(fold::chained_cast),
+    BITCAST = cast("llvm.bitcast", ANY_BITS, ANY_BITS)
+        .doc("Reads the same bits as another type.")
+        .verify(verify_bitcast)
+        .fold(fold::chained_cast),
 ];
 
 fn verify_lengths(op: OpView) -> Result {
@@ -72,7 +80,7 @@ fn verify_bitcast(op: OpView) -> Result {
     let (from, to) = (op.operand(0).ty(), op.result(0).ty());
     match (address_space(from.element()), address_space(to.element())) {
         (None, None) => {
-            let count = |ty: &crate::ir::Type| element_count(ty.shape().unwrap_or_default()).map(i128::from);
+            let count = |ty: &Type| element_count(ty.shape().unwrap_or_default()).map(i128::from);
             let bits = |ty| Some(count(ty)? * i128::from(ty.element().width()?));
             ensure!(bits(from) == bits(to), "it keeps the bits, but {from} and {to} differ in how many they have");
             Ok(())
@@ -81,6 +89,6 @@ fn verify_bitcast(op: OpView) -> Result {
             ensure!(ours == theirs, "it cannot move a pointer to another address space, as llvm.addrspacecast can");
             verify_lengths(op)
         }
-        _ => crate::diagnostic::refuse!("it cannot turn {from} into {to}, as llvm.ptrtoint and llvm.inttoptr can"),
+        _ => refuse!("it cannot turn {from} into {to}, as llvm.ptrtoint and llvm.inttoptr can"),
     }
 }

@@ -1,26 +1,47 @@
 //! Constants. LLVM IR writes them in place, but in MLIR each value needs an op.
 
-use super::types::{LlvmType, VALUE};
+use super::attributes::Filling;
+use super::types::{LlvmType, VALUE, is_compatible};
 use crate::diagnostic::{Result, ensure, refuse};
 use crate::dialects::row::{Row, one, op, required, rows};
 use crate::dialects::rules::ANY_ATTR;
-use crate::ir::{Attr, NewOp, OpView, Opcode, Traits, Type, element_count};
+use crate::ir::{Attr, NewOp, OpView, Opcode, Traits, Type, ValueView, element_count};
 use crate::text::{Parser, Printer};
 
 const fn fixed(opcode: Opcode, doc: &'static str) -> Row {
-    op(opcode).doc(doc).results(const { &[one("res", VALUE)] }).is(Traits::PURE).template("$attrs : $type(res)")
+    op(opcode)
+        .doc(doc)
+        .results(const { &[one("res", VALUE)] })
+        .is(Traits::PURE.union(Traits::CONSTANT))
+        .template("$attrs : $type(res)")
 }
 
 rows![
     CONSTANT = fixed("llvm.mlir.constant", "Gives a constant number, vector, array or struct.")
         .attributes(&[required("value", ANY_ATTR)])
-        .is(Traits::CONSTANT)
         .syntax(parse_constant, print_constant)
         .verify(|op| verify_contents(op.read("value", Some)?, op.result(0).ty())),
     ZERO = fixed("llvm.mlir.zero", "Gives the value whose bits are all zero, such as the null pointer."),
     UNDEF = fixed("llvm.mlir.undef", "Gives a value whose bits may be anything."),
     POISON = fixed("llvm.mlir.poison", "Gives a value that spoils whatever is computed from it."),
 ];
+
+fn filling_op(filling: Filling) -> Opcode {
+    match filling {
+        Filling::Zero => ops::ZERO,
+        Filling::Undef => ops::UNDEF,
+        Filling::Poison => ops::POISON,
+    }
+}
+
+pub fn filling_of(value: ValueView) -> Option<Filling> {
+    Filling::ALL.into_iter().find(|&filling| value.defined_by(filling_op(filling)).is_some())
+}
+
+pub fn constant_op(value: &Attr, ty: &Type) -> Option<Opcode> {
+    let is_plain = || value.ty().as_ref() == Some(ty) && is_compatible(ty) && !matches!(value, Attr::String(..));
+    Filling::of(value).map(filling_op).or_else(|| is_plain().then_some(ops::CONSTANT))
+}
 
 fn parse_constant(p: &mut Parser, op: &mut NewOp) -> Result {
     op.attrs.set("value", p.within("(", ")", Parser::attr)?);
@@ -87,7 +108,7 @@ fn verify_items(items: &[Attr], ty: &Type) -> Result {
         _ => refuse!(TypeMismatch, "its value is a list, but {ty} is no struct or array"),
     };
     ensure!(items.len() as u64 == length, TypeMismatch, "its value lists {} parts, but {ty} has {length}", items.len());
-    let is_checked = |item: &Attr| !matches!(item, Attr::Dialect(_) | Attr::Symbol(_));
+    let is_checked = |item: &Attr| Filling::of(item).is_none();
     let parts = items.iter().zip(fields.iter().cycle());
     parts.filter(|(item, _)| is_checked(item)).try_for_each(|(item, field)| verify_contents(item, field))
 }

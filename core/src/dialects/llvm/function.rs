@@ -7,7 +7,7 @@ use super::types::{FunctionType, VALUE, function_type, is_compatible, is_first_c
 use crate::diagnostic::{Result, ensure, refuse};
 use crate::dialects::cf::{ARMS, conditional_jump, jump};
 use crate::dialects::func::verify_visibility;
-use crate::dialects::function_syntax::{DICTIONARIES, Header, print_body, print_header, verify_signature};
+use crate::dialects::function_syntax::{DICTIONARIES, Header, attrs_at, print_body, print_header, verify_signature};
 use crate::dialects::row::{at_most_one, many, one, op, optional, required, rows};
 use crate::dialects::rules::{ANY_ATTR, I1, STRING_ATTR, ensure_types_match};
 use crate::ir::{Attr, AttrRule, AttrSpec, Control, Effects, NewOp, OpView, Signature, Traits};
@@ -73,6 +73,13 @@ pub fn type_of<'m>(function: OpView<'m>) -> Result<&'m FunctionType> {
 /// What an `llvm.func` takes and gives.
 pub fn signature<'m>(function: OpView<'m>) -> Result<&'m Signature> {
     Ok(&type_of(function)?.signature)
+}
+
+/// Whether a call does more than run the body: it gathers further arguments, or copies what one points to.
+pub fn needs_own_frame(function: OpView) -> bool {
+    let is_copied =
+        |index| attrs_at(function, "arg_attrs", index).any(|(name, _)| matches!(name, "llvm.byval" | "llvm.inalloca"));
+    type_of(function).is_ok_and(|ty| ty.is_variadic || (0..ty.signature.inputs.len()).any(is_copied))
 }
 
 fn parse_function(p: &mut Parser, op: &mut NewOp) -> Result {

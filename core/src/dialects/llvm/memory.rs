@@ -1,17 +1,14 @@
 //! The stack, loads and stores, and the arithmetic on pointers.
 
 use super::attributes::{ALIGNMENT, first, unit};
+use super::fold;
+use super::indices::{DYNAMIC_INDEX, GepIndex, gep_indices};
 use super::types::{INTEGER, INTEGERS, LlvmType, POINTER, POINTERS, VALUE, is_first_class};
 use crate::diagnostic::{Result, counted, ensure, reason, refuse};
 use crate::dialects::row::{defaulted, many, one, op, required, rows};
 use crate::dialects::rules::{I32_ARRAY, TYPE_ATTR};
-use crate::ir::{Attr, AttrRule, AttrSpec, Effects, EnumDef, NewOp, OpView, Traits, Type, Value};
+use crate::ir::{Attr, AttrRule, AttrSpec, Effects, EnumDef, NewOp, OpView, Traits, Type};
 use crate::text::{Parser, Printer};
-
-/// The entry of `rawConstantIndices` that stands for the next operand.
-pub const DYNAMIC_INDEX: i64 = i32::MIN as i64;
-/// A constant index is kept in this many bits.
-const INDEX_BITS: u32 = 29;
 
 /// The bits of `noWrapFlags`, which is an `i32`. What is in bounds does not wrap as signed either.
 pub const INBOUNDS: i32 = 1 | NUSW;
@@ -41,7 +38,8 @@ rows![
         .results(&[one("res", VALUE)])
         .attributes(&[ALIGNMENT, unit("volatile_"), unit("nontemporal"), unit("invariant"), ORDERING])
         .template("{{ volatile$volatile_}} $addr{{ invariant$invariant}}$attrs : $type(addr) -> $type(res)")
-        .effects(Effects::READS),
+        .effects(Effects::READS)
+        .volatile_if("volatile_"),
     STORE = op("llvm.store")
         .doc("Writes a value to where a pointer points.")
         .operands(&[one("value", VALUE), one("addr", POINTER)])
@@ -55,45 +53,9 @@ rows![
         .attributes(&[required("rawConstantIndices", I32_ARRAY), ELEMENT, NO_WRAP,])
         .is(Traits::PURE)
         .syntax(parse_gep, print_gep)
-        .verify(verify_gep),
+        .verify(verify_gep)
+        .fold(fold::gep),
 ];
-
-/// An index of `llvm.getelementptr`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum GepIndex {
-    Constant(i32),
-    Dynamic(Value),
-}
-
-impl GepIndex {
-    /// `None` for a number that is too large to be written in the op.
-    pub fn constant(number: i128) -> Option<Self> {
-        (crate::numeric::wrap_signed(number, INDEX_BITS) == number).then_some(Self::Constant(number as i32))
-    }
-
-    /// Its entry in `rawConstantIndices`.
-    pub fn raw(self) -> i64 {
-        match self {
-            Self::Constant(number) => number.into(),
-            Self::Dynamic(_) => DYNAMIC_INDEX,
-        }
-    }
-
-    pub fn value(self) -> Option<Value> {
-        match self {
-            Self::Constant(_) => None,
-            Self::Dynamic(value) => Some(value),
-        }
-    }
-}
-
-pub fn gep_indices(op: OpView<'_>) -> impl Iterator<Item = GepIndex> {
-    let mut operands = op.operands().skip(1);
-    op.ints("rawConstantIndices").unwrap_or_default().iter().map(move |&raw| match raw {
-        DYNAMIC_INDEX => GepIndex::Dynamic(operands.next().map_or(Value::MISSING, |operand| operand.id)),
-        _ => GepIndex::Constant(raw as i32),
-    })
-}
 
 fn parse_alloca(p: &mut Parser, op: &mut NewOp) -> Result {
     if p.eat("inalloca") {

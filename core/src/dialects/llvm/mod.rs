@@ -8,8 +8,10 @@ mod attributes;
 mod call;
 mod casts;
 mod constants;
+mod fold;
 mod function;
 mod global;
+mod indices;
 mod intrinsics;
 mod memory;
 mod types;
@@ -25,8 +27,9 @@ pub use intrinsics::ops::*;
 pub use memory::ops::*;
 
 pub use attributes::{FAST_MATH_FLAGS, LINKAGE, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, no_memory_effects};
-pub use function::signature;
-pub use memory::{DYNAMIC_INDEX, GepIndex, INBOUNDS, NUSW, NUW, gep_indices};
+pub use function::{needs_own_frame, signature};
+pub use indices::{DYNAMIC_INDEX, GepIndex, gep_indices};
+pub use memory::{INBOUNDS, NUSW, NUW};
 pub use types::{
     FunctionType, LlvmType, address_space, array, function_type, is_compatible, is_pointer, member, pointer,
     pointer_in, structure, void,
@@ -50,4 +53,5 @@ pub static DIALECT: Dialect = dialect(
 )
 .enums(attributes::ENUMS)
 .attributes(attributes::read)
-.types(types::read);
+.types(types::read)
+.constants(constants::constant_op);

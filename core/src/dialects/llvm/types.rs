@@ -4,7 +4,7 @@
 
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::rules::types;
-use crate::ir::{Foreign, Signature, Type, TypeRule};
+use crate::ir::{Attr, Foreign, Signature, Type, TypeRule};
 use crate::numeric::FloatKind;
 use crate::text::Parser;
 
@@ -209,7 +209,7 @@ fn read_array(p: &mut Parser) -> Result<Type> {
 fn read_structure(p: &mut Parser) -> Result<Type> {
     let mut name = String::new();
     if p.at("\"") {
-        name = format!("{}, ", crate::ir::Attr::string(&p.string()?));
+        name = format!("{}, ", Attr::string(&p.string()?));
         ensure!(p.eat(",") && !p.at("opaque"), "Stepdown reads a named struct only where its fields are listed");
     }
     let is_packed = p.eat("packed");

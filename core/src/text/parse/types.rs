@@ -1,6 +1,7 @@
 //! Reads types.
 
 use super::Parser;
+use super::cursor::is_word_byte;
 use super::habits::{HOW_TO_WRITE_A_SHAPE, meant_type};
 use crate::diagnostic::{Advice, Code, Result, ensure, reason, refuse};
 use crate::ir::{Attr, Container, DYNAMIC, Foreign, IntType, Shaped, Sign, Type};
@@ -35,7 +36,14 @@ impl<'s> Parser<'s> {
 
     pub fn ty(&mut self) -> Result<Type> {
         let start = self.here();
-        let ty = if self.at("tensor") { self.tensor_type() } else { self.nested(Self::any_type) };
+        let ty = match self.peek() {
+            b't' if self.at("tensor") => self.remembered_type(self.tensor_ahead(), 0),
+            b'!' => {
+                let (text, depth) = self.dialect_type_ahead().unwrap_or_default();
+                self.remembered_type(text, depth)
+            }
+            _ => self.nested(Self::any_type),
+        };
         let ty = ty.map_err(|reason| reason.at(self.since(start)))?;
         let span = self.since(start);
         if let Some(spellings) = self.spellings.as_mut().filter(|_| ty.signature().is_none()) {
@@ -46,11 +54,28 @@ impl<'s> Parser<'s> {
         Ok(ty)
     }
 
-    fn tensor_type(&mut self) -> Result<Type> {
-        // Only a type whose first '>' is its last is ever remembered, so a hit is a whole type.
+    /// The text up to the first `>`.
+    fn tensor_ahead(&self) -> &'s str {
         let end = self.rest().bytes().take(LONGEST_REMEMBERED).position(|byte| byte == b'>' || byte == b'\n');
-        let text = end.and_then(|end| self.rest().get(..=end)).unwrap_or("");
+        end.and_then(|end| self.rest().get(..=end)).unwrap_or("")
+    }
+
+    /// The text of `!name<...>`, and how deep its brackets go.
+    fn dialect_type_ahead(&self) -> Option<(&'s str, usize)> {
+        let (name, mut depth, mut deepest) = (self.run_end(1, is_word_byte), 0, 0);
+        let body = self.rest().as_bytes().get(name..).filter(|body| body.starts_with(b"<"))?;
+        let end = body.iter().take(LONGEST_REMEMBERED).position(|&byte| {
+            depth = depth + usize::from(byte == b'<') - usize::from(byte == b'>');
+            deepest = deepest.max(depth);
+            depth == 0
+        })?;
+        Some((self.rest().get(..=name + end)?, deepest))
+    }
+
+    /// Reads a type that is likely to be `text`. That is remembered only if it was, so a hit is a whole type.
+    fn remembered_type(&mut self, text: &'s str, depth: usize) -> Result<Type> {
         if let Some(ty) = self.known_types.get(text).cloned() {
+            self.reach_depth(depth)?;
             self.take(text.len());
             return Ok(ty);
         }

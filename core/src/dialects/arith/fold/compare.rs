@@ -1,7 +1,7 @@
 //! Folds comparisons and selections.
 
 use super::super::compare::INTEGER_PREDICATES;
-use super::{constants, filled, int, is_all, just};
+use super::{constants, filled, int, is_all, is_poison, just};
 use crate::dialects::{Folded, arith};
 use crate::ir::{Attr, OpView, Type};
 use crate::known_faults::Faults;
@@ -21,7 +21,7 @@ pub fn cmpi(op: OpView, _: &mut Faults) -> Option<Folded> {
     if let Some(flag) = tested_for_truth.filter(|flag| *flag.element() == Type::I1) {
         return just(flag);
     }
-    if lhs.constant().is_some() && rhs.constant().is_none() {
+    if lhs.is_constant() && !rhs.is_constant() {
         let mirrored = if predicate.contains('l') { predicate.replace('l', "g") } else { predicate.replace('g', "l") };
         let position = INTEGER_PREDICATES.iter().position(|known| *known == mirrored)?;
         let mut attrs = op.attrs().clone();
@@ -52,6 +52,9 @@ pub fn select(op: OpView, _: &mut Faults) -> Option<Folded> {
     }
     if is_all(condition, 0) || predicate == Some("eq") {
         return just(otherwise);
+    }
+    if is_poison(then) || is_poison(otherwise) {
+        return just(if is_poison(then) { otherwise } else { then });
     }
     if *then.ty() == Type::I1 && is_all(then, 1) && is_all(otherwise, 0) {
         return just(condition);

@@ -10,14 +10,18 @@ pub use compare::{cmpf, cmpi, select};
 pub use float::{float, float_constants};
 pub use integer::{extended, integer, integer_constants};
 
-use crate::dialects::Folded;
+use crate::dialects::{Folded, arith, ub};
 use crate::ir::{Attr, Dense, OpView, Type, ValueView};
 use crate::limits;
 use crate::numeric::{Float, Int};
 
 /// Computes a result of an op whose operands are all constants, element by element. Splats give a splat.
 pub fn constants(op: OpView, result: usize, compute: &dyn Fn(&[Attr]) -> Option<Attr>) -> Option<Folded> {
-    let operands: Vec<_> = op.operands().map(ValueView::constant).collect::<Option<_>>()?;
+    // MLIR 22 does not pass poison through a comparison, or through an op of the index dialect.
+    if op.operands().any(is_poison) && !op.is(arith::CMPI) && !op.is(arith::SELECT) && op.kind().dialect() != "index" {
+        return Some(Folded::Constant(ub::poison()));
+    }
+    let operands: Vec<_> = op.operands().map(own_constant).collect::<Option<_>>()?;
     let ty = op.result(result).ty();
     if !op.operand_types().chain([ty]).all(|ty| is_computable(ty.element())) {
         return None;
@@ -34,6 +38,15 @@ pub fn constants(op: OpView, result: usize, compute: &dyn Fn(&[Attr]) -> Option<
         Dense::encode(&compute(&scalars)?, ty.element(), &mut bytes);
     }
     ty.static_shape().map(|_| Folded::Constant(Dense::from_bytes(ty.clone(), bytes).into()))
+}
+
+fn is_poison(value: ValueView) -> bool {
+    value.defined_by(ub::POISON).is_some()
+}
+
+/// A constant that is stated in its own type, which one of the LLVM dialect need not be.
+fn own_constant(value: ValueView<'_>) -> Option<&Attr> {
+    value.constant().filter(|constant| constant.ty().is_some_and(|ty| ty.element().width() == value.element().width()))
 }
 
 /// Whether `numeric` holds every value of the type exactly.

@@ -3,7 +3,7 @@
 use super::call_graph::{CallGraph, calls_within};
 use super::{Symbols, is_discardable};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::builtin;
+use crate::dialects::{builtin, cf, llvm};
 use crate::ir::{Op, OpView, Traits, ValueMap};
 use crate::limits;
 use crate::passes::general::canonicalize;
@@ -126,9 +126,9 @@ impl Inliner<'_> {
                 continue;
             }
             self.count_uses(call.op, -1);
-            let span = self.rw.view(call.op).span();
+            let (span, kind) = (self.rw.view(call.op).span(), self.rw.view(call.op).opcode());
             let copies = self.rw.working_on(call.op, &INLINE_CALL, |rw| inline_call(rw, call.op, call.callee));
-            for copy in copies.map_err(|reason| reason.after("'func.call' cannot be inlined: ").at(span))? {
+            for copy in copies.map_err(|reason| reason.after(&format!("'{kind}' cannot be inlined: ")).at(span))? {
                 self.count_uses(copy, 1);
                 calls.extend(self.calls(copy, call.caller, Some(index)));
             }
@@ -150,11 +150,13 @@ impl Inliner<'_> {
             Ok(percent) if percent < u32::MAX => size(callee) * 100 / size(caller).max(1) <= percent.into(),
             _ => true,
         };
-        let branches = callee.regions().iter().any(|&body| op.module.blocks(body).len() > 1);
+        let branches = !callee.entry(0).and_then(|entry| op.module.last_op(entry)).is_some_and(OpView::is_return)
+            || callee.regions().iter().any(|&body| op.module.blocks(body).len() > 1);
         let fits = |around: OpView| is_understood(around) && !(branches && around.has(Traits::SINGLE_BLOCK));
         !(recurs || caller.id == callee.id || op.flag("no_inline") || callee.flag("no_inline"))
             && op.parent().is_some_and(fits)
             && op.module.preorder(callee.id).into_iter().all(|inner| is_understood(op.module.op(inner)))
+            && !llvm::needs_own_frame(callee)
             && is_small()
     }
 }
@@ -182,6 +184,13 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Result<Vec<Op>> {
     let mut copies: Vec<_> = blocks.iter().flat_map(|&block| rw.module().ops_in(block)).map(|op| op.id).collect();
     let exits: Vec<_> = copies.extract_if(.., |op| rw.view(*op).is_return()).collect();
     let entry = *blocks.first().ok_or_else(|| reason!("its callee has no body"))?;
+    if copies.iter().any(|&op| rw.view(op).is(llvm::ALLOCA)) {
+        // The return freed the stack. Without it, a call in a loop would take more in each round.
+        let top = rw.at(rw.point_at_start(entry), |rw| rw.op(llvm::INTR_STACKSAVE).result(&llvm::pointer()).value());
+        for &exit in &exits {
+            rw.at(rw.point_before(exit), |rw| rw.op(llvm::INTR_STACKRESTORE).operands(&[top]).build());
+        }
+    }
     rw.splice_block(entry, &arguments, rw.point_before(call));
 
     if let ([exit], [_]) = (&exits[..], &blocks[..]) {
@@ -194,7 +203,9 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Result<Vec<Op>> {
     let following: Vec<_> = std::iter::successors(rw.view(call).next(), |op| op.next()).map(|op| op.id).collect();
     rw.at(Point { block: rest, before: None }, |rw| following.into_iter().for_each(|op| rw.move_here(op)));
     for exit in exits {
-        rw.at(rw.point_before(exit), |rw| rw.jump(rest, &rw.view(exit).operand_ids()));
+        let jump = if rw.view(exit).is(llvm::RETURN) { llvm::BR } else { cf::BR };
+        let returned = rw.view(exit).operand_ids();
+        rw.at(rw.point_before(exit), |rw| rw.op(jump).operands(&returned).successors(&[rest]).build());
         rw.erase(exit);
     }
     rw.erase_block(entry);
