@@ -108,7 +108,10 @@ fn verify_items(items: &[Attr], ty: &Type) -> Result {
         _ => refuse!(TypeMismatch, "its value is a list, but {ty} is no struct or array"),
     };
     ensure!(items.len() as u64 == length, TypeMismatch, "its value lists {} parts, but {ty} has {length}", items.len());
-    let is_checked = |item: &Attr| Filling::of(item).is_none();
-    let parts = items.iter().zip(fields.iter().cycle());
-    parts.filter(|(item, _)| is_checked(item)).try_for_each(|(item, field)| verify_contents(item, field))
+    for (item, field) in items.iter().zip(fields.iter().cycle()).filter(|(item, _)| Filling::of(item).is_none()) {
+        let is_number = matches!(item, Attr::Int(..) | Attr::Float(_));
+        ensure!(!is_number || item.ty().as_ref() == Some(field), TypeMismatch, "its value lists {item} for a {field}");
+        verify_contents(item, field)?;
+    }
+    Ok(())
 }
