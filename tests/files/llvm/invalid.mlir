@@ -62,7 +62,7 @@ llvm.func @f(%p: !llvm.ptr) {
 // -----
 
 llvm.func @f(%s: !llvm.struct<(i32, f32)>) {
-  %0 = llvm.extractvalue %s[2] : !llvm.struct<(i32, f32)>
+  %0 = "llvm.extractvalue"(%s) <{position = array<i64: 2>}> : (!llvm.struct<(i32, f32)>) -> i32
   llvm.return
 }
 

@@ -1,7 +1,7 @@
 //! `loop-invariant-code-motion`: computes before a loop what is the same in each of its rounds.
 
 use crate::diagnostic::Result;
-use crate::dialects::{arith, scf, tosa};
+use crate::dialects::{arith, llvm, scf, tosa};
 use crate::ir::{Op, OpView, Opcode, Traits, ValueView};
 use crate::known_faults::DIVISION_BEFORE_LOOP;
 use crate::passes::{Pass, Scope};
@@ -24,7 +24,7 @@ pub static PASS: Pass = Pass {
 };
 
 /// The divisions that MLIR 22 moves whatever their divisor is.
-const UNGUARDED: [Opcode; 3] = [arith::FLOORDIVSI, arith::REMSI, arith::REMUI];
+const UNGUARDED: [Opcode; 5] = [arith::FLOORDIVSI, arith::REMSI, arith::REMUI, llvm::SREM, llvm::UREM];
 
 fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     for repeated in rw.module().postorder(root) {

@@ -1,6 +1,7 @@
 //! Which function each call names, and an order in which callees come before their callers.
 
 use super::interface::has_tensors;
+use crate::dialects::func::signature;
 use crate::ir::{Module, Op, OpView, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,7 +21,8 @@ pub fn symbol_table(op: OpView) -> Option<Op> {
 impl Calls {
     pub fn within(module: &Module, root: Op) -> Self {
         let mut functions = module.preorder(root);
-        functions.retain(|&op| module.op(op).is_function());
+        // A function of the LLVM dialect has no tensors at its boundary.
+        functions.retain(|&op| signature(module.op(op)).is_ok() && module.op(op).is_function());
         let named: FxHashMap<_, _> =
             functions.iter().map(|&op| ((symbol_table(module.op(op)), module.op(op).symbol_name()), op)).collect();
 
