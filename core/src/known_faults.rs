@@ -144,6 +144,13 @@ pub static RESHAPE_MISREADS_SIZES: Fault = Fault {
     why: "the sizes would be wrong, or a cast would be left that no pass removes",
 };
 
+pub static BUFFER_WRITTEN_EARLY: Fault = Fault {
+    name: "buffer-written-early",
+    mlir_22: "computes a tensor in the buffer that it is later put into",
+    right: "keeps the empty tensor",
+    why: "the buffer is used in between, or the op that writes to it may not run",
+};
+
 pub static RESIZE_ROUNDS_TO_ZERO: Fault = Fault {
     name: "resize-rounds-to-zero",
     mlir_22: "rounds a negative position of an integer resize towards zero",
@@ -193,6 +200,7 @@ pub static FAULTS: &[&Fault] = &[
     &STACK_BUFFER_ESCAPES,
     &NEGATIVE_STRIDE_IS_POISON,
     &RESHAPE_MISREADS_SIZES,
+    &BUFFER_WRITTEN_EARLY,
     &RESIZE_ROUNDS_TO_ZERO,
     &RESIZE_WEIGHS_NEGATIVELY,
     &RESCALE_LOSES_FACTOR,

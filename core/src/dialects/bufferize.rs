@@ -11,6 +11,10 @@ pub enum Bufferize {
     Never,
     /// Becomes a new buffer whose elements are undefined.
     Empty,
+    /// Becomes a new buffer, which holds its `copy` if it has one.
+    Allocate,
+    /// Copies its source into its destination, which must not move to another buffer.
+    Materialize,
     /// Reads no element, and becomes this op on the buffer.
     Measure(Opcode),
     /// Reads one element.

@@ -49,7 +49,10 @@ fn lacks(row: &Row) -> Vec<&'static str> {
         ),
         (
             "its destination",
-            matches!(row.bufferize, Some(Bufferize::Store | Bufferize::InsertSlice | Bufferize::LoopNest)),
+            matches!(
+                row.bufferize,
+                Some(Bufferize::Store | Bufferize::InsertSlice | Bufferize::Materialize | Bufferize::LoopNest)
+            ),
             interfaces.destinations.is_some(),
         ),
         (

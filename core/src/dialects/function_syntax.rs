@@ -99,7 +99,11 @@ pub fn print_header(p: &mut Printer, op: OpView, signature: &Signature, is_varia
     p.each(signature.inputs.iter().enumerate(), |p, (index, ty)| {
         let argument = op.entry(0).and_then(|entry| op.module.arguments(entry).get(index).copied());
         argument.into_iter().fold(&mut *p, |p, argument| p.value(argument).text(": "));
-        p.ty(ty).dictionary_between(" ", attrs_at(op, "arg_attrs", index), "");
+        let attrs = attrs_at(op, "arg_attrs", index);
+        match argument {
+            Some(_) => p.ty(ty).without_new_aliases(|p| p.dictionary_between(" ", attrs, "")),
+            None => p.ty(ty).dictionary_between(" ", attrs, ""),
+        };
         argument.into_iter().fold(p, Printer::argument_loc)
     });
     if is_variadic {

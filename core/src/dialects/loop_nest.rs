@@ -2,6 +2,8 @@
 //!
 //! This is only the data. `linalg::Structured` reads it, and is what passes use.
 
+use crate::ir::Opcode;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum LoopNest {
     /// Its attributes spell the loops and the maps out.
@@ -22,8 +24,8 @@ pub enum LoopNest {
 pub struct NamedNest {
     /// One letter for each loop, outermost first: the parallel ones, and the reductions.
     pub loops: [&'static str; 2],
-    /// For each operand, the loop that indexes each axis. A capital is an axis that a window slides along: the n-th
-    /// is its own loop times the n-th stride, plus the n-th reduction loop times the n-th dilation.
+    /// For each operand, the loop that indexes each axis. `Z`, `Y` and `X` are axes that a window slides along: the
+    /// n-th is its own loop times the n-th stride, plus the loop `d`, `h` or `w` times the n-th dilation.
     pub operands: &'static [&'static str],
     pub body: Body,
 }
@@ -31,16 +33,34 @@ pub struct NamedNest {
 /// The loops of an op that takes any rank, and runs over every axis of its output.
 pub const ANY_RANK: [&str; 2] = ["", ""];
 
-/// What becomes of an element of the output. All but the first two convert the inputs to its type.
+/// What becomes of an element of the output. Those from `Converted` on convert the inputs to its type.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Body {
     Input,
     /// The second or the third input, as the first says.
     Selected,
+    /// This op of the one input, a float.
+    Unary(Opcode),
+    Reciprocal,
+    Square,
+    Binary(Operation),
     Converted,
     /// Gains the product of the first two inputs, each less its zero point if there are two more.
     Product,
     Sum,
     Max,
     UnsignedMax,
+}
+
+/// What is done with two numbers of one type, which decides the op that does it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operation {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Max,
+    UnsignedMax,
+    Min,
+    Power,
 }

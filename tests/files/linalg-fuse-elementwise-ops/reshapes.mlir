@@ -86,3 +86,17 @@ func.func @expand_past_a_pad(%a: tensor<6x4xf32>, %h: f32) -> (tensor<2x3x7xf32>
   %0 = tensor.expand_shape %padded [[0, 1], [2]] output_shape [2, 3, 7] : tensor<6x7xf32> into tensor<2x3x7xf32>
   return %0 : tensor<2x3x7xf32>
 }
+
+// -----
+
+// The expansion goes right after what was padded.
+func.func @expand_at_source(%a: tensor<5x?x4xi16>, %z: i16, %n: index) -> (tensor<5x?x4x1xi16>, i16, i16) {
+  %x = arith.addi %z, %z : i16
+  %padded = tensor.pad %a low[0, 0, 0] high[0, 1, 0] {
+  ^bb0(%arg3: index, %arg4: index, %arg5: index):
+    tensor.yield %z : i16
+  } : tensor<5x?x4xi16> to tensor<5x?x4xi16>
+  %y = arith.muli %z, %z : i16
+  %e = tensor.expand_shape %padded [[0], [1], [2, 3]] output_shape [5, %n, 4, 1] : tensor<5x?x4xi16> into tensor<5x?x4x1xi16>
+  return %e, %x, %y : tensor<5x?x4x1xi16>, i16, i16
+}

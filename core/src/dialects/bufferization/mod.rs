@@ -1,9 +1,12 @@
-//! The bufferization dialect: the two ops that stand where tensors meet buffers.
+//! The bufferization dialect: the ops that stand where tensors meet buffers.
 
 mod ownership;
+mod placement;
 
 pub use ops::*;
 pub use ownership::ops::*;
+pub use placement::gives_empty_tensor;
+pub use placement::ops::*;
 
 use super::Bufferize;
 use super::memref::ANY_MEMREF;
@@ -11,13 +14,10 @@ use super::row::{Dialect, Folded, dialect, one, op, optional, rows};
 use super::rules::{ANY_TENSOR, UNIT_ATTR};
 use super::shaped::{ensure_same_element, shape_of, unchanged};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Effects, OpView, Opcode, Traits};
+use crate::ir::{Effects, OpView, Traits};
 use crate::known_faults::Faults;
 
-pub static DIALECT: Dialect = dialect("bufferization", &[ownership::ROWS, ROWS]);
-
-/// It has no row: bufferization makes it, and replaces it again before the pass ends.
-pub const ALLOC_TENSOR: Opcode = Opcode::named("bufferization.alloc_tensor");
+pub static DIALECT: Dialect = dialect("bufferization", &[ownership::ROWS, placement::ROWS, ROWS]);
 
 rows![
     TO_TENSOR = op("bufferization.to_tensor")

@@ -5,6 +5,9 @@ use crate::dialects::loop_nest::{ANY_RANK, LoopNest, NamedNest};
 use crate::dialects::{kind, row};
 use crate::ir::{AffineExpr, AffineMap, Attr, Attrs, OpKind, OpSpec, OpView, Opcode};
 
+/// For each axis that a window slides along, the loop that runs within the window.
+const WINDOW_LOOPS: [(char, char); 3] = [('Z', 'd'), ('Y', 'h'), ('X', 'w')];
+
 #[derive(Clone, Copy)]
 pub struct Named {
     pub(super) nest: &'static NamedNest,
@@ -41,20 +44,22 @@ impl Named {
             let mut windows = 0..;
             let index = |letter: char| {
                 let own = AffineExpr::Dim(position(letter.to_ascii_lowercase()));
-                letter.is_ascii_uppercase().then(|| windows.next()).flatten().map_or(own.clone(), |nth| {
-                    let within = AffineExpr::Dim(parallel.len() + nth).times(step(attrs, "dilations", nth));
-                    own.times(step(attrs, "strides", nth)).plus(&within)
+                let window = WINDOW_LOOPS.iter().find(|(axis, _)| *axis == letter);
+                window.and_then(|&(_, within)| Some((within, windows.next()?))).map_or(own.clone(), |(within, nth)| {
+                    let within = AffineExpr::Dim(position(within)).times(self.step(attrs, "dilations", nth));
+                    own.times(self.step(attrs, "strides", nth)).plus(&within)
                 })
             };
             AffineMap::new(parallel.len() + reductions.len(), axes.chars().map(index))
         };
         self.nest.operands.iter().copied().map(map).collect()
     }
-}
 
-/// One of the strides or dilations, which are 1 unless written.
-fn step(attrs: &Attrs, name: &str, nth: usize) -> i64 {
-    attrs.get(name).and_then(|steps| steps.as_dense()?.get(nth).as_i64()).unwrap_or(1)
+    /// One of the strides or dilations, which are 1 unless the op takes them and they are written.
+    fn step(&self, attrs: &Attrs, name: &str, nth: usize) -> i64 {
+        let steps = attrs.get(name).filter(|_| self.declares(name));
+        steps.and_then(|steps| steps.as_dense()?.get(nth).as_i64()).unwrap_or(1)
+    }
 }
 
 pub(super) fn maps_attr(maps: Vec<AffineMap>) -> Attr {

@@ -122,8 +122,8 @@ pub fn named(p: &mut Parser, op: &mut NewOp) -> Result {
     let place = if op.operands.len() == named.nest.operands.len() { start } else { p.here() };
     let body = ImpliedBody::start(p, op);
     let value = named
-        .compute(&body.scalars, &op.attrs, &mut |name, operands, ty| {
-            body.append(p, p.implied_op(name, op), operands, Some(ty))
+        .compute(&body.scalars, &op.attrs, &mut |name, operands, attrs, ty| {
+            body.append(p, NewOp { attrs: attrs.clone(), ..p.implied_op(name, op) }, operands, Some(ty))
         })
         .map_err(|reason: Reason| reason.after(&format!("'{}' is invalid: ", op.kind.name())).at(place))?;
     body.finish(p, op, value);

@@ -30,6 +30,8 @@ pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result
             return Ok(Some(RuntimeValue::int(machine.address_of(&given.buffer(0))? as i64)));
         }
         tensor::EMPTY | memref::ALLOCA => created(machine, &given, "dynamicSizes", &Scalar::unwritten(op.id))?,
+        bufferization::ALLOC_TENSOR if op.slot("copy").len() > 0 => return Ok(Some(given.take(0))),
+        bufferization::ALLOC_TENSOR => created(machine, &given, "dynamic_sizes", &Scalar::unwritten(op.id))?,
         tensor::SPLAT => created(machine, &given, "dynamicSizes", given.get(0)?.scalar()?)?,
         tensor::FROM_ELEMENTS => from_elements(machine, &given)?,
         tensor::GENERATE => {
@@ -40,7 +42,7 @@ pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result
             let target = given.buffer(1);
             target.store(&given.numbers("indices")?, given.get(0)?.scalar()?, &mut machine.budget).map(|()| target)?
         }
-        memref::COPY => {
+        memref::COPY | bufferization::MATERIALIZE_IN_DESTINATION => {
             let (source, target) = (given.buffer(0).contents(&mut machine.budget)?, given.buffer(1));
             target.assign(&source, &mut machine.budget).map(|()| target)?
         }

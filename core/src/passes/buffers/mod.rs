@@ -1,7 +1,7 @@
 //! The passes that turn tensors into buffers, and that place, view and free those.
 
 pub(super) mod aliases;
-mod bufferize;
+pub(super) mod bufferize;
 mod cycles;
 mod dealloc;
 mod fold_aliases;

@@ -84,8 +84,9 @@ pub fn named(rw: &mut Rewriter, opcode: Opcode, inputs: &[Value], init: Value, a
     let named = Named::called(opcode).ok_or_else(|| reason!("there is no named op '{opcode}'"))?;
     let body = Operands { inputs, inits: &[init] }.body(rw, |rw, scalars| {
         let scalars: Vec<_> = scalars.iter().map(|&scalar| (scalar, rw.type_of(scalar))).collect();
-        let value = named
-            .compute(&scalars, attrs, &mut |opcode, operands, ty| rw.op(opcode).operands(operands).result(ty).value());
+        let value = named.compute(&scalars, attrs, &mut |opcode, operands, attrs, ty| {
+            rw.op(opcode).operands(operands).attrs(attrs).result(ty).value()
+        });
         Ok(vec![value.map_err(would_become(opcode))?])
     })?;
     let result = rw.type_of(init);

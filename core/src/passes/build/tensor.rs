@@ -5,6 +5,7 @@ pub use crate::dialects::tensor::*;
 
 use super::{Extent, arith};
 use crate::diagnostic::{Result, ensure};
+use crate::dialects::bufferization;
 use crate::dialects::shaped::reassociation;
 use crate::dialects::shaped::window::{LISTS, Window};
 use crate::ir::{Attr, DYNAMIC, Opcode, Type, Value};
@@ -13,6 +14,11 @@ use crate::rewrite::{OpBuilder, Rewriter};
 /// `dynamic` has one value for each `?` of `ty`.
 pub fn empty(rw: &mut Rewriter, ty: &Type, dynamic: &[Value]) -> Value {
     rw.op(EMPTY).operands(dynamic).result(ty).value()
+}
+
+/// As [`empty`], but a `bufferization.alloc_tensor`, which is sure to get a buffer of its own.
+pub fn allocated(rw: &mut Rewriter, ty: &Type, dynamic: &[Value]) -> Value {
+    rw.op(bufferization::ALLOC_TENSOR).segments(&[dynamic, &[], &[]]).result(ty).value()
 }
 
 /// `tensor.empty` of these sizes.

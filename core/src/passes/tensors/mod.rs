@@ -2,6 +2,8 @@
 
 mod detensorize;
 mod elementwise_to_linalg;
+mod eliminate_empty;
+mod empty_to_alloc;
 mod fuse;
 mod generalize;
 mod tensor_to_linalg;
@@ -15,6 +17,8 @@ pub static LEVEL: Level = Level {
     passes: &[
         &detensorize::PASS,
         &elementwise_to_linalg::PASS,
+        &eliminate_empty::PASS,
+        &empty_to_alloc::PASS,
         &fuse::PASS,
         &generalize::PASS,
         &tensor_to_linalg::PASS,

@@ -25,6 +25,10 @@ pub struct Aliases {
     inner_depth: usize,
     /// Whether what is being written is an op's own location.
     pub(super) deferring: bool,
+    /// Whether what is being written only uses the aliases that other places bring about.
+    pub(super) borrowing: bool,
+    /// What was written in place for want of an alias, which a later use may yet give it.
+    missed: Vec<Attr>,
 }
 
 impl Aliases {
@@ -32,7 +36,7 @@ impl Aliases {
     pub(super) fn renumber(&mut self) -> bool {
         self.known.sort_by(|_, a, _, b| (a.depth, a.prefix).cmp(&(b.depth, b.prefix)));
         self.distinct.clear();
-        let (mut counts, mut changed) = ([0; 4], false);
+        let (mut counts, mut changed) = ([0; 4], self.missed.iter().any(|attr| self.known.contains_key(attr)));
         for (attr, alias) in &mut self.known {
             changed |= std::mem::replace(&mut alias.number, counts[alias.prefix]) != alias.number;
             counts[alias.prefix] += 1;
@@ -58,6 +62,10 @@ impl Aliases {
         };
         let (index, must_look_inside) = match self.known.get_full_mut(attr) {
             Some((index, _, alias)) => (index, !self.deferring && std::mem::take(&mut alias.deferred)),
+            None if self.borrowing => {
+                self.missed.push(attr.clone());
+                return None;
+            }
             None => {
                 let alias = Alias { prefix, number: self.counts[prefix], depth: 1, deferred: self.deferring };
                 self.counts[prefix] += 1;

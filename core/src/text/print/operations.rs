@@ -129,6 +129,14 @@ impl<'m> Printer<'m> {
         self.value(argument).text(": ").ty(ty).argument_loc(argument)
     }
 
+    /// Writes with the aliases that the rest of the module has, and adds none. MLIR treats arguments' attributes so.
+    pub fn without_new_aliases(&mut self, print: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.writer.aliases.iter_mut().for_each(|aliases| aliases.borrowing = true);
+        print(self);
+        self.writer.aliases.iter_mut().for_each(|aliases| aliases.borrowing = false);
+        self
+    }
+
     pub fn successor(&mut self, block: Block) -> &mut Self {
         let number = self.names.blocks[block];
         self.text("^bb").display(number)

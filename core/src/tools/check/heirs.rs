@@ -3,7 +3,8 @@
 //! A site may lack an heir, and several may share one. A pair that is listed must hold equal values in a right pass, so
 //! where that is in doubt the pair is left out, and the values further on are the evidence.
 
-use crate::dialects::{linalg, memref, scf, tensor};
+use crate::dialects::bufferization::gives_empty_tensor;
+use crate::dialects::{linalg, memref, scf};
 use crate::eval::{Site, changed_buffers, is_malloc};
 use crate::ir::{Def, Module, Op, OpView, Value, ValueView};
 use crate::stages::origins::{Origins, is_in};
@@ -216,7 +217,7 @@ pub fn op_at(module: &Module, site: Site) -> Option<OpView<'_>> {
 pub fn is_worth_keeping(module: &Module, site: Site) -> bool {
     match (site, op_at(module, site)) {
         (Site::Value(value), Some(op)) if module.type_of(value).is_memref() => op.is(memref::ALLOC),
-        (Site::Value(value), Some(op)) => module.value(value).constant().is_none() && !op.is(tensor::EMPTY),
+        (Site::Value(value), Some(op)) => module.value(value).constant().is_none() && !gives_empty_tensor(op),
         (Site::Value(value), None) => module.type_of(value).is_tensor(),
         (Site::Buffer(op, _), _) => !module.op(op).is_return(),
     }

@@ -1,7 +1,8 @@
 //! Turns a function's ops into nodes, and its uses into edges.
 
 use super::{Edge, Graph, Group, Node, labels};
-use crate::dialects::{builtin, linalg, tensor};
+use crate::dialects::bufferization::gives_empty_tensor;
+use crate::dialects::{builtin, linalg};
 use crate::ir::{Block, Op, OpView, Traits, Value, ValueView};
 use crate::limits::GRAPH_LEVELS;
 use indexmap::IndexSet;
@@ -39,7 +40,7 @@ fn is_one_node(op: OpView) -> bool {
 }
 
 fn is_constant(op: OpView) -> bool {
-    op.has(Traits::CONSTANT) || (op.is(tensor::EMPTY) && op.operands().len() == 0)
+    op.has(Traits::CONSTANT) || (gives_empty_tensor(op) && op.operands().len() == 0)
 }
 
 /// A constant, an empty tensor, or one filled with the other. One without users has nothing to be folded into.

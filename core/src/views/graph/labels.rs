@@ -1,5 +1,6 @@
 //! The few words that fit on a node or an edge.
 
+use crate::dialects::bufferization::gives_empty_tensor;
 use crate::dialects::linalg::Structured;
 use crate::dialects::{LoopNest, linalg, row, tensor};
 use crate::ir::{Attr, OpView, Traits, Type, ValueView};
@@ -70,7 +71,7 @@ fn body(op: OpView) -> String {
 
 /// A folded value as its user lists it. An empty tensor tells nothing that the result's shape does not.
 pub fn folded(value: ValueView) -> Option<String> {
-    let op = value.defining_op().filter(|op| !op.is(tensor::EMPTY))?;
+    let op = value.defining_op().filter(|&op| !gives_empty_tensor(op))?;
     if op.is(linalg::FILL) {
         return Some(format!("fill {}", op.operands().next().and_then(literal).unwrap_or_default()));
     }

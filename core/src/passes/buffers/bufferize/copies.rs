@@ -4,7 +4,7 @@ use super::analysis::{Cause, Place, PlannedCopy};
 use super::sizes;
 use crate::diagnostic::Result;
 use crate::dialects::{bufferization, tensor};
-use crate::ir::{Op, Opcode, Value};
+use crate::ir::{Op, Value};
 use crate::rewrite::{Rewriter, Rule};
 use rustc_hash::FxHashMap;
 
@@ -34,6 +34,10 @@ const COPY_GLOBAL: Rule = Rule::step(
     "copy_global",
     "Copies a loaded variable, since a store may change it while the loaded value is still needed.",
 );
+const BUFFER_FOR_EVERY_WRITE: Rule = Rule::step(
+    "buffer_for_every_write",
+    "Takes a new buffer as copy-before-write asks, and copies the old one into it if the op reads that.",
+);
 
 pub const STEPS: &[Rule] = &[
     COPY_STILL_NEEDED,
@@ -43,10 +47,8 @@ pub const STEPS: &[Rule] = &[
     AVOID_READ_ONLY,
     COPY_CARRIED,
     COPY_GLOBAL,
+    BUFFER_FOR_EVERY_WRITE,
 ];
-
-/// Stands for a copy of its operand until the tensors become buffers.
-pub const COPY: Opcode = bufferization::ALLOC_TENSOR;
 
 /// The rule for each op that stands for a new buffer, so that the log says why the buffer is there.
 pub type Reasons = FxHashMap<Op, &'static Rule>;
@@ -60,12 +62,13 @@ fn rule(copy: PlannedCopy) -> &'static Rule {
         (Cause::ReadOnly, false) => &AVOID_READ_ONLY,
         (Cause::CarriedByLoop | Cause::SharedAcrossRounds, _) => &COPY_CARRIED,
         (Cause::GlobalChanges, _) => &COPY_GLOBAL,
+        (Cause::EveryWrite, _) => &BUFFER_FOR_EVERY_WRITE,
     }
 }
 
 pub fn copy_of(rw: &mut Rewriter, tensor: Value) -> Value {
     let ty = rw.type_of(tensor);
-    rw.op(COPY).operands(&[tensor]).result(&ty).value()
+    rw.op(bufferization::ALLOC_TENSOR).segments(&[&[], &[tensor], &[]]).result(&ty).value()
 }
 
 pub fn insert(rw: &mut Rewriter, copies: &[PlannedCopy]) -> Result<Reasons> {

@@ -1,6 +1,6 @@
 //! What the pass asks of an op's row, and how it refuses an op.
 
-use crate::diagnostic::Reason;
+use crate::diagnostic::{Reason, Result, reason};
 use crate::dialects::func::signature;
 use crate::dialects::{Bufferize, row};
 use crate::ir::{Attr, OpView, Type};
@@ -39,6 +39,15 @@ fn types_of(op: OpView<'_>) -> Vec<&Type> {
 
 pub fn has_tensors(op: OpView) -> bool {
     types_of(op).into_iter().any(Type::is_tensor)
+}
+
+/// The analysis takes each tensor that is made from a buffer for the only one in that buffer.
+pub fn ensure_restricted(op: OpView) -> Result {
+    if how(op) == Bufferize::ToTensor && !op.flag("restrict") && op.result(0).is_used() {
+        return Err(reason!("other tensors may share its buffer, which the analysis cannot follow")
+            .help("mark it 'restrict' if none does, and bufferize a module only once"));
+    }
+    Ok(())
 }
 
 pub fn refusal(op: OpView, reason: Reason) -> Reason {

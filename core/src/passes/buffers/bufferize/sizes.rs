@@ -1,5 +1,6 @@
 //! The sizes of a new tensor, worked out from the operands of the op that makes the old one where that is possible.
 
+use crate::dialects::bufferization;
 use crate::dialects::linalg::Structured;
 use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::shape_of;
@@ -15,7 +16,7 @@ pub fn dynamic_axes(rw: &Rewriter, value: Value) -> Vec<usize> {
     (0..shape.len()).filter(|&axis| shape[axis] == DYNAMIC).collect()
 }
 
-/// A `tensor.empty` with the type and the sizes of `like`.
+/// A tensor with a new buffer, and with the type and the sizes of `like`.
 pub fn empty_like(rw: &mut Rewriter, like: Value) -> Value {
     let axes = dynamic_axes(rw, like);
     let derived = match rw.value(like).def() {
@@ -26,7 +27,7 @@ pub fn empty_like(rw: &mut Rewriter, like: Value) -> Value {
         Some(sizes) => sizes.into_iter().map(|size| size.value(rw)).collect(),
         None => axes.into_iter().map(|axis| tensor::dim(rw, like, axis)).collect(),
     };
-    tensor::empty(rw, &rw.type_of(like), &sizes)
+    tensor::allocated(rw, &rw.type_of(like), &sizes)
 }
 
 /// The sizes of these axes of a result.
@@ -36,9 +37,15 @@ fn derived_sizes(rw: &mut Rewriter, op: Op, position: usize, axes: &[usize]) -> 
     let is_dynamic = |size: &Extent| matches!(size, Extent::Dynamic(_));
     Some(match view.opcode() {
         tensor::EMPTY | tensor::GENERATE => operands.into_iter().map(Extent::Dynamic).collect(),
+        bufferization::ALLOC_TENSOR if view.slot("copy").len() > 0 => {
+            axes.iter().map(|&axis| Extent::Dynamic(tensor::dim(rw, operands[0], axis))).collect()
+        }
+        bufferization::ALLOC_TENSOR => view.slot("dynamic_sizes").map(|size| Extent::Dynamic(size.id)).collect(),
         tensor::SPLAT => operands.into_iter().skip(1).map(Extent::Dynamic).collect(),
         tensor::EXTRACT_SLICE => Window::of(view).sizes.into_iter().filter(is_dynamic).collect(),
-        tensor::INSERT_SLICE => axes.iter().map(|&axis| tensor::size(rw, operands[1], axis)).collect(),
+        tensor::INSERT_SLICE | bufferization::MATERIALIZE_IN_DESTINATION => {
+            axes.iter().map(|&axis| tensor::size(rw, operands[1], axis)).collect()
+        }
         tensor::PAD => {
             let [low, high] = padding(rw, op);
             let padded = |&axis: &usize| {

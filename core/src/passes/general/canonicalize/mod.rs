@@ -72,6 +72,7 @@ pub static PASS: Pass = Pass {
         tensor::casts::RULES,
         tensor::elements::RULES,
         tensor::pad::RULES,
+        tensor::placement::RULES,
         tensor::reshapes::RULES,
         tensor::sizes::DIMS,
         tensor::sizes::RULES,

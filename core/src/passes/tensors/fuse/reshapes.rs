@@ -77,8 +77,20 @@ fn expand_before_pad(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (groups, mut sizes, source, ty) =
         (groups(view), output_shape(view), pad.operand(0).id, view.result(0).ty().clone());
     let pad = SplitPad::of(pad, &groups)?;
-    pad.padded.iter().for_each(|&(axis, split)| sizes[split] = tensor::size(rw, source, axis));
-    let expanded = reshape(rw, source, &groups, &sizes, &ty.with_shape(&Extent::split(&sizes).0));
+    // The expansion goes right after the source, unless that is too early for the sizes into which it splits an axis.
+    let is_early = |size: &Extent| match *size {
+        Extent::Static(_) => true,
+        Extent::Dynamic(size) => {
+            rw.value(size).defining_op().is_none() && rw.value(size).block() == rw.value(source).block()
+        }
+    };
+    let mut split_sizes = groups.iter().filter(|group| group.len() > 1).flat_map(|group| &sizes[group.clone()]);
+    let point = if split_sizes.all(is_early) { rw.point_after(source) } else { rw.point_before(op) };
+    let expanded = rw.at(point, |rw| {
+        let kept = groups.iter().zip(tensor::sizes(rw, source)).filter(|(group, _)| group.len() == 1);
+        kept.for_each(|(group, size)| sizes[group.start] = size);
+        reshape(rw, source, &groups, &sizes, &ty.with_shape(&Extent::split(&sizes).0))
+    });
     let padded = pad.build(rw, op, valid(rw, expanded)?, &ty)?;
     rw.replace(op, &[padded])
 }

@@ -1,6 +1,7 @@
 //! What each op would do with the buffers of its operands, if it worked in place.
 
 use crate::dialects::Bufferize::{self, *};
+use crate::dialects::bufferization::gives_empty_tensor;
 use crate::dialects::shaped::window::{self, Window};
 use crate::dialects::shaped::{Extent, shape_of};
 use crate::ir::{self, Attr, Def, Module, Op, OpView, Sender, Value, ValueView};
@@ -64,6 +65,11 @@ pub fn yielded(op: OpView, region: usize, position: usize) -> Option<Operand> {
 }
 
 impl<'m> Accesses<'m> {
+    pub fn new(module: &'m Module, calls: &'m Calls, boundaries: bool, faults: &'m [&'static Fault]) -> Self {
+        let (summaries, read_only_results, same_as) = Default::default();
+        Self { module, calls, boundaries, faults, summaries, read_only_results, same_as }
+    }
+
     pub fn value(&self, operand: Operand) -> ValueView<'m> {
         self.module.op(operand.op).operand(operand.index)
     }
@@ -96,6 +102,7 @@ impl<'m> Accesses<'m> {
                 // Merging axes may take a copy.
                 Some(ir::View::Collapse | ir::View::Base | ir::View::Reinterpret) | None => true,
             },
+            Materialize => index == 0,
             InsertSlice => !op.destinations().contains(&index) || !overwrites_all(op),
             GlobalStore => !self.faults.contains(&&STORE_LOSES_TENSOR),
             Call => self.summary(operand).is_none_or(|summary| summary.reads),
@@ -105,8 +112,8 @@ impl<'m> Accesses<'m> {
                         .is_some_and(|carried| self.is_read(carried))
             }
             LoopNest => argument(index).is_some_and(|element| self.module.value(element).is_used()),
-            Never | Empty | Load | Store | Concat | Pad | FromElements | Generate | Constant | Global | GlobalLoad
-            | Function | Return | Conditional | While | Yield | ToTensor | ToBuffer => true,
+            Never | Empty | Allocate | Load | Store | Concat | Pad | FromElements | Generate | Constant | Global
+            | GlobalLoad | Function | Return | Conditional | While | Yield | ToTensor | ToBuffer => true,
         }
     }
 
@@ -114,12 +121,12 @@ impl<'m> Accesses<'m> {
         let op = self.module.op(operand.op);
         match self.how(op) {
             Never | For | While => true,
-            Store | InsertSlice | LoopNest => op.destinations().contains(&operand.index),
+            Store | InsertSlice | Materialize | LoopNest => op.destinations().contains(&operand.index),
             GlobalStore => self.faults.contains(&&STORE_LOSES_TENSOR),
             ToBuffer => !op.flag("read_only"),
             Call => self.summary(operand).is_none_or(|summary| summary.writes),
-            Empty | Measure(_) | Load | View(_) | Concat | Pad | FromElements | Generate | Constant | Global
-            | GlobalLoad | Select | Function | Return | Branch | Conditional | Yield | ToTensor => false,
+            Empty | Allocate | Measure(_) | Load | View(_) | Concat | Pad | FromElements | Generate | Constant
+            | Global | GlobalLoad | Select | Function | Return | Branch | Conditional | Yield | ToTensor => false,
         }
     }
 
@@ -133,7 +140,7 @@ impl<'m> Accesses<'m> {
             View(_) if index > 0 => Vec::new(),
             View(_) if op.view_kind() == Some(ir::View::Window) => result(0, Relation::MayOverlap),
             View(_) => result(0, Relation::Same),
-            Store | InsertSlice | LoopNest => op
+            Store | InsertSlice | Materialize | LoopNest => op
                 .destinations()
                 .position(|at| at == index)
                 .map_or_else(Vec::new, |position| result(position, Relation::Same)),
@@ -154,8 +161,8 @@ impl<'m> Accesses<'m> {
             Call => self.summary(operand).map_or_else(any_result, |summary| {
                 summary.results.iter().map(|&(position, relation)| (op.result(position).id, relation)).collect()
             }),
-            Empty | Measure(_) | Load | Concat | Pad | FromElements | Generate | Constant | Global | GlobalLoad
-            | GlobalStore | Function | Return | Conditional | ToTensor | ToBuffer => Vec::new(),
+            Empty | Allocate | Measure(_) | Load | Concat | Pad | FromElements | Generate | Constant | Global
+            | GlobalLoad | GlobalStore | Function | Return | Conditional | ToTensor | ToBuffer => Vec::new(),
         };
         aliases.retain(|&(value, _)| self.module.type_of(value).is_tensor());
         aliases
@@ -276,7 +283,7 @@ impl<'m> Accesses<'m> {
                 ends.into_iter().any(|end| is_within(self.module.value(end)))
             });
         }
-        self.how(op) != Empty && (sources.is_empty() || sources.into_iter().any(|(source, _)| self.writes(source)))
+        !gives_empty_tensor(op) && (sources.is_empty() || sources.into_iter().any(|(source, _)| self.writes(source)))
     }
 }
 

@@ -66,13 +66,16 @@ fn branches_from(op: OpView, block: Block) -> bool {
     owner.is_some_and(|owner| is_within(op, owner))
 }
 
-/// Whether a linalg op reads each element only just before it writes that same element.
+/// Whether the op reads each element only just before it writes that same element.
 fn works_element_by_element(accesses: &Accesses, order: &Order, read: Operand, write: Operand) -> bool {
-    let Some(nest) = Structured::of(accesses.module.op(read.op)) else { return false };
-    let maps = nest.maps();
+    let op = accesses.module.op(read.op);
+    let keeps_positions = |nest: Structured| {
+        let maps = nest.maps();
+        !nest.reductions().contains(&true)
+            && [read, write].iter().all(|operand| maps.get(operand.index).is_some_and(AffineMap::is_identity))
+    };
     let (input, init) = (accesses.value(read).id, accesses.value(write).id);
-    !nest.reductions().contains(&true)
-        && [read, write].iter().all(|operand| maps.get(operand.index).is_some_and(AffineMap::is_identity))
+    (how(op) == Bufferize::Materialize || Structured::of(op).is_some_and(keeps_positions))
         && (lies_exactly_on(accesses, order, input, init) || lies_exactly_on(accesses, order, init, input))
 }
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod conflict;
+mod every_write;
 mod globals;
 mod loops;
 mod order;
@@ -9,23 +10,27 @@ mod planned;
 mod sharing;
 mod timeline;
 
+pub use access::Operand;
 pub use planned::{Cause, Place, PlannedCopy};
 
 use super::calls::Calls;
-use super::interface::{how, refusal};
-use super::options::{BOUNDARIES, LOOP_ALLOCS};
+use super::interface::{ensure_restricted, how, refusal};
+use super::options::{BOUNDARIES, COPY_BEFORE_WRITE, LOOP_ALLOCS};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::Bufferize;
 use crate::dialects::func::signature;
-use crate::ir::{Op, OpView, Value};
+use crate::ir::{Module, Op, OpView, Value};
 use crate::known_faults::{Fault, STORE_LOSES_TENSOR, WRITE_AFTER_BRANCH, WRITE_TO_RETURNED_CONSTANT};
 use crate::rewrite::Rewriter;
-use access::{Accesses, Operand, Relation, Summary, arguments, tensor_operands};
+use access::{Accesses, Relation, Summary, arguments, tensor_operands};
 use order::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharing::Sharing;
 
 pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCopy>> {
+    if rw.settings.flag(COPY_BEFORE_WRITE) {
+        return every_write::plan(&Accesses::new(rw.module(), calls, rw.settings.flag(BOUNDARIES), &[]), root);
+    }
     let ops = rw.module().preorder(root);
     let stores: Vec<_> = ops.iter().copied().filter(|&op| how(rw.view(op)) == Bufferize::GlobalStore).collect();
     let branch = ops.into_iter().find(|&op| !rw.view(op).successors().is_empty());
@@ -62,6 +67,32 @@ pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCop
     Ok(copies)
 }
 
+/// For each tensor, the operands whose whole buffer it would have, or one of whose, if they worked in place.
+pub type WholeBuffers = FxHashMap<Value, Vec<Operand>>;
+
+/// Analyzes as MLIR 22 does, faults and all, so the answer serves to choose a rewrite but not to justify one.
+pub fn whole_buffers(module: &Module, root: Op) -> Result<WholeBuffers> {
+    for op in module.preorder(root).into_iter().map(|op| module.op(op)) {
+        ensure_restricted(op).map_err(|reason| refusal(op, reason))?;
+    }
+    let calls = Calls::within(module, root);
+    let faults = [&STORE_LOSES_TENSOR, &WRITE_AFTER_BRANCH, &WRITE_TO_RETURNED_CONSTANT];
+    let mut accesses = Accesses::new(module, &calls, !module.op(root).is_function(), &faults);
+    let mut sources = WholeBuffers::default();
+    for (position, &function) in calls.order.iter().enumerate() {
+        let ops: Vec<_> = module.postorder(function).into_iter().map(|op| module.op(op)).collect();
+        let mut analysis = Analysis::of(&mut accesses, function, &ops)?;
+        if position < calls.ordered {
+            analysis.summarize(module.op(function));
+        }
+        for operand in ops.into_iter().flat_map(tensor_operands) {
+            let whole = accesses.aliases(operand).into_iter().filter(|alias| alias.1 != Relation::MayOverlap);
+            whole.for_each(|(value, _)| sources.entry(value).or_default().push(operand));
+        }
+    }
+    Ok(sources)
+}
+
 fn reproduces(rw: &mut Rewriter, op: Op, fault: &'static Fault) -> bool {
     rw.concerning(op, |rw| Ok(rw.reproduce(fault))).unwrap_or(false)
 }
@@ -74,8 +105,7 @@ struct Plan {
 
 fn plan_module(rw: &Rewriter, calls: &Calls, stores: &[Op], faults: &[&'static Fault]) -> Result<Plan> {
     let (module, boundaries) = (rw.module(), rw.settings.flag(BOUNDARIES));
-    let (summaries, read_only_results, same_as) = Default::default();
-    let mut accesses = Accesses { module, calls, boundaries, faults, summaries, read_only_results, same_as };
+    let mut accesses = Accesses::new(module, calls, boundaries, faults);
     let stored = stores.iter().filter_map(|&store| module.op(store).attr("global")).collect();
     let called: FxHashSet<_> = calls.callees.values().collect();
     let (mut copies, mut read_only_call) = (Vec::new(), None);
@@ -122,7 +152,7 @@ struct Analysis<'a, 'm> {
 /// Whether a copy of the operand cannot be made, or could not be handed on.
 fn must_work_in_place(accesses: &Accesses, operand: Operand) -> bool {
     let op = accesses.module.op(operand.op);
-    matches!(how(op), Bufferize::Yield | Bufferize::ToBuffer)
+    matches!(how(op), Bufferize::Yield | Bufferize::ToBuffer | Bufferize::Materialize)
         || (accesses.value(operand).ty().rank().is_none() && !accesses.is_opaque(op))
 }
 
@@ -141,9 +171,10 @@ impl<'a, 'm> Analysis<'a, 'm> {
             if sharing.obstacle(accesses, &order, operand).is_some() {
                 let reason = reason!("its buffer may be written, but the tensor must keep its elements");
                 let op = module.op(operand.op);
-                let help = match how(op) == Bufferize::ToBuffer {
-                    true => "mark it 'read_only'",
-                    false => "run tosa-infer-shapes first: an unranked tensor cannot be copied",
+                let help = match how(op) {
+                    Bufferize::ToBuffer => "mark it 'read_only'",
+                    Bufferize::Materialize => "use linalg.copy, whose destination may move to a new buffer",
+                    _ => "run tosa-infer-shapes first: an unranked tensor cannot be copied",
                 };
                 return Err(refusal(op, reason.help(help)));
             }

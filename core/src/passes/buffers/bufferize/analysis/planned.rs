@@ -13,6 +13,7 @@ pub enum Cause {
     CarriedByLoop,
     SharedAcrossRounds,
     GlobalChanges,
+    EveryWrite,
 }
 
 #[derive(Clone, Copy, PartialEq)]

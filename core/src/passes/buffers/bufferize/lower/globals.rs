@@ -24,7 +24,8 @@ impl Lowering<'_> {
         );
         let module = rw.view(symbol_table(constant).ok_or_else(|| reason!("it stands in no module"))?);
         let start = rw.point_at_start(module.body(0)?);
-        let table = self.constants.0.entry(module.id).or_insert_with(|| Table::of(module));
+        let alignment = alignment(rw);
+        let table = self.constants.0.entry(module.id).or_insert_with(|| Table::of(module, &alignment));
         let name = table.holding.get(&value).cloned().unwrap_or_else(|| {
             let name = table.new_name(&ty);
             table.holding.insert(value.clone(), name.clone());
@@ -32,7 +33,7 @@ impl Lowering<'_> {
                 let global = rw.op(memref::GLOBAL).attr("sym_name", Attr::string(&name));
                 let global =
                     global.attr("sym_visibility", Attr::string("private")).attr("type", Attr::Type(ty.clone()));
-                global.attr("initial_value", value).attr("constant", Attr::Unit).attr("alignment", alignment()).build()
+                global.attr("initial_value", value).attr("constant", Attr::Unit).attrs(&alignment).build()
             });
             name
         });

@@ -13,11 +13,12 @@ mod types;
 pub use steps::STEPS;
 
 use super::calls::Calls;
-use super::copies::{COPY, Reasons};
+use super::copies::Reasons;
 use super::interface::{has_tensors, how_within, refusal};
 use super::options::BOUNDARIES;
 use super::sizes::dynamic_axes;
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::shaped::{dynamic_count, shape_of};
 use crate::dialects::{Bufferize, bufferization, memref, verify_op};
 use crate::ir::{Op, OpView, Opcode, Type, Value};
 use crate::passes::build::arith;
@@ -32,12 +33,10 @@ struct Lowering<'a> {
     calls: &'a Calls,
     reasons: Reasons,
     constants: Constants,
-    /// The ops from this index on are the pass's own.
-    first_new_op: usize,
 }
 
-pub fn module(rw: &mut Rewriter, root: Op, calls: &Calls, reasons: Reasons, first_new_op: usize) -> Result {
-    let mut lowering = Lowering { calls, reasons, constants: Constants::default(), first_new_op };
+pub fn module(rw: &mut Rewriter, root: Op, calls: &Calls, reasons: Reasons) -> Result {
+    let mut lowering = Lowering { calls, reasons, constants: Constants::default() };
     if rw.settings.flag(BOUNDARIES) {
         for (position, &function) in calls.order.iter().enumerate() {
             lowering.all_within(rw, function)?;
@@ -72,8 +71,9 @@ impl Lowering<'_> {
             return None;
         }
         Some(match how_within(op, rw.settings.flag(BOUNDARIES)) {
-            Bufferize::Never if op.name() == COPY.name() => (&steps::COPY_FOR_LAYOUT, Self::copy),
-            Bufferize::Empty => (&steps::ALLOCATE, Self::empty),
+            Bufferize::Allocate if op.slot("copy").len() > 0 => (&steps::COPY_TO_NEW_BUFFER, Self::copy),
+            Bufferize::Empty | Bufferize::Allocate => (&steps::ALLOCATE, Self::empty),
+            Bufferize::Materialize => (&steps::COPY_INTO_DESTINATION, Self::materialize),
             Bufferize::Measure(_) | Bufferize::Load => (&steps::ACCESS_BUFFER, Self::read),
             Bufferize::Store => (&steps::ACCESS_BUFFER, Self::store),
             Bufferize::View(_) => (&steps::VIEW_BUFFER, Self::view),
@@ -122,7 +122,9 @@ impl Lowering<'_> {
             rw.erase(op);
             return Ok(());
         }
-        let (ty, sizes) = (types::packed(empty.result(0).ty())?, empty.operand_ids());
+        let ty = types::packed(empty.result(0).ty())?;
+        let sizes: Vec<_> =
+            empty.operands().take(dynamic_count(shape_of(empty.result(0)))).map(|size| size.id).collect();
         let buffer = allocate(rw, &ty, &sizes);
         replace(rw, op, &[buffer])
     }
@@ -135,6 +137,13 @@ impl Lowering<'_> {
         let source = self.buffer(rw, rw.view(op).operand(0).id)?;
         let copy = copy_as(rw, source, &types::packed(&rw.type_of(source))?);
         replace(rw, op, &[copy])
+    }
+
+    fn materialize(&mut self, rw: &mut Rewriter, op: Op) -> Result {
+        let target = self.buffer(rw, rw.view(op).operand(1).id)?;
+        let source = self.buffer(rw, rw.view(op).operand(0).id)?;
+        copy_into(rw, source, target);
+        replace(rw, op, &[target])
     }
 
     /// A linalg op on buffers has no results: it writes to its inits.
@@ -178,7 +187,8 @@ fn replace(rw: &mut Rewriter, op: Op, values: &[Value]) -> Result {
 }
 
 fn allocate(rw: &mut Rewriter, ty: &Type, sizes: &[Value]) -> Value {
-    rw.op(memref::ALLOC).segments(&[sizes, &[]]).attr("alignment", alignment()).result(ty).value()
+    let alignment = alignment(rw);
+    rw.op(memref::ALLOC).segments(&[sizes, &[]]).attrs(&alignment).result(ty).value()
 }
 
 fn copy_into(rw: &mut Rewriter, source: Value, target: Value) {

@@ -4,6 +4,8 @@ use crate::rewrite::Rule;
 
 pub const STEPS: &[Rule] = &[
     ALLOCATE,
+    COPY_TO_NEW_BUFFER,
+    COPY_INTO_DESTINATION,
     WRITE_IN_PLACE,
     ACCESS_BUFFER,
     VIEW_BUFFER,
@@ -20,6 +22,10 @@ pub const STEPS: &[Rule] = &[
 ];
 
 pub const ALLOCATE: Rule = Rule::step("allocate", "Gives an empty tensor a new buffer.");
+pub const COPY_TO_NEW_BUFFER: Rule =
+    Rule::step("copy_to_new_buffer", "Copies a tensor into a new buffer, as the program asks.");
+pub const COPY_INTO_DESTINATION: Rule =
+    Rule::step("copy_into_destination", "Copies a tensor into the buffer that the program names for it.");
 pub const WRITE_IN_PLACE: Rule =
     Rule::step("write_in_place", "Makes a linalg op write into the buffers of its inits, so that it has no results.");
 pub const ACCESS_BUFFER: Rule = Rule::step("access_buffer", "Reads, writes or measures the tensor's buffer.");

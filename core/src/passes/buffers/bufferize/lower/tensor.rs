@@ -36,6 +36,7 @@ impl Lowering<'_> {
             let tensor = rw.view(op).operand(0).id;
             operands[0] = rw.working_on(op, &steps::COPY_FOR_LAYOUT, |rw| {
                 let copy = copy_of(rw, tensor);
+                self.reasons.extend(rw.value(copy).defining_op().map(|maker| (maker.id, &steps::COPY_FOR_LAYOUT)));
                 Ok(to_buffer(rw, copy, &types::packed(&source)?))
             })?;
         }

@@ -8,8 +8,8 @@ use crate::dialects::memref::layout::Strided;
 use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::window::{self, kept_axes};
 use crate::ir::{Attr, Block, Container, DYNAMIC, Def, OpView, Receiver, Shaped, Type, Value, ValueView, View};
-use crate::passes::buffers::bufferize::interface::how_within;
-use crate::passes::buffers::bufferize::options::{BOUNDARIES, LAYOUTS};
+use crate::passes::buffers::bufferize::interface::{how, how_within};
+use crate::passes::buffers::bufferize::options::{BOUNDARIES, LAYOUTS, UNKNOWN_LAYOUTS};
 
 use crate::rewrite::{Edge, Rewriter};
 
@@ -40,6 +40,11 @@ pub fn packed(like: &Type) -> Result<Type> {
 pub fn open(like: &Type) -> Result<Type> {
     let strides = vec![DYNAMIC; like.rank().unwrap_or(0)];
     Ok(laid_out(&packed(like)?, Some(Attr::Strided(strides.into(), DYNAMIC))))
+}
+
+/// The buffer of a tensor about which nothing is known.
+fn unknown(rw: &Rewriter, like: &Type) -> Result<Type> {
+    if rw.settings.text(UNKNOWN_LAYOUTS) == "identity-layout-map" { packed(like) } else { open(like) }
 }
 
 /// What a function takes or gives in place of a value of that type.
@@ -162,10 +167,9 @@ impl Search<'_> {
                 let declared = callee.and_then(|callee| signature(callee).ok()?.results.get(position));
                 at_boundary(self.rw, declared.unwrap_or(ty))
             }
-            Bufferize::Pad => packed(ty),
-            _ if op.id.as_u32() as usize >= self.lowering.first_new_op => packed(ty),
+            Bufferize::Pad | Bufferize::Allocate => packed(ty),
             // As in MLIR 22, nothing is assumed of a buffer that an op further on has yet to make.
-            _ => open(ty),
+            _ => unknown(self.rw, ty),
         }
     }
 
@@ -174,8 +178,8 @@ impl Search<'_> {
         let Some(owner) = module.block_owner(block).map(|owner| module.op(owner)) else { return open(ty) };
         let is_first = owner.entry(0) == Some(block);
         let mut incoming = match owner {
-            _ if !owner.flows().is_empty() => incoming(value),
-            _ if !self.rw.settings.flag(BOUNDARIES) => return open(ty),
+            _ if !owner.flows().is_empty() && how(owner) != Bufferize::Never => incoming(value),
+            _ if !self.rw.settings.flag(BOUNDARIES) || !owner.is_function() => return unknown(self.rw, ty),
             _ if is_first => return at_boundary(self.rw, ty),
             _ => {
                 let blocks = owner.regions().iter().flat_map(|&region| module.blocks(region));

@@ -4,6 +4,7 @@ pub mod casts;
 pub mod elements;
 mod grouping;
 pub mod pad;
+pub mod placement;
 pub mod reshapes;
 pub mod sizes;
 pub mod slices;
