@@ -88,6 +88,13 @@ pub static FREED_WHILE_HELD: Fault = Fault {
     why: "the memory may still be read through what holds it",
 };
 
+pub static CLONE_OUTLIVES_SOURCE: Fault = Fault {
+    name: "clone-outlives-source",
+    mlir_22: "uses a buffer in place of its clone, although a region or a bufferization.dealloc may free one first",
+    right: "keeps the clone",
+    why: "the other would be read after its memory was freed",
+};
+
 pub static RETAINED_TWICE: Fault = Fault {
     name: "retained-twice",
     mlir_22: "refuses to free a buffer that a branch hands on while a later block also uses it by its own name",
@@ -201,6 +208,7 @@ pub static FAULTS: &[&Fault] = &[
     &NEGATIVE_STRIDE_IS_POISON,
     &RESHAPE_MISREADS_SIZES,
     &BUFFER_WRITTEN_EARLY,
+    &CLONE_OUTLIVES_SOURCE,
     &RESIZE_ROUNDS_TO_ZERO,
     &RESIZE_WEIGHS_NEGATIVELY,
     &RESCALE_LOSES_FACTOR,

@@ -25,6 +25,7 @@ const DIALECTS: &[&str] = &[
 const ATTRIBUTES: &[&str] = &[
     "bufferization.access",
     "bufferization.buffer_layout",
+    "bufferization.manual_deallocation",
     "bufferization.writable",
     "func.varargs",
     "llvm.bareptr",

@@ -17,6 +17,9 @@ use rustc_hash::FxHashSet;
 pub(super) const ERASE_UNUSED: Rule =
     Rule::step("erase_unused", "Erases an op that has no effect and whose results nothing uses.");
 
+/// Up to so many, looking at an operand again is cheaper than remembering it.
+const FEW_OPERANDS: usize = 8;
+
 /// Where new ops go: before an op of the block, or at its end.
 #[derive(Clone, Copy)]
 pub struct Point {
@@ -294,7 +297,10 @@ impl Rewriter {
         if self.log.reader == Reader::GreedyDriver {
             // Losing a user matters to a producer if that leaves it dead, or with one user.
             for user in self.module.preorder(op).into_iter().rev() {
-                for operand in self.module.op(user).operands() {
+                // An op may use one value thousands of times, and each look at that value passes all those uses.
+                let (operands, mut seen) = (self.module.op(user).operands(), FxHashSet::default());
+                let are_few = operands.len() <= FEW_OPERANDS;
+                for operand in operands.filter(|operand| are_few || seen.insert(operand.id)) {
                     let mut others = operand.users().map(|other| other.id).filter(|&other| other != user);
                     if others.next().is_none_or(|first| others.all(|other| other == first)) {
                         operand.defining_op().into_iter().for_each(|producer| self.log.notify(producer.id));

@@ -9,7 +9,7 @@ use crate::dialects::rules::{ANY, BOOL_ATTR, INDEX, indices, types};
 use crate::dialects::shaped::{
     dynamic_count, ensure_alike, ensure_dynamic_sizes, ensure_indexed, ensure_same_element, is_as_static, with_operands,
 };
-use crate::ir::{Attr, AttrSpec, DYNAMIC, Effects, OpView, TypeRule, ValueView};
+use crate::ir::{Attr, AttrSpec, DYNAMIC, Effects, OpView, Type, TypeRule, ValueView};
 
 const ACCESS: &[AttrSpec] = &[implied("nontemporal", BOOL_ATTR, || Attr::bool(false)), ALIGNMENT];
 const ROW: TypeRule = types("a memref of rank 1 with the default layout", |ty| {
@@ -36,7 +36,7 @@ rows![
         .doc(
             "Gives a buffer of one axis another size, keeping the elements that fit. The old one may no longer be used."
         )
-        .operands(&[one("source", ROW), at_most_one("dynamicResultSize", INDEX)])
+        .operands(&[one("source", ROW), at_most_one("dynamicResultSize", INDEX).always(|| Type::Index)])
         .results(&[one("result", ROW)])
         .attributes(&[ALIGNMENT])
         .effects(Effects::READS.union(Effects::ALLOCATES).union(Effects::FREES))

@@ -146,6 +146,11 @@ impl Origins {
             _ => self.base,
         }
     }
+
+    /// Whether the two may be the same allocation.
+    pub fn may_meet(&self, other: &Self) -> bool {
+        self.provenance.may_meet(other.provenance) || self.roots.iter().any(|root| other.roots.contains(root))
+    }
 }
 
 impl Provenance {

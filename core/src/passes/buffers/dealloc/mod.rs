@@ -10,6 +10,7 @@ pub mod ownership;
 pub mod realloc;
 pub mod simplify;
 pub mod to_memref;
+mod views;
 
 use crate::dialects::{func, memref, scf};
 use crate::ir::OpView;

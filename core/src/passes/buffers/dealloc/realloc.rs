@@ -2,11 +2,11 @@
 
 use super::helper::free;
 use super::legality_of_others;
+use super::views::{start_of, with_unit_strides};
 use crate::diagnostic::Result;
 use crate::dialects::memref;
 use crate::dialects::shaped::shape_of;
-use crate::dialects::shaped::window::LISTS;
-use crate::ir::{Attr, DYNAMIC, Op, Opcode, Shaped, Type, Value};
+use crate::ir::{DYNAMIC, Op, Type};
 use crate::passes::build::ownership::either;
 use crate::passes::build::{Extent, arith};
 use crate::passes::{OptionKind, Pass, PassOption, Scope, lower};
@@ -51,22 +51,13 @@ fn expand_realloc(rw: &mut Rewriter, op: Op) -> Rewritten {
     let moved = |rw: &mut Rewriter| {
         let new = rw.op(memref::ALLOC).segments(&[&Extent::split(&[new_size]).1, &[]]).result(&ty);
         let new = alignment.into_iter().fold(new, |new, bytes| new.attr("alignment", bytes)).value();
-        let strided = |shaped: &Shaped| Shaped { layout: Some(Attr::Strided([1].into(), 0)), ..shaped.clone() }.into();
-        let start = start_of(rw, memref::SUBVIEW, new, old_size, &old.ty.shaped().map_or(old.ty.clone(), strided));
+        let start = start_of(rw, memref::SUBVIEW, new, &[old_size], &with_unit_strides(&old.ty));
         rw.op(memref::COPY).operands(&[old.id, start]).build();
         if rw.settings.flag("emit-deallocs") {
             free(rw, old.id);
         }
         new
     };
-    let resized = either(rw, grows, &ty, moved, |rw| start_of(rw, memref::REINTERPRET_CAST, old.id, new_size, &ty))?;
+    let resized = either(rw, grows, &ty, moved, |rw| start_of(rw, memref::REINTERPRET_CAST, old.id, &[new_size], &ty))?;
     rw.replace(op, &[resized])
-}
-
-/// Views the first `size` elements of a row, by an op that takes offsets, sizes and strides.
-fn start_of(rw: &mut Rewriter, opcode: Opcode, row: Value, size: Extent, ty: &Type) -> Value {
-    let (stated, given) = Extent::split(&[size]);
-    let view = rw.op(opcode).segments(&[&[row], &[], &given, &[]]).result(ty);
-    let lists = LISTS.into_iter().zip([&[0], &stated[..], &[1]]);
-    lists.fold(view, |view, ((_, name), numbers)| view.attr(name, Attr::i64s(numbers))).value()
 }

@@ -3,10 +3,10 @@
 use super::ledger::{Ledger, buffers_among};
 use super::signatures::tells_ownership;
 use crate::diagnostic::{Result, reason, refuse};
-use crate::dialects::shaped::window::LISTS;
 use crate::dialects::{bufferization, cf, memref};
-use crate::ir::{Attr, Block, Control, Op, Type, Value};
+use crate::ir::{Block, Control, Op, Type, Value};
 use crate::passes::buffers::aliases::branch_arguments;
+use crate::passes::buffers::dealloc::views::{start_of, with_unit_strides};
 use crate::passes::build::arith;
 use crate::passes::build::ownership::{Owned, dealloc, either, set_slots, truth};
 use crate::rewrite::{Rewriter, Rule};
@@ -153,9 +153,7 @@ fn base_of(rw: &mut Rewriter, buffer: Value) -> Result<Value> {
     let ranked = if rank.is_some() {
         buffer
     } else {
-        let cast = rw.op(memref::REINTERPRET_CAST).segments(&[&[buffer], &[], &[], &[]]).result(&base);
-        let lists = LISTS.into_iter().zip([&[0][..], &[], &[]]);
-        lists.fold(cast, |cast, ((_, name), numbers)| cast.attr(name, Attr::i64s(numbers))).value()
+        start_of(rw, memref::REINTERPRET_CAST, buffer, &[], &with_unit_strides(&base))
     };
     let numbers = vec![Type::Index; 1 + 2 * rank.unwrap_or(0)];
     Ok(rw.op(memref::EXTRACT_STRIDED_METADATA).operands(&[ranked]).result(&base).results(&numbers).value())

@@ -13,7 +13,8 @@ impl Liveness {
     pub fn of(function: OpView) -> Result<Self> {
         let (module, mut liveness) = (function.module, Self(FxHashMap::default()));
         liveness.add_within(function, function)?;
-        let positions: FxHashMap<_, _> = module.preorder(function.id).into_iter().zip(0usize..).collect();
+        let blocks = liveness.0.keys().map(|&block| module.ops_in(block));
+        let positions: FxHashMap<_, _> = blocks.flat_map(|ops| ops.map(|op| op.id).zip(0usize..)).collect();
         let rank = |&buffer: &Value| match module.value(buffer).def() {
             Def::Argument(_, position) => (None, position, buffer),
             Def::Result(op, position) => (positions.get(&op).copied(), position, buffer),
@@ -23,7 +24,7 @@ impl Liveness {
         Ok(liveness)
     }
 
-    /// Arguments come first, and then results as they are defined.
+    /// Arguments come first, and then results, each by its place within its own block.
     pub fn at_start_of(&self, block: Block) -> &[Value] {
         self.0.get(&block).map_or(&[], Vec::as_slice)
     }
@@ -64,7 +65,7 @@ pub fn blocks_in_order(module: &Module, region: Region) -> Vec<Block> {
 fn loop_of_branches(function: OpView, from: Block) -> Reason {
     let branch = function.module.last_op(from).unwrap_or(function);
     reason!(CannotLower, "the buffers of this function cannot be freed: it has a loop that is made of branches")
-        .label(branch.span(), "this branch goes back")
+        .label(branch.span(), "the branch that goes back")
         .help("free the buffers while the loops are scf.for or scf.while, before convert-scf-to-cf")
         .at(function.span())
 }

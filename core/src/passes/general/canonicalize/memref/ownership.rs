@@ -3,7 +3,8 @@
 use crate::diagnostic::{Result, ensure, refuse};
 use crate::dialects::{bufferization, memref};
 use crate::ir::{Effects, Op, OpView, ValueView};
-use crate::passes::buffers::aliases::{frees, is_allocated, viewed};
+use crate::known_faults::CLONE_OUTLIVES_SOURCE;
+use crate::passes::buffers::aliases::{Origins, frees, is_allocated, viewed};
 use crate::passes::build::arith;
 use crate::passes::build::ownership::{Dealloc, Owned, dealloc, set_owned, truth};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
@@ -113,11 +114,23 @@ fn share_instead_of_clone(rw: &mut Rewriter, op: Op) -> Rewritten {
     let next_free = std::iter::successors(clone.next(), |op| op.next()).find(|&op| frees(op));
     ensure!(next_free.is_some_and(|free| free.id == spare.id), "another buffer is freed first");
 
+    let between = std::iter::successors(clone.next(), |op| op.next()).take_while(|op| op.id != spare.id);
+    let both = [source, copy].map(Origins::of);
+    let is_at_risk = between.flat_map(|op| op.module.preorder(op.id)).any(|op| may_free(rw.view(op), &both));
+
     let (spare, source, ty) = (spare.id, source.id, copy.ty().clone());
+    if is_at_risk {
+        rw.only_as_mlir_22(&CLONE_OUTLIVES_SOURCE)?;
+    }
     let shared = if rw.type_of(source) == ty { source } else { arith::cast(rw, memref::CAST, source, &ty) };
     rw.replace(op, &[shared])?;
     rw.erase(spare);
     Ok(())
+}
+
+fn may_free(op: OpView, buffers: &[Origins]) -> bool {
+    let mut freed = op.slot("memrefs").chain(frees(op).then(|| op.operand(0))).map(Origins::of);
+    (frees(op) || op.is(bufferization::DEALLOC)) && freed.any(|freed| buffers.iter().any(|it| it.may_meet(&freed)))
 }
 
 fn only_dealloc(buffer: ValueView) -> Result<Option<OpView>> {
