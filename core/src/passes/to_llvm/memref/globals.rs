@@ -1,11 +1,12 @@
 //! Turns global buffers into LLVM's globals, which are arrays.
 
 use super::buffer::{BufferType, Extents};
-use crate::diagnostic::{Result, reason};
+use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::memref;
 use crate::ir::{Attr, Attrs, Op, Type};
 use crate::passes::build::llvm::{self, GepIndex};
 use crate::passes::general::visibility;
+use crate::passes::to_llvm::convert::fail;
 use crate::passes::to_llvm::types::address_space;
 use crate::rewrite::{Rewriter, Rewritten, Rule, TypeConversion, rule};
 
@@ -20,7 +21,10 @@ pub const RULES: &[Rule] = &[
 const NEVER_ALLOCATED: i64 = 0xdead_beef;
 
 fn array_type(ty: &BufferType) -> Result<Type> {
-    Ok(ty.packed_shape()?.iter().rfold(ty.element.clone(), |inner, &size| llvm::array(size.unsigned_abs(), &inner)))
+    let shape = ty.packed_shape()?;
+    let count = shape.iter().try_rfold(1i64, |count, &size| count.checked_mul(size));
+    ensure!(count.is_some(), "{} has more elements than 64 bits can count", ty.memref);
+    Ok(shape.iter().rfold(ty.element.clone(), |inner, &size| llvm::array(size.unsigned_abs(), &inner)))
 }
 
 fn lower_global(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
@@ -42,7 +46,11 @@ fn lower_global(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewrit
             Ok(())
         })?,
         Some(contents) => {
-            attrs.set("value", if ty.shape()?.is_empty() { only_element(contents)? } else { contents.clone() });
+            match if ty.shape()?.is_empty() { only_element(contents) } else { Ok(contents.clone()) } {
+                Ok(value) => attrs.set("value", value),
+                // It cannot stay, since the ops that name it are converted.
+                Err(reason) => return fail(rw, op, reason),
+            }
             rw.empty_region()
         }
     };
@@ -65,7 +73,7 @@ fn lower_get_global(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Re
 
     let global = llvm::address_of(rw, &name, address_space(&ty.memref)?);
     let first = llvm::gep(rw, global, &array, &vec![GepIndex::Constant(0); ty.shape()?.len() + 1], 0);
-    let marker = ty.constant(rw, NEVER_ALLOCATED);
+    let marker = llvm::index(rw, NEVER_ALLOCATED, &Type::I64);
     let allocated = llvm::cast(rw, llvm::INTTOPTR, marker, &ty.pointer);
     let descriptor = extents.describe(rw, &ty, allocated, first);
     rw.replace(op, &[descriptor])
