@@ -20,9 +20,15 @@ func.func @checked(%first: i1, %second: i1) {
 
 // -----
 
-func.func @never_reached(%tensor: tensor<f32>) {
-  cf.br ^kept(%tensor : tensor<f32>)
-^kept(%0: tensor<f32>):
+func.func @too_early(%tensor: tensor<f32>) {
+  cf.br ^end(%tensor : tensor<f32>)
+^end(%0: tensor<f32>):
+  return
+}
+
+// -----
+
+func.func @never_reached() {
   return
 ^alone(%at: index):
   cf.br ^alone(%at : index)
@@ -42,20 +48,9 @@ func.func @reached_by_one(%at: index) {
 // -----
 
 // MLIR 22: splits the only block of the scf.if, which is invalid.
-func.func @too_early(%ok: i1) {
+func.func @in_one_block(%ok: i1) {
   scf.if %ok {
     cf.assert %ok, "within"
   }
-  return
-}
-
-// -----
-
-// MLIR 22: converts the block for one of its two branches, which is invalid.
-func.func @held_back(%choice: i1, %at: index, %tensor: tensor<f32>) {
-  cf.cond_br %choice, ^first(%tensor : tensor<f32>), ^end(%at : index)
-^first(%0: tensor<f32>):
-  cf.br ^end(%at : index)
-^end(%1: index):
   return
 }

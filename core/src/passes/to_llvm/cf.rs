@@ -31,7 +31,7 @@ const RULES: &[Rule] = &[
 ];
 
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
-    let legality = |op: OpView| if cf::DIALECT.has(op) { Legality::Tolerated } else { Legality::Legal };
+    let legality = |op: OpView| if cf::DIALECT.has(op) { Legality::Illegal } else { Legality::Legal };
     convert_to_llvm_where(&PASS, rw, root, rules, legality)
 }
 
