@@ -19,7 +19,7 @@ impl Placement {
         let (source, rank) = (op.operand(0), shape_of(op.operand(0)).len());
         let result = |index| Extent::Dynamic(op.result(index).id);
         let list = |first: usize| (first..first + rank).map(result).collect();
-        Self { offset: result(1), sizes: list(2), strides: list(2 + rank) }.as_stated_by(source)
+        Self { offset: result(1), sizes: list(2), strides: list(2 + rank) }.with_numbers_of(source)
     }
 
     /// What a `memref.reinterpret_cast` is given.
@@ -34,7 +34,7 @@ impl Placement {
     }
 
     /// With the numbers that the buffer's type states.
-    pub fn as_stated_by(self, buffer: ValueView) -> Result<Self> {
+    pub fn with_numbers_of(self, buffer: ValueView) -> Result<Self> {
         let layout = Strided::of(buffer)?;
         let stated =
             |(extent, &number): (Extent, &i64)| if number == DYNAMIC { extent } else { Extent::Static(number) };

@@ -15,7 +15,12 @@ pub static PASS: Pass = Pass {
     doc: "Converts arith, cf, func, index, math, memref, ub and vector.print to the LLVM dialect, all at once.",
     scope: Scope::Any,
     options: &[
-        PassOption::new(ROLLBACK, OptionKind::Flag, "true", "Takes back the work of a rule that declines. It must stay on."),
+        PassOption::new(
+            ROLLBACK,
+            OptionKind::Flag,
+            "true",
+            "Takes back the work of a rule that declines. It must stay on.",
+        ),
         PassOption::flag(DYNAMIC, "Lets attributes on ops set up the conversion. It must stay off."),
         PassOption::new(FILTER, OptionKind::ListOf(&DIALECTS), "", "Converts only the ops of these dialects."),
     ],

@@ -21,7 +21,7 @@ pub const RULES: &[Rule] = &[
 
 /// What the op is given, with its constants as numbers.
 fn with_constants(rw: &Rewriter, op: Op) -> Result<Placement> {
-    let Placement { offset, sizes, strides } = Placement::given(rw.view(op)).as_stated_by(rw.view(op).result(0))?;
+    let Placement { offset, sizes, strides } = Placement::given(rw.view(op)).with_numbers_of(rw.view(op).result(0))?;
     let settle = |list: Vec<Extent>, least| list.into_iter().map(|extent| settled(rw, extent, least)).collect();
     Ok(Placement { offset: settled(rw, offset, 0), sizes: settle(sizes, 0), strides: settle(strides, DYNAMIC + 1) })
 }
