@@ -28,11 +28,11 @@ pub use memory::ops::*;
 
 pub use attributes::{FAST_MATH_FLAGS, LINKAGE, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, no_memory_effects};
 pub use function::{needs_own_frame, signature};
-pub use indices::{DYNAMIC_INDEX, GepIndex, gep_indices};
+pub use indices::{GepIndex, gep_indices};
 pub use memory::{INBOUNDS, NUSW, NUW};
 pub use types::{
     FunctionType, LlvmType, address_space, array, function_type, is_compatible, is_pointer, member, pointer,
-    pointer_in, structure, void,
+    pointer_in, structure,
 };
 
 use super::row::{Dialect, dialect};

@@ -59,7 +59,7 @@ pub fn pointer_in(address_space: u32) -> Type {
     }
 }
 
-pub fn void() -> Type {
+fn void() -> Type {
     spelled(format!("{PREFIX}void"), LlvmType::Void)
 }
 
