@@ -1,7 +1,8 @@
 //! `convert-math-to-libm`: calls the C library for each math op.
 
 use super::runtime::top_of_module;
-use crate::diagnostic::{Result, ensure, reason, refuse};
+use super::scalars;
+use crate::diagnostic::{Code, Result, ensure, reason, refuse};
 use crate::dialects::{OpSet, builtin, find_symbol, func, math, vector};
 use crate::ir::{Attr, Op, OpView, Opcode, Type};
 use crate::known_faults::OWN_FUNCTION_AS_LIBRARY;
@@ -49,9 +50,14 @@ static NOT_IN_LIBRARY: Rule = rule!(
     "Refuses a math op that is neither folded nor in the C library."
 );
 
-fn refuse_other_op(_: &mut Rewriter, _: Op) -> Rewritten {
-    Err(reason!(PassOrder, "MLIR knows no C function for it, and this pass lets no math op stay")
-        .run_first("convert-math-to-llvm"))
+fn refuse_other_op(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let (reason, other) =
+        (reason!("MLIR knows no C function for it, and this pass lets no math op stay"), &scalars::math::PASS);
+    Err(if other.lowers_op(rw.view(op).opcode()) {
+        reason.coded(Code::PassOrder).run_first(other.name)
+    } else {
+        reason
+    })
 }
 
 fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
