@@ -83,3 +83,15 @@ func.func @tested_loops(%a: i32, %t: tensor<i32>) -> (i32, tensor<i32>) {
   }
   return %0, %1 : i32, tensor<i32>
 }
+
+// -----
+
+func.func @llvm_divisions(%n: i32, %k: i32) {
+  %two = llvm.mlir.constant(2 : i32) : i32
+  scf.for %i = %two to %n step %k : i32 {
+    %by_two = llvm.sdiv %n, %two : i32
+    %by_any = llvm.udiv %n, %k : i32
+    %remainder = llvm.urem %n, %k : i32
+  }
+  return
+}
