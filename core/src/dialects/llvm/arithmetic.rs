@@ -48,18 +48,11 @@ rows![
     ADD = overflowing("llvm.add", "Adds two integers, wrapping around on overflow.").is(Traits::COMMUTATIVE),
     SUB = overflowing("llvm.sub", "Subtracts the second integer from the first, wrapping around on overflow."),
     MUL = overflowing("llvm.mul", "Multiplies two integers, wrapping around on overflow.").is(Traits::COMMUTATIVE),
-    SDIV = truncating("llvm.sdiv", "Divides signed integers, rounding toward zero.")
-        .hazard(Hazard::SignedDivisor)
-        .hazard(Hazard::SignedDivisor),
-    UDIV = truncating("llvm.udiv", "Divides unsigned integers, rounding down.")
-        .hazard(Hazard::UnsignedDivisor)
-        .hazard(Hazard::UnsignedDivisor),
+    SDIV = truncating("llvm.sdiv", "Divides signed integers, rounding toward zero.").hazard(Hazard::SignedDivisor),
+    UDIV = truncating("llvm.udiv", "Divides unsigned integers, rounding down.").hazard(Hazard::UnsignedDivisor),
     SREM = integer("llvm.srem", "Gives the remainder of a signed division, which has the sign of the dividend.")
-        .hazard(Hazard::SignedDivisor)
         .hazard(Hazard::SignedDivisor),
-    UREM = integer("llvm.urem", "Gives the remainder of an unsigned division.")
-        .hazard(Hazard::UnsignedDivisor)
-        .hazard(Hazard::UnsignedDivisor),
+    UREM = integer("llvm.urem", "Gives the remainder of an unsigned division.").hazard(Hazard::UnsignedDivisor),
     AND = integer("llvm.and", "Keeps the bits that are set in both integers."),
     OR = integer("llvm.or", "Keeps the bits that are set in either integer.")
         .attributes(&[unit("isDisjoint")])
