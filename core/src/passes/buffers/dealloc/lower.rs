@@ -10,6 +10,7 @@ use crate::passes::build::ownership::{Dealloc, Owned, truth, when};
 use crate::passes::{Pass, Scope, lower};
 use crate::rewrite::{Legality, Rewriter, Rule, Rules, Stateful, rule};
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 pub static PASS: Pass = Pass {
     name: "bufferization-lower-deallocations",
@@ -57,10 +58,11 @@ fn lower_dealloc() -> Stateful {
             _ => {
                 let table = rw.view(op).ancestors().find(|outer| outer.has(Traits::SYMBOL_TABLE));
                 let table = table.ok_or_else(|| reason!("it stands in no module that could hold a new function"))?.id;
-                if !helpers.contains_key(&table) {
-                    helpers.insert(table, helper::define(rw, table)?);
-                }
-                helper::call(rw, &helpers[&table], &dealloc)?
+                let name = match helpers.entry(table) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(helper::define(rw, table)?),
+                };
+                helper::call(rw, name, &dealloc)?
             }
         };
         rw.replace(op, &results)
