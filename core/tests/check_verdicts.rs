@@ -313,3 +313,44 @@ fn seeded_scatter_indices_do_not_collide() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_stage_that_is_undefined_only_on_seeded_operands_cannot_run() -> Outcome {
+    let source = r#"func.func @f(%given: tensor<64xi8>) -> tensor<64xi8> {
+          %x = tosa.bitwise_xor %given, %given : (tensor<64xi8>, tensor<64xi8>) -> tensor<64xi8>
+          %factor = "tosa.const"() <{values = dense<1073741824> : tensor<1xi32>}> : () -> tensor<1xi32>
+          %shift = "tosa.const"() <{values = dense<30> : tensor<1xi8>}> : () -> tensor<1xi8>
+          %z = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
+          %y = tosa.rescale %x, %factor, %shift, %z, %z {scale32 = true, rounding_mode = SINGLE_ROUND,
+                per_channel = false, input_unsigned = false, output_unsigned = false}
+              : (tensor<64xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<64xi8>
+          return %y : tensor<64xi8>
+        }"#;
+    let report = held_against(source, &source.replace("dense<30>", "dense<2>"))?;
+    let verdict = &report.verdicts[1];
+    assert!(matches!(verdict, Verdict::CannotRun(_)) && format!("{verdict:?}").contains("on seeded"), "{report:?}");
+    Ok(())
+}
+
+#[test]
+fn each_function_that_a_pass_changes_needs_its_own_evidence() -> Outcome {
+    let source = |body: &str| {
+        format!(
+            "func.func @shown(%x: i32) -> i32 {{ %unused = arith.addi %x, %x : i32  return %x : i32 }}
+             func.func @silent(%x: i32) {{ {body}  return }}"
+        )
+    };
+    let changed = run(&["--cse", "--check"], source("%unused = arith.addi %x, %x : i32"))?;
+    assert!(changed.code == Some(1) && changed.stderr.contains("no value of @silent could be"), "{changed:?}");
+    assert_eq!(run(&["--cse", "--check"], source(""))?.code, Some(0));
+    Ok(())
+}
+
+#[test]
+fn a_remark_says_that_values_past_the_limit_are_not_compared() -> Outcome {
+    let splats: String = (0..9).map(|n| format!("%big{n} = tensor.splat %x : tensor<4194304xf64>\n")).collect();
+    let source = format!("func.func @f(%x: f64) -> f64 {{ {splats} return %x : f64 }}");
+    let checked = run(&["--cse", "--check"], source)?;
+    assert!(checked.code == Some(0) && checked.stderr.contains("only the first 256 MB of @f's"), "{checked:?}");
+    Ok(())
+}

@@ -82,52 +82,14 @@ pub fn meaning(op: OpView) -> Opcode {
     }
 }
 
-/// The functions of `math.h` on doubles, with how many each takes. Those on floats end in `f`.
-const LIBRARY: &[(&str, usize, Opcode)] = &[
-    ("acos", 1, math::ACOS),
-    ("acosh", 1, math::ACOSH),
-    ("asin", 1, math::ASIN),
-    ("asinh", 1, math::ASINH),
-    ("atan", 1, math::ATAN),
-    ("atan2", 2, math::ATAN2),
-    ("atanh", 1, math::ATANH),
-    ("cbrt", 1, math::CBRT),
-    ("ceil", 1, math::CEIL),
-    ("copysign", 2, math::COPYSIGN),
-    ("cos", 1, math::COS),
-    ("cosh", 1, math::COSH),
-    ("erf", 1, math::ERF),
-    ("erfc", 1, math::ERFC),
-    ("exp", 1, math::EXP),
-    ("exp2", 1, math::EXP2),
-    ("expm1", 1, math::EXPM1),
-    ("fabs", 1, math::ABSF),
-    ("floor", 1, math::FLOOR),
-    ("fma", 3, math::FMA),
-    ("log", 1, math::LOG),
-    ("log10", 1, math::LOG10),
-    ("log1p", 1, math::LOG1P),
-    ("log2", 1, math::LOG2),
-    ("pow", 2, math::POWF),
-    ("round", 1, math::ROUND),
-    ("roundeven", 1, math::ROUNDEVEN),
-    ("rsqrt", 1, math::RSQRT),
-    ("sin", 1, math::SIN),
-    ("sinh", 1, math::SINH),
-    ("sqrt", 1, math::SQRT),
-    ("tan", 1, math::TAN),
-    ("tanh", 1, math::TANH),
-    ("trunc", 1, math::TRUNC),
-];
-
 fn library_function(call: OpView, name: &str) -> Option<Opcode> {
     let ty = call.result(0).ty();
-    let stem = match *ty {
-        Type::F32 => name.strip_suffix('f')?,
-        Type::F64 => name,
-        _ => return None,
+    let opcode = math::computed_by_c_function(name, ty)?;
+    let arity = match opcode {
+        math::FMA => 3,
+        math::ATAN2 | math::POWF => 2,
+        _ => 1,
     };
-    let &(_, arity, opcode) = LIBRARY.iter().find(|(known, ..)| *known == stem)?;
     let fits = (call.operands().len(), call.results().len()) == (arity, 1) && call.operand_types().all(|it| it == ty);
     (fits && find_symbol(call, name)?.entry(0).is_none()).then_some(opcode)
 }

@@ -3,7 +3,7 @@
 
 use super::print;
 use crate::diagnostic::{Result, ensure, reason, refuse};
-use crate::dialects::{arith, llvm};
+use crate::dialects::{arith, llvm, math};
 use crate::eval::allocation::Place;
 use crate::eval::c_call::WRAPPER_PREFIX;
 use crate::eval::descriptor;
@@ -35,7 +35,14 @@ pub fn call(machine: &mut Machine, name: &str, given: Operands) -> Result<Option
             machine.print(&text)?;
             (op.results().len() > 0).then(|| RuntimeValue::int(0))
         }
-        _ => print::call(machine, name.strip_prefix(WRAPPER_PREFIX).unwrap_or(name), given).map(|()| None)?,
+        _ => match name.strip_prefix(WRAPPER_PREFIX) {
+            Some(wrapped) if math::computed_by_c_function(wrapped, op.result(0).ty()).is_some() => {
+                return Err(reason!("@{name} has no body, and the C library has only @{wrapped}")
+                    .help("run llvm-request-c-wrappers before convert-math-to-libm"));
+            }
+            wrapped => print::call(machine, wrapped.filter(|it| it.starts_with("printMemref")).unwrap_or(name), given)
+                .map(|()| None)?,
+        },
     };
     let fits =
         op.results().len() == result.iter().len() && op.result_types().all(|ty| ty.is_int() || llvm::is_pointer(ty));

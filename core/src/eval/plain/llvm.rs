@@ -95,6 +95,7 @@ fn sum_and_carry(given: &Operands) -> Result<RuntimeValue> {
 /// The attribute as nested arrays of type `ty` hold it. A float keeps its own type, even if LLVM has only its bits.
 fn elements(machine: &mut Machine, op: OpView, attr: &Attr, ty: &Type) -> Result<Tensor> {
     let (sizes, held) = array_shape(ty);
+    ensure!(held.shaped().is_none(), "the interpreter keeps no {held} within an array, a struct or memory");
     if let Attr::String(bytes, _) = attr {
         machine.budget.reserve(&Type::I8, &[bytes.len()])?;
         return Ok(Tensor::from_bits(Type::I8, vec![bytes.len()], bytes.len(), |index| bytes[index].into()));

@@ -7,23 +7,23 @@ mod program;
 
 use super::{Inputs, PartCheck, Values, Verdict};
 use crate::diagnostic::Reason;
-use crate::dialects::{arith, scf, tensor};
+use crate::dialects::{arith, llvm, scf, tensor};
 use crate::inputs::Feed;
 use crate::ir::{Module, OpView};
 use crate::pipeline::Pipeline;
 use crate::stages::{Content, Part, Run};
 use std::rc::Rc;
 
-const TO_BRANCHES: &str = "builtin.module(func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,\
+const TO_LLVM: &str = "builtin.module(func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,\
     tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),canonicalize,convert-elementwise-to-linalg,\
     linalg-fuse-elementwise-ops,one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops,\
-    convert-scf-to-cf)";
+    expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-math-to-libm,convert-to-llvm)";
 
 /// Changes the op, and says whether it was of the right kind.
 type Fault = fn(OpView, &mut Module) -> bool;
 
 /// Each with the pass after which it is planted.
-const FAULTS: [(&str, &str, Fault); 4] = [
+const FAULTS: [(&str, &str, Fault); 5] = [
     ("an attribute", "tosa-to-tensor", |op, module| {
         let (Some(low), Some(high)) = (op.attr("static_low"), op.attr("static_high")) else { return false };
         module.set_attrs(op.id, {
@@ -49,6 +49,10 @@ const FAULTS: [(&str, &str, Fault); 4] = [
         let [lower, _, step] = op.operand_ids()[..] else { return false };
         op.is(scf::FOR).then(|| module.set_operands(op.id, &[lower, step, step])).is_some()
     }),
+    ("an address", "convert-to-llvm", |op, module| {
+        let [first, _] = op.operand_ids()[..] else { return false };
+        op.is(llvm::MUL).then(|| module.set_operands(op.id, &[first, first])).is_some()
+    }),
 ];
 
 fn seeds() -> std::ops::Range<u32> {
@@ -58,7 +62,7 @@ fn seeds() -> std::ops::Range<u32> {
 }
 
 fn stages(source: &str, has_logs: bool) -> Part {
-    let mut part = Run::finished(source, Pipeline::parse(TO_BRANCHES, false).unwrap()).stages.parts.remove(0);
+    let mut part = Run::finished(source, Pipeline::parse(TO_LLVM, false).unwrap()).stages.parts.remove(0);
     part.stages.iter_mut().filter(|_| !has_logs).for_each(|stage| stage.log = None);
     part
 }
@@ -90,6 +94,20 @@ fn no_right_pass_is_accused() {
             assert!(!is_accused, "seed {seed}, logs: {has_logs}\n{source}{:?}", verdict.message().map(Reason::message));
         }
     }
+}
+
+#[test]
+fn a_stage_past_the_limit_on_steps_is_not_held_against_its_pass() {
+    let source = "func.func @f(%x: tensor<64xf32>) -> tensor<64xf32> {
+          %y = tosa.abs %x : (tensor<64xf32>) -> tensor<64xf32>
+          return %y : tensor<64xf32>
+        }";
+    let part = stages(source, true);
+    let mut check = PartCheck::start(&part, &Inputs::default());
+    check.limit_steps(1000);
+    while check.step(&part, &mut |_| {}).is_some() {}
+    let last = format!("{:?}", check.verdicts().last());
+    assert!(last.contains("limit of 1000 steps") && last.contains("too costly to run"), "{last}");
 }
 
 #[test]
