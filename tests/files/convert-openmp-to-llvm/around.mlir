@@ -7,3 +7,10 @@ func.func @root(%buffer: memref<f32>) -> f32 {
   %sum = arith.addf %root, %element : f32
   return %sum : f32
 }
+
+// -----
+
+func.func @rounded(%a: i32, %b: i32) -> i32 {
+  %0 = arith.ceildivsi %a, %b : i32
+  return %0 : i32
+}

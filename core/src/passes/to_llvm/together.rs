@@ -32,7 +32,8 @@ pub static PASS: Pass = Pass {
 pub static OPENMP_PASS: Pass = Pass {
     name: "convert-openmp-to-llvm",
     title: "ConvertOpenMPToLLVMPass",
-    doc: "Converts arith, cf, func and memref to the LLVM dialect, all at once. It refuses OpenMP's own ops.",
+    doc: "Converts arith, cf, func and memref to the LLVM dialect, all at once. It leaves divisions that round up or \
+        down, and refuses OpenMP's own ops.",
     scope: Scope::Module,
     options: &[],
     lowers: true,
@@ -82,9 +83,10 @@ fn convert_all(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     convert_to_llvm_where(&PASS, rw, root, &rules, |op| refusing(lacking, op))
 }
 
-fn convert_around_openmp(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+fn convert_around_openmp(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
+    let rules = Rules::new(OPENMP_PASS.all_rules().filter(|rule| !rule.ops.contains(dialects::arith::CEILDIVSI)));
     ensure_wrapper_names_are_free(rw, rw.view(root))?;
-    convert_to_llvm_where(&OPENMP_PASS, rw, root, rules, |op| match op.is(builtin::UNREALIZED_CONVERSION_CAST) {
+    convert_to_llvm_where(&OPENMP_PASS, rw, root, &rules, |op| match op.is(builtin::UNREALIZED_CONVERSION_CAST) {
         true => Legality::Legal,
         false => refusing(&["omp"], op),
     })
