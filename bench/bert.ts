@@ -5,7 +5,7 @@ import { deflateSync } from "node:zlib";
 import type { Browser, Page } from "@playwright/test";
 import { type Sight, launch, moveCursorAfter, newTab, serveStepdown, timeAct, timeNavigation } from "./browser";
 import { costs, mlirOpt, save } from "./commands";
-import { PIPELINE, elidedBert } from "./inputs";
+import { PIPELINE, TO_LLVM, elidedBert } from "./inputs";
 import { type Row, duration, median, race } from "./table";
 
 const RUNS = 9;
@@ -42,13 +42,14 @@ export async function* bert(): AsyncIterable<Row> {
     }
     await expectNoFailure(tab);
     await tab.waitForTimeout(REST_MS);
-    const peer = mlirOpt(save("input", source));
+    const peer = mlirOpt(save("input", source), PIPELINE);
     const peerMs = peer && costs(peer)[0].ms;
     yield race("wasm, elided BERT, every stage recorded; the peer is native", median(runs), peerMs, 1);
 
     yield await longestTask(browser, tab, "typing", type);
     await expectNoFailure(tab);
     yield await longestTask(browser, tab, "scrolling", scroll);
+    yield await longestTask(browser, tab, "lowering to LLVM", lowerToLlvm);
   } finally {
     await browser.close();
     await server.stop();
@@ -67,6 +68,14 @@ async function type(tab: Page) {
     await tab.keyboard.press(key);
     await tab.waitForTimeout(2 * REST_MS);
   }
+}
+
+/** Runs the longest preset, and goes to its last column. */
+async function lowerToLlvm(tab: Page) {
+  await tab.getByRole("textbox", { name: "Pass pipeline" }).fill(TO_LLVM);
+  await tab.locator(`${FINISHED[0]} section[aria-label$=": reconcile-unrealized-casts"]`).waitFor({ state: "attached" });
+  await tab.locator(`nav[aria-label="Passes"] button`).last().click();
+  await tab.waitForTimeout(2 * REST_MS);
 }
 
 /** Turns the wheel down the editor, down a stage, across the columns and down the last. */

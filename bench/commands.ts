@@ -4,7 +4,6 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PIPELINE } from "./inputs";
 import { median } from "./table";
 
 const MLIR_OPT = "mlir-opt-22";
@@ -35,11 +34,12 @@ export const stepdownWith = (file: string, ...flags: string[]): Command => [
   file,
 ];
 
-export const stepdownOpt = (file: string) => stepdownWith(file, "--as-mlir-22", `--pass-pipeline=${PIPELINE}`);
+export const stepdownOpt = (file: string, pipeline: string) =>
+  stepdownWith(file, "--as-mlir-22", `--pass-pipeline=${pipeline}`);
 
 /** Undefined where it is not installed. */
-export function mlirOpt(file: string): Command | undefined {
-  return spawnSync(MLIR_OPT, ["--version"]).status === 0 ? [MLIR_OPT, `--pass-pipeline=${PIPELINE}`, file] : undefined;
+export function mlirOpt(file: string, pipeline: string): Command | undefined {
+  return spawnSync(MLIR_OPT, ["--version"]).status === 0 ? [MLIR_OPT, `--pass-pipeline=${pipeline}`, file] : undefined;
 }
 
 /** Runs a script in which `"$@"` is the command. It throws if the command fails. */

@@ -6,6 +6,13 @@ export const PIPELINE =
   "builtin.module(func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,tosa-optional-decompositions," +
   "tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),canonicalize,cse)";
 
+/** The page's preset of that name. */
+export const TO_LLVM =
+  `${PIPELINE.slice(0, -1)},linalg-fuse-elementwise-ops,one-shot-bufferize{bufferize-function-boundaries ` +
+  "allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map}," +
+  "buffer-deallocation-pipeline,convert-bufferization-to-memref,convert-linalg-to-loops,expand-strided-metadata," +
+  "lower-affine,convert-scf-to-cf,convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)";
+
 const example = (name: string) => readFileSync(`static/examples/${name}.mlir`, "utf8");
 
 export const firstExample = () => example("dense_layer");

@@ -1,7 +1,7 @@
 // The parts that measure the command: beside mlir-opt-22, and beside itself on ten times the input.
 
 import { type Cost, checksumOfOutput, costs, mlirOpt, save, stepdownOpt } from "./commands";
-import { chain, constants, elidedBert, elidedMobileNet, functions, uses, weights } from "./inputs";
+import { PIPELINE, TO_LLVM, chain, constants, elidedBert, elidedMobileNet, functions, uses, weights } from "./inputs";
 import { NOT_MEASURED, type Row, duration, size } from "./table";
 
 const LEAD = { speed: 5, memory: 0.5 };
@@ -16,6 +16,7 @@ export function* native(): Iterable<Row> {
   yield besideMlirOpt("chain of 200", chain(200), LEAD);
   yield besideMlirOpt("chain of 2,000", chain(2000), LEAD);
   yield besideMlirOpt("90 MB of hex weights", weights(90e6), LEAD_ON_WEIGHTS);
+  yield besideMlirOpt("elided BERT to LLVM", elidedBert(), LEAD, TO_LLVM);
 }
 
 export function* scaling(): Iterable<Row> {
@@ -23,11 +24,12 @@ export function* scaling(): Iterable<Row> {
   yield tenfold("functions", functions, 500);
   yield tenfold("uses of one value", uses, 3000);
   yield tenfold("similar constants", constants, 1000);
+  yield tenfold("blocks in a chain, to LLVM", chain, 50, TO_LLVM);
 }
 
-function besideMlirOpt(name: string, module: string, lead: typeof LEAD): Row {
+function besideMlirOpt(name: string, module: string, lead: typeof LEAD, pipeline = PIPELINE): Row {
   const file = save("input", module);
-  const [ourCommand, peerCommand] = [stepdownOpt(file), mlirOpt(file)];
+  const [ourCommand, peerCommand] = [stepdownOpt(file, pipeline), mlirOpt(file, pipeline)];
   const target = `${lead.speed}× as fast, ${lead.memory}× the memory, same output`;
   const row = { measure: `Command, ${name}`, target };
   if (!peerCommand) return { ...row, ours: both(costs(ourCommand)[0]), peer: NOT_MEASURED, met: undefined };
@@ -45,10 +47,10 @@ function besideMlirOpt(name: string, module: string, lead: typeof LEAD): Row {
   };
 }
 
-function tenfold(what: string, generate: (count: number) => string, count: number): Row {
+function tenfold(what: string, generate: (count: number) => string, count: number, pipeline = PIPELINE): Row {
   const [small, large] = costs(
-    stepdownOpt(save("small", generate(count))),
-    stepdownOpt(save("large", generate(10 * count))),
+    stepdownOpt(save("small", generate(count)), pipeline),
+    stepdownOpt(save("large", generate(10 * count)), pipeline),
   );
   const [time, memory] = [large.ms / small.ms, large.bytes / small.bytes];
   return {

@@ -73,7 +73,8 @@ impl Outcome {
 /// with commas.
 pub fn run(source: &str, pipeline: &str, options: &Options) -> Outcome {
     let engine = Engine::finished(source, pipeline, options.as_mlir_22);
-    let report = engine.report();
+    let mut report = engine.report();
+    report.stages.extend(report.llvm_ir.take().filter(|_| engine.wants_llvm_ir()));
     let stage =
         |(index, stage): (usize, &StageReport)| Some(Stage { name: stage.name.clone(), ir: engine.text(index)? });
     Outcome {

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 const OURS: &str = env!("CARGO_BIN_EXE_stepdown-opt");
 const REFERENCE: &str = "mlir-opt-22";
 /// A command with one of these flags has no counterpart in the reference.
-const ONLY_OURS: [&str; 1] = ["--run"];
+const ONLY_OURS: [&str; 2] = ["--run", "--mlir-to-llvmir"];
 const SPLIT: &str = "// -----";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

@@ -66,7 +66,7 @@ fn long_constants_fold_only_when_asked() {
 fn ops_that_are_left_are_listed_with_the_pass_that_removes_them() {
     let left = |source: &str, pipeline| {
         let engine = finished(source, pipeline);
-        let entries = engine.report().left_over.into_iter();
+        let entries = engine.report().left_over.into_iter().filter(|left| left.op.starts_with("tosa."));
         entries.map(|left| (left.op.clone(), left.first.line, left.removed_by.clone())).collect::<Vec<_>>()
     };
     let entry = |op: &str, line, pass: &str| (op.to_owned(), line, Some(pass.to_owned()));
@@ -77,6 +77,28 @@ fn ops_that_are_left_are_listed_with_the_pass_that_removes_them() {
     assert_eq!(left(MODULE, "tosa-to-linalg-named, tosa-to-linalg, tosa-to-arith"), []);
     let custom = r#"func.func @f() { tosa.custom {operator_name = "a", domain_name = "b", implementation_attrs = ""} : () -> () return }"#;
     assert_eq!(left(custom, "tosa-to-arith"), [("tosa.custom".to_owned(), 1, None)]);
+}
+
+#[test]
+fn the_next_pass_goes_where_it_can_work() {
+    let next = |pipeline| finished(MODULE, pipeline).report().next_pass.map(|fix| fix.title);
+    assert_eq!(next("cse").as_deref(), Some("Add tosa-to-linalg"));
+    assert_eq!(next("tosa-to-arith, cse").as_deref(), Some("Insert tosa-to-linalg before tosa-to-arith"));
+    assert_eq!(next("tosa-to-linalg-named, tosa-to-linalg, tosa-to-arith").as_deref(), Some("Add one-shot-bufferize"));
+    assert_eq!(next(""), None);
+}
+
+#[test]
+fn one_missing_pass_gives_one_error_for_each_kind_of_op() {
+    let constant =
+        |name| format!("%{name} = \"tosa.const\"() <{{values = dense<1> : tensor<2xi8>}}> : () -> tensor<2xi8>\n");
+    let types = "tensor<2xi8>, tensor<2xi8>";
+    let source =
+        format!("func.func @f() -> ({types}) {{\n{}{}return %a, %b : {types} }}", constant("a"), constant("b"));
+    let report = finished(&source, "one-shot-bufferize").report();
+    let errors: Vec<_> = report.diagnostics().collect();
+    assert_eq!(errors.len(), 1);
+    assert!(errors[0].notes.iter().any(|note| note == "the same goes for 1 other op"));
 }
 
 #[test]

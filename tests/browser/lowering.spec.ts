@@ -163,7 +163,7 @@ test("TOSA ops that are left are listed, each with the pass that removes it", as
   await app.open();
   await app.pipeline.fill("tosa-to-linalg-named");
   await app.button("TOSA ops left").click();
-  const table = page.getByRole("table", { name: "TOSA ops left" });
+  const table = page.getByRole("table", { name: "Ops left" });
   await expect(table.getByRole("row", { name: "tosa.clamp" })).toContainText("tosa-to-linalg");
   await expect(table.getByRole("row", { name: "tosa.const" })).toContainText("tosa-to-arith");
   await table.getByRole("button", { name: "tosa.clamp" }).click();
@@ -171,7 +171,39 @@ test("TOSA ops that are left are listed, each with the pass that removes it", as
 
   await app.choose("Presets", "Out of TOSA");
   await expect(page.getByRole("status").getByText("passes ran")).toBeVisible();
-  await expect(table).toHaveCount(0);
+  await expect(app.button("TOSA ops left")).toHaveCount(0);
+  await expect(page.getByText(/ops above the LLVM dialect/)).toBeVisible();
+});
+
+test("pressing Fix takes the first example to the LLVM dialect", async ({ app, page }) => {
+  await app.open();
+  const fix = page.locator(".left-over").getByRole("button", { name: /^Fix: / });
+  await expect(fix).toHaveText(/one-shot-bufferize/);
+  while (await fix.count()) {
+    const stages = await app.stages.count();
+    await fix.click();
+    await expect(page.getByRole("status").getByText(`${stages + 1} passes ran`)).toBeVisible();
+  }
+  await expect(page.locator(".left-over")).toHaveCount(0);
+  await expect(app.stages.last()).toContainText("llvm.func");
+});
+
+test("To LLVM ends in a column of LLVM IR, which follows an op and can be downloaded", async ({ app, page }) => {
+  await app.open();
+  await app.choose("Presets", "To LLVM");
+  await page.getByRole("button", { name: "Go to the LLVM IR" }).click();
+  const column = page.getByRole("region", { name: "LLVM IR" });
+  await expect(column).toBeInViewport();
+  await expect(column).toContainText("declare ptr @malloc(i64)");
+
+  await column.locator(".line", { hasText: "= insertvalue" }).first().click();
+  await expect(app.stages.last().locator(".picked")).toContainText("llvm.insertvalue");
+  await expect(column.locator(".related").first()).toBeVisible();
+
+  const saved = page.waitForEvent("download");
+  await column.getByRole("button", { name: "Download the LLVM IR" }).click();
+  expect((await saved).suggestedFilename()).toBe("module.ll");
+  expect(readFileSync(await (await saved).path(), "utf8")).toContain("@dense_layer(ptr %arg0");
 });
 
 test("MLIR's named pipeline is shown as the passes that it is made of", async ({ app, page }) => {

@@ -18,14 +18,36 @@ pub struct Example {
 
 const TO_LINALG: &str = "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor))";
 
-const OUT_OF_TOSA: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
-    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
-    tosa-to-tensor),canonicalize,cse)";
+/// A pipeline of every conversion out of TOSA, clean-up, and then these passes.
+macro_rules! out_of_tosa_and {
+    ($($passes:literal),*) => {
+        concat!(
+            "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,",
+            "tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,",
+            "tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),canonicalize,cse",
+            $(",", $passes,)*
+            ")"
+        )
+    };
+}
 
-const TO_LOOPS: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
-    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
-    tosa-to-tensor),canonicalize,cse,linalg-fuse-elementwise-ops,\
-    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-linalg-to-loops)";
+const OUT_OF_TOSA: &str = out_of_tosa_and!();
+
+const TO_LOOPS: &str = out_of_tosa_and!(
+    "linalg-fuse-elementwise-ops",
+    "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}",
+    "convert-linalg-to-loops"
+);
+
+/// Arguments get the plain layout, in which a C caller has its arrays.
+const TO_LLVM: &str = out_of_tosa_and!(
+    "linalg-fuse-elementwise-ops",
+    "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops \
+    function-boundary-type-conversion=identity-layout-map}",
+    "buffer-deallocation-pipeline,convert-bufferization-to-memref",
+    "convert-linalg-to-loops,expand-strided-metadata,lower-affine,convert-scf-to-cf",
+    "convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts"
+);
 
 pub const PRESETS: &[Preset] = &[
     Preset {
@@ -39,6 +61,11 @@ pub const PRESETS: &[Preset] = &[
         pipeline: OUT_OF_TOSA,
     },
     Preset { title: "To loops", summary: "Out of TOSA, then fusion, buffers and plain loops", pipeline: TO_LOOPS },
+    Preset {
+        title: "To LLVM",
+        summary: "The whole way to the LLVM dialect, with the buffers freed",
+        pipeline: TO_LLVM,
+    },
     Preset {
         title: "MLIR's own pipeline",
         summary: "tosa-to-linalg-pipeline, which leaves constants, reshapes and pads in TOSA",
@@ -82,7 +109,7 @@ pub const EXAMPLES: &[Example] = &[
         title: "ResNet-18",
         summary: "Float, from PyTorch, without its weights",
         file: "torch_resnet18_elided.mlir",
-        pipeline: TO_LINALG,
+        pipeline: OUT_OF_TOSA,
     },
     Example {
         title: "BERT",
@@ -120,4 +147,56 @@ pub const EXAMPLES: &[Example] = &[
 pub fn first_visit() -> State {
     let source = include_str!("../../static/examples/dense_layer.mlir");
     State { source: source.into(), pipeline: TO_LINALG.into(), ..State::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use stepdown_core::engine::Engine;
+    use stepdown_core::engine::fix::Edit;
+    use stepdown_core::engine::report::{Report, Status};
+
+    use super::*;
+
+    fn source(example: &Example) -> String {
+        std::fs::read_to_string(format!("{}/../static/examples/{}", env!("CARGO_MANIFEST_DIR"), example.file)).unwrap()
+    }
+
+    fn report(source: &str, pipeline: &str) -> Report {
+        let mut engine = Engine::finished(source, pipeline, false);
+        engine.find_fixes();
+        engine.report()
+    }
+
+    fn has_finished(report: &Report) -> bool {
+        report.stages.iter().all(|stage| matches!(stage.status, Status::Changed | Status::Unchanged))
+    }
+
+    #[test]
+    fn an_examples_own_pipeline_leaves_no_tosa_and_to_llvm_leaves_nothing() {
+        for example in EXAMPLES {
+            let own = report(&source(example), example.pipeline);
+            assert!(has_finished(&own), "{}", example.title);
+            assert!(own.left_over.iter().all(|left| !left.op.starts_with("tosa.")), "{}", example.title);
+
+            let whole = report(&source(example), TO_LLVM);
+            assert!(has_finished(&whole), "{}", example.title);
+            assert_eq!(whole.left_over, [], "{}", example.title);
+        }
+    }
+
+    #[test]
+    fn pressing_fix_leads_from_tosa_to_the_llvm_dialect() {
+        for example in EXAMPLES.iter().filter(|example| !example.file.contains("elided")) {
+            let (source, mut pipeline) = (source(example), "cse".to_owned());
+            let has_arrived = (0..30).any(|_| {
+                let report = report(&source, &pipeline);
+                let fixes = report.diagnostics().flat_map(|message| &message.fixes).chain(&report.next_pass);
+                if let Some(Edit::Pipeline(fixed)) = fixes.map(|fix| &fix.edit).next() {
+                    pipeline = fixed.clone();
+                }
+                has_finished(&report) && report.left_over.is_empty()
+            });
+            assert!(has_arrived, "{} is stuck at {pipeline}", example.title);
+        }
+    }
 }

@@ -3,10 +3,12 @@
 
 use super::dumps::Dumper;
 use crate::diagnostic::{Result, Severity};
+use crate::ir::Module;
 use crate::stages::{Constants, Keep, Part, Printer, Run, Stages};
 use crate::tools::check::PartCheck;
 use crate::tools::execute::Execution;
 use crate::tools::reduce::{Reduced, Reduction};
+use crate::views::llvm_ir;
 use crate::views::report::diagnostics;
 use std::ops::Range;
 use std::rc::Rc;
@@ -91,13 +93,26 @@ impl PartJob<'_> {
                 return Some(vec![text.into()]);
             }
         }
-        let output = Printer::new(&stages, Constants::Full).output(result);
+        let pieces = match settings.printing.llvm_ir {
+            true => vec![self.translate(result)?.into()],
+            false => {
+                let end = if settings.printing.local_scope { "" } else { "\n" };
+                vec![Printer::new(&stages, Constants::Full).output(result), end.to_owned().into()]
+            }
+        };
         self.terminal.lap("Output");
         // The process is about to end, which frees a module faster than dropping it does.
         if settings.split_marker.is_none() {
             std::mem::forget(stages);
         }
-        Some(vec![output, if settings.printing.local_scope { "" } else { "\n" }.to_owned().into()])
+        Some(pieces)
+    }
+
+    fn translate(&mut self, module: &Module) -> Option<String> {
+        let translated = llvm_ir::translate(module, Constants::Full);
+        let ir = translated.map_err(|errors| errors.into_iter().for_each(|it| self.tell(Severity::Error, it))).ok()?;
+        ir.warning.into_iter().for_each(|warning| self.tell(Severity::Warning, warning));
+        Some(ir.text)
     }
 
     fn through_the_passes(&mut self, range: Range<usize>) -> Stages {

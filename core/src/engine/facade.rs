@@ -24,6 +24,7 @@ use crate::views::excerpt::{Excerpt, IndexedText, Window};
 use crate::views::graph::{self, Graph, GraphOutline, GraphRequest};
 use crate::views::indexing::{self, Indexing};
 use crate::views::listing::{Listings, Pick, Viewer};
+use crate::views::llvm_ir;
 use crate::views::recent::Recent;
 use crate::views::report::{self, Report};
 use crate::views::rules::{self, RuleReport};
@@ -153,7 +154,8 @@ impl Engine {
         let pipeline = about_pipeline
             .into_iter()
             .map(|(severity, it)| it.clone().coded(Code::Pipeline).report(severity, &Lines::new("")));
-        Report { pipeline: pipeline.collect(), ..report::report(self.subject.stages()) }
+        let next_pass = self.subject.run().ok().and_then(fix::next_pass);
+        Report { pipeline: pipeline.collect(), next_pass, ..report::report(self.subject.stages()) }
     }
 
     /// How long each of the first passes took, in milliseconds.
@@ -161,9 +163,17 @@ impl Engine {
         self.times.iter().take(passes).copied().collect()
     }
 
-    /// The whole of a stage, with its constants in full.
+    /// The whole of a stage, with its constants in full. The one after the last is its LLVM IR.
     pub fn text(&self, stage: usize) -> Option<String> {
-        Printer::new(self.subject.stages(), Constants::Full).stage(stage)
+        match self.subject.stages() {
+            stages if stage == stages.count() => llvm_ir::text(stages),
+            stages => Printer::new(stages, Constants::Full).stage(stage),
+        }
+    }
+
+    /// Whether the flags want the result as LLVM IR.
+    pub fn wants_llvm_ir(&self) -> bool {
+        self.subject.stages().printing.llvm_ir
     }
 
     /// A stage with its long constants folded. Every line of a stage that is asked for or told is a line of this.

@@ -152,6 +152,10 @@ impl Module {
         self.ops.len()
     }
 
+    pub fn has_created(&self, op: Op) -> bool {
+        self.ops.is_valid(op)
+    }
+
     /// One more than the greatest index of a value.
     pub fn values_created(&self) -> usize {
         self.values.len()

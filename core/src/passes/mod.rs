@@ -7,6 +7,7 @@ mod loops;
 mod out_of_tosa;
 mod pass;
 mod permutation;
+mod road;
 mod shape_advice;
 mod signs;
 mod tensors;
@@ -14,12 +15,12 @@ mod to_llvm;
 mod within_tosa;
 
 pub use pass::{Level, OptionKind, Pass, PassOption, Scope};
+pub use road::{ends_its_parent, lowers_later, place_on_road, remover};
 pub use shape_advice::{is_to_infer_shapes, with_shape_advice};
 pub use within_tosa::narrow::FLOATS as NARROW_FLOATS;
 
 use crate::diagnostic::{Code, Errors, Result, reason};
-use crate::dialects::{self, tosa};
-use crate::ir::{Op, OpView, Traits};
+use crate::ir::{Op, OpView};
 use crate::rewrite::{Legality, Rewriter, Rules, TypeConverter, convert};
 use shape_advice::inferred_types;
 use std::sync::LazyLock;
@@ -37,19 +38,6 @@ pub static LEVELS: &[&Level] = &[
 
 pub static PASSES: LazyLock<Vec<&Pass>> =
     LazyLock::new(|| LEVELS.iter().flat_map(|level| level.passes).copied().collect());
-
-/// The pass that gets rid of a TOSA op, as a pipeline spells it; `None` if there is none.
-pub fn remover(op: OpView) -> Option<&'static str> {
-    let lowering = PASSES.iter().rfind(|pass| pass.lowers_op(op.opcode())).map(|pass| pass.name);
-    // A shape has no lowering: it folds to a constant, which is dropped once its users are gone.
-    let is_shape = tosa::shape_rank(op.result(0).ty()).is_some();
-    let folds_away = op.has(Traits::CONSTANT) || dialects::row(op.kind()).is_some_and(|row| row.fold.is_some());
-    match op.opcode() {
-        tosa::APPLY_SCALE => Some("tosa-to-arith{include-apply-rescale=true}"),
-        _ if op.has(Traits::TERMINATOR) => op.parent().and_then(remover),
-        _ => lowering.or((op.is_dead() || (is_shape && folds_away)).then_some(general::canonicalize::PASS.name)),
-    }
-}
 
 /// Runs the conversion driver for `pass`, and words an error for each op that is left that may not stay.
 fn lower(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules, legality: &dyn Fn(OpView) -> Legality) -> Result {

@@ -110,6 +110,9 @@ pub static FLAGS: &[Flag] = &[
         |i, n| store(&mut i.settings.printing.hex_elements_over, if n == "-1" { u64::MAX } else { count(n)? }),
     ),
     switch("mlir-print-assume-verified", "Has no effect: Stepdown prints only IR that it has verified.", |_, _| {}),
+    switch("mlir-to-llvmir", "Print the result, which must be in the LLVM dialect, as LLVM IR.", |i, on| {
+        i.settings.printing.llvm_ir = on
+    }),
     valued("mlir-print-ir-before", "PASSES", "Print the IR to standard error before these passes.", |i, names| {
         i.command.dumps.before.add(names)
     }),

@@ -9,6 +9,9 @@ use super::steps::{Pipeline, Step};
 /// Flags that `mlir-opt` lacks. A link has fields of its own for what they set.
 const ONLY_OURS: [&str; 7] = ["--as-mlir-22", "--run", "--check", "--seed", "--inputs", "--input", "--dynamic-size"];
 
+/// A flag that a link keeps, and that `mlir-opt` lacks too.
+const OF_MLIR_TRANSLATE: &str = "--mlir-to-llvmir";
+
 /// Flags that leave out of the output what a later call would need.
 const LOSSY: [&str; 2] = ["--mlir-elide-", "--mlir-print-local-scope"];
 
@@ -18,6 +21,7 @@ const LOSSY: [&str; 2] = ["--mlir-elide-", "--mlir-print-local-scope"];
 /// that we lack belongs, so one that was given without a nest stays a flag. No call can have both.
 pub fn for_mlir_opt(pipeline: &Pipeline, has_unregistered: bool) -> Vec<Vec<String>> {
     let mut common = common_flags(&pipeline.own_flags);
+    common.retain(|flag| !flag.starts_with(OF_MLIR_TRANSLATE));
     if has_unregistered && !pipeline.settings.allow_unregistered {
         common.push("--allow-unregistered-dialect".to_owned());
     }

@@ -18,4 +18,6 @@ pub struct Printing {
     pub elide_elements_over: Option<u64>,
     pub elide_resources_over: Option<u64>,
     pub hex_elements_over: Option<u64>,
+    /// Whether the result is wanted as LLVM IR.
+    pub llvm_ir: bool,
 }

@@ -1,11 +1,12 @@
-//! The TOSA ops that a pipeline did not get rid of, each with the pass that would.
+//! The ops that a pipeline left above the LLVM dialect, each with the pass that would remove it.
 
 use crate::diagnostic::{Lines, Place};
-use crate::dialects::tosa;
-use crate::ir::Module;
-use crate::passes;
+use crate::dialects::{builtin, llvm};
+use crate::ir::{Module, OpView};
+use crate::passes::{ends_its_parent, place_on_road, remover};
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LeftOver {
@@ -17,15 +18,18 @@ pub struct LeftOver {
     pub first: Place,
 }
 
-/// By op and pass, in alphabetical order.
-pub(super) fn left_over<'m>(modules: impl Iterator<Item = &'m Module>, lines: &Lines) -> Vec<LeftOver> {
-    let mut groups = BTreeMap::new();
-    for op in modules.flat_map(|module| module.preorder(module.root).into_iter().map(|op| module.op(op))) {
-        // A yield goes with the op around it.
-        if tosa::DIALECT.has(op) && !op.is(tosa::YIELD) {
-            groups.entry((op.name(), passes::remover(op))).or_insert((0, op.span())).0 += 1;
-        }
+pub(crate) fn ops_above_llvm(module: &Module) -> impl Iterator<Item = OpView<'_>> {
+    let ops = module.preorder(module.root).into_iter().map(|op| module.op(op));
+    ops.filter(|&op| !llvm::DIALECT.has(op) && !op.is(builtin::MODULE) && !ends_its_parent(op))
+}
+
+/// First those that no pass removes, then in the order in which their passes would run.
+pub(crate) fn left_over<'m>(modules: impl Iterator<Item = &'m Module>, lines: &Lines) -> Vec<LeftOver> {
+    let mut groups = IndexMap::<_, _, FxBuildHasher>::default();
+    for op in modules.flat_map(ops_above_llvm) {
+        groups.entry((op.name(), remover(op))).or_insert((0, op.span())).0 += 1;
     }
+    groups.sort_by_key(|&(op, pass), _| (pass.and_then(place_on_road), pass, op));
     let entry = |((op, pass), (count, span)): ((&str, Option<&str>), _)| LeftOver {
         op: op.to_owned(),
         count,

@@ -2,6 +2,7 @@
 //!
 //! Printing a large stage takes long, and nearly every view starts from it, so the latest listings are kept.
 
+use super::llvm_ir;
 use super::recent::Recent;
 use crate::dialects::GRAMMAR;
 use crate::ir::{Op, OpView, Value};
@@ -35,11 +36,15 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// `None` if no part got to the stage.
+    /// `None` if no part got to the stage. The one after the last is its LLVM IR, whose lines have the last one's ops.
     fn of(stages: &Stages, stage: usize) -> Option<Self> {
         let (printer, mut texts, mut owners) = (Printer::new(stages, Constants::Folded), Vec::new(), Vec::new());
         for (index, part) in stages.parts.iter().enumerate() {
-            let Some((text, ops)) = printer.part(part, stage) else { continue };
+            let printed = match stage == stages.count() {
+                true => llvm_ir::of_part(part, Constants::Folded).and_then(Result::ok).map(|ir| (ir.text, ir.owners)),
+                false => printer.part(part, stage),
+            };
+            let Some((text, ops)) = printed else { continue };
             let end = owners.len() + text.lines().count() + BETWEEN_PARTS.lines().count();
             owners.extend(ops.into_iter().map(|op| Some(PartOp { part: index, op: op? })));
             owners.resize(end, None);

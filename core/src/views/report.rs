@@ -1,8 +1,9 @@
 //! What there is to say about each stage, as plain data that is free of IR. The parts of a split input share one report.
 
 use super::left_over::left_over;
-use crate::diagnostic::{Diagnostic, Lines, Reason, Severity, counted};
-use crate::stages::{Stage, Stages};
+use super::llvm_ir;
+use crate::diagnostic::{Advice, Diagnostic, Fix, Lines, Reason, Severity, counted};
+use crate::stages::{Constants, Stage, Stages};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
@@ -19,8 +20,12 @@ pub struct Report {
     pub stages: Vec<StageReport>,
     /// Whether the input was written for another version of TOSA. Its remarks then say what was changed.
     pub upgraded: bool,
-    /// The TOSA ops that are left once the last pass has run.
+    /// The ops above the LLVM dialect that are left once the last pass has run.
     pub left_over: Vec<LeftOver>,
+    /// Adds the first of the passes that remove those.
+    pub next_pass: Option<Fix>,
+    /// The last stage as LLVM IR, if that was asked for or only the LLVM dialect is left. Its number follows the last one's.
+    pub llvm_ir: Option<StageReport>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,8 +56,23 @@ pub(crate) fn report(stages: &Stages) -> Report {
         stages: (0..stages.count()).filter_map(|stage| stage_report(of_all_parts(stage), &lines)).collect(),
         upgraded: stages.parts.iter().any(|part| part.was_upgraded),
         left_over: left_over(results.map(AsRef::as_ref), &lines),
+        llvm_ir: llvm_ir::is_offered(stages).then(|| llvm_ir_report(stages, &lines)),
         ..Report::default()
     }
+}
+
+fn llvm_ir_report(stages: &Stages, lines: &Lines) -> StageReport {
+    let (mut status, mut diagnostics) = (Status::NotRun, Vec::new());
+    for translated in stages.parts.iter().filter_map(|part| llvm_ir::of_part(part, Constants::Folded)) {
+        let (outcome, severity, messages) = match translated {
+            Ok(ir) => (Status::Changed, Severity::Warning, Vec::from_iter(ir.warning)),
+            Err(errors) => (Status::Failed, Severity::Error, errors),
+        };
+        status = status_of_both(status, outcome);
+        diagnostics.extend(messages.into_iter().map(|message| message.report(severity, lines)));
+    }
+    let (name, options) = (llvm_ir::NAME.to_owned(), String::new());
+    StageReport { name, options, status, diagnostics, ops_by_dialect: Vec::new() }
 }
 
 fn stage_report<'s>(parts: impl Iterator<Item = &'s Stage> + Clone, lines: &Lines) -> Option<StageReport> {
@@ -83,13 +103,15 @@ fn status_of_both(one: Status, other: Status) -> Status {
     }
 }
 
-/// A model repeats its ops by the hundred, so a remark is made once, with a count of the other places.
+/// A model repeats its ops by the hundred, so a remark is made once, with a count of the other places. So is an error
+/// whose cure is a missing pass.
 pub(crate) fn diagnostics(stage: &Stage, lines: &Lines) -> Vec<Diagnostic> {
     let mut messages: Vec<_> = stage.messages.iter().collect();
     messages.dedup_by_key(|&mut (severity, reason)| (severity, reason.message(), reason.span()));
     let mut repeats = IndexMap::<_, (Severity, &Reason, usize), FxBuildHasher>::default();
     for (index, (severity, reason)) in messages.into_iter().enumerate() {
-        let key = (reason.message(), (*severity != Severity::Remark).then_some(index));
+        let lacks_pass = reason.advice().iter().any(|advice| matches!(advice, Advice::RunFirst { .. }));
+        let key = (reason.message(), (*severity != Severity::Remark && !lacks_pass).then_some(index));
         repeats.entry(key).and_modify(|(.., others)| *others += 1).or_insert((*severity, reason, 0));
     }
     let with_count = |(severity, first, others): (Severity, &Reason, usize)| match others {

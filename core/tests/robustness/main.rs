@@ -62,7 +62,7 @@ fn the_lowerings_have_every_pass_and_take_a_network_to_their_end() {
     for lowering in promises::LOWERINGS {
         let outcome =
             stepdown_core::run(include_str!("../../../static/examples/torch_lenet.mlir"), lowering, &<_>::default());
-        assert!(outcome.output().is_some_and(|ir| ir.contains("cf.cond_br")), "{:?}", outcome.diagnostics);
+        assert!(outcome.output().is_some_and(|ir| ir.contains(".cond_br")), "{:?}", outcome.diagnostics);
         outcome.stages.iter().for_each(|stage| _ = names.remove(&stage.name));
     }
     assert!(names.is_empty(), "no lowering has {names:?}");

@@ -7,7 +7,7 @@ use stepdown_core::engine::{Engine, reference};
 pub type Kept<T = ()> = Result<T, String>;
 
 /// Between them these have every pass, each where it meets what the others leave.
-pub const LOWERINGS: [&str; 2] = [
+pub const LOWERINGS: [&str; 4] = [
     "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
     tosa-optional-decompositions,tosa-infer-shapes,canonicalize,tosa-to-linalg-named,tosa-to-linalg,\
     tosa-to-arith{include-apply-rescale},tosa-to-tensor),canonicalize,cse,convert-elementwise-to-linalg,\
@@ -19,6 +19,20 @@ pub const LOWERINGS: [&str; 2] = [
     tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-tensor,linalg-generalize-named-ops,\
     linalg-detensorize{aggressive-mode}),reconcile-unrealized-casts,tosa-validate,convert-elementwise-to-linalg,\
     one-shot-bufferize{allow-return-allocs-from-loops},convert-linalg-to-loops,convert-scf-to-cf)",
+    "builtin.module(func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale},\
+    tosa-to-tensor),canonicalize,convert-elementwise-to-linalg,convert-tensor-to-linalg,linalg-fold-unit-extent-dims,\
+    eliminate-empty-tensors,empty-tensor-to-alloc-tensor,\
+    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},drop-equivalent-buffer-results,\
+    buffer-hoisting,buffer-loop-hoisting,promote-buffers-to-stack,buffer-deallocation-pipeline,\
+    optimize-allocation-liveness,convert-bufferization-to-memref,convert-linalg-to-loops,fold-memref-alias-ops,\
+    loop-invariant-code-motion,memref-expand,expand-strided-metadata,lower-affine,convert-scf-to-cf,arith-expand,\
+    convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts,canonicalize,cse)",
+    "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor),canonicalize,\
+    one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map},\
+    buffer-results-to-out-params{modify-public-functions},convert-linalg-to-loops,convert-vector-to-scf,\
+    expand-strided-metadata,lower-affine,convert-scf-to-cf,llvm-request-c-wrappers,convert-vector-to-llvm,\
+    convert-math-to-llvm,convert-arith-to-llvm,convert-index-to-llvm,convert-ub-to-llvm,finalize-memref-to-llvm,\
+    convert-func-to-llvm,convert-cf-to-llvm,convert-openmp-to-llvm,reconcile-unrealized-casts,print-op-stats)",
 ];
 
 /// Options that make a pass take other paths.
@@ -86,6 +100,10 @@ fn survives(source: &str, lowering: &str) -> Kept {
     // A remark is the sign that MLIR 22 takes another path.
     if report.diagnostics().any(|found| found.severity == Severity::Remark) {
         run(source, lowering, true)?;
+    }
+    // The stage after the last is the LLVM IR, or a located refusal.
+    if let Some(error) = report.llvm_ir.iter().flat_map(|it| &it.diagnostics).find(|found| found.place.is_none()) {
+        return Err(format!("{}\nhas no place, with {lowering}", error.message));
     }
     let last = (1..report.stages.len()).rev().find_map(|stage| engine.text(stage));
     last.map_or(Ok(()), |ir| reads_as(&ir, &ir))

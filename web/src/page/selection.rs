@@ -65,12 +65,14 @@ impl Marks {
 
     /// The lines of the op, or of what it came from or became, in order.
     pub fn related(&self) -> &[usize] {
-        self.trace.as_ref().and_then(|trace| trace.relatives.get(self.stage)).map_or(&[], |found| &found.lines)
+        let Some(trace) = &self.trace else { return &[] };
+        trace.relatives.get(self.stage).map_or(&trace.llvm_ir_lines, |found| &found.lines)
     }
 
     /// The line to bring into view.
     pub fn anchor(&self) -> Option<usize> {
-        self.picked().or(self.trace.as_ref()?.relatives.get(self.stage)?.anchor).or(self.related().first().copied())
+        let heir = || self.trace.as_ref()?.relatives.get(self.stage)?.anchor;
+        self.picked().or_else(heir).or(self.related().first().copied())
     }
 
     /// The line's CSS class.

@@ -5,12 +5,14 @@
 
 mod candidates;
 mod draft;
+mod onward;
 mod reprint;
 mod retype;
 mod tokens;
 mod trial;
 
 pub use crate::diagnostic::{Change, Edit, Fix, Position};
+pub(crate) use onward::next_pass;
 
 use crate::diagnostic::{Lines, Reason, Severity};
 use crate::limits::{FIX_TRIAL_BYTES, FIX_TRIALS};

@@ -11,6 +11,7 @@ pub use relatives::{Relatives, Tally};
 use super::extents::{Extent, extents};
 use super::indexing::structured_at;
 use super::listing::{PartOp, Viewer};
+use super::llvm_ir;
 use super::values::{ValueFacts, values_of};
 use crate::diagnostic::{Lines, Place};
 use crate::import::link::OpName;
@@ -60,6 +61,8 @@ pub struct Trace {
     pub next: Option<usize>,
     /// For each stage that has IR, from the input on.
     pub relatives: Vec<Relatives>,
+    /// The lines of LLVM IR that its relatives in the last stage became, in order.
+    pub llvm_ir_lines: Vec<usize>,
     /// The first and last line of each op in the user's text that it goes back to.
     pub source_lines: Vec<(u32, u32)>,
 }
@@ -133,15 +136,24 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
         previous: starts().take_while(|&start| start < line).last(),
         next: starts().find(|&start| start > line),
         source_lines: source_lines.collect(),
+        llvm_ir_lines: llvm_ir_lines(viewer, &relatives).unwrap_or_default(),
         relatives,
     })
+}
+
+fn llvm_ir_lines(viewer: Viewer, relatives: &[Relatives]) -> Option<Vec<usize>> {
+    let last = viewer.stages.count().checked_sub(1).filter(|_| llvm_ir::is_offered(viewer.stages))?;
+    let (relatives, listing, translated) = (relatives.get(last)?, viewer.listing(last)?, viewer.listing(last + 1)?);
+    let is_related = |&line: &usize| translated.op_at(line).is_some_and(|op| relatives.has(listing.line_of(op)));
+    Some((0..translated.owners.len()).filter(is_related).collect())
 }
 
 /// The stage and the op that a target points at.
 fn resolve(viewer: Viewer, target: &Target, extents: &[Extent], lines: &Lines) -> Option<(usize, PartOp)> {
     Some(match *target {
         Target::Line(Pick { stage, line }) | Target::Along(Pick { stage, line }, _) => {
-            (stage, viewer.listing(stage)?.op_at(line)?)
+            // A line of LLVM IR stands for its op in the last stage.
+            (stage.min(viewer.stages.count().checked_sub(1)?), viewer.listing(stage)?.op_at(line)?)
         }
         Target::Source(line) => (0, extents.iter().rfind(|it| (it.first..=it.last).contains(&line))?.op),
         Target::Named(stage, ref name) => (stage, *namesakes(viewer, stage, name, lines).get(name.occurrence)?),

@@ -6,16 +6,13 @@ use std::rc::Rc;
 use stepdown_core::engine::check::{Probe, Verdict};
 use stepdown_core::engine::link::Layout;
 use stepdown_core::engine::report::{StageReport, Status};
-use stepdown_core::engine::request;
-use stepdown_web::page::notice::Notice;
 use stepdown_web::page::selection::Marks;
 use stepdown_web::page::stages::{Stages, has_ir};
 use stepdown_web::page::{Action, checking, layout};
-use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use crate::browser;
+use super::take_away::{copy, download};
 use crate::services::Services;
 use crate::view::listing::{Against, Listing};
 use crate::view::op_counts::op_counts;
@@ -104,8 +101,8 @@ pub fn Column(props: &Props) -> Html {
                         if *number > 0 {
                             { crate::view::input::continue_button(*number, services) }
                         }
-                        { action(icon::COPY, "Copy", copy(*number, services)) }
-                        { action(icon::DOWNLOAD, "Download", download(*number, stage, services)) }
+                        { action(icon::COPY, "Copy", copy(*number, format!("stage {number}"), services)) }
+                        { action(icon::DOWNLOAD, "Download", download(*number, format!("{number}-{}.mlir", stage.name), services)) }
                         { action(resize_icon, resize, Callback::from(move |_| wide.set(!*wide))) }
                     }
                 </div>
@@ -120,7 +117,7 @@ pub fn Column(props: &Props) -> Html {
                 { diagnostics::list(&messages, services) }
             }
             if *number + 1 == stages.report.stages.len() {
-                { left_over::table(&stages.report.left_over, services) }
+                { left_over::panel(&stages.report, services) }
             }
         </section>
     }
@@ -172,40 +169,5 @@ fn show_rules(number: usize, services: &Services) -> Callback<MouseEvent> {
     Callback::from(move |_| {
         services.send(layout::Event::SelectStage(number));
         services.send(layout::Event::Arrange(Layout::Overview));
-    })
-}
-
-fn copy(number: usize, services: &Services) -> Callback<MouseEvent> {
-    with_text(number, services, async move |text| match browser::copy(&text).await {
-        true => Some(Notice::Done(format!("Copied stage {number}, with its constants in full."))),
-        false => Some(Notice::Problem("The browser refused to copy. Download the stage instead.".into())),
-    })
-}
-
-fn download(number: usize, stage: &StageReport, services: &Services) -> Callback<MouseEvent> {
-    let file_name = format!("{number}-{}.mlir", stage.name);
-    with_text(number, services, async move |text| {
-        browser::download(&file_name, &text).err().map(|_| Notice::Problem("The browser refused the download.".into()))
-    })
-}
-
-/// A handler that fetches a stage's whole text, passes it on, and shows the notice that comes of that.
-fn with_text(
-    number: usize,
-    services: &Services,
-    export: impl AsyncFn(String) -> Option<Notice> + Clone + 'static,
-) -> Callback<MouseEvent> {
-    let services = services.clone();
-    Callback::from(move |_| {
-        let (services, export) = (services.clone(), export.clone());
-        spawn_local(async move {
-            let notice = match services.worker.answer(request::Text { stage: number }).await.flatten() {
-                Some(text) => export(text).await,
-                None => Some(Notice::Problem(format!("Stage {number} is being run again. Try once it is there."))),
-            };
-            if let Some(notice) = notice {
-                services.act.emit(Action::Notify(notice));
-            }
-        });
     })
 }

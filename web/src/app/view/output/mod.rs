@@ -2,6 +2,8 @@
 
 mod column;
 mod compare;
+pub mod llvm_ir;
+mod take_away;
 mod upgrade;
 
 use gloo::utils::window;
@@ -61,6 +63,7 @@ pub fn output(page: &Page, services: &Services) -> Html {
                     services={services.clone()}
                 />
             }
+            { llvm_ir::llvm_ir(page, services, stages) }
         </div>
     }
 }

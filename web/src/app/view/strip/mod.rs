@@ -36,13 +36,18 @@ pub fn strip(page: &Page, services: &Services) -> Html {
             </button>
         }
     };
+    let report = page.run.stages.as_ref().map(|stages| &stages.report);
+    let tosa_left = report.and_then(|report| Some((left_over::tosa_ops(&report.left_over)?, report.stages.len() - 1)));
     html! {
         <div class="strip">
-            <nav aria-label="Passes">{ for page.run.stages.iter().flat_map(|stages| stages.passes()).map(chip) }</nav>
-            if let Some(report) = page.run.stages.as_ref().map(|stages| &stages.report).filter(|report| !report.left_over.is_empty()) {
-                <button class="chip left" onclick={services.on({ let last = report.stages.len() - 1; move || layout::Event::SelectStage(last) })}>
-                    { left_over::summary(&report.left_over) }
-                </button>
+            <nav aria-label="Passes">
+                { for page.run.stages.iter().flat_map(|stages| stages.passes()).map(chip) }
+                if view.layout == Layout::Stages && report.is_some_and(|report| report.llvm_ir.is_some()) {
+                    { super::output::llvm_ir::chip() }
+                }
+            </nav>
+            if let Some((summary, last)) = tosa_left {
+                <button class="chip left" onclick={services.on(move || layout::Event::SelectStage(last))}>{ summary }</button>
             }
             <div class="outcome" role="status">{ outcome(page, services) }</div>
             if view.layout == Layout::Stages {
