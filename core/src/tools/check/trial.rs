@@ -154,9 +154,11 @@ impl<'a> Trial<'a> {
     fn follow(&self, old: &Recording, leaders: &Leaders) -> Recording {
         let wanted = |site| self.heirs.is_heir(site) || is_worth_keeping(self.after.module, site);
         let mut new = Recording::of(self.after, &wanted, &|(site, time), shown| {
-            let led = old.passed_on((*leaders.get(&site)?, time))?;
-            // An element that the later stage fails to write stays undefined, so that its run fails.
-            let is_unwritten = |index| index < led.len() && shown.undefined_at(index) && !led.undefined_at(index);
+            let visit = (*leaders.get(&site)?, time);
+            let (led, own) = (old.passed_on(visit)?, old.computed(visit)?);
+            // An element that the later stage fails to write stays undefined, so that its run fails. A seed defines
+            // every element, so what counts is what the earlier stage itself wrote.
+            let is_unwritten = |index| index < own.len() && shown.undefined_at(index) && !own.undefined_at(index);
             (!are_equal(led, shown) && !(0..shown.len()).any(is_unwritten))
                 .then(|| converted(led.clone(), &shown.element))
         });
