@@ -33,7 +33,9 @@ fn lacks(row: &Row) -> Vec<&'static str> {
         (
             "what its regions are",
             !spec.regions.is_empty() && !has(Traits::SYMBOL_TABLE),
-            has(Traits::SCALAR_BODY) || matches!(interfaces.control, Some(Control::Function | Control::Regions(_))),
+            has(Traits::SCALAR_BODY)
+                || has(Traits::REGION_PER_OPERAND)
+                || matches!(interfaces.control, Some(Control::Function | Control::Regions(_) | Control::Threads)),
         ),
         ("that it is a call", spec.attribute("callee").is_some(), matches!(interfaces.control, Some(Control::Call))),
         (

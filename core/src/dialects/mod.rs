@@ -17,6 +17,7 @@ mod loop_nest;
 pub mod math;
 pub mod memref;
 pub mod ml_program;
+pub mod omp;
 pub mod quant;
 mod row;
 pub mod rules;
@@ -50,6 +51,7 @@ static DIALECTS: &[&Dialect] = &[
     &math::DIALECT,
     &memref::DIALECT,
     &ml_program::DIALECT,
+    &omp::DIALECT,
     &scf::DIALECT,
     &tensor::DIALECT,
     &ub::DIALECT,

@@ -70,6 +70,8 @@ pub enum Control {
     Branch,
     /// Runs its regions.
     Regions(&'static RegionBranch),
+    /// Has a team of threads run its region. No value flows in or out, and nothing may be moved across it.
+    Threads,
     /// Ends a region, and hands the operands of its last slot to the op around it.
     Yield,
 }
@@ -84,6 +86,9 @@ pub struct RegionBranch {
 }
 
 impl RegionBranch {
+    /// The `counters` of a loop that has any number of them, and no other arguments.
+    pub const EVERY_ARGUMENT: usize = usize::MAX;
+
     /// One region, which runs once and yields the results.
     pub const ONCE: Self = Self {
         is_loop: false,

@@ -137,7 +137,10 @@ impl<'m> OpView<'m> {
 
     /// See [`RegionBranch::counters`].
     pub fn counters(self) -> usize {
-        self.region_branch().map_or(0, |branch| branch.counters)
+        match self.region_branch().map_or(0, |branch| branch.counters) {
+            RegionBranch::EVERY_ARGUMENT => self.entry(0).map_or(0, |entry| self.module.arguments(entry).len()),
+            counters => counters,
+        }
     }
 
     pub fn flows(self) -> &'static [Flow] {

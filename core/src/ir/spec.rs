@@ -58,6 +58,8 @@ bitflags::bitflags! {
         const SCALAR_BODY = 1 << 13;
         /// Stays valid, with the same results, when an operand's type comes to state more sizes.
         const TAKES_ANY_SHAPE = 1 << 14;
+        /// It has its one declared region once for each operand.
+        const REGION_PER_OPERAND = 1 << 15;
     }
 }
 

@@ -5,7 +5,7 @@ use super::{ALIGNMENT, RANKED_MEMREF};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::row::{many, one, op, rows};
 use crate::dialects::rules::{ANY, ensure_types_match, indices, parent_among};
-use crate::dialects::{Bufferize, memref};
+use crate::dialects::{Bufferize, memref, omp};
 use crate::ir::{Control, Effects, Hazard, NewOp, OpView, RegionBranch, Traits};
 use crate::text::{Parser, Printer};
 
@@ -46,7 +46,7 @@ pub fn is_allocation(op: OpView) -> bool {
 
 /// Whether the buffers that the op's regions put on the stack may be gone when the region ends.
 pub fn is_allocation_scope(op: OpView) -> bool {
-    op.is_function() || op.is(memref::ALLOCA_SCOPE) || op.counters() > 0
+    op.is_function() || op.is(memref::ALLOCA_SCOPE) || op.is(omp::PARALLEL) || op.counters() > 0
 }
 
 fn verify_alloca(op: OpView) -> Result {

@@ -1,9 +1,12 @@
 //! The scf dialect: loops and conditionals whose bodies are regions.
 
+mod parallel;
 mod syntax;
 mod verify;
 
 pub use ops::*;
+pub use parallel::ops::*;
+pub use parallel::parallel_ranges;
 
 use super::Bufferize;
 use super::row::{Dialect, Folded, dialect, many, one, op, optional, rows};
@@ -14,7 +17,7 @@ use crate::ir::Sender::{End, Operands};
 use crate::ir::{Control, Flow, Hazard, OpView, Opcode, RegionBranch, Traits, Type, TypeRule};
 use crate::known_faults::Faults;
 
-pub static DIALECT: Dialect = dialect("scf", &[ROWS]);
+pub static DIALECT: Dialect = dialect("scf", &[ROWS, parallel::ROWS]);
 
 const BOUND: TypeRule = types("a signless integer or index", super::arith::is_signless_or_index);
 const STRUCTURED: Traits = Traits::PURE.union(Traits::SINGLE_BLOCK);

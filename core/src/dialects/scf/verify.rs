@@ -5,13 +5,13 @@ use crate::dialects::scf;
 use crate::ir::{OpView, Opcode, Sender, Type};
 
 /// The last op of a region, which must be such an op.
-fn terminator<'m>(op: OpView<'m>, region: usize, opcode: Opcode) -> Result<OpView<'m>> {
+pub fn terminator<'m>(op: OpView<'m>, region: usize, opcode: Opcode) -> Result<OpView<'m>> {
     let last = op.module.last_op(op.body(region)?).filter(|last| last.is(opcode));
     last.ok_or_else(|| reason!("its {} region must end with {opcode}", if region == 0 { "first" } else { "second" }))
 }
 
 /// Checks that what one side gives is what the other takes. Each side comes with the words that introduce its types.
-fn ensure_flow<'t>(
+pub fn ensure_flow<'t>(
     (source, given): (&str, impl Iterator<Item = &'t Type> + Clone),
     (target, taken): (&str, impl Iterator<Item = &'t Type> + Clone),
 ) -> Result {

@@ -5,10 +5,11 @@ use crate::ir::{Attr, AttrSpec, Count, OpSpec, OpView, Presence, SEGMENT_SIZES, 
 use smallvec::SmallVec;
 
 pub fn verify_against_spec(op: OpView, spec: &OpSpec) -> Result {
+    let regions = if op.has(Traits::REGION_PER_OPERAND) { op.operands().len() } else { spec.regions.len() };
     for (noun, found, wanted) in
-        [("region", op.regions().len(), spec.regions), ("successor", op.successors().len(), spec.successors)]
+        [("region", op.regions().len(), regions), ("successor", op.successors().len(), spec.successors.len())]
     {
-        ensure!(found == wanted.len(), Arity, "it has {}, but needs {}", counted(found, noun), wanted.len());
+        ensure!(found == wanted, Arity, "it has {}, but needs {wanted}", counted(found, noun));
     }
     verify_count("result", op.results().len(), spec.results)?;
     if spec.has_segments() {

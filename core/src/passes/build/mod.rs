@@ -6,6 +6,7 @@ pub mod arith;
 pub mod linalg;
 pub mod llvm;
 pub mod ownership;
+pub mod parallel;
 pub mod tensor;
 pub mod tosa;
 pub mod views;

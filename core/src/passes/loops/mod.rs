@@ -4,6 +4,7 @@ mod invariants;
 mod linalg_to_loops;
 mod lower_affine;
 mod scf_to_cf;
+mod scf_to_openmp;
 
 use super::pass::Level;
 
@@ -14,6 +15,7 @@ pub static LEVEL: Level = Level {
         &linalg_to_loops::PASS,
         &lower_affine::PASS,
         &invariants::PASS,
+        &scf_to_openmp::PASS,
         &scf_to_cf::PASS,
     ],
 };

@@ -1,8 +1,9 @@
 //! `convert-scf-to-cf`: turns loops and conditionals into blocks and the branches between them.
 
-use crate::diagnostic::{Result, reason};
-use crate::dialects::{scf, tosa};
-use crate::ir::{Block, Op, OpView, Region, Traits, Value};
+use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::{memref, scf, tosa};
+use crate::ir::{Block, Op, OpView, Region, Traits, Type, Value};
+use crate::limits;
 use crate::passes::build::arith;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, Rules, convert_last_first, rule};
@@ -10,7 +11,7 @@ use crate::rewrite::{Point, Rewriter, Rewritten, Rule, Rules, convert_last_first
 pub static PASS: Pass = Pass {
     name: "convert-scf-to-cf",
     title: "SCFToControlFlowPass",
-    doc: "Turns scf.for, scf.if, scf.while and scf.execute_region into blocks and the branches between them.",
+    doc: "Turns scf.for, scf.parallel, scf.if, scf.while and scf.execute_region into blocks and the branches between them.",
     scope: Scope::Any,
     options: &[],
     lowers: false,
@@ -21,6 +22,12 @@ pub static PASS: Pass = Pass {
 const RULES: &[Rule] = &[
     rule!(flatten_for, [scf::FOR], "Becomes a block that tests the counter, and a body that steps it and jumps back.")
         .answers_to("ForLowering"),
+    rule!(
+        flatten_parallel,
+        [scf::PARALLEL],
+        "Becomes a loop for each counter, which take its turns one after another."
+    )
+    .answers_to("ParallelLowering"),
     rule!(flatten_if, [scf::IF], "Becomes a branch to one of two blocks, which meet again in a third.")
         .answers_to("IfLowering"),
     rule!(flatten_while, [scf::WHILE], "Becomes a block that tests the condition, and a body that jumps back to it.")
@@ -32,7 +39,8 @@ const RULES: &[Rule] = &[
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     for op in rw.module().preorder(root).into_iter().map(|op| rw.view(op)) {
         let is_structured = |op: OpView| rules.cover(op);
-        let holder = op.parent().filter(|&parent| is_structured(op) && !is_structured(parent));
+        let holder =
+            op.parent().filter(|&parent| is_structured(op) && !is_structured(parent) && !parent.is(scf::REDUCE));
         if let Some(holder) = holder.filter(|holder| holder.has(Traits::SINGLE_BLOCK)) {
             let (name, around) = (op.name(), holder.name());
             let why =
@@ -40,6 +48,7 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
             let help = match holder {
                 _ if tosa::DIALECT.has(holder) => "run tosa-to-scf first",
                 _ if holder.has(Traits::SCALAR_BODY) => "run one-shot-bufferize and convert-linalg-to-loops first",
+                _ if holder.is(memref::ALLOCA_SCOPE) => "run finalize-memref-to-llvm or canonicalize first",
                 _ => "move it into a function",
             };
             return Err(why.help(help).at(op.span()));
@@ -63,6 +72,17 @@ impl Body {
             Some(Self { region, first: *blocks.first()?, last: *blocks.last()? })
         });
         body.ok_or_else(|| reason!("its region is empty"))
+    }
+
+    /// Makes the blocks go on from the end of `block`, with these for the first one's arguments. Gives the last.
+    fn append_to(self, rw: &mut Rewriter, block: Block, arguments: &[Value]) -> Block {
+        rw.splice_block(self.first, arguments, end_of(block));
+        if self.first == self.last {
+            return block;
+        }
+        rw.erase_block(self.first);
+        rw.move_blocks_after(self.region, block);
+        self.last
     }
 
     /// Replaces the terminator by the `branch` that is built from its operands, and gives those.
@@ -147,4 +167,63 @@ fn flatten_while(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn flatten_executed(rw: &mut Rewriter, op: Op) -> Rewritten {
     rw.replace_by_its_blocks(op)
+}
+
+/// Goes by way of a nest of `scf.for`, which carries the reductions' values.
+fn flatten_parallel(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let view = rw.view(op);
+    let (ranges, initial) =
+        (scf::parallel_ranges(view), view.slot("initVals").map(|value| value.id).collect::<Vec<_>>());
+    let limit = limits::NESTING;
+    ensure!(ranges.len() < limit, Limit, "its {} loops would nest past the limit of {limit} levels", ranges.len());
+    let outermost = count_in_turn(rw, op, &ranges, &initial, &mut Vec::new())?;
+    rw.replace(op, &rw.view(outermost).result_ids())?;
+    rw.concerning(outermost, |rw| flatten_for(rw, outermost))
+}
+
+/// Builds an `scf.for` over the first range, within the loops whose `counters` are given. Those within it are flat.
+fn count_in_turn(
+    rw: &mut Rewriter,
+    op: Op,
+    ranges: &[[Value; 3]],
+    initial: &[Value],
+    counters: &mut Vec<Value>,
+) -> Result<Op> {
+    let (range, within) = ranges.split_first().ok_or_else(|| reason!("it has no counter"))?;
+    let types: Vec<_> = initial.iter().map(|&value| rw.type_of(value)).collect();
+    let region = rw.empty_region();
+    let block = rw.append_block(region, &[&[Type::Index], &types[..]].concat());
+    let mut carried = rw.module().arguments(block).to_vec();
+    counters.push(carried.remove(0));
+    if within.is_empty() {
+        let (last, combined) = append_turn(rw, op, block, counters, &carried)?;
+        rw.at(end_of(last), |rw| rw.op(scf::YIELD).operands(&combined).build());
+    } else {
+        let inner = rw.at(end_of(block), |rw| count_in_turn(rw, op, within, &carried, counters))?;
+        let results = rw.view(inner).result_ids();
+        rw.at(end_of(block), |rw| rw.op(scf::YIELD).operands(&results).build());
+        rw.concerning(inner, |rw| flatten_for(rw, inner))?;
+    }
+    Ok(rw.op(scf::FOR).operands(range).operands(initial).results(&types).region(region).build())
+}
+
+/// Moves the body and the reductions of a parallel loop to the end of `block`. Gives the block in which they end, and
+/// what the `carried` values have become.
+fn append_turn(
+    rw: &mut Rewriter,
+    op: Op,
+    block: Block,
+    counters: &[Value],
+    carried: &[Value],
+) -> Result<(Block, Vec<Value>)> {
+    let body = Body::of(rw.view(op), 0)?;
+    let reduce = rw.module().last_op(body.last).ok_or_else(|| reason!("its body is empty"))?;
+    let combiners = (0..carried.len()).map(|region| Body::of(reduce, region)).collect::<Result<Vec<_>>>()?;
+    let (reduce, mut last, mut combined) = (reduce.id, body.append_to(rw, block, counters), Vec::new());
+    for (position, (combiner, &so_far)) in combiners.into_iter().zip(carried).enumerate() {
+        last = combiner.append_to(rw, last, &[so_far, rw.view(reduce).operand(position).id]);
+        combined.extend(rw.take_terminator(last));
+    }
+    rw.erase(reduce);
+    Ok((last, combined))
 }

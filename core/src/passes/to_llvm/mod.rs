@@ -8,6 +8,7 @@ mod func;
 mod math_to_libm;
 mod memref;
 mod memref_expand;
+mod openmp;
 mod runtime;
 mod scalars;
 mod together;

@@ -64,6 +64,7 @@ pub static PASS: Pass = Pass {
         cf::RULES,
         scf::conditional::RULES,
         scf::loops::RULES,
+        scf::parallel::RULES,
         scf::regions::RULES,
         scf::flow::RULES,
         linalg::shapes::RULES,

@@ -33,7 +33,10 @@ pub const RULES: &[Rule] = &[
 
 /// How often a loop runs, if that is known.
 fn trip_count(op: OpView) -> Option<u128> {
-    let ([lower, upper, step], unsigned) = ([0, 1, 2].map(|index| op.operand(index)), op.flag("unsignedCmp"));
+    trip_count_of([0, 1, 2].map(|index| op.operand(index)), op.flag("unsignedCmp"))
+}
+
+pub fn trip_count_of([lower, upper, step]: [ValueView; 3], unsigned: bool) -> Option<u128> {
     let width = lower.ty().width().filter(|&width| width <= 64)?;
     let number = |value: ValueView| {
         value.constant_int().map(|n| if unsigned { wrap_unsigned(n, width) as i128 } else { wrap_signed(n, width) })

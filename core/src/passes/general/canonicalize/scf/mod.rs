@@ -3,6 +3,7 @@
 pub mod conditional;
 pub mod flow;
 pub mod loops;
+pub mod parallel;
 pub mod regions;
 
 use crate::diagnostic::{Result, reason};
