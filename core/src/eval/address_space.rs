@@ -14,6 +14,7 @@ use super::word::Word;
 use crate::diagnostic::{Reason, Result, counted, ensure, reason, refuse};
 use crate::ir::{Module, Op, Type};
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 /// The stretches up to this one stay empty, for null and for made-up addresses such as 0xDEADBEEF.
 const RESERVED: i64 = 1;
@@ -62,8 +63,8 @@ impl<'m> AddressSpace<'m> {
     /// Where a buffer's memory starts. From now on pointers reach it.
     pub fn address_of(&mut self, buffer: &Buffer, place: Place, made_by: Option<Op>) -> Result<u64> {
         let start = buffer.address(&mut self.stretches) as u64;
-        if !self.allocations.contains_key(&start) {
-            self.allocations.insert(start, Allocation::of(buffer, place, made_by)?);
+        if let Entry::Vacant(entry) = self.allocations.entry(start) {
+            entry.insert(Allocation::of(buffer, place, made_by)?);
         }
         Ok(start)
     }

@@ -135,7 +135,7 @@ impl Allocation {
     pub fn copy(&self, to: u64, source: &Self, from: u64, bytes: u64, budget: &mut Budget) -> Result {
         let Some(element) = source.element().or_else(|| self.element()) else { return Ok(()) };
         let (read, written) = (source.settle(&element)?, self.settle(&element)?);
-        if read == written && (to | from | bytes) % read.size == 0 {
+        if read == written && (to | from | bytes).is_multiple_of(read.size) {
             let line = |offset| Line { start: (offset / read.size) as usize, stride: 1 };
             let (elements, count) = (source.buffer.read()?.clone(), bytes / read.size);
             budget.spend(count)?;

@@ -5,6 +5,7 @@ use crate::diagnostic::Result;
 use crate::dialects::func::signature;
 use crate::dialects::llvm;
 use crate::ir::{OpView, Signature, Type, ValueView, View};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone)]
 pub struct Interface {
@@ -63,7 +64,9 @@ impl Interface {
 }
 
 fn uncast(mut value: ValueView) -> ValueView {
-    while let Some(cast) = value.defining_op().filter(|op| op.view_kind() == Some(View::Cast)) {
+    // In a block that never runs, casts may form a circle.
+    let mut seen = FxHashSet::default();
+    while let Some(cast) = value.defining_op().filter(|op| op.view_kind() == Some(View::Cast) && seen.insert(op.id)) {
         value = cast.operand(0);
     }
     value
