@@ -17,7 +17,7 @@ use std::rc::Rc;
 const TO_LLVM: &str = "builtin.module(func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,\
     tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),canonicalize,convert-elementwise-to-linalg,\
     linalg-fuse-elementwise-ops,one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops,\
-    expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-math-to-libm,convert-to-llvm)";
+    expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-math-to-llvm,convert-math-to-libm,convert-to-llvm)";
 
 /// Changes the op, and says whether it was of the right kind.
 type Fault = fn(OpView, &mut Module) -> bool;
