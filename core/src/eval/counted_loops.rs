@@ -1,10 +1,11 @@
-//! Finds loops within each other that only count: as `scf.for`, or as the branches that `convert-scf-to-cf` makes,
+//! Finds loops within each other that only count: as `scf.for` or `affine.for`, or as the branches that `convert-scf-to-cf` makes,
 //! however far those are on their way to the LLVM dialect.
 //!
 //! Their counters are signed and have 64 bits, and they carry no other value. Only the innermost body has effects, so
 //! running every body in turn, once for each point, does what the loops do.
 
 use super::meaning::{computed_by, is_relabelling, unlabelled};
+use crate::dialects::affine::{self, Applied, Loop};
 use crate::dialects::{arith, cf, llvm, scf};
 use crate::ir::{Block, Module, Op, OpView, Traits, Value};
 
@@ -13,8 +14,9 @@ const MOST_LOOPS: usize = 16;
 
 pub struct CountedLoop {
     pub counter: Value,
-    /// The start, the end and the step. The outermost loop of branches starts at what its counter holds.
-    pub bounds: [Value; 3],
+    /// The start is the greatest result of the first, and the end the least of the second. The third is the step.
+    /// The outermost loop of branches starts at what its counter holds.
+    pub bounds: [Applied; 3],
     /// The block that tests the counter of a loop of branches. It may also give the counter another type.
     pub head: Option<Block>,
     pub body: Block,
@@ -29,7 +31,19 @@ pub struct CountedLoops {
 
 /// Whether an op of a body does the work of a point, and not that of looping.
 pub fn is_work(op: OpView) -> bool {
-    !op.has(Traits::TERMINATOR) && !op.is(scf::FOR)
+    !op.has(Traits::TERMINATOR) && !is_for(op)
+}
+
+fn is_for(op: OpView) -> bool {
+    op.is(scf::FOR) || op.is(affine::FOR)
+}
+
+fn bounds_of(op: OpView) -> Option<[Applied; 3]> {
+    if let Some(Loop { lower, upper, step, inits, .. }) = Loop::of(op) {
+        return inits.is_empty().then(|| [lower, upper, Applied::number(step)]);
+    }
+    let bounds: [Value; 3] = op.operand_ids().try_into().ok()?;
+    (op.operand(0).ty().width() == Some(64) && !op.flag("unsignedCmp")).then(|| bounds.map(Applied::symbol))
 }
 
 fn has_no_effects(module: &Module, body: Block) -> bool {
@@ -39,15 +53,12 @@ fn has_no_effects(module: &Module, body: Block) -> bool {
 impl CountedLoops {
     pub fn at_for(mut op: OpView) -> Option<Self> {
         let (module, mut loops) = (op.module, Vec::new());
-        while op.is(scf::FOR) && loops.len() < MOST_LOOPS {
-            let (body, bounds) = (op.entry(0)?, op.operand_ids().try_into().ok()?);
-            if op.operand(0).ty().width() != Some(64) || op.flag("unsignedCmp") {
-                return None;
-            }
+        while is_for(op) && loops.len() < MOST_LOOPS {
+            let (body, bounds) = (op.entry(0)?, bounds_of(op)?);
             loops.push(CountedLoop { counter: *module.arguments(body).first()?, bounds, head: None, body });
             match module.ops_in(body).find(|inner| !inner.regions().is_empty()) {
                 None => return Some(Self { blocks: loops.iter().map(|it| it.body).collect(), loops }),
-                Some(inner) if inner.next()?.is(scf::YIELD) && has_no_effects(module, body) => op = inner,
+                Some(inner) if inner.next()?.has(Traits::TERMINATOR) && has_no_effects(module, body) => op = inner,
                 Some(_) => return None,
             }
         }
@@ -91,7 +102,12 @@ impl CountedLoops {
             computed_by(module.value(passed), arith::ADDI).filter(|next| unlabelled(next.operand(0)).id == counter)?;
         self.blocks.extend([head, body]);
         let [end, step] = [test, next].map(|op| unlabelled(op.operand(1)).id);
-        self.loops.push(CountedLoop { counter, bounds: [start, end, step], head: Some(head), body });
+        self.loops.push(CountedLoop {
+            counter,
+            bounds: [start, end, step].map(Applied::symbol),
+            head: Some(head),
+            body,
+        });
         (target == head && module.ops_in(body).all(|op| op.regions().is_empty())).then_some(exit)
     }
 }

@@ -14,8 +14,8 @@ use super::scalar::Scalar;
 use super::value::{Operands, RuntimeValue};
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::linalg::Structured;
-use crate::dialects::{row, scf, tosa};
-use crate::ir::{Region, Traits, Value};
+use crate::dialects::{affine, row, scf, tosa};
+use crate::ir::{OpView, Region, Traits, Value};
 use crate::numeric::{wrap_signed, wrap_unsigned};
 use std::ops::Range;
 
@@ -145,6 +145,10 @@ fn execute<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<Run
     match row(op.kind()).ok_or_else(unknown_op)?.never_runs {
         Some(why) => Err(reason!("{why}")),
         None if op.is(scf::FOR) => run_for(machine, given),
+        None if op.is(affine::FOR) => {
+            let carried = given.values.into_iter().skip(op.forwarded().start).collect();
+            count(machine, op, plain::range_of_loop(machine, op)?.map(i128::from), carried)
+        }
         None if let Some(structured) = Structured::of(op) => run_linalg(machine, &LinalgLoops::of(structured, given)?),
         None if tosa::DIALECT.has(op) => {
             let operands = given.into_defined(&mut machine.budget)?;
@@ -195,13 +199,25 @@ fn run_for<'m>(machine: &mut Machine<'m>, mut given: Operands) -> Result<Vec<Run
         let bits = given.number(index)?.into();
         Ok(if is_unsigned { wrap_unsigned(bits, width) as i128 } else { wrap_signed(bits, width) })
     };
-    let (mut position, end, step) = (bound(0)?, bound(1)?, bound(2)?);
+    let range = [bound(0)?, bound(1)?, bound(2)?];
+    count(machine, op, range, given.values.split_off(3))
+}
+
+/// Runs a loop's body for each step from a start to below an end.
+fn count(
+    machine: &mut Machine,
+    op: OpView,
+    range: [i128; 3],
+    mut carried: Vec<RuntimeValue>,
+) -> Result<Vec<RuntimeValue>> {
+    let [mut position, end, step] = range;
     ensure!(step > 0, "its step is {step}, but must be positive");
     let turns = u64::try_from(end - position).unwrap_or(0) / step as u64;
     machine.budget.afford(turns.saturating_mul(STEPS_PER_SCALAR_OP))?;
 
-    let (plans, mut carried) = (machine.descend(op.regions()[0])?, given.values.split_off(3));
+    let plans = machine.descend(op.regions()[0])?;
     let [counter, arguments @ ..] = plans[0].arguments else { refuse!("its body has no counter") };
+    let ty = op.module.type_of(*counter);
     while position < end {
         machine.frame.set_scalar(*counter, Scalar::int(ty.wrap(position) as i64));
         pass(machine, arguments, &mut carried)?;

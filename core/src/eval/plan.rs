@@ -58,8 +58,9 @@ pub enum ScalarAction<'m> {
     Constant(u64, Value),
     Compute(Operation<'m>, [Value; 3], Value),
     Apply(&'m AffineMap, Value),
-    Load(Value),
-    Store,
+    /// The operands after the buffer are the indices, or those of the map that gives them.
+    Load(Option<&'m AffineMap>, Value),
+    Store(Option<&'m AffineMap>),
     /// Takes that leaf of an array or a struct.
     Extract(usize, Value),
     Advance(Displacement, Value),
@@ -106,8 +107,10 @@ fn action(op: OpView) -> Result<Action> {
     let (result, mut operations) = (op.result(0), Operation::of(op)?);
     let is_on_scalars = operations.len() == 1 && op.operands().chain([result]).all(is_scalar);
     Ok(Action::Scalar(match op.opcode() {
-        memref::LOAD => ScalarAction::Load(result.id),
-        memref::STORE => ScalarAction::Store,
+        memref::LOAD => ScalarAction::Load(None, result.id),
+        memref::STORE => ScalarAction::Store(None),
+        affine::LOAD => ScalarAction::Load(Some(op.read("map", Attr::as_map)?), result.id),
+        affine::STORE => ScalarAction::Store(Some(op.read("map", Attr::as_map)?)),
         llvm::EXTRACTVALUE if is_scalar(result) => ScalarAction::Extract(chosen_leaves(op)?.start, result.id),
         llvm::GETELEMENTPTR => ScalarAction::Advance(Displacement::of(op)?, result.id),
         llvm::LOAD if is_scalar(result) => ScalarAction::Read(result.ty(), Word::of(result.ty())?, result.id),

@@ -2,7 +2,7 @@
 //! none is a scalar, so they are the same whichever engine runs a loop nest.
 
 use crate::dialects::linalg::Structured;
-use crate::dialects::{func, memref, scf};
+use crate::dialects::{affine, func, memref};
 use crate::ir::{Op, OpView, Value, ValueView};
 use rustc_hash::FxHashSet;
 
@@ -26,14 +26,15 @@ pub fn is_malloc(op: OpView) -> bool {
     op.callee() == Some("malloc") && op.results().len() == 1
 }
 
-/// The memrefs that a linalg op, a copy or a whole nest of `scf.for` writes, in order, or that a function returns.
+/// The memrefs that a linalg op, a copy or a whole nest of counted loops writes, in order, or that a function returns.
 pub fn changed_buffers(op: OpView) -> Vec<Value> {
-    let is_in_loop = || op.parent().is_some_and(|parent| parent.ancestors().chain([parent]).any(|it| it.is(scf::FOR)));
+    let is_in_loop =
+        || op.parent().is_some_and(|parent| parent.ancestors().chain([parent]).any(|it| it.counters() > 0));
     let mut buffers = match op.opcode() {
         func::RETURN => op.operands().collect(),
-        memref::STORE => Vec::new(),
-        scf::FOR if is_in_loop() => Vec::new(),
-        scf::FOR => {
+        memref::STORE | affine::STORE => Vec::new(),
+        _ if op.counters() > 0 && is_in_loop() => Vec::new(),
+        _ if op.counters() > 0 => {
             let nest = op.module.preorder(op.id).into_iter().map(|inner| op.module.op(inner));
             let blocks: FxHashSet<_> = nest.clone().skip(1).map(OpView::block).collect();
             nest.flat_map(written).filter(|buffer| !blocks.contains(&buffer.block())).collect()
@@ -47,7 +48,7 @@ pub fn changed_buffers(op: OpView) -> Vec<Value> {
 
 fn written(op: OpView) -> Vec<ValueView> {
     match op.opcode() {
-        memref::STORE | memref::COPY => vec![op.operand(1)],
+        memref::STORE | affine::STORE | memref::COPY => vec![op.operand(1)],
         _ => Structured::of(op).map_or_else(Vec::new, |structured| structured.inits().collect()),
     }
 }

@@ -139,7 +139,7 @@ impl AffineExpr {
     }
 
     /// A number that divides every value of the expression; 0 if that value is always 0.
-    fn known_divisor(&self) -> i64 {
+    pub fn known_divisor(&self) -> i64 {
         match self {
             Dim(_) | Symbol(_) => 1,
             Const(value) => value.checked_abs().unwrap_or(1),
@@ -152,7 +152,7 @@ impl AffineExpr {
         }
     }
 
-    fn is_multiple_of(&self, divisor: i64) -> bool {
+    pub fn is_multiple_of(&self, divisor: i64) -> bool {
         self.known_divisor().checked_rem(divisor) == Some(0)
     }
 }

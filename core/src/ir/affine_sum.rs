@@ -156,33 +156,6 @@ impl AffineExpr {
         Some(terms.map(|term| sum.get(&term).copied().unwrap_or(0)).collect())
     }
 
-    /// Works out each division whose dividend lies in so narrow a range that the quotient is known.
-    pub fn with_known_quotients(&self) -> Self {
-        let Binary(op, sides) = self else { return self.clone() };
-        let expr = Self::binary(*op, sides.0.with_known_quotients(), sides.1.with_known_quotients());
-        let inner = expr
-            .with_constant(Mod)
-            .filter(|(inner, modulus)| inner.range().is_some_and(|[least, most]| least >= 0 && most < *modulus));
-        match (inner, expr.range()) {
-            (Some((inner, _)), _) => inner.clone(),
-            (None, Some([least, most])) if least == most => Const(least),
-            _ => expr,
-        }
-    }
-
-    /// The least and the greatest value of a remainder, or of a quotient of one.
-    fn range(&self) -> Option<[i64; 2]> {
-        let Binary(op, sides) = self else { return None };
-        match (op, &sides.1) {
-            (Mod, &Const(modulus @ 1..)) => Some([0, modulus - 1]),
-            (FloorDiv | CeilDiv, &Const(divisor @ 1..)) => {
-                let [least, most] = sides.0.range()?;
-                Some([op.evaluate(least, divisor)?, op.evaluate(most, divisor)?])
-            }
-            _ => None,
-        }
-    }
-
     /// Works out each division by a symbol that is a factor of all that it divides.
     fn with_symbols_cancelled(&self) -> Self {
         let Binary(op, sides) = self else { return self.clone() };

@@ -53,6 +53,8 @@ pub enum Hazard {
     Axis,
     /// Its third operand is a step that may jump over the end, unless it is 1.
     Step,
+    /// As `Step`, where the step is its attribute `step`.
+    StatedStep,
     /// MLIR makes no promise about it.
     Unknown,
 }

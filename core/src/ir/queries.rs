@@ -59,6 +59,7 @@ impl OpView<'_> {
             Hazard::SignedDivisor => !divisors_are(|divisor| divisor > 0) && !divisors_are(|divisor| divisor < -1),
             Hazard::Axis => !self.operand(1).constant_int().is_some_and(has_axis),
             Hazard::Step => self.operand(2).constant_int() != Some(1),
+            Hazard::StatedStep => self.int("step").ok() != Some(1),
             Hazard::Unknown => true,
         })
     }

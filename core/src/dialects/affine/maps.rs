@@ -1,5 +1,6 @@
 //! Ops that apply an affine map to their operands, of which the dimensions come first and the symbols after.
 
+use super::standing::Standing;
 use crate::diagnostic::{Result, counted, ensure, reason};
 use crate::dialects::row::{Folded, Row, op, required, rows};
 use crate::dialects::rules::{index, indices};
@@ -26,10 +27,12 @@ rows![
         .fold(|op, _| fold_extreme(op, i64::max)),
 ];
 
+pub(super) const MAP: AttrRule = AttrRule::Where("an affine map", |attr| attr.as_map().is_some());
+
 const fn mapping(opcode: Opcode) -> Row {
     const RESULT: &[Slot] = &[index("result")];
-    const MAP: &[AttrSpec] = &[required("map", AttrRule::Where("an affine map", |attr| attr.as_map().is_some()))];
-    op(opcode).results(RESULT).attributes(MAP).is(Traits::PURE).syntax(parse, print)
+    const ATTRIBUTES: &[AttrSpec] = &[required("map", MAP)];
+    op(opcode).results(RESULT).attributes(ATTRIBUTES).is(Traits::PURE).syntax(parse, print)
 }
 
 fn parse(p: &mut Parser, op: &mut NewOp) -> Result {
@@ -71,7 +74,12 @@ fn fully_applied<'m>(op: OpView<'m>) -> Result<&'m AffineMap> {
 }
 
 fn verify_apply(op: OpView) -> Result {
-    let results = fully_applied(op)?.results.len();
+    let map = fully_applied(op)?;
+    for symbol in op.operands().skip(map.dims) {
+        let changes = Standing::of(symbol) == Standing::Dimension;
+        ensure!(!changes, "{} changes with an affine loop, so it must be a dimension, not a symbol", symbol.role());
+    }
+    let results = map.results.len();
     ensure!(results == 1, "its map must give one result, but gives {results}");
     Ok(())
 }

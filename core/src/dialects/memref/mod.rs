@@ -30,7 +30,7 @@ pub static DIALECT: Dialect =
     dialect("memref", &[global::ROWS, memory::ROWS, stack::ROWS, views::ROWS, metadata::ROWS]);
 
 pub const ANY_MEMREF: TypeRule = types("a memref", Type::is_memref);
-const RANKED_MEMREF: TypeRule = types("a ranked memref", |ty| ty.is_memref() && ty.rank().is_some());
+pub(super) const RANKED_MEMREF: TypeRule = types("a ranked memref", |ty| ty.is_memref() && ty.rank().is_some());
 
 const ALIGNMENT: AttrSpec = optional(
     "alignment",

@@ -1,7 +1,7 @@
 //! The scf dialect: loops and conditionals whose bodies are regions.
 
 mod parallel;
-mod syntax;
+pub(super) mod syntax;
 mod verify;
 
 pub use ops::*;
@@ -20,15 +20,15 @@ use crate::known_faults::Faults;
 pub static DIALECT: Dialect = dialect("scf", &[ROWS, parallel::ROWS]);
 
 const BOUND: TypeRule = types("a signless integer or index", super::arith::is_signless_or_index);
-const STRUCTURED: Traits = Traits::PURE.union(Traits::SINGLE_BLOCK);
+pub(super) const STRUCTURED: Traits = Traits::PURE.union(Traits::SINGLE_BLOCK);
 const YIELDED_TO: &[Opcode] = &[FOR, IF, WHILE, EXECUTE_REGION, Opcode::named("scf.index_switch")];
 
-const COUNTED_LOOP: RegionBranch = RegionBranch {
+pub(super) const COUNTED_LOOP: RegionBranch = RegionBranch {
     is_loop: true,
     counters: 1,
     flows: &[Flow { senders: &[Operands, End(0)], receivers: &[Arguments(0), Results] }],
 };
-const CONDITIONAL: RegionBranch =
+pub(super) const CONDITIONAL: RegionBranch =
     RegionBranch { is_loop: false, counters: 0, flows: &[Flow { senders: &[End(0), End(1)], receivers: &[Results] }] };
 const TESTED_LOOP: RegionBranch = RegionBranch {
     is_loop: true,

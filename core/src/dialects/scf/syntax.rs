@@ -6,7 +6,7 @@ use crate::ir::{Attr, NewOp, OpView, Type, Value, Values};
 use crate::text::{Argument, Operand, Parser, Printer};
 
 /// `(%argument = %initial, ...)`.
-fn assignments<'s>(p: &mut Parser<'s>) -> Result<(Vec<Argument<'s>>, Vec<Operand<'s>>)> {
+pub fn assignments<'s>(p: &mut Parser<'s>) -> Result<(Vec<Argument<'s>>, Vec<Operand<'s>>)> {
     let assignment = |p: &mut Parser<'s>| {
         let argument = p.untyped_argument(Type::None)?;
         p.expect("=")?;
@@ -15,7 +15,7 @@ fn assignments<'s>(p: &mut Parser<'s>) -> Result<(Vec<Argument<'s>>, Vec<Operand
     Ok(p.list("(", ")", assignment)?.into_iter().unzip())
 }
 
-fn give_types(arguments: &mut [Argument], types: &[Type]) -> Result {
+pub fn give_types(arguments: &mut [Argument], types: &[Type]) -> Result {
     ensure!(
         arguments.len() == types.len(),
         "the loop carries {}, but is written with {} for them",
@@ -26,7 +26,7 @@ fn give_types(arguments: &mut [Argument], types: &[Type]) -> Result {
     Ok(())
 }
 
-fn print_assignments<'m>(p: &mut Printer, arguments: &[Value], initial: impl Values<'m>) {
+pub fn print_assignments<'m>(p: &mut Printer, arguments: &[Value], initial: impl Values<'m>) {
     let pairs = arguments.iter().zip(initial);
     p.text("(").each(pairs, |p, (&argument, initial)| p.value(argument).text(" = ").value(initial.id)).text(")");
 }
@@ -44,7 +44,7 @@ fn yielding_region<'s>(p: &mut Parser<'s>, op: &mut NewOp, arguments: &[Argument
 }
 
 /// ` -> (types)`, if there are results; gives whether there are, and so whether the yields are shown.
-fn print_results(p: &mut Printer, op: OpView) -> bool {
+pub fn print_results(p: &mut Printer, op: OpView) -> bool {
     let has_results = op.results().len() > 0;
     if has_results {
         p.text(" -> (").types(op.result_types()).text(")");

@@ -6,8 +6,10 @@
 use super::kernels::Kernel;
 use super::linear::Linear;
 use super::nest::{Instruction, Nest, Register};
-use crate::dialects::{affine, arith, llvm, memref, tensor};
+use crate::dialects::affine::{self, Access, Applied};
+use crate::dialects::{arith, llvm, memref, tensor};
 use crate::eval::address_space::AddressSpace;
+use crate::eval::affine::value_of;
 use crate::eval::buffer::Buffer;
 use crate::eval::constants::scalar_constant;
 use crate::eval::frame::Frame;
@@ -17,7 +19,7 @@ use crate::eval::meaning::{is_relabelling, meaning};
 use crate::eval::scalar_ops::{Operation, three};
 use crate::eval::value::RuntimeValue;
 use crate::eval::word::Word;
-use crate::ir::{AffineExpr, AffineOp, Attr, Block, OpView, Type, Value, ValueView};
+use crate::ir::{AffineExpr, AffineOp, Attr, Block, Module, OpView, Type, Value, ValueView};
 use rustc_hash::FxHashMap;
 
 /// What is known of a scalar at every point.
@@ -112,6 +114,18 @@ impl<'a> Body<'a> {
         }
     }
 
+    fn results(&mut self, module: &Module, applied: &Applied) -> Option<Vec<Term>> {
+        let operands = self.terms_of(applied.operands().into_iter().map(|operand| module.value(operand)))?;
+        applied.results.iter().map(|expr| self.affine(expr, applied.dims.len(), &operands)).collect()
+    }
+
+    /// The results of a map whose operands are the same at every point.
+    pub fn numbers(&self, module: &Module, applied: &Applied) -> Option<Vec<i64>> {
+        let operands = applied.operands();
+        let number = |at: usize| self.term(module.value(*operands.get(at)?))?.as_linear()?.as_constant();
+        applied.results.iter().map(|expr| value_of(expr, applied.dims.len(), &number)).collect()
+    }
+
     /// Makes `result` the element at these indices. One that nothing uses is only checked for its bounds.
     pub fn load(&mut self, buffer: &Buffer, indices: &[Term], result: ValueView) -> Option<()> {
         // A strip stores last, so it would not see what its own points have stored.
@@ -144,6 +158,16 @@ impl<'a> Body<'a> {
             }
             memref::STORE => {
                 self.store(&self.buffer(op.operand(1))?, &self.terms_of(op.slot("indices"))?, op.operand(0))
+            }
+            affine::LOAD | affine::STORE => {
+                let access = Access::of(op)?;
+                let (buffer, indices) =
+                    (self.buffer(op.module.value(access.buffer))?, self.results(op.module, &access.indices)?);
+                if access.is_store() {
+                    self.store(&buffer, &indices, op.operand(0))
+                } else {
+                    self.load(&buffer, &indices, result)
+                }
             }
             llvm::LOAD => {
                 let (buffer, index) = self.pointee(op.operand(0), result.ty())?;

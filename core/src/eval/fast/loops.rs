@@ -10,7 +10,7 @@ use crate::eval::counted_loops::{CountedLoops, is_work};
 use crate::eval::machine::Machine;
 use crate::eval::meaning::is_relabelling;
 use crate::eval::plain::LinalgLoops;
-use crate::ir::{AffineMap, Value};
+use crate::ir::AffineMap;
 
 /// Loops with fewer points are done before they could be compiled.
 const FEWEST_POINTS: u64 = 8;
@@ -67,18 +67,19 @@ pub fn counted_nest(counted: &CountedLoops, machine: &Machine) -> Option<(Nest, 
     let Machine { module, frame, .. } = machine;
     let mut body = Body::new(Nest::new(vec![1; counted.loops.len()])?, machine, &counted.blocks);
     let outermost = counted.loops.first()?;
-    if outermost.bounds[0] == outermost.counter {
+    if outermost.bounds[0].symbols == [outermost.counter] {
         body.terms
             .insert(outermost.counter, Term::constant(frame.scalar(outermost.counter).defined(module).ok()? as u64));
     }
     let mut counters = Vec::new();
     for (level, current) in counted.loops.iter().enumerate() {
-        let bound = |value: Value| body.term(module.value(value))?.as_linear()?.as_constant();
         // What the counter holds now is no bound for the turns to come.
-        if current.bounds[1..].contains(&current.counter) {
+        if current.bounds[1..].iter().any(|bound| bound.symbols.contains(&current.counter)) {
             return None;
         }
-        let [Some(start), Some(end), Some(step @ 1..)] = current.bounds.map(bound) else { return None };
+        let [starts, ends, steps] = current.bounds.each_ref().map(|bound| body.numbers(module, bound));
+        let (start, end) = (starts?.into_iter().max()?, ends?.into_iter().min()?);
+        let [step @ (1..)] = steps?[..] else { return None };
         let turns = u64::try_from(end.checked_sub(start)?).ok()?.div_ceil(step as u64);
         start.checked_add(step.checked_mul(turns as i64)?)?;
         body.nest.ranges[level] = u32::try_from(turns).ok().filter(|&turns| turns > 0)? as usize;

@@ -1,4 +1,4 @@
-//! Calls, `scf.if`, `scf.while` and globals. A global keeps its value until the run ends.
+//! Calls, conditionals, `scf.while` and globals. A global keeps its value until the run ends.
 
 use super::library;
 use super::turns::Turns;
@@ -30,10 +30,10 @@ pub fn assert(given: &Operands) -> Result {
     Ok(())
 }
 
-pub fn choose<'m>(machine: &mut Machine<'m>, given: &Operands) -> Result<Vec<RuntimeValue>> {
-    let arm = usize::from(given.number(0)? == 0);
-    match given.op.entry(arm) {
-        Some(_) => Ok(machine.enter(given.op.regions()[arm], Vec::new())?.values),
+pub fn choose<'m>(machine: &mut Machine<'m>, op: OpView, holds: bool) -> Result<Vec<RuntimeValue>> {
+    let arm = usize::from(!holds);
+    match op.entry(arm) {
+        Some(_) => Ok(machine.enter(op.regions()[arm], Vec::new())?.values),
         None => Ok(Vec::new()),
     }
 }

@@ -3,6 +3,7 @@
 //! It runs every op that can run at all, and words every error. It is written to be read, and knows nothing of the fast
 //! engine.
 
+mod affine_control;
 mod control;
 mod indices;
 mod library;
@@ -17,6 +18,7 @@ mod shaped;
 pub mod tosa;
 mod turns;
 
+pub use affine_control::range_of_loop;
 pub use linalg::LinalgLoops;
 pub use llvm::first_contents;
 #[cfg(test)]

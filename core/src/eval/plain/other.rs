@@ -1,7 +1,7 @@
 //! Finds the meaning of an op that is not TOSA's, not a loop nest and not arithmetic.
 
 use super::llvm::{execute as run_llvm, throughout};
-use super::{control, indices, metadata, ownership, print, shaped};
+use super::{affine_control, control, indices, metadata, ownership, print, shaped};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::{affine, bufferization, cf, func, linalg, llvm, memref, ml_program, scf, ub, vector};
 use crate::eval::descriptor;
@@ -21,7 +21,9 @@ pub fn run_other<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<V
     match op.opcode() {
         func::CALL | llvm::CALL => control::call(machine, given),
         ub::POISON => Ok(vec![throughout(machine, op.result(0).ty(), &Scalar::unwritten(op.id))?]),
-        scf::IF => control::choose(machine, &given),
+        scf::IF => control::choose(machine, op, given.number(0)? != 0),
+        affine::IF => control::choose(machine, op, affine_control::holds(machine, op)?),
+        affine::PARALLEL => affine_control::run_parallel(machine, op),
         scf::WHILE => control::repeat_while(machine, given),
         scf::EXECUTE_REGION | memref::ALLOCA_SCOPE => Ok(machine.enter(op.regions()[0], Vec::new())?.values),
         affine::MIN | affine::MAX | affine::LINEARIZE_INDEX | affine::DELINEARIZE_INDEX => indices::compute(&given),

@@ -27,8 +27,8 @@ pub fn run_scalar(machine: &mut Machine, action: &ScalarAction, operands: &[(Val
             (result, operation.apply([frame.scalar(a), frame.scalar(b), frame.scalar(c)])?)
         }
         ScalarAction::Apply(map, result) => (result, apply(map, operands, frame)?),
-        ScalarAction::Load(result) => {
-            let (buffer, indices) = addressed(operands, frame, module)?;
+        ScalarAction::Load(map, result) => {
+            let (buffer, indices) = addressed(map, operands, frame, module)?;
             (result, buffer.load(&indices)?)
         }
         ScalarAction::Extract(leaf, result) => match frame.shaped(operands[0].0) {
@@ -43,8 +43,8 @@ pub fn run_scalar(machine: &mut Machine, action: &ScalarAction, operands: &[(Val
             let address = frame.scalar(operands[1].0).defined(module)? as u64;
             return space.store(address, ty, word, frame.scalar(operands[0].0).clone(), budget);
         }
-        ScalarAction::Store => {
-            let (buffer, indices) = addressed(&operands[1..], frame, module)?;
+        ScalarAction::Store(map) => {
+            let (buffer, indices) = addressed(map, &operands[1..], frame, module)?;
             return buffer.store(&indices, frame.scalar(operands[0].0), budget);
         }
     };
@@ -63,9 +63,10 @@ fn advance(pointer: &Scalar, by: &Displacement, frame: &Frame) -> Scalar {
     Scalar { bits: advanced(pointer.bits, bytes), poison: poison.cloned() }
 }
 
-/// A memref, and the indices that follow it.
+/// A memref, and the indices that follow it, or that the map makes of what follows it.
 #[inline(always)]
 fn addressed<'f>(
+    map: Option<&AffineMap>,
     operands: &[(Value, bool)],
     frame: &'f Frame,
     module: &Module,
@@ -75,7 +76,9 @@ fn addressed<'f>(
     for &(index, _) in &operands[1..] {
         indices.push(frame.scalar(index).defined(module)?);
     }
-    Ok((buffer, indices))
+    let Some(map) = map else { return Ok((buffer, indices)) };
+    let index = |expr| value_of(expr, map.dims, &|at| indices.get(at).copied()).ok_or_else(|| no_value(expr, &indices));
+    Ok((buffer, map.results.iter().map(index).collect::<Result<_>>()?))
 }
 
 fn apply(map: &AffineMap, operands: &[(Value, bool)], frame: &Frame) -> Result<Scalar> {

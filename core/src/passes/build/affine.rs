@@ -1,11 +1,11 @@
-//! Builds the affine dialect's ops on indices, in their simplest form.
+//! Builds the affine dialect's ops: those on indices in their simplest form, and loops and accesses as they are given.
 
 // So that `affine::` serves a pass for the dialect's ops and for their builders alike.
 pub use crate::dialects::affine::*;
 
 use super::Extent;
-use super::applied::Applied;
-use crate::ir::{AffineExpr, AffineOp, Attr, Opcode, Type, Value};
+use crate::diagnostic::Result;
+use crate::ir::{AffineExpr, AffineOp, Attr, Attrs, Op, Opcode, Type, Value};
 use crate::limits::AFFINE_TERMS;
 use crate::rewrite::{OpBuilder, Rewriter};
 
@@ -16,7 +16,7 @@ pub fn mapping<'r>(rw: &'r mut Rewriter, opcode: Opcode, applied: &Applied) -> O
 
 /// The value of an expression: a number, one of the extents, or else one `affine.apply` of what those come from.
 pub fn evaluate(rw: &mut Rewriter, expr: &AffineExpr, dims: &[Extent], symbols: &[Extent]) -> Extent {
-    let applied = Applied::over(expr, dims, symbols).composed(rw);
+    let applied = Applied::over(expr, dims, symbols).composed(rw.module());
     match applied.results[..] {
         [AffineExpr::Const(number)] => Extent::Static(number),
         _ => Extent::Dynamic(mapping(rw, APPLY, &applied).folded()),
@@ -68,13 +68,15 @@ pub fn apply(rw: &mut Rewriter, expr: &AffineExpr, dims: &[Value]) -> Value {
     if let Some(&value) = expr.as_dim().and_then(|position| dims.get(position)) {
         return value;
     }
-    let applied = Applied { results: vec![expr.simplified()], dims: dims.to_vec(), symbols: Vec::new() }.tidied(rw);
+    let applied =
+        Applied { results: vec![expr.simplified()], dims: dims.to_vec(), symbols: Vec::new() }.tidied(rw.module());
     mapping(rw, APPLY, &applied).folded()
 }
 
 /// As [`apply`], with symbols, and with the maps that give the operands taken in.
 pub fn apply_composed(rw: &mut Rewriter, expr: &AffineExpr, dims: &[Value], symbols: &[Value]) -> Value {
-    let applied = Applied { results: vec![expr.clone()], dims: dims.to_vec(), symbols: symbols.to_vec() }.composed(rw);
+    let applied =
+        Applied { results: vec![expr.clone()], dims: dims.to_vec(), symbols: symbols.to_vec() }.composed(rw.module());
     mapping(rw, APPLY, &applied).folded()
 }
 
@@ -90,4 +92,45 @@ pub fn delinearize(rw: &mut Rewriter, position: Value, basis: &[Extent], places:
     let (numbers, values) = Extent::split(basis);
     let op = rw.op(DELINEARIZE_INDEX).operands(&[position]).operands(&values);
     op.attr("static_basis", Attr::i64s(&numbers)).results(&vec![Type::Index; places]).values()
+}
+
+/// An `affine.for` between a lower and an upper bound. `body` gets the counter and the carried values, and gives what to yield.
+pub fn counted_loop(
+    rw: &mut Rewriter,
+    bounds: [&Applied; 2],
+    step: i64,
+    inits: &[Value],
+    body: impl FnOnce(&mut Rewriter, Value, &[Value]) -> Result<Vec<Value>>,
+) -> Result<Op> {
+    let types: Vec<_> = inits.iter().map(|&init| rw.type_of(init)).collect();
+    let region = rw.region(&[&[Type::Index], &types[..]].concat(), |rw, arguments| {
+        let yielded = body(rw, arguments[0], &arguments[1..])?;
+        rw.op(YIELD).operands(&yielded).build();
+        Ok(())
+    })?;
+    let mut attrs = Attrs::default();
+    let operands = Loop::spelled(bounds, step, inits, &mut attrs);
+    Ok(rw.op(FOR).operands(&operands).attrs(&attrs).results(&types).region(region).build())
+}
+
+/// Gives a loop the bounds, the step and the initial values that its view now has.
+pub fn update_loop(rw: &mut Rewriter, changed: &Loop) {
+    let mut attrs = rw.view(changed.op).attrs().clone();
+    let operands = Loop::spelled([&changed.lower, &changed.upper], changed.step, &changed.inits, &mut attrs);
+    rw.set_operands(changed.op, &operands);
+    rw.set_attrs(changed.op, attrs);
+}
+
+pub fn load(rw: &mut Rewriter, buffer: Value, indices: &Applied) -> Value {
+    let element = rw.value(buffer).element().clone();
+    rw.op(LOAD)
+        .operands(&[buffer])
+        .operands(&indices.operands())
+        .attr("map", indices.map().into())
+        .result(&element)
+        .value()
+}
+
+pub fn store(rw: &mut Rewriter, value: Value, buffer: Value, indices: &Applied) -> Op {
+    rw.op(STORE).operands(&[value, buffer]).operands(&indices.operands()).attr("map", indices.map().into()).build()
 }

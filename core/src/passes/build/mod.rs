@@ -1,7 +1,6 @@
 //! Builders for the ops that several passes create, one file for each dialect.
 
 pub mod affine;
-pub mod applied;
 pub mod arith;
 pub mod linalg;
 pub mod llvm;

@@ -20,6 +20,12 @@ pub struct Operand<'s> {
     pub span: Span,
 }
 
+impl Operand<'_> {
+    pub(super) fn is_same(&self, other: &Operand) -> bool {
+        self.name == other.name && self.index == other.index
+    }
+}
+
 /// An argument of a region's entry block that is written before the region.
 #[derive(Clone)]
 pub struct Argument<'s> {

@@ -3,8 +3,8 @@
 use super::names::{Label, Names, ValueName};
 use super::writer::Writer;
 use crate::ir::{
-    Attr, Block, DYNAMIC, Loc, Location, Module, Op, OpView, PROPERTIES, Presence, Region, Traits, Type, Value,
-    ValueView,
+    AffineExpr, Attr, Block, DYNAMIC, Loc, Location, Module, Op, OpView, PROPERTIES, Presence, Region, Traits, Type,
+    Value, ValueView,
 };
 use crate::text::{Form, Grammar};
 use rustc_hash::FxHashMap;
@@ -121,6 +121,15 @@ impl<'m> Printer<'m> {
             DYNAMIC => p.values(dynamic.next()),
             _ => p.display(entry),
         })
+    }
+
+    /// `%i + 1, symbol(%n)`: expressions with these values for their dimensions and symbols.
+    pub fn exprs_of_values(&mut self, exprs: &[AffineExpr], dims: &[Value], symbols: &[Value]) -> &mut Self {
+        let dims = dims.iter().map(|&dim| self.aside(|p| p.value(dim))).collect();
+        let symbols = symbols.iter().map(|&symbol| self.aside(|p| p.text("symbol(").value(symbol).text(")"))).collect();
+        self.writer.input_names = [dims, symbols];
+        self.writer.each(exprs, |w, expr| w.affine_expr(expr, false)).input_names = Default::default();
+        self
     }
 
     /// `%arg0: type`, and its location.

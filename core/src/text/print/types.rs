@@ -90,8 +90,8 @@ impl Writer<'_> {
     /// `tight` is for an operand of `*` and its like, where anything compound gets parentheses.
     pub(super) fn affine_expr(&mut self, expr: &AffineExpr, tight: bool) -> &mut Self {
         let (op, (lhs, rhs)) = match expr {
-            AffineExpr::Dim(position) => return self.text("d").display(position),
-            AffineExpr::Symbol(position) => return self.text("s").display(position),
+            AffineExpr::Dim(position) => return self.affine_input(0, *position),
+            AffineExpr::Symbol(position) => return self.affine_input(1, *position),
             AffineExpr::Const(value) => return self.display(value),
             AffineExpr::Binary(..) if tight => return self.text("(").affine_expr(expr, false).text(")"),
             AffineExpr::Binary(op, sides) => (*op, &**sides),
@@ -105,6 +105,15 @@ impl Writer<'_> {
             AffineOp::Mod => " mod ",
         };
         self.affine_expr(lhs, true).text(mark).affine_expr(rhs, true)
+    }
+
+    /// A dimension, whose `kind` is 0, or a symbol.
+    fn affine_input(&mut self, kind: usize, position: usize) -> &mut Self {
+        match self.input_names[kind].get(position) {
+            Some(name) => self.out.push_str(name),
+            None => _ = self.text(["d", "s"][kind]).display(position),
+        }
+        self
     }
 
     /// Adding something negative is written as a subtraction.

@@ -16,6 +16,8 @@ pub struct Writer<'a> {
     pub(super) resources: IndexSet<Rc<str>, FxBuildHasher>,
     /// What the marks in `out` stand for.
     pub(super) weights: Vec<Rc<Vec<u8>>>,
+    /// What to write for the dimensions and for the symbols of an affine expression, while it is one of values.
+    pub(super) input_names: [Vec<String>; 2],
 }
 
 fn is_bare_name(name: &str) -> bool {
@@ -25,7 +27,14 @@ fn is_bare_name(name: &str) -> bool {
 
 impl<'a> Writer<'a> {
     pub(super) fn new(options: PrintOptions<'a>, aliases: Option<Aliases>) -> Self {
-        Self { out: String::new(), options, aliases, resources: IndexSet::default(), weights: Vec::new() }
+        Self {
+            out: String::new(),
+            options,
+            aliases,
+            resources: IndexSet::default(),
+            weights: Vec::new(),
+            input_names: Default::default(),
+        }
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::affine;
+use crate::dialects::affine::Applied;
 use crate::ir::{AffineExpr, AffineOp, Op, Value};
-use crate::passes::build::applied::Applied;
 use crate::passes::build::arith;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 

@@ -2,10 +2,10 @@
 
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::OpSet;
+use crate::dialects::affine::Applied;
 use crate::ir::{AffineExpr, Op, Opcode};
 use crate::limits::AFFINE_TERMS;
 use crate::passes::build::affine;
-use crate::passes::build::applied::Applied;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 use rustc_hash::FxHashSet;
 
@@ -43,8 +43,8 @@ fn replace_map(rw: &mut Rewriter, op: Op, new: &Applied) -> Rewritten {
 }
 
 fn compose_maps(rw: &mut Rewriter, op: Op) -> Rewritten {
-    let mut simpler = applied(rw, op)?.composed(rw).tidied(rw);
-    simpler.results.iter_mut().for_each(|expr| *expr = expr.with_known_quotients());
+    let module = rw.module();
+    let simpler = applied(rw, op)?.composed(module).tidied(module).within_ranges(module);
     replace_map(rw, op, &simpler)
 }
 

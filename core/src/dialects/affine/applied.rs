@@ -2,43 +2,21 @@
 //!
 //! Building an expression reorders and merges its terms, so the order of these steps decides what is printed.
 
-use super::Extent;
-use crate::dialects::{affine, memref, tensor};
-use crate::ir::{AffineExpr, AffineMap, OpView, Traits, Type, Value, ValueView};
+use super::standing::Standing;
+use crate::dialects::affine;
+use crate::dialects::shaped::Extent;
+use crate::ir::{AffineExpr, AffineMap, Module, OpView, Value, Values};
 use crate::limits::AFFINE_TERMS;
-use crate::rewrite::Rewriter;
 
-/// How many ops are looked through for one map or one symbol, so that a long chain does not cost its square.
+/// How many ops are looked through for one map, so that a long chain does not cost its square.
 const MOST_SOURCES: usize = 64;
 
 /// Expressions, with the values of their dimensions and of their symbols.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Applied {
     pub results: Vec<AffineExpr>,
     pub dims: Vec<Value>,
     pub symbols: Vec<Value>,
-}
-
-fn is_top_level(value: ValueView) -> bool {
-    let owner = value.block().and_then(|block| value.module.block_owner(block));
-    owner.is_some_and(|owner| value.module.op(owner).has(Traits::ISOLATED))
-}
-
-/// Whether an index may be a symbol: it is defined at the top of its function, measures what is, or comes from a pure
-/// op on symbols alone.
-fn is_symbol(value: ValueView) -> bool {
-    let mut waiting = vec![value];
-    for _ in 0..MOST_SOURCES {
-        let Some(value) = waiting.pop() else { return true };
-        match value.defining_op() {
-            _ if *value.ty() != Type::Index => return false,
-            _ if is_top_level(value) => {}
-            Some(op) if (op.is(memref::DIM) || op.is(tensor::DIM)) && is_top_level(op.operand(0)) => {}
-            Some(op) if op.is_pure() => waiting.extend(op.operands()),
-            _ => return false,
-        }
-    }
-    false
 }
 
 /// The position of `value` in the list, which gains it if need be.
@@ -56,11 +34,41 @@ fn appended(list: &mut Vec<Value>, values: &[Value], leaf: fn(usize) -> AffineEx
 }
 
 impl Applied {
+    /// `None` unless there is an operand for each dimension, and then for each symbol.
+    pub fn new<'m>(map: &AffineMap, operands: impl Values<'m>) -> Option<Self> {
+        (operands.len() == map.dims + map.symbols).then(|| {
+            let mut operands = operands.map(|operand| operand.id);
+            let dims = operands.by_ref().take(map.dims).collect();
+            Self { results: map.results.clone(), dims, symbols: operands.collect() }
+        })
+    }
+
     /// The `map` of an op whose operands are its dimensions and then its symbols.
     pub fn of(op: OpView) -> Option<Self> {
-        let (map, operands) = (op.attr("map")?.as_map()?, op.operand_ids());
-        let (dims, symbols) = operands.split_at_checked(map.dims)?;
-        Some(Self { results: map.results.clone(), dims: dims.to_vec(), symbols: symbols.to_vec() })
+        Self::new(op.attr("map")?.as_map()?, op.operands())
+    }
+
+    pub fn number(number: i64) -> Self {
+        Self { results: vec![AffineExpr::Const(number)], ..Self::default() }
+    }
+
+    pub fn symbol(value: Value) -> Self {
+        Self { results: vec![AffineExpr::Symbol(0)], dims: Vec::new(), symbols: vec![value] }
+    }
+
+    /// Each value as a dimension, and as a result.
+    pub fn identity(dims: &[Value]) -> Self {
+        Self { results: (0..dims.len()).map(AffineExpr::Dim).collect(), dims: dims.to_vec(), symbols: Vec::new() }
+    }
+
+    /// The number that is its only result.
+    pub fn as_number(&self) -> Option<i64> {
+        if let [AffineExpr::Const(number)] = self.results[..] { Some(number) } else { None }
+    }
+
+    /// Other expressions over the same operands.
+    pub fn with_results(&self, results: impl IntoIterator<Item = AffineExpr>) -> Self {
+        Self { results: results.into_iter().collect(), dims: self.dims.clone(), symbols: self.symbols.clone() }
     }
 
     /// An expression over extents, of which the numbers go into the expression.
@@ -96,6 +104,14 @@ impl Applied {
         other.results.iter().map(|expr| expr.substitute(&dims, &symbols)).collect()
     }
 
+    /// As [`Self::adopt`], but an operand that both have in the same role is not added again.
+    pub fn share(&mut self, other: &Self) -> Vec<AffineExpr> {
+        let dims: Vec<_> = other.dims.iter().map(|&dim| AffineExpr::Dim(position(&mut self.dims, dim))).collect();
+        let symbols: Vec<_> =
+            other.symbols.iter().map(|&symbol| AffineExpr::Symbol(position(&mut self.symbols, symbol))).collect();
+        other.results.iter().map(|expr| expr.substitute(&dims, &symbols)).collect()
+    }
+
     fn substitute(&mut self, dims: &[AffineExpr], symbols: &[AffineExpr]) {
         self.results.iter_mut().for_each(|expr| *expr = expr.substitute(dims, symbols));
     }
@@ -106,44 +122,52 @@ impl Applied {
     }
 
     /// The simplest form: one map over distinct operands, none of them constant or given by an `affine.apply`.
-    pub fn composed(mut self, rw: &Rewriter) -> Self {
+    pub fn composed(mut self, module: &Module) -> Self {
         for _ in 0..MOST_SOURCES {
-            let Some((leaf, inner)) = self.next_to_take_in(rw) else { break };
+            let Some((leaf, inner)) = self.next_to_take_in(module) else { break };
             let taken = self.adopt(&inner);
             for (result, inner) in self.results.iter_mut().zip(taken.iter().cycle()) {
                 *result = result.replaced(&leaf, inner);
             }
         }
-        let tidy = self.tidied(rw);
+        let tidy = self.tidied(module);
         Self { results: tidy.results.iter().map(AffineExpr::simplified).collect(), ..tidy }
     }
 
     /// The first operand that an `affine.apply` gives, unless that would make the expressions too long.
-    fn next_to_take_in(&self, rw: &Rewriter) -> Option<(AffineExpr, Self)> {
+    fn next_to_take_in(&self, module: &Module) -> Option<(AffineExpr, Self)> {
         let terms = |applied: &Self| applied.results.iter().map(AffineExpr::terms).max().unwrap_or(0);
         let dims = (0..).map(AffineExpr::Dim).zip(&self.dims);
         dims.chain((0..).map(AffineExpr::Symbol).zip(&self.symbols)).find_map(|(leaf, &value)| {
-            let inner = Self::of(rw.value(value).defined_by(affine::APPLY)?)?;
+            let inner = Self::of(module.value(value).defined_by(affine::APPLY)?)?;
             let mentions = self.mentions(&leaf);
-            (mentions > 0 && terms(self) + mentions * terms(&inner) <= AFFINE_TERMS).then(|| (leaf, inner.tidied(rw)))
+            (mentions > 0 && terms(self) + mentions * terms(&inner) <= AFFINE_TERMS)
+                .then(|| (leaf, inner.tidied(module)))
         })
     }
 
-    /// Keeps each operand that is used, once, and as a symbol where it can be one. Constants go into the expressions.
-    pub fn tidied(mut self, rw: &Rewriter) -> Self {
-        let promote = |(position, &value): (usize, &Value)| match is_symbol(rw.value(value)) {
-            true => {
-                self.symbols.push(value);
-                AffineExpr::Symbol(self.symbols.len() - 1)
-            }
-            false => AffineExpr::Dim(position),
-        };
-        let promoted: Vec<_> = self.dims.iter().enumerate().map(promote).collect();
-        self.substitute(&promoted, &[]);
+    /// Keeps each operand that is used, once, as a symbol where it can be one and as a dimension where it must.
+    /// Constants go into the expressions.
+    pub fn tidied(mut self, module: &Module) -> Self {
+        let [mut for_dims, mut for_symbols] = [Vec::new(), Vec::new()];
+        let (dims, symbols) = (self.dims.clone(), self.symbols.clone());
+        for (position, value) in dims.into_iter().enumerate() {
+            for_dims.extend(match Standing::of(module.value(value)) {
+                Standing::Symbol => appended(&mut self.symbols, &[value], AffineExpr::Symbol),
+                _ => vec![AffineExpr::Dim(position)],
+            });
+        }
+        for (position, value) in symbols.into_iter().enumerate() {
+            for_symbols.extend(match Standing::of(module.value(value)) {
+                Standing::Dimension => appended(&mut self.dims, &[value], AffineExpr::Dim),
+                _ => vec![AffineExpr::Symbol(position)],
+            });
+        }
+        self.substitute(&for_dims, &for_symbols);
 
         let renamed = |old: &[Value], leaf: fn(usize) -> AffineExpr| {
             let mut kept = Vec::new();
-            let exprs = (0..).map(leaf).zip(old).map(|(old, &value)| match Extent::of(rw, value) {
+            let exprs = (0..).map(leaf).zip(old).map(|(old, &value)| match Extent::of_view(module.value(value)) {
                 Extent::Static(number) => AffineExpr::Const(number),
                 _ if self.mentions(&old) == 0 => old,
                 _ => leaf(position(&mut kept, value)),
