@@ -123,6 +123,13 @@ pub static HOISTED_BUFFER_IS_FREED: Fault = Fault {
     why: "the second round would use a freed buffer, and free it again",
 };
 
+pub static HOISTED_BUFFER_RACES: Fault = Fault {
+    name: "hoisted-buffer-races",
+    mlir_22: "moves an allocation out of an affine.parallel",
+    right: "leaves it in the loop",
+    why: "turns that run at once would share the buffer",
+};
+
 pub static HOISTED_BUFFER_IS_SHARED: Fault = Fault {
     name: "hoisted-buffer-is-shared",
     mlir_22: "moves an allocation out of a loop of branches that hands its buffer on",
@@ -203,6 +210,7 @@ pub static FAULTS: &[&Fault] = &[
     &OUT_PARAM_LOSES_CLONE,
     &OUT_PARAM_SHARED,
     &HOISTED_BUFFER_IS_FREED,
+    &HOISTED_BUFFER_RACES,
     &HOISTED_BUFFER_IS_SHARED,
     &STACK_BUFFER_ESCAPES,
     &NEGATIVE_STRIDE_IS_POISON,

@@ -60,6 +60,7 @@ codes! {
     Pass = "pass": "Any other message of a pass.",
     KnownFault = "known-fault": "Stepdown gave the right result where MLIR 22 gives a wrong one.",
     CannotRun = "cannot-run": "An op cannot run on these inputs.",
+    Race = "race": "Two turns of a parallel loop reach one element, and one of them writes it.",
     WrongResult = "wrong-result": "Check found a stage that computes something else than the input does.",
     ElidedWeights = "elided-weights": "Seeded values stand in for constants whose elements the input leaves out.",
     Leak = "leak": "A run ends with a buffer that was neither freed nor returned.",

@@ -7,6 +7,7 @@ use super::budget::Budget;
 use super::buffer::Buffer;
 use super::elements::Line;
 use super::memory::{Charge, checked_count, ensure_room};
+use super::races::{self, Touch};
 use super::scalar::Scalar;
 use super::tensor::Tensor;
 use super::word::Word;
@@ -95,10 +96,20 @@ impl Allocation {
         Ok(wanted.size)
     }
 
+    /// Two turns may well share an element of which each reaches other bytes, so only whole elements count.
+    #[inline]
+    fn touch(&self, offset: u64, bytes: u64, stored: Word, touch: Touch) -> Result {
+        if !races::is_watching() {
+            return Ok(());
+        }
+        self.buffer.touch(offset.div_ceil(stored.size) as usize..((offset + bytes) / stored.size) as usize, touch)
+    }
+
     /// The bytes from `offset` on must lie within the allocation, here and below.
     #[inline]
     pub fn load(&self, offset: u64, ty: &Type, word: Word) -> Result<Scalar> {
         let (stored, memory) = (self.settle(ty)?, self.buffer.read()?);
+        self.touch(offset, word.size, stored, Touch::Read)?;
         if stored.size == word.size && offset & (word.size - 1) == 0 {
             return Ok(stored.recast(memory.get((offset >> word.size.trailing_zeros()) as usize), word));
         }
@@ -115,6 +126,7 @@ impl Allocation {
     #[inline]
     pub fn store(&self, offset: u64, ty: &Type, word: Word, scalar: Scalar, budget: &mut Budget) -> Result {
         let (stored, mut memory) = (self.settle(ty)?, self.buffer.write(budget)?);
+        self.touch(offset, word.size, stored, Touch::Write)?;
         if stored.size == word.size && offset & (word.size - 1) == 0 {
             memory.set((offset >> word.size.trailing_zeros()) as usize, &word.recast(scalar, stored));
             return Ok(());
@@ -139,6 +151,8 @@ impl Allocation {
             let line = |offset| Line { start: (offset / read.size) as usize, stride: 1 };
             let (elements, count) = (source.buffer.read()?.clone(), bytes / read.size);
             budget.spend(count)?;
+            source.touch(from, bytes, read, Touch::Read)?;
+            self.touch(to, bytes, written, Touch::Write)?;
             self.buffer.write(budget)?.copy(line(to), &elements, line(from), count as usize);
             return Ok(());
         }

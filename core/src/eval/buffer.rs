@@ -3,6 +3,7 @@
 use super::budget::Budget;
 use super::elements::Line;
 use super::memory::{checked_count, ensure_room};
+use super::races::{self, Touch};
 use super::scalar::Scalar;
 use super::tensor::Tensor;
 use crate::diagnostic::{Result, ensure, reason};
@@ -26,6 +27,19 @@ struct Memory {
     is_written: Cell<bool>,
     allocated_by: Cell<Option<Op>>,
     address: OnceCell<i64>,
+}
+
+impl Memory {
+    /// No other memory has this number for as long as this one exists.
+    fn number(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        races::forget(self.number());
+    }
 }
 
 impl From<Tensor> for Buffer {
@@ -131,15 +145,32 @@ impl Buffer {
     pub fn load(&self, indices: &[i64]) -> Result<Scalar> {
         let memory = self.read()?;
         ensure_has_elements(self, &memory)?;
-        Ok(memory.get(self.position(indices)?))
+        let position = self.position(indices)?;
+        self.touch([position], Touch::Read)?;
+        Ok(memory.get(position))
     }
 
     pub fn store(&self, indices: &[i64], scalar: &Scalar, budget: &mut Budget) -> Result {
         let position = self.position(indices)?;
         let mut memory = self.write(budget)?;
         ensure_has_elements(self, &memory)?;
+        self.touch([position], Touch::Write)?;
         memory.set(position, scalar);
         Ok(())
+    }
+
+    /// Tells a parallel loop that is running of an access to these positions of the memory.
+    #[inline]
+    pub fn touch(&self, positions: impl IntoIterator<Item = usize>, touch: Touch) -> Result {
+        races::touch(self.memory.number(), positions, touch)
+    }
+
+    /// As [`Self::touch`], for every element of the view.
+    pub fn touch_all(&self, touch: Touch) -> Result {
+        if !races::is_watching() {
+            return Ok(());
+        }
+        for_each_point(&self.sizes, |indices| self.touch([self.position(indices)?], touch))
     }
 
     /// The part that starts at `offsets` and has these sizes, with these steps between its elements.
@@ -199,9 +230,10 @@ impl Buffer {
     /// The elements as they are now.
     pub fn contents(&self, budget: &mut Budget) -> Result<Tensor> {
         let memory = self.read()?;
+        checked_count(&self.sizes)?;
+        self.touch_all(Touch::Read)?;
         if self.offset == 0 && count(&self.sizes) == memory.len() && self.merged_stride(0..self.sizes.len()) == Some(1)
         {
-            checked_count(&self.sizes)?;
             return Ok(memory.clone().reshaped(self.sizes.clone()));
         }
         ensure_has_elements(self, &memory)?;
@@ -217,6 +249,7 @@ impl Buffer {
         budget.spend(source.len() as u64)?;
         let mut memory = self.write(budget)?;
         ensure_has_elements(self, &memory)?;
+        self.touch_all(Touch::Write)?;
         self.for_each_row(|row, packed, length| memory.copy(row, source, packed, length))
     }
 

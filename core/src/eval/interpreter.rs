@@ -14,7 +14,7 @@ use super::scalar::Scalar;
 use super::value::{Operands, RuntimeValue};
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::linalg::Structured;
-use crate::dialects::{affine, row, scf, tosa};
+use crate::dialects::{affine, omp, row, scf, tosa};
 use crate::ir::{OpView, Region, Traits, Value};
 use crate::numeric::{wrap_signed, wrap_unsigned};
 use std::ops::Range;
@@ -149,6 +149,7 @@ fn execute<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<Run
             let carried = given.values.into_iter().skip(op.forwarded().start).collect();
             count(machine, op, plain::range_of_loop(machine, op)?.map(i128::from), carried)
         }
+        None if op.is(omp::WSLOOP) => run_wrapped(machine, op).map(|()| Vec::new()),
         None if let Some(structured) = Structured::of(op) => run_linalg(machine, &LinalgLoops::of(structured, given)?),
         None if tosa::DIALECT.has(op) => {
             let operands = given.into_defined(&mut machine.budget)?;
@@ -159,6 +160,14 @@ fn execute<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<Run
         }
         None => plain::run_other(machine, given),
     }
+}
+
+/// Runs the one op within an op whose region has no terminator.
+fn run_wrapped(machine: &mut Machine, wrapper: OpView) -> Result {
+    let plans = machine.descend(wrapper.regions()[0])?;
+    plans[0].steps.iter().try_for_each(|step| run_step(machine, step).map_err(|reason| blame(step.op, reason)))?;
+    machine.ascend();
+    Ok(())
 }
 
 fn run_linalg<'m>(machine: &mut Machine<'m>, loops: &LinalgLoops<'m>) -> Result<Vec<RuntimeValue>> {
@@ -176,8 +185,8 @@ fn run_counted<'m>(machine: &mut Machine<'m>, counted: &CountedLoops) -> Result<
     let mut run_point = |machine: &mut Machine<'m>, point: &[i64]| {
         for ((level, counter), &turn) in counted.loops.iter().zip(&counters).zip(point) {
             machine.frame.set_scalar(level.counter, Scalar::int(counter.after(turn)));
-            let plans = machine.plans(machine.module.region_of(level.body).ok_or_else(unknown_op)?);
-            for block in level.head.into_iter().chain([level.body]) {
+            for block in level.head.into_iter().chain(level.body) {
+                let plans = machine.plans(machine.module.region_of(block).ok_or_else(unknown_op)?);
                 let plan = plans.iter().find(|plan| plan.block == block).ok_or_else(unknown_op)?;
                 machine.budget.spend(plan.steps.len() as u64 * STEPS_PER_SCALAR_OP)?;
                 for step in plan.steps.iter().filter(|step| is_work(step.op)) {

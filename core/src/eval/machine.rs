@@ -9,6 +9,7 @@ use super::buffer::Buffer;
 use super::frame::Frame;
 use super::observer::Observer;
 use super::plan::{Plan, plan};
+use super::races::unwatched;
 use super::site::{Site, is_malloc};
 use super::tensor::Tensor;
 use super::value::{Operands, RuntimeValue};
@@ -152,7 +153,7 @@ impl<'m> Machine<'m> {
         let content = self.frame.get(buffer);
         match (self.show(Site::Buffer(op, buffer), &content), content) {
             (Some(other), RuntimeValue::Buffer(buffer)) if !buffer.is_constant() => {
-                buffer.assign(&other, &mut self.budget)
+                unwatched(|| buffer.assign(&other, &mut self.budget))
             }
             _ => Ok(()),
         }
@@ -164,7 +165,7 @@ impl<'m> Machine<'m> {
         let tensor = match content {
             _ if self.point.is_some() || !self.budget.observer.is_watching() => return None,
             RuntimeValue::Tensor(tensor) => tensor.clone(),
-            RuntimeValue::Buffer(buffer) => buffer.contents(&mut self.budget).ok()?,
+            RuntimeValue::Buffer(buffer) => unwatched(|| buffer.contents(&mut self.budget)).ok()?,
             RuntimeValue::Scalar(_) => return None,
         };
         if self.space.has_address_in(&tensor) && !self.module.type_of(site.value()).is_tensor() {

@@ -35,6 +35,7 @@ mod observer;
 mod plain;
 mod plan;
 mod poisoned;
+mod races;
 mod scalar;
 mod scalar_ops;
 mod site;

@@ -3,7 +3,7 @@
 
 use crate::dialects::linalg::Structured;
 use crate::dialects::{affine, func, memref};
-use crate::ir::{Op, OpView, Value, ValueView};
+use crate::ir::{Control, Op, OpView, Value, ValueView};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -28,13 +28,12 @@ pub fn is_malloc(op: OpView) -> bool {
 
 /// The memrefs that a linalg op, a copy or a whole nest of counted loops writes, in order, or that a function returns.
 pub fn changed_buffers(op: OpView) -> Vec<Value> {
-    let is_in_loop =
-        || op.parent().is_some_and(|parent| parent.ancestors().chain([parent]).any(|it| it.counters() > 0));
+    let is_in_loop = || op.parent().is_some_and(|parent| parent.ancestors().chain([parent]).any(is_nest));
     let mut buffers = match op.opcode() {
         func::RETURN => op.operands().collect(),
         memref::STORE | affine::STORE => Vec::new(),
-        _ if op.counters() > 0 && is_in_loop() => Vec::new(),
-        _ if op.counters() > 0 => {
+        _ if is_nest(op) && is_in_loop() => Vec::new(),
+        _ if is_nest(op) => {
             let nest = op.module.preorder(op.id).into_iter().map(|inner| op.module.op(inner));
             let blocks: FxHashSet<_> = nest.clone().skip(1).map(OpView::block).collect();
             nest.flat_map(written).filter(|buffer| !blocks.contains(&buffer.block())).collect()
@@ -44,6 +43,10 @@ pub fn changed_buffers(op: OpView) -> Vec<Value> {
     let mut seen = FxHashSet::default();
     buffers.retain(|buffer| buffer.ty().is_memref() && seen.insert(buffer.id));
     buffers.iter().map(|buffer| buffer.id).collect()
+}
+
+fn is_nest(op: OpView) -> bool {
+    op.counters() > 0 || matches!(op.control(), Some(Control::Threads))
 }
 
 fn written(op: OpView) -> Vec<ValueView> {

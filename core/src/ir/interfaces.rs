@@ -88,7 +88,7 @@ pub struct RegionBranch {
 }
 
 impl RegionBranch {
-    /// The `counters` of a loop that has any number of them, and no other arguments.
+    /// The `counters` of a parallel loop, which has any number of them, and no other arguments.
     pub const EVERY_ARGUMENT: usize = usize::MAX;
 
     /// One region, which runs once and yields the results.

@@ -131,6 +131,11 @@ impl<'m> OpView<'m> {
         self.region_branch().is_some_and(|branch| branch.is_loop)
     }
 
+    /// Whether the op is a loop whose turns may run at once.
+    pub fn is_parallel_loop(self) -> bool {
+        self.region_branch().is_some_and(|branch| branch.counters == RegionBranch::EVERY_ARGUMENT)
+    }
+
     /// Whether the op runs at most one of its regions, once.
     pub fn is_conditional(self) -> bool {
         self.region_branch().is_some_and(|branch| !branch.is_loop)

@@ -6,7 +6,7 @@ use super::body::{Body, Term};
 use super::linear::Linear;
 use super::nest::Nest;
 use crate::dialects::linalg;
-use crate::eval::counted_loops::{CountedLoops, is_work};
+use crate::eval::counted_loops::{CountedLoop, CountedLoops, is_work};
 use crate::eval::machine::Machine;
 use crate::eval::meaning::is_relabelling;
 use crate::eval::plain::LinalgLoops;
@@ -90,7 +90,12 @@ pub fn counted_nest(counted: &CountedLoops, machine: &Machine) -> Option<(Nest, 
             return None;
         }
         let casts = current.head.into_iter().flat_map(|head| module.ops_in(head)).filter(|&op| is_relabelling(op));
-        casts.chain(module.ops_in(current.body).filter(|&op| is_work(op))).try_for_each(|op| body.add(op))?;
+        let work = current.body.into_iter().flat_map(|body| module.ops_in(body)).filter(|&op| is_work(op));
+        casts.chain(work).try_for_each(|op| body.add(op))?;
     }
-    Some((body.nest.checked()?, counters))
+    let nest = body.nest.checked()?;
+    // The plain evaluator finds the turns that race.
+    let may_race =
+        |(level, current): (usize, &CountedLoop)| current.is_parallel && nest.ranges[level] > 1 && !nest.is_free(level);
+    (!counted.loops.iter().enumerate().any(may_race)).then_some((nest, counters))
 }

@@ -5,7 +5,9 @@
 
 use super::kernels::Kernel;
 use super::linear::Linear;
+use crate::diagnostic::Result;
 use crate::eval::buffer::Buffer;
+use crate::eval::races::{self, Touch};
 
 /// The position of an instruction, and of the strip that it fills.
 pub type Register = usize;
@@ -85,7 +87,8 @@ impl Nest {
                 Instruction::Load(load) => {
                     !load.buffer.aliases(&target.buffer) || load.position.equals(&target.position, &self.ranges)
                 }
-                Instruction::Gather(buffer, _) => !buffer.aliases(&target.buffer),
+                // What it reads is not known in advance, so a parallel loop around it could not be told.
+                Instruction::Gather(buffer, _) => !buffer.aliases(&target.buffer) && !races::is_watching(),
                 _ => true,
             };
             !target.buffer.is_constant()
@@ -106,6 +109,19 @@ impl Nest {
             .into_iter()
             .try_fold(0, |reach, (step, range)| (step > reach).then(|| reach + step * (range - 1)))
             .is_some()
+    }
+
+    /// Tells the parallel loops around the nest of each element that it reads and writes. It must have no gather.
+    pub fn touch_all(&self) -> Result {
+        let stores = self.stores.iter().map(|(target, _)| (target, Touch::Write));
+        for (access, touch) in self.loads().map(|load| (load, Touch::Read)).chain(stores) {
+            let moving = (0..self.ranges.len()).filter(|&level| self.moves(level, access));
+            let (sizes, strides) = moving.map(|level| (self.ranges[level], access.position.factor(level))).unzip();
+            let mut reached = access.buffer.clone().with_axes(sizes, Some(strides));
+            reached.offset = access.position.constant;
+            reached.touch_all(touch)?;
+        }
+        Ok(())
     }
 
     pub fn points(&self) -> u64 {

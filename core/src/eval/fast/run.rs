@@ -5,10 +5,14 @@ use super::nest::Nest;
 use super::strips::{self, RunPoint};
 use crate::diagnostic::Result;
 use crate::eval::machine::Machine;
+use crate::eval::races;
 
 /// `run_point` is called, in place of the nest, for the points of a strip in which something undefined matters.
 pub fn run<'m>(nest: &Nest, machine: &mut Machine<'m>, run_point: RunPoint<'_, 'm>) -> Result {
     machine.budget.afford(nest.points().saturating_mul(nest.steps_per_point()))?;
+    if races::is_watching() {
+        nest.touch_all()?;
+    }
     match Contraction::of(nest).filter(|_| !machine.budget.observer.sums_in_order()) {
         Some(contraction) if contraction.run(&mut machine.budget)? => Ok(()),
         _ => strips::run(nest, machine, run_point),

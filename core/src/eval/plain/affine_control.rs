@@ -1,10 +1,9 @@
 //! `affine.if` and `affine.parallel`, whose turns run in the order of their counters; and the bounds of affine loops.
 
+use super::parallel::{for_each_turn, grid_of};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::affine::{Applied, Bounds, Condition, Loop, Parallel, Reduction};
 use crate::eval::affine::{no_value, value_of};
-use crate::eval::budget::STEPS_PER_SCALAR_OP;
-use crate::eval::buffer::for_each_point;
 use crate::eval::elements::ensure_computable;
 use crate::eval::errors::unknown_op;
 use crate::eval::machine::Machine;
@@ -44,15 +43,11 @@ pub fn run_parallel<'m>(machine: &mut Machine<'m>, op: OpView<'m>) -> Result<Vec
     let [lower, upper] = [&lower, &upper].map(Bounds::each);
     let ranges = lower.iter().zip(&upper).zip(steps).map(|((lower, upper), step)| range(machine, lower, upper, step));
     let ranges = ranges.collect::<Result<Vec<_>>>()?;
-    let turns = |&[start, end, step]: &[i64; 3]| end.max(start).abs_diff(start).div_ceil(step.unsigned_abs());
-    machine.budget.afford(ranges.iter().map(turns).fold(STEPS_PER_SCALAR_OP, u64::saturating_mul))?;
-    let sizes: Vec<_> = ranges.iter().map(|range| usize::try_from(turns(range)).unwrap_or(usize::MAX)).collect();
+    let grid = grid_of(ranges)?;
 
     let reductions: Vec<_> = reductions.into_iter().zip(op.result_types()).collect();
     let mut totals: Vec<_> = reductions.iter().map(|&(reduction, ty)| identity(op, reduction, ty)).collect();
-    for_each_point(&sizes, |point| {
-        let counter = |(&[start, _, step], &turn): (&[i64; 3], &i64)| start.wrapping_add(step.wrapping_mul(turn));
-        let counters = ranges.iter().zip(point).map(counter).map(RuntimeValue::int).collect();
+    for_each_turn(machine, op, &grid, grid.sizes.len(), |machine, counters| {
         let yielded = machine.enter(op.regions()[0], counters)?.values;
         for ((total, value), &(reduction, ty)) in totals.iter_mut().zip(yielded).zip(&reductions) {
             *total = combined(reduction, ty, total, value)?;

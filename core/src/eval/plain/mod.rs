@@ -12,6 +12,7 @@ mod llvm;
 mod metadata;
 mod other;
 mod ownership;
+mod parallel;
 mod print;
 mod scalars;
 mod shaped;

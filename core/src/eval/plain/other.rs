@@ -1,9 +1,9 @@
 //! Finds the meaning of an op that is not TOSA's, not a loop nest and not arithmetic.
 
 use super::llvm::{execute as run_llvm, throughout};
-use super::{affine_control, control, indices, metadata, ownership, print, shaped};
+use super::{affine_control, control, indices, metadata, ownership, parallel, print, shaped};
 use crate::diagnostic::{Result, reason};
-use crate::dialects::{affine, bufferization, cf, func, linalg, llvm, memref, ml_program, scf, ub, vector};
+use crate::dialects::{affine, bufferization, cf, func, linalg, llvm, memref, ml_program, omp, scf, ub, vector};
 use crate::eval::descriptor;
 use crate::eval::machine::Machine;
 use crate::eval::scalar::Scalar;
@@ -27,6 +27,9 @@ pub fn run_other<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<V
         scf::WHILE => control::repeat_while(machine, given),
         scf::EXECUTE_REGION | memref::ALLOCA_SCOPE => Ok(machine.enter(op.regions()[0], Vec::new())?.values),
         affine::MIN | affine::MAX | affine::LINEARIZE_INDEX | affine::DELINEARIZE_INDEX => indices::compute(&given),
+        scf::PARALLEL => parallel::run_loop(machine, given),
+        omp::LOOP_NEST => parallel::run_shared_loop(machine, &given).map(|()| Vec::new()),
+        omp::PARALLEL => parallel::run_team(machine, op).map(|()| Vec::new()),
         memref::EXTRACT_STRIDED_METADATA => Ok(metadata::extract(given)),
         memref::REINTERPRET_CAST => Ok(vec![metadata::reinterpret(given)?]),
         memref::REALLOC => Ok(vec![ownership::reallocate(machine, given)?]),

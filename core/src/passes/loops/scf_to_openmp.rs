@@ -4,8 +4,8 @@ use crate::diagnostic::{Result, ensure};
 use crate::dialects::{memref, omp, scf};
 use crate::ir::{Attr, Op, Region, Type, Value};
 use crate::passes::build::llvm;
-use crate::passes::{OptionKind, Pass, PassOption, Scope, lower};
-use crate::rewrite::{Legality, Point, Rewriter, Rewritten, Rule, Rules, rule};
+use crate::passes::{OptionKind, Pass, PassOption, Scope, lower_only_its_ops};
+use crate::rewrite::{Point, Rewriter, Rewritten, Rule, Rules, TypeConverter, rule};
 
 pub static PASS: Pass = Pass {
     name: "convert-scf-to-openmp",
@@ -35,11 +35,7 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
         PASS.name,
         i32::MAX
     );
-    lower(&PASS, rw, root, rules, &|op| match op {
-        _ if op.is(scf::PARALLEL) => Legality::Illegal,
-        _ if [&llvm::DIALECT, &memref::DIALECT, &omp::DIALECT].iter().any(|it| it.has(op)) => Legality::Legal,
-        _ => Legality::Tolerated,
-    })
+    lower_only_its_ops(&PASS, rw, root, rules, &TypeConverter::KEEP)
 }
 
 fn share_among_threads(rw: &mut Rewriter, op: Op) -> Rewritten {

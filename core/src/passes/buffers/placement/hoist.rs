@@ -3,9 +3,9 @@
 use super::block_tree::BlockTree;
 use super::{allocations, is_freed};
 use crate::diagnostic::Result;
-use crate::dialects::memref;
+use crate::dialects::{memref, scf};
 use crate::ir::{Block, Op, OpView, Value};
-use crate::known_faults::{Fault, HOISTED_BUFFER_IS_FREED, HOISTED_BUFFER_IS_SHARED};
+use crate::known_faults::{Fault, HOISTED_BUFFER_IS_FREED, HOISTED_BUFFER_IS_SHARED, HOISTED_BUFFER_RACES};
 use crate::passes::buffers::aliases::Aliases;
 use crate::passes::buffers::cycles::repeats_without;
 use crate::passes::{Pass, Scope};
@@ -116,13 +116,16 @@ fn above_branches(candidate: &Candidate) -> Option<Move> {
 }
 
 fn out_of_loops(candidate: &Candidate) -> Option<Move> {
-    let mut block = candidate.block;
-    while let Some(outside) = candidate.owner(block).filter(|owner| owner.is_loop()).and_then(OpView::block) {
+    let (mut block, mut leaves_parallel_loop) = (candidate.block, false);
+    while let Some(owner) = candidate.owner(block).filter(|owner| owner.is_loop() && !owner.is(scf::PARALLEL)) {
+        let outside = owner.block()?;
         let depth = candidate.tree.depth(outside)?;
         if depth < candidate.operand_depth || depth >= candidate.alias_depth {
             break;
         }
         block = outside;
+        leaves_parallel_loop |= owner.is_parallel_loop();
     }
-    Some((block, is_freed(candidate.op, &candidate.aliases).then_some(&HOISTED_BUFFER_IS_FREED)))
+    let fault = is_freed(candidate.op, &candidate.aliases).then_some(&HOISTED_BUFFER_IS_FREED);
+    Some((block, fault.or(leaves_parallel_loop.then_some(&HOISTED_BUFFER_RACES))))
 }

@@ -28,6 +28,8 @@ pub fn ensure_understood(op: OpView) -> Result {
         });
     }
     ensure!(op.kind().spec().is_some(), "it is not known whether it allocates or frees memory");
+    let reduces_buffer = op.is_parallel_loop() && op.result_types().any(Type::is_memref);
+    ensure!(!reduces_buffer, "it reduces buffers, and cannot tell who owns the result");
     let is_told = matches!(op.control(), Some(Control::Regions(_) | Control::Function));
     ensure!(
         is_told || op.region_arguments().into_iter().all(|argument| !op.module.type_of(argument).is_memref()),

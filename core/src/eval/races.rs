@@ -1,0 +1,198 @@
+//! Finds two turns of a parallel loop that reach one element, of which one writes it.
+//!
+//! The turns run one after another, and a clock ticks as each starts. An element keeps the time of its last write and of
+//! one read. A past time is *concurrent* with the present if it lies in an earlier turn of a loop that is still running.
+//! A read that is concurrent stays so for at least as long as any later one, so it is the one to keep.
+//!
+//! Every access to a buffer comes here, from places that have no machine at hand, so the state is the thread's.
+
+use super::memory::Charge;
+use crate::diagnostic::{Reason, Result, Span, reason};
+use crate::ir::OpView;
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::collections::hash_map::Entry;
+
+/// The elements whose times are kept together. A loop that reaches few elements of a large buffer pays for few.
+const PAGE: usize = 256;
+
+type Time = u32;
+/// Before every turn.
+const NEVER: Time = 0;
+
+thread_local! {
+    static IS_WATCHING: Cell<bool> = const { Cell::new(false) };
+    static WATCH: RefCell<Watch> = RefCell::default();
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Touch {
+    Read,
+    Write,
+}
+
+/// The values of a loop's counters: the start and the step of each, and how many values it takes.
+#[derive(Clone, Default)]
+pub struct Grid {
+    starts_and_steps: Vec<[i64; 2]>,
+    pub sizes: Vec<usize>,
+}
+
+impl Grid {
+    /// Adds a counter that takes steps for as long as it has gone less than `distance`.
+    pub fn add_counter(&mut self, start: i64, step: i64, distance: i128) {
+        let turns = distance.max(0).unsigned_abs().div_ceil(step.unsigned_abs().max(1).into());
+        self.starts_and_steps.push([start, step]);
+        self.sizes.push(usize::try_from(turns).unwrap_or(usize::MAX));
+    }
+
+    pub fn counters(&self, point: &[i64]) -> impl Iterator<Item = i64> {
+        self.starts_and_steps
+            .iter()
+            .zip(point)
+            .map(|(&[start, step], &turn)| start.wrapping_add(step.wrapping_mul(turn)))
+    }
+
+    /// The counters in the turn that has so many before it, as `(2, 0)`.
+    fn name_turn(&self, mut earlier: usize) -> String {
+        let mut point = vec![0; self.sizes.len()];
+        for (turn, &size) in point.iter_mut().zip(&self.sizes).rev() {
+            (*turn, earlier) = ((earlier % size.max(1)) as i64, earlier / size.max(1));
+        }
+        format!("({})", self.counters(&point).map(|it| it.to_string()).collect::<Vec<_>>().join(", "))
+    }
+}
+
+struct RunningLoop {
+    name: &'static str,
+    span: Span,
+    grid: Grid,
+    /// When each turn so far began.
+    turns: Vec<Time>,
+    _charge: Charge,
+}
+
+impl RunningLoop {
+    fn was_in_earlier_turn(&self, time: Time) -> bool {
+        self.turns.first().zip(self.turns.last()).is_some_and(|(&first, &now)| (first..now).contains(&time))
+    }
+
+    #[cold]
+    fn race(&self, now: Touch, before: Touch, time: Time) -> Reason {
+        let [this, other] = [self.turns.len(), self.turns.partition_point(|&start| start <= time)]
+            .map(|count| self.grid.name_turn(count.saturating_sub(1)));
+        let does = if now == Touch::Write { "writes" } else { "reads" };
+        let did = if before == Touch::Write { "wrote" } else { "read" };
+        reason!(Race, "turn {this} of the '{}' around it {does} an element that turn {other} {did}", self.name)
+            .label(self.span, "the turns of this loop may run in any order, or at once")
+    }
+}
+
+struct Page {
+    /// Of a read, and of the last write.
+    times: Box<[[Time; 2]; PAGE]>,
+    _charge: Charge,
+}
+
+#[derive(Default)]
+struct Watch {
+    clock: Time,
+    /// From the outermost in.
+    loops: Vec<RunningLoop>,
+    /// By memory, and by the number of the page.
+    pages: FxHashMap<usize, FxHashMap<usize, Page>>,
+}
+
+impl Watch {
+    fn touch(&mut self, memory: usize, positions: impl Iterator<Item = usize>, touch: Touch) -> Result {
+        let concurrent = |time| self.loops.iter().find(|running| running.was_in_earlier_turn(time));
+        let pages = self.pages.entry(memory).or_default();
+        for position in positions {
+            let page = match pages.entry(position / PAGE) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let _charge = Charge::for_list::<[Time; 2]>(PAGE)?;
+                    new.insert(Page { times: Box::new([[NEVER; 2]; PAGE]), _charge })
+                }
+            };
+            let [read, written] = &mut page.times[position % PAGE];
+            if let Some(running) = concurrent(*written) {
+                return Err(running.race(touch, Touch::Write, *written));
+            }
+            match (touch, concurrent(*read)) {
+                (Touch::Write, Some(running)) => return Err(running.race(touch, Touch::Read, *read)),
+                (Touch::Write, None) => *written = self.clock,
+                (Touch::Read, None) => *read = self.clock,
+                (Touch::Read, Some(_)) => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a parallel loop is running.
+#[inline]
+pub fn is_watching() -> bool {
+    IS_WATCHING.get()
+}
+
+/// Notes an access to these elements of the memory with that number, and refuses one that races.
+#[inline]
+pub fn touch(memory: usize, positions: impl IntoIterator<Item = usize>, touch: Touch) -> Result {
+    if is_watching() {
+        WATCH.with_borrow_mut(|watch| watch.touch(memory, positions.into_iter(), touch))
+    } else {
+        Ok(())
+    }
+}
+
+/// Frees a memory's number for another memory.
+#[inline]
+pub fn forget(memory: usize) {
+    if is_watching() {
+        WATCH.with_borrow_mut(|watch| watch.pages.remove(&memory));
+    }
+}
+
+/// For accesses that are not the program's.
+pub fn unwatched<T>(access: impl FnOnce() -> T) -> T {
+    let was_watching = IS_WATCHING.replace(false);
+    let outcome = access();
+    IS_WATCHING.set(was_watching);
+    outcome
+}
+
+/// A parallel loop, which is watched for as long as this exists.
+pub struct Watched(());
+
+impl Watched {
+    pub fn start(op: OpView, grid: Grid) -> Result<Self> {
+        let _charge = Charge::for_list::<Time>(grid.sizes.iter().fold(1, |count, &size| size.saturating_mul(count)))?;
+        let running = RunningLoop { name: op.opcode().name(), span: op.span(), grid, turns: Vec::new(), _charge };
+        WATCH.with_borrow_mut(|watch| watch.loops.push(running));
+        IS_WATCHING.set(true);
+        Ok(Self(()))
+    }
+
+    /// The turns must come in row-major order.
+    pub fn begin_turn(&self) -> Result {
+        WATCH.with_borrow_mut(|watch| {
+            let too_many = || reason!(Limit, "its parallel loops pass the limit of {} turns", Time::MAX);
+            watch.clock = watch.clock.checked_add(1).ok_or_else(too_many)?;
+            watch.loops.last_mut().into_iter().for_each(|running| running.turns.push(watch.clock));
+            Ok(())
+        })
+    }
+}
+
+impl Drop for Watched {
+    fn drop(&mut self) {
+        WATCH.with_borrow_mut(|watch| {
+            watch.loops.pop();
+            if watch.loops.is_empty() {
+                *watch = Watch::default();
+                IS_WATCHING.set(false);
+            }
+        });
+    }
+}
