@@ -5,10 +5,10 @@ use super::standing::ensure_operands_fit;
 use super::views::Access;
 use crate::diagnostic::{Result, counted, ensure};
 use crate::dialects::affine;
-use crate::dialects::memref::{RANKED_MEMREF, skip_cast};
-use crate::dialects::row::{one, op, required, rows};
+use crate::dialects::memref::{self, RANKED_MEMREF, skip_cast};
+use crate::dialects::row::{Folded, one, op, required, rows};
 use crate::dialects::rules::{ANY, indices};
-use crate::ir::{Attr, Effects, NewOp, OpView, Type};
+use crate::ir::{AffineExpr, Attr, Effects, NewOp, OpView, Traits, Type};
 use crate::text::{Parser, Printer};
 
 rows![
@@ -20,7 +20,7 @@ rows![
         .effects(Effects::READS)
         .syntax(parse, print)
         .verify(verify)
-        .fold(|op, _| skip_cast(op, 0)),
+        .fold(|op, _| skip_cast(op, 0).or_else(|| constant_element(op).map(Folded::Constant))),
     STORE = op("affine.store")
         .doc("Writes the element of a buffer at the indices that an affine map computes.")
         .operands(&[one("value", ANY).element_of("memref"), one("memref", RANKED_MEMREF), indices("indices")])
@@ -63,4 +63,21 @@ fn verify(op: OpView) -> Result {
         counted(map.results.len(), "subscript")
     );
     ensure_operands_fit("its map", map, op.slot("indices"))
+}
+
+/// What a load from a constant global gives, if its subscripts are numbers or all the elements are the same.
+fn constant_element(load: OpView) -> Option<Attr> {
+    let name = load.operand(0).defined_by(memref::GET_GLOBAL)?.attr("name")?.as_symbol()?;
+    let table = load.ancestors().find(|outer| outer.has(Traits::SYMBOL_TABLE))?;
+    let global = load.module.symbol(table.id, name).filter(|global| global.flag("constant"))?;
+    let elements = global.attr("initial_value")?.as_dense()?;
+    if elements.is_splat() {
+        return elements.splat_value();
+    }
+    let mut subscripts = load.attr("map")?.as_map()?.results.iter().zip(elements.ty().shape()?);
+    let position = subscripts.try_fold(0_i64, |position, (subscript, &size)| match *subscript {
+        AffineExpr::Const(index) if (0..size).contains(&index) => position.checked_mul(size)?.checked_add(index),
+        _ => None,
+    })?;
+    Some(elements.get(usize::try_from(position).ok()?))
 }

@@ -18,7 +18,7 @@ pub static PASS: Pass = Pass {
     options: &[],
     lowers: false,
     rules: &[RULES, canonicalize::affine::maps::APPLY, canonicalize::MEMREF_DIMS, canonicalize::TENSOR_DIMS],
-    run,
+    run: |rw, root, rules| write_out_all(&PASS, rw, root, rules),
 };
 
 const RULES: &[Rule] = &[rule!(
@@ -27,20 +27,36 @@ const RULES: &[Rule] = &[rule!(
     "Becomes one scf.for for each loop, around a load of each element that the body reads, the body, and a store of each that it yields.",
 ).answers_to("LinalgRewritePattern")];
 
-fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
+/// How to read and to write the element of a buffer at some indices.
+pub(super) struct Accesses {
+    pub load: fn(&mut Rewriter, Value, &[Value]) -> Value,
+    /// The value comes before the buffer.
+    pub store: fn(&mut Rewriter, Value, Value, &[Value]) -> Op,
+}
+
+const MEMREF_ACCESSES: Accesses = Accesses {
+    load: |rw, buffer, indices| {
+        let element = rw.value(buffer).element().clone();
+        rw.op(memref::LOAD).operands(&[buffer]).operands(indices).result(&element).value()
+    },
+    store: |rw, value, buffer, indices| rw.op(memref::STORE).operands(&[value, buffer]).operands(indices).build(),
+};
+
+/// Applies the rules of a pass that writes out loops, and tells of the linalg ops that are left.
+pub(super) fn write_out_all(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     rewrite_greedily(rw, root, rules, Greedy::default())?;
     let mut left = rw.module().preorder(root);
     for op in left.iter().map(|&op| rw.view(op)) {
         if let Some(nest) = Structured::of(op).filter(|_| !has_tensors(op)) {
-            let lead = format!("'{}' cannot be lowered by {}: ", op.name(), PASS.name);
+            let lead = format!("'{}' cannot be lowered by {}: ", op.name(), pass.name);
             ensure_room(op, nest.reductions().len()).map_err(|reason| reason.after(&lead).at(op.span()))?;
         }
     }
     left.retain(|&op| Structured::of(rw.view(op)).is_some() && has_tensors(rw.view(op)));
     let Some(&first) = left.first() else { return Ok(()) };
     let remark =
-        reason!(PassOrder, "{} leaves {} on tensors: loops need buffers", PASS.name, counted(left.len(), "linalg op"))
-            .run_before("one-shot-bufferize", PASS.name);
+        reason!(PassOrder, "{} leaves {} on tensors: loops need buffers", pass.name, counted(left.len(), "linalg op"))
+            .run_before("one-shot-bufferize", pass.name);
     rw.concerning(first, |rw| {
         rw.tell(Severity::Remark, remark);
         Ok(())
@@ -59,6 +75,14 @@ fn has_tensors(op: OpView) -> bool {
 }
 
 fn write_out_loops(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let ranges = ranges_of(rw, op)?;
+    nest_loops(rw, op, &ranges, &mut Vec::new())?;
+    rw.erase(op);
+    Ok(())
+}
+
+/// The start, the end and the step of each of the op's loops.
+pub(super) fn ranges_of(rw: &mut Rewriter, op: Op) -> Result<Vec<[Value; 3]>> {
     let view = rw.view(op);
     let nest = Structured::of(view).ok_or_else(|| reason!("it is no loop nest"))?;
     ensure!(!has_tensors(view), "it works on tensors, and loops need buffers");
@@ -69,10 +93,7 @@ fn write_out_loops(rw: &mut Rewriter, op: Op) -> Rewritten {
 
     let sizes = loop_sizes(rw, op, &sources);
     let range = |size: Extent| [arith::index(rw, 0), size.value(rw), arith::index(rw, 1)];
-    let ranges: Vec<_> = sizes.into_iter().map(range).collect();
-    nest_loops(rw, op, &ranges, &mut Vec::new())?;
-    rw.erase(op);
-    Ok(())
+    Ok(sizes.into_iter().map(range).collect())
 }
 
 /// How often each loop runs, given the operand and the axis that say so. They are measured in the operands' order.
@@ -95,7 +116,7 @@ fn loop_sizes(rw: &mut Rewriter, op: Op, sources: &[(usize, usize)]) -> Vec<Exte
 
 /// Builds a loop for each range, within those whose `counters` are given.
 fn nest_loops(rw: &mut Rewriter, op: Op, ranges: &[[Value; 3]], counters: &mut Vec<Value>) -> Result {
-    let Some((range, inner)) = ranges.split_first() else { return compute_element(rw, op, counters) };
+    let Some((range, inner)) = ranges.split_first() else { return compute_element(rw, op, counters, &MEMREF_ACCESSES) };
     let body = rw.region(&[Type::Index], |rw, counter| {
         counters.extend(counter);
         nest_loops(rw, op, inner, counters)?;
@@ -107,7 +128,7 @@ fn nest_loops(rw: &mut Rewriter, op: Op, ranges: &[[Value; 3]], counters: &mut V
 }
 
 /// What the op does at one point of its loop nest.
-fn compute_element(rw: &mut Rewriter, op: Op, counters: &[Value]) -> Result {
+pub(super) fn compute_element(rw: &mut Rewriter, op: Op, counters: &[Value], by: &Accesses) -> Result {
     let view = rw.view(op);
     let nest = Structured::of(view).ok_or_else(|| reason!("it is no loop nest"))?;
     let accesses: Vec<_> = view.operand_ids().into_iter().zip(nest.maps()).collect();
@@ -120,9 +141,8 @@ fn compute_element(rw: &mut Rewriter, op: Op, counters: &[Value]) -> Result {
         if !rw.value(*operand).ty().is_memref() {
             copies.values.insert(argument, *operand);
         } else if rw.value(argument).is_used() {
-            let (indices, element) = (indices(rw, map, counters), rw.type_of(argument));
-            let load = rw.op(memref::LOAD).operands(&[*operand]).operands(&indices);
-            copies.values.insert(argument, load.result(&element).value());
+            let indices = indices(rw, map, counters);
+            copies.values.insert(argument, (by.load)(rw, *operand, &indices));
         }
     }
     let stores: Vec<_> = accesses.iter().skip(inputs).map(|(init, map)| (*init, indices(rw, map, counters))).collect();
@@ -133,8 +153,7 @@ fn compute_element(rw: &mut Rewriter, op: Op, counters: &[Value]) -> Result {
         }
     }
     for (value, (init, indices)) in yielded.into_iter().zip(stores) {
-        let value = copies.get(value);
-        rw.op(memref::STORE).operands(&[value, init]).operands(&indices).build();
+        (by.store)(rw, copies.get(value), init, &indices);
     }
     Ok(())
 }

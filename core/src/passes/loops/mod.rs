@@ -1,6 +1,7 @@
 //! The passes that make loops, change them, and turn them into branches.
 
 mod invariants;
+mod linalg_to_affine;
 mod linalg_to_loops;
 mod lower_affine;
 mod scf_to_cf;
@@ -13,6 +14,7 @@ pub static LEVEL: Level = Level {
     title: "Loops",
     passes: &[
         &linalg_to_loops::PASS,
+        &linalg_to_affine::PASS,
         &lower_affine::PASS,
         &invariants::PASS,
         &scf_to_openmp::PASS,

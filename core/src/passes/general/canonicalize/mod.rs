@@ -59,6 +59,8 @@ pub static PASS: Pass = Pass {
         affine::maps::APPLY,
         affine::maps::EXTREMES,
         affine::basis::RULES,
+        affine::control::ACCESSES,
+        affine::control::CONDITIONALS,
         arith::RULES,
         compare::RULES,
         cf::RULES,

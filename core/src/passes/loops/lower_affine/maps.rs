@@ -3,7 +3,7 @@
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::affine;
 use crate::dialects::affine::Applied;
-use crate::ir::{AffineExpr, AffineOp, Op, Value};
+use crate::ir::{AffineExpr, AffineOp, Op, Opcode, Value};
 use crate::passes::build::arith;
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
 
@@ -18,22 +18,32 @@ pub const RULES: &[Rule] = &[
 ];
 
 fn compute_map(rw: &mut Rewriter, op: Op) -> Rewritten {
-    let values = results_of_map(rw, op)?;
+    let values = computed(rw, &map_of(rw, op)?)?;
     rw.replace(op, &values)
 }
 
 fn compute_extreme(rw: &mut Rewriter, op: Op) -> Rewritten {
     let choose = if rw.view(op).is(affine::MIN) { arith::MINSI } else { arith::MAXSI };
-    let extreme = results_of_map(rw, op)?.into_iter().reduce(|best, next| arith::apply(rw, choose, &[best, next]));
-    rw.replace(op, extreme.as_slice())
+    let chosen = extreme(rw, &map_of(rw, op)?, choose)?;
+    rw.replace(op, &[chosen])
 }
 
-fn results_of_map(rw: &mut Rewriter, op: Op) -> Result<Vec<Value>> {
-    let applied = Applied::of(rw.view(op)).ok_or_else(|| reason!("it has no map"))?;
-    applied.results.iter().map(|expr| compute(rw, expr, &applied)).collect()
+fn map_of(rw: &Rewriter, op: Op) -> Result<Applied> {
+    Applied::of(rw.view(op)).ok_or_else(|| reason!("it has no map"))
 }
 
-fn compute(rw: &mut Rewriter, expr: &AffineExpr, applied: &Applied) -> Result<Value> {
+/// The value of each result.
+pub fn computed(rw: &mut Rewriter, applied: &Applied) -> Result<Vec<Value>> {
+    applied.results.iter().map(|expr| compute(rw, expr, applied)).collect()
+}
+
+/// The result that a chain of `choose` picks.
+pub fn extreme(rw: &mut Rewriter, applied: &Applied, choose: Opcode) -> Result<Value> {
+    let chosen = computed(rw, applied)?.into_iter().reduce(|best, next| arith::apply(rw, choose, &[best, next]));
+    chosen.ok_or_else(|| reason!("its map gives no result to choose"))
+}
+
+pub fn compute(rw: &mut Rewriter, expr: &AffineExpr, applied: &Applied) -> Result<Value> {
     let operand = |list: &[Value], at: usize| list.get(at).copied().ok_or_else(|| reason!("it lacks an operand"));
     let (op, (lhs, rhs)) = match expr {
         AffineExpr::Dim(position) => return operand(&applied.dims, *position),

@@ -1,6 +1,7 @@
-//! `lower-affine`: computes the affine dialect's indices with the arith dialect.
+//! `lower-affine`: turns the affine dialect into arith, scf and memref.
 
 mod basis;
+mod control;
 mod maps;
 
 use crate::diagnostic::Result;
@@ -12,11 +13,11 @@ use crate::rewrite::{Legality, Rewriter, Rules};
 pub static PASS: Pass = Pass {
     name: "lower-affine",
     title: "LowerAffinePass",
-    doc: "Turns the affine dialect's maps, minima, maxima and linearized indices into arithmetic.",
+    doc: "Turns affine maps into arithmetic, affine loops and conditionals into those of scf, and affine accesses into those of memref.",
     scope: Scope::Any,
     options: &[],
     lowers: true,
-    rules: &[maps::RULES, basis::RULES],
+    rules: &[maps::RULES, basis::RULES, control::RULES],
     run,
 };
 

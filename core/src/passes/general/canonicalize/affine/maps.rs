@@ -42,9 +42,13 @@ fn replace_map(rw: &mut Rewriter, op: Op, new: &Applied) -> Rewritten {
     replace_by(rw, op, rw.view(op).opcode(), new)
 }
 
-fn compose_maps(rw: &mut Rewriter, op: Op) -> Rewritten {
+pub(super) fn simplest(rw: &Rewriter, applied: Applied) -> Applied {
     let module = rw.module();
-    let simpler = applied(rw, op)?.composed(module).tidied(module).within_ranges(module);
+    applied.composed(module).tidied(module).within_ranges(module)
+}
+
+fn compose_maps(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let simpler = simplest(rw, applied(rw, op)?);
     replace_map(rw, op, &simpler)
 }
 

@@ -1,4 +1,5 @@
-//! The canonical forms of the affine dialect's ops on indices.
+//! The canonical forms of the affine dialect's ops.
 
 pub mod basis;
+pub mod control;
 pub mod maps;
