@@ -84,7 +84,7 @@ impl RunningLoop {
         let does = if now == Touch::Write { "writes" } else { "reads" };
         let did = if before == Touch::Write { "wrote" } else { "read" };
         reason!(Race, "turn {this} of the '{}' around it {does} an element that turn {other} {did}", self.name)
-            .label(self.span, "the turns of this loop may run in any order, or at once")
+            .label(self.span, "that loop, whose turns may run in any order or at once")
     }
 }
 

@@ -3,7 +3,7 @@
 
 use crate::dialects::linalg::Structured;
 use crate::dialects::{affine, func, memref};
-use crate::ir::{Control, Op, OpView, Value, ValueView};
+use crate::ir::{Op, OpView, Value, ValueView};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,7 +46,7 @@ pub fn changed_buffers(op: OpView) -> Vec<Value> {
 }
 
 fn is_nest(op: OpView) -> bool {
-    op.counters() > 0 || matches!(op.control(), Some(Control::Threads))
+    op.counters() > 0 || op.runs_on_threads()
 }
 
 fn written(op: OpView) -> Vec<ValueView> {

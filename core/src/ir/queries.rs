@@ -136,6 +136,10 @@ impl<'m> OpView<'m> {
         self.region_branch().is_some_and(|branch| branch.counters == RegionBranch::EVERY_ARGUMENT)
     }
 
+    pub fn runs_on_threads(self) -> bool {
+        matches!(self.control(), Some(Control::Threads))
+    }
+
     /// Whether the op runs at most one of its regions, once.
     pub fn is_conditional(self) -> bool {
         self.region_branch().is_some_and(|branch| !branch.is_loop)

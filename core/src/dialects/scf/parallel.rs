@@ -34,7 +34,7 @@ rows![
         .regions(&["reductions"])
         .is(Traits::TERMINATOR.union(Traits::PURE).union(Traits::SINGLE_BLOCK).union(Traits::REGION_PER_OPERAND))
         .syntax(parse_reduce, print_reduce)
-        .verify(|op| parent_among(op, &[scf::PARALLEL]).map(drop))
+        .verify(verify_reduced)
         .verify_regions(verify_reductions)
         .control(Control::Yield)
         .bufferize(Bufferize::Never),
@@ -126,9 +126,14 @@ fn verify_parallel(op: OpView) -> Result {
     }
     let counters = op.slot("step").map(|step| step.ty());
     ensure_flow(("its counters are", counters), ("its body takes", op.module.argument_types(op.body(0)?)))?;
-    let results = ("its results are", op.result_types());
-    ensure_flow(("it starts with", op.slot("initVals").map(|value| value.ty())), results.clone())?;
-    ensure_flow(("its body reduces", terminator(op, 0, scf::REDUCE)?.operand_types()), results)
+    let (results, reductions) = (op.results().len(), terminator(op, 0, scf::REDUCE)?.regions().len());
+    ensure!(results == reductions, "it has {}, but {}", counted(results, "result"), counted(reductions, "reduction"));
+    ensure_flow(("it starts with", op.slot("initVals").map(|value| value.ty())), ("its results are", op.result_types()))
+}
+
+fn verify_reduced(op: OpView) -> Result {
+    let parallel = parent_among(op, &[scf::PARALLEL])?;
+    ensure_flow(("it reduces", op.operand_types()), ("the results of its loop are", parallel.result_types()))
 }
 
 fn verify_reductions(op: OpView) -> Result {

@@ -5,7 +5,7 @@ use crate::dialects::linalg::{STRUCTURED_OPS, Structured};
 use crate::dialects::{linalg, memref, scf};
 use crate::ir::{AffineMap, DYNAMIC, Op, OpView, Type, Value, ValueMap};
 use crate::limits;
-use crate::passes::build::{Extent, affine, arith};
+use crate::passes::build::{Extent, affine, arith, parallel};
 use crate::passes::general::canonicalize;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Greedy, Rewriter, Rewritten, Rule, Rules, rewrite_greedily, rule};
@@ -76,7 +76,7 @@ fn has_tensors(op: OpView) -> bool {
 
 fn write_out_loops(rw: &mut Rewriter, op: Op) -> Rewritten {
     let ranges = ranges_of(rw, op)?;
-    nest_loops(rw, op, &ranges, &mut Vec::new())?;
+    nest_loops(rw, op, &ranges, &vec![true; ranges.len()], &mut Vec::new())?;
     rw.erase(op);
     Ok(())
 }
@@ -114,15 +114,28 @@ fn loop_sizes(rw: &mut Rewriter, op: Op, sources: &[(usize, usize)]) -> Vec<Exte
     sizes
 }
 
-/// Builds a loop for each range, within those whose `counters` are given.
-fn nest_loops(rw: &mut Rewriter, op: Op, ranges: &[[Value; 3]], counters: &mut Vec<Value>) -> Result {
-    let Some((range, inner)) = ranges.split_first() else { return compute_element(rw, op, counters, &MEMREF_ACCESSES) };
-    let body = rw.region(&[Type::Index], |rw, counter| {
-        counters.extend(counter);
-        nest_loops(rw, op, inner, counters)?;
-        rw.op(scf::YIELD).build();
+/// Builds the loops over the ranges, within those whose `counters` are given. `in_order` says of each loop of the op
+/// whether it is an `scf.for`. The others are parallel, and neighbours among them share one op.
+pub(super) fn nest_loops(
+    rw: &mut Rewriter,
+    op: Op,
+    ranges: &[[Value; 3]],
+    in_order: &[bool],
+    counters: &mut Vec<Value>,
+) -> Result {
+    let Some(range) = ranges.first() else { return compute_element(rw, op, counters, &MEMREF_ACCESSES) };
+    let together = in_order.iter().skip(counters.len()).zip(ranges).take_while(|&(&ordered, _)| !ordered).count();
+    let (outer, inner) = ranges.split_at(together.max(1));
+    let fill = |rw: &mut Rewriter, new: &[Value]| {
+        counters.extend(new);
+        nest_loops(rw, op, inner, in_order, counters)?;
+        rw.op(if together > 0 { scf::REDUCE } else { scf::YIELD }).build();
         Ok(())
-    })?;
+    };
+    if together > 0 {
+        return parallel::build(rw, outer, &[], fill).map(drop);
+    }
+    let body = rw.region(&[Type::Index], fill)?;
     rw.op(scf::FOR).operands(range).region(body).build();
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod invariants;
 mod linalg_to_affine;
 mod linalg_to_loops;
+mod linalg_to_parallel;
 mod lower_affine;
 mod scf_to_cf;
 mod scf_to_openmp;
@@ -14,6 +15,7 @@ pub static LEVEL: Level = Level {
     title: "Loops",
     passes: &[
         &linalg_to_loops::PASS,
+        &linalg_to_parallel::PASS,
         &linalg_to_affine::PASS,
         &lower_affine::PASS,
         &invariants::PASS,

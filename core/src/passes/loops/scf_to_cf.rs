@@ -48,7 +48,7 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
             let help = match holder {
                 _ if tosa::DIALECT.has(holder) => "run tosa-to-scf first",
                 _ if holder.has(Traits::SCALAR_BODY) => "run one-shot-bufferize and convert-linalg-to-loops first",
-                _ if holder.is(memref::ALLOCA_SCOPE) => "run finalize-memref-to-llvm or canonicalize first",
+                _ if holder.is(memref::ALLOCA_SCOPE) => "run finalize-memref-to-llvm first",
                 _ => "move it into a function",
             };
             return Err(why.help(help).at(op.span()));

@@ -1,6 +1,6 @@
 //! `convert-scf-to-openmp`: has a team of threads share the turns of each parallel loop.
 
-use crate::diagnostic::{Result, ensure};
+use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::{memref, omp, scf};
 use crate::ir::{Attr, Op, Region, Type, Value};
 use crate::passes::build::llvm;
@@ -41,7 +41,10 @@ fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
 fn share_among_threads(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let ranges = scf::parallel_ranges(view);
-    ensure!(view.results().len() == 0, "Stepdown does not have OpenMP's reductions");
+    if view.results().len() > 0 {
+        let lacking = reason!("it has a reduction, and Stepdown does not have those of OpenMP");
+        return Err(lacking.help("use convert-scf-to-cf instead, which runs its turns in order"));
+    }
     let bounds: Vec<_> = (0..3).flat_map(|part| ranges.iter().map(move |range| range[part])).collect();
 
     // MLIR makes this for the places of the reductions, even if there is none.

@@ -103,7 +103,9 @@ impl<'s> Parser<'s> {
             if has_parentheses {
                 let list = p.text_of(p.since(operands[0].span));
                 let span = Span { start: name.end, end: p.eat(")").then(|| p.since(open))?.end };
-                return Some(Advice::replace("write the operands without parentheses", span, format!(" {list}")));
+                let are_counters = (!p.eat(":") || p.ty().is_ok()) && p.at("=");
+                let advice = Advice::replace("write the operands without parentheses", span, format!(" {list}"));
+                return (!are_counters).then_some(advice);
             }
             if p.at("%") && !p.starts_line() {
                 return Some(Advice::replace("put a ',' between operands", Span::point(p.previous_end), ","));

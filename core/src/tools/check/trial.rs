@@ -72,7 +72,7 @@ impl<'a> Trial<'a> {
     /// seeds whenever a difference is found.
     pub fn hold(&self, old: Recording) -> (Recording, Finding) {
         let held = self.hold_once(old);
-        if held.1.difference.is_none() || !self.before.module.may_branch() {
+        if held.1.difference.is_none() || !(self.before.module.may_branch() || self.after.module.may_branch()) {
             return held;
         }
         // The interpreter may reorder a large sum in one stage and not in the other. Among branches no op stands for

@@ -3,7 +3,7 @@
 use super::call_graph::{CallGraph, calls_within};
 use super::{Symbols, is_discardable};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::{builtin, cf, llvm};
+use crate::dialects::{builtin, cf, llvm, omp};
 use crate::ir::{Op, OpView, Traits, ValueMap};
 use crate::limits;
 use crate::passes::general::canonicalize;
@@ -163,7 +163,7 @@ impl Inliner<'_> {
 
 /// Whether an op is known to mean the same in any function.
 fn is_understood(op: OpView) -> bool {
-    op.kind().spec().is_some() && !op.is(builtin::MODULE)
+    op.kind().spec().is_some() && !op.is(builtin::MODULE) && !omp::DIALECT.has(op)
 }
 
 fn depth(op: OpView) -> usize {

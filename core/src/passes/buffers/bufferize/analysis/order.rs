@@ -79,7 +79,7 @@ impl<'m> Order<'m> {
     pub fn repeat_without(&self, a: OpView, b: OpView, definition: Block) -> bool {
         let owner = self.module.block_owner(definition).map(|owner| self.module.op(owner));
         let holds_definition = |op: OpView| owner.is_some_and(|owner| is_within(owner, op.id));
-        let mut loops = a.ancestors().filter(|op| op.is_loop());
+        let mut loops = a.ancestors().filter(|op| op.is_loop() || op.runs_on_threads());
         if loops.any(|op| !holds_definition(op) && is_within(b, op.id)) {
             return true;
         }

@@ -28,6 +28,10 @@ pub fn ensure_understood(op: OpView) -> Result {
         });
     }
     ensure!(op.kind().spec().is_some(), "it is not known whether it allocates or frees memory");
+    if op.runs_on_threads() {
+        let reason = reason!("it is not known which thread owns a buffer");
+        return Err(reason.help("free buffers before convert-scf-to-openmp"));
+    }
     let reduces_buffer = op.is_parallel_loop() && op.result_types().any(Type::is_memref);
     ensure!(!reduces_buffer, "it reduces buffers, and cannot tell who owns the result");
     let is_told = matches!(op.control(), Some(Control::Regions(_) | Control::Function));
