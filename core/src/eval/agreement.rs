@@ -106,6 +106,29 @@ fn on_linalg_bodies() {
 }
 
 #[test]
+fn on_affine_loops_and_their_tiles() {
+    assert_agreement(300, |rng| {
+        let ty = pick(rng, &ELEMENTS);
+        let buffer = shaped("memref", &[24, 24], ty);
+        let indices =
+            ["%i, %j", "%j, %i", "%i, %j", "%i + %j, %j", "1, %j", "%i, 0", "%i floordiv 2, 23 - %j", "%t, %j"];
+        let [a, b, c] = [(); 3].map(|()| pick(rng, &indices));
+        let (source, body) = (pick(rng, &["%A", "%A", "%A", "%C"]), scalar_ops(rng, ty));
+        let (end, tile, step) = (rng.usize(..13), rng.usize(1..5), rng.usize(1..3));
+        let start = pick(rng, &["0", "1", "affine_map<(i) -> (i)>(%i)", "max affine_map<(i) -> (i - 2, 0)>(%i)"]);
+        format!(
+            "func.func @main(%A: {buffer}, %C: {buffer}) -> {buffer} {{
+            affine.for %t = 0 to {end} step {tile} {{
+            affine.for %i = affine_map<(t) -> (t)>(%t) to min affine_map<(t) -> (t + {tile}, {end})>(%t) {{
+            affine.for %j = {start} to 12 step {step} {{
+            %a = affine.load %A[{a}] : {buffer}\n%b = affine.load {source}[{b}] : {buffer}
+            %c = affine.load %C[{c}] : {buffer}\n{body}\naffine.store %v, %C[{c}] : {buffer}
+            }} }} }}\nreturn %C : {buffer} }}"
+        )
+    });
+}
+
+#[test]
 fn on_counted_loops_over_buffers_that_may_overlap() {
     assert_agreement(300, |rng| {
         let ty = pick(rng, &ELEMENTS);

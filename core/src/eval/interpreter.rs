@@ -183,8 +183,8 @@ fn run_counted<'m>(machine: &mut Machine<'m>, counted: &CountedLoops) -> Result<
     let compiled = (machine.engines == Engines::Both).then(|| fast::counted_nest(counted, machine));
     let Some((nest, counters)) = compiled.flatten() else { return Ok(false) };
     let mut run_point = |machine: &mut Machine<'m>, point: &[i64]| {
-        for ((level, counter), &turn) in counted.loops.iter().zip(&counters).zip(point) {
-            machine.frame.set_scalar(level.counter, Scalar::int(counter.after(turn)));
+        for (level, counter) in counted.loops.iter().zip(&counters) {
+            machine.frame.set_scalar(level.counter, Scalar::int(counter.at(point)));
             for block in level.head.into_iter().chain(level.body) {
                 let plans = machine.plans(machine.module.region_of(block).ok_or_else(unknown_op)?);
                 let plan = plans.iter().find(|plan| plan.block == block).ok_or_else(unknown_op)?;
@@ -197,7 +197,7 @@ fn run_counted<'m>(machine: &mut Machine<'m>, counted: &CountedLoops) -> Result<
         Ok(())
     };
     fast::run(&nest, machine, &mut run_point)?;
-    machine.frame.set_scalar(counted.loops[0].counter, Scalar::int(counters[0].after(nest.ranges[0] as i64)));
+    machine.frame.set_scalar(counted.loops[0].counter, Scalar::int(counters[0].at(&[nest.ranges[0] as i64])));
     Ok(true)
 }
 

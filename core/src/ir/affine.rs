@@ -152,12 +152,12 @@ impl AffineExpr {
         }
     }
 
-    pub fn is_multiple_of(&self, divisor: i64) -> bool {
+    fn is_multiple_of(&self, divisor: i64) -> bool {
         self.known_divisor().checked_rem(divisor) == Some(0)
     }
 }
 
-pub(super) fn gcd(a: i64, b: i64) -> i64 {
+pub fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 

@@ -18,7 +18,7 @@ mod spec;
 mod types;
 mod view;
 
-pub use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet};
+pub use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet, gcd};
 pub use attributes::{Attr, Attrs, EnumDef, Name};
 pub use dense::Dense;
 pub use dominance::Dominance;

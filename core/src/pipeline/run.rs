@@ -6,12 +6,13 @@
 use super::settings::Settings;
 use super::steps::Scheduled;
 use super::syntax::ANY;
-use crate::diagnostic::{Code, Errors, Reason, Result, Severity};
+use crate::diagnostic::{Code, Errors, Reason, Result, Severity, reason};
 use crate::dialects;
+use crate::dialects::affine::{self, Standing};
 use crate::dialects::{builtin, func, tosa};
-use crate::ir::{Module, Op, OpView, Traits};
+use crate::ir::{Module, Op, OpView, Traits, Type};
 use crate::limits::ERRORS;
-use crate::passes::{self, Scope};
+use crate::passes::{self, Pass, Scope};
 use crate::rewrite::{Finished, LogDetail, Rewriter, Rules};
 
 /// The ops that the pass runs on.
@@ -89,12 +90,33 @@ pub fn run_pass(
     let outcome = match errors.is_empty() {
         false => Err(with_shape_advice(errors.into_sorted(), &finished.module)),
         true if is_due => dialects::verify(&finished.module).map_err(|reason| {
+            if let Some(refusal) = too_early(pass, &finished.module, &reason) {
+                return vec![refusal];
+            }
             let error = reason.after(&format!("internal error: {} left invalid IR: ", pass.name));
             vec![error.recoded(Code::Internal).help("this is a bug in Stepdown; please report it")]
         }),
         true => Ok(()),
     };
     (finished, outcome)
+}
+
+/// The refusal for a lowering after which an affine op is `invalid`, because an index of its is no longer affine.
+fn too_early(pass: &'static Pass, module: &Module, invalid: &Reason) -> Option<Reason> {
+    let has_lost_index = |op: &OpView| {
+        Some(op.span()) == invalid.span()
+            && affine::DIALECT.has(*op)
+            && op.operands().any(|index| *index.ty() == Type::Index && Standing::of(index) == Standing::Neither)
+    };
+    let op = module
+        .preorder(module.root)
+        .into_iter()
+        .map(|op| module.op(op))
+        .find(has_lost_index)
+        .filter(|_| pass.lowers)?;
+    let refusal =
+        reason!(PassOrder, "{} converts an index of '{}', which takes only affine ones", pass.name, op.name());
+    Some(refusal.run_before("lower-affine", pass.name).at(op.span()))
 }
 
 /// For each error at which a TOSA op still stands.

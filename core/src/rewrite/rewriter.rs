@@ -378,10 +378,16 @@ impl Rewriter {
             |region| self.module.blocks(region).iter().flat_map(|&block| self.module.ops_in(block)).map(|op| op.id);
         let pairs: Vec<_> = ops(region).zip(ops(copy)).collect();
         // As in MLIR, the greedy driver comes to the copies only in its next round.
-        let noticed = self.log.notices.len();
-        pairs.into_iter().for_each(|(original, copy)| self.record_copies(original, copy));
-        self.log.notices.truncate(noticed);
+        self.unnoticed(|rw| pairs.into_iter().for_each(|(original, copy)| rw.record_copies(original, copy)));
         copy
+    }
+
+    /// Makes changes to which the greedy driver comes only in its next round.
+    pub fn unnoticed<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
+        let noticed = self.log.notices.len();
+        let outcome = change(self);
+        self.log.notices.truncate(noticed);
+        outcome
     }
 
     fn record_copies(&mut self, original: Op, copy: Op) {

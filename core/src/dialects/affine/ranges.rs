@@ -8,7 +8,7 @@ use super::applied::Applied;
 use super::views::Loop;
 use crate::ir::AffineExpr::{Binary, Const, Dim, Symbol};
 use crate::ir::AffineOp::{Add, CeilDiv, FloorDiv, Mod, Mul};
-use crate::ir::{AffineExpr, Module, Value};
+use crate::ir::{AffineExpr, Module, Value, gcd};
 
 /// Which of a map's results counts.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,10 +85,8 @@ impl Counters {
     /// A number that divides every value of the expression.
     fn divisor(&self, expr: &AffineExpr) -> i64 {
         match self.counting(expr) {
-            Some(counted) if counted.lower.results.iter().all(|start| start.is_multiple_of(counted.step)) => {
-                counted.step
-            }
-            _ => expr.known_divisor(),
+            Some(counted) => counted.lower.results.iter().map(AffineExpr::known_divisor).fold(counted.step, gcd),
+            None => expr.known_divisor(),
         }
     }
 
@@ -121,7 +119,7 @@ impl Counters {
         let divided = |part: &AffineExpr| AffineExpr::binary(*op, part.clone(), Const(divisor));
         match (op, self.range(dividend)) {
             (Add | Mul, _) => return None,
-            (Mod, [Some(0..), Some(most)]) if most < divisor => return Some(dividend.clone()),
+            (Mod, [Some(least @ 0..), Some(most)]) if least.max(most) < divisor => return Some(dividend.clone()),
             (FloorDiv | CeilDiv, [Some(least), Some(most)])
                 if op.evaluate(least, divisor) == op.evaluate(most, divisor) =>
             {
@@ -132,6 +130,7 @@ impl Counters {
         match (op, self.split(dividend)) {
             (FloorDiv, Some((multiple, unit, _))) => (divisor.checked_rem(unit)? == 0).then(|| divided(multiple)),
             (Mod, Some((_, unit, rest))) => (unit % divisor == 0).then(|| divided(rest)),
+            (FloorDiv, None) => self.is_below(dividend, divisor).then_some(Const(0)),
             (Mod, None) => (self.divisor(dividend) % divisor == 0).then_some(Const(0)),
             _ => None,
         }

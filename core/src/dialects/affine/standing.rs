@@ -30,7 +30,7 @@ fn owner(value: ValueView) -> Option<OpView> {
     Some(value.module.op(value.module.block_owner(value.block()?)?))
 }
 
-fn is_top_level(value: ValueView) -> bool {
+pub(super) fn is_top_level(value: ValueView) -> bool {
     owner(value).is_some_and(|owner| owner.has(Traits::ISOLATED))
 }
 

@@ -3,7 +3,7 @@
 use super::applied::Applied;
 use super::reduction::{NAMES, Reduction};
 use super::views::{Bounds, Condition, Loop, Parallel};
-use crate::diagnostic::{Result, counted, ensure, reason, refuse};
+use crate::diagnostic::{Result, counted, ensure, reason};
 use crate::dialects::affine;
 use crate::dialects::scf::syntax::{assignments, give_types, print_assignments, print_results};
 use crate::ir::{AffineExpr, AffineMap, Attr, NewOp, OpView, SEGMENT_SIZES, Type, Value};
@@ -133,9 +133,10 @@ fn print_bounds(p: &mut Printer, bounds: &Bounds, choice: &str) {
 }
 
 fn parse_step(p: &mut Parser) -> Result<i64> {
+    let start = p.here();
     match p.expr_of_values()?.0.results[..] {
         [AffineExpr::Const(step)] => Ok(step),
-        _ => refuse!("the steps of an affine loop must be numbers"),
+        _ => Err(reason!("the steps of an affine loop must be numbers").at(start)),
     }
 }
 

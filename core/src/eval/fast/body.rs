@@ -9,7 +9,6 @@ use super::nest::{Instruction, Nest, Register};
 use crate::dialects::affine::{self, Access, Applied};
 use crate::dialects::{arith, llvm, memref, tensor};
 use crate::eval::address_space::AddressSpace;
-use crate::eval::affine::value_of;
 use crate::eval::buffer::Buffer;
 use crate::eval::constants::scalar_constant;
 use crate::eval::frame::Frame;
@@ -119,11 +118,14 @@ impl<'a> Body<'a> {
         applied.results.iter().map(|expr| self.affine(expr, applied.dims.len(), &operands)).collect()
     }
 
-    /// The results of a map whose operands are the same at every point.
-    pub fn numbers(&self, module: &Module, applied: &Applied) -> Option<Vec<i64>> {
-        let operands = applied.operands();
-        let number = |at: usize| self.term(module.value(*operands.get(at)?))?.as_linear()?.as_constant();
-        applied.results.iter().map(|expr| value_of(expr, applied.dims.len(), &number)).collect()
+    /// The result of a bound that is at every point the greatest, for a `sign` of 1, or the least, for one of -1.
+    pub fn bound(&mut self, module: &Module, applied: &Applied, sign: i64) -> Option<Linear> {
+        let results = linear(&self.results(module, applied)?)?;
+        let lead =
+            |first: &Linear, other: &Linear| first.plus(&other.times(-1)?)?.times(sign)?.reach(&self.nest.ranges);
+        let wins =
+            |first: &&Linear| results.iter().all(|other| lead(first, other).is_some_and(|[least, _]| least >= 0));
+        results.iter().find(wins).cloned()
     }
 
     /// Makes `result` the element at these indices. One that nothing uses is only checked for its bounds.

@@ -50,19 +50,16 @@ pub fn linalg_nest(loops: &LinalgLoops, machine: &Machine) -> Option<Nest> {
 }
 
 /// The values that a loop's counter takes.
-pub struct Counter {
-    start: i64,
-    step: i64,
-}
+pub struct Counter(Linear);
 
 impl Counter {
-    /// It fits up to the turn after the last.
-    pub fn after(&self, turns: i64) -> i64 {
-        self.start + self.step * turns
+    /// It fits at every point, and after the last turn of its loop.
+    pub fn at(&self, point: &[i64]) -> i64 {
+        self.0.at(point)
     }
 }
 
-/// The nest and the counter of each loop, if no bound depends on another counter.
+/// The nest and the counter of each loop, if no loop's number of turns depends on another counter.
 pub fn counted_nest(counted: &CountedLoops, machine: &Machine) -> Option<(Nest, Vec<Counter>)> {
     let Machine { module, frame, .. } = machine;
     let mut body = Body::new(Nest::new(vec![1; counted.loops.len()])?, machine, &counted.blocks);
@@ -77,15 +74,15 @@ pub fn counted_nest(counted: &CountedLoops, machine: &Machine) -> Option<(Nest, 
         if current.bounds[1..].iter().any(|bound| bound.symbols.contains(&current.counter)) {
             return None;
         }
-        let [starts, ends, steps] = current.bounds.each_ref().map(|bound| body.numbers(module, bound));
-        let (start, end) = (starts?.into_iter().max()?, ends?.into_iter().min()?);
-        let [step @ (1..)] = steps?[..] else { return None };
-        let turns = u64::try_from(end.checked_sub(start)?).ok()?.div_ceil(step as u64);
-        start.checked_add(step.checked_mul(turns as i64)?)?;
+        let [start, end, step] =
+            [(0, 1), (1, -1), (2, 1)].map(|(part, sign)| body.bound(module, &current.bounds[part], sign));
+        let (start, step) = (start?, step?.as_constant().filter(|&step| step > 0)?);
+        let turns = u64::try_from(end?.plus(&start.times(-1)?)?.as_constant()?).ok()?.div_ceil(step as u64);
         body.nest.ranges[level] = u32::try_from(turns).ok().filter(|&turns| turns > 0)? as usize;
-        body.terms
-            .insert(current.counter, Term::Linear(Linear::turn(level).times(step)?.plus(&Linear::constant(start))?));
-        counters.push(Counter { start, step });
+        let counter = Linear::turn(level).times(step)?.plus(&start)?;
+        counter.reach(&body.nest.ranges)?[1].checked_add(step)?;
+        body.terms.insert(current.counter, Term::Linear(counter.clone()));
+        counters.push(Counter(counter));
         if level + 1 == counted.loops.len() && body.nest.points() < FEWEST_POINTS {
             return None;
         }

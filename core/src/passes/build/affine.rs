@@ -134,3 +134,15 @@ pub fn load(rw: &mut Rewriter, buffer: Value, indices: &Applied) -> Value {
 pub fn store(rw: &mut Rewriter, value: Value, buffer: Value, indices: &Applied) -> Op {
     rw.op(STORE).operands(&[value, buffer]).operands(&indices.operands()).attr("map", indices.map().into()).build()
 }
+
+/// Makes dimensions of those symbols of an access or an `affine.apply` that have come to change with a loop.
+pub fn demote_symbols(rw: &mut Rewriter, op: Op) {
+    let view = rw.view(op);
+    let applied = if view.is(APPLY) { Applied::of(view) } else { Access::of(view).map(|access| access.indices) };
+    let changes = |symbol: &Value| Standing::of(rw.value(*symbol)) == Standing::Dimension;
+    if let Some(tidy) = applied.filter(|it| it.symbols.iter().any(changes)).map(|it| it.tidied(rw.module())) {
+        let operands = [&view.operand_ids()[..view.forwarded().start], &tidy.operands()].concat();
+        rw.set_operands(op, &operands);
+        rw.set_attr(op, "map", tidy.map().into());
+    }
+}

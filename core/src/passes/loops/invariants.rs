@@ -1,7 +1,7 @@
 //! `loop-invariant-code-motion`: computes before a loop what is the same in each of its rounds.
 
 use crate::diagnostic::Result;
-use crate::dialects::{arith, llvm, scf, tosa};
+use crate::dialects::{affine, arith, llvm, scf, tosa};
 use crate::ir::{Op, OpView, Opcode, Traits, ValueView};
 use crate::known_faults::DIVISION_BEFORE_LOOP;
 use crate::passes::{Pass, Scope};
@@ -69,6 +69,9 @@ fn is_defined_within(value: ValueView, outer: Op) -> bool {
 
 /// Whether constant bounds give the loop at least one round.
 fn surely_runs(repeated: OpView) -> bool {
+    if let Some(counted) = affine::Loop::of(repeated) {
+        return counted.turns().is_some_and(|turns| turns > 0);
+    }
     let bounds = repeated.operand(0).constant_int().zip(repeated.operand(1).constant_int());
     repeated.is(scf::FOR) && bounds.is_some_and(|(lower, upper)| (0..upper).contains(&lower))
 }

@@ -3,7 +3,7 @@
 use super::linalg_to_loops::{Accesses, compute_element, ranges_of, write_out_all};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::linalg::STRUCTURED_OPS;
-use crate::ir::{Op, OpView, Value};
+use crate::ir::{AffineExpr, Op, OpView, Value};
 use crate::passes::build::Extent;
 use crate::passes::build::affine::{self, Applied, Standing};
 use crate::passes::general::canonicalize;
@@ -28,6 +28,11 @@ const RULES: &[Rule] = &[rule!(
 ).answers_to("LinalgRewritePattern")];
 
 const AFFINE_ACCESSES: Accesses = Accesses {
+    index: |rw, expr, counters| match expr {
+        // The driver folds it later, together with the loads from constants.
+        AffineExpr::Const(number) => affine::mapping(rw, affine::APPLY, &Applied::number(*number)).value(),
+        _ => affine::apply(rw, expr, counters),
+    },
     load: |rw, buffer, indices| affine::load(rw, buffer, &Applied::identity(indices)),
     store: |rw, value, buffer, indices| affine::store(rw, value, buffer, &Applied::identity(indices)),
 };
@@ -67,7 +72,9 @@ fn nest_loops(rw: &mut Rewriter, op: Op, ranges: &[[Value; 3]], counters: &mut V
     };
     let body = |rw: &mut Rewriter, counter, _: &[Value]| {
         counters.push(counter);
-        nest_loops(rw, op, inner, counters).map(|()| Vec::new())
+        // MLIR fills the innermost body before it inserts the loop, which decides the order of the constants.
+        let mut fill = |rw: &mut Rewriter| nest_loops(rw, op, inner, counters);
+        if inner.is_empty() { rw.unnoticed(fill) } else { fill(rw) }.map(|()| Vec::new())
     };
     affine::counted_loop(rw, bounds.each_ref(), 1, &[], body).map(drop)
 }

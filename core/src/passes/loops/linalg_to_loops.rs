@@ -3,7 +3,7 @@
 use crate::diagnostic::{Result, Severity, counted, ensure, reason};
 use crate::dialects::linalg::{STRUCTURED_OPS, Structured};
 use crate::dialects::{linalg, memref, scf};
-use crate::ir::{AffineMap, DYNAMIC, Op, OpView, Type, Value, ValueMap};
+use crate::ir::{AffineExpr, AffineMap, DYNAMIC, Op, OpView, Type, Value, ValueMap};
 use crate::limits;
 use crate::passes::build::{Extent, affine, arith, parallel};
 use crate::passes::general::canonicalize;
@@ -29,12 +29,15 @@ const RULES: &[Rule] = &[rule!(
 
 /// How to read and to write the element of a buffer at some indices.
 pub(super) struct Accesses {
+    /// An index, from the loops' counters.
+    pub index: fn(&mut Rewriter, &AffineExpr, &[Value]) -> Value,
     pub load: fn(&mut Rewriter, Value, &[Value]) -> Value,
     /// The value comes before the buffer.
     pub store: fn(&mut Rewriter, Value, Value, &[Value]) -> Op,
 }
 
 const MEMREF_ACCESSES: Accesses = Accesses {
+    index: affine::apply,
     load: |rw, buffer, indices| {
         let element = rw.value(buffer).element().clone();
         rw.op(memref::LOAD).operands(&[buffer]).operands(indices).result(&element).value()
@@ -154,11 +157,12 @@ pub(super) fn compute_element(rw: &mut Rewriter, op: Op, counters: &[Value], by:
         if !rw.value(*operand).ty().is_memref() {
             copies.values.insert(argument, *operand);
         } else if rw.value(argument).is_used() {
-            let indices = indices(rw, map, counters);
+            let indices = by.indices(rw, map, counters);
             copies.values.insert(argument, (by.load)(rw, *operand, &indices));
         }
     }
-    let stores: Vec<_> = accesses.iter().skip(inputs).map(|(init, map)| (*init, indices(rw, map, counters))).collect();
+    let stores: Vec<_> =
+        accesses.iter().skip(inputs).map(|(init, map)| (*init, by.indices(rw, map, counters))).collect();
     for child in body {
         match counter_read_by(rw.view(child), counters) {
             Some(counter) => drop(copies.values.insert(rw.view(child).result(0).id, counter)),
@@ -176,6 +180,8 @@ fn counter_read_by(op: OpView, counters: &[Value]) -> Option<Value> {
     counters.get(usize::try_from(position).ok()?).copied()
 }
 
-fn indices(rw: &mut Rewriter, map: &AffineMap, counters: &[Value]) -> Vec<Value> {
-    map.results.iter().map(|index| affine::apply(rw, index, counters)).collect()
+impl Accesses {
+    fn indices(&self, rw: &mut Rewriter, map: &AffineMap, counters: &[Value]) -> Vec<Value> {
+        map.results.iter().map(|index| (self.index)(rw, index, counters)).collect()
+    }
 }

@@ -8,7 +8,7 @@ use super::heirs::op_at;
 use super::magnitudes::Magnitudes;
 use super::recording::{Program, Recording, Visit};
 use crate::dialects::linalg::Structured;
-use crate::dialects::{arith, math, memref, scf, tosa};
+use crate::dialects::{affine, arith, math, memref, scf, tosa};
 use crate::eval::{Site, Tensor};
 use crate::ir::{Attr, OpView, Opcode, Type, ValueView};
 use crate::numeric::FloatKind;
@@ -169,7 +169,7 @@ impl<'a> Allowances<'a> {
             tosa::REDUCE_SUM | tosa::REDUCE_PRODUCT => op.int("axis").map_or(1.0, |axis| size(0, axis as usize)),
             tosa::FFT2D => 2.0 * sizes(0, 1..3) + ANGLE_ROUNDINGS,
             tosa::RFFT2D => sizes(0, 1..3) + ANGLE_ROUNDINGS,
-            scf::FOR => summed_loops(op).into_iter().map(|summed| turns(summed, all)).product(),
+            scf::FOR | affine::FOR => summed_loops(op).into_iter().map(|summed| turns(summed, all)).product(),
             _ => Structured::of(op).map_or(1.0, |nest| {
                 let summed = nest.loop_sources().into_iter().zip(nest.reductions()).filter(|&(_, sums)| sums);
                 summed.filter_map(|(source, _)| source).map(|(operand, axis)| size(operand, axis)).product()
@@ -235,7 +235,7 @@ fn is_sum(op: OpView) -> bool {
     match op.opcode() {
         tosa::MATMUL | tosa::AVG_POOL2D | tosa::REDUCE_SUM | tosa::REDUCE_PRODUCT | tosa::FFT2D | tosa::RFFT2D => true,
         opcode if CONVOLUTIONS.contains(&opcode) => true,
-        scf::FOR => !summed_loops(op).is_empty(),
+        scf::FOR | affine::FOR => !summed_loops(op).is_empty(),
         _ => {
             Structured::of(op).is_some_and(|nest| nest.reductions().contains(&true))
                 && op.children().any(|inner| inner.is(arith::ADDF) || inner.is(arith::MULF))
@@ -246,22 +246,37 @@ fn is_sum(op: OpView) -> bool {
 /// The loops of a nest whose turns all add to the same element of a buffer.
 fn summed_loops(nest: OpView) -> Vec<OpView> {
     let accumulates = |store: &OpView| {
-        let is_loaded =
-            |term: ValueView| term.defined_by(memref::LOAD).is_some_and(|it| it.operand(0).id == store.operand(1).id);
-        store.is(memref::STORE)
+        let reads_it = |load: OpView| {
+            matches!(load.opcode(), memref::LOAD | affine::LOAD) && load.operand(0).id == store.operand(1).id
+        };
+        let is_loaded = |term: ValueView| term.defining_op().is_some_and(reads_it);
+        matches!(store.opcode(), memref::STORE | affine::STORE)
             && store.operand(0).defined_by(arith::ADDF).is_some_and(|sum| sum.operands().any(is_loaded))
     };
     let mut within = nest.module.preorder(nest.id).into_iter().map(|op| nest.module.op(op));
     let Some(store) = within.find(accumulates) else { return Vec::new() };
-    let moves_it = |around: &OpView| around.region_arguments().iter().any(|it| store.operand_ids().contains(it));
-    store.ancestors().filter(|around| around.is(scf::FOR) && !moves_it(around)).collect()
+    // A loop over tiles moves the element by the bounds of a loop within it.
+    let mut moving = store.operand_ids();
+    let stays = |around: &OpView| {
+        let moves_it = around.region_arguments().iter().any(|counter| moving.contains(counter));
+        moving.extend(around.operand_ids().into_iter().filter(|_| moves_it));
+        !moves_it
+    };
+    store.ancestors().filter(|around| matches!(around.opcode(), scf::FOR | affine::FOR)).filter(stays).collect()
 }
 
-/// Of a loop from 0 in steps of 1, up to a constant or to a buffer's size.
+/// Of a loop from 0 in steps of 1, up to a constant or to a buffer's size. A loop within a tile counts as one turn,
+/// since the loop over the tiles counts as if it took steps of 1.
 fn turns(counted: OpView, all: &Magnitudes) -> f64 {
-    let end = counted.operand(1);
     let size = |dim: OpView| Some(all.size(dim.operand(0), dim.operand(1).constant_int()? as usize) as i128);
-    end.constant_int().or_else(|| size(end.defined_by(memref::DIM)?)).map_or(1.0, |turns| turns.max(1) as f64)
+    let number = |end: ValueView| end.constant_int().or_else(|| size(end.defined_by(memref::DIM)?));
+    let end = match affine::Loop::of(counted) {
+        Some(affine::Loop { upper, .. }) => {
+            upper.as_number().map(i128::from).or_else(|| number(counted.slot("upperBoundOperands").next()?))
+        }
+        None => number(counted.operand(1)),
+    };
+    end.map_or(1.0, |turns| turns.max(1) as f64)
 }
 
 impl Allowance {

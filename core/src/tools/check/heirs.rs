@@ -4,7 +4,7 @@
 //! where that is in doubt the pair is left out, and the values further on are the evidence.
 
 use crate::dialects::bufferization::gives_empty_tensor;
-use crate::dialects::{linalg, memref, scf};
+use crate::dialects::{linalg, memref};
 use crate::eval::{Site, changed_buffers, is_malloc};
 use crate::ir::{Def, Module, Op, OpView, Value, ValueView};
 use crate::stages::origins::{Origins, is_in};
@@ -158,7 +158,7 @@ fn written_for([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashMap<Op
         }
         // Once a loop of one turn is gone, the loop within it ends the nest.
         let mut source = before.op(source);
-        while let Some(outer) = source.parent().filter(|outer| source.is(scf::FOR) && outer.is(scf::FOR)) {
+        while let Some(outer) = source.parent().filter(|outer| source.counters() > 0 && outer.counters() > 0) {
             if outer.children().any(|other| other.id != source.id && other.may_write()) {
                 break;
             }

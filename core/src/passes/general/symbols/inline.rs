@@ -6,6 +6,7 @@ use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::{builtin, cf, llvm, omp};
 use crate::ir::{Op, OpView, Traits, ValueMap};
 use crate::limits;
+use crate::passes::build::affine;
 use crate::passes::general::canonicalize;
 use crate::passes::{OptionKind, Pass, PassOption, Scope};
 use crate::rewrite::{Greedy, Point, Rewriter, Rule, Rules, Simplify, rewrite_greedily};
@@ -157,6 +158,7 @@ impl Inliner<'_> {
             && op.parent().is_some_and(fits)
             && op.module.preorder(callee.id).into_iter().all(|inner| is_understood(op.module.op(inner)))
             && !llvm::needs_own_frame(callee)
+            && affine::may_inline(op, callee)
             && is_small()
     }
 }
@@ -192,6 +194,7 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Result<Vec<Op>> {
         }
     }
     rw.splice_block(entry, &arguments, rw.point_before(call));
+    copies.iter().for_each(|&copy| affine::demote_symbols(rw, copy));
 
     if let ([exit], [_]) = (&exits[..], &blocks[..]) {
         rw.replace(call, &rw.view(*exit).operand_ids())?;

@@ -4,7 +4,7 @@ use super::ledger::{Ledger, buffers_among};
 use super::signatures::{is_told_ownership, with_blank_result_attrs};
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::{bufferization, cf, memref};
-use crate::ir::{Attr, Block, Control, Op, OpView, Type, Value};
+use crate::ir::{Attr, Block, Control, Op, OpView, SEGMENT_SIZES, Type, Value};
 use crate::passes::buffers::aliases::{frees, is_allocated};
 use crate::passes::build::arith;
 use crate::passes::build::ownership::truth;
@@ -115,7 +115,11 @@ fn give_conditions(rw: &mut Rewriter, ledger: &mut Ledger, op: Op, block: Block,
         return Ok(());
     }
     let types: Vec<_> = view.result_types().cloned().chain(vec![Type::I1; added]).collect();
-    let (opcode, attrs, regions) = (view.opcode(), with_blank_result_attrs(view, added), view.regions().to_vec());
+    let (opcode, mut attrs, regions) = (view.opcode(), with_blank_result_attrs(view, added), view.regions().to_vec());
+    if let Some([others @ .., last]) = view.attr(SEGMENT_SIZES).and_then(Attr::as_ints) {
+        let further = operands.len().saturating_sub(view.operands().len()) as i64;
+        attrs.set(SEGMENT_SIZES, Attr::i32s(&[others, &[last + further]].concat()));
+    }
     let regions: Vec<_> = regions.into_iter().map(|region| rw.move_region(region)).collect();
     let new = rw.op(opcode).operands(operands).results(&types).attrs(&attrs);
     let new = regions.into_iter().fold(new, |new, region| new.region(region)).values();
