@@ -158,6 +158,34 @@ pub static RESHAPE_MISREADS_SIZES: Fault = Fault {
     why: "the sizes would be wrong, or a cast would be left that no pass removes",
 };
 
+pub static RESHAPE_IS_LEFT: Fault = Fault {
+    name: "reshape-is-left",
+    mlir_22: "leaves a memref.reshape in convert-to-llvm, if it reads a size that is no i64",
+    right: "converts it",
+    why: "the module could not be translated to LLVM IR",
+};
+
+pub static BARE_POINTER_TO_NO_GLOBAL: Fault = Fault {
+    name: "bare-pointer-to-no-global",
+    mlir_22: "returns the address 0xdeadbeef as the bare pointer of a global",
+    right: "returns the global's address",
+    why: "the caller would read memory that does not exist",
+};
+
+pub static BARE_POINTER_BEFORE_ELEMENTS: Fault = Fault {
+    name: "bare-pointer-before-elements",
+    mlir_22: "returns the start of an allocation as a bare pointer, although the elements may start later",
+    right: "refuses to",
+    why: "the caller would read the padding as elements, and it could not free a pointer to the elements",
+};
+
+pub static LISTED_TWICE_LEAKS: Fault = Fault {
+    name: "listed-twice-leaks",
+    mlir_22: "heeds only the first condition for memory that a bufferization.dealloc lists twice",
+    right: "frees it if any of them holds",
+    why: "memory that is listed first as borrowed and then as owned would never be freed",
+};
+
 pub static BUFFER_WRITTEN_EARLY: Fault = Fault {
     name: "buffer-written-early",
     mlir_22: "computes a tensor in the buffer that it is later put into",
@@ -215,6 +243,10 @@ pub static FAULTS: &[&Fault] = &[
     &STACK_BUFFER_ESCAPES,
     &NEGATIVE_STRIDE_IS_POISON,
     &RESHAPE_MISREADS_SIZES,
+    &RESHAPE_IS_LEFT,
+    &BARE_POINTER_TO_NO_GLOBAL,
+    &BARE_POINTER_BEFORE_ELEMENTS,
+    &LISTED_TWICE_LEAKS,
     &BUFFER_WRITTEN_EARLY,
     &CLONE_OUTLIVES_SOURCE,
     &RESIZE_ROUNDS_TO_ZERO,

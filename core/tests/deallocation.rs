@@ -51,3 +51,25 @@ fn a_buffer_whose_condition_is_false_is_named_as_a_leak() -> Outcome {
     assert!(checked.stderr.contains("never freed"), "{checked:?}");
     Ok(())
 }
+
+#[test]
+fn memory_that_is_listed_as_borrowed_and_then_as_owned_is_freed() -> Outcome {
+    let program = |first: bool, second: bool| {
+        format!(
+            "func.func @f() {{
+              %first = arith.constant {first}
+              %second = arith.constant {second}
+              %own = memref.alloc() : memref<i32>
+              bufferization.dealloc (%own, %own : memref<i32>, memref<i32>) if (%first, %second)
+              return
+            }}"
+        )
+    };
+    let lowering = "--bufferization-lower-deallocations";
+    for (first, second) in [(false, true), (true, false), (true, true)] {
+        assert_all_is_freed(&program(first, second), &[lowering], 1)?;
+    }
+    assert!(run(&[lowering], &program(false, true))?.stderr.contains("differs from MLIR 22"));
+    assert!(run(&[lowering, "--as-mlir-22", "--check"], &program(false, true))?.stderr.contains("never freed"));
+    Ok(())
+}

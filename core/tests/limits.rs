@@ -269,6 +269,15 @@ fn a_long_chain_needs_no_more_stack_than_a_short_one() {
     });
 }
 
+/// Moving the rest of the block at each of them would take several times the cap.
+#[test]
+fn thousands_of_ops_may_each_split_one_block() {
+    const COUNT: usize = 10_000;
+    let ops = lines(COUNT, |_, _| "cf.assert %ok, \"no\"  memref.alloca_scope {}".into());
+    let lowered = capped(&["--convert-to-llvm"], &format!("func.func @f(%ok: i1) {{ {ops} return }}"));
+    assert_eq!(lowered.map(|text| text.matches("llvm.cond_br").count()), Ok(COUNT));
+}
+
 #[test]
 fn a_session_has_only_so_many_passes_and_stages() {
     let passes = |count| "cse,".repeat(count);

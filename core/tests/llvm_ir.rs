@@ -31,6 +31,7 @@ fn main() {
         needs.trial("generated_programs_give_their_values", generated_programs_give_their_values),
         needs.trial("the_small_examples_give_their_values", the_small_examples_give_their_values),
         needs.trial("llc_compiles_every_kind_of_instruction", llc_compiles_every_kind_of_instruction),
+        needs.trial("a_bare_pointer_leads_to_the_elements", a_bare_pointer_leads_to_the_elements),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }
@@ -51,6 +52,45 @@ fn the_small_examples_give_their_values() -> Outcome {
 fn llc_compiles_every_kind_of_instruction() -> Outcome {
     for module in include_str!("../../tests/files/llvm-ir/translated.mlir").split("// -----") {
         output_of("llc-22", &["-o", "-"], &output_of(OURS, &["--mlir-to-llvmir"], module)?)?;
+    }
+    Ok(())
+}
+
+fn a_bare_pointer_leads_to_the_elements() -> Outcome {
+    const FUNCTIONS: &str = "convert-func-to-llvm{use-bare-ptr-memref-call-conv}";
+    const GLOBAL: &str = "%m = memref.get_global @seven : memref<i32>";
+    const ALIGNED: &str = "%m = memref.alloc() {alignment = 4096} : memref<i32>
+        %seven = memref.get_global @seven : memref<i32>
+        memref.copy %seven, %m : memref<i32> to memref<i32>";
+    let program = |buffer: &str| {
+        format!(
+            "memref.global constant @seven : memref<i32> = dense<7>
+            func.func private @give() -> memref<i32> {{ {buffer}  return %m : memref<i32> }}
+            func.func @main() -> i32 {{
+              %m = call @give() : () -> memref<i32>
+              %x = memref.load %m[] : memref<i32>
+              vector.print %x : i32
+              %zero = arith.constant 0 : i32
+              return %zero : i32
+            }}"
+        )
+    };
+    let lowering = |[first, second]: [&str; 2]| {
+        format!("--pass-pipeline=builtin.module({first},{second},convert-to-llvm,reconcile-unrealized-casts)")
+    };
+    let either_order = [[FUNCTIONS, "finalize-memref-to-llvm"], ["finalize-memref-to-llvm", FUNCTIONS]].map(lowering);
+    let cured = lowering(["finalize-memref-to-llvm{use-aligned-alloc}", FUNCTIONS]);
+    for (buffer, lowering) in [(GLOBAL, &either_order[0]), (GLOBAL, &either_order[1]), (ALIGNED, &cured)] {
+        let llvm_ir = output_of(OURS, &[lowering, "--check", "--mlir-to-llvmir"], &program(buffer))?;
+        assert_eq!(output_of("lli-22", &[&format!("--dlopen={}", LIBRARIES[1])], &llvm_ir)?, "7\n");
+    }
+    for lowering in &either_order {
+        let refused = run(&[lowering], &program(ALIGNED))?;
+        assert!(refused.code == Some(1) && refused.stderr.contains("use-aligned-alloc"), "{refused:?}");
+        for buffer in [GLOBAL, ALIGNED] {
+            let checked = run(&[lowering, "--as-mlir-22", "--check"], &program(buffer))?;
+            assert!(checked.code == Some(1) && checked.stderr.contains("check: "), "{checked:?}");
+        }
     }
     Ok(())
 }

@@ -50,6 +50,7 @@ pub fn convert(
     in_dominance_order(rw.view(root), &mut ops);
     let mut driver = Driver::new(rules, converter, legality);
     let left = rw.read_by(Reader::ConversionDriver, |rw| driver.legalize_all(rw, ops));
+    rw.make_cuts();
     if !left.is_empty() {
         return Err(left);
     }
@@ -195,8 +196,9 @@ impl<'a> Driver<'a> {
         for old in self.types.replaced() {
             let value = rw.value(old);
             if replaced_again.contains(&old) || value.users().any(|user| !self.is_replaced(user)) {
-                let owner = definer(value);
-                let new = rw.working_on(owner, &CAST_TO_OLD_TYPE, |rw| Ok(self.types.in_old_type(rw, old)))?;
+                let (owner, loc) = (definer(value), value.loc().cloned().unwrap_or_default());
+                let cast = |rw: &mut Rewriter| Ok(self.types.in_old_type(rw, old));
+                let new = rw.working_on(owner, &CAST_TO_OLD_TYPE, |rw| rw.located(loc, cast))?;
                 rw.module.replace_all_uses(old, new);
             }
         }
@@ -218,8 +220,9 @@ fn pack_arguments(rw: &mut Rewriter, types: &TypeConversion) -> Result {
         let cast = definer(rw.value(whole));
         let Some(point) = rw.point_before(cast) else { continue };
         let (old, new) = (rw.type_of(argument), rw.type_of(whole));
+        let loc = rw.view(cast).loc().clone();
         rw.working_on(definer(rw.value(argument)), &PACK_ARGUMENT, |rw| {
-            let packed = rw.at(point, |rw| pack(rw, parts, &old, &new))?;
+            let packed = rw.at(point, |rw| rw.located(loc, |rw| pack(rw, parts, &old, &new)))?;
             rw.replace(cast, &[packed])
         })?;
     }

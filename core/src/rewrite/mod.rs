@@ -2,10 +2,11 @@
 
 mod builder;
 mod conversion;
-
+mod cuts;
 mod fold;
 mod greedy;
 mod log;
+mod names;
 mod regions;
 mod rewriter;
 mod rule;

@@ -39,6 +39,12 @@ impl Rewriter {
         self.module.insert_blocks_after(block, &moved);
     }
 
+    /// Moves the blocks of `from` to the end of `to`.
+    pub fn append_blocks(&mut self, from: Region, to: Region) {
+        [from, to].into_iter().for_each(|region| self.region_changed(region));
+        self.module.take_blocks(from).into_iter().for_each(|block| self.module.append_block(to, block));
+    }
+
     /// Erases a block to which nothing branches.
     pub fn erase_block(&mut self, block: Block) {
         if let Some(region) = self.module.region_of(block) {

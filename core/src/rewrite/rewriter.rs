@@ -8,11 +8,12 @@ use super::log::{Change, Event, Log, LogDetail, Reader};
 use super::{Apply, Rule, Settings};
 use crate::diagnostic::{Errors, Reason, Result, Severity, ensure, reason};
 use crate::ir::{
-    Attr, Attrs, Block, Def, Loc, Module, Op, OpView, Pool, Region, Type, Use, Value, ValueMap, ValueView,
+    Attr, Attrs, Block, Def, Loc, Location, Module, Op, OpView, Pool, Region, Type, Use, Value, ValueMap, ValueView,
 };
 use crate::known_faults::{Fault, Faults};
 use crate::limits;
-use rustc_hash::FxHashSet;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub(super) const ERASE_UNUSED: Rule =
     Rule::step("erase_unused", "Erases an op that has no effect and whose results nothing uses.");
@@ -34,6 +35,10 @@ pub struct Rewriter {
     pub(super) point: Option<Point>,
     pub(super) log: Log,
     pub(super) messages: Messages,
+    pub(super) cuts: Cuts,
+    pub(super) names: FxHashMap<(Op, &'static str), Suffixes>,
+    /// The location of new ops, where it is not that of the op which they are made from.
+    location: Option<Loc>,
     pub settings: Settings,
 }
 
@@ -43,6 +48,20 @@ pub(super) struct Messages {
     pub faults: Faults,
     /// The faults that the user has been told of, since an op may be tried many times.
     remarked: FxHashSet<(Op, &'static str)>,
+}
+
+/// What follows a branch that is yet to end its block: see [`Rewriter::cut_after`].
+pub(super) struct Cut {
+    pub rest: Block,
+    pub next: Vec<Block>,
+}
+
+pub(super) type Cuts = IndexMap<Op, Cut, FxBuildHasher>;
+
+/// What [`Rewriter::unused_symbol`] knows of the names with one stem in one symbol table.
+pub(super) struct Suffixes {
+    pub taken: FxHashSet<String>,
+    pub tried: usize,
 }
 
 pub struct Finished {
@@ -62,7 +81,8 @@ impl Rewriter {
     pub fn new(module: Module, settings: Settings, as_mlir_22: bool, detail: LogDetail) -> Self {
         let log = Log::new(module.root, module.ops_created(), detail);
         let messages = Messages { told: Vec::new(), faults: Faults::new(as_mlir_22), remarked: FxHashSet::default() };
-        Self { module, pool: Pool::default(), point: None, log, messages, settings }
+        let (pool, cuts, names) = Default::default();
+        Self { module, pool, point: None, log, messages, cuts, names, location: None, settings }
     }
 
     /// Takes the pass's outcome, and makes it an internal error if a rule left a change half done.
@@ -203,7 +223,20 @@ impl Rewriter {
     }
 
     pub(super) fn loc(&self) -> Loc {
-        self.view(self.log.cause.1).loc().clone()
+        self.location.as_ref().unwrap_or_else(|| self.view(self.log.cause.1).loc()).clone()
+    }
+
+    /// Does `build` with new ops getting that location.
+    pub fn located<T>(&mut self, location: Loc, build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.location.replace(location);
+        let built = build(self);
+        self.location = outer;
+        built
+    }
+
+    /// Does `build` with new ops getting `loc(unknown)`. Messages still point at the op that they are made from.
+    pub fn unlocated<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.located(Loc { written: Some(Location::Unknown.into()), ..self.loc() }, build)
     }
 }
 

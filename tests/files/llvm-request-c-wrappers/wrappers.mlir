@@ -14,3 +14,7 @@ func.func private @scalar(f32) -> f32
 // MLIR 22: defines the name twice, which is invalid.
 func.func private @taken()
 llvm.func @_mlir_ciface_taken()
+
+// -----
+
+func.func private @erff(f32) -> f32 attributes {llvm.readnone}

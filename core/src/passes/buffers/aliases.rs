@@ -39,7 +39,7 @@ fn reached_from(start: Value, mut steps: impl FnMut(Value) -> Vec<Value>) -> Vec
 }
 
 /// The buffers that may become this one in one step. `None` where nothing hands it on, as for an allocation.
-fn sources(buffer: ValueView) -> Option<Vec<Value>> {
+pub fn sources(buffer: ValueView) -> Option<Vec<Value>> {
     let module = buffer.module;
     let buffers = |op: OpView| op.operands().filter(|value| value.ty().is_memref()).map(|value| value.id).collect();
     let sent = || Some(buffer.senders().into_iter().map(|(op, at)| module.op(op).operand(at).id).collect());

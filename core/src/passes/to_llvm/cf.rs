@@ -79,15 +79,14 @@ fn branch_to_failure(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> R
             reason
         });
     }
-    let place = view.block().and_then(|block| Some((block, view.module.region_of(block)?)));
-    let (block, region) = place.ok_or_else(|| reason!("it stands in no region"))?;
+    let region = view.block().and_then(|block| view.module.region_of(block));
+    let region = region.ok_or_else(|| reason!("it stands in no region"))?;
 
     let failed = rw.append_block(region, &[]);
     rw.at(Point { block: failed, before: None }, |rw| print_and_abort(rw, op))?;
-    let rest = rw.split_off(block, Some(op));
-    rw.at(Point { block, before: None }, |rw| {
-        rw.op(llvm::COND_BR).segments(&[&condition, &[], &[]]).successors(&[rest, failed]).build()
-    });
+    let rest = rw.append_block(region, &[]);
+    let branch = rw.op(llvm::COND_BR).segments(&[&condition, &[], &[]]).successors(&[rest, failed]).build();
+    rw.cut_after(branch, rest, &[rest]);
     rw.replace(op, &[])
 }
 
@@ -96,7 +95,7 @@ fn print_and_abort(rw: &mut Rewriter, assert: Op) -> Result {
         rw.view(assert).read("msg", |attr| if let Attr::String(bytes, _) = attr { Some(bytes) } else { None })?;
     let text = runtime::string(rw, assert, "assert_msg", &message.clone())?;
     runtime::call(rw, assert, "puts", &[text], None)?;
-    runtime::call(rw, assert, "abort", &[], None)?;
+    runtime::call(rw, assert, runtime::ABORT, &[], None)?;
     rw.op(llvm::UNREACHABLE).build();
     Ok(())
 }

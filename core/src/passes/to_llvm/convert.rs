@@ -20,6 +20,14 @@ pub const INDEX_BITWIDTH: PassOption = PassOption::new(
     "The width of the integer that an index becomes. 0 stands for 64.",
 );
 
+/// The option that only `convert-to-llvm` has.
+pub const FILTER: &str = "filter-dialects";
+
+/// In MLIR, that pass differs from the others with the same rules: it takes back a rule that builds a cast.
+pub fn is_convert_to_llvm(rw: &Rewriter) -> bool {
+    rw.settings.has(FILTER)
+}
+
 /// An op that no rule converts stays, without an error, as in MLIR.
 pub fn convert_to_llvm(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     convert_to_llvm_where(pass, rw, root, rules, |op| match op.is(builtin::UNREALIZED_CONVERSION_CAST) {

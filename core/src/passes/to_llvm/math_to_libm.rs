@@ -119,11 +119,12 @@ fn declare(rw: &mut Rewriter, user: Op, name: &str, signature: Type) -> Result {
         let own_function = present.entry(0).map(|_| taken("a function of the module's own"));
         return own_function.filter(|_| !rw.reproduce(&OWN_FUNCTION_AS_LIBRARY)).map_or(Ok(()), Err);
     }
-    rw.at(top_of_module(rw, user)?, |rw| {
+    let build = |rw: &mut Rewriter| {
         let no_body = rw.empty_region();
         let function = rw.op(func::FUNC).region(no_body).attr("sym_name", Attr::string(name));
         let function = function.attr("function_type", Attr::Type(signature));
         function.attr("sym_visibility", Attr::string("private")).attr("llvm.readnone", Attr::Unit).build()
-    });
+    };
+    rw.at(top_of_module(rw, user)?, |rw| rw.unlocated(build));
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! Calls to functions that the program is linked with, such as `malloc`.
 
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{Attr, Dense, Op, OpView, Traits, Type, Value};
+use crate::ir::{Attr, Dense, Op, Traits, Type, Value};
 use crate::passes::build::llvm::{self, GepIndex};
 use crate::rewrite::{Point, Rewriter};
-use rustc_hash::FxHashSet;
+
+/// MLIR declares this with no location, and the other functions with that of their module.
+pub const ABORT: &str = "abort";
 
 /// The module that `op` stands in.
 pub fn module_around(rw: &Rewriter, op: Op) -> Result<Op> {
@@ -19,9 +21,14 @@ pub fn top_of_module(rw: &Rewriter, op: Op) -> Result<Point> {
 
 /// Declares the function in the module around `op`, unless that has it already.
 pub fn declare(rw: &mut Rewriter, op: Op, name: &str, inputs: &[Type], result: Option<&Type>) -> Result {
-    let Some(known) = rw.module().symbol(module_around(rw, op)?, name) else {
+    let module = module_around(rw, op)?;
+    let Some(known) = rw.module().symbol(module, name) else {
         let ty = llvm::function_type(inputs.to_vec(), result.cloned(), false);
-        rw.at(top_of_module(rw, op)?, |rw| llvm::declare_function(rw, name, ty));
+        let build = |rw: &mut Rewriter| llvm::declare_function(rw, name, ty);
+        rw.at(top_of_module(rw, op)?, |rw| match name {
+            ABORT => rw.unlocated(build),
+            _ => rw.located(rw.view(module).loc().clone(), build),
+        });
         return Ok(());
     };
     let fits = known.is(llvm::FUNC)
@@ -42,9 +49,9 @@ pub fn call(rw: &mut Rewriter, op: Op, name: &str, arguments: &[Value], result: 
 }
 
 /// A pointer to `text` as a C string, which a new global in the module around `op` holds.
-pub fn string(rw: &mut Rewriter, op: Op, stem: &str, text: &[u8]) -> Result<Value> {
+pub fn string(rw: &mut Rewriter, op: Op, stem: &'static str, text: &[u8]) -> Result<Value> {
     let bytes = [text, &[0]].concat();
-    let (name, ty) = (unused_name(rw.view(module_around(rw, op)?), stem), llvm::array(bytes.len() as u64, &Type::I8));
+    let (name, ty) = (rw.unused_symbol(module_around(rw, op)?, stem), llvm::array(bytes.len() as u64, &Type::I8));
     let value = Dense::from_bytes(Type::tensor(&[bytes.len() as i64], &Type::I8), bytes);
     let initializer = rw.empty_region();
     rw.at(top_of_module(rw, op)?, |rw| {
@@ -55,14 +62,4 @@ pub fn string(rw: &mut Rewriter, op: Op, stem: &str, text: &[u8]) -> Result<Valu
     });
     let address = llvm::address_of(rw, &name, 0);
     Ok(llvm::gep(rw, address, &ty, &[GepIndex::Constant(0)], 0))
-}
-
-/// The first of `stem`, `stem_0`, `stem_1` and so on that the module does not have.
-fn unused_name(module: OpView, stem: &str) -> String {
-    let taken: FxHashSet<_> = module.children().filter_map(|op| op.symbol_name()?.strip_prefix(stem)).collect();
-    let (mut suffix, mut number) = (String::new(), 0);
-    while taken.contains(&*suffix) {
-        (suffix, number) = (format!("_{number}"), number + 1);
-    }
-    format!("{stem}{suffix}")
 }

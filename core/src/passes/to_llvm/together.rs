@@ -1,6 +1,6 @@
 //! The passes that apply the rules of several conversions at once, so that no casts are left between them.
 
-use super::convert::convert_to_llvm_where;
+use super::convert::{FILTER, convert_to_llvm_where};
 use super::func::ensure_wrapper_names_are_free;
 use super::{cf, func, memref, openmp, scalars, vector};
 use crate::diagnostic::{Result, ensure};
@@ -43,7 +43,6 @@ pub static OPENMP_PASS: Pass = Pass {
 
 const ROLLBACK: &str = "allow-pattern-rollback";
 const DYNAMIC: &str = "dynamic";
-const FILTER: &str = "filter-dialects";
 
 const ALL: &[&Pass] = &[
     &scalars::arith::PASS,

@@ -5,9 +5,12 @@
 use crate::diagnostic::Result;
 use crate::dialects::{func, memref};
 use crate::ir::{Attr, Container, DYNAMIC, Op, Shaped, Type, Value};
+use crate::known_faults::LISTED_TWICE_LEAKS;
+use crate::passes::buffers::aliases::Origins;
 use crate::passes::build::arith;
-use crate::passes::build::ownership::{Dealloc, counted_loop, truth, when};
+use crate::passes::build::ownership::{Dealloc, Owned, counted_loop, truth, when};
 use crate::rewrite::{Point, Rewriter};
+use std::cell::OnceCell;
 
 const NAME: &str = "dealloc_helper";
 
@@ -34,13 +37,7 @@ fn load(rw: &mut Rewriter, list: Value, position: Value) -> Value {
 
 /// Adds the function to the end of a symbol table, and gives its name.
 pub fn define(rw: &mut Rewriter, table: Op) -> Result<String> {
-    let mut name = NAME.to_owned();
-    let taken: rustc_hash::FxHashSet<_> = rw.view(table).children().filter_map(|op| op.symbol_name()).collect();
-    for number in 0..taken.len() {
-        if taken.contains(name.as_str()) {
-            name = format!("{NAME}_{number}");
-        }
-    }
+    let name = rw.unused_symbol(table, NAME);
     let lists = [Type::Index, Type::Index, Type::I1, Type::I1, Type::I1].map(|element| list_type(DYNAMIC, &element));
     let body = rw.region(&lists, |rw, lists| decide(rw, [0, 1, 2, 3, 4].map(|position| lists[position])))?;
     rw.at(Point { block: rw.view(table).body(0)?, before: None }, |rw| {
@@ -90,6 +87,20 @@ fn decide(rw: &mut Rewriter, [freed, retained, conditions, to_free, now_owned]: 
     Ok(())
 }
 
+/// For each buffer, whether its condition may fail while that of a later one with the same memory holds. The function
+/// frees only the first with an address, so it must not be told the address of such a one.
+fn may_hide_later(rw: &Rewriter, owned: &[Owned]) -> Vec<bool> {
+    let known = |one: &Owned| rw.value(one.condition).constant_int().map(|truth| truth != 0);
+    let origins: Vec<_> = owned.iter().map(|_| OnceCell::new()).collect();
+    let origins = |at: usize| origins[at].get_or_init(|| Origins::of(rw.value(owned[at].buffer)));
+    let hides = |first: usize, later: usize| {
+        let may_differ = owned[first].condition != owned[later].condition && known(&owned[later]) != Some(false);
+        may_differ && origins(first).may_meet(origins(later))
+    };
+    let may_hide = |at: usize| known(&owned[at]) != Some(true) && (at + 1..owned.len()).any(|later| hides(at, later));
+    (0..owned.len()).map(may_hide).collect()
+}
+
 /// Hands the function the addresses and conditions in lists, and frees what it says. Gives the deallocation's results.
 pub fn call(rw: &mut Rewriter, name: &str, Dealloc { owned, retained }: &Dealloc) -> Result<Vec<Value>> {
     let list = |rw: &mut Rewriter, length: usize, element: Type| {
@@ -114,7 +125,14 @@ pub fn call(rw: &mut Rewriter, name: &str, Dealloc { owned, retained }: &Dealloc
 
     let [freed, conditions] = [Type::Index, Type::I1].map(|element| list(rw, owned.len(), element));
     let kept = list(rw, retained.len(), Type::Index);
-    owned.iter().enumerate().for_each(|(position, one)| put_address(rw, one.buffer, freed, position));
+    for (position, (one, may_hide)) in owned.iter().zip(may_hide_later(rw, owned)).enumerate() {
+        let mut address = address(rw, one.buffer);
+        if may_hide && !rw.reproduce(&LISTED_TWICE_LEAKS) {
+            let nowhere = arith::index(rw, 0);
+            address = rw.op(arith::SELECT).operands(&[one.condition, address, nowhere]).result(&Type::Index).value();
+        }
+        put(rw, address, freed, position);
+    }
     owned.iter().enumerate().for_each(|(position, one)| put(rw, one.condition, conditions, position));
     retained.iter().enumerate().for_each(|(position, &buffer)| put_address(rw, buffer, kept, position));
     let [any_freed, any_conditions, any_kept] = [freed, conditions, kept].map(|list| of_any_length(rw, list));

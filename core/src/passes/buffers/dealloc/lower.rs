@@ -60,7 +60,9 @@ fn lower_dealloc() -> Stateful {
                 let table = table.ok_or_else(|| reason!("it stands in no module that could hold a new function"))?.id;
                 let name = match helpers.entry(table) {
                     Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(helper::define(rw, table)?),
+                    Entry::Vacant(new) => {
+                        new.insert(rw.located(rw.view(table).loc().clone(), |rw| helper::define(rw, table))?)
+                    }
                 };
                 helper::call(rw, name, &dealloc)?
             }

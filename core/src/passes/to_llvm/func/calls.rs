@@ -1,15 +1,15 @@
 //! Converts calls and returns.
 
+use super::bare_result::returned_field;
 use super::convention::{Convention, VARIADIC, around_pointer, fit_signature_attrs};
-use crate::diagnostic::{Reason, Result, Severity, ensure, reason};
-use crate::dialects::{builtin, find_symbol, func, memref};
-use crate::ir::{Attr, Op, Type, Value, ValueView};
+use crate::diagnostic::{Result, ensure};
+use crate::dialects::{find_symbol, func};
+use crate::ir::{Attr, Op, Type, Value};
 use crate::passes::build::llvm;
 use crate::passes::to_llvm::convert::fail;
 use crate::passes::to_llvm::descriptor::{Descriptor, Field, static_layout};
 use crate::passes::to_llvm::runtime;
 use crate::rewrite::{ArgumentForm, Rewriter, Rewritten, Rule, TypeConversion, rule};
-use std::iter::successors;
 
 pub const RULES: &[Rule] = &[
     rule!(
@@ -21,9 +21,6 @@ pub const RULES: &[Rule] = &[
     rule!(Converting(convert_return), [func::RETURN], "Returns the one result, or a struct of them all.")
         .answers_to("ReturnOpLowering"),
 ];
-
-/// How far back a descriptor is followed, which is enough for rank 30.
-const MOST_STEPS: usize = 64;
 
 fn convert_call(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
     let (operands, view) = (types.operands(rw, op), rw.view(op));
@@ -64,15 +61,20 @@ fn convert_return(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewr
     let (mut values, view) = (types.operands(rw, op), rw.view(op));
     let convention = Convention::of(rw, view.parent().filter(|function| function.is(llvm::FUNC)));
     let (results, attrs): (Vec<_>, _) = (view.operand_types().cloned().collect(), view.attrs().clone());
-    for (value, ty) in values.iter_mut().zip(&results).filter(|(_, ty)| ty.is_memref()) {
-        if convention == Convention::BarePointers {
-            ensure!(ty.rank().is_some(), "an unranked memref cannot be returned as a bare pointer");
-            if static_layout(ty).is_ok() {
-                if has_two_pointers(rw.value(*value)) {
-                    rw.tell(Severity::Warning, loses_aligned_pointer(ty));
-                }
-                *value = Descriptor(*value).get(rw, Field::Allocated);
+    let mut bare_field = None;
+    if convention == Convention::BarePointers {
+        let memrefs = || results.iter().filter(|ty| ty.is_memref());
+        ensure!(memrefs().all(|ty| ty.rank().is_some()), "an unranked memref cannot be returned as a bare pointer");
+        if memrefs().all(|ty| static_layout(ty).is_ok()) {
+            match returned_field(rw, op) {
+                Ok(field) => bare_field = Some(field),
+                Err(reason) => return fail(rw, op, reason),
             }
+        }
+    }
+    for (value, ty) in values.iter_mut().zip(&results).filter(|(_, ty)| ty.is_memref()) {
+        if let Some(field) = bare_field {
+            *value = Descriptor(*value).get(rw, field);
         } else if ty.rank().is_none() {
             match move_ranked_part(rw, op, Descriptor(*value), Place::Heap, &types.index()) {
                 Ok(moved) => *value = moved,
@@ -88,34 +90,6 @@ fn convert_return(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewr
     }
     rw.op(llvm::RETURN).operands(&values).attrs(&attrs).build();
     rw.replace(op, &[])
-}
-
-/// Whether a descriptor can be seen to come with an aligned pointer that may be another than the allocated one.
-fn has_two_pointers(descriptor: ValueView) -> bool {
-    let before_cast =
-        |value: &ValueView<'_>| Some(value.defined_by(builtin::UNREALIZED_CONVERSION_CAST)?.operand(0).id);
-    let module = descriptor.module;
-    // Where control never gets, casts and insertions can form a circle.
-    let casts = successors(Some(descriptor), |value| before_cast(value).map(|value| module.value(value)));
-    let Some(maker) = casts.take(MOST_STEPS).last().and_then(ValueView::defining_op) else { return false };
-    if maker.is(memref::GET_GLOBAL) || (maker.is(memref::ALLOC) && maker.attr("alignment").is_some()) {
-        return true;
-    }
-    let inserted = |field: Field| {
-        let first = Some(maker).filter(|maker| maker.is(llvm::INSERTVALUE));
-        let mut insertions = successors(first, |op| op.operand(0).defined_by(llvm::INSERTVALUE)).take(MOST_STEPS);
-        insertions.find(|op| op.ints("position").is_ok_and(|at| *at == *field.position())).map(|op| op.operand(1))
-    };
-    // Two fields that were read from another descriptor tell nothing.
-    let is_computed = |pointer: ValueView| pointer.defined_by(llvm::EXTRACTVALUE).is_none();
-    inserted(Field::Allocated).zip(inserted(Field::Aligned)).is_some_and(|(a, b)| a.id != b.id && is_computed(b))
-}
-
-/// As in MLIR, the caller gets the pointer that it can free. No one pointer would serve both for that and for reading.
-fn loses_aligned_pointer(ty: &Type) -> Reason {
-    reason!("this {ty} is returned as the pointer that was allocated, but its elements may start elsewhere")
-        .note("that is so for a global, and for a buffer with an alignment unless aligned_alloc gave it")
-        .help("run buffer-results-to-out-params first, so that the caller passes the buffer")
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,5 +1,6 @@
 //! `convert-func-to-llvm`: functions, calls and returns.
 
+mod bare_result;
 mod calls;
 mod convention;
 mod function;

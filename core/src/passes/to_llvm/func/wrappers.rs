@@ -4,8 +4,8 @@
 //! If `f` has a body, the wrapper calls it. If not, it is given one that calls the wrapper, which C then has to define.
 
 use super::convention::{Convention, VARIADIC, inherited_attrs};
-use crate::diagnostic::{Result, ensure, reason};
-use crate::dialects::func;
+use crate::diagnostic::{Result, Severity, ensure, reason};
+use crate::dialects::{func, math};
 use crate::ir::{Attr, Attrs, Op, OpView, Region, Traits, Type, Value};
 use crate::passes::build::llvm::{self, LlvmType};
 use crate::passes::to_llvm::descriptor::Descriptor;
@@ -31,9 +31,23 @@ const REQUEST: Rule = Rule::step("request_c_wrapper", "Gives the function the at
 
 fn request(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     rw.working_on(function, &REQUEST, |rw| {
+        if let Some(name) = name_in_c_library(rw.view(function)) {
+            let remark =
+                reason!(PassOrder, "calls of the C library's {name} will go to {PREFIX}{name}, which it lacks")
+                    .note("a function with no body is taken to be defined under the name of its C interface")
+                    .help(format!("run {} before convert-math-to-libm", REQUEST_PASS.name));
+            rw.tell(Severity::Remark, remark);
+        }
         rw.set_attr(function, C_INTERFACE, Attr::Unit);
         Ok(())
     })
+}
+
+/// The name of a declaration such as `convert-math-to-libm` makes.
+fn name_in_c_library(function: OpView<'_>) -> Option<&str> {
+    let (name, result) = (function.symbol_name()?, func::signature(function).ok()?.results.first()?);
+    let is_declared = function.entry(0).is_none() && function.attr("llvm.readnone").is_some();
+    math::computed_by_c_function(name, result).filter(|_| is_declared).map(|_| name)
 }
 
 /// Refuses a module in which the name of a wrapper that is to be made is taken.

@@ -134,28 +134,25 @@ fn lower_alloca_scope(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> 
     let view = rw.view(op);
     let result_types = view.result_types().map(|ty| types.try_converted(ty)).collect::<Result<Vec<_>>>()?;
     let (body, region) = (view.body(0)?, view.regions()[0]);
-    let before = match blocks::ensure_room(view) {
-        Ok(block) => block,
+    let outer = match blocks::ensure_room(view) {
+        Ok(outer) => outer,
         Err(reason) => return fail(rw, op, reason),
     };
     let end = rw.module().last_op(body).ok_or_else(|| reason!("its region is empty"))?.id;
 
     let top = rw.op(llvm::INTR_STACKSAVE).result(&llvm::pointer()).value();
-    let rest = rw.split_off(before, Some(op));
-    let (after, results) = match result_types[..] {
-        [] => (rest, Vec::new()),
-        _ => {
-            let (join, results) = blocks::insert_after(rw, before, &result_types);
-            blocks::end_with_jump(rw, join, rest, &[]);
-            (join, results)
-        }
-    };
-    rw.move_blocks_after(region, before);
-    blocks::end_with_jump(rw, before, body, &[]);
+    let enter = blocks::jump(rw, body, &[]);
+    rw.append_blocks(region, outer);
+    let rest = rw.append_block(outer, &[]);
+    let join = (!result_types.is_empty()).then(|| rw.append_block(outer, &result_types));
+    join.into_iter().for_each(|join| blocks::end_with_jump(rw, join, rest, &[]));
+    rw.cut_after(enter, rest, &[&[body], join.as_slice(), &[rest]].concat());
+    let after = join.unwrap_or(rest);
+    let results = rw.module().arguments(after).to_vec();
 
     let handed_on = types.operands(rw, end);
     rw.at(Point { block: body, before: None }, |rw| rw.op(llvm::INTR_STACKRESTORE).operands(&[top]).build());
-    blocks::end_with_jump(rw, body, after, &handed_on);
+    rw.located(rw.view(end).loc().clone(), |rw| blocks::end_with_jump(rw, body, after, &handed_on));
     rw.erase(end);
     rw.replace(op, &results)
 }

@@ -3,13 +3,13 @@
 use super::access::element_address;
 use super::blocks;
 use super::buffer::{Buffer, BufferType, advanced, after_pointers};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, ensure};
 use crate::dialects::builtin::UNREALIZED_CONVERSION_CAST;
 use crate::dialects::memref::{self, layout::Strided, layout::has_default_layout};
-use crate::ir::{Block, DYNAMIC, Op, Type, Value};
-use crate::known_faults::RESHAPE_MISREADS_SIZES;
+use crate::ir::{DYNAMIC, Op, Region, Type, Value};
+use crate::known_faults::{RESHAPE_IS_LEFT, RESHAPE_MISREADS_SIZES};
 use crate::passes::build::llvm::{self, GepIndex};
-use crate::passes::to_llvm::convert::fail;
+use crate::passes::to_llvm::convert::{fail, is_convert_to_llvm};
 use crate::passes::to_llvm::descriptor::{Descriptor, Field};
 use crate::rewrite::{Point, Rewriter, Rewritten, Rule, TypeConversion, rule};
 
@@ -23,10 +23,14 @@ pub const RULES: &[Rule] = &[rule!(
 fn lower_reshape(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
     let (source, shape) = (Buffer::operand(rw, op, 0, types)?, Buffer::operand(rw, op, 1, types)?);
     let ty = BufferType::of_result(rw, op, types)?;
+    let reads_sizes = ty.memref.shape().is_some_and(|sizes| sizes.contains(&DYNAMIC));
+    if reads_sizes && *shape.ty.memref.element() != ty.index && is_convert_to_llvm(rw) {
+        ensure!(!rw.reproduce(&RESHAPE_IS_LEFT), "MLIR 22 leaves it, since its sizes would need a cast");
+    }
     let descriptor = match ty.memref.rank() {
         Some(_) => ranked(rw, &source, &shape, &ty)?,
         None => match blocks::ensure_room(rw.view(op)) {
-            Ok(block) => unranked(rw, op, block, [&source, &shape], &ty)?,
+            Ok(region) => unranked(rw, region, [&source, &shape], &ty)?,
             Err(reason) => return fail(rw, op, reason),
         },
     };
@@ -55,11 +59,17 @@ fn size_of_axis(rw: &mut Rewriter, shape: &Buffer, axis: usize) -> Result<Value>
     let cast = |rw: &mut Rewriter, value, to: &Type| llvm::cast(rw, UNREALIZED_CONVERSION_CAST, value, to);
     Ok(match shape.ty.memref.element() {
         // MLIR leaves this pair for reconcile-unrealized-casts.
-        Type::Index => {
+        Type::Index if !is_convert_to_llvm(rw) => {
             let as_written = cast(rw, size, &Type::Index);
             cast(rw, as_written, index)
         }
-        other if other != index && rw.reproduce(&RESHAPE_MISREADS_SIZES) => cast(rw, size, index),
+        other
+            if ![index, &Type::Index].contains(&other)
+                && !is_convert_to_llvm(rw)
+                && rw.reproduce(&RESHAPE_MISREADS_SIZES) =>
+        {
+            cast(rw, size, index)
+        }
         _ => as_index(rw, size, index),
     })
 }
@@ -73,13 +83,7 @@ fn as_index(rw: &mut Rewriter, size: Value, index: &Type) -> Value {
 }
 
 /// The ranked descriptor is built on the stack, since its size depends on the rank.
-fn unranked(
-    rw: &mut Rewriter,
-    op: Op,
-    block: Block,
-    [source, shape]: [&Buffer; 2],
-    ty: &BufferType,
-) -> Result<Descriptor> {
+fn unranked(rw: &mut Rewriter, region: Region, [source, shape]: [&Buffer; 2], ty: &BufferType) -> Result<Descriptor> {
     let rank = shape.descriptor.get(rw, Field::Size(0));
     let mut view = Descriptor::poison(rw, &ty.descriptor);
     view.set(rw, Field::Rank, rank);
@@ -97,12 +101,12 @@ fn unranked(
     let up_to_sizes = llvm::structure(vec![ty.pointer.clone(), ty.pointer.clone(), ty.index.clone(), ty.index.clone()]);
     let sizes = llvm::gep(rw, ranked, &up_to_sizes, &[GepIndex::Constant(0), GepIndex::Constant(3)], 0);
     let strides = advanced(rw, sizes, &ty.index, rank);
-    fill_axes(rw, op, block, shape, rank, [sizes, strides])?;
+    fill_axes(rw, region, shape, rank, [sizes, strides])?;
     Ok(view)
 }
 
 /// Builds a loop from the last axis to the first, which writes each one's size and stride to those two arrays.
-fn fill_axes(rw: &mut Rewriter, op: Op, before: Block, shape: &Buffer, rank: Value, arrays: [Value; 2]) -> Result {
+fn fill_axes(rw: &mut Rewriter, region: Region, shape: &Buffer, rank: Value, arrays: [Value; 2]) -> Result {
     let index = &shape.ty.index;
     let is_plain_array = shape.ty.element == *index && has_default_layout(&shape.ty.memref);
     let plain_array =
@@ -110,11 +114,11 @@ fn fill_axes(rw: &mut Rewriter, op: Op, before: Block, shape: &Buffer, rank: Val
     let one = shape.ty.constant(rw, 1);
     let last_axis = llvm::apply(rw, llvm::SUB, &[rank, one]);
 
-    let rest = rw.split_off(before, Some(op));
-    let (test, carried) = blocks::insert_after(rw, before, &[index.clone(), index.clone()]);
-    let (body, _) = blocks::insert_after(rw, test, &[]);
-    let (axis, stride) = (carried[0], carried[1]);
-    blocks::end_with_jump(rw, before, test, &[last_axis, one]);
+    let test = rw.append_block(region, &[index.clone(), index.clone()]);
+    let [body, rest] = [(); 2].map(|()| rw.append_block(region, &[]));
+    let [axis, stride] = [0, 1].map(|position| rw.module().arguments(test)[position]);
+    let enter = blocks::jump(rw, test, &[last_axis, one]);
+    rw.cut_after(enter, rest, &[]);
     rw.at(Point { block: test, before: None }, |rw| {
         let zero = shape.ty.constant(rw, 0);
         let goes_on = llvm::compare(rw, "sge", axis, zero);
