@@ -76,6 +76,30 @@ fn a_result_is_followed_into_an_argument() -> Outcome {
 }
 
 #[test]
+fn the_aligned_pointer_is_not_the_one_to_free() -> Outcome {
+    let source = "func.func @f() {
+          %m = memref.alloc() {alignment = 64} : memref<i32>
+          call @release(%m) : (memref<i32>) -> ()
+          return
+        }
+        func.func private @release(%m: memref<i32>) { memref.dealloc %m : memref<i32>  return }";
+    let check = |functions| {
+        run(
+            &[
+                &pipeline(&["finalize-memref-to-llvm", functions, "reconcile-unrealized-casts"]),
+                "--as-mlir-22",
+                "--check",
+            ],
+            source,
+        )
+    };
+    assert_eq!(check("convert-func-to-llvm")?.code, Some(0));
+    let checked = check("convert-func-to-llvm{use-bare-ptr-memref-call-conv}")?;
+    assert!(checked.code == Some(1) && checked.stderr.contains("frees at offset 16"), "{checked:?}");
+    Ok(())
+}
+
+#[test]
 fn a_wrapper_of_a_function_of_the_c_library_is_missed() -> Outcome {
     let source = "func.func @f(%x: f32) -> f32 { %y = math.erf %x : f32  return %y : f32 }";
     let lowering = pipeline(&["convert-math-to-libm", "func.func(llvm-request-c-wrappers)", "convert-func-to-llvm"]);

@@ -143,6 +143,7 @@ impl<'m> AddressSpace<'m> {
     /// Notes that `op` frees the allocation at an address, and gives its buffer for that.
     pub fn release(&mut self, address: u64, op: Op) -> Result<Buffer> {
         let (allocation, offset) = self.find(address, "frees")?;
+        let offset = offset + allocation.padding.get();
         let fault = match allocation.place {
             _ if allocation.buffer.read().is_err() => Some(reason!("it frees memory that has already been freed")),
             Place::Stack => Some(reason!("it frees memory on the stack")),
@@ -153,7 +154,7 @@ impl<'m> AddressSpace<'m> {
             return Err(self.explained(reason, allocation));
         }
         let buffer = allocation.buffer.clone();
-        self.allocations.entry(address).and_modify(|allocation| allocation.freed_by = Some(op));
+        self.allocations.entry(Self::start_of(address)).and_modify(|allocation| allocation.freed_by = Some(op));
         Ok(buffer)
     }
 

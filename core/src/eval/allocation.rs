@@ -28,6 +28,8 @@ pub struct Allocation {
     /// Without axes.
     pub buffer: Buffer,
     pub bytes: u64,
+    /// How far before its bytes the pointer lies that has to be freed.
+    pub padding: Cell<i64>,
     pub place: Place,
     pub made_by: Option<Op>,
     pub freed_by: Option<Op>,
@@ -42,8 +44,8 @@ impl Allocation {
     pub fn unwritten(bytes: u64, place: Place, op: Op) -> Result<Self> {
         ensure_room(usize::try_from(bytes).unwrap_or(usize::MAX))?;
         let buffer = Buffer::from(Tensor::from_ints(Type::I8, vec![0], Vec::new())).base();
-        let (word, _charge) = (None.into(), Charge::new(OVERHEAD));
-        Ok(Self { buffer, bytes, place, made_by: Some(op), freed_by: None, word, _charge })
+        let (word, padding, _charge) = (None.into(), 0.into(), Charge::new(OVERHEAD));
+        Ok(Self { buffer, bytes, padding, place, made_by: Some(op), freed_by: None, word, _charge })
     }
 
     /// The memory of a buffer, which may have been freed.
@@ -53,7 +55,8 @@ impl Allocation {
             Err(_) => (None, 0),
         };
         let (bytes, _charge) = (word.map_or(0, |word| word.size * count), Charge::new(OVERHEAD));
-        Ok(Self { buffer: buffer.base(), bytes, place, made_by, freed_by: None, word: word.into(), _charge })
+        let (word, padding) = (word.into(), 0.into());
+        Ok(Self { buffer: buffer.base(), bytes, padding, place, made_by, freed_by: None, word, _charge })
     }
 
     /// The type of the elements, once there is one.

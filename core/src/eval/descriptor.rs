@@ -27,7 +27,9 @@ fn ranked_types(rank: usize, index: &Type) -> Vec<Type> {
 pub fn describe(machine: &mut Machine, buffer: &Buffer, ty: &Type, lowered: &[Type], op: Op) -> Result<Vec<Scalar>> {
     let start = machine.address_of(buffer)? as i64;
     let (rank, sizes) = (buffer.sizes.len(), buffer.sizes.iter().map(|&size| size as i64));
-    let numbers = [start, start, buffer.offset].into_iter().chain(sizes).chain(buffer.strides.iter().copied());
+    let padding = machine.space.find(start as u64, "describes").map_or(0, |(allocation, _)| allocation.padding.get());
+    let numbers =
+        [start - padding, start, buffer.offset].into_iter().chain(sizes).chain(buffer.strides.iter().copied());
     let ranked: Vec<_> = numbers.map(Scalar::int).collect();
     Ok(match lowered {
         [pointer] if llvm::is_pointer(pointer) => vec![Scalar::int(start)],

@@ -4,6 +4,7 @@
 use super::print;
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::{arith, llvm, math};
+use crate::eval::address_space::advanced;
 use crate::eval::allocation::Place;
 use crate::eval::c_call::WRAPPER_PREFIX;
 use crate::eval::descriptor;
@@ -14,15 +15,22 @@ use crate::eval::value::{Operands, RuntimeValue};
 use crate::eval::word::Word;
 use crate::ir::{OpView, Type};
 
+/// All that the C library promises. A program that needs more gets a pointer that it does have to round up.
+const MALLOC_ALIGNMENT: i64 = 16;
+
 pub fn call(machine: &mut Machine, name: &str, given: Operands) -> Result<Option<RuntimeValue>> {
     let (op, number) = (given.op, |index| given.number(index).map(i64::cast_unsigned));
     // The generic functions are what finalize-memref-to-llvm calls if it is asked to.
     let result = match name.strip_prefix("_mlir_memref_to_llvm_").unwrap_or(name) {
-        "malloc" | "alloc" => Some(allocate(machine, op, number(0)?.saturating_sub(room_for_aligning(op)))?),
+        "malloc" | "alloc" => {
+            let room = room_for_aligning(op);
+            let padding = if room > MALLOC_ALIGNMENT as u64 { MALLOC_ALIGNMENT } else { 0 };
+            Some(allocate(machine, op, number(0)?.saturating_sub(room), padding)?)
+        }
         "aligned_alloc" => {
             let (alignment, bytes) = (number(0)?, number(1)?);
             ensure!(alignment.is_power_of_two(), "the alignment {alignment} is no power of two");
-            Some(allocate(machine, op, bytes)?)
+            Some(allocate(machine, op, bytes, 0)?)
         }
         "free" => free(machine, op, number(0)?).map(|()| None)?,
         "memrefCopy" => copy(machine, number(0)?, number(1)?, number(2)?).map(|()| None)?,
@@ -50,8 +58,8 @@ pub fn call(machine: &mut Machine, name: &str, given: Operands) -> Result<Option
     Ok(result)
 }
 
-/// The bytes that a lowered `memref.alloc` asks for only so that it can round its pointer up. Our pointers are aligned
-/// already, and leaving those bytes out keeps an access just past the buffer out of bounds.
+/// The bytes that a lowered `memref.alloc` asks for only so that it can round its pointer up. Leaving them out keeps an
+/// access just before or past the buffer out of bounds.
 ///
 ///     %p = malloc(%size + %alignment)      ...      (ptrtoint(%p) + %alignment - 1) urem %alignment
 fn room_for_aligning(call: OpView) -> u64 {
@@ -62,12 +70,14 @@ fn room_for_aligning(call: OpView) -> u64 {
     alignment.and_then(|it| u64::try_from(it).ok()).filter(|it| is_rounded && it.is_power_of_two()).unwrap_or(0)
 }
 
-fn allocate(machine: &mut Machine, op: OpView, bytes: u64) -> Result<RuntimeValue> {
+fn allocate(machine: &mut Machine, op: OpView, bytes: u64, padding: i64) -> Result<RuntimeValue> {
     ensure!(bytes.cast_signed() >= 0, "the size {} is negative", bytes.cast_signed());
     let address = machine.space.allocate(bytes, Place::Heap, op.id, &mut machine.budget)?;
-    machine.space.find(address, "allocates")?.0.buffer.allocated_by().set(Some(op.id));
+    let (allocation, _) = machine.space.find(address, "allocates")?;
+    allocation.buffer.allocated_by().set(Some(op.id));
+    allocation.padding.set(padding);
     *machine.allocations.entry(op.id).or_default() += 1;
-    Ok(RuntimeValue::Scalar(Scalar::of(address)))
+    Ok(RuntimeValue::Scalar(Scalar::of(advanced(address, -padding))))
 }
 
 fn free(machine: &mut Machine, op: OpView, address: u64) -> Result {
