@@ -77,22 +77,14 @@ fn a_result_is_followed_into_an_argument() -> Outcome {
 
 #[test]
 fn the_aligned_pointer_is_not_the_one_to_free() -> Outcome {
-    let source = "func.func @f() {
+    let source = "func.func @f(%x: i32) -> i32 {
           %m = memref.alloc() {alignment = 64} : memref<i32>
           call @release(%m) : (memref<i32>) -> ()
-          return
+          return %x : i32
         }
         func.func private @release(%m: memref<i32>) { memref.dealloc %m : memref<i32>  return }";
-    let check = |functions| {
-        run(
-            &[
-                &pipeline(&["finalize-memref-to-llvm", functions, "reconcile-unrealized-casts"]),
-                "--as-mlir-22",
-                "--check",
-            ],
-            source,
-        )
-    };
+    let lowering = |functions| pipeline(&["finalize-memref-to-llvm", functions, "reconcile-unrealized-casts"]);
+    let check = |functions| run(&[&lowering(functions), "--as-mlir-22", "--check"], source);
     assert_eq!(check("convert-func-to-llvm")?.code, Some(0));
     let checked = check("convert-func-to-llvm{use-bare-ptr-memref-call-conv}")?;
     assert!(checked.code == Some(1) && checked.stderr.contains("frees at offset 16"), "{checked:?}");

@@ -1,7 +1,7 @@
 //! The way from TOSA to the LLVM dialect: which pass gets rid of an op, and in which order those passes work.
 
 use super::PASSES;
-use crate::dialects::{self, builtin, tosa};
+use crate::dialects::{self, builtin, linalg, ml_program, tosa};
 use crate::ir::{OpView, Opcode, Traits, Type};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
@@ -25,6 +25,7 @@ const ROAD: &[&str] = &[
     ELEMENTWISE,
     "empty-tensor-to-alloc-tensor",
     "one-shot-bufferize",
+    "expand-realloc",
     "bufferization-lower-deallocations",
     "convert-bufferization-to-memref",
     "convert-linalg-to-loops",
@@ -71,6 +72,8 @@ pub fn remover(op: OpView) -> Option<&'static str> {
     let has_tensors = op.operand_types().chain(op.result_types()).any(Type::is_tensor);
     match op.opcode() {
         tosa::APPLY_SCALE => Some(TOSA_TO_ARITH),
+        ml_program::GLOBAL => Some(BUFFERIZE),
+        linalg::INDEX => op.ancestors().find(|&outer| linalg::DIALECT.has(outer)).and_then(remover),
         _ if ends_its_parent(op) => op.parent().and_then(remover),
         _ if tosa::DIALECT.has(op) => lowering.or(folds_away(op).then_some(CLEAN_UP)),
         builtin::UNREALIZED_CONVERSION_CAST => Some(RECONCILE),

@@ -21,3 +21,17 @@ module {
   module @inner {
   }
 }
+
+// -----
+
+ml_program.global private mutable @state(dense<0> : tensor<i32>) : tensor<i32>
+
+func.func @every_op_has_a_pass(%buffer: memref<2xindex>) {
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%buffer : memref<2xindex>) {
+  ^bb0(%old: index):
+    %i = linalg.index 0 : index
+    linalg.yield %i : index
+  }
+  %0 = memref.realloc %buffer : memref<2xindex> to memref<4xindex>
+  return
+}
