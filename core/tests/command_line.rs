@@ -51,7 +51,7 @@ fn mistakes_in_the_pipeline_are_named() -> Outcome {
         (&["--split-input-fil"], "did you mean 'split-input-file'?"),
         (&["--tosa-to-arith=use-32-bits"], "did you mean 'use-32-bit'?"),
         (&["--tosa-to-arith=use-32-bit=maybe"], "must be true or false"),
-        (&["--convert-to-llvm"], "no pass or flag 'convert-to-llvm'"),
+        (&["--convert-to-emitc"], "no pass or flag 'convert-to-emitc'"),
         (&["--pass-pipeline=builtin.module(tosa-to-arith"], "never closed"),
         (&["--as-mlir-22", "--pass-pipeline=builtin.module(func.func(tosa-to-mlprogram))"], "runs on the whole module"),
         (&["--as-mlir-22", "--tosa-to-linalg"], "func.func(tosa-to-linalg)"),
@@ -238,7 +238,7 @@ fn only_a_pass_that_mlir_opt_has_is_handed_over_to_it() -> std::io::Result<()> {
     assert!(said("--convert-scf-to-spirv")?.contains("help: end the pipeline before it"));
     for (word, help) in [
         ("--banana", "help: take it out"),
-        ("--convert-vector-to-lvm", "MLIR's 'convert-vector-to-llvm'"),
+        ("--gpu-kernel-outlinng", "MLIR's 'gpu-kernel-outlining'"),
         ("--print-ir-after-all", "'mlir-print-ir-after-all'"),
     ] {
         let said = said(word)?;

@@ -39,7 +39,7 @@ fn an_export_says_where_mlir_opt_will_differ() -> Outcome {
 
 #[test]
 fn what_is_not_known_is_refused() {
-    assert!(export(EXP, "cse,convert-to-llvm", Export::LitTest).is_err_and(|why| why.contains("convert-to-llvm")));
+    assert!(export(EXP, "cse,convert-to-emitc", Export::LitTest).is_err_and(|why| why.contains("convert-to-emitc")));
     assert!(export(EXP, "func.func(", Export::Command).is_err_and(|why| why.contains("pipeline")));
 }
 

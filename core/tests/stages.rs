@@ -82,23 +82,10 @@ fn ops_that_are_left_are_listed_with_the_pass_that_removes_them() {
 #[test]
 fn the_next_pass_goes_where_it_can_work() {
     let next = |pipeline| finished(MODULE, pipeline).report().next_pass.map(|fix| fix.title);
-    assert_eq!(next("cse").as_deref(), Some("Add tosa-to-linalg"));
-    assert_eq!(next("tosa-to-arith, cse").as_deref(), Some("Insert tosa-to-linalg before tosa-to-arith"));
+    assert_eq!(next("cse").as_deref(), Some("Add tosa-to-linalg-named"));
+    assert_eq!(next("tosa-to-arith, cse").as_deref(), Some("Insert tosa-to-linalg-named before tosa-to-arith"));
     assert_eq!(next("tosa-to-linalg-named, tosa-to-linalg, tosa-to-arith").as_deref(), Some("Add one-shot-bufferize"));
     assert_eq!(next(""), None);
-}
-
-#[test]
-fn one_missing_pass_gives_one_error_for_each_kind_of_op() {
-    let constant =
-        |name| format!("%{name} = \"tosa.const\"() <{{values = dense<1> : tensor<2xi8>}}> : () -> tensor<2xi8>\n");
-    let types = "tensor<2xi8>, tensor<2xi8>";
-    let source =
-        format!("func.func @f() -> ({types}) {{\n{}{}return %a, %b : {types} }}", constant("a"), constant("b"));
-    let report = finished(&source, "one-shot-bufferize").report();
-    let errors: Vec<_> = report.diagnostics().collect();
-    assert_eq!(errors.len(), 1);
-    assert!(errors[0].notes.iter().any(|note| note == "the same goes for 1 other op"));
 }
 
 #[test]

@@ -18,36 +18,22 @@ pub struct Example {
 
 const TO_LINALG: &str = "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor))";
 
-/// A pipeline of every conversion out of TOSA, clean-up, and then these passes.
-macro_rules! out_of_tosa_and {
-    ($($passes:literal),*) => {
-        concat!(
-            "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,",
-            "tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,",
-            "tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),canonicalize,cse",
-            $(",", $passes,)*
-            ")"
-        )
-    };
-}
+const OUT_OF_TOSA: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
+    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
+    tosa-to-tensor),canonicalize,cse)";
 
-const OUT_OF_TOSA: &str = out_of_tosa_and!();
-
-const TO_LOOPS: &str = out_of_tosa_and!(
-    "linalg-fuse-elementwise-ops",
-    "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}",
-    "convert-linalg-to-loops"
-);
+const TO_LOOPS: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
+    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
+    tosa-to-tensor),canonicalize,cse,linalg-fuse-elementwise-ops,\
+    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-linalg-to-loops)";
 
 /// Arguments get the plain layout, in which a C caller has its arrays.
-const TO_LLVM: &str = out_of_tosa_and!(
-    "linalg-fuse-elementwise-ops",
-    "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops \
-    function-boundary-type-conversion=identity-layout-map}",
-    "buffer-deallocation-pipeline,convert-bufferization-to-memref",
-    "convert-linalg-to-loops,expand-strided-metadata,lower-affine,convert-scf-to-cf",
-    "convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts"
-);
+const TO_LLVM: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
+    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
+    tosa-to-tensor),canonicalize,cse,linalg-fuse-elementwise-ops,one-shot-bufferize{bufferize-function-boundaries \
+    allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map},\
+    buffer-deallocation-pipeline,convert-bufferization-to-memref,convert-linalg-to-loops,expand-strided-metadata,\
+    lower-affine,convert-scf-to-cf,convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)";
 
 pub const PRESETS: &[Preset] = &[
     Preset {
@@ -97,13 +83,13 @@ pub const EXAMPLES: &[Example] = &[
         title: "Perceptron",
         summary: "Three layers, exported from PyTorch",
         file: "torch_mlp.mlir",
-        pipeline: TO_LINALG,
+        pipeline: OUT_OF_TOSA,
     },
     Example {
         title: "LeNet",
         summary: "A convolutional network, exported from PyTorch",
         file: "torch_lenet.mlir",
-        pipeline: TO_LINALG,
+        pipeline: OUT_OF_TOSA,
     },
     Example {
         title: "ResNet-18",

@@ -2,6 +2,7 @@
 
 pub use ops::*;
 
+use super::bufferize::Bufferize;
 use super::row::{Dialect, defaulted, dialect, one, op, rows};
 use super::rules::ANY;
 use crate::ir::{Attr, AttrRule, Foreign, Traits};
@@ -14,6 +15,7 @@ rows![
         .attributes(&[defaulted("value", AttrRule::Where("#ub.poison", is_poison), poison)])
         .results(&[one("result", ANY)])
         .is(Traits::PURE.union(Traits::CONSTANT))
+        .bufferize(Bufferize::Never)
         .template("$attrs{{ <$value>}} : $type(result)"),
 ];
 

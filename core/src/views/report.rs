@@ -2,7 +2,7 @@
 
 use super::left_over::left_over;
 use super::llvm_ir;
-use crate::diagnostic::{Advice, Diagnostic, Fix, Lines, Reason, Severity, counted};
+use crate::diagnostic::{Diagnostic, Fix, Lines, Reason, Severity, counted};
 use crate::stages::{Constants, Stage, Stages};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -103,15 +103,13 @@ fn status_of_both(one: Status, other: Status) -> Status {
     }
 }
 
-/// A model repeats its ops by the hundred, so a remark is made once, with a count of the other places. So is an error
-/// whose cure is a missing pass.
+/// A model repeats its ops by the hundred, so a remark is made once, with a count of the other places.
 pub(crate) fn diagnostics(stage: &Stage, lines: &Lines) -> Vec<Diagnostic> {
     let mut messages: Vec<_> = stage.messages.iter().collect();
     messages.dedup_by_key(|&mut (severity, reason)| (severity, reason.message(), reason.span()));
     let mut repeats = IndexMap::<_, (Severity, &Reason, usize), FxBuildHasher>::default();
     for (index, (severity, reason)) in messages.into_iter().enumerate() {
-        let lacks_pass = reason.advice().iter().any(|advice| matches!(advice, Advice::RunFirst { .. }));
-        let key = (reason.message(), (*severity != Severity::Remark && !lacks_pass).then_some(index));
+        let key = (reason.message(), (*severity != Severity::Remark).then_some(index));
         repeats.entry(key).and_modify(|(.., others)| *others += 1).or_insert((*severity, reason, 0));
     }
     let with_count = |(severity, first, others): (Severity, &Reason, usize)| match others {

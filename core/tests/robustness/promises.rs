@@ -23,14 +23,14 @@ pub const LOWERINGS: [&str; 4] = [
     tosa-to-tensor),canonicalize,convert-elementwise-to-linalg,convert-tensor-to-linalg,linalg-fold-unit-extent-dims,\
     eliminate-empty-tensors,empty-tensor-to-alloc-tensor,\
     one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},drop-equivalent-buffer-results,\
-    buffer-hoisting,buffer-loop-hoisting,promote-buffers-to-stack,buffer-deallocation-pipeline,\
-    optimize-allocation-liveness,convert-bufferization-to-memref,convert-linalg-to-loops,fold-memref-alias-ops,\
+    func.func(buffer-hoisting,buffer-loop-hoisting,promote-buffers-to-stack),buffer-deallocation-pipeline,\
+    func.func(optimize-allocation-liveness),convert-bufferization-to-memref,convert-linalg-to-affine-loops,fold-memref-alias-ops,\
     loop-invariant-code-motion,memref-expand,expand-strided-metadata,lower-affine,convert-scf-to-cf,arith-expand,\
     convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts,canonicalize,cse)",
     "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor),canonicalize,\
     one-shot-bufferize{bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map},\
-    buffer-results-to-out-params{modify-public-functions},convert-linalg-to-loops,convert-vector-to-scf,\
-    expand-strided-metadata,lower-affine,convert-scf-to-cf,llvm-request-c-wrappers,convert-vector-to-llvm,\
+    buffer-results-to-out-params{modify-public-functions},convert-linalg-to-parallel-loops,convert-vector-to-scf,\
+    expand-strided-metadata,lower-affine,convert-scf-to-openmp,canonicalize,convert-scf-to-cf,func.func(llvm-request-c-wrappers),convert-vector-to-llvm,\
     convert-math-to-llvm,convert-arith-to-llvm,convert-index-to-llvm,convert-ub-to-llvm,finalize-memref-to-llvm,\
     convert-func-to-llvm,convert-cf-to-llvm,convert-openmp-to-llvm,reconcile-unrealized-casts,print-op-stats)",
 ];

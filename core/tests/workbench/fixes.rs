@@ -115,12 +115,12 @@ fn a_pass_is_inserted_with_the_options_that_it_needs() {
 
 #[test]
 fn a_pipeline_runs_up_to_a_pass_that_we_lack() {
-    let engine = finished(TRANSPOSE, "tosa-to-linalg-named, convert-to-llvm, cse");
+    let engine = finished(TRANSPOSE, "tosa-to-linalg-named, convert-to-emitc, cse");
     let report = engine.report();
     let stages: Vec<_> = report.stages[1..].iter().map(|stage| (stage.name.as_str(), stage.status)).collect();
     assert_eq!(
         stages,
-        [("tosa-to-linalg-named", Status::Changed), ("convert-to-llvm", Status::Failed), ("cse", Status::NotRun)]
+        [("tosa-to-linalg-named", Status::Changed), ("convert-to-emitc", Status::Failed), ("cse", Status::NotRun)]
     );
-    assert!(engine.report().stages[2].diagnostics[0].message.contains("no pass or flag 'convert-to-llvm'"));
+    assert!(engine.report().stages[2].diagnostics[0].message.contains("no pass or flag 'convert-to-emitc'"));
 }

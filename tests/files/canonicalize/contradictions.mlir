@@ -35,3 +35,13 @@ func.func @negative_and_huge_sizes(%a: tensor<4xf32>, %x: f32) -> (tensor<?xf32>
   } : tensor<4xf32> to tensor<?xf32>
   return %0, %1, %2 : tensor<?xf32>, tensor<?xf32>, tensor<?xf32>
 }
+
+// -----
+
+// MLIR 22: builds invalid IR
+func.func @buffers_behind_casts(%a: memref<3xf32>, %b: memref<4xf32>) {
+  %0 = memref.cast %a : memref<3xf32> to memref<?xf32>
+  %1 = memref.cast %b : memref<4xf32> to memref<?xf32>
+  linalg.copy ins(%0 : memref<?xf32>) outs(%1 : memref<?xf32>)
+  return
+}

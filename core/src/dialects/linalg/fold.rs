@@ -1,18 +1,22 @@
 //! The folders of the linalg ops.
 
 use super::Structured;
+use super::verify::would_stay_in_bounds;
 use crate::dialects::{Folded, memref};
 use crate::ir::{Attr, OpView, Type, ValueView};
 use crate::known_faults::Faults;
 
-/// A structured op can work on what a `memref.cast` was given, if that has a rank.
+/// A structured op can work on what a `memref.cast` was given, if that has a rank, and its sizes do not contradict the
+/// other operands'.
 pub fn memref_casts(op: OpView, _: &mut Faults) -> Option<Folded> {
     let uncast = |operand: ValueView| {
         let source = operand.defined_by(memref::CAST).map(|cast| cast.operand(0));
         source.filter(|source| source.ty().rank().is_some()).unwrap_or(operand).id
     };
     let operands: Vec<_> = op.operands().map(uncast).collect();
-    (operands != op.operand_ids()).then(|| Folded::InPlace(operands, op.attrs().clone()))
+    let uncast = |index: usize| op.operand(index).standing_for(uncast(op.operand(index)));
+    (operands != op.operand_ids() && would_stay_in_bounds(Structured::of(op)?, uncast).is_ok())
+        .then(|| Folded::InPlace(operands, op.attrs().clone()))
 }
 
 pub fn transpose(op: OpView, _: &mut Faults) -> Option<Folded> {

@@ -28,7 +28,7 @@ impl Named {
     }
 
     /// Whether the op may be given other maps than its own, to transpose or broadcast an input.
-    pub(super) fn takes_maps(self) -> bool {
+    pub fn takes_maps(self) -> bool {
         self.declares("indexing_maps")
     }
 

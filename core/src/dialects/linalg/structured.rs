@@ -3,7 +3,7 @@
 use super::Named;
 use crate::dialects::loop_nest::{ANY_RANK, LoopNest, NamedNest};
 use crate::dialects::row;
-use crate::ir::{AffineMap, Attr, OpView, Type, Values};
+use crate::ir::{AffineMap, Attr, OpView, Type, ValueView, Values};
 use smallvec::{SmallVec, smallvec};
 use std::borrow::Cow;
 
@@ -139,11 +139,11 @@ impl<'m> Structured<'m> {
 
     /// How often each loop runs, or `DYNAMIC`; `None` if some loop has no source.
     pub fn loop_ranges(self) -> Option<Vec<i64>> {
-        self.ranges_of(&self.sources_in(&self.borrowed_maps()))
+        ranges_of(&self.sources_in(&self.borrowed_maps()), |index| self.op.operand(index))
     }
+}
 
-    pub(super) fn ranges_of(self, sources: &Sources) -> Option<Vec<i64>> {
-        let size = |(operand, axis): (usize, usize)| axes_of(self.op.operand(operand).ty()).get(axis).copied();
-        sources.iter().map(|&source| size(source?)).collect()
-    }
+pub(super) fn ranges_of<'m>(sources: &Sources, operand: impl Fn(usize) -> ValueView<'m>) -> Option<Vec<i64>> {
+    let size = |(index, axis): (usize, usize)| axes_of(operand(index).ty()).get(axis).copied();
+    sources.iter().map(|&source| size(source?)).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::body::is_multiply_add;
 use super::named::memoized_maps;
-use super::structured::{Maps, Sources, axes_of};
+use super::structured::{Maps, Sources, axes_of, ranges_of};
 use super::{MEMOIZED_MAPS, Named, Structured};
 use crate::diagnostic::{Result, counted, ensure, reason, refuse};
 use crate::dialects::linalg;
@@ -32,7 +32,7 @@ pub fn structure(op: OpView) -> Result {
     let maps = structured.borrowed_maps();
     let sources = structured.sources_in(&maps);
     maps_fit_operands(structured, &maps, &sources)?;
-    stay_in_bounds(structured, &maps, &sources)?;
+    stay_in_bounds(|index| op.operand(index), &maps, &sources)?;
     arguments_match_operands(op)?;
     if Named::of(op.kind()).is_some_and(Named::takes_maps) {
         ensure!(multiplies_and_adds(op).is_some(), "its body must add the product of the inputs to the output");
@@ -89,15 +89,20 @@ fn maps_fit_operands(structured: Structured, maps: &Maps, sources: &Sources) -> 
 
 /// Looks at the first and the last point of the loop nest, where all ranges are known.
 pub fn loops_stay_in_bounds(structured: Structured) -> Result {
-    let maps = structured.borrowed_maps();
-    stay_in_bounds(structured, &maps, &structured.sources_in(&maps))
+    would_stay_in_bounds(structured, |index| structured.op.operand(index))
 }
 
-fn stay_in_bounds(structured: Structured, maps: &Maps, sources: &Sources) -> Result {
-    let Some(ranges) = structured.ranges_of(sources).filter(|ranges| !ranges.contains(&DYNAMIC)) else { return Ok(()) };
+/// The same for other operands, of the same ranks.
+pub(super) fn would_stay_in_bounds<'m>(structured: Structured, operand: impl Fn(usize) -> ValueView<'m>) -> Result {
+    let maps = structured.borrowed_maps();
+    stay_in_bounds(operand, &maps, &structured.sources_in(&maps))
+}
+
+fn stay_in_bounds<'m>(operand: impl Fn(usize) -> ValueView<'m>, maps: &Maps, sources: &Sources) -> Result {
+    let Some(ranges) = ranges_of(sources, &operand).filter(|ranges| !ranges.contains(&DYNAMIC)) else { return Ok(()) };
     let first: Point = ranges.iter().map(|_| AffineExpr::Const(0)).collect();
     let last: Point = ranges.iter().map(|range| AffineExpr::Const(range - 1)).collect();
-    for (operand, map) in structured.op.operands().zip(maps) {
+    for (operand, map) in (0..).map(operand).zip(maps) {
         for (axis, (index, &size)) in map.results.iter().zip(axes_of(operand.ty())).enumerate() {
             if size == DYNAMIC || size == 0 {
                 continue;

@@ -61,7 +61,9 @@ pub fn call(machine: &mut Machine, name: &str, given: Operands) -> Result<Option
 /// The bytes that a lowered `memref.alloc` asks for only so that it can round its pointer up. Leaving them out keeps an
 /// access just before or past the buffer out of bounds.
 ///
-///     %p = malloc(%size + %alignment)      ...      (ptrtoint(%p) + %alignment - 1) urem %alignment
+/// ```text
+/// %p = malloc(%size + %alignment)      ...      (ptrtoint(%p) + %alignment - 1) urem %alignment
+/// ```
 fn room_for_aligning(call: OpView) -> u64 {
     let alignment = computed_by(call.operand(0), arith::ADDI).and_then(|sum| sum.operand(1).constant_int());
     let bumped = call.result(0).users().filter(|user| user.is(llvm::PTRTOINT)).flat_map(|it| it.result(0).users());

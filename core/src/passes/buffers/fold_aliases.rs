@@ -36,7 +36,8 @@ const RULES: &[Rule] = &[
 
 fn access_under_view(rw: &mut Rewriter, op: Op) -> Rewritten {
     let access = rw.view(op);
-    let (mut operands, slot) = (access.operand_ids(), access.slot_range("memref").start);
+    let mut operands = access.operand_ids();
+    let slot = access.operands().rposition(|it| it.ty().is_memref()).ok_or_else(|| reason!("it has no buffer"))?;
     let view = access.operand(slot).defining_op().ok_or_else(|| reason!("its buffer is an argument"))?;
     let resolve = match view.view_kind() {
         Some(View::Window) => within_window,

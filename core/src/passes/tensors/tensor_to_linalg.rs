@@ -29,8 +29,10 @@ pub static PASS: Pass = Pass {
 
 /// Padding that depends on the position becomes a `tensor.generate` in place of the fill.
 ///
-///     %r = tensor.pad %x low[1] high[2]   =>   %f = linalg.fill ins(%padding) outs(%empty)
-///                                              %r = tensor.insert_slice %x into %f[1] [4] [1]
+/// ```text
+/// %r = tensor.pad %x low[1] high[2]   =>   %f = linalg.fill ins(%padding) outs(%empty)
+///                                          %r = tensor.insert_slice %x into %f[1] [4] [1]
+/// ```
 fn fill_and_insert(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
     let (source, result, body) = (view.operand(0).ranked()?.id, view.result(0).ranked()?, view.regions()[0]);

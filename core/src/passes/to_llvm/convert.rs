@@ -6,9 +6,10 @@
 
 use super::types::converter;
 use crate::diagnostic::{Code, Reason, Result, Severity, reason};
+use crate::dialects::linalg::Named;
 use crate::dialects::{builtin, llvm};
 use crate::ir::{Dominance, Op, OpView};
-use crate::passes::{OptionKind, Pass, PassOption, lower_converting};
+use crate::passes::{OptionKind, Pass, PassOption, lower_converting, remover};
 use crate::rewrite::{Legality, Rewriter, Rewritten, Rules};
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashSet;
@@ -45,6 +46,7 @@ pub fn convert_to_llvm_where(
     legality: impl Fn(OpView) -> Legality,
 ) -> Result {
     ensure_default_layout(rw.view(root))?;
+    ensure_no_contraction(pass, rw.view(root), rules)?;
     let has_width = rw.settings.has(INDEX_BITWIDTH.name);
     let converter = converter(if has_width { rw.settings.integer(INDEX_BITWIDTH.name) } else { 0 });
     let first_new = rw.module().ops_created();
@@ -93,6 +95,18 @@ pub fn fail(rw: &mut Rewriter, op: Op, reason: Reason) -> Rewritten {
     let error = reason.after(&format!("'{}' cannot be converted to LLVM: ", rw.view(op).name()));
     rw.tell(Severity::Error, error.coded(Code::CannotLower));
     Ok(())
+}
+
+/// The body of a matrix product must multiply and add with arith's ops, so converting them would break it, as in MLIR.
+fn ensure_no_contraction(pass: &Pass, op: OpView, rules: &Rules) -> Result {
+    if Named::of(op.kind()).is_some_and(Named::takes_maps) && op.children().any(|within| rules.cover(within)) {
+        let error =
+            reason!(PassOrder, "'{}' needs the ops within it as they are, which {} converts", op.name(), pass.name);
+        return Err(error.run_before(remover(op).unwrap_or("convert-linalg-to-loops"), pass.name).at(op.span()));
+    }
+    op.children()
+        .filter(|child| !child.regions().is_empty())
+        .try_for_each(|child| ensure_no_contraction(pass, child, rules))
 }
 
 /// A module's own layout could give an index, or a pointer, another size.

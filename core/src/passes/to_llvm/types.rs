@@ -1,11 +1,13 @@
 //! What each type becomes in the LLVM dialect.
 //!
-//!     index                    =>   i64
-//!     ui8, f8E5M2              =>   i8
-//!     complex<f32>             =>   !llvm.struct<(f32, f32)>
-//!     vector<2x4xf32>          =>   !llvm.array<2 x vector<4xf32>>
-//!     memref<?x4xf32>          =>   !llvm.struct<(ptr, ptr, i64, array<2 x i64>, array<2 x i64>)>
-//!     memref<*xf32>            =>   !llvm.struct<(i64, ptr)>
+//! ```text
+//! index                    =>   i64
+//! ui8, f8E5M2              =>   i8
+//! complex<f32>             =>   !llvm.struct<(f32, f32)>
+//! vector<2x4xf32>          =>   !llvm.array<2 x vector<4xf32>>
+//! memref<?x4xf32>          =>   !llvm.struct<(ptr, ptr, i64, array<2 x i64>, array<2 x i64>)>
+//! memref<*xf32>            =>   !llvm.struct<(i64, ptr)>
+//! ```
 //!
 //! A rule asks `types.try_converted(&ty)?`, which declines for a type that LLVM has nothing for, such as a tensor.
 

@@ -1,7 +1,9 @@
 //! `buffer-results-to-out-params`: the caller allocates each buffer that a function returned, and passes it in.
 //!
-//!     func.func private @f() -> memref<2xf32>   =>   func.func private @f(%out: memref<2xf32>)
-//!       return %buffer                                 memref.copy %buffer, %out
+//! ```text
+//! func.func private @f() -> memref<2xf32>   =>   func.func private @f(%out: memref<2xf32>)
+//!   return %buffer                                 memref.copy %buffer, %out
+//! ```
 
 use super::{Function, call_again, defined_functions, entries, kept, replace_call, set_entries};
 use crate::diagnostic::{Code, Reason, Result, reason};

@@ -14,7 +14,9 @@ use crate::rewrite::Rewriter;
 
 /// A loop goes if the first axis that it indexes has size 1. An axis goes if it has size 1 and its index is then 0.
 ///
-///     linalg.generic (i, j) -> (i, j)  ins(tensor<1x8xf32>)   =>   linalg.generic (j) -> (j)  ins(tensor<8xf32>)
+/// ```text
+/// linalg.generic (i, j) -> (i, j)  ins(tensor<1x8xf32>)   =>   linalg.generic (j) -> (j)  ins(tensor<8xf32>)
+/// ```
 pub fn from_generic(rw: &mut Rewriter, op: Op, squeeze: Squeeze) -> Result {
     let view = rw.view(op);
     let (mut nest, sources, counters) = (Nest::of(view)?, structured(view)?.loop_sources(), index_ops(view));

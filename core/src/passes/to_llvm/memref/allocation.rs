@@ -124,12 +124,14 @@ fn lower_alloca(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewrit
 
 /// Branches to the region and back, since a region may not stand in a block by itself.
 ///
-///     memref.alloca_scope {   =>     %top = llvm.intr.stacksave
-///       ...                          llvm.br ^body
-///     }                            ^body:
-///                                    ...
-///                                    llvm.intr.stackrestore %top
-///                                    llvm.br ^rest
+/// ```text
+/// memref.alloca_scope {   =>     %top = llvm.intr.stacksave
+///   ...                          llvm.br ^body
+/// }                            ^body:
+///                                ...
+///                                llvm.intr.stackrestore %top
+///                                llvm.br ^rest
+/// ```
 fn lower_alloca_scope(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
     let view = rw.view(op);
     let result_types = view.result_types().map(|ty| types.try_converted(ty)).collect::<Result<Vec<_>>>()?;
