@@ -26,6 +26,7 @@ use access::{Accesses, Relation, Summary, arguments, tensor_operands};
 use order::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sharing::Sharing;
+use std::collections::BTreeSet;
 
 pub fn plan(rw: &mut Rewriter, root: Op, calls: &Calls) -> Result<Vec<PlannedCopy>> {
     if rw.settings.flag(COPY_BEFORE_WRITE) {
@@ -231,8 +232,9 @@ impl<'a, 'm> Analysis<'a, 'm> {
     /// Records what the function does with its arguments and what it returns, for the analysis of its callers.
     fn summarize(&mut self, function: OpView) {
         let returns: Vec<_> = function.children().filter(|op| op.is_return()).collect();
-        let count = returns.first().map_or(0, |op| op.operands().len());
+        let mut positions_by_group = FxHashMap::<_, BTreeSet<_>>::default();
         for (position, value) in returns.iter().flat_map(|op| op.operands().enumerate()) {
+            positions_by_group.entry(self.sharing.group_number(value.id)).or_default().insert(position);
             if self.sharing.group(value.id).is_some_and(|group| group.has_read_only_result) {
                 self.accesses.read_only_results.insert((function.id, position));
             }
@@ -240,8 +242,8 @@ impl<'a, 'm> Analysis<'a, 'm> {
         for (index, &argument) in arguments(function, 0).iter().enumerate() {
             let Some(group) = self.sharing.group(argument) else { continue };
             let given = |position| returns.iter().map(move |op| op.operand(position).id);
-            let shared: Vec<_> =
-                (0..count).filter(|&at| given(at).any(|value| self.sharing.may_share(value, argument))).collect();
+            let shared = positions_by_group.get(&self.sharing.group_number(argument));
+            let shared: Vec<_> = shared.into_iter().flatten().copied().collect();
             let is_same = |at| shared.len() == 1 && given(at).all(|value| self.accesses.are_same(value, argument));
             let results = shared
                 .iter()

@@ -31,7 +31,10 @@ pub fn is_in_block(op: OpView, block: Block) -> bool {
 
 /// The two ops, or those around them, in the innermost region that holds both.
 fn side_by_side<'m>(a: OpView<'m>, b: OpView<'m>) -> Option<(OpView<'m>, OpView<'m>)> {
-    outwards(a).find_map(|a| Some((a, outwards(b).find(|&b| region_of(b) == region_of(a))?)))
+    let [depth_of_a, depth_of_b] = [a, b].map(|op| op.ancestors().count());
+    let from_a = outwards(a).skip(depth_of_a.saturating_sub(depth_of_b));
+    let from_b = outwards(b).skip(depth_of_b.saturating_sub(depth_of_a));
+    from_a.zip(from_b).find(|&(a, b)| region_of(a) == region_of(b))
 }
 
 /// Whether the ops stand in two branches of one conditional.

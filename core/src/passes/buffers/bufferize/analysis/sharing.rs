@@ -60,6 +60,11 @@ impl Sharing {
         self.groups.get(*self.group_of.get(&value)?)
     }
 
+    /// A number that the tensors of one group have in common.
+    pub fn group_number(&self, value: Value) -> Option<usize> {
+        self.group_of.get(&value).copied()
+    }
+
     pub fn may_share(&self, a: Value, b: Value) -> bool {
         self.group_of.get(&a) == self.group_of.get(&b)
     }
