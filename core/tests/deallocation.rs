@@ -69,7 +69,7 @@ fn memory_that_is_listed_as_borrowed_and_then_as_owned_is_freed() -> Outcome {
     for (first, second) in [(false, true), (true, false), (true, true)] {
         assert_all_is_freed(&program(first, second), &[lowering], 1)?;
     }
-    assert!(run(&[lowering], &program(false, true))?.stderr.contains("differs from MLIR 22"));
-    assert!(run(&[lowering, "--as-mlir-22", "--check"], &program(false, true))?.stderr.contains("never freed"));
+    assert!(run(&[lowering], program(false, true))?.stderr.contains("differs from MLIR 22"));
+    assert!(run(&[lowering, "--as-mlir-22", "--check"], program(false, true))?.stderr.contains("never freed"));
     Ok(())
 }

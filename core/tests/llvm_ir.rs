@@ -85,10 +85,10 @@ fn a_bare_pointer_leads_to_the_elements() -> Outcome {
         assert_eq!(output_of("lli-22", &[&format!("--dlopen={}", LIBRARIES[1])], &llvm_ir)?, "7\n");
     }
     for lowering in &either_order {
-        let refused = run(&[lowering], &program(ALIGNED))?;
+        let refused = run(&[lowering], program(ALIGNED))?;
         assert!(refused.code == Some(1) && refused.stderr.contains("use-aligned-alloc"), "{refused:?}");
         for buffer in [GLOBAL, ALIGNED] {
-            let checked = run(&[lowering, "--as-mlir-22", "--check"], &program(buffer))?;
+            let checked = run(&[lowering, "--as-mlir-22", "--check"], program(buffer))?;
             assert!(checked.code == Some(1) && checked.stderr.contains("check: "), "{checked:?}");
         }
     }
