@@ -41,7 +41,7 @@ test("a line shows its tensor, and the inputs travel in the link", async ({ app,
   await check(page);
   await expect(panel(page)).toContainText("Every stage gives the same result");
 
-  await app.stage(1).getByText("math.absf").click();
+  await app.stage(1).getByRole("group", { name: "IR" }).getByText("math.absf").click();
   await expect(values(page).getByRole("heading")).toContainText("linalg.generic");
   await expect(numbers(page)).toHaveText(["1.0", "2.0"]);
   await values(page).getByLabel("Axis 0").fill("1");

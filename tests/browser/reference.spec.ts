@@ -22,7 +22,7 @@ test("the op reference has an address for each op, and opens its example beside 
 test("the explorer steps through a linalg op's loops", async ({ app, page }) => {
   await app.open(`${site()}#ops/tosa.reduce_sum`);
   await app.button("Open in the playground").click();
-  await app.stage(1).getByText("linalg.reduce").click();
+  await app.stage(1).getByRole("group", { name: "IR" }).getByText("linalg.reduce").click();
   await app.button("Explore indexing").click();
   const inspector = page.getByRole("region", { name: "Inspector" });
   for (let steps = 0; steps < 4; steps++) {
