@@ -20,6 +20,11 @@ impl Reduction {
         NAMES.get(usize::try_from(*number).ok()?).copied().map(Self)
     }
 
+    /// The one that an arith op performs.
+    pub fn by(combiner: Opcode) -> Option<Self> {
+        NAMES.iter().copied().map(Self).find(|reduction| reduction.combiner() == Some(combiner))
+    }
+
     pub fn name(self) -> &'static str {
         self.0
     }

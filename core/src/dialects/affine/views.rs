@@ -4,13 +4,15 @@ use super::applied::Applied;
 use super::reduction::Reduction;
 use crate::dialects::affine;
 use crate::ir::{
-    AffineExpr, Attr, Attrs, Block, Container, Dense, IntegerSet, OpView, SEGMENT_SIZES, Shaped, Type, Value, ValueView,
+    AffineExpr, Attr, Attrs, Block, Container, Dense, IntegerSet, Op, OpView, SEGMENT_SIZES, Shaped, Type, Value,
+    ValueView,
 };
 use std::rc::Rc;
 
 /// An `affine.for`.
 #[derive(Clone)]
 pub struct Loop {
+    pub op: Op,
     pub counter: Value,
     pub body: Block,
     /// The counter starts at the greatest of these results.
@@ -28,6 +30,7 @@ impl Loop {
         let body = op.entry(0).filter(|_| op.is(affine::FOR))?;
         let bound = |map, slot| Applied::new(op.attr(map)?.as_map()?, op.slot(slot));
         Some(Self {
+            op: op.id,
             counter: *op.module.arguments(body).first()?,
             body,
             lower: bound("lowerBoundMap", "lowerBoundOperands")?,
@@ -74,6 +77,11 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// Those of a single counter.
+    pub fn of_one(bound: Applied) -> Self {
+        Self { groups: vec![bound.results.len()], all: bound }
+    }
+
     /// The results of each counter, over the operands of all.
     pub fn each(&self) -> Vec<Applied> {
         let mut results = self.all.results.iter().cloned();
@@ -90,6 +98,7 @@ impl Bounds {
 /// An `affine.parallel`.
 #[derive(Clone)]
 pub struct Parallel {
+    pub op: Op,
     pub counters: Vec<Value>,
     pub body: Block,
     pub lower: Bounds,
@@ -108,6 +117,7 @@ impl Parallel {
         };
         let split = lower.dims + lower.symbols;
         Some(Self {
+            op: op.id,
             counters: op.module.arguments(body).to_vec(),
             body,
             lower: Bounds {
@@ -162,6 +172,7 @@ impl Condition {
 /// An `affine.load` or an `affine.store`.
 #[derive(Clone)]
 pub struct Access {
+    pub op: Op,
     pub buffer: Value,
     /// One result for each axis of the buffer.
     pub indices: Applied,
@@ -176,10 +187,14 @@ impl Access {
             affine::STORE => (Some(op.operand(0).id), op.operand(1).id),
             _ => return None,
         };
-        Some(Self { buffer, indices: Applied::new(op.attr("map")?.as_map()?, op.slot("indices"))?, stored })
+        Some(Self { op: op.id, buffer, indices: Applied::new(op.attr("map")?.as_map()?, op.slot("indices"))?, stored })
     }
 
     pub fn is_store(&self) -> bool {
         self.stored.is_some()
+    }
+
+    pub fn operands(&self) -> Vec<Value> {
+        self.stored.into_iter().chain([self.buffer]).chain(self.indices.operands()).collect()
     }
 }

@@ -113,6 +113,14 @@ pub fn counted_loop(
     Ok(rw.op(FOR).operands(&operands).attrs(&attrs).results(&types).region(region).build())
 }
 
+/// Gives a loop the bounds, the step and the initial values that its view now has.
+pub fn update_loop(rw: &mut Rewriter, changed: &Loop) {
+    let mut attrs = rw.view(changed.op).attrs().clone();
+    let operands = Loop::spelled([&changed.lower, &changed.upper], changed.step, &changed.inits, &mut attrs);
+    rw.set_operands(changed.op, &operands);
+    rw.set_attrs(changed.op, attrs);
+}
+
 pub fn load(rw: &mut Rewriter, buffer: Value, indices: &Applied) -> Value {
     let element = rw.value(buffer).element().clone();
     rw.op(LOAD)
