@@ -30,7 +30,8 @@ pub const fn dialect(name: &'static str, families: &'static [&'static [Row]]) ->
 impl Dialect {
     /// Whether the op is of this dialect, be it with a row or without.
     pub fn has(&self, op: OpView) -> bool {
-        op.kind().dialect() == self.syntax.name
+        let (name, dialect) = (op.name().as_bytes(), self.syntax.name.as_bytes());
+        name.get(dialect.len()) == Some(&b'.') && name.iter().zip(dialect).all(|(a, b)| a == b)
     }
 
     /// Says that every op, type and attribute of the dialect has a row or a reader.

@@ -3,6 +3,7 @@
 use super::{Attrs, NewOp, Type};
 use rustc_hash::FxHashSet;
 use std::hash::Hash;
+use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Pool {
@@ -16,10 +17,12 @@ impl Pool {
         if !new.attrs.is_empty() {
             share(&mut self.attrs, &mut new.attrs);
         }
-        new.results
-            .iter_mut()
-            .filter(|ty| matches!(ty, Type::Shaped(_) | Type::Dialect(_)))
-            .for_each(|ty| share(&mut self.types, ty));
+        // A dialect's type that is held elsewhere too takes no more room, and its long spelling is slow to hash.
+        let may_repeat = |ty: &&mut Type| match ty {
+            Type::Dialect(foreign) => Rc::strong_count(foreign) == 1,
+            ty => ty.shaped().is_some(),
+        };
+        new.results.iter_mut().filter(may_repeat).for_each(|ty| share(&mut self.types, ty));
     }
 }
 

@@ -8,7 +8,7 @@ use super::fold::{FOLD, Folding, MOST_IN_PLACE_FOLDS};
 use super::log::{Change, Reader};
 use super::{Rewriter, Rule, Rules, TypeConversion, TypeConverter};
 use crate::diagnostic::{Code, Reason, Result, ensure, reason};
-use crate::ir::{Block, Module, Op, OpView, Traits, ValueView};
+use crate::ir::{Block, Marks, Module, Op, OpView, Traits, ValueView};
 use crate::limits;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -101,18 +101,25 @@ struct Driver<'a> {
     legality: &'a dyn Fn(OpView) -> Legality,
     types: TypeConversion,
     /// The ops that go when the conversion ends.
-    replaced: IndexSet<Op, FxBuildHasher>,
+    replaced: Vec<Op>,
+    is_among_replaced: Marks<Op>,
 }
 
 impl<'a> Driver<'a> {
     fn new(rules: &'a Rules, converter: &'static TypeConverter, legality: &'a dyn Fn(OpView) -> Legality) -> Self {
-        Self { rules, legality, types: TypeConversion::new(converter), replaced: IndexSet::default() }
+        Self {
+            rules,
+            legality,
+            types: TypeConversion::new(converter),
+            replaced: Vec::new(),
+            is_among_replaced: Marks::default(),
+        }
     }
 
     /// Whether the op is gone, or will be when the conversion ends.
     fn is_replaced(&self, op: OpView) -> bool {
         let is_erased = op.block().is_none() && op.id != op.module.root;
-        is_erased || std::iter::once(op).chain(op.ancestors()).any(|outer| self.replaced.contains(&outer.id))
+        is_erased || std::iter::once(op).chain(op.ancestors()).any(|outer| self.is_among_replaced.contains(outer.id))
     }
 
     fn legalize_all(&mut self, rw: &mut Rewriter, ops: Vec<Op>) -> Vec<Stuck> {
@@ -186,7 +193,10 @@ impl<'a> Driver<'a> {
             if let Change::ReplacedBy(values) = &event.change {
                 rw.view(event.op).results().zip(values).for_each(|(old, &new)| self.types.replace(old.id, new));
             }
-            self.replaced.extend(matches!(event.change, Change::ReplacedBy(_) | Change::Erased).then_some(event.op));
+            if matches!(event.change, Change::ReplacedBy(_) | Change::Erased) && self.is_among_replaced.insert(event.op)
+            {
+                self.replaced.push(event.op);
+            }
         }
     }
 

@@ -75,13 +75,14 @@ impl Run {
 
     /// Spares the tables from being copied as they grow. Only for a process, in which untouched memory costs nothing.
     pub fn reserve_for_lowering(&mut self) {
-        const GROWTH: usize = 10;
+        const GROWTH_PER_PASS: usize = 4;
         const MOST_OPS: usize = 1 << 20;
+        let growth = GROWTH_PER_PASS * self.pipeline.steps.len();
         for stage in self.stages.parts.iter_mut().filter_map(|part| part.stages.first_mut()) {
             if let Content::Module(module) = &mut stage.content
                 && let Some(module) = Rc::get_mut(module)
             {
-                module.reserve((GROWTH * module.ops_created()).min(MOST_OPS));
+                module.reserve(growth.saturating_mul(module.ops_created()).min(MOST_OPS));
             }
         }
     }

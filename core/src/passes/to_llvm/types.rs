@@ -17,6 +17,8 @@ use crate::dialects::memref::layout::Strided;
 use crate::ir::{Container, Shaped, Type};
 use crate::numeric::FloatKind;
 use crate::rewrite::{TypeConversion, TypeConverter};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 
 /// For an index of that many bits; of 64 for any number that is not listed here.
 pub fn converter(index_bits: i64) -> &'static TypeConverter {
@@ -72,12 +74,21 @@ fn descriptor_type(memref: &Type, index: &Type) -> Result<Type> {
     converted(memref.element(), index)?;
     let Some(rank) = memref.rank() else { return Ok(llvm::structure(vec![index.clone(), llvm::pointer()])) };
     Strided::of_type(memref)?;
-    let pointer = pointer_type(memref)?;
+    // Every access asks for its buffer's type, and spelling that takes longer than converting the access.
+    thread_local!(static KNOWN: RefCell<FxHashMap<(usize, u32, Type), Type>> = RefCell::default());
+    let space = address_space(memref)?;
+    Ok(KNOWN.with_borrow_mut(|known| {
+        known.entry((rank, space, index.clone())).or_insert_with(|| ranked_descriptor(rank, space, index)).clone()
+    }))
+}
+
+fn ranked_descriptor(rank: usize, address_space: u32, index: &Type) -> Type {
+    let pointer = llvm::pointer_in(address_space);
     let mut fields = vec![pointer.clone(), pointer, index.clone()];
     if rank > 0 {
         fields.extend(vec![llvm::array(rank as u64, index); 2]);
     }
-    Ok(llvm::structure(fields))
+    llvm::structure(fields)
 }
 
 /// The number that LLVM has for a memref's memory space.
