@@ -279,6 +279,8 @@ pub static FAULTS: &[&Fault] = &[
     &EXPANDED_CAST,
     &OWN_FUNCTION_AS_LIBRARY,
     &DIVISION_BEFORE_LOOP,
+    &CLEANUP_BEFORE_START,
+    &UNROLLED_YIELD_IS_STALE,
     &FLOAT_OUT_OF_RANGE,
     &SHIFT_OF_ZERO,
     &PRODUCT_IN_32_BITS,
@@ -495,6 +497,20 @@ pub static DIVISION_BEFORE_LOOP: Fault = Fault {
     mlir_22: "moves a remainder or an arith.floordivsi out of a loop that may have no round",
     right: "leaves it in the loop, unless its divisor is a harmless constant",
     why: "it would divide by zero in a run that never came to it before",
+};
+
+pub static CLEANUP_BEFORE_START: Fault = Fault {
+    name: "cleanup-before-start",
+    mlir_22: "starts the cleanup loop of an unrolled loop as if the end could not be below the start",
+    right: "starts it no earlier than the loop",
+    why: "a loop that had no turn would get some, with a counter below its lower bound",
+};
+
+pub static UNROLLED_YIELD_IS_STALE: Fault = Fault {
+    name: "unrolled-yield-is-stale",
+    mlir_22: "unrolls a loop that yields its counter or a carried value as if each copy yielded that of the first",
+    right: "has each copy yield its own",
+    why: "a loop that swaps two values would swap them once where it swapped them twice",
 };
 
 pub static SIGN_OF_ZERO: Fault = Fault {

@@ -59,6 +59,7 @@ pub struct PassOption {
 #[derive(Clone, Copy)]
 pub enum OptionKind {
     Flag,
+    /// With an empty default, it has no value unless one is given.
     Integer,
     OneOf(&'static [&'static str]),
     /// Any of these words, with commas between.

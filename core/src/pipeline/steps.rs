@@ -58,6 +58,7 @@ impl Scheduled {
     fn written(&self, with_defaults: bool) -> Written {
         let spelled = |((name, value), option): (&(&str, String), &PassOption)| match option.kind {
             _ if !with_defaults && value == option.default => None,
+            OptionKind::Integer if value.is_empty() => None,
             OptionKind::ListOf(_) | OptionKind::RuleNames if with_defaults => {
                 (!value.is_empty()).then(|| format!("{name}={{{value}}}"))
             }

@@ -180,7 +180,7 @@ impl Rewriter {
     }
 
     /// As [`Self::working_on`], where a failure is logged as the rule's refusal.
-    pub(super) fn attempt(&mut self, rule: &'static Rule, op: Op, work: impl FnOnce(&mut Self) -> Result) -> Result {
+    pub fn attempt<T>(&mut self, rule: &'static Rule, op: Op, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.ensure_intact()?;
         let outcome = self.working_on(op, rule, work);
         if let (Err(reason), LogDetail::Everything) = (&outcome, self.log.detail) {
@@ -212,7 +212,12 @@ impl Rewriter {
 
     /// Refuses to go on once the pass has created too many ops.
     pub fn check_growth(&self) -> Result {
-        let created = self.module.ops_created() - self.log.first_new_op;
+        self.check_room_for(0)
+    }
+
+    /// As [`Self::check_growth`], before so many more ops are made.
+    pub fn check_room_for(&self, ops: usize) -> Result {
+        let created = (self.module.ops_created() - self.log.first_new_op).saturating_add(ops);
         ensure!(
             created <= limits::CREATED_OPS,
             Limit,

@@ -7,6 +7,8 @@ mod linalg_to_parallel;
 mod lower_affine;
 mod scf_to_cf;
 mod scf_to_openmp;
+mod turns;
+mod unroll;
 
 use super::pass::Level;
 
@@ -17,6 +19,7 @@ pub static LEVEL: Level = Level {
         &linalg_to_loops::PASS,
         &linalg_to_parallel::PASS,
         &linalg_to_affine::PASS,
+        &unroll::PASS,
         &lower_affine::PASS,
         &invariants::PASS,
         &scf_to_openmp::PASS,
