@@ -15,6 +15,12 @@ pub const RANK: usize = 1_024;
 /// Terms that a pass may give an affine expression, by composing or flattening others.
 pub const AFFINE_TERMS: usize = 128;
 
+/// Constraints that the dependence analysis holds at once for two accesses. Past that, their nest is left alone.
+pub const DEPENDENCE_CONSTRAINTS: usize = 512;
+
+/// Values that it tries in the search for two iterations that touch one element.
+pub const DEPENDENCE_TRIALS: usize = 4_096;
+
 /// Ops in a body that fusion goes over again after each step. Past that, constants may be ordered otherwise than by MLIR.
 /// Without it, fusing a chain takes the square of its length: seven times as long for 2,000 ops.
 pub const REVISITED_OPS: usize = 256;

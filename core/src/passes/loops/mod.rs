@@ -1,5 +1,6 @@
 //! The passes that make loops, change them, and turn them into branches.
 
+pub(super) mod dependence;
 mod invariants;
 mod linalg_to_affine;
 mod linalg_to_loops;

@@ -1,0 +1,209 @@
+//! Finds a solution in integers of linear equalities and inequalities, or proves that there is none.
+//!
+//! Equalities go first, by changes of variables that keep the integer points. Fourier-Motzkin elimination then takes the
+//! variables out of the inequalities one by one. That may lose the gaps between integers, so a search puts the variables
+//! back in the opposite order. Each answer is exact; past the limits there is none.
+
+use super::linear::Linear;
+use crate::diagnostic::{Reason, Result, reason};
+use crate::limits::{DEPENDENCE_CONSTRAINTS, DEPENDENCE_TRIALS};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Default)]
+pub struct System {
+    variables: usize,
+    /// Each is 0.
+    equalities: Vec<Linear>,
+    /// Each is at least 0.
+    inequalities: Vec<Linear>,
+}
+
+/// Why solving ends early.
+enum Stop {
+    NoSolution,
+    TooHard,
+}
+
+/// A variable, and a sum that was added to it wherever it stood.
+type Shift = (usize, Linear);
+
+/// A variable, and the inequalities that had it when it was taken out.
+type Level = (usize, Vec<Linear>);
+
+fn too_hard() -> Reason {
+    reason!("its subscripts and bounds are too many or too large to solve")
+}
+
+impl System {
+    pub fn variable(&mut self) -> Linear {
+        self.variables += 1;
+        Linear::variable(self.variables - 1)
+    }
+
+    /// Requires that the sum is at least 0.
+    pub fn require(&mut self, sum: Linear) {
+        self.inequalities.push(sum);
+    }
+
+    pub fn require_zero(&mut self, sum: Linear) {
+        self.equalities.push(sum);
+    }
+
+    /// A new variable that is the quotient by a positive number, rounded down.
+    pub fn quotient(&mut self, dividend: Linear, divisor: i64) -> Linear {
+        let quotient = self.variable();
+        let remainder = dividend - quotient.clone() * divisor;
+        self.require(Linear::from(divisor - 1) - remainder.clone());
+        self.require(remainder);
+        quotient
+    }
+
+    /// A value for each variable, near 0, for [`Linear::at`].
+    pub fn solve(&self) -> Result<Option<Vec<i64>>> {
+        match self.clone().into_point() {
+            Ok(point) => Ok(Some(point)),
+            Err(Stop::NoSolution) => Ok(None),
+            Err(Stop::TooHard) => Err(too_hard()),
+        }
+    }
+
+    /// Numbers that the sum is never below and never above, where there are any. It need not reach them.
+    pub fn range(&self, sum: &Linear) -> [Option<i64>; 2] {
+        let mut system = self.clone();
+        let (kept, difference) = (self.variables, system.variable() - sum.clone());
+        system.inequalities.extend([difference.clone() * -1, difference]);
+        let left = system.drop_equalities().and_then(|_| system.eliminate_all_but(Some(kept)));
+        let ends = left.ok().and_then(|_| bounds(kept, &system.inequalities, &vec![0; system.variables]));
+        ends.unwrap_or([None, None])
+    }
+
+    fn into_point(mut self) -> Result<Vec<i64>, Stop> {
+        let shifts = self.drop_equalities()?;
+        let levels = self.eliminate_all_but(None)?;
+        let mut point = vec![0; self.variables];
+        search(&levels, &mut point, &mut { DEPENDENCE_TRIALS })?;
+        for (variable, shift) in shifts.into_iter().rev() {
+            point[variable] = (shift + Linear::variable(variable)).at(&point).ok_or(Stop::TooHard)?;
+        }
+        Ok(point)
+    }
+
+    /// Runs Euclid's algorithm on the factors of each equality until one is 1 or -1, and then solves for that variable.
+    fn drop_equalities(&mut self) -> Result<Vec<Shift>, Stop> {
+        if self.equalities.len() + self.inequalities.len() > DEPENDENCE_CONSTRAINTS {
+            return Err(Stop::TooHard);
+        }
+        let mut shifts = Vec::new();
+        while let Some(mut equality) = self.equalities.pop() {
+            match equality.common_factor() {
+                _ if equality.has_overflowed => return Err(Stop::TooHard),
+                0 if equality.constant == 0 => continue,
+                common if common == 0 || equality.constant % common != 0 => return Err(Stop::NoSolution),
+                common => equality.divide(common),
+            }
+            let Some(&(variable, least)) = equality.terms.iter().min_by_key(|term| term.1.abs()) else { continue };
+            let shift = if least.abs() == 1 {
+                equality * -least
+            } else {
+                let others = equality.terms.iter().filter(|term| term.0 != variable);
+                let shift = others.fold(Linear::default(), |sum, it| sum - Linear::variable(it.0) * (it.1 / least));
+                self.equalities.push(equality);
+                shift
+            };
+            for sum in self.equalities.iter_mut().chain(&mut self.inequalities) {
+                let factor = sum.factor(variable);
+                if factor != 0 {
+                    *sum = std::mem::take(sum).plus(&shift, factor);
+                }
+            }
+            shifts.push((variable, shift));
+        }
+        Ok(shifts)
+    }
+
+    fn eliminate_all_but(&mut self, kept: Option<usize>) -> Result<Vec<Level>, Stop> {
+        let terms = self.inequalities.iter().flat_map(|sum| &sum.terms);
+        let mut left: BTreeSet<_> = terms.map(|term| term.0).filter(|&variable| Some(variable) != kept).collect();
+        let mut levels = Vec::new();
+        self.tighten()?;
+        while let Some(variable) = self.cheapest(&left) {
+            left.remove(&variable);
+            let having: Vec<_> = self.inequalities.extract_if(.., |sum| sum.factor(variable) != 0).collect();
+            let (lower, upper): (Vec<_>, Vec<_>) = having.iter().partition(|sum| sum.factor(variable) > 0);
+            if self.inequalities.len() + lower.len() * upper.len() > DEPENDENCE_CONSTRAINTS {
+                return Err(Stop::TooHard);
+            }
+            for below in lower {
+                let joined =
+                    |above: &&Linear| (below.clone() * -above.factor(variable)).plus(above, below.factor(variable));
+                self.inequalities.extend(upper.iter().map(joined));
+            }
+            self.tighten()?;
+            levels.push((variable, having));
+        }
+        Ok(levels)
+    }
+
+    /// The variable to take out next: one that loses no gap if there is any, and that leaves the fewest inequalities.
+    fn cheapest(&self, among: &BTreeSet<usize>) -> Option<usize> {
+        // For the lower and the upper bounds of each variable: how many, and whether one has a factor.
+        let mut sides = vec![[(0_usize, false); 2]; self.variables];
+        for &(variable, factor) in self.inequalities.iter().flat_map(|sum| &sum.terms) {
+            let side = &mut sides[variable][usize::from(factor < 0)];
+            *side = (side.0 + 1, side.1 || factor.abs() > 1);
+        }
+        among.iter().copied().min_by_key(|&variable| {
+            let [lower, upper] = sides[variable];
+            (lower.1 && upper.1, lower.0 * upper.0)
+        })
+    }
+
+    /// Brings each inequality to its lowest terms, and keeps the strictest of those that differ only in their constant.
+    fn tighten(&mut self) -> Result<(), Stop> {
+        for sum in &mut self.inequalities {
+            match sum.common_factor() {
+                _ if sum.has_overflowed => return Err(Stop::TooHard),
+                0 if sum.constant < 0 => return Err(Stop::NoSolution),
+                0 | 1 => {}
+                common => sum.divide(common),
+            }
+        }
+        self.inequalities.retain(|sum| !sum.terms.is_empty());
+        self.inequalities.sort_by(|a, b| (&a.terms, a.constant).cmp(&(&b.terms, b.constant)));
+        self.inequalities.dedup_by(|a, b| a.terms == b.terms);
+        Ok(())
+    }
+}
+
+/// The least and the greatest value that the inequalities leave a variable, which is 0 at `point`.
+fn bounds(variable: usize, inequalities: &[Linear], point: &[i64]) -> Option<[Option<i64>; 2]> {
+    let [mut least, mut most] = [None, None::<i64>];
+    for sum in inequalities {
+        let factor = sum.factor(variable);
+        let bound = sum.at(point)?.checked_div_euclid(factor.abs())?;
+        if factor > 0 {
+            least = least.max(Some(bound.checked_neg()?));
+        } else {
+            most = Some(most.map_or(bound, |most| most.min(bound)));
+        }
+    }
+    Some([least, most])
+}
+
+/// Gives values to the variables of these levels, from the last to the first.
+fn search(levels: &[Level], point: &mut [i64], trials: &mut usize) -> Result<(), Stop> {
+    let Some(((variable, inequalities), earlier)) = levels.split_last() else { return Ok(()) };
+    point[*variable] = 0;
+    let [least, most] = bounds(*variable, inequalities, point).ok_or(Stop::TooHard)?;
+    let (least, most) = (least.unwrap_or(i64::MIN), most.unwrap_or(i64::MAX));
+    let start = 0.min(most).max(least);
+    for value in (start..=most).chain((least..start).rev()) {
+        *trials = trials.checked_sub(1).ok_or(Stop::TooHard)?;
+        point[*variable] = value;
+        match search(earlier, point, trials) {
+            Err(Stop::NoSolution) => {}
+            ended => return ended,
+        }
+    }
+    Err(Stop::NoSolution)
+}
