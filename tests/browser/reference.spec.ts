@@ -1,4 +1,4 @@
-import { expect, expectAccessible, site, test } from "./playground";
+import { expect, expectAccessible, moduleNamed, site, test } from "./playground";
 
 test("the op reference has an address for each op, and opens its example beside the draft", async ({ app, page }) => {
   await app.open();
@@ -32,5 +32,23 @@ test("the explorer steps through a linalg op's loops", async ({ app, page }) => 
   await expect(inspector.locator("figcaption strong")).toHaveText(["Reads %arg0[1, 1]", "Updates %1[1]"]);
   await inspector.getByRole("slider", { name: "d0" }).press("Home");
   await expect(inspector).toContainText("Reads %arg0[0, 1]");
+  await expectAccessible(page);
+});
+
+test("the explorer numbers a tiled nest's visits", async ({ app, page }) => {
+  await app.open();
+  await app.paste(moduleNamed("tiled").replaceAll("4xf32", "4x4xf32"));
+  await app.pipeline.fill(
+    "builtin.module(func.func(tosa-to-linalg),one-shot-bufferize{bufferize-function-boundaries}," +
+      "convert-linalg-to-affine-loops,func.func(affine-loop-tile{tile-size=2}))",
+  );
+  await app.stage(4).getByRole("group", { name: "IR" }).getByText("affine.for").first().click();
+  await app.button("Explore indexing").click();
+  const inspector = page.getByRole("region", { name: "Inspector" });
+  const written = inspector.locator("figure.written");
+  await expect(written.locator("i")).toHaveText("1 2 5 6 3 4 7 8 9 10 13 14 11 12 15 16".split(" "));
+  await inspector.getByRole("button", { name: "Previous" }).click();
+  await expect(inspector).toContainText("Point 16 of 16");
+  await expect(written.locator(".current")).toHaveText("16");
   await expectAccessible(page);
 });

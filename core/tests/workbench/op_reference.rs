@@ -53,7 +53,7 @@ fn a_broadcast_operand_stays_in_its_one_row() {
 fn a_convolution_shows_its_window() {
     let Indexing { operands, .. } = indexing("tosa.conv2d", "linalg.conv", &[0, 1, 2, 1, 2, 0]).unwrap();
     let sign = |cell: &Cell| match cell {
-        Cell::Other => '.',
+        Cell::Other | Cell::Earlier => '.',
         Cell::Reduced => 'o',
         Cell::Current => 'X',
     };
@@ -61,4 +61,46 @@ fn a_convolution_shows_its_window() {
     assert_eq!(image, [".....", "..ooo", "..ooo", "..Xoo", "....."]);
     assert_eq!(operands[0].slice, "0, 0:5, 0:5, 0");
     assert!(operands[2].is_read && operands[2].is_written);
+}
+
+fn tiled_nest(rows: i64, columns: i64, point: &[i64]) -> Indexing {
+    let ty = format!("memref<{rows}x{columns}xf32>");
+    let source = format!(
+        "func.func @main(%a: {ty}, %b: {ty}) {{
+          affine.for %i = 0 to {rows} step 2 {{
+            affine.for %j = 0 to {columns} step 2 {{
+              affine.for %ii = affine_map<(d0) -> (d0)>(%i) to affine_map<(d0) -> (d0 + 2)>(%i) {{
+                affine.for %jj = affine_map<(d0) -> (d0)>(%j) to min affine_map<(d0) -> (d0 + 2, {columns})>(%j) {{
+                  %x = affine.load %a[%ii, %jj] : {ty}
+                  affine.store %x, %b[%ii, %jj] : {ty}
+                }}
+              }}
+            }}
+          }}
+          return
+        }}"
+    );
+    let engine = Engine::finished(&source, "", false);
+    let line = engine.folded_text(0).unwrap().lines().position(|line| line.contains("affine.for")).unwrap();
+    engine.indexing(Pick { stage: 0, line }, point).unwrap()
+}
+
+#[test]
+fn a_tiled_nest_shows_its_order_of_visits() {
+    let Indexing { loops, is_rectangular, operands } = tiled_nest(4, 3, &[0, 1, 1, 5]);
+    assert!(!is_rectangular);
+    assert_eq!(loops.iter().map(|it| (it.counter, it.range)).collect::<Vec<_>>(), [(0, 2), (2, 2), (1, 2), (2, 1)]);
+    assert_eq!(operands[1].element, [1, 2]);
+    assert_eq!(operands[1].expressions, ["%arg4", "%arg5"]);
+    assert_eq!(operands[1].visits, [[1, 2, 5], [3, 4, 6], [7, 8, 11], [9, 10, 12]]);
+    assert_eq!(operands[1].cells[1], [Cell::Earlier, Cell::Earlier, Cell::Current]);
+    assert_eq!(operands[1].cells[2], [Cell::Other; 3]);
+}
+
+#[test]
+fn the_order_is_known_far_into_a_large_nest() {
+    let Indexing { operands, .. } = tiled_nest(100_000, 100_000, &[40_000, 30_000]);
+    assert_eq!(operands[0].slice, "80000:80008, 60000:60012");
+    assert_eq!(operands[0].visits[1][..4], [3, 4, 7, 8]);
+    assert_eq!(operands[0].visits[7][11], 96);
 }

@@ -9,7 +9,7 @@ pub use history::HistoryEntry;
 pub use relatives::{Relatives, Tally};
 
 use super::extents::{Extent, extents};
-use super::indexing::structured_at;
+use super::indexing::has_indexing;
 use super::listing::{PartOp, Viewer};
 use super::llvm_ir;
 use super::values::{ValueFacts, values_of};
@@ -51,7 +51,7 @@ pub struct Trace {
     pub origins: Vec<Origin>,
     /// False if a pass made it.
     pub is_in_input: bool,
-    /// Whether it is a linalg op, or is within one.
+    /// Whether it is a linalg op or an affine loop, or is within one.
     pub has_indexing: bool,
     pub history: Vec<HistoryEntry>,
     pub operands: Vec<ValueFacts>,
@@ -129,7 +129,7 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
         meaning: op.kind().spec().map_or(UNKNOWN, |spec| spec.doc).to_owned(),
         origins: written.map(|(_, op)| Origin { op: op.name().to_owned(), place: lines.place(op.span()) }).collect(),
         is_in_input: part.shares_handles(0, stage) && input.line_of(picked).is_some(),
-        has_indexing: structured_at(op).is_some(),
+        has_indexing: has_indexing(op),
         history: history::history(part, op.id),
         operands,
         results,
