@@ -281,6 +281,10 @@ pub static FAULTS: &[&Fault] = &[
     &DIVISION_BEFORE_LOOP,
     &CLEANUP_BEFORE_START,
     &UNROLLED_YIELD_IS_STALE,
+    &HOISTED_FROM_IDLE_LOOP,
+    &HOISTED_PAST_ALIAS,
+    &ACCESS_BETWEEN_IS_MISSED,
+    &STORED_BUFFER_IS_DROPPED,
     &FLOAT_OUT_OF_RANGE,
     &SHIFT_OF_ZERO,
     &PRODUCT_IN_32_BITS,
@@ -511,6 +515,34 @@ pub static UNROLLED_YIELD_IS_STALE: Fault = Fault {
     mlir_22: "unrolls a loop that yields its counter or a carried value as if each copy yielded that of the first",
     right: "has each copy yield its own",
     why: "a loop that swaps two values would swap them once where it swapped them twice",
+};
+
+pub static HOISTED_FROM_IDLE_LOOP: Fault = Fault {
+    name: "hoisted-from-idle-loop",
+    mlir_22: "moves a load, a store or an op that may fail out of an affine.for that may have no turn",
+    right: "leaves it in the loop",
+    why: "it would write, read out of bounds or divide by zero in a run that never came to it before",
+};
+
+pub static HOISTED_PAST_ALIAS: Fault = Fault {
+    name: "hoisted-past-alias",
+    mlir_22: "moves an op out of an affine.for without regard to other views of its buffer, to calls or to assertions",
+    right: "leaves it in the loop",
+    why: "those may touch the same element, or stop the program before the op would run",
+};
+
+pub static ACCESS_BETWEEN_IS_MISSED: Fault = Fault {
+    name: "access-between-is-missed",
+    mlir_22: "drops a load or a store without regard to an 'else' region, or to a loop that is not affine",
+    right: "keeps it",
+    why: "an access there may touch the element between the two that were taken to follow each other",
+};
+
+pub static STORED_BUFFER_IS_DROPPED: Fault = Fault {
+    name: "stored-buffer-is-dropped",
+    mlir_22: "erases a buffer that only stores use, even if one of them puts the buffer itself into another",
+    right: "keeps it",
+    why: "it can still be read through the buffer that holds it",
 };
 
 pub static SIGN_OF_ZERO: Fault = Fault {

@@ -1,11 +1,15 @@
 //! The passes that make loops, change them, and turn them into branches.
 
+mod affine_invariants;
 pub(super) mod dependence;
+mod effects;
 mod invariants;
+mod judged;
 mod linalg_to_affine;
 mod linalg_to_loops;
 mod linalg_to_parallel;
 mod lower_affine;
+mod scalrep;
 mod scf_to_cf;
 mod scf_to_openmp;
 mod turns;
@@ -21,6 +25,8 @@ pub static LEVEL: Level = Level {
         &linalg_to_parallel::PASS,
         &linalg_to_affine::PASS,
         &unroll::PASS,
+        &affine_invariants::PASS,
+        &scalrep::PASS,
         &lower_affine::PASS,
         &invariants::PASS,
         &scf_to_openmp::PASS,
