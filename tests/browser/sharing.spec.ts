@@ -30,12 +30,12 @@ test("a command says where mlir-opt will differ, and leaves a pass that we lack 
   %0 = tosa.reduce_max %x {axis = 0 : i32} : (tensor<4xf32>) -> tensor<1xf32>
   return %0 : tensor<1xf32>
 }`;
-  await app.open(linkTo({ source, pipeline: "--tosa-to-linalg --affine-loop-tile" }));
-  await expect(app.stage(2)).toContainText("affine-loop-tile");
+  await app.open(linkTo({ source, pipeline: "--tosa-to-linalg --convert-to-emitc" }));
+  await expect(app.stage(2)).toContainText("convert-to-emitc");
   await app.choose("Export", "Copy as an mlir-opt command");
   await expect
     .poll(() => app.clipboard())
-    .toContain("(tosa-to-linalg))' <<'MLIRX' | mlir-opt --affine-loop-tile\n// mlir-opt 22 will differ");
+    .toContain("(tosa-to-linalg))' <<'MLIRX' | mlir-opt --convert-to-emitc\n// mlir-opt 22 will differ");
 });
 
 test("each crash of the gallery fits in a link of 700 characters", async ({ app, page }) => {

@@ -19,6 +19,8 @@ pub enum Advice {
     Words(Cow<'static, str>),
     /// Run a pass, spelled as in a pipeline, before the one that failed. The words name that one if it is given.
     RunFirst { pass: Cow<'static, str>, before: Option<&'static str> },
+    /// Go past the passes that Stepdown lacks.
+    SkipMissing,
     /// Write another name, where `written` first stands from each of the message's places on.
     Rename { written: String, meant: String },
     /// An edit, and the words for it.
@@ -54,6 +56,7 @@ impl Advice {
             Self::Words(words) => words.as_ref().into(),
             Self::RunFirst { pass, before: None } => format!("run {pass} first").into(),
             Self::RunFirst { pass, before: Some(failed) } => format!("run {pass} before {failed}").into(),
+            Self::SkipMissing => "go past it with --skip-missing-passes".into(),
             Self::Rename { meant, .. } => format!("did you mean '{meant}'?").into(),
             Self::Replace { words, .. } => words.into(),
             Self::Guess { .. } => return None,

@@ -71,7 +71,7 @@ pub struct Label {
     pub text: String,
 }
 
-/// A change after which a trial run no longer gave the message.
+/// A change after which the message no longer comes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fix {
     /// What it does, as a button would say it.

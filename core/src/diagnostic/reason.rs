@@ -194,7 +194,7 @@ impl Reason {
             message: abridged(message.into_owned()),
             place: span.map(|span| lines.place(span)),
             notes: notes.into_iter().map(abridged).collect(),
-            help: (!ways_out.is_empty()).then(|| abridged(ways_out.join(", or "))),
+            help: (!ways_out.is_empty()).then(|| abridged(ways_out.join(", or ").replace("?, or ", "? Or "))),
             code: code.unwrap_or(Code::Other),
             labels: labels.into_iter().map(label).collect(),
             repeats: repeats.into_iter().take(MARKED_REPEATS).map(|span| lines.place(span)).collect(),

@@ -4,7 +4,7 @@
 use super::dumps::Dumper;
 use crate::diagnostic::{Result, Severity};
 use crate::ir::Module;
-use crate::stages::{Constants, Keep, Part, Printer, Run, Stages};
+use crate::stages::{Constants, Keep, Part, Printer, Run, Stages, Status};
 use crate::tools::check::PartCheck;
 use crate::tools::execute::Execution;
 use crate::tools::reduce::{Reduced, Reduction};
@@ -119,6 +119,8 @@ impl PartJob<'_> {
         let Job { invocation: Invocation { command, .. }, pipeline, source } = self.job;
         let keep = if command.executes() || command.check { Keep::EveryStage } else { Keep::Latest };
         let mut run = Run::start(source.clone(), vec![range], pipeline.clone(), keep);
+        let is_brought = command.from_link.is_some() || command.from_report.is_some();
+        run.file = (!is_brought).then(|| command.inputs.first().map_or("-", String::as_str).to_owned());
         run.reserve_for_lowering();
         self.terminal.lap("Parser");
         self.tell_latest(&run);
@@ -147,7 +149,8 @@ impl PartJob<'_> {
         for (index, stage) in part.stages.iter().enumerate() {
             let work = format!("check: stage {index}, {}", stage.name);
             let Some(verdict) = check.step(part, &mut |steps| self.terminal.progress(&work, steps)) else { break };
-            self.terminal.write(&format!("{work}: {}\n", verdict.summary()));
+            let summary = if stage.status == Status::Skipped { "skipped".to_owned() } else { verdict.summary() };
+            self.terminal.write(&format!("{work}: {summary}\n"));
             verdict.message().into_iter().for_each(|error| self.tell(Severity::Error, error.clone()));
             has_passed &= verdict.message().is_none();
             told = self.tell_remarks(&check, told);

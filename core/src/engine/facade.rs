@@ -102,7 +102,8 @@ impl Engine {
         };
         Self::of(match Pipeline::parse(pipeline, as_mlir_22).and_then(|pipeline| within_limit(&source, pipeline)) {
             Ok(pipeline) => Subject::Run(start(pipeline)),
-            Err(error) => {
+            Err(mut error) => {
+                error.set_fixes(fix::for_unread_pipeline(&error, pipeline, as_mlir_22));
                 let no_passes = Pipeline::empty(Settings { as_mlir_22, ..Settings::default() });
                 Subject::BrokenPipeline(start(no_passes).stages, error)
             }
@@ -366,7 +367,7 @@ impl Engine {
 fn within_limit(source: &Source, pipeline: Pipeline) -> Result<Pipeline> {
     let parts = source.parts(pipeline.settings.split_marker.as_deref()).len();
     ensure!(
-        parts.saturating_mul(pipeline.runnable().count() + 1) <= STAGES,
+        parts.saturating_mul(pipeline.reach() + 1) <= STAGES,
         Limit,
         "the input's {parts} parts would have more than the limit of {STAGES} stages in all"
     );

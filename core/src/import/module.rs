@@ -6,6 +6,7 @@
 use crate::diagnostic::{Code, Errors, Reason, Result, Severity, Span, reason};
 use crate::dialects::{self, GRAMMAR, tosa};
 use crate::import::bytes::undecoded;
+use crate::import::lexer::{self, Kind, Token};
 use crate::ir::Module;
 use crate::pipeline::Settings;
 use crate::text::{self, ParseOptions, Parsed};
@@ -108,4 +109,19 @@ fn explained(error: Reason, source: &str, lost: Option<Span>) -> Reason {
 
 fn not_text(span: Span) -> Reason {
     reason!(Encoding, "this stands for a byte that is not UTF-8 text").at(span).help("save the file as UTF-8")
+}
+
+/// Looks for `"x.op"(`, `!x.type` and `#x.attribute`.
+pub fn names_unregistered_dialect(module: &str) -> bool {
+    let is_unregistered = |Token { kind, text, offset }: Token| {
+        let after = module[offset + text.len()..].trim_start();
+        let is_name = match kind {
+            Kind::String => after.starts_with('('),
+            Kind::Word => text.starts_with(['!', '#']) && (text.contains('.') || after.starts_with('<')),
+            _ => false,
+        };
+        let dialect = || text[1..].split(['.', '"']).next().filter(|dialect| !dialect.is_empty());
+        is_name && dialect().is_some_and(|dialect| !GRAMMAR.is_registered(dialect))
+    };
+    lexer::code(module).any(is_unregistered)
 }

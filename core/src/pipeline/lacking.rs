@@ -1,6 +1,9 @@
-//! What `mlir-opt` 22 has and Stepdown has not, by name, so that a refusal can say what a word is.
+//! The passes and flags that Stepdown has not, by name, so that a refusal can say what a word is.
 
+use super::removed::{self, ONE_SHOT, Successor};
 use crate::diagnostic::{Reason, closest, reason};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 /// Every pass and named pipeline that `mlir-opt-22 --help` lists, one to a line.
 const PASSES_OF_MLIR_22: &str = include_str!("passes_of_mlir_22.txt");
@@ -65,18 +68,54 @@ pub(super) fn is_pass_of_mlir_22(name: &str) -> bool {
     PASSES_OF_MLIR_22.lines().any(|pass| pass == name)
 }
 
-pub(super) fn no_such_pass(name: &str) -> Reason {
-    reason!("Stepdown has no pass or flag '{name}'")
+/// Each different name once, with commas between.
+pub(super) fn listed<'n>(names: impl Iterator<Item = &'n str>) -> String {
+    Vec::from_iter(names.collect::<IndexSet<_, FxBuildHasher>>()).join(", ")
 }
 
-/// The error at which a run ends. Handing the rest to `mlir-opt` helps only if that has the pass.
-pub(super) fn dead_end(name: &str) -> Reason {
-    if is_pass_of_mlir_22(name) {
-        return no_such_pass(name).help("end the pipeline before it, and give the result to mlir-opt");
+/// The name of a pass that MLIR has or had, of which this may be a typo.
+fn nearest_pass(name: &str) -> Option<&'static str> {
+    closest(name, PASSES_OF_MLIR_22.lines().chain(removed::names()))
+}
+
+/// Which kind of pass it is, in words that follow its name.
+fn kind(name: &str) -> &'static str {
+    match removed::successor(name) {
+        Some(_) => "which MLIR has removed",
+        None if is_pass_of_mlir_22(name) => "which is one of MLIR 22's passes",
+        None => "which is not one of MLIR's",
     }
-    let unknown = no_such_pass(name).note("mlir-opt 22 has no pass of that name either");
-    match closest(name, PASSES_OF_MLIR_22.lines()) {
-        Some(meant) => unknown.help(format!("did you mean MLIR's '{meant}'?")),
-        None => unknown.help("take it out of the pipeline"),
+}
+
+pub(super) fn no_such_pass(name: &str) -> Reason {
+    reason!("Stepdown has no pass or flag '{name}', {}", kind(name))
+}
+
+/// The error at which a run ends.
+pub(super) fn dead_end(name: &str) -> Reason {
+    with_other_name(no_such_pass(name), name)
+}
+
+/// The warning with which a run goes on.
+pub(super) fn skipped(name: &str) -> Reason {
+    let warning = reason!("skipped '{name}', {}: Stepdown has no such pass", kind(name));
+    with_other_name(warning.note("the IR is that of the stage before"), name)
+}
+
+/// Advises the pass that has replaced this one, or that may have been meant.
+fn with_other_name(reason: Reason, name: &str) -> Reason {
+    // A pass that has a successor is missing only where the upgrade is off.
+    let replaced = |reason: Reason, successors: &str| {
+        reason.help(format!("write {successors} in its place")).or_help("leave out --as-mlir-22 to have it upgraded")
+    };
+    match removed::successor(name) {
+        Some(Successor::OneShot(_)) => replaced(reason, ONE_SHOT),
+        Some(Successor::Passes(passes)) => replaced(reason, &passes.join(", ")),
+        Some(Successor::None) => reason.note("no one pass of MLIR 22 has taken its place"),
+        None if is_pass_of_mlir_22(name) => reason,
+        None => match nearest_pass(name) {
+            Some(meant) => reason.note(format!("the nearest name is '{meant}'")),
+            None => reason.note("it may be a pass of the project that the pipeline comes from"),
+        },
     }
 }

@@ -5,14 +5,18 @@
 
 mod command;
 mod flags;
+mod flatten;
+mod handover;
 mod invocation;
 mod lacking;
 mod named;
 mod older_options;
+mod older_passes;
 mod options;
 pub mod outline;
 mod portable;
 mod read;
+mod removed;
 mod run;
 mod schedule;
 mod settings;

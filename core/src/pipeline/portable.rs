@@ -4,13 +4,13 @@ use super::command::PIPE;
 use super::invocation::{Invocation, Passes};
 use super::shell::quoted;
 use super::spelling;
-use super::steps::{Pipeline, Step};
+use super::steps::{Pipeline, SKIP_MISSING, Step};
 
 /// Flags that `mlir-opt` lacks. A link has fields of its own for what they set.
 const ONLY_OURS: [&str; 7] = ["--as-mlir-22", "--run", "--check", "--seed", "--inputs", "--input", "--dynamic-size"];
 
 /// A flag that a link keeps, and that `mlir-opt` lacks too.
-const OF_MLIR_TRANSLATE: &str = "--mlir-to-llvmir";
+pub(super) const OF_MLIR_TRANSLATE: &str = "--mlir-to-llvmir";
 
 /// Flags that leave out of the output what a later call would need.
 const LOSSY: [&str; 2] = ["--mlir-elide-", "--mlir-print-local-scope"];
@@ -19,9 +19,10 @@ const LOSSY: [&str; 2] = ["--mlir-elide-", "--mlir-print-local-scope"];
 ///
 /// Our passes go in `--pass-pipeline`, since 22 does not nest them all by itself. Only `mlir-opt` knows where a pass
 /// that we lack belongs, so one that was given without a nest stays a flag. No call can have both.
+/// A pass that was skipped is left out, so that the result is the same.
 pub fn for_mlir_opt(pipeline: &Pipeline, has_unregistered: bool) -> Vec<Vec<String>> {
     let mut common = common_flags(&pipeline.own_flags);
-    common.retain(|flag| !flag.starts_with(OF_MLIR_TRANSLATE));
+    common.retain(|flag| !flag.starts_with(OF_MLIR_TRANSLATE) && !flag.starts_with(SKIP_MISSING));
     if has_unregistered && !pipeline.settings.allow_unregistered {
         common.push("--allow-unregistered-dialect".to_owned());
     }
@@ -33,8 +34,9 @@ pub fn for_mlir_opt(pipeline: &Pipeline, has_unregistered: bool) -> Vec<Vec<Stri
             vec![as_flag("pass-pipeline", &spelling::nested(&Vec::from_iter(group.iter().map(Step::written))))]
         }
     };
-    let mut calls: Vec<Vec<_>> =
-        pipeline.steps.chunk_by(|a, b| stays_a_flag(a) == stays_a_flag(b)).map(passes_of).collect();
+    let is_kept = |step: &&Step| step.scheduled().is_some() || !pipeline.settings.skip_missing;
+    let steps: Vec<_> = pipeline.steps.iter().filter(is_kept).cloned().collect();
+    let mut calls: Vec<Vec<_>> = steps.chunk_by(|a, b| stays_a_flag(a) == stays_a_flag(b)).map(passes_of).collect();
     let last = [common.clone(), calls.pop().unwrap_or_default()].concat();
     common.retain(|flag| !LOSSY.iter().any(|start| flag.starts_with(start)));
     calls.into_iter().map(|passes| [common.clone(), passes].concat()).chain([last]).collect()

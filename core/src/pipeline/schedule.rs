@@ -1,16 +1,18 @@
 //! Turns what was written into a [`Pipeline`]: a flat list of passes, each with the ops that it runs on.
 //!
-//! Where Stepdown is more lenient than `mlir-opt`, in nesting or in older options, the pipeline gets a remark.
+//! Where Stepdown is more lenient than `mlir-opt`, in nesting or in what is older, the pipeline gets a remark.
 
 use super::flags::FLAGS;
-use super::invocation::{Invocation, Passes, Typed};
+use super::flatten::{Flattener, ensure_room, owned};
+use super::invocation::{Invocation, Typed};
 use super::named::{NAMED_PIPELINES, named_pipeline};
+use super::older_passes::{self, Asked};
+use super::settings::Settings;
 use super::spelling::Written;
 use super::steps::{Pipeline, Scheduled, Step};
 use super::syntax::{self, ANY, Element, FUNCTION, MODULE};
-use super::{lacking, older_options, options};
-use crate::diagnostic::{Reason, Result, closest, ensure, reason, refuse};
-use crate::limits;
+use super::{lacking, older_options, options, removed};
+use crate::diagnostic::{Advice, Reason, Result, closest, ensure, reason, refuse};
 use crate::passes::{PASSES, Pass, Scope};
 
 impl Pipeline {
@@ -22,8 +24,15 @@ impl Pipeline {
     }
 
     pub fn of(invocation: &Invocation) -> Result<Self> {
-        let mut scheduler = Scheduler { as_mlir_22: invocation.settings.as_mlir_22, ..Scheduler::default() };
-        invocation.calls().try_for_each(|call| scheduler.add_call(call))?;
+        let Settings { as_mlir_22, skip_missing, .. } = invocation.settings;
+        let mut flat = Flattener { as_mlir_22, ..Flattener::default() };
+        invocation.calls().try_for_each(|call| flat.add_call(call))?;
+        let Flattener { mut passes, mut remarks, older_nests, .. } = flat;
+        if !as_mlir_22 {
+            passes = older_passes::upgrade(&passes, !older_nests.is_empty(), &mut remarks);
+        }
+        let mut scheduler = Scheduler { as_mlir_22, skip_missing, remarks, ..Scheduler::default() };
+        passes.iter().try_for_each(|pass| scheduler.add_asked(pass))?;
         let Scheduler { steps, mut remarks, nested, .. } = scheduler;
         remarks.extend(what_is_left_out(&invocation.typed));
         if !nested.is_empty() {
@@ -58,52 +67,26 @@ fn what_is_left_out(Typed { replaced, filters, dropped, ignored, .. }: &Typed) -
 #[derive(Default)]
 struct Scheduler {
     as_mlir_22: bool,
+    skip_missing: bool,
     steps: Vec<Step>,
     remarks: Vec<Reason>,
     /// The function passes that were nested although `mlir-opt` would not have nested them.
     nested: Vec<&'static str>,
-    /// Whether a missing pass has been met. No later one will run, so none is worth an error or a remark.
+    /// Whether the run ends at a missing pass. No later one will run, so none is worth an error or a remark.
     is_past_dead_end: bool,
+    /// Whether the upgrade wrote the pass at hand, so that its nest is not worth a remark.
+    is_upgraded: bool,
 }
 
 impl Scheduler {
-    fn add_call(&mut self, call: &Passes) -> Result {
-        for (name, options) in &call.flags {
-            self.add_pass(name, options, &[], true)?;
-        }
-        let Some(text) = &call.pipeline else { return Ok(()) };
-        ensure!(call.flags.is_empty(), "passes are given both by --pass-pipeline and by flags of their own");
-        match &syntax::parse(text)?[..] {
-            [Element::Nest(MODULE | ANY, elements)] => self.add(elements, &[], false),
-            [_, ..] if self.as_mlir_22 && !call.is_bare => {
-                Err(reason!("MLIR 22 takes a pipeline only within 'builtin.module(...)'")
-                    .help(format!("write builtin.module({text})")))
-            }
-            elements => self.add(elements, &[], true),
-        }
-    }
-
-    fn add(&mut self, elements: &[Element], path: &[&str], as_flags: bool) -> Result {
-        elements.iter().try_for_each(|element| match element {
-            Element::Pass(name, options) => self.add_pass(name, options, path, as_flags),
-            Element::Nest(anchor, inner) => {
-                // MLIR takes any name, and runs nothing where no op has it. So only a remark tells of a typo.
-                if let Some(meant) = closest(anchor, [MODULE, FUNCTION]).filter(|meant| meant != anchor) {
-                    let remark = reason!("the passes within {anchor}(...) run only on ops of that name");
-                    self.remarks.push(remark.help(format!("did you mean '{meant}'?")));
-                }
-                self.add(inner, &[path, &[anchor]].concat(), as_flags)
-            }
-        })
+    fn add_asked(&mut self, Asked { written, as_flag, is_upgraded }: &Asked) -> Result {
+        self.is_upgraded = *is_upgraded;
+        let path: Vec<_> = written.path.iter().map(String::as_str).collect();
+        self.add_pass(&written.name, &written.options, &path, *as_flag)
     }
 
     fn add_pass(&mut self, name: &str, options: &str, path: &[&str], as_flag: bool) -> Result {
-        ensure!(
-            self.steps.len() < limits::PASSES,
-            Limit,
-            "the pipeline has more than the limit of {} passes",
-            limits::PASSES
-        );
+        ensure_room(self.steps.len())?;
         if let Some(named) = named_pipeline(name) {
             ensure!(options.trim().is_empty() || named.options_of.is_some(), "{name} has no options");
             let with_options = |element| match element {
@@ -112,7 +95,9 @@ impl Scheduler {
             };
             let elements: Vec<_> = syntax::parse(named.passes)?.into_iter().map(with_options).collect();
             let module = path.strip_suffix(&[FUNCTION]).unwrap_or(path);
-            return self.add(&elements, module, false);
+            let mut flat = Flattener::default();
+            flat.add(&elements, module, false)?;
+            return flat.passes.iter().try_for_each(|pass| self.add_asked(pass));
         }
         if name == "tosa-validate"
             && let Some([target, own]) = older_options::split_validation(options)
@@ -128,12 +113,15 @@ impl Scheduler {
                 match options::settings(pass, options) {
                     Ok(settings) => Step::Scheduled(Scheduled { pass, settings, path }),
                     Err(_) if self.is_past_dead_end => Step::Missing { written: written(path), is_placed: true },
-                    Err(error) => return Err(error),
+                    Err(error) => {
+                        let older = older_options::upgrade(name, options).and_then(|it| it.reasons.into_iter().next());
+                        return Err(older.unwrap_or(error));
+                    }
                 }
             }
             None => {
                 self.ensure_no_typo(name, as_flag)?;
-                self.is_past_dead_end = true;
+                self.is_past_dead_end = !self.skip_missing;
                 Step::Missing { written: written(owned(path)), is_placed: !as_flag || !path.is_empty() }
             }
         };
@@ -155,7 +143,8 @@ impl Scheduler {
 
     /// A word that is nearly ours is refused before any pass runs.
     fn ensure_no_typo(&self, name: &str, as_flag: bool) -> Result {
-        if self.is_past_dead_end || lacking::is_pass_of_mlir_22(name) {
+        let is_known = lacking::is_pass_of_mlir_22(name) || removed::successor(name).is_some();
+        if self.is_past_dead_end || self.skip_missing || is_known {
             return Ok(());
         }
         let flags = FLAGS.iter().map(|flag| flag.name).filter(|_| as_flag);
@@ -164,7 +153,11 @@ impl Scheduler {
         let names =
             PASSES.iter().map(|pass| pass.name).chain(NAMED_PIPELINES.iter().map(|named| named.name)).chain(flags);
         match prefixed.or_else(|| closest(name, names)) {
-            Some(meant) => Err(lacking::no_such_pass(name).help(format!("did you mean '{meant}'?"))),
+            Some(meant) => {
+                let typo = lacking::no_such_pass(name).help(format!("did you mean '{meant}'?"));
+                let is_flag = FLAGS.iter().any(|flag| flag.name == meant);
+                Err(if is_flag { typo } else { typo.or_advise(Advice::SkipMissing) })
+            }
             None => Ok(()),
         }
     }
@@ -172,7 +165,7 @@ impl Scheduler {
     /// Where the pass runs, if it is written at `path`.
     fn nest(&mut self, pass: &'static Pass, path: &[&str], as_flag: bool) -> Result<Vec<String>> {
         let (name, mut path, will_run) = (pass.name, path.to_vec(), !self.is_past_dead_end);
-        let is_strict = self.as_mlir_22 && will_run;
+        let (is_strict, is_told) = (self.as_mlir_22 && will_run, will_run && !self.is_upgraded);
         match (pass.scope, path.last().copied().unwrap_or(MODULE)) {
             (Scope::Module, FUNCTION) if is_strict => {
                 refuse!("{name} runs on the whole module, so it cannot stand within func.func(...)")
@@ -180,7 +173,7 @@ impl Scheduler {
             (Scope::Module, FUNCTION) => {
                 path.pop();
                 let moved = reason!("{name} stands within func.func(...), but is run on the whole module");
-                self.remarks.extend(will_run.then(|| moved.help("for mlir-opt, move it out of func.func(...)")));
+                self.remarks.extend(is_told.then(|| moved.help("for mlir-opt, move it out of func.func(...)")));
             }
             (Scope::Function, MODULE) if as_flag => path.push(FUNCTION),
             (Scope::Function | Scope::FunctionLike, MODULE) if is_strict => {
@@ -189,7 +182,7 @@ impl Scheduler {
             }
             (Scope::Function | Scope::FunctionLike, MODULE) => {
                 path.push(FUNCTION);
-                self.nested.extend(will_run.then_some(name));
+                self.nested.extend(is_told.then_some(name));
             }
             (Scope::Module | Scope::Function, other) if is_strict && ![MODULE, FUNCTION, ANY].contains(&other) => {
                 refuse!("{name} cannot run on {other}, so it cannot stand within {other}(...)")
@@ -198,8 +191,4 @@ impl Scheduler {
         }
         Ok(owned(&path))
     }
-}
-
-fn owned(path: &[&str]) -> Vec<String> {
-    path.iter().map(|&anchor| anchor.to_owned()).collect()
 }

@@ -4,6 +4,8 @@
 pub struct Settings {
     pub as_mlir_22: bool,
     pub allow_unregistered: bool,
+    /// Whether a run goes past the passes that Stepdown lacks.
+    pub skip_missing: bool,
     pub verify_only_last: bool,
     /// The text that divides the input into parts, if it is to be split.
     pub split_marker: Option<String>,

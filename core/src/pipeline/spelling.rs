@@ -2,7 +2,7 @@
 
 use super::syntax::MODULE;
 
-/// A pass as text has it, whether or not Writtendown has that pass.
+/// A pass as text has it, whether or not Stepdown has that pass.
 #[derive(Clone)]
 pub struct Written {
     pub name: String,

@@ -12,6 +12,8 @@ use crate::diagnostic::Reason;
 use crate::passes::{OptionKind, Pass, PassOption, Scope};
 use crate::rewrite;
 
+pub(super) const SKIP_MISSING: &str = "--skip-missing-passes";
+
 #[derive(Clone, Default)]
 pub struct Pipeline {
     pub settings: Settings,
@@ -25,7 +27,8 @@ pub struct Pipeline {
 #[derive(Clone)]
 pub enum Step {
     Scheduled(Scheduled),
-    /// A pass that Stepdown lacks, or a later one with options that it lacks. A run goes up to the first of these.
+    /// A pass that Stepdown lacks, or a later one with options that it lacks. A run goes up to the first of these,
+    /// unless it is to skip them.
     Missing {
         written: Written,
         /// False if it was given with no nest, so that only `mlir-opt` knows where it runs.
@@ -78,6 +81,11 @@ impl Step {
         }
     }
 
+    /// The warning for going past it, if it is missing.
+    pub fn skipped(&self) -> Option<Reason> {
+        self.scheduled().is_none().then(|| lacking::skipped(self.name()))
+    }
+
     pub fn scheduled(&self) -> Option<&Scheduled> {
         match self {
             Self::Scheduled(scheduled) => Some(scheduled),
@@ -99,9 +107,28 @@ impl Pipeline {
         Self { settings, ..Self::default() }
     }
 
-    /// The passes up to the first that is missing.
+    /// How many steps a run gets through, if no pass fails.
+    pub fn reach(&self) -> usize {
+        self.steps.iter().take_while(|step| step.scheduled().is_some() || self.settings.skip_missing).count()
+    }
+
+    /// The passes that run, if none fails.
     pub fn runnable(&self) -> impl Iterator<Item = &Scheduled> {
-        self.steps.iter().map_while(Step::scheduled)
+        self.steps[..self.reach()].iter().filter_map(Step::scheduled)
+    }
+
+    /// The names of the missing passes that a run goes past.
+    pub fn skipped(&self) -> impl Iterator<Item = &str> {
+        self.steps[..self.reach()].iter().filter(|step| step.scheduled().is_none()).map(Step::name)
+    }
+
+    /// The same with `--skip-missing-passes`.
+    pub fn skipping_missing(&self) -> Self {
+        let mut skipping = self.clone();
+        skipping.settings.skip_missing = true;
+        skipping.own_flags.retain(|flag| !flag.starts_with(SKIP_MISSING));
+        skipping.own_flags.push(SKIP_MISSING.to_owned());
+        skipping
     }
 
     /// The same settings and flags, with other passes.
@@ -122,9 +149,7 @@ impl Pipeline {
 
     /// The error of the first pass that is missing, once those before it have run.
     pub fn dead_end(&self) -> Option<Reason> {
-        let position = self.runnable().count();
-        let reason = lacking::dead_end(self.steps.get(position)?.name());
-        Some(if position == 0 { reason } else { reason.note("the passes before it ran without an error") })
+        Some(lacking::dead_end(self.steps.get(self.reach())?.name()))
     }
 
     /// The text for the page's pipeline field.

@@ -7,7 +7,7 @@ use super::list::{Part, Stages};
 use super::stage::{Content, Stage, Status};
 use crate::diagnostic::{Advice, Code, Reason, Result, Severity, reason};
 use crate::dialects;
-use crate::import::module::read_valid;
+use crate::import::module::{names_unregistered_dialect, read_valid};
 use crate::import::source::Source;
 use crate::ir::Module;
 use crate::limits::KEPT_OPS;
@@ -28,6 +28,8 @@ pub enum Keep {
 pub struct Run {
     pub pipeline: Rc<Pipeline>,
     pub stages: Stages,
+    /// The input's name on a command line, for advice that starts from it.
+    pub file: Option<String>,
     keep: Keep,
     /// The last stage that is done.
     latest: usize,
@@ -70,7 +72,7 @@ impl Run {
 
     fn of_parts(source: Rc<Source>, parts: Vec<Part>, pipeline: Rc<Pipeline>, keep: Keep) -> Self {
         let stages = Stages { source, printing: pipeline.settings.printing, parts };
-        Self { pipeline, stages, keep, latest: 0, kept: 0 }
+        Self { pipeline, stages, file: None, keep, latest: 0, kept: 0 }
     }
 
     /// Spares the tables from being copied as they grow. Only for a process, in which untouched memory costs nothing.
@@ -99,24 +101,29 @@ impl Run {
 
     /// Runs the next pass, and says whether there was one, and a part left to run it on.
     pub fn step(&mut self) -> bool {
-        let Self { pipeline, stages, keep, latest, kept } = self;
+        let Self { pipeline, stages, file, keep, latest, kept } = self;
         let Some(step) = pipeline.steps.get(*latest) else { return false };
-        let is_last = pipeline.steps.get(*latest + 1).is_none_or(|next| next.scheduled().is_none());
+        let is_last = pipeline.steps.iter().take(pipeline.reach()).skip(*latest + 1).all(|it| it.scheduled().is_none());
         let (as_mlir_22, verify) = (pipeline.settings.as_mlir_22, Verify::of(&pipeline.settings, is_last));
+        let is_dead_end = *latest == pipeline.reach();
+        let has_unregistered = is_dead_end && names_unregistered_dialect(&stages.source.text);
+        let dead_end = is_dead_end.then(|| pipeline.dead_end_with_advice(file.as_deref(), has_unregistered)).flatten();
         let mut has_run = false;
         for part in &mut stages.parts {
             let [before, stage, later @ ..] = &mut part.stages[*latest..] else { continue };
             let Content::Module(module) = &before.content else { continue };
             let module = Rc::clone(module);
             has_run = true;
-            let outcome = match step.scheduled() {
-                Some(scheduled) => {
-                    if *keep == Keep::Latest {
-                        before.content = Content::Nothing;
-                    }
-                    Pass { scheduled, as_mlir_22, verify, keep: *keep }.run(module, stage, kept)
+            if *keep == Keep::Latest && !is_dead_end {
+                before.content = Content::Nothing;
+            }
+            let outcome = match (step.scheduled(), &dead_end) {
+                (Some(scheduled), _) => Pass { scheduled, as_mlir_22, verify, keep: *keep }.run(module, stage, kept),
+                (None, Some(error)) => Err(vec![error.clone().coded(Code::Pipeline)]),
+                (None, None) => {
+                    skip(step, module, stage);
+                    Ok(())
                 }
-                None => pipeline.dead_end().map_or(Ok(()), |error| Err(vec![error.coded(Code::Pipeline)])),
             };
             if let Err(errors) = outcome {
                 let earlier = &pipeline.steps[..*latest];
@@ -150,6 +157,12 @@ fn without_spent_advice(error: Reason, earlier: &[Step]) -> Reason {
         let candidates = if is_to_infer_shapes(advice) { earlier } else { &earlier[earlier.len().saturating_sub(1)..] };
         matches!(advice, Advice::RunFirst { pass, .. } if candidates.iter().any(|step| step.name() == pass))
     })
+}
+
+/// With an empty log, each op is its own heir, so Check and following an op go straight through.
+fn skip(step: &Step, before: Rc<Module>, stage: &mut Stage) {
+    stage.messages.extend(step.skipped().map(|warning| (Severity::Warning, warning.coded(Code::Pipeline))));
+    (stage.status, stage.content, stage.log) = (Status::Skipped, Content::Module(before), Some(Vec::new()));
 }
 
 fn fail(stage: &mut Stage, later: &mut [Stage], errors: Vec<Reason>) {

@@ -42,6 +42,8 @@ pub enum Status {
     /// It failed for some parts of a split input, and has the IR of the others.
     PartlyFailed,
     NotRun,
+    /// Stepdown lacks the pass and went past it. The stage has the IR of the one before.
+    Skipped,
 }
 
 impl Stage {

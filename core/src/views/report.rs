@@ -93,13 +93,13 @@ fn stage_report<'s>(parts: impl Iterator<Item = &'s Stage> + Clone, lines: &Line
 }
 
 fn status_of_both(one: Status, other: Status) -> Status {
-    use Status::{Changed, Failed, NotRun, PartlyFailed, Pending, Unchanged};
+    use Status::{Changed, Failed, NotRun, PartlyFailed, Pending, Skipped, Unchanged};
     match (one, other) {
         (status, NotRun) | (NotRun, status) => status,
         _ if one == other => one,
         (Pending, _) | (_, Pending) => Pending,
         (Failed | PartlyFailed, _) | (_, Failed | PartlyFailed) => PartlyFailed,
-        (Changed | Unchanged, Changed | Unchanged) => Changed,
+        (Changed | Unchanged | Skipped, Changed | Unchanged | Skipped) => Changed,
     }
 }
 

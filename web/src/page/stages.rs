@@ -64,5 +64,5 @@ impl Stages {
 }
 
 pub fn has_ir(stage: &StageReport) -> bool {
-    matches!(stage.status, Status::Changed | Status::Unchanged | Status::PartlyFailed)
+    matches!(stage.status, Status::Changed | Status::Unchanged | Status::PartlyFailed | Status::Skipped)
 }

@@ -27,6 +27,7 @@ fn outcome(report: &Report) -> String {
             Status::Unchanged if number == 0 => "valid",
             Status::Unchanged => "no change",
             Status::Changed => "changed",
+            Status::Skipped => "skipped, and left out of the command",
             Status::Failed => "failed",
             Status::PartlyFailed => "failed for some parts",
             Status::Pending | Status::NotRun => "not run",

@@ -19,7 +19,7 @@ pub enum Expected {
 /// Only for passes that Stepdown has, which make one call.
 pub fn lit_test(reproducer: &Reproducer, expected: &Expected) -> String {
     let (module, flags) = (&reproducer.module, reproducer.calls.concat());
-    let note = reproducer.note_on_faults(EXPECTS_FAULT);
+    let note = reproducer.notes(EXPECTS_FAULT);
     let prefix = unused_word(DEFAULT_PREFIX, &[module, &flags.join(" "), &note]);
     let naming = if prefix == DEFAULT_PREFIX { String::new() } else { format!(" --check-prefix={prefix}") };
     let flags: String = flags.iter().map(|flag| format!(" {}", flag.replace('%', "%%"))).collect();

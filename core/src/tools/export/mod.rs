@@ -10,6 +10,7 @@ mod shorter;
 
 use super::reduce::Reduced;
 use crate::diagnostic::{Result, Severity};
+use crate::import::module::names_unregistered_dialect;
 use crate::pipeline::{self, Pipeline};
 use crate::stages::{Constants, Printer, Run, Stage, Stages};
 use crate::views::report::report;
@@ -47,9 +48,10 @@ pub(crate) fn export(run: &Run, export: &Export) -> Result<String> {
 
 fn reproducer(run: &Run, pipeline: &Pipeline) -> Reproducer {
     let module = module_text::for_mlir_opt(run);
-    let has_unregistered = is_tolerant(pipeline) && module_text::names_unregistered_dialect(&module);
+    let has_unregistered = is_tolerant(pipeline) && names_unregistered_dialect(&module);
     let faults = faults_that_show(run, &module);
-    Reproducer { module, calls: pipeline::for_mlir_opt(pipeline, has_unregistered), faults }
+    let skipped = pipeline.skipped().map(|name| name.replace(char::is_control, " ")).collect();
+    Reproducer { module, calls: pipeline::for_mlir_opt(pipeline, has_unregistered), faults, skipped }
 }
 
 /// Whether ops of a dialect that MLIR 22 lacks pass through.

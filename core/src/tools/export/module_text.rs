@@ -1,7 +1,6 @@
 //! The text of a run's module for another tool: the user's own wherever that tool can read it, and else printed anew.
 
 use crate::dialects::{self, GRAMMAR};
-use crate::import::lexer::{self, Kind, Token};
 use crate::import::module::read;
 use crate::stages::{Part, Run};
 use crate::text::{self, PrintOptions};
@@ -51,19 +50,4 @@ fn reprinted(run: &Run, part: &Part, most_elements: Option<u64>) -> Option<Strin
         ..PrintOptions::default()
     };
     Some(text::print(&module, module.root, &GRAMMAR, options))
-}
-
-/// Looks for `"x.op"(`, `!x.type` and `#x.attribute`.
-pub fn names_unregistered_dialect(module: &str) -> bool {
-    let is_unregistered = |Token { kind, text, offset }: Token| {
-        let after = module[offset + text.len()..].trim_start();
-        let is_name = match kind {
-            Kind::String => after.starts_with('('),
-            Kind::Word => text.starts_with(['!', '#']) && (text.contains('.') || after.starts_with('<')),
-            _ => false,
-        };
-        let dialect = || text[1..].split(['.', '"']).next().filter(|dialect| !dialect.is_empty());
-        is_name && dialect().is_some_and(|dialect| !GRAMMAR.is_registered(dialect))
-    };
-    lexer::code(module).any(is_unregistered)
 }

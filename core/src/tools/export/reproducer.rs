@@ -8,15 +8,19 @@ pub struct Reproducer {
     pub calls: Vec<Vec<String>>,
     /// The known faults by which `mlir-opt`'s result differs from Stepdown's, each on one line.
     pub faults: Vec<String>,
+    /// The passes that the run went past, which the calls leave out.
+    pub skipped: Vec<String>,
 }
 
 pub const WILL_DIFFER: &str = "mlir-opt 22 will differ from Stepdown's result here, by a known fault of MLIR 22:";
+
+const WERE_SKIPPED: &str = "Stepdown lacks these passes and skipped them, so the command leaves them out:";
 
 impl Reproducer {
     /// With the module in a here-document. Its delimiter is quoted, so the shell expands nothing.
     pub fn command(&self) -> String {
         // The note goes in the module, since an interactive zsh would run a comment of the shell.
-        let text = self.note_on_faults(WILL_DIFFER) + &self.module;
+        let text = self.notes(WILL_DIFFER) + &self.module;
         let delimiter = unused_word("MLIR", &[&text]);
         format!("{}\n{text}{delimiter}\n", self.pipe("", &format!("<<'{delimiter}'")))
     }
@@ -31,10 +35,13 @@ impl Reproducer {
         self.calls.iter().enumerate().map(call).collect::<Vec<_>>().join(" | ")
     }
 
-    /// As MLIR's comments; empty if there are no faults.
-    pub fn note_on_faults(&self, heading: &str) -> String {
-        let faults: String = self.faults.iter().map(|fault| format!("//   {fault}\n")).collect();
-        if faults.is_empty() { faults } else { format!("// {heading}\n{faults}") }
+    /// The skipped passes, and the faults under their heading, as MLIR's comments; empty if there are none.
+    pub fn notes(&self, of_faults: &str) -> String {
+        let note = |heading: &str, items: &[String]| {
+            let lines: String = items.iter().map(|item| format!("//   {item}\n")).collect();
+            if lines.is_empty() { lines } else { format!("// {heading}\n{lines}") }
+        };
+        note(WERE_SKIPPED, &self.skipped) + &note(of_faults, &self.faults)
     }
 }
 

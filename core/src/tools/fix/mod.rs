@@ -8,13 +8,15 @@ mod draft;
 mod onward;
 mod reprint;
 mod retype;
+mod skip;
 mod tokens;
 mod trial;
 
 pub use crate::diagnostic::{Change, Edit, Fix, Position};
 pub(crate) use onward::next_pass;
+pub(crate) use skip::for_unread_pipeline;
 
-use crate::diagnostic::{Lines, Reason, Severity};
+use crate::diagnostic::{Advice, Lines, Reason, Severity};
 use crate::limits::{FIX_TRIAL_BYTES, FIX_TRIALS};
 use crate::stages::{Part, Run};
 use candidates::{Candidate, Plan, Proposer};
@@ -58,6 +60,9 @@ fn fixes_in(
     for (address @ [_, stage, _], _, message) in messages {
         let mut fixes = Vec::new();
         for advice in message.advice() {
+            if *advice == Advice::SkipMissing {
+                fixes.push(skip::skipping(&run.pipeline));
+            }
             if *trials_left == 0 && !candidates::is_about_pipeline(advice) {
                 continue;
             }

@@ -94,7 +94,7 @@ impl Reduction {
     ) -> Result<Self> {
         for part in source.parts(pipeline.settings.split_marker.as_deref()) {
             let original = match read(&source.text, part, &pipeline.settings) {
-                Ok(module) => Case { module, passes: (0..pipeline.runnable().count()).collect() },
+                Ok(module) => Case { module, passes: (0..pipeline.reach()).collect() },
                 Err(error) => {
                     nothing = error.after("only a module that can be read can be reduced: ");
                     continue;

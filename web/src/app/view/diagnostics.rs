@@ -73,6 +73,6 @@ fn fix_button(fix: &Fix, services: &Services) -> Html {
         Action::ApplyFix(edit.clone())
     });
     html! {
-        <button class="button fix" title="A trial run no longer gave this message" {onclick}><b>{ "Fix: " }</b>{ &fix.title }</button>
+        <button class="button fix" title="With this change, the message no longer comes" {onclick}><b>{ "Fix: " }</b>{ &fix.title }</button>
     }
 }

@@ -90,11 +90,11 @@ pub fn Column(props: &Props) -> Html {
                     <span class="stage-number">{ number }</span>
                 }
                 <h2 title={format!("{title} {}", stage.options)}>{ title }<small>{ " " }{ &stage.options }</small></h2>
-                if *number > 0 && matches!(stage.status, Status::Unchanged | Status::Failed | Status::PartlyFailed) {
+                if *number > 0 && matches!(stage.status, Status::Unchanged | Status::Failed | Status::PartlyFailed | Status::Skipped) {
                     <span class="badge">{ status }</span>
                 }
                 <div class="pane-actions">
-                    if *number > 0 && !matches!(stage.status, Status::Pending | Status::NotRun) {
+                    if *number > 0 && !matches!(stage.status, Status::Pending | Status::NotRun | Status::Skipped) {
                         { action(icon::RULES, "Rules of", show_rules(*number, services)) }
                     }
                     if has_ir(stage) {
@@ -108,7 +108,7 @@ pub fn Column(props: &Props) -> Html {
                 </div>
             </div>
             { op_counts(Some(stage)) }
-            if let Some(verdict) = props.verdict.as_ref().filter(|_| has_ir(stage)) {
+            if let Some(verdict) = props.verdict.as_ref().filter(|_| has_ir(stage) && stage.status != Status::Skipped) {
                 { check::verdict(*number, verdict, services) }
             }
             { body(props, stage, place) }

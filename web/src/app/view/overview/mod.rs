@@ -53,7 +53,7 @@ pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
                     <span class="overview-time">{ time.map(|&time| milliseconds(time)) }</span>
                 </div>
                 // A pass that changed nothing has the ops of the row above.
-                if has_ir(stage) && (number == 0 || stage.status != Status::Unchanged) {
+                if has_ir(stage) && (number == 0 || !matches!(stage.status, Status::Unchanged | Status::Skipped)) {
                     { ops(stage, most_ops) }
                 }
             </li>

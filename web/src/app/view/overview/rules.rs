@@ -41,6 +41,8 @@ pub fn Rules(Props { number, stages, services }: &Props) -> Html {
                 { placeholder(spinner(), "Waiting", Html::default()) }
             } else if stage.status == Status::NotRun {
                 { placeholder(icon(icon::SKIPPED), "This pass did not run", Html::default()) }
+            } else if stage.status == Status::Skipped {
+                { placeholder(icon(icon::SKIPPED), "This pass was skipped", Html::default()) }
             } else {
                 <Lists number={*number} stages={stages.clone()} services={services.clone()} />
             }

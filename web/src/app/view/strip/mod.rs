@@ -32,7 +32,11 @@ pub fn strip(page: &Page, services: &Services) -> Html {
                 aria-current={(selected == Some(number)).to_string()}
                 onclick={services.on(move || layout::Event::SelectStage(number))}
             >
-                <span class="chip-number">{ number }</span>{ &stage.name }{ mark }
+                <span class="chip-number">{ number }</span>{ &stage.name }
+                if stage.status == Status::Skipped {
+                    <small>{ word }</small>
+                }
+                { mark }
             </button>
         }
     };
@@ -67,6 +71,7 @@ pub fn status(status: &Status) -> (&'static str, Html) {
         Status::Unchanged => ("no change", icon(icon::EQUAL)),
         Status::Failed => ("failed", icon(icon::CROSS)),
         Status::PartlyFailed => ("failed in part", icon(icon::CROSS)),
+        Status::Skipped => ("skipped", icon(icon::WARNING)),
         Status::NotRun => ("not run", icon(icon::SKIPPED)),
     }
 }
@@ -85,7 +90,11 @@ fn outcome(page: &Page, services: &Services) -> Html {
             _ if stages.pipeline_is_wrong() => problem("The pipeline has an error".into()),
             Some(0) => problem(stages.errors_of_input()),
             Some(number) => problem(format!("Pass {number} failed")),
-            None => html! { <span>{ counted(stages.passes().count(), "pass", "passes") }{ " ran" }</span> },
+            None => {
+                let skipped = stages.passes().filter(|(_, stage)| stage.status == Status::Skipped).count();
+                let ran = counted(stages.passes().count() - skipped, "pass", "passes");
+                html! { <span>{ ran }{ " ran" }{ (skipped > 0).then(|| format!(", {skipped} skipped")) }</span> }
+            }
         },
         _ => problem("No result".into()),
     }
