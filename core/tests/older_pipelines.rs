@@ -75,6 +75,10 @@ fn each_change_has_a_remark_and_22_refuses() -> Outcome {
         ("one-shot-bufferize,cse,func-bufferize", format!("one-shot-bufferize{{{boundaries}}},cse")),
         ("func.func(buffer-deallocation)", "buffer-deallocation-pipeline,convert-bufferization-to-memref".into()),
         (
+            "cse,convert-scf-to-openmp,buffer-deallocation",
+            "cse,buffer-deallocation-pipeline,convert-bufferization-to-memref,convert-scf-to-openmp".into(),
+        ),
+        (
             "expand-strided-metadata,convert-linalg-to-llvm,convert-memref-to-llvm{index-bitwidth=32}",
             "expand-strided-metadata,finalize-memref-to-llvm{index-bitwidth=32}".into(),
         ),

@@ -3,7 +3,7 @@
 //! It works on the passes as they were written, before any is scheduled. What it adds is nested where it can run.
 
 use super::options::{boolean, next_option};
-use super::removed::{self, FINALIZE_MEMREF, ONE_SHOT, Share, Successor};
+use super::removed::{self, DEALLOCATE, FINALIZE_MEMREF, ONE_SHOT, Share, Successor};
 use super::spelling::Written;
 use super::syntax::ANY;
 use super::{lacking, older_options};
@@ -13,6 +13,7 @@ use crate::passes::{PASSES, lowers_later, place_on_road};
 const EXPAND_VIEWS: &str = "expand-strided-metadata";
 const ARITH_TO_LLVM: &str = "convert-arith-to-llvm";
 const FUNC_TO_LLVM: &str = "convert-func-to-llvm";
+const HIDE_LOOPS: [&str; 2] = ["convert-scf-to-openmp", "convert-scf-to-cf"];
 const BOUNDARIES: &str = "bufferize-function-boundaries";
 
 /// Passes that 22 still has, each with those that have taken over a part of its work.
@@ -52,7 +53,7 @@ impl Asked {
     /// Whether it may leave ops on tensors that an earlier bufferization has not seen.
     fn may_make_tensors(&self) -> bool {
         let name = self.name();
-        let is_ours = PASSES.iter().any(|pass| pass.name == name) || name == "buffer-deallocation-pipeline";
+        let is_ours = PASSES.iter().any(|pass| pass.name == name) || name == DEALLOCATE;
         let is_lowering = name != "canonicalize" && place_on_road(name).is_some() && lowers_later(ONE_SHOT, name);
         is_lowering || (!is_ours && lacking::is_pass_of_mlir_22(name))
     }
@@ -66,6 +67,7 @@ pub(super) fn upgrade(asked: &[Asked], has_older_nests: bool, remarks: &mut Vec<
         match removed::successor(pass.name()) {
             Some(Successor::OneShot(share)) => upgrade.bufferize(pass, share),
             Some(Successor::Passes([FINALIZE_MEMREF])) => upgrade.convert_buffers(pass, later),
+            Some(Successor::Passes(successors @ [DEALLOCATE, ..])) => upgrade.free_buffers(pass, successors),
             Some(Successor::Passes(successors)) => upgrade.replace(pass, successors),
             Some(Successor::None) | None => upgrade.push(pass.clone()),
         }
@@ -118,6 +120,18 @@ impl Upgrade {
     fn tell_replaced(&mut self, removed: &str, successors: &str) {
         let remark = reason!("upgraded {removed}, which MLIR has removed, to {successors}");
         self.remarks.push(remark.note("mlir-opt 22 would refuse this pipeline"));
+    }
+
+    /// Ownership cannot be followed through OpenMP's loops or through loops of branches, so it goes before those are made.
+    fn free_buffers(&mut self, pass: &Asked, successors: &[&str]) {
+        let since = self.passes.iter().rposition(|pass| pass.name() == ONE_SHOT).unwrap_or(0);
+        let hides_loops = |&position: &usize| HIDE_LOOPS.contains(&self.passes[position].name());
+        let Some(position) = (since..self.passes.len()).find(hides_loops) else {
+            return self.replace(pass, successors);
+        };
+        let placed = format!("{}, which run before {}", successors.join(", "), self.passes[position].name());
+        self.tell_replaced(pass.name(), &placed);
+        self.passes.splice(position..position, successors.iter().map(|successor| pass.giving_way_to(successor)));
     }
 
     /// The former passes also converted views of buffers, which 22 wants expanded first.

@@ -20,6 +20,7 @@ pub(super) enum Share {
 }
 
 pub(super) const ONE_SHOT: &str = "one-shot-bufferize";
+pub(super) const DEALLOCATE: &str = "buffer-deallocation-pipeline";
 pub(super) const FINALIZE_MEMREF: &str = "finalize-memref-to-llvm";
 
 const OPS: Successor = Successor::OneShot(Share::Ops);
@@ -27,7 +28,7 @@ const OPS: Successor = Successor::OneShot(Share::Ops);
 const SUCCESSORS: &[(&str, Successor)] = &[
     ("arith-bufferize", OPS),
     // Freeing by ownership may clone a buffer, which few older pipelines have a pass for.
-    ("buffer-deallocation", Successor::Passes(&["buffer-deallocation-pipeline", "convert-bufferization-to-memref"])),
+    ("buffer-deallocation", Successor::Passes(&[DEALLOCATE, "convert-bufferization-to-memref"])),
     ("bufferization-bufferize", OPS),
     // All that it did by then was to convert the ops on buffers.
     ("convert-linalg-to-llvm", Successor::Passes(&[FINALIZE_MEMREF])),

@@ -45,3 +45,22 @@ func.func @calls(%t: tensor<?xf32>, %x: f32, %i: index) -> tensor<?xf32> {
   %r = call @poke(%t, %x, %i) : (tensor<?xf32>, f32, index) -> tensor<?xf32>
   return %r : tensor<?xf32>
 }
+
+// -----
+
+// A buffer that is only read is the tensor's own.
+func.func @buffer_that_is_read(%t: tensor<4xf32>, %out: memref<4xf32>) {
+  %m = bufferization.to_buffer %t : tensor<4xf32> to memref<4xf32>
+  memref.copy %m, %out : memref<4xf32> to memref<4xf32>
+  return
+}
+
+// -----
+
+// MLIR 22: lets the store change the tensor that is returned.
+func.func @buffer_that_is_written(%t: tensor<4xf32>, %x: f32, %i: index) -> tensor<4xf32> {
+  %m = bufferization.to_buffer %t : tensor<4xf32> to memref<4xf32, strided<[?], offset: ?>>
+  %v = memref.subview %m[0] [2] [1] : memref<4xf32, strided<[?], offset: ?>> to memref<2xf32, strided<[?], offset: ?>>
+  memref.store %x, %v[%i] : memref<2xf32, strided<[?], offset: ?>>
+  return %t : tensor<4xf32>
+}

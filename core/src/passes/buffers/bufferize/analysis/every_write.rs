@@ -3,14 +3,20 @@
 use super::access::{Accesses, tensor_operands};
 use super::planned::{Cause, Place, PlannedCopy};
 use crate::diagnostic::{Result, reason};
-use crate::dialects::Bufferize;
-use crate::ir::Op;
+use crate::dialects::{Bufferize, memref};
+use crate::ir::{Effects, Op, OpView};
+use crate::passes::buffers::aliases::Aliases;
 use crate::passes::buffers::bufferize::interface::{how, refusal};
 use crate::passes::buffers::bufferize::options::COPY_BEFORE_WRITE;
+use std::cell::LazyCell;
 
 pub fn plan(accesses: &Accesses, root: Op) -> Result<Vec<PlannedCopy>> {
-    let mut copies = Vec::new();
+    let (mut copies, aliases) = (Vec::new(), LazyCell::new(|| Aliases::within(accesses.module.op(root))));
     for op in accesses.module.postorder(root).into_iter().map(|op| accesses.module.op(op)) {
+        // An earlier, partial bufferization leaves these without saying that they are only read.
+        if how(op) == Bufferize::ToBuffer && is_only_read(op, &aliases) {
+            continue;
+        }
         for operand in tensor_operands(op).filter(|_| !accesses.is_opaque(op)) {
             let writes = accesses.writes(operand);
             let is_pinned = matches!(how(op), Bufferize::Materialize | Bufferize::ToBuffer)
@@ -26,4 +32,17 @@ pub fn plan(accesses: &Accesses, root: Op) -> Result<Vec<PlannedCopy>> {
         }
     }
     Ok(copies)
+}
+
+/// Whether nothing changes or frees the buffer that the op gives, through any view of it.
+fn is_only_read(op: OpView, aliases: &Aliases) -> bool {
+    let module = op.module;
+    let mut uses = aliases.of(op.result(0).id).into_iter().flat_map(|alias| module.uses(alias));
+    uses.all(|used| {
+        let (user, position) = module.user(used);
+        let (user, position) = (module.op(user), position as usize);
+        let targets = if user.is(memref::COPY) { 1..2 } else { user.destinations() };
+        let is_source = !targets.is_empty() && !targets.contains(&position);
+        is_source || !user.effects().intersects(Effects::WRITES | Effects::FREES)
+    })
 }
