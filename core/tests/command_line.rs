@@ -235,14 +235,14 @@ fn added_passes_run_after_those_of_a_report_and_a_link_keeps_them_all() -> Outco
 #[test]
 fn only_a_pass_that_mlir_opt_has_is_handed_over_to_it() -> std::io::Result<()> {
     let said = |flag| Ok::<_, std::io::Error>(common::run(&["--cse", flag], "")?.stderr);
-    assert!(said("--convert-scf-to-spirv")?.contains("help: end the pipeline before it"));
+    assert!(said("--convert-scf-to-spirv")?.contains("| mlir-opt --convert-scf-to-spirv"));
     for (word, help) in [
         ("--banana", "help: take it out"),
         ("--gpu-kernel-outlinng", "MLIR's 'gpu-kernel-outlining'"),
         ("--print-ir-after-all", "'mlir-print-ir-after-all'"),
     ] {
         let said = said(word)?;
-        assert!(said.contains(help) && !said.contains("end the pipeline"), "{said}");
+        assert!(said.contains(help) && !said.contains("| mlir-opt"), "{said}");
     }
     Ok(())
 }

@@ -75,13 +75,16 @@ fn the_lit_test_passes_under_lit_and_fails_once_it_is_wrong() -> Outcome {
 
 fn a_command_with_a_pass_that_we_lack_runs_on_mlir_opt() -> Outcome {
     for pipeline in [
-        "--tosa-to-linalg --one-shot-bufferize --linalg-fold-unit-extent-dims --affine-loop-tile=tile-size=2 --cse",
-        "tosa-to-linalg,affine-loop-tile,tosa-to-linalg-pipeline,tosa-to-tensor",
-        "builtin.module(func.func(affine-loop-tile,tosa-to-mlprogram),tosa-to-linalg)",
-        "-p 'builtin.module(func.func(tosa-to-linalg))' | mlir-opt --affine-loop-tile --mlir-print-value-users",
+        "--tosa-to-linalg --one-shot-bufferize --linalg-fold-unit-extent-dims --affine-super-vectorize=virtual-vector-size=2 --cse",
+        "tosa-to-linalg,affine-super-vectorize,tosa-to-linalg-pipeline,tosa-to-tensor",
+        "builtin.module(func.func(affine-super-vectorize,tosa-to-mlprogram),tosa-to-linalg)",
+        "-p 'builtin.module(func.func(tosa-to-linalg))' | mlir-opt --affine-super-vectorize --mlir-print-value-users",
     ] {
         let command = export(EXP, pipeline, Export::Command)?;
-        assert!(command.contains("affine-loop-tile") && command.contains("func.func(tosa-to-linalg)"), "{command}");
+        assert!(
+            command.contains("affine-super-vectorize") && command.contains("func.func(tosa-to-linalg)"),
+            "{command}"
+        );
         let real = with_llvm(&command)?;
         assert!(real.stderr.is_empty() && real.stdout.contains("math.exp"), "{command}{real:?}");
     }

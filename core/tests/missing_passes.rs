@@ -44,8 +44,8 @@ fn each_kind_of_pass_is_named() -> Outcome {
         ("--arith-int-narrowing", ["which MLIR has removed", "no one pass of MLIR 22 has taken its place"]),
         ("--as-mlir-22 --func-bufferize", ["which MLIR has removed", "write one-shot-bufferize in its place"]),
         ("--my-fusion", ["not one of MLIR's", "a pass of the project"]),
-        ("--sparsifer", ["not one of MLIR's", "the nearest name is 'sparsifier'"]),
-        ("--func-buferize", ["not one of MLIR's", "the nearest name is 'func-bufferize'"]),
+        ("--sparsifer", ["not one of MLIR's", "did you mean MLIR's 'sparsifier'"]),
+        ("--func-buferize", ["not one of MLIR's", "did you mean MLIR's 'func-bufferize'"]),
         ("--convert-krnl-to-llvm", ["not one of MLIR's", "did you mean"]),
     ] {
         let refused = run(&Vec::from_iter(flags.split(' ')), EXP)?;

@@ -114,8 +114,10 @@ fn with_other_name(reason: Reason, name: &str) -> Reason {
         Some(Successor::None) => reason.note("no one pass of MLIR 22 has taken its place"),
         None if is_pass_of_mlir_22(name) => reason,
         None => match nearest_pass(name) {
-            Some(meant) => reason.note(format!("the nearest name is '{meant}'")),
-            None => reason.note("it may be a pass of the project that the pipeline comes from"),
+            Some(meant) => reason.help(format!("did you mean MLIR's '{meant}'?")),
+            None => reason
+                .note("it may be a pass of the project that the pipeline comes from")
+                .help("take it out of the pipeline"),
         },
     }
 }

@@ -48,7 +48,7 @@ func.func @calls(%t: tensor<?xf32>, %x: f32, %i: index) -> tensor<?xf32> {
 
 // -----
 
-// A buffer that is only read is the tensor's own.
+// Nothing writes to this buffer, so the tensor cannot change.
 func.func @buffer_that_is_read(%t: tensor<4xf32>, %out: memref<4xf32>) {
   %m = bufferization.to_buffer %t : tensor<4xf32> to memref<4xf32>
   memref.copy %m, %out : memref<4xf32> to memref<4xf32>

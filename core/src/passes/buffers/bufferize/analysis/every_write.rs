@@ -40,7 +40,7 @@ fn is_only_read(op: OpView, aliases: &Aliases) -> bool {
     let mut uses = aliases.of(op.result(0).id).into_iter().flat_map(|alias| module.uses(alias));
     uses.all(|used| {
         let (user, position) = module.user(used);
-        let (user, position) = (module.op(user), position as usize);
+        let user = module.op(user);
         let targets = if user.is(memref::COPY) { 1..2 } else { user.destinations() };
         let is_source = !targets.is_empty() && !targets.contains(&position);
         is_source || !user.effects().intersects(Effects::WRITES | Effects::FREES)
