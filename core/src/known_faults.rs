@@ -221,6 +221,41 @@ pub static ARGMAX_LOSES_NAN_MODE: Fault = Fault {
     why: "without it, a NaN would count as the largest element",
 };
 
+pub static FUSED_PAST_ACCESS: Fault = Fault {
+    name: "fused-past-access",
+    mlir_22: "fuses two nests although an op between them reaches their memory, as a copy into a view does",
+    right: "leaves them apart",
+    why: "the op would run on the wrong side of one of them: a padded convolution would read nothing but padding",
+};
+
+pub static FUSED_OUT_OF_ORDER: Fault = Fault {
+    name: "fused-out-of-order",
+    mlir_22: "fuses two nests without regard to views, or to the second overwriting what the first reads",
+    right: "leaves them apart",
+    why: "an iteration could find an element already overwritten, or not yet written",
+};
+
+pub static SLICE_IS_NOT_SEPARATE: Fault = Fault {
+    name: "slice-is-not-separate",
+    mlir_22: "repeats or reorders the iterations of a nest that it fuses, even if they read what that nest writes",
+    right: "leaves the nest where it is",
+    why: "an update in place could be made twice, or before the one that it builds on",
+};
+
+pub static FUSION_DROPS_ELEMENTS: Fault = Fault {
+    name: "fusion-drops-elements",
+    mlir_22: "erases a nest or shrinks a buffer when it fuses, even if elements that are still read go missing",
+    right: "leaves the nests apart",
+    why: "a consumer that reads every other element, or only a diagonal, does not compute the rest",
+};
+
+pub static INTERCHANGE_BEFORE_FUSION: Fault = Fault {
+    name: "interchange-before-fusion",
+    mlir_22: "reorders the loops of a nest before fusing, without regard to views or to accesses that are not affine",
+    right: "keeps their order",
+    why: "an iteration could run before the one whose result it reads",
+};
+
 /// Every row above, for the manual.
 pub static FAULTS: &[&Fault] = &[
     &FINITE_EXTREME,
@@ -279,6 +314,11 @@ pub static FAULTS: &[&Fault] = &[
     &EXPANDED_CAST,
     &OWN_FUNCTION_AS_LIBRARY,
     &DIVISION_BEFORE_LOOP,
+    &FUSED_PAST_ACCESS,
+    &FUSED_OUT_OF_ORDER,
+    &SLICE_IS_NOT_SEPARATE,
+    &FUSION_DROPS_ELEMENTS,
+    &INTERCHANGE_BEFORE_FUSION,
     &CLEANUP_BEFORE_START,
     &UNROLLED_YIELD_IS_STALE,
     &HOISTED_FROM_IDLE_LOOP,

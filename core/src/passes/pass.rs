@@ -61,6 +61,8 @@ pub enum OptionKind {
     Flag,
     /// With an empty default, it has no value unless one is given.
     Integer,
+    /// A finite number that may have a fraction.
+    Number,
     OneOf(&'static [&'static str]),
     /// Any of these words, with commas between.
     ListOf(&'static [&'static str]),

@@ -72,10 +72,24 @@ fn checked(pass: &Pass, kind: OptionKind, value: &str) -> Result<String> {
         OptionKind::Integer => {
             Ok(value.parse::<i64>().map_err(|_| reason!("must be an integer, not '{value}'"))?.to_string())
         }
+        OptionKind::Number => {
+            let number = value.parse::<f64>().ok().filter(|number| number.is_finite());
+            Ok(number.ok_or_else(|| reason!("must be a number, not '{value}'"))?.to_string())
+        }
         OptionKind::OneOf(known) => one_of(value, known).map(str::to_owned),
         OptionKind::ListOf(known) => list(known),
         OptionKind::RuleNames => list(&pass.all_rules().map(|rule| rule.name).collect::<Vec<_>>()),
     }
+}
+
+/// A number as `mlir-opt` prints it in a pipeline, such as `3.000000e-01`, unless that would change it.
+pub(super) fn in_powers_of_ten(number: &str) -> String {
+    let spelled = |exact: f64| {
+        let rounded = format!("{exact:.6e}");
+        let (digits, power) = rounded.split_once('e').filter(|_| rounded.parse() == Ok(exact))?;
+        Some(format!("{digits}e{:+03}", power.parse::<i32>().ok()?))
+    };
+    number.parse().ok().and_then(spelled).unwrap_or_else(|| number.to_owned())
 }
 
 fn one_of<'w>(word: &'w str, known: &[&str]) -> Result<&'w str> {

@@ -20,6 +20,10 @@ impl Settings {
         self.text(name).parse().unwrap_or(0)
     }
 
+    pub fn number(&self, name: &str) -> f64 {
+        self.text(name).parse().unwrap_or(0.0)
+    }
+
     pub fn list(&self, name: &str) -> Vec<&str> {
         self.text(name).split_terminator(',').collect()
     }

@@ -68,6 +68,7 @@ fn every_pass_and_option_is_written_so_that_it_runs() {
                 let value = match option.control {
                     Control::Switch => "true".into(),
                     Control::Integer => "3".into(),
+                    Control::Number => "0.5".into(),
                     Control::OneChoice => option.choices.last().unwrap().clone(),
                     Control::ManyChoices => option.choices.join(","),
                 };

@@ -3,6 +3,7 @@
 mod affine_invariants;
 pub(super) mod dependence;
 mod effects;
+mod fusion;
 mod invariants;
 mod judged;
 mod linalg_to_affine;
@@ -24,6 +25,7 @@ pub static LEVEL: Level = Level {
         &linalg_to_loops::PASS,
         &linalg_to_parallel::PASS,
         &linalg_to_affine::PASS,
+        &fusion::PASS,
         &unroll::PASS,
         &affine_invariants::PASS,
         &scalrep::PASS,

@@ -31,6 +31,7 @@ pub struct OptionInfo {
 pub enum Control {
     Switch,
     Integer,
+    Number,
     OneChoice,
     /// Any of the choices, with commas between.
     ManyChoices,
@@ -66,6 +67,7 @@ fn describe(pass: &Pass, option: &PassOption) -> OptionInfo {
     let (control, choices) = match option.kind {
         OptionKind::Flag => (Control::Switch, Vec::new()),
         OptionKind::Integer => (Control::Integer, Vec::new()),
+        OptionKind::Number => (Control::Number, Vec::new()),
         OptionKind::OneOf(words) => (Control::OneChoice, words.to_vec()),
         OptionKind::ListOf(words) => (Control::ManyChoices, words.to_vec()),
         OptionKind::RuleNames => {

@@ -106,6 +106,19 @@ impl<'m> Meeting<'m> {
         self.system.require_zero(sum);
     }
 
+    /// A new unknown, for constraints of the caller's.
+    pub fn variable(&mut self) -> Linear {
+        self.system.variable()
+    }
+
+    /// Holds a sum to the value that it has in one solution, and gives that.
+    pub fn settle(&mut self, sum: &Linear) -> Result<i64> {
+        let value = self.system.solve()?.and_then(|point| sum.at(&point));
+        let value = value.ok_or_else(|| reason!("the two accesses do not meet"))?;
+        self.require_zero(sum.clone() - value);
+        Ok(value)
+    }
+
     pub fn is_possible(&self) -> Result<bool> {
         Ok(self.system.solve()?.is_some())
     }

@@ -50,10 +50,11 @@ fn option(option: &OptionInfo, given: Option<&str>, set: Callback<Option<String>
                 </label>
             }
         }
-        Control::Integer => {
-            let oninput = set.reform(|event: InputEvent| {
+        Control::Integer | Control::Number => {
+            let has_fraction = matches!(control, Control::Number);
+            let oninput = set.reform(move |event: InputEvent| {
                 let mut typed = input(&event).value();
-                typed.retain(|c| c.is_ascii_digit() || c == '-');
+                typed.retain(|c| c.is_ascii_digit() || c == '-' || (has_fraction && c == '.'));
                 (!typed.is_empty()).then_some(typed)
             });
             let value = given.unwrap_or("").to_owned();
