@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod loop_bodies;
 #[path = "../../fixtures/program.rs"]
 mod program;
 
@@ -56,6 +57,9 @@ fn main() {
     let trials = vec![
         Needs::of(&[REFERENCE]).trial("every_pipeline_prints_what_mlir_opt_prints", prints_what_mlir_opt_prints),
         Trial::test("every_pipeline_keeps_the_result", || Ok(keeps_the_result()?)),
+        Needs::of(&[REFERENCE])
+            .trial("loop_bodies_print_what_mlir_opt_prints", loop_bodies::print_what_mlir_opt_prints),
+        Trial::test("loop_bodies_keep_the_result", || Ok(loop_bodies::keep_the_result()?)),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }
