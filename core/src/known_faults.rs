@@ -320,6 +320,7 @@ pub static FAULTS: &[&Fault] = &[
     &FUSION_DROPS_ELEMENTS,
     &INTERCHANGE_BEFORE_FUSION,
     &CLEANUP_BEFORE_START,
+    &CLEANUP_CONFUSES_INITS,
     &UNROLLED_YIELD_IS_STALE,
     &HOISTED_FROM_IDLE_LOOP,
     &HOISTED_PAST_ALIAS,
@@ -548,6 +549,13 @@ pub static CLEANUP_BEFORE_START: Fault = Fault {
     mlir_22: "starts the cleanup loop of an unrolled loop as if the end could not be below the start",
     right: "starts it no earlier than the loop",
     why: "a loop that had no turn would get some, with a counter below its lower bound",
+};
+
+pub static CLEANUP_CONFUSES_INITS: Fault = Fault {
+    name: "cleanup-confuses-inits",
+    mlir_22: "gives a cleanup loop one result of the unrolled loop for all operands that were the same initial value",
+    right: "gives each carried value its own result, and keeps the bound",
+    why: "two values that start equal, or one that starts as the bound, need not stay so",
 };
 
 pub static UNROLLED_YIELD_IS_STALE: Fault = Fault {

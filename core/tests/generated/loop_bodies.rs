@@ -47,3 +47,22 @@ pub fn print_what_mlir_opt_prints() -> Outcome {
         Ok(differs.then(|| format!("-- ours\n{}{}-- theirs\n{}", ours.stderr, ours.stdout, theirs.stdout)))
     })
 }
+
+/// Check holds a loop against its heir, and an unrolled loop leaves its last turns to other ops.
+pub fn pass_check_with_a_cleanup() -> Outcome {
+    let program = "func.func @main(%t: tensor<4xf32>, %a: memref<5xf32>, %x: f32) -> tensor<4xf32> {
+        %r = affine.for %i = 0 to 5 iter_args(%old = %t) -> tensor<4xf32> {
+          %new = arith.addf %old, %old : tensor<4xf32>
+          affine.store %x, %a[%i] : memref<5xf32>
+          affine.yield %new : tensor<4xf32>
+        }
+        return %r : tensor<4xf32>
+      }";
+    for factor in 2..=5 {
+        let pipeline =
+            format!("--pass-pipeline=builtin.module(func.func(affine-loop-unroll{{unroll-factor={factor}}}))");
+        let checked = run(&["--check", &pipeline], program)?;
+        assert_eq!(checked.code, Some(0), "{}", checked.stderr);
+    }
+    Ok(())
+}

@@ -60,6 +60,7 @@ fn main() {
         Needs::of(&[REFERENCE])
             .trial("loop_bodies_print_what_mlir_opt_prints", loop_bodies::print_what_mlir_opt_prints),
         Trial::test("loop_bodies_keep_the_result", || Ok(loop_bodies::keep_the_result()?)),
+        Trial::test("loop_bodies_pass_check_with_a_cleanup", || Ok(loop_bodies::pass_check_with_a_cleanup()?)),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

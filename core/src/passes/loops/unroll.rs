@@ -9,12 +9,12 @@
 
 use super::turns::{Turns, counted_loop, promote_single_turn};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{AffineExpr, AffineOp, Module, Op, Value, ValueMap};
-use crate::known_faults::{CLEANUP_BEFORE_START, UNROLLED_YIELD_IS_STALE};
+use crate::ir::{AffineExpr, AffineOp, Module, Op, OpView, Value, ValueMap};
+use crate::known_faults::{CLEANUP_BEFORE_START, CLEANUP_CONFUSES_INITS, UNROLLED_YIELD_IS_STALE};
 use crate::passes::build::affine::{self, Applied, Loop};
 use crate::passes::{OptionKind, Pass, PassOption, Scope};
-use crate::rewrite::{Point, Rewriter, Rule, Rules};
-use rustc_hash::FxHashSet;
+use crate::rewrite::{Rewriter, Rule, Rules};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const UNROLL_LOOP: Rule = Rule::step(
     "unroll_loop",
@@ -22,7 +22,7 @@ const UNROLL_LOOP: Rule = Rule::step(
 );
 const SPLIT_OFF_CLEANUP: Rule = Rule::step(
     "split_off_cleanup",
-    "Gives the last turns, which are too few for an unrolled one, to a copy of the loop.",
+    "Splits a loop in two, of which the second takes the turns that are too few for an unrolled one.",
 );
 
 const WITHOUT_CLEANUP: &str = "cleanup-unroll";
@@ -144,32 +144,44 @@ impl Plan {
             ))
         })?;
         if !self.turns.is_multiple_of(self.factor) {
-            self.counted.upper = rw.working_on(op, &SPLIT_OFF_CLEANUP, |rw| self.split_off_cleanup(rw))?;
+            self.counted = rw.working_on(op, &SPLIT_OFF_CLEANUP, |rw| self.split_off_cleanup(rw))?;
         }
-        rw.working_on(op, &UNROLL_LOOP, |rw| {
+        rw.working_on(self.counted.op, &UNROLL_LOOP, |rw| {
             affine::update_loop(rw, &Loop { step: self.step, ..self.counted.clone() });
             self.repeat_body(rw)?;
-            promote_single_turn(rw, op).map(drop)
+            promote_single_turn(rw, self.counted.op).map(drop)
         })
     }
 
-    /// Puts the cleanup loop after the loop, and gives the bound at which that must then end.
-    fn split_off_cleanup(&self, rw: &mut Rewriter) -> Result<Applied> {
-        let (op, seam) = (self.counted.op, self.seam(rw.module()));
-        let view = rw.view(op);
-        let after = view.block().map(|block| Point { block, before: view.next().map(|next| next.id) });
-        let copy = rw.at(after, |rw| rw.clone_op(op, &mut ValueMap::default()));
-        let inits = rw.view(op).result_ids();
-        inits.iter().zip(rw.view(copy).result_ids()).for_each(|(&old, new)| rw.replace_all_uses(old, new));
-
-        let mut lower = seam.clone();
+    /// Gives a copy of the loop for the whole groups of turns. The loop itself becomes the cleanup loop, so that its
+    /// results go on meaning what they did.
+    fn split_off_cleanup(&self, rw: &mut Rewriter) -> Result<Loop> {
+        let seam = self.seam(rw.module());
+        let copy = rw.clone_op(self.counted.op, &mut ValueMap::default());
+        let mut cleanup = Loop { lower: seam.clone(), inits: rw.view(copy).result_ids(), ..self.counted.clone() };
         if !self.turns.spans_at_least(rw.module(), 1 - self.counted.step) && !rw.reproduce(&CLEANUP_BEFORE_START) {
-            let start = lower.share(&self.counted.lower);
-            lower.results.extend(start);
+            let start = cleanup.lower.share(&self.counted.lower);
+            cleanup.lower.results.extend(start);
         }
-        let cleanup = Loop { lower, inits, ..counted_loop(rw.view(copy))? };
+        if let Some(confused) = self.confused(rw.module(), &cleanup).filter(|_| rw.reproduce(&CLEANUP_CONFUSES_INITS)) {
+            cleanup = confused;
+        }
         affine::update_loop(rw, &cleanup);
-        promote_single_turn(rw, copy).map(|_| seam)
+        promote_single_turn(rw, cleanup.op)?;
+        Ok(Loop { upper: seam, ..counted_loop(rw.view(copy))? })
+    }
+
+    /// MLIR 22's cleanup loop, if that is another. Wherever an initial value is an operand, it has the last result that
+    /// started from that value. Where a result cannot be a symbol, it builds invalid IR.
+    fn confused(&self, module: &Module, cleanup: &Loop) -> Option<Loop> {
+        let results: FxHashMap<_, _> = self.counted.inits.iter().zip(&cleanup.inits).collect();
+        let renamed = |values: &[Value]| values.iter().map(|it| **results.get(it).unwrap_or(&it)).collect();
+        let mut confused = Loop { inits: renamed(&self.counted.inits), ..cleanup.clone() };
+        if module.op(cleanup.op).parent().is_some_and(OpView::is_function) {
+            (confused.upper.dims, confused.upper.symbols) =
+                (renamed(&cleanup.upper.dims), renamed(&cleanup.upper.symbols));
+        }
+        (confused.inits != cleanup.inits || confused.upper != cleanup.upper).then_some(confused)
     }
 
     /// The counter's value after the last whole group of turns.

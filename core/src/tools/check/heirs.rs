@@ -4,7 +4,7 @@
 //! where that is in doubt the pair is left out, and the values further on are the evidence.
 
 use crate::dialects::bufferization::gives_empty_tensor;
-use crate::dialects::{linalg, memref};
+use crate::dialects::{affine, linalg, memref};
 use crate::eval::{Site, changed_buffers, is_malloc};
 use crate::ir::{Def, Module, Op, OpView, Value, ValueView};
 use crate::stages::origins::{Origins, is_in};
@@ -91,7 +91,7 @@ impl Heirs {
 }
 
 fn heirs_of_results([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashMap<Site, Site> {
-    let written = written_for([before, after], lineage);
+    let (written, lagging) = (written_for([before, after], lineage), lagging_buffers([before, after], lineage));
     let ops: Vec<_> = before.preorder(before.root).into_iter().map(|op| before.op(op)).collect();
     let (mut heirs, mut followed) = (FxHashMap::default(), FxHashSet::default());
     for &op in ops.iter().filter(|op| !op.is_return()) {
@@ -113,7 +113,7 @@ fn heirs_of_results([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashM
             let same = old.map(|old| lineage.heir_of(old)).filter(|heir| buffers.contains(heir));
             let is_lone_or_linalg = outputs.len() == 1 || linalg::DIALECT.has(op);
             let in_place = buffers.get(position).filter(|_| is_lone_or_linalg && buffers.len() == outputs.len());
-            if let Some(buffer) = same.or(in_place.copied()) {
+            if let Some(buffer) = same.or(in_place.copied()).filter(|_| old.is_none_or(|old| !lagging.contains(&old))) {
                 heirs.insert(output, Site::Buffer(*writer, buffer));
                 followed.extend(old);
             }
@@ -153,7 +153,16 @@ fn written_for([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashMap<Op
     let mut written = FxHashMap::default();
     for writer in after.preorder(after.root).into_iter().map(|op| after.op(op)).filter(|op| !op.is_return()) {
         let (buffers, source) = (changed_buffers(writer), lineage.source_of(writer.id));
-        if buffers.is_empty() || !is_in(before, source) {
+        if !is_in(before, source) {
+            continue;
+        }
+        // A turn that now follows its nest finishes what that used to write.
+        if let (Some(nest), None) = (nest_around(before.op(source)), nest_around(writer))
+            && writer.may_write()
+        {
+            written.remove(&nest);
+        }
+        if buffers.is_empty() {
             continue;
         }
         // Once a loop of one turn is gone, the loop within it ends the nest.
@@ -168,6 +177,17 @@ fn written_for([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashMap<Op
         written.insert(source.id, (writer.id, buffers));
     }
     written
+}
+
+fn nest_around(op: OpView) -> Option<Op> {
+    op.ancestors().filter(|outer| outer.counters() > 0).last().map(|nest| nest.id)
+}
+
+/// The buffers that have lost an `affine.store` to a later one, and so hold other elements until then.
+fn lagging_buffers([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashSet<Value> {
+    let kept: FxHashSet<_> = after.preorder(after.root).into_iter().map(|op| lineage.source_of(op)).collect();
+    let lost = before.preorder(before.root).into_iter().filter(|op| !kept.contains(op)).map(|op| before.op(op));
+    lost.filter(|op| op.is(affine::STORE)).map(|store| store.operand(1).id).collect()
 }
 
 fn is_alive(value: ValueView) -> bool {
