@@ -303,3 +303,17 @@ fn the_stages_of_a_session_hold_only_so_many_ops() {
 fn a_source_has_only_so_many_bytes() {
     assert_refused(&[], &" ".repeat(limits::SOURCE_BYTES + 1), "limit of 256 MiB");
 }
+
+#[test]
+fn unrolling_is_refused_before_it_makes_too_many_ops() {
+    let unroll = |options| format!("--pass-pipeline=builtin.module(func.func(affine-loop-unroll{{{options}}}))");
+    let source = "func.func @f(%m: memref<?xf32>, %x: f32) {
+        affine.for %i = 0 to 4000000000000 { affine.store %x, %m[%i] : memref<?xf32> }
+        return
+      }";
+    for options in ["unroll-factor=-1", "unroll-factor=2000000000000"] {
+        assert_refused(&[&unroll(options)], source, "limit of 5000000 ops");
+    }
+    let unrolled = capped(&[&unroll("unroll-factor=1000")], source);
+    assert_eq!(unrolled.map(|text| text.matches("affine.store").count()), Ok(1000));
+}

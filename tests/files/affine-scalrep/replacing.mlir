@@ -69,7 +69,7 @@ func.func @written_in_an_earlier_turn(%a: memref<f32>, %n: index, %step: index) 
 // -----
 
 func.func @written_before_a_branch_back(%a: memref<f32>, %x: f32) {
-  affine.store %x, %a[] : memref<f32>
+  %first = affine.load %a[] : memref<f32>
   cf.br ^again
 ^again:
   %old = affine.load %a[] : memref<f32>
@@ -79,6 +79,17 @@ func.func @written_before_a_branch_back(%a: memref<f32>, %x: f32) {
   cf.cond_br %is_less, ^again, ^end
 ^end:
   return
+}
+
+// -----
+
+func.func @written_in_another_block(%a: memref<f32>, %x: f32) -> (f32, f32) {
+  %old = affine.load %a[] : memref<f32>
+  affine.store %x, %a[] : memref<f32>
+  cf.br ^next
+^next:
+  %new = affine.load %a[] : memref<f32>
+  return %old, %new : f32, f32
 }
 
 // -----

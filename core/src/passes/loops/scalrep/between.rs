@@ -33,6 +33,13 @@ pub fn analysis_scope(op: OpView) -> Option<Region> {
     op.module.region_of(op.ancestors().take_while(|&outer| is_affine(outer)).last().unwrap_or(op).block()?)
 }
 
+/// Whether the two, or the ops around them that first differ, are in one block.
+pub fn share_a_block(first: OpView, second: OpView) -> bool {
+    let [first, second] = [first, second].map(|op| Vec::from_iter(std::iter::once(op).chain(op.ancestors())));
+    let apart = first.into_iter().rev().zip(second.into_iter().rev()).find(|(first, second)| first.id != second.id);
+    apart.is_none_or(|(first, second)| first.block() == second.block())
+}
+
 /// The ops of a function that have one effect, as their numbers in rising order, by the memory that it may reach.
 pub struct Between {
     pub layout: Layout,
@@ -134,17 +141,13 @@ impl Between {
                 return Ok(true);
             }
         }
-        // Within one turn of the loops that they share, it must come first, and not in the other arm of a conditional.
-        let arm = |op: OpView, outer: Op| {
-            let inner =
-                std::iter::once(op).chain(op.ancestors()).find(|it| it.parent().is_some_and(|it| it.id == outer));
-            inner.and_then(OpView::block).and_then(|block| module.region_of(block))
-        };
+        // Within one turn of the loops that they share, it must come first. MLIR can tell that only within one block.
         let number = |op| self.layout.numbers(op).map(|numbers| numbers.start);
-        let comes_first = shared.first().is_none_or(|outer| {
-            let is_other_arm = is_affine(*outer) && arm(suspect, outer.id) != arm(module.op(target.touch.op), outer.id);
-            number(suspect.id) < number(target.touch.op) && !is_other_arm
-        });
+        let comes_first = if share_a_block(suspect, module.op(target.touch.op)) {
+            number(suspect.id) < number(target.touch.op)
+        } else {
+            sight == Sight::Whole && !shared.first().is_some_and(|outer| outer.is(affine::IF))
+        };
         Ok(comes_first && !target.is_beside(module, &touch) && meet(None)?)
     }
 }
