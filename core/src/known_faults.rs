@@ -581,7 +581,7 @@ pub static HOISTED_PAST_ALIAS: Fault = Fault {
 
 pub static ACCESS_BETWEEN_IS_MISSED: Fault = Fault {
     name: "access-between-is-missed",
-    mlir_22: "drops a load or a store without regard to an 'else' region, another block, or a loop that is not affine",
+    mlir_22: "drops a load or a store without regard to an 'else' region, or to a loop that is not affine",
     right: "keeps it",
     why: "an access there may touch the element between the two that were taken to follow each other",
 };

@@ -9,6 +9,20 @@ func.func @may_end_below_its_start(%m: memref<?xf32>, %n: index, %x: f32) {
 
 // -----
 
+// The size of a broadcast is never negative, so this is as in MLIR.
+func.func @ends_at_a_size(%a: memref<?xf32>, %b: memref<?xf32>, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %one = memref.dim %a, %c0 : memref<?xf32>
+  %other = memref.dim %b, %c0 : memref<?xf32>
+  %n = arith.maxui %one, %other : index
+  affine.for %i = 0 to %n {
+    affine.store %x, %a[%i] : memref<?xf32>
+  }
+  return
+}
+
+// -----
+
 func.func @swaps(%a: i32, %b: i32) -> (i32, i32) {
   %r:2 = affine.for %i = 0 to 4 iter_args(%x = %a, %y = %b) -> (i32, i32) {
     %sum = arith.addi %x, %y : i32

@@ -8,6 +8,9 @@ use crate::passes::build::affine::{self, Applied, Loop};
 use crate::passes::build::arith;
 use crate::rewrite::Rewriter;
 
+/// How many ops are looked through for one bound, so that a long chain does not cost its square.
+const MOST_SOURCES: usize = 256;
+
 /// The number of a loop's turns: the least of these results, or none if that is negative.
 pub struct Turns {
     pub counts: Applied,
@@ -68,8 +71,19 @@ fn least_value(module: &Module, mut sum: Applied) -> Option<i64> {
     None
 }
 
+/// Whether the value is a size, or comes from sizes as those of a broadcast or a reshape do, and so is not negative.
 fn is_size(module: &Module, value: Value) -> bool {
-    module.value(value).defining_op().is_some_and(|op| op.is(memref::DIM) || op.is(tensor::DIM))
+    let mut pending = vec![module.value(value)];
+    for _ in 0..MOST_SOURCES {
+        let Some(value) = pending.pop() else { return true };
+        match value.defining_op().map(|op| (op.opcode(), op)) {
+            Some((memref::DIM | tensor::DIM, _)) => {}
+            Some((arith::MAXUI | arith::MAXSI | arith::DIVSI | arith::DIVUI, op)) => pending.extend(op.operands()),
+            _ if value.constant_int().is_some_and(|number| number >= 0) => {}
+            _ => return false,
+        }
+    }
+    false
 }
 
 /// The view of an `affine.for`, or else a reason to decline.

@@ -6,7 +6,7 @@
 use super::layout::{Layout, Stretch};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::affine::{self, Access, Applied};
-use crate::ir::{AffineExpr, Effects, Module, Op, OpView, Region, Value};
+use crate::ir::{AffineExpr, Block, Effects, Module, Op, OpView, Value};
 use crate::known_faults::{ACCESS_BETWEEN_IS_MISSED, Fault};
 use crate::passes::buffers::aliases::{Origins, Provenance};
 use crate::passes::loops::dependence::{Counter, Meeting, Sight, Touch, carried};
@@ -28,13 +28,13 @@ fn is_affine(op: OpView) -> bool {
     [affine::FOR, affine::PARALLEL, affine::IF].contains(&op.opcode())
 }
 
-/// The nearest region around the op that is no affine op's. MLIR compares only accesses that have the same.
-pub fn analysis_scope(op: OpView) -> Option<Region> {
-    op.module.region_of(op.ancestors().take_while(|&outer| is_affine(outer)).last().unwrap_or(op).block()?)
+/// The nearest block around the op that is no affine op's. MLIR compares only accesses that have the same.
+pub fn analysis_scope(op: OpView) -> Option<Block> {
+    op.ancestors().take_while(|&outer| is_affine(outer)).last().unwrap_or(op).block()
 }
 
 /// Whether the two, or the ops around them that first differ, are in one block.
-pub fn share_a_block(first: OpView, second: OpView) -> bool {
+fn share_a_block(first: OpView, second: OpView) -> bool {
     let [first, second] = [first, second].map(|op| Vec::from_iter(std::iter::once(op).chain(op.ancestors())));
     let apart = first.into_iter().rev().zip(second.into_iter().rev()).find(|(first, second)| first.id != second.id);
     apart.is_none_or(|(first, second)| first.block() == second.block())
@@ -141,13 +141,10 @@ impl Between {
                 return Ok(true);
             }
         }
-        // Within one turn of the loops that they share, it must come first. MLIR can tell that only within one block.
+        // Within one turn of the loops that they share, it must come first, and not in the other arm of an `affine.if`.
         let number = |op| self.layout.numbers(op).map(|numbers| numbers.start);
-        let comes_first = if share_a_block(suspect, module.op(target.touch.op)) {
-            number(suspect.id) < number(target.touch.op)
-        } else {
-            sight == Sight::Whole && !shared.first().is_some_and(|outer| outer.is(affine::IF))
-        };
+        let comes_first =
+            number(suspect.id) < number(target.touch.op) && share_a_block(suspect, module.op(target.touch.op));
         Ok(comes_first && !target.is_beside(module, &touch) && meet(None)?)
     }
 }
@@ -156,7 +153,7 @@ impl Between {
 struct Target {
     touch: Touch,
     subscripts: Vec<AffineExpr>,
-    scope: Option<Region>,
+    scope: Option<Block>,
     /// The ops around it that are not around the first.
     around: Vec<Op>,
 }

@@ -20,7 +20,7 @@ use crate::ir::{AffineExpr, Effects, Module, Op, Value};
 use crate::known_faults::STORED_BUFFER_IS_DROPPED;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Rewriter, Rule, Rules};
-use between::{Between, analysis_scope, share_a_block, subscripts};
+use between::{Between, analysis_scope, subscripts};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
@@ -102,9 +102,8 @@ fn ensure_reaches(rw: &mut Rewriter, store: Op, load: Op) -> Result {
     let views = [store, load].map(|op| rw.view(op));
     ensure!(
         analysis_scope(views[0]) == analysis_scope(views[1]),
-        "it is within a region that is not affine, and the store to its element is outside"
+        "a branch, or a region that is not affine, lies between it and the store to its element"
     );
-    ensure!(share_a_block(views[0], views[1]), "a branch lies between it and the store to its element");
     let [Some(first), Some(second)] = views.map(Touch::of) else { return Err(reason!("it has no subscripts")) };
     let meeting = Meeting::of([&first, &second], None, rw.module(), Sight::Mlir22);
     let reaches = meeting.and_then(|meeting| meeting.map_or(Ok(false), |it| it.is_possible()));
