@@ -68,29 +68,33 @@ enum Source {
 /// Gives the buffers that have lost a load.
 fn replace_loads(rw: &mut Rewriter, function: Op, source: Source) -> Result<IndexSet<Value>> {
     let between = Between::within(rw.view(function), Effects::WRITES);
+    let rule = if source == Source::Store { &FORWARD_STORE } else { &REUSE_LOAD };
     let (mut sources, mut relieved) = (FxHashMap::<Element, Vec<Op>>::default(), IndexSet::new());
+    // A replaced load stays until the end, so that the next need look back only as far as that one.
+    let mut replaced = IndexMap::<Op, Value>::new();
     for &op in &between.layout.ops {
         let Some(access) = Access::of(rw.view(op)) else { continue };
         let earlier = sources.entry(element_of(rw.module(), &access)).or_default();
         // Only the nearest can serve: whatever is in its way is also in the way of those before it.
         let nearest = if access.is_store() { None } else { between.layout.last_dominating(rw.view(op), earlier) };
-        match nearest {
-            Some(from) if replace_load(rw, &between, from, op)? => _ = relieved.insert(access.buffer),
-            _ => earlier.extend((access.is_store() == (source == Source::Store)).then_some(op)),
-        }
+        earlier.extend((access.is_store() == (source == Source::Store)).then_some(op));
+        let Some(from) = nearest else { continue };
+        let (value, reaches) = match source {
+            Source::Store => (rw.view(from).operand(0).id, ensure_reaches(rw, from, op)),
+            Source::Load => (replaced.get(&from).copied().unwrap_or(rw.view(from).result(0).id), Ok(())),
+        };
+        let verdict = reaches.and_then(|()| judge(rw, &between, from, op));
+        apply_judged(rw, op, rule, verdict, |rw| {
+            rw.replace_all_uses(rw.view(op).result(0).id, value);
+            replaced.insert(op, value);
+            relieved.insert(access.buffer);
+            Ok(())
+        })?;
+    }
+    for (load, value) in replaced {
+        rw.working_on(load, rule, |rw| rw.replace(load, &[value]))?;
     }
     Ok(relieved)
-}
-
-fn replace_load(rw: &mut Rewriter, between: &Between, from: Op, load: Op) -> Result<bool> {
-    let (rule, value, verdict) = match Access::of(rw.view(from)).and_then(|access| access.stored) {
-        Some(stored) => {
-            let verdict = ensure_reaches(rw, from, load).and_then(|()| judge(rw, between, from, load));
-            (&FORWARD_STORE, stored, verdict)
-        }
-        None => (&REUSE_LOAD, rw.view(from).result(0).id, judge(rw, between, from, load)),
-    };
-    apply_judged(rw, load, rule, verdict, |rw| rw.replace(load, &[value]))
 }
 
 fn judge(rw: &mut Rewriter, between: &Between, first: Op, second: Op) -> Verdict {
@@ -158,5 +162,5 @@ fn erase_if_unread(rw: &mut Rewriter, buffer: Value) -> Result {
         users.into_iter().chain([allocation]).for_each(|op| rw.erase(op));
         Ok(())
     };
-    apply_judged(rw, allocation, &ERASE_UNREAD_BUFFER, verdict, erase_all).map(drop)
+    apply_judged(rw, allocation, &ERASE_UNREAD_BUFFER, verdict, erase_all)
 }
