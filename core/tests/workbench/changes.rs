@@ -163,3 +163,24 @@ fn a_failed_pass_tells_which_rule_declined() {
     "#]]
     .assert_eq(&listed(&finished(source, "tosa-to-linalg").rules(1).unwrap().declined));
 }
+
+#[test]
+fn the_passes_on_loop_bodies_say_why_they_leave_an_op() {
+    let source = "func.func @f(%a: memref<f32>, %b: memref<f32>, %x: f32) {
+        affine.for %i = 0 to 3 {
+          affine.store %x, %a[] : memref<f32>
+          affine.store %x, %b[] : memref<f32>
+          %y = affine.load %a[] : memref<f32>
+        }
+        return
+      }";
+    let declined = |pass| listed(&finished(source, pass).rules(1).unwrap().declined);
+    expect![[r#"
+        unroll_loop x1 from line 2: 'affine.for': it has fewer turns than the factor of 4; unroll-up-to-factor would unroll it
+        hoist_affine_invariant x1 from line 3: 'affine.store': another op in the loop, 'affine.load', uses the same buffer
+        hoist_affine_invariant x1 from line 5: 'affine.load': another op in the loop, 'affine.store', writes the same buffer
+        forward_store x1 from line 5: 'affine.load': 'affine.store' may write the element before its next access, through a buffer that may be the same memory
+    "#]].assert_eq(
+        &["affine-loop-unroll", "affine-loop-invariant-code-motion", "affine-scalrep"].map(declined).concat(),
+    );
+}
