@@ -179,7 +179,7 @@ fn the_passes_on_loop_bodies_say_why_they_leave_an_op() {
         unroll_loop x1 from line 2: 'affine.for': it has fewer turns than the factor of 4; unroll-up-to-factor would unroll it
         hoist_affine_invariant x1 from line 3: 'affine.store': another op in the loop, 'affine.load', uses the same buffer
         hoist_affine_invariant x1 from line 5: 'affine.load': another op in the loop, 'affine.store', writes the same buffer
-        forward_store x1 from line 5: 'affine.load': 'affine.store' may write the element before its next access, through a buffer that may be the same memory
+        forward_store x1 from line 5: 'affine.load': 'affine.store' may write the element between two accesses, through a buffer that may be the same memory
     "#]].assert_eq(
         &["affine-loop-unroll", "affine-loop-invariant-code-motion", "affine-scalrep"].map(declined).concat(),
     );

@@ -98,14 +98,14 @@ impl Between {
         for suspect in self.suspects(&origins, &stretch.ahead).map(|op| module.op(op)) {
             let name = suspect.name();
             let Some(access) = Access::of(suspect) else {
-                return Ok(Err(reason!("'{name}' may {verb} the element before its next access")));
+                return Ok(Err(reason!("'{name}' may {verb} the element between two accesses")));
             };
             if access.buffer != target.touch.buffer {
                 let how = "through a buffer that may be the same memory";
-                return Ok(Err(reason!("'{name}' may {verb} the element before its next access, {how}")));
+                return Ok(Err(reason!("'{name}' may {verb} the element between two accesses, {how}")));
             }
             if analysis_scope(suspect) != target.scope || self.may_hit(suspect, &target, Sight::Mlir22)? {
-                return Ok(Err(reason!("'{name}' may {verb} the element before its next access")));
+                return Ok(Err(reason!("'{name}' may {verb} the element between two accesses")));
             }
             if fault.is_none() && self.may_hit(suspect, &target, Sight::Whole).unwrap_or(true) {
                 fault = Some(&ACCESS_BETWEEN_IS_MISSED);
