@@ -319,6 +319,9 @@ pub static FAULTS: &[&Fault] = &[
     &SLICE_IS_NOT_SEPARATE,
     &FUSION_DROPS_ELEMENTS,
     &INTERCHANGE_BEFORE_FUSION,
+    &TILES_REVERSE_DEPENDENCE,
+    &PARALLEL_THROUGH_VIEWS,
+    &PARALLEL_DESPITE_ELSE,
     &CLEANUP_BEFORE_START,
     &CLEANUP_CONFUSES_INITS,
     &UNROLLED_YIELD_IS_STALE,
@@ -591,6 +594,27 @@ pub static STORED_BUFFER_IS_DROPPED: Fault = Fault {
     mlir_22: "erases a buffer that only stores use, even if one of them puts the buffer itself into another",
     right: "keeps it",
     why: "it can still be read through the buffer that holds it",
+};
+
+pub static TILES_REVERSE_DEPENDENCE: Fault = Fault {
+    name: "tiles-reverse-dependence",
+    mlir_22: "tiles a nest although an iteration then runs before one that it depends on",
+    right: "leaves the nest as it is",
+    why: "an element would be read before it is written, or after it is overwritten",
+};
+
+pub static PARALLEL_THROUGH_VIEWS: Fault = Fault {
+    name: "parallel-through-views",
+    mlir_22: "makes a loop parallel whose turns reach one element through different views of a buffer",
+    right: "keeps its turns in order",
+    why: "one turn writes the element that another reads or writes",
+};
+
+pub static PARALLEL_DESPITE_ELSE: Fault = Fault {
+    name: "parallel-despite-else",
+    mlir_22: "judges a loop as if the else of an affine.if ran where the condition holds",
+    right: "looks at the turns where it does not",
+    why: "the loop would become parallel although those turns depend on each other",
 };
 
 pub static SIGN_OF_ZERO: Fault = Fault {

@@ -18,6 +18,9 @@ pub const AFFINE_TERMS: usize = 128;
 /// Constraints that the dependence analysis holds at once for two accesses. Past that, their nest is left alone.
 pub const DEPENDENCE_CONSTRAINTS: usize = 512;
 
+/// Pairs of accesses that it holds against each other for one loop.
+pub const DEPENDENCE_PAIRS: usize = 20_000;
+
 /// Values that it tries in the search for two iterations that touch one element.
 pub const DEPENDENCE_TRIALS: usize = 4_096;
 

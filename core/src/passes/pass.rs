@@ -63,6 +63,8 @@ pub enum OptionKind {
     Integer,
     /// A finite number that may have a fraction.
     Number,
+    /// Integers, with commas between.
+    Integers,
     OneOf(&'static [&'static str]),
     /// Any of these words, with commas between.
     ListOf(&'static [&'static str]),

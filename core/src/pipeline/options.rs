@@ -30,7 +30,8 @@ pub(super) fn settings(pass: &Pass, mut text: &str) -> Result<Settings> {
 /// Whether a second mention of the option adds to the first, as MLIR's lists do. Those all start empty; the inliner's
 /// `default-pipeline`, which does not, is one string there.
 pub(super) fn appends(option: &PassOption) -> bool {
-    matches!(option.kind, OptionKind::ListOf(_) | OptionKind::RuleNames) && option.default.is_empty()
+    matches!(option.kind, OptionKind::Integers | OptionKind::ListOf(_) | OptionKind::RuleNames)
+        && option.default.is_empty()
 }
 
 pub(super) fn append(list: &mut String, more: &str) {
@@ -75,6 +76,10 @@ fn checked(pass: &Pass, kind: OptionKind, value: &str) -> Result<String> {
         OptionKind::Number => {
             let number = value.parse::<f64>().ok().filter(|number| number.is_finite());
             Ok(number.ok_or_else(|| reason!("must be a number, not '{value}'"))?.to_string())
+        }
+        OptionKind::Integers => {
+            let each = value.split_terminator(',').map(|entry| checked(pass, OptionKind::Integer, entry.trim()));
+            Ok(each.collect::<Result<Vec<_>>>()?.join(","))
         }
         OptionKind::OneOf(known) => one_of(value, known).map(str::to_owned),
         OptionKind::ListOf(known) => list(known),

@@ -63,7 +63,7 @@ impl Scheduled {
             _ if !with_defaults && value == option.default => None,
             OptionKind::Integer if value.is_empty() => None,
             OptionKind::Number if with_defaults => Some(format!("{name}={}", options::in_powers_of_ten(value))),
-            OptionKind::ListOf(_) | OptionKind::RuleNames if with_defaults => {
+            OptionKind::Integers | OptionKind::ListOf(_) | OptionKind::RuleNames if with_defaults => {
                 (!value.is_empty()).then(|| format!("{name}={{{value}}}"))
             }
             _ if value.contains(' ') => Some(format!("{name}={{{value}}}")),

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 pub mod exports;
+pub mod nests;
 
 use libtest_mimic::{Failed, Trial};
 use std::io::Write;
@@ -30,6 +31,13 @@ pub struct Run {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// The seeds of generated programs: those that `STEPDOWN_SEEDS` names, or a few.
+pub fn seeds() -> Result<std::ops::Range<u64>, Box<dyn std::error::Error>> {
+    let range = std::env::var("STEPDOWN_SEEDS").unwrap_or("0..40".to_owned());
+    let (start, end) = range.split_once("..").ok_or("STEPDOWN_SEEDS must be START..END")?;
+    Ok(start.parse()?..end.parse()?)
 }
 
 pub fn finished(source: &str, pipeline: &str) -> Engine {

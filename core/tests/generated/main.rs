@@ -6,7 +6,7 @@ mod loop_bodies;
 #[path = "../../fixtures/program.rs"]
 mod program;
 
-use common::{Needs, run, run_tool};
+use common::{Needs, run, run_tool, seeds};
 use libtest_mimic::{Arguments, Trial};
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -29,12 +29,6 @@ fn pipelines() -> [String; 5] {
         format!("{LOWERING},{TO_LOOPS},convert-scf-to-cf,canonicalize"),
     ]
     .map(|passes| format!("--pass-pipeline=builtin.module({passes})"))
-}
-
-fn seeds() -> Outcome<std::ops::Range<u64>> {
-    let range = std::env::var("STEPDOWN_SEEDS").unwrap_or("0..40".to_owned());
-    let (start, end) = range.split_once("..").ok_or("STEPDOWN_SEEDS must be START..END")?;
-    Ok(start.parse()?..end.parse()?)
 }
 
 /// Tries each program with each pipeline, and lists every failure before it gives up.

@@ -70,6 +70,7 @@ fn every_pass_and_option_is_written_so_that_it_runs() {
                     Control::Integer => "3".into(),
                     Control::Number => "0.5".into(),
                     Control::OneChoice => option.choices.last().unwrap().clone(),
+                    Control::Integers => "2,3".to_owned(),
                     Control::ManyChoices => option.choices.join(","),
                 };
                 entry.set(&option.name, Some(value));

@@ -29,6 +29,11 @@ impl Reduction {
         self.0
     }
 
+    /// Whether the order in which it combines values can change the result.
+    pub fn rounds(self) -> bool {
+        matches!(self.0, "addf" | "mulf")
+    }
+
     pub fn attr(self) -> Attr {
         Attr::int(NAMES.iter().take_while(|&&name| name != self.0).count() as i64, &Type::I64)
     }

@@ -66,7 +66,7 @@ pub(super) fn write_out_all(pass: &Pass, rw: &mut Rewriter, root: Op, rules: &Ru
     })
 }
 
-fn ensure_room(op: OpView, loops: usize) -> Result {
+pub(super) fn ensure_room(op: OpView, loops: usize) -> Result {
     // The body is itself one level of nesting.
     let (depth, limit) = (op.ancestors().count() + loops + 1, limits::NESTING);
     ensure!(depth < limit, Limit, "its {loops} loops would nest past the limit of {limit} levels");

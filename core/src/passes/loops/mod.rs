@@ -10,9 +10,12 @@ mod linalg_to_affine;
 mod linalg_to_loops;
 mod linalg_to_parallel;
 mod lower_affine;
+mod obstacles;
+mod parallelize;
 mod scalrep;
 mod scf_to_cf;
 mod scf_to_openmp;
+mod tile;
 mod turns;
 mod unroll;
 
@@ -26,9 +29,11 @@ pub static LEVEL: Level = Level {
         &linalg_to_parallel::PASS,
         &linalg_to_affine::PASS,
         &fusion::PASS,
+        &tile::PASS,
         &unroll::PASS,
         &affine_invariants::PASS,
         &scalrep::PASS,
+        &parallelize::PASS,
         &lower_affine::PASS,
         &invariants::PASS,
         &scf_to_openmp::PASS,

@@ -32,6 +32,8 @@ pub enum Control {
     Switch,
     Integer,
     Number,
+    /// With commas between.
+    Integers,
     OneChoice,
     /// Any of the choices, with commas between.
     ManyChoices,
@@ -68,6 +70,7 @@ fn describe(pass: &Pass, option: &PassOption) -> OptionInfo {
         OptionKind::Flag => (Control::Switch, Vec::new()),
         OptionKind::Integer => (Control::Integer, Vec::new()),
         OptionKind::Number => (Control::Number, Vec::new()),
+        OptionKind::Integers => (Control::Integers, Vec::new()),
         OptionKind::OneOf(words) => (Control::OneChoice, words.to_vec()),
         OptionKind::ListOf(words) => (Control::ManyChoices, words.to_vec()),
         OptionKind::RuleNames => {

@@ -2,7 +2,7 @@
 
 use crate::ir::Op;
 use crate::passes::PASSES;
-use crate::rewrite::{Change, Event};
+use crate::rewrite::{Apply, Change, Event};
 use crate::stages::{Part, Stage};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ pub struct HistoryEntry {
     pub sentence: String,
 }
 
-/// Its making, the refusals of the passes that are meant to lower it, and its end.
+/// Its making, the refusals of the passes that are meant to lower or change it, and its end.
 pub(super) fn history(part: &Part, op: Op) -> Vec<HistoryEntry> {
     let mut history = Vec::new();
     for (number, stage) in part.stages.iter().enumerate() {
@@ -26,7 +26,9 @@ pub(super) fn history(part: &Part, op: Op) -> Vec<HistoryEntry> {
         let made = find(|change| matches!(change, Change::CreatedFrom(_)));
         let ended = find(|change| matches!(change, Change::ReplacedBy(_) | Change::FusedInto(_) | Change::Erased));
         let is_lowering = PASSES.iter().any(|pass| pass.name == stage.name && pass.lowers);
-        let declined = find(|change| matches!(change, Change::Declined(_))).filter(|_| is_lowering);
+        // A driver tries many rules on every op, whereas a pass takes a step of its own only where it means to.
+        let is_meant = |event: &&Event| is_lowering || matches!(event.rule.apply, Apply::Step);
+        let declined = find(|change| matches!(change, Change::Declined(_))).filter(is_meant);
         history.extend(made.into_iter().chain(ended.or(declined)).map(|event| entry(number, stage, event)));
     }
     history
@@ -45,6 +47,7 @@ fn entry(number: usize, stage: &Stage, Event { rule, change, .. }: &Event) -> Hi
         Change::FusedInto(_) => "Fused into its user".to_owned(),
         Change::Modified => "Changed".to_owned(),
         Change::Erased => "Erased".to_owned(),
+        Change::Declined(_) if matches!(rule.apply, Apply::Step) => "Left as it is".to_owned(),
         Change::Declined(_) => "Not lowered".to_owned(),
     };
     let sentence = match change {

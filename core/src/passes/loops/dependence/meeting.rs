@@ -82,7 +82,7 @@ impl<'m> Meeting<'m> {
             let base = module.value(touch.memory.base);
             is_allocated(base) && meeting.differs(base)
         };
-        if !may_meet || pair.into_iter().all(is_private) {
+        if !may_meet || (sight == Sight::Whole && pair.into_iter().all(is_private)) {
             return Ok(None);
         }
         let subscripts = meeting.comparable(pair)?;
@@ -95,6 +95,16 @@ impl<'m> Meeting<'m> {
             meeting.require_zero(difference);
         }
         Ok(Some(meeting))
+    }
+
+    /// Two runs of one load or store that need not touch the same element.
+    pub fn of_any_two(touch: &Touch, across: Op, module: &'m Module) -> Result<Self> {
+        let (system, differences, known) = Default::default();
+        let (writes, across, sight) = ([touch.writes; 2], Some(across), Sight::Mlir22);
+        let mut meeting = Self { module, system, writes, differences, is_certain: true, across, sight, known };
+        meeting.require_to_run(Side::First, module.op(touch.op))?;
+        meeting.require_to_run(Side::Second, module.op(touch.op))?;
+        Ok(meeting)
     }
 
     /// Requires that the sum is at least 0.
@@ -131,6 +141,11 @@ impl<'m> Meeting<'m> {
     /// What an index is when that access runs.
     pub fn value(&mut self, side: Side, index: Value) -> Result<Linear> {
         self.traced(side, index, 0)
+    }
+
+    /// What the results of a map are when that access runs.
+    pub fn values(&mut self, side: Side, applied: &Applied) -> Result<Vec<Linear>> {
+        self.results(side, applied, 0)
     }
 
     /// By how much a counter is greater for the second access than for the first.

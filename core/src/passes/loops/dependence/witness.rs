@@ -5,9 +5,11 @@
 //! iteration (1, 0) reads what (0, 1) wrote            where it is not
 //! ```
 
+use super::counters::counters_around;
 use super::linear::Linear;
 use super::meeting::{Meeting, Side};
-use crate::diagnostic::Result;
+use super::touch::Touch;
+use crate::diagnostic::{Reason, Result, reason};
 use crate::ir::Value;
 use std::fmt;
 
@@ -24,6 +26,18 @@ pub struct Witness {
 }
 
 impl Meeting<'_> {
+    /// The [`Self::witness`] in terms of the loops around both accesses, as a reason to decline.
+    pub fn in_words(&self, pair: [&Touch; 2]) -> Result<Reason> {
+        let [first, second] = pair.map(|touch| self.module.op(touch.op));
+        let around = counters_around(first).into_iter().zip(counters_around(second));
+        let common: Vec<_> = around.map(|(a, b)| [a.value, b.value]).take_while(|[a, b]| a == b).collect();
+        let witness = self.witness(&common)?.ok_or_else(|| reason!("two of its iterations may touch one element"))?;
+        let verb = |touch: &Touch| if touch.writes { "writes" } else { "reads" };
+        let label = |touch, side| format!("iteration {} {} here", witness.iteration(side), verb(touch));
+        let reason = reason!("{witness}").label(first.span(), label(pair[0], Side::First));
+        Ok(reason.label(second.span(), label(pair[1], Side::Second)))
+    }
+
     /// Two iterations in which the accesses meet, near each other. Each pair has a counter around the first access, and
     /// the one around the second that answers to it. For a loop around both, the two are the same.
     pub fn witness(&self, counters: &[[Value; 2]]) -> Result<Option<Witness>> {

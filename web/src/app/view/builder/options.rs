@@ -50,11 +50,15 @@ fn option(option: &OptionInfo, given: Option<&str>, set: Callback<Option<String>
                 </label>
             }
         }
-        Control::Integer | Control::Number => {
-            let has_fraction = matches!(control, Control::Number);
+        Control::Integer | Control::Number | Control::Integers => {
+            let marks = match control {
+                Control::Number => "-.",
+                Control::Integers => "-,",
+                _ => "-",
+            };
             let oninput = set.reform(move |event: InputEvent| {
                 let mut typed = input(&event).value();
-                typed.retain(|c| c.is_ascii_digit() || c == '-' || (has_fraction && c == '.'));
+                typed.retain(|c| c.is_ascii_digit() || marks.contains(c));
                 (!typed.is_empty()).then_some(typed)
             });
             let value = given.unwrap_or("").to_owned();

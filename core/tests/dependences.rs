@@ -1,0 +1,81 @@
+//! Holds the passes that rest on the dependence analysis to Check and to `mlir-opt`, on generated nests and on lowered
+//! TOSA. `STEPDOWN_SEEDS=0..5000` runs other seeds, or more.
+
+mod common;
+#[path = "../fixtures/program.rs"]
+mod program;
+
+use common::{Needs, Outcome, nests, run, run_tool, seeds};
+use libtest_mimic::{Arguments, Trial};
+
+const REFERENCE: &str = "mlir-opt-22";
+
+const PIPELINES: [&str; 4] = [
+    "affine-parallelize",
+    "affine-loop-tile{tile-size=2}",
+    "affine-loop-tile{tile-sizes=3,1,2 separate}",
+    "affine-loop-tile{tile-size=3},affine-parallelize",
+];
+
+fn flag(passes: &str) -> String {
+    format!("--pass-pipeline=builtin.module(func.func({passes}))")
+}
+
+fn main() {
+    let trials = vec![
+        Needs::of(&[REFERENCE]).trial("nests_become_what_mlir_opt_makes_of_them", as_in_mlir_opt),
+        Trial::test("nests_keep_their_result", || Ok(nests_keep_their_result()?)),
+        Trial::test("lowered_tosa_keeps_its_result", || Ok(lowered_tosa_keeps_its_result()?)),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
+
+/// Tries each nest with each pipeline, and lists every failure before it gives up.
+fn holds(mut property: impl FnMut(&str, &str) -> std::io::Result<Option<String>>) -> Outcome {
+    let mut failures = 0;
+    for seed in seeds()? {
+        let nest = nests::generate(seed);
+        for passes in PIPELINES {
+            if let Some(failure) = property(&nest, &flag(passes))? {
+                eprintln!("== seed {seed}: {passes}\n{nest}{failure}");
+                failures += 1;
+            }
+        }
+    }
+    assert_eq!(failures, 0);
+    Ok(())
+}
+
+fn as_in_mlir_opt() -> Outcome {
+    holds(|nest, pipeline| {
+        let (theirs, ours) = (run_tool(REFERENCE, &[pipeline], nest)?, run(&[pipeline, "--as-mlir-22"], nest)?);
+        let difference = theirs.stdout.lines().zip(ours.stdout.lines()).find(|(theirs, ours)| theirs != ours);
+        let agrees = theirs.code == Some(0) && theirs.stdout == ours.stdout;
+        Ok((!agrees).then(|| format!("{}{}{difference:?}", theirs.stderr, ours.stderr)))
+    })
+}
+
+fn nests_keep_their_result() -> Outcome {
+    let mut caught = 0;
+    holds(|nest, pipeline| {
+        let checked = run(&[pipeline, "--check"], nest)?;
+        if checked.stderr.contains("differs from MLIR 22") {
+            caught += usize::from(run(&[pipeline, "--check", "--as-mlir-22"], nest)?.code == Some(1));
+        }
+        Ok((checked.code != Some(0)).then_some(checked.stderr))
+    })?;
+    assert!(caught > 0, "no nest shows that Check would catch a dependence that a pass overlooks");
+    Ok(())
+}
+
+fn lowered_tosa_keeps_its_result() -> Outcome {
+    let last = "convert-linalg-to-affine-loops,func.func(affine-loop-tile{tile-size=2},affine-parallelize)";
+    let pipeline = format!("--pass-pipeline={}", common::TO_LOOPS.replace("convert-linalg-to-loops", last));
+    for seed in seeds()? {
+        let checked = run(&[&pipeline, "--check", &format!("--seed={seed}")], program::generate(seed))?;
+        // A program that overflows on these inputs has no result to keep.
+        let is_undefined = checked.stderr.contains("stage 0, input: cannot run");
+        assert!(checked.code == Some(0) || is_undefined, "seed {seed}: {}", checked.stderr);
+    }
+    Ok(())
+}
