@@ -47,12 +47,21 @@ fn holds(mut property: impl FnMut(&str, &str) -> std::io::Result<Option<String>>
 }
 
 fn as_in_mlir_opt() -> Outcome {
+    let mut more_parallel = 0;
     holds(|nest, pipeline| {
-        let (theirs, ours) = (run_tool(REFERENCE, &[pipeline], nest)?, run(&[pipeline, "--as-mlir-22"], nest)?);
-        let difference = theirs.stdout.lines().zip(ours.stdout.lines()).find(|(theirs, ours)| theirs != ours);
-        let agrees = theirs.code == Some(0) && theirs.stdout == ours.stdout;
-        Ok((!agrees).then(|| format!("{}{}{difference:?}", theirs.stderr, ours.stderr)))
-    })
+        let flags = [pipeline, "--mlir-print-local-scope", "--as-mlir-22"];
+        let (theirs, ours) = (run_tool(REFERENCE, &flags[..2], nest)?, run(&flags, nest)?);
+        let [their_lines, our_lines] = [&theirs, &ours].map(|run| run.stdout.lines());
+        let is_as_long = theirs.code == Some(0) && their_lines.clone().count() == our_lines.clone().count();
+        let mut differences = their_lines.zip(our_lines).filter(|(theirs, ours)| theirs != ours);
+        // MLIR 22 suspects a dependence where two subscripts are equal only at fractions: see docs/loops.md.
+        let other =
+            differences.find(|(theirs, ours)| !theirs.contains("affine.for") || !ours.contains("affine.parallel"));
+        more_parallel += usize::from(theirs.stdout != ours.stdout);
+        Ok((other.is_some() || !is_as_long).then(|| format!("{}{}{other:?}", theirs.stderr, ours.stderr)))
+    })?;
+    assert!(more_parallel * 20 <= seeds()?.count() * PIPELINES.len(), "{more_parallel} outputs are not MLIR's");
+    Ok(())
 }
 
 fn nests_keep_their_result() -> Outcome {

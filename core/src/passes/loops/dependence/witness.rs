@@ -32,8 +32,8 @@ impl Meeting<'_> {
         let around = counters_around(first).into_iter().zip(counters_around(second));
         let common: Vec<_> = around.map(|(a, b)| [a.value, b.value]).take_while(|[a, b]| a == b).collect();
         let witness = self.witness(&common)?.ok_or_else(|| reason!("two of its iterations may touch one element"))?;
-        let verb = |touch: &Touch| if touch.writes { "writes" } else { "reads" };
-        let label = |touch, side| format!("iteration {} {} here", witness.iteration(side), verb(touch));
+        let verb = |touch: &Touch| if touch.writes { "write" } else { "read" };
+        let label = |touch, side| format!("the {} of iteration {}", verb(touch), witness.iteration(side));
         let reason = reason!("{witness}").label(first.span(), label(pair[0], Side::First));
         Ok(reason.label(second.span(), label(pair[1], Side::Second)))
     }
