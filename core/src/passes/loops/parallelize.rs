@@ -118,7 +118,15 @@ fn ensure_independent(module: &Module, counted: &Loop) -> Result<(), Obstacle> {
     let mut accesses = touches(module.op(counted.op)).map_err(beyond)?;
     let is_of_one_turn = |base| is_allocated(base) && is_defined_within(base, counted.op);
     accesses.retain(|touch| !is_of_one_turn(module.value(touch.memory.base)));
-    let (pairs, counter) = (conflicts(&accesses).map_err(beyond)?, Counter::from(counted));
+    let (mut pairs, counter) = (conflicts(&accesses).map_err(beyond)?, Counter::from(counted));
+    // Two accesses with the same subscripts in one block meet just where the one that writes meets itself.
+    let mut asked = FxHashSet::default();
+    pairs.retain(|&[first, second]| {
+        let is_one_place = first.buffer == second.buffer
+            && first.indices() == second.indices()
+            && module.op(first.op).block() == module.op(second.op).block();
+        !is_one_place || asked.insert(if first.writes { first.op } else { second.op })
+    });
     let dependence = |pair: [&Touch; 2], sight| -> Result<Option<Reason>> {
         carried(module, pair, &counter, sight)?.map(|meeting| meeting.in_words(pair)).transpose()
     };

@@ -7,6 +7,8 @@
 use super::linear::Linear;
 use crate::diagnostic::{Reason, Result, reason};
 use crate::limits::{DEPENDENCE_CONSTRAINTS, DEPENDENCE_TRIALS};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Default)]
@@ -60,11 +62,40 @@ impl System {
 
     /// A value for each variable, near 0, for [`Linear::at`].
     pub fn solve(&self) -> Result<Option<Vec<i64>>> {
-        match self.clone().into_point() {
-            Ok(point) => Ok(Some(point)),
-            Err(Stop::NoSolution) => Ok(None),
-            Err(Stop::TooHard) => Err(too_hard()),
+        let (mut point, mut is_solved) = (vec![0; self.variables], true);
+        for part in self.parts() {
+            match part.solve_into(&mut point) {
+                Ok(()) => {}
+                Err(Stop::NoSolution) => return Ok(None),
+                Err(Stop::TooHard) => is_solved = false,
+            }
         }
+        is_solved.then_some(Some(point)).ok_or_else(too_hard)
+    }
+
+    /// Systems that share no variable, mostly one for each axis. The first has the latest inequality, which is the one
+    /// most likely to leave no solution.
+    fn parts(&self) -> impl Iterator<Item = Self> {
+        let all = || self.inequalities.iter().rev().chain(&self.equalities);
+        // Each variable leads, by way of lower ones, to the lowest of its part.
+        let mut lower: Vec<_> = (0..self.variables).collect();
+        let lowest = |lower: &[usize], mut variable: usize| {
+            while lower[variable] != variable {
+                variable = lower[variable];
+            }
+            variable
+        };
+        for terms in all().flat_map(|sum| sum.terms.windows(2)) {
+            let (a, b) = (lowest(&lower, terms[0].0), lowest(&lower, terms[1].0));
+            lower[a.max(b)] = a.min(b);
+        }
+        let part_of = move |sum: &Linear| sum.terms.first().map(|term| lowest(&lower, term.0));
+        let parts: IndexSet<_, FxBuildHasher> = all().map(&part_of).collect();
+        parts.into_iter().map(move |part| {
+            let within = |sums: &[Linear]| sums.iter().filter(|sum| part_of(sum) == part).cloned().collect();
+            let (equalities, inequalities) = (within(&self.equalities), within(&self.inequalities));
+            Self { variables: self.variables, equalities, inequalities }
+        })
     }
 
     /// Numbers that the sum is never below and never above, where there are any. It need not reach them.
@@ -72,20 +103,20 @@ impl System {
         let mut system = self.clone();
         let (kept, difference) = (self.variables, system.variable() - sum.clone());
         system.inequalities.extend([difference.clone() * -1, difference]);
+        let mut system = system.parts().next().unwrap_or_default();
         let left = system.drop_equalities().and_then(|_| system.eliminate_all_but(Some(kept)));
         let ends = left.ok().and_then(|_| bounds(kept, &system.inequalities, &vec![0; system.variables]));
         ends.unwrap_or([None, None])
     }
 
-    fn into_point(mut self) -> Result<Vec<i64>, Stop> {
+    fn solve_into(mut self, point: &mut [i64]) -> Result<(), Stop> {
         let shifts = self.drop_equalities()?;
         let levels = self.eliminate_all_but(None)?;
-        let mut point = vec![0; self.variables];
-        search(&levels, &mut point, &mut { DEPENDENCE_TRIALS })?;
+        search(&levels, point, &mut { DEPENDENCE_TRIALS })?;
         for (variable, shift) in shifts.into_iter().rev() {
-            point[variable] = (shift + Linear::variable(variable)).at(&point).ok_or(Stop::TooHard)?;
+            point[variable] = (shift + Linear::variable(variable)).at(point).ok_or(Stop::TooHard)?;
         }
-        Ok(point)
+        Ok(())
     }
 
     /// Runs Euclid's algorithm on the factors of each equality until one is 1 or -1, and then solves for that variable.
