@@ -7,7 +7,7 @@ use stepdown_core::engine::{Engine, reference};
 pub type Kept<T = ()> = Result<T, String>;
 
 /// Between them these have every pass, each where it meets what the others leave.
-pub const LOWERINGS: [&str; 4] = [
+pub const LOWERINGS: [&str; 5] = [
     "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
     tosa-optional-decompositions,tosa-infer-shapes,canonicalize,tosa-to-linalg-named,tosa-to-linalg,\
     tosa-to-arith{include-apply-rescale},tosa-to-tensor),canonicalize,cse,convert-elementwise-to-linalg,\
@@ -33,6 +33,10 @@ pub const LOWERINGS: [&str; 4] = [
     expand-strided-metadata,lower-affine,convert-scf-to-openmp,canonicalize,convert-scf-to-cf,func.func(llvm-request-c-wrappers),convert-vector-to-llvm,\
     convert-math-to-llvm,convert-arith-to-llvm,convert-index-to-llvm,convert-ub-to-llvm,finalize-memref-to-llvm,\
     convert-func-to-llvm,convert-cf-to-llvm,convert-openmp-to-llvm,reconcile-unrealized-casts,print-op-stats)",
+    "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-tensor),\
+    one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-affine-loops,affine-loop-fusion,\
+    func.func(affine-scalrep,affine-loop-tile{tile-size=2},affine-loop-invariant-code-motion,\
+    affine-loop-unroll{unroll-factor=2},affine-parallelize),canonicalize,lower-affine,convert-scf-to-cf)",
 ];
 
 /// Options that make a pass take other paths.
