@@ -4,16 +4,16 @@
 //! affine.for %i = 1 to 8 { store %a[%i]; load %a[%i - 1] }     1 <= i < 8,  1 <= i' < 8,  i = i' - 1
 //! ```
 
+use super::addresses::{address, may_overlap};
 use super::counters::{Counter, is_defined_within};
 use super::linear::Linear;
 use super::memory::Root;
 use super::system::System;
 use super::touch::Touch;
-use crate::diagnostic::{Result, ensure, reason, refuse};
+use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::affine::{self, Applied, Condition};
-use crate::dialects::memref::layout::{Strided, is_contiguous};
-use crate::dialects::shaped::{Extent, shape_of};
-use crate::ir::{AffineExpr, AffineOp, DYNAMIC, Module, Op, OpView, Value, ValueView};
+use crate::dialects::shaped::Extent;
+use crate::ir::{Module, Op, OpView, Value, ValueView};
 use crate::passes::buffers::aliases::is_allocated;
 use rustc_hash::FxHashMap;
 
@@ -44,7 +44,9 @@ pub struct Meeting<'m> {
     pub(super) writes: [bool; 2],
     /// For each axis, one subscript minus the other.
     pub(super) differences: Vec<Linear>,
-    /// False if a solution may be none in any run, because a value or a condition is not known.
+    /// The variables of indices that are no counters, and may be any number.
+    pub(super) unknowns: Vec<usize>,
+    /// False if a solution may be none in any run, because a condition or a step is not known.
     pub(super) is_certain: bool,
     across: Option<Op>,
     sight: Sight,
@@ -71,9 +73,7 @@ impl<'m> Meeting<'m> {
     ///
     /// What is defined within the loop `across` has a value for each of them, and they share all else.
     pub fn of(pair: [&Touch; 2], across: Option<Op>, module: &'m Module, sight: Sight) -> Result<Option<Self>> {
-        let ([first, second], (system, differences, known)) = (pair, Default::default());
-        let writes = pair.map(|touch| touch.writes);
-        let mut meeting = Self { module, system, writes, differences, is_certain: true, across, sight, known };
+        let ([first, second], mut meeting) = (pair, Self::unconstrained(pair, across, module, sight));
         let may_meet = match sight {
             Sight::Whole => first.memory.may_meet(&second.memory),
             Sight::Mlir22 => first.buffer == second.buffer,
@@ -99,12 +99,15 @@ impl<'m> Meeting<'m> {
 
     /// Two runs of one load or store that need not touch the same element.
     pub fn of_any_two(touch: &Touch, across: Op, module: &'m Module) -> Result<Self> {
-        let (system, differences, known) = Default::default();
-        let (writes, across, sight) = ([touch.writes; 2], Some(across), Sight::Mlir22);
-        let mut meeting = Self { module, system, writes, differences, is_certain: true, across, sight, known };
+        let mut meeting = Self::unconstrained([touch; 2], Some(across), module, Sight::Mlir22);
         meeting.require_to_run(Side::First, module.op(touch.op))?;
         meeting.require_to_run(Side::Second, module.op(touch.op))?;
         Ok(meeting)
+    }
+
+    fn unconstrained(pair: [&Touch; 2], across: Option<Op>, module: &'m Module, sight: Sight) -> Self {
+        let (writes, (system, differences, unknowns, known)) = (pair.map(|touch| touch.writes), Default::default());
+        Self { module, system, writes, differences, unknowns, is_certain: true, across, sight, known }
     }
 
     /// Requires that the sum is at least 0.
@@ -254,8 +257,11 @@ impl<'m> Meeting<'m> {
             (_, Some(applied)) => only(self.results(side, &applied, depth + 1)?),
             _ => None,
         };
-        self.is_certain &= found.is_some() || key.1.is_none();
-        let sum = found.unwrap_or_else(|| self.system.variable());
+        let sum = found.unwrap_or_else(|| {
+            let unknown = self.system.variable();
+            self.unknowns.extend(unknown.terms.iter().map(|term| term.0));
+            unknown
+        });
         self.known.insert(key, sum.clone());
         Ok(sum)
     }
@@ -270,48 +276,4 @@ impl<'m> Meeting<'m> {
 
 fn only(mut results: Vec<Linear>) -> Option<Linear> {
     results.pop()
-}
-
-impl System {
-    /// An expression as a sum, given one for each of its dimensions and symbols.
-    pub fn flattened(&mut self, expr: &AffineExpr, dims: &[Linear], symbols: &[Linear]) -> Result<Linear> {
-        let operand = |sum: Option<&Linear>| sum.cloned().ok_or_else(|| reason!("a map lacks an operand"));
-        let (op, sides) = match expr {
-            AffineExpr::Const(number) => return Ok((*number).into()),
-            AffineExpr::Dim(position) => return operand(dims.get(*position)),
-            AffineExpr::Symbol(position) => return operand(symbols.get(*position)),
-            AffineExpr::Binary(op, sides) => (*op, sides),
-        };
-        let (lhs, rhs) = (self.flattened(&sides.0, dims, symbols)?, self.flattened(&sides.1, dims, symbols)?);
-        Ok(match (op, lhs.as_number(), rhs.as_number()) {
-            (AffineOp::Add, ..) => lhs + rhs,
-            (AffineOp::Mul, _, Some(factor)) => lhs * factor,
-            (AffineOp::Mul, Some(factor), _) => rhs * factor,
-            (AffineOp::FloorDiv, _, Some(divisor @ 1..)) => self.quotient(lhs, divisor),
-            (AffineOp::CeilDiv, _, Some(divisor @ 1..)) => self.quotient(lhs + (divisor - 1), divisor),
-            (AffineOp::Mod, _, Some(divisor @ 1..)) => lhs.clone() - self.quotient(lhs, divisor) * divisor,
-            _ => refuse!("a subscript or a bound multiplies or divides by what is no positive constant"),
-        })
-    }
-}
-
-/// How far into its memory an element lies, if the buffer's type says.
-fn address(buffer: ValueView, indices: &Applied) -> Option<Applied> {
-    let Strided { strides, offset } = Strided::of(buffer).ok()?;
-    let is_known = buffer.ty().rank().is_some() && offset != DYNAMIC && !strides.contains(&DYNAMIC);
-    let terms = indices.results.iter().zip(strides).map(|(index, stride)| index.times(stride));
-    is_known.then(|| indices.with_results([terms.fold(AffineExpr::Const(offset), |sum, term| sum.plus(&term))]))
-}
-
-/// Whether the strides that a buffer's type states may give two of its elements one address.
-fn may_overlap(buffer: ValueView) -> bool {
-    let Some(layout) = Strided::of(buffer).ok().filter(|_| !is_contiguous(buffer)) else { return false };
-    let axes =
-        layout.strides.into_iter().zip(shape_of(buffer)).filter(|&(stride, &size)| stride != DYNAMIC && size != 1);
-    let mut axes: Vec<_> = axes.map(|(stride, &size)| (stride.abs(), size.max(2))).collect();
-    axes.sort_unstable();
-    let reach = |reach: i64, &(stride, size): &(i64, i64)| {
-        (stride > reach).then(|| reach.saturating_add(stride.saturating_mul(size - 1)))
-    };
-    axes.iter().try_fold(0, reach).is_none()
 }

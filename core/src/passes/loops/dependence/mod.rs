@@ -2,9 +2,11 @@
 //!
 //! A [`Touch`] is one access, traced through the views of its buffer. A [`Meeting`] of two is a [`System`] of linear
 //! constraints on integers, whose solutions are the pairs of iterations in which both touch one element. A pass adds the
-//! order that it would break, and asks for a [`Witness`]. Every `Err` here says why something is beyond the analysis.
+//! order that it would break, and asks for a witness. Every `Err` here says why something is beyond the analysis.
 
+mod addresses;
 mod counters;
+mod flatten;
 mod linear;
 mod meeting;
 mod memory;
@@ -20,4 +22,3 @@ pub use memory::{Memory, Root};
 pub use pairs::{accumulator, conflicts};
 pub use system::System;
 pub use touch::{Touch, touches};
-pub use witness::Witness;

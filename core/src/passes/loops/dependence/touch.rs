@@ -56,11 +56,6 @@ impl Touch {
     pub fn indices(&self) -> Option<&Applied> {
         self.places.first().map(|place| &place.1)
     }
-
-    /// The buffer under all the views, and the subscripts there, if they are affine.
-    pub fn on_base(&self) -> Option<(Value, &Applied)> {
-        self.places.last().filter(|place| place.0 == self.memory.base).map(|place| (place.0, &place.1))
-    }
 }
 
 /// Those of all the ops within `root`, in order.

@@ -59,7 +59,9 @@ impl Meeting<'_> {
         }
         let values = pairs.iter().filter_map(|[first, second]| Some([first.at(&point)?, second.at(&point)?]));
         let is_uniform = self.differences.iter().all(|difference| depends_only_on_distances(difference, &pairs));
-        Ok(Some(Witness { counters: values.collect(), is_uniform, is_certain: self.is_certain, writes: self.writes }))
+        let mut terms = self.differences.iter().flat_map(|difference| &difference.terms);
+        let is_certain = self.is_certain && !terms.any(|term| self.unknowns.contains(&term.0));
+        Ok(Some(Witness { counters: values.collect(), is_uniform, is_certain, writes: self.writes }))
     }
 }
 

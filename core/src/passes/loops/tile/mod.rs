@@ -10,6 +10,7 @@
 //! It works on *bands*: a loop at the top of a function, and each loop that is all that the one before it holds.
 
 mod order;
+mod scratch;
 mod separate;
 mod sizes;
 

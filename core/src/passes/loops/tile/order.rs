@@ -3,6 +3,7 @@
 //! Tiles run in the order of their first iterations, and a tile runs its own in their old order. So two iterations swap
 //! places only if the later one lies in an earlier tile: `(i, j)` and `(i - 1, j + 1)`, where `j + 1` starts a tile.
 
+use super::scratch::is_scratch;
 use crate::diagnostic::{Reason, Result, reason};
 use crate::dialects::affine::{Access, Applied, Loop};
 use crate::ir::{AffineExpr, AffineOp, Module};
@@ -11,6 +12,7 @@ use crate::passes::loops::dependence::{
     Counter, Linear, Meeting, Side, Sight, Touch, accumulator, carried, conflicts, counters_around, touches,
 };
 use crate::passes::loops::obstacles::Obstacle;
+use rustc_hash::FxHashMap;
 
 pub enum Kept {
     Exactly,
@@ -19,7 +21,7 @@ pub enum Kept {
 }
 
 pub fn ensure_kept(module: &Module, band: &[Loop], sizes: &[i64]) -> Result<Kept, Obstacle> {
-    let Some(root) = band.first().map(|root| module.op(root.op)) else { return Ok(Kept::Exactly) };
+    let Some((root, innermost)) = band.first().zip(band.last()) else { return Ok(Kept::Exactly) };
     if let Some(reason) = refusal_of_mlir(module, band).map_err(|reason| Obstacle::Beyond(None, reason))? {
         return Err(Obstacle::Dependence(reason));
     }
@@ -30,8 +32,13 @@ pub fn ensure_kept(module: &Module, band: &[Loop], sizes: &[i64]) -> Result<Kept
         return Ok(Kept::Exactly);
     }
     let beyond = |reason| Obstacle::Beyond(Some(&TILES_REVERSE_DEPENDENCE), reason);
-    let (accesses, mut kept) = (touches(root).map_err(beyond)?, Kept::Exactly);
+    let (accesses, mut kept) = (touches(module.op(root.op)).map_err(beyond)?, Kept::Exactly);
+    let mut scratch = FxHashMap::default();
     for pair in conflicts(&accesses).map_err(beyond)? {
+        let sharing = || accesses.iter().filter(|other| other.memory.may_meet(&pair[0].memory)).collect::<Vec<_>>();
+        if *scratch.entry(pair[0].buffer).or_insert_with(|| is_scratch(module, innermost.op, &sharing())) {
+            continue;
+        }
         let Some(meeting) = reversed(module, band, sizes, pair).map_err(beyond)? else { continue };
         match pair.map(|touch| accumulator(module, touch)) {
             [Some(first), Some(second)] if first == second => {
