@@ -21,7 +21,7 @@ impl Counter {
         let Some(parallel) = Parallel::of(op) else { return Loop::of(op).iter().map(Self::from).collect() };
         let bounds = parallel.lower.each().into_iter().zip(parallel.upper.each());
         let each = parallel.counters.into_iter().zip(bounds).zip(parallel.steps);
-        each.map(|((value, (lower, upper)), step)| Self { owner: op.id, value, lower, upper, step }).collect()
+        each.map(|((value, (lower, upper)), step)| Self { owner: parallel.op, value, lower, upper, step }).collect()
     }
 }
 
