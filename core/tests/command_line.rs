@@ -182,7 +182,7 @@ fn a_byte_that_is_no_text_is_named_outside_comments() -> Outcome {
     for (text, message) in [
         (&b"module attributes {a.b = \"caf\xe9\"} {}"[..], "1:30: warning: this stands for a byte that is not UTF-8"),
         (b"module\xa0{}", "1:7: error: this stands for a byte that is not UTF-8"),
-        (b"\x1c\0\0\0TFL3\xff", "is a binary file"),
+        (b"\x7fELF\x02\x01\x01\0", "is a binary file"),
         (b"mlir-opt --inline \x96cse\nmodule {}", "no pass or flag '\u{fffd}cse'"),
     ] {
         let told = run(&["--from-report=-"], text)?;

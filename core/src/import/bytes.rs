@@ -1,21 +1,55 @@
-//! A file's bytes as text.
+//! A file's bytes as text. Its first bytes tell its kind, and a binary module is converted to MLIR's text.
 //!
 //! Text is UTF-8, unless a byte-order mark says UTF-16. A byte that fits neither becomes U+FFFD, which does no harm in a
-//! comment; anywhere else [`undecoded`] finds it, so that it never changes a module in silence.
+//! comment; anywhere else the module's reader finds it, so that it never changes a module in silence.
 
-use super::lexer::{Kind, tokens};
+use super::foreign::Foreign;
 use super::log;
-use crate::diagnostic::{Result, ensure, reason};
+use crate::diagnostic::{Result, ensure, reason, refuse};
+use crate::limits::SOURCE_BYTES;
 use std::borrow::Cow;
-use std::ops::Range;
 
-const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
+/// How much of a file tells its kind.
+pub const HEAD_BYTES: usize = 4096;
 
-/// The text of the file `name`, without what a terminal or a log has added to it.
-pub fn text_of(name: &str, bytes: Vec<u8>) -> Result<String> {
-    if bytes.starts_with(BYTECODE_MAGIC) {
-        return Err(reason!("{name} is MLIR bytecode").help("convert it with 'mlir-opt FILE.mlirbc -o FILE.mlir'"));
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    /// Or a binary file of no known kind.
+    Text,
+    Bytecode,
+    /// A `.tosa` file.
+    Flatbuffer,
+    Foreign(Foreign),
+}
+
+impl FileKind {
+    /// Links no compiler code.
+    pub fn of(bytes: &[u8]) -> Self {
+        match &bytes[..bytes.len().min(HEAD_BYTES)] {
+            [b'M', b'L', 0xef, b'R', ..] => Self::Bytecode,
+            // The zero ends the offset of the root table, and keeps out a text that opens with `/// TOSA`.
+            [_, _, _, 0, b'T', b'O', b'S', b'A', ..] => Self::Flatbuffer,
+            head => Foreign::of(head).map_or(Self::Text, Self::Foreign),
+        }
     }
+}
+
+/// The text of the file `name`. Of a file past the limit, one byte more than the limit is enough.
+pub fn text_of(name: &str, bytes: Vec<u8>) -> Result<String> {
+    let limit = SOURCE_BYTES >> 20;
+    let text = match FileKind::of(&bytes) {
+        FileKind::Foreign(kind) => return Err(kind.refusal(name)),
+        _ if bytes.len() > SOURCE_BYTES => refuse!("{name} is larger than the limit of {limit} MiB"),
+        FileKind::Text => decoded(name, bytes)?,
+        FileKind::Bytecode => refuse!("{name} is MLIR bytecode"),
+        FileKind::Flatbuffer => refuse!("{name} is a .tosa file"),
+    };
+    ensure!(text.len() <= SOURCE_BYTES, "as text, {name} is larger than the limit of {limit} MiB");
+    Ok(text)
+}
+
+/// A text file, without what a terminal or a log has added to it.
+fn decoded(name: &str, bytes: Vec<u8>) -> Result<String> {
     let text = match encoding_rs::UTF_8.decode(&bytes).0 {
         // Weights make a file large, so its buffer is used again.
         Cow::Borrowed(text) if text.len() == bytes.len() => {
@@ -25,15 +59,7 @@ pub fn text_of(name: &str, bytes: Vec<u8>) -> Result<String> {
     };
     ensure!(
         memchr::memchr(0, text.as_bytes()).is_none(),
-        "{name} is a binary file, or UTF-16 without a byte-order mark; Stepdown reads MLIR as text"
+        "{name} is a binary file, or UTF-16 without a byte-order mark; Stepdown reads MLIR's text, its bytecode and .tosa files"
     );
     Ok(log::undecorated(&text).unwrap_or(text))
-}
-
-/// The first character outside comments that stands for bytes which could not be decoded.
-pub fn undecoded(text: &str) -> Option<Range<usize>> {
-    const MARK: &str = "\u{fffd}";
-    memchr::memmem::find(text.as_bytes(), MARK.as_bytes())?;
-    let mut code = tokens(text).filter(|token| token.kind != Kind::Comment);
-    code.find_map(|token| Some(token.offset + token.text.find(MARK)?)).map(|start| start..start + MARK.len())
 }

@@ -1,9 +1,10 @@
 //! From what people save, paste and share to a module and a pipeline: bytes, text, logs, bug reports and links.
 //!
-//! Only [`module`] parses IR. The page's main thread links the rest, and must link no compiler code. What looks into
-//! MLIR's text without parsing it does so through the one [`lexer`].
+//! Only [`module`] and the readers of binary files deal in IR. The page's main thread links the rest, and must link no
+//! compiler code. What looks into MLIR's text without parsing it does so through the one [`lexer`].
 
 pub mod bytes;
+mod foreign;
 pub mod lexer;
 pub mod link;
 pub mod log;

@@ -5,7 +5,6 @@
 
 use crate::diagnostic::{Code, Errors, Reason, Result, Severity, Span, reason};
 use crate::dialects::{self, GRAMMAR, tosa};
-use crate::import::bytes::undecoded;
 use crate::import::lexer::{self, Kind, Token};
 use crate::ir::Module;
 use crate::pipeline::Settings;
@@ -105,6 +104,14 @@ fn explained(error: Reason, source: &str, lost: Option<Span>) -> Reason {
         }
         _ => error,
     }
+}
+
+/// The first character outside comments that stands for bytes which could not be decoded.
+fn undecoded(text: &str) -> Option<Range<usize>> {
+    const MARK: &str = "\u{fffd}";
+    memchr::memmem::find(text.as_bytes(), MARK.as_bytes())?;
+    let mut code = lexer::tokens(text).filter(|token| token.kind != Kind::Comment);
+    code.find_map(|token| Some(token.offset + token.text.find(MARK)?)).map(|start| start..start + MARK.len())
 }
 
 fn not_text(span: Span) -> Reason {

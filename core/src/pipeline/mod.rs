@@ -20,7 +20,7 @@ mod removed;
 mod run;
 mod schedule;
 mod settings;
-mod shell;
+pub mod shell;
 mod spelling;
 mod steps;
 mod syntax;

@@ -110,6 +110,6 @@ fn word(rest: &mut Peekable<Chars>) -> String {
 }
 
 /// As one word of a shell, which has no way to write a NUL.
-pub(super) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     shlex::try_quote(&text.replace('\0', " ")).unwrap_or_default().into_owned()
 }

@@ -19,8 +19,8 @@ pub fn read(inputs: &[String]) -> Result<Source, Reason> {
     };
     let name = path.unwrap_or("<stdin>").to_owned();
     let bytes = match path {
-        Some(path) => read_bytes(&name, File::open(path))?,
-        None => read_bytes(&name, Ok(std::io::stdin()))?,
+        Some(path) => read_to_limit(&name, File::open(path))?,
+        None => read_to_limit(&name, Ok(std::io::stdin()))?,
     };
     let text = text_of(&name, bytes)?;
     Ok(Source { name, text })
@@ -54,11 +54,17 @@ pub fn read_arrays(invocation: &mut Invocation) -> Result<(), Reason> {
     Ok(())
 }
 
-fn read_bytes(name: &str, reader: std::io::Result<impl Read>) -> Result<Vec<u8>, Reason> {
+/// Stops one byte past the limit.
+fn read_to_limit(name: &str, reader: std::io::Result<impl Read>) -> Result<Vec<u8>, Reason> {
     let mut bytes = Vec::new();
     reader
         .and_then(|reader| reader.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Reason::new(format!("cannot read {name}: {error}")))?;
+    Ok(bytes)
+}
+
+fn read_bytes(name: &str, reader: std::io::Result<impl Read>) -> Result<Vec<u8>, Reason> {
+    let bytes = read_to_limit(name, reader)?;
     if bytes.len() > limits::SOURCE_BYTES {
         return Err(Reason::new(format!("{name} is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
     }
