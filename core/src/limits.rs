@@ -43,6 +43,18 @@ pub const PASSES: usize = 1_000;
 /// Stages of a run: the parts of a split input, times one more than the passes.
 pub const STAGES: usize = 250_000;
 
+/// Stages of another compiler's log.
+pub const LOG_STAGES: usize = 10_000;
+
+/// Dumps of functions that those stages are pieced together from, counted once for each stage.
+pub const LOG_PIECES: usize = 4_000_000;
+
+/// Bytes of a log's dumps that are read as it is opened. The others are read when they are needed.
+pub const LOG_BYTES_READ_AT_ONCE: usize = 8 << 20;
+
+/// Bytes of a log's dumps whose modules stay in memory from one request to the next.
+pub const LOG_BYTES_HELD: usize = 48 << 20;
+
 /// Ops and entries of the log in all stages of a run. They take about 1.5 GB of the 4 that wasm can address.
 pub const KEPT_OPS: usize = 10_000_000;
 

@@ -21,6 +21,8 @@ pub enum Advice {
     RunFirst { pass: Cow<'static, str>, before: Option<&'static str> },
     /// Go past the passes that Stepdown lacks.
     SkipMissing,
+    /// Read the source as a compiler's log.
+    ReadAsLog,
     /// Write another name, where `written` first stands from each of the message's places on.
     Rename { written: String, meant: String },
     /// An edit, and the words for it.
@@ -57,6 +59,7 @@ impl Advice {
             Self::RunFirst { pass, before: None } => format!("run {pass} first").into(),
             Self::RunFirst { pass, before: Some(failed) } => format!("run {pass} before {failed}").into(),
             Self::SkipMissing => "go past it with --skip-missing-passes".into(),
+            Self::ReadAsLog => "read it with --from-log, which makes a stage of each dump".into(),
             Self::Rename { meant, .. } => format!("did you mean '{meant}'?").into(),
             Self::Replace { words, .. } => words.into(),
             Self::Guess { .. } => return None,

@@ -38,6 +38,11 @@ impl Job<'_> {
     pub fn run(&self, terminal: &mut dyn Terminal) -> Printed {
         let (mut printed, lines) =
             (Printed { pieces: Vec::new(), files: Vec::new(), has_succeeded: true }, Lines::new(&self.source.text));
+        if self.pipeline.settings.from_log {
+            let (pieces, has_succeeded) =
+                PartJob { job: self, lines: &lines, terminal, files: &mut printed.files }.run_log();
+            return Printed { pieces, has_succeeded, ..printed };
+        }
         for (index, range) in self.source.parts(self.pipeline.settings.split_marker.as_deref()).into_iter().enumerate()
         {
             printed.pieces.extend((index > 0).then(|| "// -----\n".to_owned().into()));
@@ -67,10 +72,10 @@ fn to_its_end(mut reduction: Reduction) -> Reduced {
 }
 
 /// The work on one part of the source.
-struct PartJob<'j> {
-    job: &'j Job<'j>,
-    lines: &'j Lines<'j>,
-    terminal: &'j mut dyn Terminal,
+pub(super) struct PartJob<'j> {
+    pub job: &'j Job<'j>,
+    pub lines: &'j Lines<'j>,
+    pub terminal: &'j mut dyn Terminal,
     files: &'j mut Vec<(String, Vec<u8>)>,
 }
 
@@ -108,7 +113,7 @@ impl PartJob<'_> {
         Some(pieces)
     }
 
-    fn translate(&mut self, module: &Module) -> Option<String> {
+    pub fn translate(&mut self, module: &Module) -> Option<String> {
         let translated = llvm_ir::translate(module, Constants::Full);
         let ir = translated.map_err(|errors| errors.into_iter().for_each(|it| self.tell(Severity::Error, it))).ok()?;
         ir.warning.into_iter().for_each(|warning| self.tell(Severity::Warning, warning));
@@ -156,20 +161,24 @@ impl PartJob<'_> {
             told = self.tell_remarks(&check, told);
         }
         if has_passed {
-            self.terminal.write(&format!("check: compared {}\n", check.evidence().summary(check.functions())));
-            self.terminal.write("check: no difference on these inputs; that is a test, not a proof\n");
+            self.tell_agreement(&check);
         }
         has_passed
     }
 
+    pub fn tell_agreement(&mut self, check: &PartCheck) {
+        self.terminal.write(&format!("check: compared {}\n", check.evidence().summary(check.functions())));
+        self.terminal.write("check: no difference on these inputs; that is a test, not a proof\n");
+    }
+
     /// Tells those after the first `told`, and says how many there are.
-    fn tell_remarks(&mut self, check: &PartCheck, told: usize) -> usize {
+    pub fn tell_remarks(&mut self, check: &PartCheck, told: usize) -> usize {
         check.remarks().iter().skip(told).for_each(|remark| self.tell(Severity::Remark, remark.clone()));
         check.remarks().len()
     }
 
     /// Runs the last stage, and gives the text that `--run` asks for. A result is saved even if it is not the expected one.
-    fn execute(&mut self, part: &Part) -> Result<Option<String>> {
+    pub fn execute(&mut self, part: &Part) -> Result<Option<String>> {
         let (Invocation { command, run_on, .. }, mut remarks) = (self.job.invocation, Vec::new());
         let execution =
             Execution::of(part, run_on, &mut |it| remarks.push(it), &mut |steps| self.terminal.progress("run", steps));
@@ -185,7 +194,7 @@ impl PartJob<'_> {
         command.run.then(|| execution.text()).transpose()
     }
 
-    fn tell(&mut self, severity: Severity, reason: Reason) {
+    pub fn tell(&mut self, severity: Severity, reason: Reason) {
         self.terminal.tell(&reason.report(severity, self.lines));
     }
 }

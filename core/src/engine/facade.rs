@@ -4,6 +4,7 @@
 //! method has logic of its own beyond keeping what took long to make.
 
 use crate::diagnostic::{Code, Lines, Reason, Result, Severity, ensure, reason};
+use crate::import::log::undecorated;
 use crate::import::source::Source;
 use crate::limits::STAGES;
 use crate::pipeline::outline::{self, Entry, Field, Outline, PassInfo};
@@ -63,6 +64,20 @@ enum Subject {
 }
 
 impl Subject {
+    fn of_log(source: Rc<Source>, settings: &Settings) -> Self {
+        let source = undecorated(&source.text).map_or(source, |text| Rc::new(Source::unnamed(&text)));
+        match Stages::of_log(source.clone(), settings) {
+            Ok(stages) => {
+                stages.read_first_dumps();
+                Self::Dumps(stages)
+            }
+            Err(error) => {
+                let (parts, no_passes) = (source.parts(None), Rc::new(Pipeline::empty(settings.clone())));
+                Self::BrokenPipeline(Run::start(source, parts, no_passes, Keep::EveryStage).stages, error)
+            }
+        }
+    }
+
     fn stages(&self) -> &Stages {
         match self {
             Self::Run(Run { stages, .. }) | Self::BrokenPipeline(stages, _) | Self::Dumps(stages) => stages,
@@ -101,6 +116,7 @@ impl Engine {
             Run::start(source.clone(), parts, Rc::new(pipeline), Keep::EveryStage)
         };
         Self::of(match Pipeline::parse(pipeline, as_mlir_22).and_then(|pipeline| within_limit(&source, pipeline)) {
+            Ok(pipeline) if pipeline.settings.from_log => Subject::of_log(source.clone(), &pipeline.settings),
             Ok(pipeline) => Subject::Run(start(pipeline)),
             Err(mut error) => {
                 error.set_fixes(fix::for_unread_pipeline(&error, pipeline, as_mlir_22));
@@ -137,6 +153,13 @@ impl Engine {
         let has_run = run.step();
         self.times.extend(has_run.then(|| (self.host.milliseconds() - start) as u32));
         has_run
+    }
+
+    /// Frees the modules of a log's dumps, if they have become too many. They are read again as they are needed.
+    pub fn forget_dumps(&mut self) {
+        if let Subject::Dumps(stages) = &mut self.subject {
+            stages.forget_dumps();
+        }
     }
 
     fn viewer(&self) -> Viewer<'_> {
@@ -275,6 +298,7 @@ impl Engine {
 
     /// Checks the next stage, and says whether there was one.
     pub fn step_check(&mut self) -> bool {
+        self.forget_dumps();
         let Self { check: Some((check, _)), subject, host, .. } = self else { return false };
         check.step(subject.stages(), &mut |steps| host.evaluating(steps))
     }
@@ -315,11 +339,15 @@ impl Engine {
     }
 
     pub fn formatted(&self) -> Option<Reprint> {
-        reprint::formatted(self.subject.stages())
+        Some(self.subject.stages()).filter(|stages| !stages.is_log()).and_then(reprint::formatted)
     }
 
     pub fn continued_from(&self, stage: usize) -> Option<Reprint> {
-        reprint::continued_from(self.subject.run().ok()?, stage)
+        match &self.subject {
+            Subject::Run(run) => reprint::continued_from(run, stage),
+            Subject::Dumps(stages) => reprint::continued_from_dump(stages, stage),
+            Subject::BrokenPipeline(..) => None,
+        }
     }
 
     /// The op that a lesson's link points at.

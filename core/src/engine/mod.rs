@@ -8,11 +8,12 @@
 pub mod command;
 mod dumps;
 mod facade;
+mod log_job;
 pub mod request;
 mod terminal;
 
 pub use crate::diagnostic::severity_word;
-pub use crate::import::{bytes, lexer, link, report as pasted};
+pub use crate::import::{bytes, dumps as logs, lexer, link, report as pasted};
 pub use crate::pipeline::outline;
 pub use crate::stages::dumps::Dump;
 pub use crate::tools::{check, course, export, fix, reduce, reference, reprint};

@@ -54,6 +54,7 @@ macro_rules! requests {
 
         impl Query {
             pub fn answer<E: Encoder>(self, $engine: &mut Engine, encoder: E) -> E::Encoded {
+                $engine.forget_dumps();
                 match self {
                     $(Self::$name($name { $($field),* }) => {
                         let answer: $answer = $find;

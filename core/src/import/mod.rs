@@ -4,6 +4,7 @@
 //! compiler code. What looks into MLIR's text without parsing it does so through the one [`lexer`].
 
 pub mod bytes;
+pub mod dumps;
 mod foreign;
 pub mod lexer;
 pub mod link;

@@ -8,7 +8,7 @@ use crate::dialects::{self, GRAMMAR, tosa};
 use crate::import::lexer::{self, Kind, Token};
 use crate::ir::Module;
 use crate::pipeline::Settings;
-use crate::text::{self, ParseOptions, Parsed};
+use crate::text::{self, ParseOptions, Parsed, Patchwork};
 use crate::upgrade::{self, OTHER_VERSIONS};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -39,7 +39,7 @@ pub fn parse_options(settings: &Settings) -> ParseOptions {
 
 /// Reads and upgrades one part of a source, or gives the first error.
 pub fn read(source: &str, part: Range<usize>, settings: &Settings) -> Result<Module> {
-    let Unverified { module, errors, .. } = read_unverified(source, part, parse_options(settings));
+    let Unverified { module, errors, .. } = read_unverified(source, part.into(), parse_options(settings));
     match errors.into_sorted().into_iter().next() {
         Some(first) => Err(first),
         None => module.ok_or_else(|| reason!(Internal, "internal error: the parser gave no module and no error")),
@@ -47,8 +47,12 @@ pub fn read(source: &str, part: Range<usize>, settings: &Settings) -> Result<Mod
 }
 
 /// Reads, upgrades and verifies one part of a source, or gives every error.
-pub fn read_valid(source: &str, part: Range<usize>, settings: &Settings) -> (Result<Module, Vec<Reason>>, Remarks) {
-    let options = parse_options(settings);
+pub fn read_valid(
+    source: &str,
+    part: impl Into<Patchwork>,
+    settings: &Settings,
+) -> (Result<Module, Vec<Reason>>, Remarks) {
+    let (part, options): (Patchwork, _) = (part.into(), parse_options(settings));
     let (module, remarks) = verified(read_unverified(source, part.clone(), options));
     let is_read_once_upgraded = || {
         let options = ParseOptions { other_versions: Some(OTHER_VERSIONS), ..options };
@@ -72,8 +76,9 @@ fn verified(Unverified { module, damaged, mut errors, remarks }: Unverified) -> 
     (module.filter(|_| errors.is_empty()).ok_or_else(|| errors.into_sorted()), remarks)
 }
 
-fn read_unverified(source: &str, part: Range<usize>, options: ParseOptions) -> Unverified {
-    let lost = undecoded(&source[part.clone()]).map(|lost| Span::from(part.start + lost.start..part.start + lost.end));
+fn read_unverified(source: &str, part: Patchwork, options: ParseOptions) -> Unverified {
+    let file = part.file();
+    let lost = undecoded(&source[file.clone()]).map(|lost| Span::from(file.start + lost.start..file.start + lost.end));
     let Parsed { mut module, mut errors, mut damaged, mut warnings, respelled, .. } =
         text::parse(source, part, &GRAMMAR, options);
     let mut changes = Vec::new();

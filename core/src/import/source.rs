@@ -14,6 +14,11 @@ impl Source {
         Self { name: "input.mlir".to_owned(), text: text.to_owned() }
     }
 
+    /// Without the colours and times of a terminal or a CI log.
+    pub fn undecorated(self) -> Self {
+        Self { text: super::log::undecorated(&self.text).unwrap_or(self.text), ..self }
+    }
+
     /// The stretches between the lines that have the marker of `--split-input-file`.
     pub fn parts(&self, marker: Option<&str>) -> Vec<Range<usize>> {
         let (text, mut parts, mut start) = (&self.text, Vec::new(), 0);

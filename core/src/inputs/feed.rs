@@ -27,7 +27,7 @@ pub struct Feed {
 }
 
 /// The constants whose elements the source leaves out.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Weights {
     /// Equal attributes share an entry, and so their values: `cse` and `canonicalize` merge such constants.
     elided: FxHashMap<Attr, Role>,
@@ -111,6 +111,20 @@ impl Feed {
         let function = self.entry(module).ok().map(|entry| module.op(entry)).filter(|it| !it.is(llvm::FUNC));
         let next = function.and_then(|function| self.interfaces.last()?.changed_to(function).ok());
         self.interfaces.extend(next);
+    }
+
+    /// Seeds the elided constants that a later dump of a log has and no earlier one had, and says whether there are any.
+    pub fn adopt_weights(&mut self, module: &Module) -> bool {
+        let mut new = Weights::of(module);
+        new.elided.retain(|attr, _| !self.weights.elided.contains_key(attr));
+        new.elided_at.retain(|_, attr| new.elided.contains_key(attr));
+        let are_any = !new.elided.is_empty();
+        if are_any {
+            let weights = Rc::make_mut(&mut self.weights);
+            weights.elided.extend(new.elided);
+            weights.elided_at.extend(new.elided_at);
+        }
+        are_any
     }
 
     fn interface(&self, function: OpView) -> Result<Interface> {

@@ -12,8 +12,21 @@ use crate::inputs::names_array_file;
 pub const PIPE: &str = "|";
 
 /// Flags that name files, run programs or take the place of the run. A report's command must be able to do none of that.
-pub(super) const NOT_TAKEN: &[&str] =
-    &["o", "h", "help", "version", "from-report", "from-link", "link", "reduce", "test", "expect", "save"];
+pub(super) const NOT_TAKEN: &[&str] = &[
+    "o",
+    "h",
+    "help",
+    "version",
+    "from-report",
+    "from-link",
+    "link",
+    "reduce",
+    "test",
+    "expect",
+    "save",
+    "stage",
+    "list-stages",
+];
 
 /// Flags whose value may be the next word.
 pub(super) const WITH_VALUE: &[&str] = &[
@@ -32,6 +45,7 @@ pub(super) const WITH_VALUE: &[&str] = &[
     "mlir-generate-reproducer",
     "mlir-print-ir-before",
     "mlir-print-ir-after",
+    "stage",
     "seed",
     "inputs",
     "input",

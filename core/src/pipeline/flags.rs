@@ -54,6 +54,22 @@ pub static FLAGS: &[Flag] = &[
         "Take the module and the flags from a bug report, a test file or a crash reproducer.",
         |i, file| store(&mut i.command.from_report, file.into()),
     ),
+    Flag {
+        name: "from-log",
+        doc: "Take the stages from a --mlir-print-ir-after-all log, or from a --mlir-print-ir-tree-dir folder.",
+        action: Action::OptionalValue("PATH", |i, path| {
+            i.settings.from_log = true;
+            i.command.inputs.extend(path.filter(|path| !path.is_empty()).map(str::to_owned));
+        }),
+    },
+    switch(
+        "list-stages",
+        "With --from-log, print each stage's number, status and pass in place of the IR.",
+        |i, on| i.command.list_stages = on,
+    ),
+    valued("stage", "N", "With --from-log, take this stage for the last.", |i, n| {
+        store(&mut i.command.stage, usize::try_from(count(n)?).unwrap_or(usize::MAX))
+    }),
     valued("from-link", "URL", "Run the module and the pipeline in a permalink. Nothing is fetched.", |i, url| {
         store(&mut i.command.from_link, url.into())
     }),

@@ -21,6 +21,9 @@ pub struct Command {
     pub output: Option<String>,
     pub from_report: Option<String>,
     pub from_link: Option<String>,
+    /// The stage of a log to take for its last.
+    pub stage: Option<usize>,
+    pub list_stages: bool,
     /// The address of the page to print a link to.
     pub link: Option<String>,
     pub reduce: bool,

@@ -51,7 +51,10 @@ impl Invocation {
         let action = FLAGS.iter().find(|flag| flag.name == name).map(|flag| &flag.action);
         let following = if value.is_none() && WITH_VALUE.contains(&name) { words.next() } else { None };
         let value = value.or(following.as_deref());
-        let as_typed = value.map_or(format!("--{name}"), |value| format!("--{name}={}", quoted(value)));
+        // A log's path names the input, which is no part of a pipeline.
+        let as_typed = value
+            .filter(|_| name != "from-log")
+            .map_or(format!("--{name}"), |value| format!("--{name}={}", quoted(value)));
         if action.is_some() && name != "pass-pipeline" && !NOT_TAKEN.contains(&name) {
             self.typed.own_flags.push(as_typed.clone());
         }

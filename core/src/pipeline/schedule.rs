@@ -40,8 +40,24 @@ impl Pipeline {
             let remark = reason!("named at module level, but run on each func.func: {names}");
             remarks.push(remark.help(format!("for mlir-opt, write func.func({names}) within builtin.module(...)")));
         }
+        ensure_fit_for_log(invocation, !steps.is_empty())?;
         let (settings, own_flags) = (invocation.settings.clone(), invocation.typed.own_flags.clone());
         Ok(Self { settings, steps, remarks, own_flags })
+    }
+}
+
+fn ensure_fit_for_log(Invocation { settings, command, .. }: &Invocation, has_passes: bool) -> Result {
+    match settings.from_log {
+        true if has_passes => Err(reason!("a log has its own stages, so no pass can go with --from-log")
+            .help("continue from one of its stages, or pipe what --stage=N prints into a second call")),
+        true if settings.split_marker.is_some() => {
+            Err(reason!("a log is not split, so --split-input-file cannot go with --from-log"))
+        }
+        true if command.reduce => Err(reason!("--reduce runs passes again, so it cannot go with --from-log")),
+        false if command.list_stages || command.stage.is_some() => {
+            Err(reason!("--list-stages and --stage are for the stages of a log").help("add --from-log"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -6,6 +6,8 @@ pub struct Settings {
     pub allow_unregistered: bool,
     /// Whether a run goes past the passes that Stepdown lacks.
     pub skip_missing: bool,
+    /// Whether the source is another compiler's log.
+    pub from_log: bool,
     pub verify_only_last: bool,
     /// The text that divides the input into parts, if it is to be split.
     pub split_marker: Option<String>,

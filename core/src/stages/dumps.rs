@@ -19,7 +19,7 @@ pub struct Dump {
 
 /// A dump that cannot be read stays text, with a warning that says why, and the dumps after it are still read.
 pub fn stages_of(source: Rc<Source>, dumps: Vec<Dump>, settings: &Settings) -> Stages {
-    let mut part = Part { range: 0..source.text.len(), was_upgraded: false, stages: Vec::new() };
+    let mut part = Part { range: 0..source.text.len(), was_upgraded: false, is_log: false, stages: Vec::new() };
     let mut previous = None;
     for Dump { name, range } in dumps {
         let Some(text) = source.text.get(range.clone()) else { continue };

@@ -21,6 +21,8 @@ pub struct Part {
     pub range: Range<usize>,
     /// Whether it was written for another version of TOSA.
     pub was_upgraded: bool,
+    /// Whether its stages are another compiler's dumps. Then stage 0 may be a pass's, and any may be only text.
+    pub is_log: bool,
     pub stages: Vec<Stage>,
 }
 
@@ -43,8 +45,19 @@ impl Part {
         self.stages.get(stage)?.module()
     }
 
+    /// Of a log, the first dump that can be read.
+    pub fn input(&self) -> Option<&Rc<Module>> {
+        if self.is_log { self.stages.iter().find_map(Stage::module) } else { self.module(0) }
+    }
+
     pub fn origins(&self, stage: usize) -> Option<&Origins> {
         self.stages.get(stage)?.origins()
+    }
+
+    /// Whether the stage has the very IR of the one before. It reads no dump.
+    pub fn repeats(&self, stage: usize) -> bool {
+        let before = stage.checked_sub(1).and_then(|before| self.stages.get(before));
+        self.stages.get(stage).zip(before).is_some_and(|(stage, before)| stage.shares_ir_with(before))
     }
 
     /// The stage at which the part failed.

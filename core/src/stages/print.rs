@@ -40,6 +40,10 @@ impl<'s> Printer<'s> {
     pub fn part(&self, part: &Part, stage: usize) -> Option<(String, Vec<Option<Op>>)> {
         match &part.stages.get(stage)?.content {
             Content::Module(module) => Some(text::print_mapped(module, module.root, &GRAMMAR, self.options())),
+            Content::Dump(dump) => Some(match dump.module() {
+                Some(module) => text::print_mapped(module, module.root, &GRAMMAR, self.options()),
+                None => (dump.text(), Vec::new()),
+            }),
             Content::Text(range) => Some((self.stages.source.text.get(range.clone())?.to_owned(), Vec::new())),
             Content::Nothing => None,
         }

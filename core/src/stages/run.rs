@@ -4,9 +4,10 @@
 //! failed, its later stages are not run.
 
 use super::list::{Part, Stages};
-use super::stage::{Content, Stage, Status};
+use super::stage::{Content, INPUT, Stage, Status};
 use crate::diagnostic::{Advice, Code, Reason, Result, Severity, reason};
 use crate::dialects;
+use crate::import::dumps::{first_heading, is_log};
 use crate::import::module::{names_unregistered_dialect, read_valid};
 use crate::import::source::Source;
 use crate::ir::Module;
@@ -41,10 +42,18 @@ impl Run {
     /// Reads and verifies these parts of a source.
     pub fn start(source: Rc<Source>, parts: Vec<Range<usize>>, pipeline: Rc<Pipeline>, keep: Keep) -> Self {
         let read = |range: Range<usize>| {
-            let (module, remarks) = read_valid(&source.text, range.clone(), &pipeline.settings);
+            let (mut module, mut remarks) = read_valid(&source.text, range.clone(), &pipeline.settings);
+            match (&mut module, taken_for_module(&source.text, range.clone())) {
+                (Ok(_), Some((warning, true))) => remarks.messages.push((Severity::Warning, warning)),
+                (Err(errors), Some((error, is_sure))) if is_sure || errors.iter().any(is_repeat) => {
+                    *errors = vec![error]
+                }
+                _ => {}
+            }
             Part {
                 range,
                 was_upgraded: remarks.was_upgraded,
+                is_log: false,
                 stages: first_stages(&pipeline, module, remarks.messages),
             }
         };
@@ -60,7 +69,7 @@ impl Run {
             dialects::verify(&module).map(|()| module).map_err(|first| vec![first]),
             Vec::new(),
         );
-        Self::of_parts(source, vec![Part { range: 0..0, was_upgraded: false, stages }], pipeline, keep)
+        Self::of_parts(source, vec![Part { range: 0..0, was_upgraded: false, is_log: false, stages }], pipeline, keep)
     }
 
     /// Takes a whole text through all the passes, and keeps every stage.
@@ -135,6 +144,19 @@ impl Run {
     }
 }
 
+/// What to say of a log that is read as a module, and whether it surely is one. A single dump may be just a module.
+fn taken_for_module(source: &str, range: Range<usize>) -> Option<(Reason, bool)> {
+    let text = source.get(range.clone())?;
+    let heading = first_heading(text)?;
+    let reason = reason!(Syntax, "this is a compiler's log, with a module for each pass, and not one module");
+    let place = range.start + heading.start..range.start + heading.end;
+    Some((reason.at(place.into()).advise(Advice::ReadAsLog), is_log(text)))
+}
+
+fn is_repeat(error: &Reason) -> bool {
+    error.code() == Some(Code::Redefinition)
+}
+
 /// The input, and a pending stage for each step.
 fn first_stages(
     pipeline: &Pipeline,
@@ -142,7 +164,7 @@ fn first_stages(
     messages: Vec<(Severity, Reason)>,
 ) -> Vec<Stage> {
     let pending = pipeline.steps.iter().map(|step| step.written()).map(|it| Stage::pending(it.name, it.options));
-    let (mut input, mut later) = (Stage::pending("input".to_owned(), String::new()), Vec::from_iter(pending));
+    let (mut input, mut later) = (Stage::pending(INPUT.to_owned(), String::new()), Vec::from_iter(pending));
     (input.status, input.messages) = (Status::Unchanged, messages);
     match module {
         Ok(module) => input.content = Content::Module(Rc::new(module)),

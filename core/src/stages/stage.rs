@@ -1,5 +1,6 @@
 //! One stage of one part of a source.
 
+use super::dump::LazyDump;
 use super::origins::Origins;
 use crate::diagnostic::{Reason, Severity};
 use crate::ir::Module;
@@ -9,6 +10,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
+
+pub(super) const INPUT: &str = "input";
 
 pub struct Stage {
     /// The pass that gave it, or `input`.
@@ -27,6 +30,8 @@ pub struct Stage {
 pub enum Content {
     /// Valid IR. A pass that changes nothing shares the module of the stage before.
     Module(Rc<Module>),
+    /// A module in a log, which may prove to be only text. Stages share one as they do a module.
+    Dump(Rc<LazyDump>),
     /// A stretch of the source that cannot be read as a module.
     Text(Range<usize>),
     /// The pass has not run or has failed, or its IR was not kept.
@@ -53,11 +58,32 @@ impl Stage {
         Self { name, options, status, messages, content, log: None, origins, ops_by_dialect }
     }
 
+    /// A dump is read for it, unless it is in memory.
     pub fn module(&self) -> Option<&Rc<Module>> {
         match &self.content {
             Content::Module(module) => Some(module),
+            Content::Dump(dump) => dump.module(),
             Content::Text(_) | Content::Nothing => None,
         }
+    }
+
+    pub fn dump(&self) -> Option<&LazyDump> {
+        if let Content::Dump(dump) = &self.content { Some(dump) } else { None }
+    }
+
+    /// Whether no pass between the two changed anything. It reads no dump.
+    pub fn shares_ir_with(&self, other: &Self) -> bool {
+        match (&self.content, &other.content) {
+            (Content::Module(ours), Content::Module(theirs)) => Rc::ptr_eq(ours, theirs),
+            (Content::Dump(ours), Content::Dump(theirs)) => Rc::ptr_eq(ours, theirs),
+            _ => false,
+        }
+    }
+
+    /// With why its dump stays text, if that is known yet and is news at this stage.
+    pub fn all_messages(&self) -> impl Iterator<Item = &(Severity, Reason)> {
+        let dump = self.dump().filter(|_| self.status != Status::Unchanged || self.name == INPUT);
+        self.messages.iter().chain(dump.and_then(LazyDump::refusal))
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Reason> {
@@ -70,8 +96,11 @@ impl Stage {
         Some(self.origins.get_or_init(|| Origins::of(log, self.module().map(Rc::as_ref))))
     }
 
-    /// How many ops of each dialect the module has, in alphabetical order.
+    /// How many ops of each dialect the module has, in alphabetical order. None for a dump that has never been read.
     pub fn ops_by_dialect(&self) -> &[(String, u32)] {
+        if self.dump().is_some_and(|dump| dump.bytes_held().is_none()) {
+            return self.ops_by_dialect.get().map_or(&[], Vec::as_slice);
+        }
         let Some(module) = self.module() else { return &[] };
         self.ops_by_dialect.get_or_init(|| {
             let mut counts = BTreeMap::<&str, u32>::new();

@@ -6,5 +6,7 @@ mod print;
 mod template;
 
 pub use grammar::{DialectSyntax, Form, Grammar, Namer, Syntax};
-pub use parse::{Argument, Operand, OtherVersions, ParseOptions, Parsed, Parser, Spellings, parse, parse_type};
+pub use parse::{
+    Argument, Operand, OtherVersions, ParseOptions, Parsed, Parser, Patchwork, Piece, Spellings, parse, parse_type,
+};
 pub use print::{Output, PrintOptions, Printer, float_text, output, print, print_mapped, print_named, value_names};

@@ -22,10 +22,13 @@ impl<'p> Execution<'p> {
         remark: &mut dyn FnMut(Reason),
         progress: &mut dyn FnMut(u64),
     ) -> Result<Self> {
-        let modules = part.module(0).zip(part.stages.last().and_then(|stage| stage.module()));
+        let modules = part.input().zip(part.stages.last().and_then(|stage| stage.module()));
         let (input, last) = modules.ok_or_else(|| reason!("there is no IR to run"))?;
         let mut feed = Feed::new(input, inputs)?;
         part.stages.iter().filter_map(|stage| stage.module()).for_each(|module| feed.follow(module));
+        if part.is_log {
+            feed.adopt_weights(last);
+        }
         feed.remark().into_iter().for_each(remark);
         Ok(Self { input, evaluation: feed.run(last, None, progress)?, feed })
     }

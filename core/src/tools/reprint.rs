@@ -32,6 +32,16 @@ pub(crate) fn continued_from(Run { stages, pipeline, .. }: &Run, stage: usize) -
     Some(Reprint { module, pipeline: Some(pipeline), changes: Vec::new() })
 }
 
+/// A dump of a log, with no passes after it. It keeps its locations, and one that cannot be read is as the log has it.
+pub(crate) fn continued_from_dump(stages: &Stages, stage: usize) -> Option<Reprint> {
+    let dump = stages.parts.first()?.stages.get(stage)?.dump()?;
+    let has_locations =
+        |module: &Module| module.preorder(module.root).into_iter().any(|op| module.op(op).loc().written.is_some());
+    let module =
+        dump.module().map_or_else(|| dump.text(), |module| print_whole(stages, module, has_locations(module)).0);
+    Some(Reprint { module, pipeline: Some(String::new()), changes: Vec::new() })
+}
+
 /// A new text for each part, between the source's own markers.
 fn rejoin(stages: &Stages, mut print: impl FnMut(&Part) -> Option<String>) -> Option<String> {
     let (mut whole, mut end) = (String::new(), 0);

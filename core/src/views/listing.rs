@@ -6,7 +6,7 @@ use super::llvm_ir;
 use super::recent::Recent;
 use crate::dialects::GRAMMAR;
 use crate::ir::{Op, OpView, Value};
-use crate::stages::{BETWEEN_PARTS, Constants, Part, Printer, Stages};
+use crate::stages::{BETWEEN_PARTS, Constants, Printer, Stages};
 use crate::text::value_names;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -93,10 +93,7 @@ impl<'s> Viewer<'s> {
 
     pub fn listing(self, stage: usize) -> Option<Rc<Listing>> {
         // Stages that share their IR share a listing, so that a trace does not print it once for each.
-        let is_repeat = |stage: usize| {
-            let ir = |part: &Part, stage| part.module(stage).map(Rc::as_ptr);
-            self.stages.parts.iter().all(|part| ir(part, stage).is_some() && ir(part, stage) == ir(part, stage - 1))
-        };
+        let is_repeat = |stage: usize| self.stages.parts.iter().all(|part| part.repeats(stage));
         let first = (0..=stage).rfind(|&stage| stage == 0 || !is_repeat(stage))?;
         let print = || Listing::of(self.stages, first).map(Rc::new);
         self.listings.0.borrow_mut().get_or_make(first, print, |listing| listing.text.len()).cloned()

@@ -20,6 +20,8 @@ pub struct Report {
     pub stages: Vec<StageReport>,
     /// Whether the input was written for another version of TOSA. Its remarks then say what was changed.
     pub upgraded: bool,
+    /// Whether the stages are the dumps of another compiler's log. The first may then be a pass's, and any may have failed.
+    pub is_log: bool,
     /// The ops above the LLVM dialect that are left once the last pass has run.
     pub left_over: Vec<LeftOver>,
     /// Adds the first of the passes that remove those.
@@ -55,6 +57,7 @@ pub(crate) fn report(stages: &Stages) -> Report {
     Report {
         stages: (0..stages.count()).filter_map(|stage| stage_report(of_all_parts(stage), &lines)).collect(),
         upgraded: stages.parts.iter().any(|part| part.was_upgraded),
+        is_log: stages.is_log(),
         left_over: left_over(results.map(AsRef::as_ref), &lines),
         llvm_ir: llvm_ir::is_offered(stages).then(|| llvm_ir_report(stages, &lines)),
         ..Report::default()
@@ -105,7 +108,7 @@ fn status_of_both(one: Status, other: Status) -> Status {
 
 /// A model repeats its ops by the hundred, so a remark is made once, with a count of the other places.
 pub(crate) fn diagnostics(stage: &Stage, lines: &Lines) -> Vec<Diagnostic> {
-    let mut messages: Vec<_> = stage.messages.iter().collect();
+    let mut messages: Vec<_> = stage.all_messages().collect();
     messages.dedup_by_key(|&mut (severity, reason)| (severity, reason.message(), reason.span()));
     let mut repeats = IndexMap::<_, (Severity, &Reason, usize), FxBuildHasher>::default();
     for (index, (severity, reason)) in messages.into_iter().enumerate() {

@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::path::{Path, PathBuf};
 use stepdown_core::Severity;
 use stepdown_core::engine::bytes::text_of;
 use stepdown_core::engine::check::Given;
 use stepdown_core::engine::command::{Invocation, Reason, Source};
 use stepdown_core::engine::limits;
+use stepdown_core::engine::logs;
 use stepdown_core::engine::pasted::Pasted;
 
 pub fn read(inputs: &[String]) -> Result<Source, Reason> {
@@ -23,6 +25,40 @@ pub fn read(inputs: &[String]) -> Result<Source, Reason> {
         None => read_to_limit(&name, Ok(std::io::stdin()))?,
     };
     let text = text_of(&name, bytes)?;
+    Ok(Source { name, text })
+}
+
+/// A log, or a folder of dumps as one.
+pub fn read_log(inputs: &[String]) -> Result<Source, Reason> {
+    let name = match inputs {
+        [only] if Path::new(only).is_dir() => only.clone(),
+        _ => return read(inputs),
+    };
+    let (mut files, mut bytes) = (Vec::new(), 0);
+    let mut folders = vec![PathBuf::from(&name)];
+    while let Some(folder) = folders.pop() {
+        let entries = folder.read_dir().and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+        for entry in entries.map_err(|error| Reason::new(format!("cannot read {}: {error}", folder.display())))? {
+            let path = entry.path().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(entry.path());
+            } else if logs::is_dump_file(&path) {
+                let text = text_of(&path, read_bytes(&path, File::open(entry.path()))?)?;
+                bytes += text.len() + 1;
+                files.push((path, text));
+            }
+            if bytes > limits::SOURCE_BYTES {
+                return Err(Reason::new(format!(
+                    "{name} is larger than the limit of {} MiB",
+                    limits::SOURCE_BYTES >> 20
+                )));
+            }
+        }
+    }
+    let text = logs::log_of_tree(files).ok_or_else(|| {
+        Reason::new(format!("{name} has no dump, which is a file such as 0_cse.mlir"))
+            .help("run the compiler with --mlir-print-ir-after-all beside --mlir-print-ir-tree-dir")
+    })?;
     Ok(Source { name, text })
 }
 

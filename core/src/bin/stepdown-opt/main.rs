@@ -52,7 +52,12 @@ fn run_all() -> Result<bool, Reason> {
     }
 
     let timing = Timing::start();
-    let source = Rc::new(brought.map_or_else(|| input::read(&command.inputs), Ok)?);
+    let source = Rc::new(match (brought, invocation.settings.from_log) {
+        (Some(source), true) => source.undecorated(),
+        (Some(source), false) => source,
+        (None, true) => input::read_log(&command.inputs)?,
+        (None, false) => input::read(&command.inputs)?,
+    });
     let file = command.output.as_deref().filter(|file| *file != "-");
     if let Some(base) = &command.link {
         return write_output(file, &link::link(base, &source, &invocation)?).map(|()| true);

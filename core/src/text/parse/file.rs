@@ -1,7 +1,7 @@
 //! Reads a whole file: aliases, ops, and the trailer of resources.
 
 use super::elements::hex_bytes;
-use super::{Alias, ParseOptions, Parsed, Parser};
+use super::{Alias, ParseOptions, Parsed, Parser, Patchwork};
 use crate::diagnostic::{Result, Span, ensure, reason};
 use crate::ir::{Block, Def, Module, NewOp, Type};
 use crate::limits;
@@ -11,10 +11,12 @@ use std::rc::Rc;
 
 const ROOT: &str = "builtin.module";
 
-/// Reads the part of `source` in `range`. Spans count from the start of `source`.
-pub fn parse(source: &str, range: Range<usize>, grammar: &Grammar, options: ParseOptions) -> Parsed {
-    let mut parser = Parser::new(source, range, grammar, options);
-    if let Err(error) = parser.file() {
+/// Reads a part of `source`, such as a range. Spans count from the start of `source`.
+pub fn parse(source: &str, part: impl Into<Patchwork>, grammar: &Grammar, options: ParseOptions) -> Parsed {
+    let mut part: Patchwork = part.into();
+    let mut parser = Parser::new(source, part.file(), grammar, options);
+    parser.replaced = std::mem::take(&mut part.replaced);
+    if let Err(error) = parser.file().and_then(|()| parser.rest_of(&part)) {
         parser.stop(error);
     }
     parser.finish()
@@ -29,6 +31,8 @@ impl<'s> Parser<'s> {
     fn new(source: &'s str, range: Range<usize>, grammar: &'s Grammar, options: ParseOptions) -> Self {
         Self {
             source: source.get(..range.end).unwrap_or(source),
+            whole: source,
+            replaced: Vec::new(),
             position: range.start,
             previous_end: range.start,
             depth: 0,
@@ -61,6 +65,18 @@ impl<'s> Parser<'s> {
         self.take(0);
         let top = self.module.create_block();
         self.enter_scope();
+        self.items(top)?;
+        self.leave_scope()?;
+        self.require_defined(0)?;
+        if let Err(error) = self.resolve_later_locations() {
+            self.record(error)?;
+        }
+        self.set_root(top);
+        Ok(())
+    }
+
+    /// Aliases, ops and trailers, up to the end.
+    pub(super) fn items(&mut self, top: Block) -> Result {
         while !self.rest().is_empty() {
             let (start, first) = (self.position, self.here());
             let is_alias = matches!(self.peek(), b'#' | b'!');
@@ -75,12 +91,6 @@ impl<'s> Parser<'s> {
                 self.recovery.told.extend(is_alias.then(|| self.text_of(first)));
             }
         }
-        self.leave_scope()?;
-        self.require_defined(0)?;
-        if let Err(error) = self.resolve_later_locations() {
-            self.record(error)?;
-        }
-        self.set_root(top);
         Ok(())
     }
 

@@ -10,12 +10,14 @@ mod file;
 mod habits;
 mod locations;
 mod operations;
+mod patchwork;
 mod recovery;
 mod scopes;
 mod spellings;
 mod types;
 
 pub use file::{parse, parse_type};
+pub use patchwork::{Patchwork, Piece};
 pub use scopes::{Argument, Operand};
 pub use spellings::Spellings;
 
@@ -23,6 +25,7 @@ use super::Grammar;
 use crate::diagnostic::{Errors, Reason, Result, Span};
 use crate::ir::{Attr, Location, Module, NewOp, Pool, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Default)]
@@ -65,7 +68,11 @@ struct Alias<T> {
 }
 
 pub struct Parser<'s> {
+    /// Up to the end of what is being read.
     source: &'s str,
+    whole: &'s str,
+    /// Those of a [`Patchwork`].
+    replaced: Vec<(Range<usize>, Piece)>,
     /// Where the next token starts: space and comments are skipped as soon as they are reached.
     position: usize,
     previous_end: usize,

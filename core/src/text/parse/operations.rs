@@ -343,7 +343,7 @@ impl<'s> Parser<'s> {
                 return Err(error.advise(Advice::guess("add the '}'", Span::point(self.previous_end), "\n}")));
             }
             let gap = Span::from(self.previous_end..start);
-            let outcome = self.operation(block);
+            let outcome = self.operation_or_piece(block);
             was_dropped = outcome.is_err();
             if let Some(previous) = previous_start.filter(|_| was_dropped && !self.text_of(gap).contains('\n')) {
                 self.doubt_last_op(block, previous);

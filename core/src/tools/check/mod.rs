@@ -73,7 +73,7 @@ impl Check {
             Some(gravest.map(|error: &Reason| error.clone().report(Severity::Error, &lines)))
         };
         let verdicts: Vec<_> = (0..).map_while(worst).collect();
-        let input = stages.parts.first().and_then(|part| part.module(0));
+        let input = stages.parts.first().zip(self.parts.first()).and_then(|(part, check)| check.input(part));
         let remarks = self.parts.iter().flat_map(PartCheck::remarks);
         CheckReport {
             arguments: input.and_then(|input| argument_types(input)).into_iter().flatten().collect(),

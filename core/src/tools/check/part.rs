@@ -12,13 +12,14 @@ use crate::eval::{Site, Tensor};
 use crate::inputs::{Feed, Inputs};
 use crate::ir::{Module, OpView};
 use crate::limits::TRACED_BYTES;
-use crate::stages::Part;
+use crate::stages::{Part, Stage, Status};
 use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// It goes a stage at a time, through a part that has kept every stage.
 pub struct PartCheck {
+    inputs: Inputs,
     functions: Result<Vec<FunctionCheck>>,
     verdicts: Vec<Verdict<Reason>>,
     evidence: Evidence,
@@ -33,12 +34,22 @@ pub struct PartCheck {
 
 impl PartCheck {
     pub fn start(part: &Part, inputs: &Inputs) -> Self {
-        let feeds =
-            part.module(0).map_or_else(|| Err(reason!("the input has errors")), |it| Feed::for_each(it, inputs));
+        // A log's feeds wait for the first dump that runs.
+        let input = part.module(0).filter(|_| !part.is_log);
+        let feeds = input.map_or_else(|| Err(reason!("the input has errors")), |it| Feed::for_each(it, inputs));
         let remarks = feeds.iter().flatten().take(1).filter_map(Feed::remark).collect();
         let functions = feeds.map(|feeds| feeds.into_iter().map(FunctionCheck::new).collect());
         let (verdicts, evidence, leaks, partly_compared, inspected) = Default::default();
-        Self { functions, verdicts, evidence, remarks, leaks, partly_compared, inspected }
+        Self { inputs: inputs.clone(), functions, verdicts, evidence, remarks, leaks, partly_compared, inspected }
+    }
+
+    /// The module on which the arguments are settled. Of a log, the first dump that ran, or else its first.
+    pub fn input<'p>(&self, part: &'p Part) -> Option<&'p Rc<Module>> {
+        part.module(self.first_reference().unwrap_or(0))
+    }
+
+    fn first_reference(&self) -> Option<usize> {
+        self.verdicts.iter().position(|verdict| matches!(verdict, Verdict::Reference))
     }
 
     /// Refuses an evaluation after so many steps, in place of the usual limit.
@@ -70,7 +81,9 @@ impl PartCheck {
     pub fn step(&mut self, part: &Part, progress: &mut dyn FnMut(u64)) -> Option<&Verdict<Reason>> {
         let (stage, progress) = (self.verdicts.len(), RefCell::new(progress));
         part.stages.get(stage)?;
-        let verdict = self.judge(part, stage, &|steps| progress.borrow_mut()(steps)).unwrap_or_else(Verdict::CannotRun);
+        let judge = if part.is_log { Self::judge_dump } else { Self::judge };
+        let verdict =
+            judge(self, part, stage, &|steps| progress.borrow_mut()(steps)).unwrap_or_else(Verdict::CannotRun);
         if let Some(module) = part.module(stage).filter(|_| matches!(verdict, Verdict::Reference | Verdict::Same)) {
             self.remark_on_leaks(module, stage);
             self.remark_on_partial_recordings(stage);
@@ -79,8 +92,65 @@ impl PartCheck {
         self.verdicts.last()
     }
 
+    /// A log's check starts at the first dump that runs, and goes past those that do not.
+    fn judge_dump(&mut self, part: &Part, stage: usize, progress: &dyn Fn(u64)) -> Result<Verdict<Reason>> {
+        let Stage { status, name, .. } = &part.stages[stage];
+        if *status == Status::Failed || (part.repeats(stage) && !self.verdicts.last().is_some_and(has_run)) {
+            return Ok(Verdict::NotRun);
+        }
+        let Some(module) = part.module(stage) else {
+            let refusal = part.stages[stage].dump().and_then(|dump| dump.refusal());
+            return refusal.map_or(Ok(Verdict::NotRun), |(_, refusal)| Err(refusal.clone()));
+        };
+        if self.first_reference().is_none() {
+            let mut functions: Vec<_> =
+                Feed::for_each(module, &self.inputs)?.into_iter().map(FunctionCheck::new).collect();
+            functions.iter_mut().try_for_each(|function| function.start(module, progress))?;
+            self.remarks = functions.iter().take(1).filter_map(|function| function.feed.remark()).collect();
+            self.functions = Ok(functions);
+            return Ok(Verdict::Reference);
+        }
+        if let Some(functions) = self.restarted_on_new_weights(module, progress)? {
+            let remark =
+                reason!(ElidedWeights, "stage {stage}, {name}, has elided constants that no earlier stage has");
+            self.remarks
+                .push(remark.note("it cannot be compared with those, so the later stages are compared with it"));
+            self.functions = Ok(functions);
+            return Ok(Verdict::Reference);
+        }
+        let unseen = self.verdicts.iter().rposition(has_run).map_or(0, |latest| latest + 1)..stage;
+        let unseen: Vec<_> = unseen.filter(|&it| !part.repeats(it)).map(|it| part.stages[it].name.as_str()).collect();
+        Ok(match self.judge(part, stage, progress)? {
+            Verdict::Differs { op, message } if !unseen.is_empty() => {
+                let note =
+                    format!("the fault may also be that of a pass whose dump did not run: {}", unseen.join(", "));
+                Verdict::Differs { op, message: message.note(note) }
+            }
+            verdict => verdict,
+        })
+    }
+
+    /// A pass may have computed such weights from others, and nothing shows how.
+    fn restarted_on_new_weights(
+        &self,
+        module: &Rc<Module>,
+        progress: &dyn Fn(u64),
+    ) -> Result<Option<Vec<FunctionCheck>>> {
+        let mut restarted = Vec::new();
+        for mut feed in self.functions.iter().flatten().map(|function| function.feed.clone()) {
+            if !feed.adopt_weights(module) {
+                return Ok(None);
+            }
+            feed.follow(module);
+            let mut function = FunctionCheck::new(feed);
+            function.start(module, progress)?;
+            restarted.push(function);
+        }
+        Ok(Some(restarted))
+    }
+
     fn judge(&mut self, part: &Part, stage: usize, progress: &dyn Fn(u64)) -> Result<Verdict<Reason>> {
-        let has_reference = stage == 0 || matches!(self.verdicts.first(), Some(Verdict::Reference));
+        let has_reference = stage == 0 || self.first_reference().is_some();
         let Some(module) = part.module(stage).filter(|_| has_reference) else { return Ok(Verdict::NotRun) };
         let first_wrong = self.verdicts.iter().position(|verdict| matches!(verdict, Verdict::Differs { .. }));
         let functions = self.functions.as_mut().map_err(|error| error.clone())?;
@@ -89,9 +159,8 @@ impl PartCheck {
             return Ok(Verdict::Reference);
         }
         let unchanged = first_wrong.map_or(Verdict::Same, Verdict::DiffersSince);
-        if part.module(stage - 1).is_some_and(|before| Rc::ptr_eq(before, module)) {
-            let has_run = !matches!(self.verdicts.last(), Some(Verdict::CannotRun(_) | Verdict::NotRun));
-            return Ok(if has_run { unchanged } else { Verdict::NotRun });
+        if part.repeats(stage) {
+            return Ok(if self.verdicts.last().is_some_and(has_run) { unchanged } else { Verdict::NotRun });
         }
         let (mut gravest, mut evidence, mut heirs) = (unchanged, Evidence::default(), SharedHeirs::default());
         for function in functions {
@@ -158,6 +227,10 @@ impl PartCheck {
         }
         self.inspected.as_ref().map_or(&[], |(_, recording)| recording.tensors(site))
     }
+}
+
+fn has_run(verdict: &Verdict<Reason>) -> bool {
+    !matches!(verdict, Verdict::CannotRun(_) | Verdict::NotRun)
 }
 
 fn excused_at_a_limit(error: Reason) -> Reason {

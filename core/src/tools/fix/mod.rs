@@ -17,6 +17,7 @@ pub(crate) use onward::next_pass;
 pub(crate) use skip::for_unread_pipeline;
 
 use crate::diagnostic::{Advice, Lines, Reason, Severity};
+use crate::import::dumps;
 use crate::limits::{FIX_TRIAL_BYTES, FIX_TRIALS};
 use crate::stages::{Part, Run};
 use candidates::{Candidate, Plan, Proposer};
@@ -62,6 +63,9 @@ fn fixes_in(
         for advice in message.advice() {
             if *advice == Advice::SkipMissing {
                 fixes.push(skip::skipping(&run.pipeline));
+            }
+            if *advice == Advice::ReadAsLog {
+                fixes.push(Fix { title: "Read it as a log".to_owned(), edit: Edit::Pipeline(dumps::FLAG.to_owned()) });
             }
             if *trials_left == 0 && !candidates::is_about_pipeline(advice) {
                 continue;

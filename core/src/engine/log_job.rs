@@ -1,0 +1,123 @@
+//! `--from-log` on a command line: tells what the log says, and then lists its stages or works on one of them.
+
+use super::command::PartJob;
+use crate::diagnostic::{Severity, counted, reason};
+use crate::stages::{Constants, Printer, Stage, Stages, Status};
+use crate::text::Output;
+use crate::tools::check::{PartCheck, Verdict};
+use crate::views::report::diagnostics;
+
+impl PartJob<'_> {
+    /// What to print, and whether all went well, in the log too. A failed compilation still has IR to show.
+    pub(super) fn run_log(&mut self) -> (Vec<Output>, bool) {
+        let Some(mut stages) = self.read_log() else { return (Vec::new(), false) };
+        let all = stages.parts.iter().flat_map(|part| &part.stages);
+        all.clone().flat_map(|stage| diagnostics(stage, self.lines)).for_each(|found| self.terminal.tell(&found));
+        let is_clean = all.flat_map(Stage::errors).next().is_none();
+        match self.result_of(&mut stages) {
+            Some(output) => (vec![output], is_clean),
+            None => (Vec::new(), false),
+        }
+    }
+
+    /// Up to the stage that `--stage` names.
+    fn read_log(&mut self) -> Option<Stages> {
+        let read = Stages::of_log(self.job.source.clone(), &self.job.pipeline.settings);
+        let mut stages = read.map_err(|error| self.tell(Severity::Error, error)).ok()?;
+        self.terminal.lap("Parser");
+        let (command, count) = (&self.job.invocation.command, stages.count());
+        match command.stage {
+            Some(stage) if stage >= count => {
+                let error = reason!("there is no stage {stage}: the log has {}", counted(count, "stage"));
+                self.tell(Severity::Error, error.note("stages count from 0").help("see them with --list-stages"));
+                return None;
+            }
+            Some(stage) => stages.parts.first_mut()?.stages.truncate(stage + 1),
+            None => {}
+        }
+        Some(stages)
+    }
+
+    fn result_of(&mut self, stages: &mut Stages) -> Option<Output> {
+        let command = &self.job.invocation.command;
+        if command.check {
+            self.check_log(stages)?;
+            self.terminal.lap("Check");
+        }
+        if command.list_stages {
+            return Some(list(stages).into());
+        }
+        let part = stages.parts.first()?;
+        let (index, last) = part.stages.iter().enumerate().rfind(|(_, stage)| stage.dump().is_some())?;
+        let (dump, needs_module) = (last.dump()?, command.executes() || stages.printing.llvm_ir);
+        if command.stage.is_none() && !command.check && !needs_module {
+            let remark =
+                reason!("the log has {}, and this is the IR of '{}'", counted(stages.count(), "stage"), last.name);
+            self.tell(Severity::Remark, remark.help("see them with --list-stages, and print one with --stage=N"));
+        }
+        let Some(module) = dump.module() else {
+            let severity = if needs_module { Severity::Error } else { Severity::Remark };
+            self.tell(severity, dump.refusal()?.1.clone().note(format!("it is stage {index}, {}", last.name)));
+            return (!needs_module).then(|| dump.text().into());
+        };
+        if command.executes() {
+            let printed = self.execute(part).map_err(|error| self.tell(Severity::Error, error)).ok()?;
+            if let Some(text) = printed {
+                return Some(text.into());
+            }
+        }
+        if stages.printing.llvm_ir {
+            return Some(self.translate(module)?.into());
+        }
+        let end = if stages.printing.local_scope { "" } else { "\n" };
+        Some((Printer::new(stages, Constants::Full).stage(index)? + end).into())
+    }
+
+    /// Tells a line for each stage. `None` if one differs, or if all that changed had to be stepped over.
+    fn check_log(&mut self, stages: &mut Stages) -> Option<()> {
+        let mut check = PartCheck::start(stages.parts.first()?, &self.job.invocation.run_on);
+        let (mut told, mut differs, mut stepped_over) = (0, false, Vec::new());
+        for index in 0..stages.count() {
+            let (part, name) = (stages.parts.first()?, stages.name(index)?);
+            let work = format!("check: stage {index}, {}", name.escape_debug());
+            let verdict = check.step(part, &mut |steps| self.terminal.progress(&work, steps))?;
+            self.terminal.write(&format!("{work}: {}\n", verdict.summary()));
+            match verdict {
+                Verdict::Differs { message, .. } => {
+                    differs = true;
+                    self.tell(Severity::Error, message.clone());
+                }
+                Verdict::CannotRun(message) | Verdict::NothingCompared(message) => {
+                    stepped_over.push(format!("{} (stage {index})", name.escape_debug()));
+                    self.tell(Severity::Warning, message.clone());
+                }
+                Verdict::Reference | Verdict::Same | Verdict::DiffersSince(_) | Verdict::NotRun => {}
+            }
+            told = self.tell_remarks(&check, told);
+            stages.forget_dumps();
+        }
+        if !stepped_over.is_empty() {
+            self.terminal.write(&format!("check: stepped over {}\n", stepped_over.join(", ")));
+        }
+        let has_lone_stage = check.verdicts().iter().all(|verdict| !matches!(verdict, Verdict::Same));
+        if !differs && check.evidence() == <_>::default() && (has_lone_stage || !stepped_over.is_empty()) {
+            self.tell(Severity::Error, reason!(CannotRun, "the log has no two dumps that could be compared"));
+            return None;
+        }
+        (!differs).then(|| self.tell_agreement(&check))
+    }
+}
+
+/// A line for each stage: its number, its status and its pass. It reads no dump.
+fn list(stages: &Stages) -> String {
+    let line = |(index, stage): (usize, &Stage)| {
+        let status = match stage.status {
+            Status::Failed => "failed",
+            _ if index == 0 => "first",
+            Status::Unchanged => "unchanged",
+            _ => "changed",
+        };
+        format!("{index:<4} {status:<10} {}\n", stage.name.escape_debug())
+    };
+    stages.parts.iter().flat_map(|part| &part.stages).enumerate().map(line).collect()
+}

@@ -1,0 +1,156 @@
+//! The module at one point of a log: the latest dump of all of it, and the dumps of its functions since.
+
+use super::layout::{Body, DEPTH, Key, Unit, units};
+use super::wording::Wording;
+use crate::import::lexer;
+use crate::text::{Patchwork, Piece};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// Where an op of the module stands.
+struct Slot {
+    /// Its first text, which a later dump replaces.
+    first: Piece,
+    depth: usize,
+}
+
+pub struct State<'s> {
+    source: &'s str,
+    wording: Wording<'s>,
+    /// `None` until the log has shown the whole module.
+    frame: Option<Body<'s>>,
+    resources: Range<usize>,
+    /// `None` for a key that several ops have, so that nothing says which a dump is of.
+    slots: FxHashMap<Key<'s>, Option<Slot>>,
+    /// By the start of what is replaced.
+    replaced: BTreeMap<usize, (Range<usize>, Piece)>,
+    /// The ops that have no place in the frame.
+    added: IndexMap<Key<'s>, Piece, FxBuildHasher>,
+}
+
+impl<'s> State<'s> {
+    pub fn empty(source: &'s str) -> Self {
+        let (frame, resources, slots, replaced, added) = Default::default();
+        Self { source, wording: Wording::new(source), frame, resources, slots, replaced, added }
+    }
+
+    pub fn of_module(source: &'s str, module: &Body<'s>) -> Self {
+        let mut state =
+            Self { frame: Some(module.clone()), resources: module.resources.clone(), ..Self::empty(source) };
+        state.find_slots(&module.piece, 0);
+        state
+    }
+
+    /// For a log that starts with functions. A later module lends their order, their resources and the symbols that they name.
+    pub fn of_functions(
+        source: &'s str,
+        dumps: impl Iterator<Item = (Key<'s>, Piece)>,
+        later: Option<&Body<'s>>,
+    ) -> Self {
+        let mut state = Self::empty(source);
+        for (key, piece) in dumps {
+            state.added.entry(key).or_insert(piece);
+        }
+        let Some(later) = later.filter(|later| !later.is_cut_off) else { return state };
+        let outer: Vec<_> = units(source, &later.piece.op).into_iter().filter(|unit| unit.depth == 1).collect();
+        let mut lent: FxHashMap<_, _> = outer.iter().filter_map(|unit| Some((unit.key.symbol?, unit))).collect();
+        state.added.keys().filter_map(|key| key.symbol).for_each(|symbol| _ = lent.remove(symbol));
+        let mut next = 0;
+        while let Some((_, piece)) = state.added.get_index(next) {
+            for unit in symbols_in(&source[piece.op.clone()]).filter_map(|symbol| lent.remove(symbol)) {
+                state.added.insert(unit.key, later.piece.with_op(unit.range.clone()));
+            }
+            next += 1;
+        }
+        let places: FxHashMap<_, _> = outer.iter().map(|unit| (unit.key, unit.range.start)).collect();
+        state.added.sort_by_key(|key, _| places.get(key).copied().unwrap_or(usize::MAX));
+        Self { resources: later.resources.clone(), ..state }
+    }
+
+    fn find_slots(&mut self, within: &Piece, outer_depth: usize) {
+        let mut seen = FxHashSet::default();
+        for Unit { key, range, depth } in units(self.source, &within.op) {
+            let slot = Slot { first: within.with_op(range), depth: outer_depth + depth };
+            self.slots.insert(key, seen.insert(key).then_some(slot));
+        }
+    }
+
+    pub fn has_frame(&self) -> bool {
+        self.frame.is_some()
+    }
+
+    pub fn depth_of(&self, key: Key<'s>) -> usize {
+        self.slots.get(&key).and_then(Option::as_ref).map_or(1, |slot| slot.depth)
+    }
+
+    /// Whether a dump is of the top module, and not of an op within it.
+    pub fn is_whole(&self, body: &Body<'s>) -> bool {
+        let is_named_as_top = self.frame.as_ref().is_some_and(|frame| frame.key == body.key);
+        let holds_its_namesake = || units(self.source, &body.piece.op).iter().any(|unit| unit.key == body.key);
+        body.key.is_module() && (!self.slots.contains_key(&body.key) || (is_named_as_top && holds_its_namesake()))
+    }
+
+    /// Puts the dump of an op in that op's place, and says whether it differs from what was there.
+    pub fn put(&mut self, key: Key<'s>, new: &Piece) -> bool {
+        let (depth, slot) = (self.depth_of(key), self.slots.get(&key).and_then(Option::as_ref));
+        let old = match slot.map(|slot| slot.first.clone()) {
+            Some(first) => {
+                let earlier = self.replaced.insert(first.op.start, (first.op.clone(), new.clone()));
+                Some(earlier.map_or(first, |(_, earlier)| earlier))
+            }
+            None => self.added.insert(key, new.clone()),
+        };
+        if depth < DEPTH {
+            self.find_slots(new, depth);
+        }
+        old.is_none_or(|old| !self.is_alike(&old, new))
+    }
+
+    fn is_alike(&mut self, old: &Piece, new: &Piece) -> bool {
+        let within = self.replaced.range(old.op.clone()).filter(|(start, _)| **start > old.op.start);
+        let within = Vec::from_iter(within.map(|(_, replacement)| replacement.clone()));
+        self.wording.are_alike([(old, &within), (new, &[])])
+    }
+
+    /// Whether the module is that one.
+    pub fn is(&mut self, module: &Body<'s>) -> bool {
+        if self.source[self.resources.clone()] != self.source[module.resources.clone()] {
+            return false;
+        }
+        match self.frame.clone() {
+            Some(frame) => self.added.is_empty() && self.is_alike(&frame.piece, &module.piece),
+            None => {
+                let is_bare = self.source[module.piece.op.clone()].lines().next().is_some_and(|it| !it.contains('='));
+                let outer = units(self.source, &module.piece.op).into_iter().filter(|unit| unit.depth == 1);
+                is_bare && outer.count() == self.added.len() && self.is_part_of(module)
+            }
+        }
+    }
+
+    /// Whether that module has all that is known of one which was never shown whole.
+    pub fn is_part_of(&mut self, module: &Body<'s>) -> bool {
+        let ours = if self.frame.is_none() { self.added.clone() } else { return false };
+        let theirs: FxHashMap<_, _> =
+            units(self.source, &module.piece.op).into_iter().map(|it| (it.key, it.range)).collect();
+        let is_there = |(key, ours): (Key<'s>, Piece)| {
+            theirs.get(&key).is_some_and(|range| self.is_alike(&ours, &module.piece.with_op(range.clone())))
+        };
+        ours.into_iter().all(is_there)
+    }
+
+    pub fn patchwork(&self) -> Patchwork {
+        Patchwork {
+            frame: self.frame.as_ref().map(|frame| frame.piece.clone()).unwrap_or_default(),
+            replaced: self.replaced.values().cloned().collect(),
+            added: self.added.values().cloned().collect(),
+            resources: self.resources.clone(),
+        }
+    }
+}
+
+fn symbols_in(text: &str) -> impl Iterator<Item = &str> {
+    let name_after = |at: usize| Some(lexer::tokens(&text[at + 1..]).next()?.text.trim_matches('"'));
+    memchr::memchr_iter(b'@', text.as_bytes()).filter_map(name_after)
+}
