@@ -3,6 +3,9 @@
 /// Bytes of source text.
 pub const SOURCE_BYTES: usize = 256 << 20;
 
+/// How many times its size a `.tosa` file may grow as it is read. Its parts can refer to each other any number of times.
+pub const FLATBUFFER_GROWTH: usize = 64;
+
 /// Bytes that a permalink may inflate to.
 pub const LINK_BYTES: usize = 32 << 20;
 

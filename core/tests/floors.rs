@@ -39,6 +39,7 @@ const APP: &[&str] = &[
     "preferences",
     "address",
     "worker",
+    "conversion",
     "store",
     "editor",
     "services",

@@ -1,6 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { truncateSync, writeFileSync } from "node:fs";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { type Playground, expect, moduleNamed, test } from "./playground";
+
+const TOSA_FILE = "tests/binary/stateful.tosa";
+const BYTECODE_FILE = "tests/binary/stateful.mlirbc";
 
 function saved(name: string, contents: string | Buffer) {
   const path = test.info().outputPath(name);
@@ -75,6 +78,28 @@ test("a file from Windows, a log or a mail gives the clean module", async ({ app
   await app.expectModule("western");
 });
 
+test("a chosen .tosa file and dropped bytecode open as text", async ({ app, page }) => {
+  await app.open();
+  await app.lower("mine");
+  await open(app, TOSA_FILE);
+  await expect(app.stage(0)).toContainText("tosa.fbs_version");
+  expect(await app.source()).toContain("tosa.variable_write @total");
+
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], "dropped.mlirbc"));
+      return transfer;
+    },
+    Array.from(readFileSync(BYTECODE_FILE)),
+  );
+  await app.editor.dispatchEvent("drop", { dataTransfer });
+  await expect(app.stage(0)).toContainText("func.func @stateful");
+  expect(await app.source()).toContain("tosa.variable_write @total");
+  await app.button("Back to my draft").click();
+  await app.expectModule("mine");
+});
+
 test("a file that is not a module's text is refused by name", async ({ app, page }) => {
   await app.open();
   await app.lower("mine");
@@ -82,11 +107,13 @@ test("a file that is not a module's text is refused by name", async ({ app, page
   truncateSync(huge, (256 << 20) + 1);
   for (const [path, message] of [
     [huge, "huge.mlir is larger than the limit of 256 MiB"],
-    [saved("a.mlirbc", Buffer.from("ML\xefR\x0d\0", "latin1")), "a.mlirbc is MLIR bytecode"],
-    [saved("a.tflite", Buffer.from("\x1c\0\0\0TFL3")), "a.tflite is a binary file"],
+    [saved("a.mlirbc", Buffer.from("ML\xefR\x0d\0", "latin1")), /a\.mlirbc .* Your text is unchanged\./],
+    [saved("cut.tosa", readFileSync(TOSA_FILE).subarray(0, 500)), "cut.tosa cannot be read: it is cut short or damaged"],
+    [saved("my model.tflite", Buffer.from("\x1c\0\0\0TFL3")), "tosa-converter-for-tflite 'my model.tflite' --text"],
+    [saved("a.out", Buffer.from("\x7fELF\x02\x01\x01\0")), "a.out is a binary file"],
     [saved("wide.mlir", Buffer.from("module {}", "utf16le")), "UTF-16 without a byte-order mark"],
     [saved("none.mlir", ""), "none.mlir is empty"],
-  ]) {
+  ] as const) {
     await open(app, path);
     await expect(page.getByRole("alert")).toContainText(message);
   }

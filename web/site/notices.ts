@@ -59,4 +59,5 @@ for (const library of [...crates(), ...npmPackages()]) {
 
 console.log("Stepdown's site is built from the libraries below, each listed above the text of its licence,");
 console.log("and from Rust's standard library (MIT OR Apache-2.0), by The Rust Project Contributors.");
+console.log("Its reader of .tosa files is generated from the schema in tosa-tools (Apache-2.0), copyright 2020-2026 ARM Limited.");
 for (const [text, credits] of creditsByText) console.log(["", RULE, ...credits, RULE, "", text].join("\n"));

@@ -50,6 +50,15 @@ pub enum Order {
     Run { run: RunId, job: Job },
     /// Asks about the latest run.
     Ask { id: QueryId, query: Query },
+    /// Comes with a binary file in place of the source. Its text is posted back as a string, and is no [`Reply`].
+    Convert { name: String },
+}
+
+/// Why a file gives no text, in the command's words.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Refusal {
+    pub message: String,
+    pub help: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -84,6 +93,7 @@ pub enum Reply {
         /// `None` if there has been no run to ask about.
         answer: Option<serde_bytes::ByteBuf>,
     },
+    NotConverted(Refusal),
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 //! Text is UTF-8, unless a byte-order mark says UTF-16. A byte that fits neither becomes U+FFFD, which does no harm in a
 //! comment; anywhere else the module's reader finds it, so that it never changes a module in silence.
 
+use super::flatbuffer;
 use super::foreign::Foreign;
 use super::log;
 use crate::diagnostic::{Result, ensure, reason, refuse};
@@ -42,9 +43,9 @@ pub fn text_of(name: &str, bytes: Vec<u8>) -> Result<String> {
         _ if bytes.len() > SOURCE_BYTES => refuse!("{name} is larger than the limit of {limit} MiB"),
         FileKind::Text => decoded(name, bytes)?,
         FileKind::Bytecode => refuse!("{name} is MLIR bytecode"),
-        FileKind::Flatbuffer => refuse!("{name} is a .tosa file"),
+        FileKind::Flatbuffer => flatbuffer::text_of(name, bytes)?,
     };
-    ensure!(text.len() <= SOURCE_BYTES, "as text, {name} is larger than the limit of {limit} MiB");
+    ensure!(text.len() <= SOURCE_BYTES, "{name} is larger than the limit of {limit} MiB once it is text");
     Ok(text)
 }
 

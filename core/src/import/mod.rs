@@ -5,6 +5,7 @@
 
 pub mod bytes;
 pub mod dumps;
+mod flatbuffer;
 mod foreign;
 pub mod lexer;
 pub mod link;

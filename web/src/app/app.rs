@@ -28,7 +28,7 @@ use crate::editor::{self, Editor};
 use crate::services::Services;
 use crate::store::{self, Page, Store};
 use crate::worker::WorkerHandle;
-use crate::{address, browser, offline, preferences, sharing};
+use crate::{address, browser, conversion, offline, preferences, sharing};
 
 enum Message {
     Act(Action),
@@ -205,9 +205,13 @@ impl App {
         let (send, on_progress) =
             (self.send.clone(), self.services.with(move |share| input::Event::Reading(ticket, share)));
         spawn_local(async move {
-            send.emit(match editor::read_text(&file, on_progress).await {
+            let text = match conversion::text_of(&file).await {
+                Some(converted) => converted.map_err(|refusal| input::Event::NotConverted(ticket, refusal)),
+                None => editor::read_text(&file, on_progress).await.map_err(|why| input::Event::NotRead(ticket, why)),
+            };
+            send.emit(match text {
                 Ok(text) => Message::FileRead(ticket, text),
-                Err(reason) => Message::Act(input::Event::NotRead(ticket, reason).into()),
+                Err(event) => Message::Act(event.into()),
             });
         });
     }

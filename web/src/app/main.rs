@@ -5,6 +5,7 @@
 mod address;
 mod app;
 mod browser;
+mod conversion;
 mod course;
 mod editor;
 mod offline;

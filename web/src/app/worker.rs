@@ -20,10 +20,10 @@ use yew::Callback;
 extern "C" {
     /// From ts/start.ts. The first worker has been loading since the page was opened.
     #[wasm_bindgen(catch, js_name = stepdownWorker)]
-    fn take_worker() -> Result<Worker, JsValue>;
+    pub fn take_worker() -> Result<Worker, JsValue>;
     /// Fires the events that the first worker sent before anyone listened.
     #[wasm_bindgen(js_name = stepdownReplay)]
-    fn replay(worker: &Worker);
+    pub fn replay(worker: &Worker);
 }
 
 #[derive(Clone)]
@@ -109,16 +109,22 @@ impl WorkerHandle {
         replay(&worker);
     }
 
-    /// An order that cannot be sent goes unanswered, and its deadline deals with it.
     fn post(&self, order: &Order, source: &str) {
-        if let (Some((worker, _)), Some(order)) = (&*self.0.worker.borrow(), protocol::encode(order)) {
-            let [order, source] = [&order, source.as_bytes()].map(Uint8Array::from);
-            let _ = worker.post_message_with_transfer(&Array::of2(&order, &source), &Array::of1(&source.buffer()));
+        if let Some((worker, _)) = &*self.0.worker.borrow() {
+            post(worker, order, &Uint8Array::from(source.as_bytes()));
         }
     }
 }
 
-fn read_message(event: &web_sys::Event) -> Event {
+/// Hands `bytes` over without a copy. An order that cannot be sent goes unanswered, and its deadline deals with it.
+pub fn post(worker: &Worker, order: &Order, bytes: &Uint8Array) {
+    if let Some(order) = protocol::encode(order) {
+        let message = Array::of2(&Uint8Array::from(order.as_slice()), bytes);
+        let _ = worker.post_message_with_transfer(&message, &Array::of1(&bytes.buffer()));
+    }
+}
+
+pub fn read_message(event: &web_sys::Event) -> Event {
     let bytes = event.unchecked_ref::<MessageEvent>().data().dyn_into::<Uint8Array>();
     bytes.ok().and_then(|bytes| protocol::decode(&bytes.to_vec())).map_or(Event::Unreadable, Event::Replied)
 }

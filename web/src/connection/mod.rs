@@ -184,6 +184,8 @@ impl Connection {
                 self.state = State::AwaitingSource(job.clone());
                 vec![Effect::SetDeadline(None), Effect::Tell(News::NeedsSource)]
             }
+            // Files are converted by other workers.
+            Reply::NotConverted(_) => Vec::new(),
             Reply::Panicked { message } => self.fail(Failure::Crashed(message)),
             Reply::Started { run }
             | Reply::Progress { run, .. }

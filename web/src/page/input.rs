@@ -13,6 +13,7 @@ use super::notice::Notice;
 use super::run::{Activity, Run};
 use super::ticket::{Pending, Ticket};
 use crate::document::{Change, Document, Storage};
+use crate::protocol::Refusal;
 
 pub enum Event {
     /// Files with these names were chosen or dropped.
@@ -23,6 +24,8 @@ pub enum Event {
     Read(Ticket, Option<Pasted>),
     /// With the rest of a sentence that starts with the file's name.
     NotRead(Ticket, String),
+    /// A binary file gives no text.
+    NotConverted(Ticket, Refusal),
     /// A report, and all of the text that it was read from. The editor has not taken it.
     Pasted(Pasted, String),
     Find,
@@ -90,6 +93,12 @@ impl Input {
             }
             Event::NotRead(ticket, reason) => {
                 return problem(&format!("{} {reason} Your text is unchanged.", self.reading.finish(ticket)?.name));
+            }
+            Event::NotConverted(ticket, Refusal { message, help }) => {
+                self.reading.finish(ticket)?;
+                // Last, and with no full stop, since it may end in a command.
+                let help = help.map_or(String::new(), |help| format!(" To open it, {help}"));
+                return problem(&format!("{message}. Your text is unchanged.{help}"));
             }
             Event::Pasted(report, all) => {
                 let is_kept = keeps_texts && all != report.module;

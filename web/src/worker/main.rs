@@ -9,9 +9,11 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Date, Uint8Array};
-use stepdown_core::engine::{Engine, Host};
-use stepdown_web::protocol::{self, AsBytes, BUILD, Job, Order, Reply, RunId};
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use stepdown_core::engine::command::Lines;
+use stepdown_core::engine::{Engine, Host, bytes};
+use stepdown_core::{Diagnostic, Severity};
+use stepdown_web::protocol::{self, AsBytes, BUILD, Job, Order, Refusal, Reply, RunId};
+use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 /// How long passes run before the worker reports progress and reads its messages.
@@ -45,6 +47,7 @@ fn main() {
         // The page hears of a throw as the worker's `error` event.
         match protocol::decode(&order.to_vec()).unwrap_throw() {
             Order::Run { run, job } => start(&latest, run, &job, &source),
+            Order::Convert { name } => convert(&name, &source),
             Order::Ask { id, query } => {
                 let answer = latest.borrow_mut().as_mut().and_then(|run| query.answer(&mut run.engine, AsBytes));
                 post(&Reply::Answer { id, answer: answer.map(Into::into) });
@@ -53,6 +56,16 @@ fn main() {
     })
     .forget();
     post(&Reply::Ready { build: BUILD.to_owned() });
+}
+
+fn convert(name: &str, file: &Uint8Array) {
+    match bytes::text_of(name, file.to_vec()) {
+        Ok(text) => scope().post_message(&JsValue::from_str(&text)).unwrap_throw(),
+        Err(reason) => {
+            let Diagnostic { message, help, .. } = reason.report(Severity::Error, &Lines::new(""));
+            post(&Reply::NotConverted(Refusal { message, help }));
+        }
+    }
 }
 
 fn start(latest: &Latest, id: RunId, job: &Job, source: &Uint8Array) {

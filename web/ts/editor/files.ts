@@ -1,6 +1,6 @@
-// Files that are chosen or dropped: reading them as text, or saying why not.
+// Files that are chosen or dropped: reading them as text, or saying why not. A worker converts the binary ones.
 
-const BYTECODE = [0x4d, 0x4c, 0xef, 0x52];
+const MARK_BYTES = 2;
 /** The byte-order marks that name another encoding than UTF-8. */
 const MARKS: [number[], string][] = [
   [[0xff, 0xfe], "utf-16le"],
@@ -11,16 +11,15 @@ const SLICE_BYTES = 4 << 20;
 /** The file's text, without a BOM. It rejects with the rest of a sentence that starts with the file's name. */
 export async function readText(file: File, limit: number, onProgress: (share: number) => void): Promise<string> {
   if (file.size > limit) throw new Error(`is larger than the limit of ${String(limit >> 20)} MiB.`);
-  const head = await read(file.slice(0, BYTECODE.length));
+  const head = await read(file.slice(0, MARK_BYTES));
   const startsWith = (bytes: number[]): boolean => bytes.every((byte, at) => head[at] === byte);
-  if (startsWith(BYTECODE)) throw new Error("is MLIR bytecode. Convert it to text with “mlir-opt FILE.mlirbc -o FILE.mlir”.");
   // A byte that fits no character becomes U+FFFD, which the compiler points at unless it is in a comment.
   const decoder = new TextDecoder(MARKS.find(([mark]) => startsWith(mark))?.[1]);
   let text = "";
   for (let start = 0; start < file.size; start += SLICE_BYTES) {
     const end = Math.min(start + SLICE_BYTES, file.size);
     const piece = decoder.decode(await read(file.slice(start, end)), { stream: end < file.size });
-    if (piece.includes("\0")) throw new Error("is a binary file, or UTF-16 without a byte-order mark. Stepdown reads MLIR as text.");
+    if (piece.includes("\0")) throw new Error("is a binary file, or UTF-16 without a byte-order mark. Stepdown reads MLIR's text, its bytecode and .tosa files.");
     text += piece;
     onProgress(end / file.size);
   }

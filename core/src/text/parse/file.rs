@@ -3,7 +3,7 @@
 use super::elements::hex_bytes;
 use super::{Alias, ParseOptions, Parsed, Parser, Patchwork};
 use crate::diagnostic::{Result, Span, ensure, reason};
-use crate::ir::{Block, Def, Module, NewOp, Type};
+use crate::ir::{Block, Def, Location, Module, NewOp, Type};
 use crate::limits;
 use crate::text::Grammar;
 use std::ops::Range;
@@ -25,6 +25,15 @@ pub fn parse(source: &str, part: impl Into<Patchwork>, grammar: &Grammar, option
 /// Reads a type as the printer writes it.
 pub fn parse_type(text: &str, grammar: &Grammar) -> Result<Type> {
     Parser::new(text, 0..text.len(), grammar, ParseOptions { allow_unregistered: true, ..ParseOptions::default() }).ty()
+}
+
+/// Reads a text that is one `loc(...)`.
+pub fn parse_location(text: &str, grammar: &Grammar) -> Result<Rc<Location>> {
+    let mut parser = Parser::new(text, 0..text.len(), grammar, ParseOptions::default());
+    parser.expect("loc")?;
+    let location = parser.within("(", ")", Parser::location)?;
+    ensure!(parser.previous_end == text.trim_end().len(), "more follows the location");
+    Ok(location)
 }
 
 impl<'s> Parser<'s> {
