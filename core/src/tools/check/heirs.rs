@@ -173,6 +173,9 @@ fn written_for([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashMap<Op
             }
             source = outer;
         }
+        if has_foreign_store(writer, source, lineage) {
+            continue;
+        }
         // Of the ops that were made from one, the last to write leaves its results. Those before it copy initial values.
         written.insert(source.id, (writer.id, buffers));
     }
@@ -188,6 +191,14 @@ fn lagging_buffers([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashSe
     let kept: FxHashSet<_> = after.preorder(after.root).into_iter().map(|op| lineage.source_of(op)).collect();
     let lost = before.preorder(before.root).into_iter().filter(|op| !kept.contains(op)).map(|op| before.op(op));
     lost.filter(|op| op.is(affine::STORE)).map(|store| store.operand(1).id).collect()
+}
+
+/// Whether a nest has taken over stores of another. It then leaves its buffers as neither of the two did.
+fn has_foreign_store(writer: OpView, source: OpView, lineage: &Lineage) -> bool {
+    let (before, after) = (source.module, writer.module);
+    let stores = after.preorder(writer.id).into_iter().filter(|&op| after.op(op).is(affine::STORE));
+    let olds = stores.map(|store| lineage.source_of(store)).filter(|&old| is_in(before, old)).map(|old| before.op(old));
+    olds.filter(|old| old.is(affine::STORE)).any(|old| old.ancestors().all(|outer| outer.id != source.id))
 }
 
 fn is_alive(value: ValueView) -> bool {

@@ -4,7 +4,7 @@
 //! are taken to be separate. `hazards.rs` makes up for what it misses.
 
 use super::nest::Nest;
-use crate::dialects::affine;
+use crate::dialects::{affine, bufferization};
 use crate::ir::{Block, Module, Op, OpView, Value};
 use crate::passes::loops::dependence::Sight;
 use indexmap::{IndexMap, IndexSet};
@@ -88,7 +88,8 @@ impl Graph {
         // For each buffer, the nodes that name it, and whether they change it.
         let mut sharers = IndexMap::<Value, IndexMap<Id, bool>, FxBuildHasher>::default();
         for (id, node) in self.nodes.iter().enumerate() {
-            for site in &node.nest.sites {
+            // MLIR does not know which buffers a `bufferization.dealloc` frees.
+            for site in node.nest.sites.iter().filter(|site| !module.op(site.op).is(bufferization::DEALLOC)) {
                 *sharers.entry(site.buffer).or_default().entry(id).or_default() |= site.changes();
             }
         }

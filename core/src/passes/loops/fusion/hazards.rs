@@ -157,7 +157,8 @@ impl Fusion<'_> {
         let outermost = band.iter().filter(|level| !level.runs_once()).map(|level| level.op).take(narrowed.len());
         let hosts = slice.hosts().into_iter().filter(|it| it.1.width() != Some(1)).map(|it| Some(it.0));
         self.plan.removes_source
-            && slice.is_partition()
+            && slice.is_whole()
+            && slice.is_disjoint()
             && narrowed.iter().map(|cut| cut.level.op).eq(outermost)
             && narrowed.iter().map(|cut| cut.span.low.lone_term()).eq(hosts)
     }
@@ -171,8 +172,8 @@ impl Fusion<'_> {
             refuse!("its '{}' would run more often, or in another order", self.module.op(op).name());
         }
         let slice = &self.plan.slice;
-        let is_partition = self.plan.removes_source && slice.is_partition();
-        let runs_once = |site| is_partition && slice.cuts.iter().all(|cut| !cut.is_narrowed() || cut.is_around(site));
+        let is_disjoint = self.plan.removes_source && slice.is_disjoint();
+        let runs_once = |site| is_disjoint && slice.cuts.iter().all(|cut| !cut.is_narrowed() || cut.is_around(site));
         for site in &self.source.sites {
             let feeding = if site.reads() { self.source.feeding_depth(site) } else { None };
             let is_scratch = self.is_scratch(site.buffer);

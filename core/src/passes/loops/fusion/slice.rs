@@ -217,12 +217,11 @@ impl Slice {
             && Span::fill_their_box(&spans, &hosts)
     }
 
-    /// Whether each iteration of the cut loops is in exactly one slice.
-    pub fn is_partition(&self) -> bool {
-        let product = |widths: Vec<Option<i128>>| widths.into_iter().try_fold(1_i128, |all, it| all.checked_mul(it?));
-        let spans = self.hosts().into_iter().map(|it| it.1).chain(self.cuts.iter().map(|cut| &cut.span));
-        let before = product(self.cuts.iter().map(|cut| Span::between(cut.whole).width()).collect());
-        self.is_whole() && before.is_some() && product(spans.map(Span::width).collect()) == before
+    /// Whether no iteration of the cut loops is in two slices.
+    pub fn is_disjoint(&self) -> bool {
+        let hosts = self.hosts();
+        let tells_apart = |counter: Value, cut: &Cut| cut.span.has(counter) && cut.span.moves_by(&hosts, i128::ge);
+        hosts.iter().all(|it| it.1.width() == Some(1) || self.cuts.iter().any(|cut| tells_apart(it.0, cut)))
     }
 }
 

@@ -145,20 +145,23 @@ impl Span {
         Self { low: end(&self.low, true), high: end(&self.high, false) }
     }
 
+    /// Whether each counter moves it by a stride that `fits` the length which it sweeps by the shorter strides.
+    pub fn moves_by(&self, counters: &[Stretch], fits: fn(&i128, &i128) -> bool) -> bool {
+        let stride = |it: &Stretch| Some((self.low.terms.get(&it.0)?.saturating_abs(), it.1.width()));
+        let mut strides: Vec<_> = counters.iter().filter_map(stride).filter(|it| it.1 != Some(1)).collect();
+        strides.sort_unstable();
+        let extended = |length: i128, &(stride, turns): &(i128, Option<i128>)| {
+            let added = stride.saturating_mul(turns?.saturating_sub(1));
+            fits(&stride, &length).then(|| length.saturating_add(added))
+        };
+        self.width().and_then(|width| strides.iter().try_fold(width, extended)).is_some()
+    }
+
     /// Whether spans, one for each axis, leave out no point of the box that they sweep.
     pub fn fill_their_box(spans: &[Self], counters: &[Stretch]) -> bool {
         let is_independent = |span: &Self| span.width() > Some(0) && !counters.iter().any(|it| span.has(it.0));
-        let moving: Vec<_> = counters.iter().filter(|it| it.1.width() != Some(1)).collect();
-        let leaves_no_gap = |span: &Self| {
-            let stride = |it: &&Stretch| Some((span.low.terms.get(&it.0)?.saturating_abs(), it.1.width()?));
-            let mut strides: Vec<_> = moving.iter().filter_map(stride).collect();
-            strides.sort_unstable();
-            let extended = |reach: i128, &(stride, turns): &(i128, i128)| {
-                (stride <= reach).then(|| reach.saturating_add(stride.saturating_mul(turns - 1)))
-            };
-            span.width().and_then(|width| strides.iter().try_fold(width, extended)).is_some()
-        };
-        moving.iter().all(|it| is_independent(it.1) && spans.iter().filter(|span| span.has(it.0)).count() <= 1)
-            && spans.iter().all(leaves_no_gap)
+        let is_on_one_axis = |counter: Value| spans.iter().filter(|span| span.has(counter)).count() <= 1;
+        counters.iter().all(|it| is_independent(it.1) && (it.1.width() == Some(1) || is_on_one_axis(it.0)))
+            && spans.iter().all(|span| span.moves_by(counters, i128::le))
     }
 }
