@@ -28,7 +28,7 @@ pub const DEPENDENCE_PAIRS: usize = 20_000;
 pub const DEPENDENCE_TRIALS: usize = 4_096;
 
 /// Loads and stores in a nest that `affine-loop-fusion` makes. It reads the whole nest again after each step.
-pub const FUSED_ACCESSES: usize = 512;
+pub const FUSED_ACCESSES: usize = 2_048;
 
 /// Ops in a body that fusion goes over again after each step. Past that, constants may be ordered otherwise than by MLIR.
 /// Without it, fusing a chain takes the square of its length: seven times as long for 2,000 ops.

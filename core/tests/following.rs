@@ -105,3 +105,15 @@ fn a_shared_op_lists_every_origin_and_first_the_one_that_was_followed() {
     followed.sort();
     assert_eq!(followed, clicked);
 }
+
+#[test]
+fn an_op_of_a_fused_nest_comes_back_to_its_own_line() {
+    let source = include_str!("../../tests/files/affine-loop-fusion/fusing.mlir").split("// -----").next().unwrap();
+    let engine = finished(source, "affine-loop-fusion");
+    let inner = (1..).zip(source.lines()).filter(|(_, text)| text.starts_with("    "));
+    assert_eq!(inner.inspect(|&(line, _)| assert_round_trip(&engine, line, "chain", true)).count(), 6);
+    let loops = (1..).zip(source.lines()).filter(|(_, text)| text.contains("affine.for"));
+    let heirs: Vec<_> =
+        loops.map(|(line, _)| engine.trace(&Target::Source(line)).unwrap().relatives[1].anchor).collect();
+    assert!(heirs[0].is_some() && heirs[0] == heirs[1], "both loops lead to the fused one: {heirs:?}");
+}

@@ -37,7 +37,9 @@ pub fn generate(seed: u64) -> String {
     }
     let Buffer { name, ty, .. } = program.produce();
     let (arguments, body) = (arguments.join(", "), program.lines.join("\n"));
-    format!("func.func @main({arguments}) -> {ty} {{\n%three = arith.constant 3 : i32\n{body}\nreturn {name} : {ty}\n}}\n")
+    format!(
+        "func.func @main({arguments}) -> {ty} {{\n%three = arith.constant 3 : i32\n{body}\nreturn {name} : {ty}\n}}\n"
+    )
 }
 
 impl Program {
@@ -101,7 +103,8 @@ impl Program {
     }
 
     fn nest(&mut self, target: &Buffer, terms: Option<usize>, updates: bool) {
-        let mut counters: Vec<Counter> = target.shape.iter().copied().chain(terms).map(|it| (self.name(), it)).collect();
+        let mut counters: Vec<Counter> =
+            target.shape.iter().copied().chain(terms).map(|it| (self.name(), it)).collect();
         let own: Vec<_> = counters.iter().take(target.shape.len()).map(|it| it.0.clone()).collect();
         let element = format!("{}[{}] : {}", target.name, own.join(", "), target.ty);
         if self.one_in(4) {
@@ -121,7 +124,8 @@ impl Program {
 
     fn element(&mut self, counters: &[Counter]) -> String {
         let Buffer { name, shape, ty } = self.known();
-        let subscripts: Vec<_> = shape.iter().enumerate().map(|(axis, &size)| self.subscript(counters, axis, size)).collect();
+        let subscripts: Vec<_> =
+            shape.iter().enumerate().map(|(axis, &size)| self.subscript(counters, axis, size)).collect();
         format!("{name}[{}] : {ty}", subscripts.join(", "))
     }
 

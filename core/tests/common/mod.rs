@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test binary uses a part")]
 
+pub mod chains;
 pub mod exports;
 pub mod nests;
 

@@ -184,3 +184,13 @@ fn the_passes_on_loop_bodies_say_why_they_leave_an_op() {
         &["affine-loop-unroll", "affine-loop-invariant-code-motion", "affine-scalrep"].map(declined).concat(),
     );
 }
+
+#[test]
+fn fusion_says_why_it_leaves_two_nests_apart() {
+    let declined = |source: &str| {
+        let reasons = |part: &str| listed(&finished(part, "affine-loop-fusion").rules(1).unwrap().declined);
+        source.split("// -----").map(reasons).collect::<String>()
+    };
+    expect![[""]].assert_eq(&declined(include_str!("../../../tests/files/affine-loop-fusion/declining.mlir")));
+    expect![[""]].assert_eq(&declined(include_str!("../../../tests/files/affine-loop-fusion/faults.mlir")));
+}

@@ -9,7 +9,7 @@ use super::slice::{Slice, Tie};
 use crate::diagnostic::{Code, Result, ensure, reason};
 use crate::dialects::affine;
 use crate::dialects::memref::layout::is_contiguous;
-use crate::ir::{Module, Op, OpView, Type};
+use crate::ir::{Module, Op, OpView, Type, element_count};
 use rustc_hash::FxHashMap;
 use std::cell::LazyCell;
 
@@ -76,7 +76,7 @@ pub fn ensure_measurable(module: &Module, nests: [&Nest; 2], shared: &[&Site]) -
 
 pub fn element_bytes(element: &Type) -> Option<i128> {
     let scalar = element.element();
-    let lanes = if element.is_vector() { crate::ir::element_count(element.shape()?)? } else { 1 };
+    let lanes = if element.is_vector() { element_count(element.shape()?)? } else { 1 };
     let bits = scalar.width().filter(|_| !element.is_memref() && (scalar.is_int() || scalar.is_float()))?;
     Some((i128::from(bits) * i128::from(lanes) + 7) / 8)
 }

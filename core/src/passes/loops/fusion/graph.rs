@@ -4,7 +4,7 @@
 //! are taken to be separate. `hazards.rs` makes up for what it misses.
 
 use super::nest::Nest;
-use crate::dialects::{affine, bufferization};
+use crate::dialects::affine;
 use crate::ir::{Block, Module, Op, OpView, Value};
 use crate::passes::loops::dependence::Sight;
 use indexmap::{IndexMap, IndexSet};
@@ -88,9 +88,8 @@ impl Graph {
         // For each buffer, the nodes that name it, and whether they change it.
         let mut sharers = IndexMap::<Value, IndexMap<Id, bool>, FxBuildHasher>::default();
         for (id, node) in self.nodes.iter().enumerate() {
-            // MLIR does not know which buffers a `bufferization.dealloc` frees.
-            for site in node.nest.sites.iter().filter(|site| !module.op(site.op).is(bufferization::DEALLOC)) {
-                *sharers.entry(site.buffer).or_default().entry(id).or_default() |= site.changes();
+            for site in &node.nest.sites {
+                *sharers.entry(site.buffer).or_default().entry(id).or_default() |= site.is_declared && site.changes();
             }
         }
         for (buffer, users) in sharers {
@@ -167,7 +166,7 @@ impl Graph {
 
     /// Whether it must stay after a node that writes the buffer.
     pub fn follows_writer(&self, id: Id, buffer: Value) -> bool {
-        let writes = |edge: &Edge| self.nodes[edge.node].nest.on(buffer).any(|site| site.writes());
+        let writes = |edge: &Edge| self.nodes[edge.node].nest.declared(buffer).any(|site| site.writes());
         self.nodes[id].ins.iter().any(|edge| edge.value == buffer && writes(edge))
     }
 

@@ -8,31 +8,20 @@ use super::nest::{Nest, Site, common_depth, covers};
 use super::plan::Plan;
 use super::schedule::Turn;
 use super::slice::Cut;
-use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
+use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::{affine, memref};
-use crate::ir::{Module, Op, OpView, Traits, Value};
-use crate::known_faults::{FUSED_OUT_OF_ORDER, FUSED_PAST_ACCESS, FUSION_DROPS_ELEMENTS, Fault, SLICE_IS_NOT_SEPARATE};
+use crate::ir::{Module, OpView, Traits, Value};
+use crate::known_faults::{FUSED_OUT_OF_ORDER, FUSED_PAST_ACCESS, FUSION_DROPS_ELEMENTS, SLICE_IS_NOT_SEPARATE};
 use crate::passes::buffers::aliases::{frees, is_allocated};
 use crate::passes::loops::dependence::{Meeting, Root, Side, Sight};
-use crate::rewrite::{Rewriter, Rule};
+use crate::passes::loops::obstacles::Obstacle;
 use rustc_hash::FxHashSet;
 
-pub struct Hazard {
-    pub fault: &'static Fault,
-    pub reason: Reason,
-}
-
-/// Whether to go on as MLIR 22 does. If not, the fault becomes a remark, and the reason is the rule's for declining.
-pub fn is_tolerated(rw: &mut Rewriter, rule: &'static Rule, op: Op, hazard: Hazard) -> Result<bool> {
-    let is_repeated = rw.working_on(op, rule, |rw| Ok(rw.reproduce(hazard.fault)))?;
-    Ok(is_repeated || rw.attempt(rule, op, |_| Result::<()>::Err(hazard.reason)).is_ok())
-}
-
 /// `scratch` are the private buffers so far: whoever reads one has just written it.
-pub fn hazard_of(module: &Module, graph: &Graph, plan: &Plan, scratch: &FxHashSet<Value>) -> Option<Hazard> {
+pub fn hazard_of(module: &Module, graph: &Graph, plan: &Plan, scratch: &FxHashSet<Value>) -> Option<Obstacle> {
     let [source, destination] = [plan.source, plan.destination].map(|id| &*graph.nodes[id].nest);
     let fusion = Fusion { module, graph, plan, source, destination, scratch };
-    let found = |fault, outcome: Result| outcome.err().map(|reason| Hazard { fault, reason });
+    let found = |fault, outcome: Result| outcome.err().map(|reason| Obstacle::Overlooked(fault, reason));
     found(&FUSED_PAST_ACCESS, fusion.ensure_way_is_clear())
         .or_else(|| found(&FUSED_OUT_OF_ORDER, fusion.ensure_order_is_kept()))
         .or_else(|| found(&SLICE_IS_NOT_SEPARATE, fusion.ensure_slices_are_separate()))

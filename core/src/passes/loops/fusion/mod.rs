@@ -20,14 +20,15 @@ mod sink;
 mod slice;
 mod sum;
 
-use crate::diagnostic::{Code, Result, Severity, reason};
+use crate::diagnostic::{Code, Result, reason};
 use crate::dialects::affine;
 use crate::ir::{Block, Control, Op, OpView, Value};
 use crate::passes::buffers::aliases::is_allocated;
+use crate::passes::loops::obstacles::{Obstacle, Obstacles};
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Rewriter, Rule, Rules};
 use graph::{Graph, Id};
-use hazards::{hazard_of, is_tolerated};
+use hazards::hazard_of;
 use options::{OPTIONS, Options};
 use plan::Plan;
 use private::MAKE_BUFFER_PRIVATE;
@@ -47,6 +48,8 @@ pub static PASS: Pass = Pass {
     run,
 };
 
+const DONE: &str = "fused";
+
 fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     let (module, options) = (rw.module(), Options::of(&rw.settings));
     let regions = module.postorder(root).into_iter().flat_map(|op| module.op(op).regions());
@@ -57,11 +60,13 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
         let opaque = rw.module().ops_in(block).find(|&op| is_opaque(op)).map(|op| op.id);
         if let Some(opaque) = opaque {
             let why = reason!("nothing is fused in a block that holds an op with such a region");
-            rw.attempt(&FUSE_PRODUCER, opaque, |_| Result::<()>::Err(why)).ok();
+            Obstacles::new(&FUSE_PRODUCER, DONE).allow(rw, opaque, Err(Obstacle::Form(why)))?;
             continue;
         }
         let graph = Graph::of(rw.module(), block);
-        Fuser { rw, graph, options: &options, scratch: &mut scratch, remarked: FxHashSet::default() }.run()?;
+        let obstacles = [&FUSE_PRODUCER, &FUSE_SIBLING].map(|rule| Obstacles::new(rule, DONE));
+        Fuser { rw, graph, options: &options, scratch: &mut scratch, obstacles, remarked: FxHashSet::default() }
+            .run()?;
     }
     Ok(())
 }
@@ -72,6 +77,12 @@ fn is_opaque(op: OpView) -> bool {
     !op.regions().is_empty() && !is_known && !op.results().any(|result| result.is_used())
 }
 
+#[derive(Clone, Copy)]
+enum Kind {
+    Producer,
+    Sibling,
+}
+
 /// The work on one block.
 struct Fuser<'a> {
     rw: &'a mut Rewriter,
@@ -79,8 +90,10 @@ struct Fuser<'a> {
     options: &'a Options,
     /// The private buffers of all blocks so far.
     scratch: &'a mut FxHashSet<Value>,
-    /// The nests of which the user knows that they are beyond this pass.
-    remarked: FxHashSet<Id>,
+    /// For each [`Kind`].
+    obstacles: [Obstacles; 2],
+    /// The pairs of which the user has been told, and whether that was of a hazard. Each is tried several times.
+    remarked: FxHashSet<([Id; 2], bool)>,
 }
 
 impl Fuser<'_> {
@@ -102,7 +115,7 @@ impl Fuser<'_> {
                 self.rw.erase_unused(unused);
             }
         }
-        Ok(())
+        self.obstacles.iter().try_for_each(|obstacles| obstacles.remark(self.rw))
     }
 
     fn visit_nests(&mut self, visit: impl Fn(&mut Self, Id) -> Result) -> Result {
@@ -127,7 +140,7 @@ impl Fuser<'_> {
             for producer in producers_of(&self.graph, id) {
                 if may_be_shared || !has_other_users(&self.graph, [producer, id]) {
                     let plan = producers::plan(self.rw.module(), &self.graph, [producer, id], self.options);
-                    has_changed |= self.follow(&FUSE_PRODUCER, producer, plan)?;
+                    has_changed |= self.follow(Kind::Producer, [producer, id], plan)?;
                 }
             }
         }
@@ -139,31 +152,37 @@ impl Fuser<'_> {
         while let Some((sibling, buffer)) = next_sibling(self.rw.module(), &self.graph, id, &tried) {
             tried.insert(sibling);
             let plan = siblings::plan(self.rw.module(), &self.graph, [sibling, id], buffer, self.options);
-            self.follow(&FUSE_SIBLING, sibling, plan)?;
+            self.follow(Kind::Sibling, [sibling, id], plan)?;
         }
         Ok(())
     }
 
     /// Carries out a plan, or logs why not. Says whether it fused.
-    fn follow(&mut self, rule: &'static Rule, source: Id, plan: Result<Plan>) -> Result<bool> {
+    fn follow(&mut self, kind: Kind, pair @ [source, _]: [Id; 2], plan: Result<Plan>) -> Result<bool> {
         let op = self.graph.nodes[source].nest.op;
-        if let Some(why) = plan.as_ref().err().filter(|why| why.code() == Some(Code::Limit))
-            && self.remarked.insert(source)
-        {
-            let remark = reason!(Limit, "this nest is not fused, though MLIR may do more: {}", why.message());
-            self.rw.working_on(op, rule, |rw| {
-                rw.tell(Severity::Remark, remark);
-                Ok(())
-            })?;
-        }
-        let Ok(plan) = self.rw.attempt(rule, op, |_| plan) else { return Ok(false) };
-        if let Some(hazard) = hazard_of(self.rw.module(), &self.graph, &plan, self.scratch)
-            && !is_tolerated(self.rw, rule, op, hazard)?
-        {
+        let obstacle = match &plan {
+            Ok(plan) => hazard_of(self.rw.module(), &self.graph, plan, self.scratch),
+            Err(why) if why.code() == Some(Code::Limit) => Some(Obstacle::Beyond(None, why.clone())),
+            Err(why) => Some(Obstacle::Form(why.clone())),
+        };
+        let is_remarkable = !matches!(obstacle, None | Some(Obstacle::Form(_)));
+        let key = (pair, plan.is_ok());
+        let obstacle = obstacle.map(|obstacle| match obstacle {
+            Obstacle::Overlooked(_, why) | Obstacle::Beyond(_, why) if self.remarked.contains(&key) => {
+                Obstacle::Form(why)
+            }
+            first => first,
+        });
+        if !self.obstacles[kind as usize].allow(self.rw, op, obstacle.map_or(Ok(()), Err))? {
+            self.remarked.extend(is_remarkable.then_some(key));
             return Ok(false);
         }
+        let rule: &'static Rule = match kind {
+            Kind::Producer => &FUSE_PRODUCER,
+            Kind::Sibling => &FUSE_SIBLING,
+        };
         let graph = &mut self.graph;
-        self.scratch.extend(self.rw.working_on(op, rule, |rw| plan.carry_out(rw, graph))?);
+        self.scratch.extend(self.rw.working_on(op, rule, |rw| plan?.carry_out(rw, graph))?);
         self.rw.check_growth().map(|()| true)
     }
 }

@@ -3,7 +3,7 @@
 use super::sum::{Span, Stretch, Sum};
 use crate::diagnostic::{Result, reason};
 use crate::dialects::affine::{self, Loop};
-use crate::dialects::memref;
+use crate::dialects::{bufferization, memref};
 use crate::ir::{Effects, Module, Op, OpView, Value, ValueView};
 use crate::passes::loops::dependence::{Meeting, Memory, Root, Sight, Touch, is_defined_within};
 use crate::passes::loops::turns::Turns;
@@ -59,6 +59,8 @@ pub struct Site {
     pub effects: Effects,
     /// Whether it is an `affine.load` or an `affine.store`.
     pub is_affine: bool,
+    /// Whether MLIR knows its effects. One that it does not know, such as a call, it takes for neither a read nor a write.
+    pub is_declared: bool,
     /// From the outside in, starting with those around the whole nest.
     pub loops: Vec<Rc<Level>>,
     /// Whether an op that is no `affine.for` decides how often it runs.
@@ -181,13 +183,29 @@ impl Nest {
             self.by_root.entry(root.clone()).or_default().push(self.sites.len());
         }
         self.by_buffer.entry(buffer.id).or_default().push(self.sites.len());
+        let is_declared = !op.effects().is_all() && !op.is(bufferization::DEALLOC);
         let (op, buffer, loops) = (op.id, buffer.id, loops.to_vec());
-        self.sites.push(Site { op, buffer, memory, effects, is_affine, loops, is_guarded, touch, subscripts });
+        self.sites.push(Site {
+            op,
+            buffer,
+            memory,
+            effects,
+            is_affine,
+            is_declared,
+            loops,
+            is_guarded,
+            touch,
+            subscripts,
+        });
     }
 
     /// The sites that name the buffer.
     pub fn on(&self, buffer: Value) -> impl Iterator<Item = &Site> + Clone {
         self.by_buffer.get(&buffer).into_iter().flatten().map(|&at| &self.sites[at])
+    }
+
+    pub fn declared(&self, buffer: Value) -> impl Iterator<Item = &Site> {
+        self.on(buffer).filter(|site| site.is_declared)
     }
 
     pub fn accesses(&self, buffer: Value) -> impl Iterator<Item = &Site> + Clone {

@@ -5,7 +5,7 @@
 //! ```
 
 use super::cost::element_bytes;
-use super::nest::{Nest, Site};
+use super::nest::{Nest, Site, stretches};
 use super::options::Options;
 use super::slice::Slice;
 use super::sum::{Span, Sum, as_index};
@@ -53,7 +53,7 @@ impl Private {
             return Ok(None);
         }
         // MLIR counts the depth from the nest, and applies it from the outermost loop.
-        let mut inner = super::nest::stretches(&slice.around[slice.depth() - source.outer..])?;
+        let mut inner = stretches(&slice.around[slice.depth() - source.outer..])?;
         inner.extend(slice.stretches_of(store)?);
 
         let (mut offsets, mut shape, counters) = (Applied::default(), Vec::new(), slice.counters());

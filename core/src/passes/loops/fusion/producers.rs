@@ -72,7 +72,7 @@ pub fn plan(module: &Module, graph: &Graph, pair @ [source, destination]: [Id; 2
     let removes_source = others.iter().all(|edge| stays_below(edge.node)) && (!is_needed_later || slice.seems_whole());
 
     let is_own = |&buffer: &Value| {
-        let is_written_here = removes_source || consumer.on(buffer).any(Site::writes);
+        let is_written_here = removes_source || consumer.declared(buffer).any(Site::writes);
         element_bytes(module.value(buffer).element()).is_some()
             && !(is_written_here && escapes(buffer))
             && !graph.follows_writer(source, buffer)

@@ -21,7 +21,7 @@ pub const FUSE_SIBLING: Rule = Rule::step(
 /// The next nest that reads a buffer of this one's, with that buffer. The block's arguments come first.
 pub fn next_sibling(module: &Module, graph: &Graph, id: Id, tried: &FxHashSet<Id>) -> Option<(Id, Value)> {
     let node = &graph.nodes[id];
-    let is_read = |buffer: Value| node.nest.on(buffer).any(Site::reads);
+    let is_read = |buffer: Value| node.nest.declared(buffer).any(Site::reads);
     let readers = |&buffer: &Value| {
         let loads = module.value(buffer).users().filter(|user| user.is(affine::LOAD));
         loads.filter_map(move |load| Some((graph.loop_around(load)?, buffer)))
@@ -31,7 +31,7 @@ pub fn next_sibling(module: &Module, graph: &Graph, id: Id, tried: &FxHashSet<Id
     let provides = |edge: &&Edge| {
         let provider = &graph.nodes[edge.node].nest;
         let defines = module.value(edge.value).defining_op().is_some_and(|op| op.id == provider.op);
-        is_read(edge.value) && (defines || provider.on(edge.value).any(Site::writes))
+        is_read(edge.value) && (defines || provider.declared(edge.value).any(Site::writes))
     };
     let of_providers = node.ins.iter().filter(provides).flat_map(|from| {
         graph.nodes[from.node].outs.iter().filter(|to| to.value == from.value).map(|to| (to.node, to.value))
@@ -45,7 +45,7 @@ fn is_sibling(graph: &Graph, [other, id]: [Id; 2], buffer: Value) -> bool {
     let first_written = nest.all_stores().next().map(|store| store.buffer);
     let updates = |written: Value| nest.loads(written).next().is_some() && graph.follows_writer(other, written);
     graph.nodes[other].is_loop
-        && nest.on(buffer).filter(|site| site.reads()).count() == 1
+        && nest.declared(buffer).filter(|site| site.reads()).count() == 1
         && nest.all_stores().all(|store| Some(store.buffer) == first_written)
         && !first_written.is_some_and(updates)
         && !graph.leads_to(other, id)

@@ -5,12 +5,12 @@
 //! ```
 
 use super::carried::{conflicts, crosses_turns};
-use super::hazards::{Hazard, is_tolerated};
 use super::nest::{Level, Nest, Site};
 use crate::diagnostic::{Result, reason};
 use crate::ir::{Module, Op};
 use crate::known_faults::INTERCHANGE_BEFORE_FUSION;
 use crate::passes::loops::dependence::Sight;
+use crate::passes::loops::obstacles::{Obstacle, Obstacles};
 use crate::passes::loops::turns::counted_loop;
 use crate::rewrite::{Rewriter, Rule};
 use std::rc::Rc;
@@ -41,10 +41,9 @@ pub fn sink_sequential_loops(rw: &mut Rewriter, nest: &Nest) -> Result<Option<Op
     }
     let overtakes = |place: &usize| order[place + 1..].iter().any(|&at| at < order[*place] && !band[at].runs_once());
     let mut risen = (0..order.len()).filter(overtakes).map(|place| &*band[order[place]]);
-    if let Some(hazard) = risen.find_map(|level| hazard_of_raising(module, nest, level)) {
-        if !is_tolerated(rw, &SINK_SEQUENTIAL_LOOPS, nest.op, hazard)? {
-            return Ok(None);
-        }
+    let verdict = risen.try_for_each(|level| may_rise(module, nest, level));
+    if !Obstacles::new(&SINK_SEQUENTIAL_LOOPS, "reordered").allow(rw, nest.op, verdict)? {
+        return Ok(None);
     }
     let loops: Vec<_> = order.into_iter().map(|at| band[at].op).collect();
     let innermost = band.last().map_or(nest.op, |level| level.op);
@@ -52,12 +51,13 @@ pub fn sink_sequential_loops(rw: &mut Rewriter, nest: &Nest) -> Result<Option<Op
     Ok(loops.first().copied())
 }
 
-fn hazard_of_raising(module: &Module, nest: &Nest, level: &Level) -> Option<Hazard> {
+fn may_rise(module: &Module, nest: &Nest, level: &Level) -> Result<(), Obstacle> {
     let crosses = |a: &Site| nest.rivals(a).any(|b| crosses_turns(module, [a, b], level, nest.op, Sight::Whole));
-    (!level.runs_once() && (nest.outward.is_some() || nest.sites.iter().any(crosses))).then(|| Hazard {
-        fault: &INTERCHANGE_BEFORE_FUSION,
-        reason: reason!("the turns of a loop that would move outwards may depend on each other"),
-    })
+    if level.runs_once() || (nest.outward.is_none() && !nest.sites.iter().any(crosses)) {
+        return Ok(());
+    }
+    let reason = reason!("the turns of a loop that would move outwards may depend on each other");
+    Err(Obstacle::Overlooked(&INTERCHANGE_BEFORE_FUSION, reason))
 }
 
 /// Takes the loops out of each other, and puts them together in the order of `loops`.

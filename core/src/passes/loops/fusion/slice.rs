@@ -11,7 +11,7 @@
 use super::carried::is_sequential;
 use super::nest::{Level, Nest, Site, common_depth, stretches};
 use super::sum::{Span, Stretch, Sum};
-use crate::diagnostic::{Code, Result, ensure, reason};
+use crate::diagnostic::{Code, Reason, Result, ensure, reason};
 use crate::ir::{Module, Op, Value};
 use crate::passes::loops::dependence::{Side, Sight};
 use std::rc::Rc;
@@ -57,7 +57,7 @@ impl Cut {
 impl<'n> Tie<'n> {
     pub fn of(module: &Module, nest: &Nest, source: &'n Site, destination: &'n Site) -> Result<Option<Self>> {
         let cuts: Vec<_> = source.loops[nest.outer..].iter().map(Cut::whole).collect::<Result<_>>()?;
-        let beyond = |why: crate::diagnostic::Reason| why.recoded(Code::Limit);
+        let beyond = |why: Reason| why.recoded(Code::Limit);
         let Some(mut meeting) = source.meeting(destination, None, module, Sight::Mlir22).map_err(beyond)? else {
             return Ok(None);
         };
