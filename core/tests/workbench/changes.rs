@@ -191,6 +191,19 @@ fn fusion_says_why_it_leaves_two_nests_apart() {
         let reasons = |part: &str| listed(&finished(part, "affine-loop-fusion").rules(1).unwrap().declined);
         source.split("// -----").map(reasons).collect::<String>()
     };
-    expect![[""]].assert_eq(&declined(include_str!("../../../tests/files/affine-loop-fusion/declining.mlir")));
-    expect![[""]].assert_eq(&declined(include_str!("../../../tests/files/affine-loop-fusion/faults.mlir")));
+    expect![[r#"
+        fuse_producer x1 from line 6: 'affine.for': fusing would do 1.68 times the work, and compute-tolerance allows 1.3
+        fuse_producer x1 from line 5: 'affine.for': it cannot go into the nest that reads its buffer, where iteration (i) reads what (i - 1) wrote
+        fuse_producer x1 from line 5: 'affine.for': a 'memref.copy' has to run after the first nest and before the second
+        fuse_producer x1 from line 5: 'affine.for': the other nest may reach further, so it would run iterations that it does not have
+        fuse_producer x1 from line 7: 'affine.for': how often a loop runs is not known, and so neither is the cost of fusing
+        fuse_producer x1 from line 5: 'affine.for': a subscript is no plain sum of counters and symbols
+    "#]].assert_eq(&declined(include_str!("../../../tests/files/affine-loop-fusion/declining.mlir")));
+    expect![[r#"
+        fuse_producer x1 from line 7: 'affine.for': a 'memref.copy' between the two nests writes memory that one of them writes
+        fuse_producer x1 from line 6: 'affine.for': its iteration (4) reads an element, and would run after (3) of the other nest, which writes it
+        fuse_producer x1 from line 5: 'affine.for': it updates a buffer in place, and would do so twice
+        fuse_producer x1 from line 5: 'affine.for': elements that may be read later would no longer be written
+        sink_sequential_loops x1 from line 10: 'affine.for': the turns of a loop that would move outwards may depend on each other
+    "#]].assert_eq(&declined(include_str!("../../../tests/files/affine-loop-fusion/faults.mlir")));
 }
