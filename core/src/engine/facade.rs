@@ -65,7 +65,8 @@ enum Subject {
 
 impl Subject {
     fn of_log(source: Rc<Source>, settings: &Settings) -> Self {
-        let source = undecorated(&source.text).map_or(source, |text| Rc::new(Source::unnamed(&text)));
+        let plain = undecorated(&source.text).map(|text| Source { name: source.name.clone(), text });
+        let source = plain.map_or(source, Rc::new);
         match Stages::of_log(source.clone(), settings) {
             Ok(stages) => {
                 stages.read_first_dumps();
