@@ -123,3 +123,6 @@ pub const GRAPH_NEIGHBOURS: usize = 200;
 
 /// Boxes within each other in that graph. Each level multiplies the time of a layout, so deeper regions get none.
 pub const GRAPH_LEVELS: usize = 8;
+
+/// The dumps of a log through which an op is followed, in each direction.
+pub const FOLLOWED_BYTES: usize = 8 << 20;

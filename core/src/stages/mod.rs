@@ -5,9 +5,12 @@
 //! log only where Stepdown ran the pass.
 
 mod dump;
+pub mod descent;
 pub mod dumps;
+pub mod folding;
 mod list;
 mod log;
+pub mod matching;
 pub mod origins;
 mod print;
 mod run;

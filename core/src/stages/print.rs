@@ -1,5 +1,6 @@
 //! The text of a stage, as the flags for printing want it.
 
+use super::folding::folded;
 use super::list::{Part, Stages};
 use super::stage::Content;
 use crate::diagnostic::Lines;
@@ -42,10 +43,18 @@ impl<'s> Printer<'s> {
             Content::Module(module) => Some(text::print_mapped(module, module.root, &GRAMMAR, self.options())),
             Content::Dump(dump) => Some(match dump.module() {
                 Some(module) => text::print_mapped(module, module.root, &GRAMMAR, self.options()),
-                None => (dump.text(), Vec::new()),
+                None => (self.unparsed(&dump.text()), Vec::new()),
             }),
-            Content::Text(range) => Some((self.stages.source.text.get(range.clone())?.to_owned(), Vec::new())),
+            Content::Text(range) => Some((self.unparsed(self.stages.source.text.get(range.clone())?), Vec::new())),
             Content::Nothing => None,
+        }
+    }
+
+    /// A dump that is no module.
+    fn unparsed(&self, text: &str) -> String {
+        match self.constants {
+            Constants::Folded => folded(text, self.stages.printing.locations),
+            Constants::Full => text.to_owned(),
         }
     }
 

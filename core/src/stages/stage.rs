@@ -1,6 +1,7 @@
 //! One stage of one part of a source.
 
 use super::dump::LazyDump;
+use super::matching::Matching;
 use super::origins::Origins;
 use crate::diagnostic::{Reason, Severity};
 use crate::ir::Module;
@@ -24,6 +25,8 @@ pub struct Stage {
     /// What the pass did to which op. With a log, an op's handle means the same op here as in the stage before.
     pub log: Option<Vec<Event>>,
     origins: OnceCell<Origins>,
+    /// What stands in for a log, once a view has asked.
+    pub(super) matching: OnceCell<Option<Matching>>,
     ops_by_dialect: OnceCell<Vec<(String, u32)>>,
 }
 
@@ -55,7 +58,7 @@ impl Stage {
     pub(super) fn pending(name: String, options: String) -> Self {
         let (messages, origins, ops_by_dialect) = Default::default();
         let (status, content) = (Status::Pending, Content::Nothing);
-        Self { name, options, status, messages, content, log: None, origins, ops_by_dialect }
+        Self { name, options, status, messages, content, log: None, origins, matching: OnceCell::new(), ops_by_dialect }
     }
 
     /// A dump is read for it, unless it is in memory.
@@ -84,6 +87,11 @@ impl Stage {
     pub fn all_messages(&self) -> impl Iterator<Item = &(Severity, Reason)> {
         let dump = self.dump().filter(|_| self.status != Status::Unchanged || self.name == INPUT);
         self.messages.iter().chain(dump.and_then(LazyDump::refusal))
+    }
+
+    /// Whether it has a module or text. Asking reads nothing.
+    pub fn has_ir(&self) -> bool {
+        !matches!(self.content, Content::Nothing)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Reason> {

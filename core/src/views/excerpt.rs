@@ -42,6 +42,8 @@ pub struct Excerpt {
     pub total_rows: usize,
     /// The width of the longest line, unwrapped.
     pub total_columns: usize,
+    /// Whether it is of a diff in which no log vouches for which lines go together.
+    pub is_inferred: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,7 +136,7 @@ impl IndexedText {
         let indices =
             line_at(top.saturating_sub(window.above))..line_at(top + window.below.saturating_sub(1)) + self.abreast;
         let lines = indices.filter_map(|index| self.line(index)).collect();
-        Excerpt { lines, total_lines: self.lines.len(), total_rows, total_columns: self.widest }
+        Excerpt { lines, total_lines: self.lines.len(), total_rows, total_columns: self.widest, is_inferred: false }
     }
 
     fn wrap_at(&mut self, columns: Option<usize>) {

@@ -44,11 +44,12 @@ fn a_dump_that_is_no_module_is_still_shown_and_compared() {
 }
 
 #[test]
-fn without_a_log_an_op_claims_no_relatives() {
+fn without_a_log_an_op_has_inferred_relatives_and_no_history() {
     let engine = dumps();
     let trace = engine.trace(&Target::First(1)).unwrap();
     assert_eq!((trace.name.name.as_str(), trace.is_in_input), ("tensor.empty", false));
-    assert!(trace.origins.is_empty() && trace.history.is_empty() && trace.back().is_none() && trace.onward().is_none());
+    assert!(trace.is_inferred() && trace.history.is_empty() && trace.origins[0].op == "tosa.exp");
+    assert!(trace.relatives[2].lines.is_empty() && trace.relatives[3].anchor.is_some());
     assert!(engine.rules(1).unwrap().fired.is_empty());
     assert!(engine.export(&Export::Command).is_err_and(|why| why.contains("no pipeline")));
 }

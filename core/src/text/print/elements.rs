@@ -8,7 +8,7 @@ use std::rc::Rc;
 /// Past this many elements, MLIR writes a constant in hex.
 const MOST_LISTED: u64 = 100;
 /// Past this many elements, or bytes of a resource, a constant is folded where that is asked for.
-const MOST_UNFOLDED: u64 = 16;
+pub const MOST_UNFOLDED: u64 = 16;
 
 impl Writer<'_> {
     pub fn elements_without_type(&mut self, elements: &Attr) -> &mut Self {

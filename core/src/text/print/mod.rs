@@ -11,6 +11,7 @@ mod output;
 mod types;
 mod writer;
 
+pub use elements::MOST_UNFOLDED;
 pub use floats::float_text;
 pub use operations::Printer;
 pub use options::PrintOptions;

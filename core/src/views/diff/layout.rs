@@ -23,6 +23,7 @@ pub struct Diff {
     comparison: Comparison,
     rows: Vec<DiffRow>,
     texts: [Rc<str>; 2],
+    is_inferred: bool,
     /// The latest layout.
     sheet: Option<Sheet>,
 }
@@ -35,8 +36,8 @@ struct Sheet {
 }
 
 impl Diff {
-    pub fn new(comparison: Comparison, rows: Vec<DiffRow>, texts: [Rc<str>; 2]) -> Self {
-        Self { comparison, rows, texts, sheet: None }
+    pub fn new(comparison: Comparison, rows: Vec<DiffRow>, texts: [Rc<str>; 2], is_inferred: bool) -> Self {
+        Self { comparison, rows, texts, is_inferred, sheet: None }
     }
 
     /// Of the two texts that it holds on to.
@@ -53,7 +54,7 @@ impl Diff {
         }
         let mut excerpt = text.excerpt(&window);
         excerpt.lines.iter_mut().for_each(|line| line.note = notes.get(line.index).copied());
-        Excerpt { total_lines: *longest_stage, ..excerpt }
+        Excerpt { total_lines: *longest_stage, is_inferred: self.is_inferred, ..excerpt }
     }
 
     fn lay_out(&self, opened: Vec<Pick>) -> Sheet {
@@ -157,7 +158,7 @@ mod tests {
         let rows =
             same.chain(changes).map(|(before, after, difference)| DiffRow { before, after, difference }).collect();
         let texts = ["old", "new newer"].map(|end| format!("a b c d e f g h {end}").replace(' ', "\n").into());
-        let mut diff = Diff::new(Comparison { before: 0, after: 1, side_by_side }, rows, texts);
+        let mut diff = Diff::new(Comparison { before: 0, after: 1, side_by_side }, rows, texts, false);
         let lines = diff.excerpt(opened, Window { top: Top::Row(0), above: 0, below: 99, columns: None }).lines;
         let rows = lines.chunk_by(|line, next| line.row == next.row);
         Vec::from_iter(rows.map(|row| Vec::from_iter(row.iter().map(|line| &*line.text)).join("|"))).join(" ")

@@ -1,31 +1,74 @@
 //! Two stages, line against line. Lines are matched by their op, so a value's new number is no change.
 //!
-//! Where a pass between the two has no log, their ops cannot be matched, and lines go by their wording alone.
+//! Where a pass between the two has no log, that match is inferred. Where a stage is only text, lines go by their wording.
 
-mod chain;
+mod counterparts;
 pub(crate) mod layout;
 mod row;
 mod side;
+mod text;
+mod wording;
 
 pub use layout::Comparison;
 pub use row::{DiffRow, Difference};
 
 use super::listing::{PartOp, Viewer};
-use crate::ir::OpView;
-use chain::{Link, heaviest_chain};
-use side::Side;
+use crate::ir::{Def, OpView, ValueView};
+use crate::stages::matching::chain::{Link, heaviest_chain};
+use counterparts::Counterparts;
+use rustc_hash::{FxHashMap, FxHashSet};
+use side::{Side, Subject};
 use std::ops::Range;
 
 /// Every line of both stages, in order. A removed op comes just before the ops that were made from it.
 pub(crate) fn diff(viewer: Viewer, before: usize, after: usize) -> Option<Vec<DiffRow>> {
-    let by_op = viewer.stages.parts.iter().all(|part| part.shares_handles(before, after));
-    Some(Sides { viewer, before: Side::of(viewer, before, by_op)?, after: Side::of(viewer, after, by_op)? }.rows())
+    let (before, after) = (Side::of(viewer, before)?, Side::of(viewer, after)?);
+    let (common, basis) = if before.is_text() || after.is_text() {
+        let common = text::common_lines(&before, &after);
+        let changed = text::changed_unseen(viewer.stages, [&before, &after], &common);
+        (common, Basis::Text { changed })
+    } else {
+        let counterparts = Counterparts::of(viewer.stages, &before, &after);
+        (lines_of_the_same_ops(&before, &after, &counterparts), Basis::Ops(counterparts))
+    };
+    let (mut earlier, mut later) = (vec![None; after.len()], vec![None; before.len()]);
+    for (old, new) in common {
+        (earlier[new], later[old]) = (Some(old), Some(new));
+    }
+    Some(Sides { before, after, basis, earlier, later }.rows())
+}
+
+/// Whether no log vouches for which lines of the two stages go together.
+pub(crate) fn is_inferred(viewer: Viewer, before: usize, after: usize) -> bool {
+    !viewer.stages.parts.iter().all(|part| part.shares_handles(before, after))
+}
+
+fn lines_of_the_same_ops(before: &Side, after: &Side, counterparts: &Counterparts) -> Vec<(usize, usize)> {
+    let lines: FxHashMap<_, _> = before.identities.iter().copied().zip(0..).collect();
+    let earlier = |(line, &(subject, nth)): (usize, &(Subject, usize))| {
+        let subject = match subject {
+            Subject::Op(op) => Subject::Op(counterparts.same_as(op)?),
+            Subject::Text { .. } => subject,
+        };
+        Some((*lines.get(&(subject, nth))?, line))
+    };
+    after.identities.iter().enumerate().filter_map(earlier).collect()
+}
+
+/// What the lines were matched by.
+enum Basis<'s> {
+    Ops(Counterparts<'s>),
+    /// With the later lines that differ although their wording does not.
+    Text { changed: FxHashSet<usize> },
 }
 
 struct Sides<'s> {
-    viewer: Viewer<'s>,
     before: Side<'s>,
     after: Side<'s>,
+    basis: Basis<'s>,
+    /// For each line of `after`, that of `before`; and the other way round.
+    earlier: Vec<Option<usize>>,
+    later: Vec<Option<usize>>,
 }
 
 impl Sides<'_> {
@@ -45,11 +88,9 @@ impl Sides<'_> {
     /// The rows between two lines that kept their place.
     fn between(&self, before: Range<usize>, after: Range<usize>, rows: &mut Vec<DiffRow>) {
         let from_here = |line| {
-            let origin = self
-                .before
-                .listing
-                .line_of(self.made_from(self.after.matched_op(line)?)?)
-                .filter(|origin| before.contains(origin))?;
+            let Basis::Ops(counterparts) = &self.basis else { return None };
+            let source = counterparts.made_from(self.after.listing.op_at(line)?)?;
+            let origin = self.before.listing.line_of(source).filter(|origin| before.contains(origin))?;
             Some(self.link(origin, line))
         };
         let mut made = heaviest_chain(after.clone().filter_map(from_here).collect());
@@ -69,18 +110,12 @@ impl Sides<'_> {
         }
     }
 
-    /// The op of the earlier stage on whose behalf an op was made since.
-    fn made_from(&self, PartOp { part, op }: PartOp) -> Option<PartOp> {
-        let source = self.viewer.stages.parts.get(part)?.source_of(op, self.after.stage, self.before.stage);
-        (source != op).then_some(PartOp { part, op: source })
-    }
-
     fn earlier(&self, line: usize) -> Option<usize> {
-        self.before.find(self.after.identity(line)?)
+        *self.earlier.get(line)?
     }
 
     fn later(&self, line: usize) -> Option<usize> {
-        self.after.find(self.before.identity(line)?)
+        *self.later.get(line)?
     }
 
     /// Where two ops have swapped, the lighter is the one that moved: passes hoist constants past ops, and ops past loops.
@@ -103,20 +138,43 @@ impl Sides<'_> {
     }
 
     fn differ(&self, before: usize, after: usize) -> bool {
-        let starting = self.after.matched_op(after).filter(|&op| self.after.listing.line_of(op) == Some(after));
-        self.before.wording(before) != self.after.wording(after) || starting.is_some_and(|op| self.differs_unseen(op))
+        self.before.wordings.get(before) != self.after.wordings.get(after)
+            || match &self.basis {
+                Basis::Ops(counterparts) => self.differs_unseen(before, after, counterparts.is_inferred()),
+                Basis::Text { changed } => changed.contains(&after),
+            }
     }
 
     /// What a line's wording does not tell: the data of a folded constant, and which values and blocks the names mean.
-    fn differs_unseen(&self, op: PartOp) -> bool {
-        let (Some(old), Some(new)) = (self.before.op(op), self.after.op(op)) else { return false };
-        let is_in = |side: &Side, maker: Option<OpView>| {
-            maker.is_none_or(|maker| side.listing.line_of(PartOp { op: maker.id, ..op }).is_some())
+    fn differs_unseen(&self, before: usize, after: usize, is_inferred: bool) -> bool {
+        let Some(PartOp { part, .. }) = self.after.listing.op_starting(after) else { return false };
+        let (Some(old), Some(new)) = (self.before.op_at(before), self.after.op_at(after)) else { return false };
+        let line_of = |side: &Side, op: OpView| side.listing.line_of(PartOp { part, op: op.id });
+        // Without handles in common, an argument goes by the op that has its block.
+        let giver = |side: &Side, value: ValueView| match value.def() {
+            Def::Result(op, nth) => Some((line_of(side, value.module.op(op))?, nth)),
+            Def::Argument(block, nth) => Some((line_of(side, value.module.op(value.module.block_owner(block)?))?, nth)),
+            Def::Pending => None,
         };
-        // An operand whose maker gave way to a new op is still the same value to its user.
-        let rewired = old.operands().zip(new.operands()).any(|(old, new)| {
-            old.id != new.id && (is_in(&self.after, old.defining_op()) || is_in(&self.before, new.defining_op()))
-        });
-        rewired || old.attrs() != new.attrs() || old.successors() != new.successors()
+        let is_rewired = |(old, new): (ValueView, ValueView)| {
+            let (from, to) = (giver(&self.before, old), giver(&self.after, new));
+            let stayed = from.and_then(|(line, nth)| Some((self.later(line)?, nth)));
+            let was_there = to.is_some_and(|(line, _)| self.earlier(line).is_some());
+            let has_argument = old.defining_op().is_none() || new.defining_op().is_none();
+            // An operand whose maker gave way to a new op is still the same value to its user.
+            match is_inferred {
+                true => stayed != to && (stayed.is_some() || was_there),
+                false => old.id != new.id && (stayed.is_some() || was_there || has_argument),
+            }
+        };
+        let goes_elsewhere = match is_inferred {
+            true => old.successors().iter().zip(new.successors()).any(|(&from, &to)| {
+                let end = |side: &Side, op: OpView, block| line_of(side, op.module.last_op(block)?);
+                let stayed = end(&self.before, old, from).and_then(|line| self.later(line));
+                stayed.is_some() && stayed != end(&self.after, new, to)
+            }),
+            false => old.successors() != new.successors(),
+        };
+        old.operands().zip(new.operands()).any(is_rewired) || old.attrs() != new.attrs() || goes_elsewhere
     }
 }

@@ -16,6 +16,7 @@ use super::values::{ValueFacts, values_of};
 use crate::diagnostic::{Lines, Place};
 use crate::import::link::OpName;
 use crate::ir::{OpView, Traits};
+use crate::stages::descent::reach;
 use serde::{Deserialize, Serialize};
 
 /// The ways to point at an op.
@@ -68,6 +69,11 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// Whether some of its relatives rest on a match that no log vouches for.
+    pub fn is_inferred(&self) -> bool {
+        self.relatives.iter().any(|found| found.is_inferred)
+    }
+
     /// The line, in stage 0, of the op that this one leads back to.
     pub fn followed(&self) -> Option<usize> {
         self.relatives.first()?.anchor
@@ -114,9 +120,14 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
         Target::Along(_, line) => input.op_at(*line).filter(|followed| followed.part == picked.part),
         _ => None,
     };
-    let lineage = lineage::lineage(part, stage, op.id, followed.map(|followed| followed.op));
-    let relatives: Vec<_> =
-        (0..).zip(&lineage).map(|(stage, kin)| Relatives::of(viewer, stage, picked.part, kin)).collect();
+    let reach = reach(viewer.stages, part, stage);
+    let lineage = lineage::lineage(part, stage, op.id, followed.map(|followed| followed.op), &reach);
+    let relatives = (0..).zip(&lineage).map(|(other, kin)| Relatives {
+        is_inferred: !part.shares_handles(stage, other),
+        is_out_of_reach: !reach.contains(&other),
+        ..Relatives::of(viewer, other, picked.part, kin)
+    });
+    let relatives: Vec<_> = relatives.collect();
 
     let in_input = relatives.first()?;
     let written = in_input.outermost(viewer, 0).into_iter().filter(|(_, op)| op.span().end > 0);
@@ -130,7 +141,7 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
         origins: written.map(|(_, op)| Origin { op: op.name().to_owned(), place: lines.place(op.span()) }).collect(),
         is_in_input: part.shares_handles(0, stage) && input.line_of(picked).is_some(),
         has_indexing: has_indexing(op),
-        history: history::history(part, op.id),
+        history: history::history(part, stage, op.id),
         operands,
         results,
         previous: starts().take_while(|&start| start < line).last(),

@@ -18,6 +18,10 @@ pub struct Relatives {
     pub anchor: Option<usize>,
     /// The ops that are not within another of them, by name. The anchor's come first, and start with it.
     pub ops: Vec<Tally>,
+    /// Whether a pass with no log lies between this stage and the op's own.
+    pub is_inferred: bool,
+    /// Whether too much of a log lies between them for the op to be followed this far.
+    pub is_out_of_reach: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +32,9 @@ pub struct Tally {
 
 impl Relatives {
     pub(super) fn of(viewer: Viewer, stage: usize, part: usize, kin: &Kin) -> Self {
+        if kin.family.is_empty() {
+            return Self::default();
+        }
         let module = viewer.stages.parts.get(part).and_then(|part| part.module(stage));
         let Some((listing, module)) = viewer.listing(stage).zip(module) else { return Self::default() };
         let line_of = |op: Op| listing.line_of(PartOp { part, op });
@@ -50,7 +57,7 @@ impl Relatives {
         let mut relatives = Self {
             lines: (0..listing.owners.len()).filter(|&line| listing.op_at(line).is_some_and(is_kin)).collect(),
             anchor: kin.lead.and_then(shown).and_then(line_of),
-            ops: Vec::new(),
+            ..Self::default()
         };
         let mut tallies = IndexMap::<_, _, FxBuildHasher>::default();
         for (line, op) in relatives.outermost(viewer, stage) {

@@ -1,4 +1,4 @@
-//! Picks, from links between the lines of two texts, the best set in which no two cross.
+//! Picks, from links between the lines or ops of two stages, the best set in which no two cross.
 
 use std::collections::BTreeMap;
 
