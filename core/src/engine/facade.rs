@@ -222,7 +222,12 @@ impl Engine {
         let compare = || {
             let Comparison { before, after, .. } = comparison;
             let texts = [viewer.listing(before)?.text.clone(), viewer.listing(after)?.text.clone()];
-            Some(Diff::new(comparison, diff::diff(viewer, before, after)?, texts, diff::is_inferred(viewer, before, after)))
+            Some(Diff::new(
+                comparison,
+                diff::diff(viewer, before, after)?,
+                texts,
+                diff::is_inferred(viewer, before, after),
+            ))
         };
         Some(self.diffs.get_or_make(comparison, compare, Diff::bytes)?.excerpt(opened, window))
     }

@@ -9,14 +9,8 @@ use stepdown_core::engine::limits::FOLLOWED_BYTES;
 use stepdown_core::engine::trace::{Pick, Target};
 use stepdown_core::engine::{Dump, Engine};
 
-const NETWORKS: [&str; 6] = [
-    "keras_dscnn_int8",
-    "keras_unet_int8",
-    "keras_while_f32",
-    "torch_mlp",
-    "torch_resnet18_elided",
-    "softmax",
-];
+const NETWORKS: [&str; 6] =
+    ["keras_dscnn_int8", "keras_unet_int8", "keras_while_f32", "torch_mlp", "torch_resnet18_elided", "softmax"];
 
 const PASSES: [&str; 13] = [
     "--tosa-to-scf",
@@ -71,7 +65,8 @@ fn scores() -> [[[Score; 2]; 2]; PASSES.len()] {
         for (pass, scores) in PASSES.iter().zip(&mut scores) {
             let truth = finished(&located, pass);
             let next = finished(&located, &format!("--mlir-print-debuginfo {pass}")).text(1);
-            let next = next.unwrap_or_else(|| panic!("{pass} fails on {network}: {:?}", truth.report().diagnostics().next()));
+            let next =
+                next.unwrap_or_else(|| panic!("{pass} fails on {network}: {:?}", truth.report().diagnostics().next()));
             let plain = [0, 1].map(|stage| truth.text(stage).unwrap());
             if plain[0] != plain[1] {
                 judge(&truth, [as_dumps(&[&plain[0], &plain[1]]), as_dumps(&[&located, &next])], scores);
@@ -87,13 +82,26 @@ fn judge(truth: &Engine, guesses: [Engine; 2], scores: &mut [[Score; 2]; 2]) {
     for line in (0..lines).step_by(lines.div_ceil(LINES_ASKED)) {
         let target = Target::Line(Pick { stage: 0, line });
         let Some(logged) = truth.trace(&target).filter(|trace| trace.pick.line == line) else { continue };
-        let is_gone = logged.history.iter().any(|entry| ["Rep", "Fus", "Era"].iter().any(|it| entry.what.starts_with(it)));
+        let is_gone =
+            logged.history.iter().any(|entry| ["Rep", "Fus", "Era"].iter().any(|it| entry.what.starts_with(it)));
         for (which, (guess, scores)) in guesses.iter().zip(&mut *scores).enumerate() {
             let score = &mut scores[usize::from(is_gone)];
             let heir = guess.trace(&target).unwrap().relatives[1].anchor;
-            if heir != logged.relatives[1].anchor && std::env::var_os("SHOW").is_some() { // DEBUG
-                let show = |stage, line: Option<usize>| line.map(|line| format!("{line}:{:.70}", truth.folded_text(stage).unwrap().lines().nth(line).unwrap().trim())).unwrap_or_default(); // DEBUG
-                println!("D{which} {} | {} | T {} | G {}", truth.report().stages[1].name, show(0, Some(line)), show(1, logged.relatives[1].anchor), show(1, heir)); // DEBUG
+            if heir != logged.relatives[1].anchor && std::env::var_os("SHOW").is_some() {
+                // DEBUG
+                let show = |stage, line: Option<usize>| {
+                    line.map(|line| {
+                        format!("{line}:{:.70}", truth.folded_text(stage).unwrap().lines().nth(line).unwrap().trim())
+                    })
+                    .unwrap_or_default()
+                }; // DEBUG
+                println!(
+                    "D{which} {} | {} | T {} | G {}",
+                    truth.report().stages[1].name,
+                    show(0, Some(line)),
+                    show(1, logged.relatives[1].anchor),
+                    show(1, heir)
+                ); // DEBUG
             } // DEBUG
             match heir {
                 heir if heir == logged.relatives[1].anchor => score.right += 1,
@@ -111,7 +119,9 @@ fn inferred_heirs_are_nearly_always_the_logged_ones() {
     let scores = scores();
     PASSES.iter().zip(&scores).for_each(|(pass, scores)| println!("{pass}\n  {:?}\n  {:?}", scores[0], scores[1]));
     // The least that is right, and the most that is wrong, in percent.
-    for (locations, gone, floor, ceiling) in [(0, 0, 0.0, 100.0), (0, 1, 0.0, 100.0), (1, 0, 0.0, 100.0), (1, 1, 0.0, 100.0)] {
+    for (locations, gone, floor, ceiling) in
+        [(0, 0, 0.0, 100.0), (0, 1, 0.0, 100.0), (1, 0, 0.0, 100.0), (1, 1, 0.0, 100.0)]
+    {
         let all = scores.iter().map(|pass| pass[locations][gone]).fold(Score::default(), |all, one| Score {
             right: all.right + one.right,
             near: all.near + one.near,
@@ -151,7 +161,8 @@ fn an_op_is_followed_through_several_dumps_and_over_one_that_is_only_text() {
     let [lowered, buffers, loops] = [1, 2, 3].map(|stage| run.text(stage).unwrap());
     let engine = as_dumps(&[MODULE, &lowered, "acme.all the rest\n", &buffers, &loops]);
     let [logged, inferred] = [&run, &engine].map(|engine| engine.trace(&Target::Source(3)).unwrap());
-    let anchors = |stages: [usize; 4], trace: &stepdown_core::engine::trace::Trace| stages.map(|it| trace.relatives[it].anchor);
+    let anchors =
+        |stages: [usize; 4], trace: &stepdown_core::engine::trace::Trace| stages.map(|it| trace.relatives[it].anchor);
     assert_eq!(anchors([0, 1, 3, 4], &inferred), anchors([0, 1, 2, 3], &logged));
     assert!(inferred.is_inferred() && !inferred.relatives[0].is_inferred && !logged.is_inferred());
 
@@ -166,7 +177,10 @@ fn a_diff_of_dumps_sees_another_operand_and_says_that_it_is_inferred() {
     assert_eq!([changes(&engine, 0, 1), changes(&engine, 1, 0)], [["Changed tosa.sub"], ["Changed tosa.sub"]]);
     let is_inferred = |engine: &mut Engine| {
         let window = Window { top: Top::Row(0), above: 0, below: 9, columns: None };
-        engine.diff_lines(Comparison { before: 0, after: 1, side_by_side: false }, Vec::new(), window).unwrap().is_inferred
+        engine
+            .diff_lines(Comparison { before: 0, after: 1, side_by_side: false }, Vec::new(), window)
+            .unwrap()
+            .is_inferred
     };
     assert!(is_inferred(&mut engine) && !is_inferred(&mut finished(MODULE, "cse")));
 }

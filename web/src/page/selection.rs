@@ -69,6 +69,12 @@ impl Marks {
         trace.relatives.get(self.stage).map_or(&trace.llvm_ir_lines, |found| &found.lines)
     }
 
+    /// Whether the related lines rest on a match that no log vouches for.
+    pub fn is_inferred(&self) -> bool {
+        let found = self.trace.as_ref().and_then(|trace| trace.relatives.get(self.stage));
+        found.is_some_and(|found| found.is_inferred && !found.lines.is_empty())
+    }
+
     /// The line to bring into view.
     pub fn anchor(&self) -> Option<usize> {
         let heir = || self.trace.as_ref()?.relatives.get(self.stage)?.anchor;

@@ -35,7 +35,8 @@ pub fn sources(pairs: &Pairs, values: &Values, kept: &FxHashMap<Op, Op>) -> FxHa
     }
 
     let by_location = gone_by_location(pairs, kept);
-    let computing: FxHashSet<_> = replaced.iter().filter(|[old, _]| !is_blank(BEFORE, *old)).map(|it| it[0].id).collect();
+    let computing: FxHashSet<_> =
+        replaced.iter().filter(|[old, _]| !is_blank(BEFORE, *old)).map(|it| it[0].id).collect();
     for op in after.free() {
         let located = after.facts[op.id].location.and_then(|location| *by_location.get(&location)?);
         let around = op.parent().filter(|parent| parent.symbol_name().is_none());

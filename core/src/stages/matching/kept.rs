@@ -67,7 +67,8 @@ fn takers<'m>(pairs: &Pairs<'m>, [old, new]: Pair<'m>, likeness: Likeness) -> Ve
     }
     let keyed = [(BEFORE, old.module), (AFTER, new.module)].map(|(index, module)| {
         let side = &pairs.sides[index];
-        let uses = values[index].iter().enumerate().flat_map(move |(nth, &it)| module.uses(it).map(move |it| (nth, it)));
+        let uses =
+            values[index].iter().enumerate().flat_map(move |(nth, &it)| module.uses(it).map(move |it| (nth, it)));
         uses.filter_map(move |(nth, used)| {
             let (user, operand) = module.user(used);
             let user = module.op(user);

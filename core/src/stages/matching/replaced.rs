@@ -114,7 +114,8 @@ impl<'m> Search<'_, 'm> {
     /// Goes up the data flow for as long as ops were replaced one for one.
     fn follow_operands(&mut self, mut waiting: Vec<Pair<'m>>) {
         while let Some([old, new]) = waiting.pop() {
-            for (old, new) in old.operands().zip(new.operands()).filter(|_| old.operands().len() == new.operands().len())
+            for (old, new) in
+                old.operands().zip(new.operands()).filter(|_| old.operands().len() == new.operands().len())
             {
                 // The op gave way to a value that was there already, such as its own operand.
                 let is_taken = self.values.partner(AFTER, new.id).is_some();

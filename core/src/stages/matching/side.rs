@@ -83,8 +83,7 @@ impl<'m> Side<'m> {
         let mut locations = FxHashMap::default();
         for &op in &ops {
             let outer = op.parent().map(|parent| facts[parent.id].scope);
-            facts[op.id].scope =
-                outer.map_or(0, |outer| op.symbol_name().map_or(outer, |name| hash((1, outer, name))));
+            facts[op.id].scope = outer.map_or(0, |outer| op.symbol_name().map_or(outer, |name| hash((1, outer, name))));
             let written = op.loc().written.as_ref().filter(|written| ***written != Location::Unknown);
             facts[op.id].location = written.map(|it| *locations.entry(Rc::as_ptr(it)).or_insert_with(|| hash(it)));
         }

@@ -10,8 +10,15 @@ use rustc_hash::FxHashMap;
 /// Its methods take an op of the diff's `after` side, which may be the earlier stage, and give one of `before`.
 pub enum Counterparts<'s> {
     /// A handle means the same op on both sides.
-    Logged { stages: &'s Stages, before: usize, after: usize },
-    Inferred { same: FxHashMap<PartOp, PartOp>, sources: FxHashMap<PartOp, PartOp> },
+    Logged {
+        stages: &'s Stages,
+        before: usize,
+        after: usize,
+    },
+    Inferred {
+        same: FxHashMap<PartOp, PartOp>,
+        sources: FxHashMap<PartOp, PartOp>,
+    },
 }
 
 impl<'s> Counterparts<'s> {
@@ -34,7 +41,8 @@ impl<'s> Counterparts<'s> {
             for (_, new) in later.listing.ops().filter(|(_, op)| op.part == index) {
                 let kept = steps.iter().try_fold(new.op, |op, step| step.same_as(op)).map(|op| PartOp { op, ..new });
                 same.extend(kept.map(|old| if is_onward { (new, old) } else { (old, new) }));
-                let source = steps.iter().try_fold(new.op, |op, step| step.source_of(op)).map(|op| PartOp { op, ..new });
+                let source =
+                    steps.iter().try_fold(new.op, |op, step| step.source_of(op)).map(|op| PartOp { op, ..new });
                 sources.extend(source.filter(|_| is_onward && source != kept).map(|source| (new, source)));
             }
         }

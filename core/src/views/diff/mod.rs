@@ -59,7 +59,9 @@ fn lines_of_the_same_ops(before: &Side, after: &Side, counterparts: &Counterpart
 enum Basis<'s> {
     Ops(Counterparts<'s>),
     /// With the later lines that differ although their wording does not.
-    Text { changed: FxHashSet<usize> },
+    Text {
+        changed: FxHashSet<usize>,
+    },
 }
 
 struct Sides<'s> {

@@ -11,7 +11,10 @@ use std::rc::Rc;
 pub enum Subject {
     Op(PartOp),
     /// A line outside all ops, such as an alias's definition.
-    Text { part: Option<usize>, wording: Wording },
+    Text {
+        part: Option<usize>,
+        wording: Wording,
+    },
 }
 
 /// A subject, and how many of its lines come earlier.

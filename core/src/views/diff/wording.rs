@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 /// A hash of a line without its indent and the names of values and blocks, and with each alias written out.
 ///
 /// It is a polynomial of the tokens, so that an alias's hash can stand in for them.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Wording {
     sum: u64,
     /// The base to the power of the number of tokens.

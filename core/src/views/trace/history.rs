@@ -20,7 +20,8 @@ pub struct HistoryEntry {
 /// Its making, the refusals of the passes that are meant to lower or change it, and its end.
 pub(super) fn history(part: &Part, own_stage: usize, op: Op) -> Vec<HistoryEntry> {
     let mut history = Vec::new();
-    for (number, stage) in part.stages.iter().enumerate().filter(|&(number, _)| part.shares_handles(own_stage, number)) {
+    for (number, stage) in part.stages.iter().enumerate().filter(|&(number, _)| part.shares_handles(own_stage, number))
+    {
         let events: Vec<_> = stage.log.iter().flatten().filter(|event| event.op == op).collect();
         let find = |wanted: fn(&Change) -> bool| events.iter().copied().find(|event| wanted(&event.change));
         let made = find(|change| matches!(change, Change::CreatedFrom(_)));

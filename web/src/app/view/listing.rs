@@ -213,14 +213,19 @@ impl Component for Listing {
             }
         };
         html! {
-            <div ref={&self.scroller} class="listing" data-stage={stage.to_string()} tabindex="0" role="group" aria-label="IR" {onscroll} {onclick}>
-                <div ref={&self.ruler} class="ruler" />
-                <div class={classes!("lines", (!context.props().wrap).then_some("unwrapped"))} style={size}>
-                    for line in lines {
-                        <Line key={line.index} line={line.clone()} mark={context.props().class(line)} />
-                    }
+            <>
+                <div ref={&self.scroller} class="listing" data-stage={stage.to_string()} tabindex="0" role="group" aria-label="IR" {onscroll} {onclick}>
+                    <div ref={&self.ruler} class="ruler" />
+                    <div class={classes!("lines", (!context.props().wrap).then_some("unwrapped"))} style={size}>
+                        for line in lines {
+                            <Line key={line.index} line={line.clone()} mark={context.props().class(line)} />
+                        }
+                    </div>
                 </div>
-            </div>
+                if self.excerpt.is_inferred {
+                    <p class="inferred">{ "Inferred: no log says which ops go together, so they are matched by location, wording and place." }</p>
+                }
+            </>
         }
     }
 }

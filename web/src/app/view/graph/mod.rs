@@ -109,6 +109,9 @@ fn Graph(props: &Props) -> Html {
                 <p role="status">{ outline.map(|outline| extent(outline, focus.is_some())).unwrap_or_default() }</p>
             </div>
             { body }
+            if marks.is_inferred() {
+                <p class="inferred">{ "Inferred: no log says that the marked nodes go with the selected op." }</p>
+            }
         </section>
     }
 }

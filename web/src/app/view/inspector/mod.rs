@@ -91,6 +91,12 @@ fn history(trace: &Trace, stages: &Stages, services: &Services) -> Html {
     html! {
         <ul class="history" aria-label="History">
             { origins(trace, services) }
+            if trace.is_inferred() {
+                <li>
+                    <strong>{ "Inferred. " }</strong>
+                    <span>{ "No log says what this op came from or became, so it is matched by location, wording and place." }</span>
+                </li>
+            }
             { for trace.history.iter().map(entry) }
         </ul>
     }
@@ -163,7 +169,11 @@ pub fn more_uses(value: &ValueFacts) -> Option<String> {
 fn journey(trace: &Trace, stages: &Stages, services: &Services) -> Html {
     let kinds = |found: &Relatives| found.ops.iter().map(|it| (it.first.op.clone(), it.count)).collect::<Vec<_>>();
     let mut shown: Vec<_> = trace.relatives.iter().enumerate().collect();
-    shown.dedup_by(|(number, later), (_, earlier)| *number != trace.pick.stage && kinds(later) == kinds(earlier));
+    shown.dedup_by(|(number, later), (_, earlier)| {
+        *number != trace.pick.stage
+            && kinds(later) == kinds(earlier)
+            && later.is_out_of_reach == earlier.is_out_of_reach
+    });
     let card = |(stage, found): (usize, &Relatives)| {
         let tally = |Tally { first, count }: &Tally| {
             let pick = Pick { stage, line: first.line };
@@ -177,8 +187,10 @@ fn journey(trace: &Trace, stages: &Stages, services: &Services) -> Html {
             <li aria-current={(stage == trace.pick.stage).then_some("step")}>
                 <h3>{ stage_name(stages, stage) }</h3>
                 { for found.ops.iter().take(LISTED_KINDS).map(tally) }
-                if found.ops.is_empty() {
-                    <span>{ "nothing" }</span>
+                if found.is_out_of_reach {
+                    <span>{ "too far to follow" }</span>
+                } else if found.ops.is_empty() {
+                    <span>{ if found.is_inferred { "no match" } else { "nothing" } }</span>
                 } else if found.ops.len() > LISTED_KINDS {
                     <span>{ "and more" }</span>
                 }
