@@ -17,11 +17,11 @@ pub enum Descent<'s> {
 }
 
 impl<'s> Descent<'s> {
-    /// `None` for the first stage with a module, and for one that has neither a module nor a log.
-    pub fn of(part: &'s Part, stage: usize) -> Option<Self> {
+    /// `None` if no earlier stage within reach has a module, and for one that has neither a module nor a log.
+    pub fn of(stages: &Stages, part: &'s Part, stage: usize) -> Option<Self> {
         let infer = || {
             let after = part.module(stage)?;
-            let before = (0..stage).rev().find_map(|earlier| part.module(earlier))?;
+            let before = (reach(stages, part, stage).start..stage).rev().find_map(|earlier| part.module(earlier))?;
             Some(Matching::of(before, after))
         };
         match part.origins(stage) {

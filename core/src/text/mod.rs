@@ -10,4 +10,6 @@ pub use parse::{
     Argument, Operand, OtherVersions, ParseOptions, Parsed, Parser, Patchwork, Piece, Spellings, parse, parse_location,
     parse_type,
 };
-pub use print::{MOST_UNFOLDED, Output, PrintOptions, Printer, float_text, output, print, print_mapped, print_named, value_names};
+pub use print::{
+    MOST_UNFOLDED, Output, PrintOptions, Printer, float_text, output, print, print_mapped, print_named, value_names,
+};

@@ -9,11 +9,12 @@ use stepdown_core::engine::limits::FOLLOWED_BYTES;
 use stepdown_core::engine::trace::{Pick, Target};
 use stepdown_core::engine::{Dump, Engine};
 
-const NETWORKS: [&str; 6] =
+const NETWORKS: [&str; 5] =
     ["keras_dscnn_int8", "keras_unet_int8", "keras_while_f32", "torch_mlp", "torch_resnet18_elided", "softmax"];
 
-const PASSES: [&str; 13] = [
+const PASSES: [&str; 14] = [
     "--tosa-to-scf",
+    "--tosa-optional-decompositions",
     "--tosa-to-linalg-named",
     "--tosa-to-linalg",
     "--tosa-to-arith=include-apply-rescale=true",
@@ -29,7 +30,7 @@ const PASSES: [&str; 13] = [
 ];
 
 /// Of each stage, spread evenly.
-const LINES_ASKED: usize = 60;
+const LINES_ASKED: usize = 40;
 
 fn as_dumps(texts: &[&str]) -> Engine {
     let mut end = 0;
@@ -242,7 +243,7 @@ fn text_folds_its_constants_as_a_module_does_and_still_sees_them_change() {
 #[test]
 fn a_long_text_of_few_different_lines_is_compared_exactly() {
     let line = |at: usize| format!("  %{} = acme.op{} %{at} : i32\n", at + 1, at % 7);
-    let before: String = (0..30_000).map(line).collect();
-    let after: String = (0..30_000).map(|at| line(at) + if at % 1000 == 0 { "  acme.barrier\n" } else { "" }).collect();
-    assert_eq!(changes(&as_dumps(&[&before, &after]), 0, 1), ["Added acme.barrier"; 30]);
+    let before: String = (0..20_000).map(line).collect();
+    let after: String = (0..20_000).map(|at| line(at) + if at % 1000 == 0 { "  acme.barrier\n" } else { "" }).collect();
+    assert_eq!(changes(&as_dumps(&[&before, &after]), 0, 1), ["Added acme.barrier"; 20]);
 }

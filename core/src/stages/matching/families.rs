@@ -92,8 +92,13 @@ pub fn add_absorbed(pairs: &Pairs, values: &Values, heirs: &mut FxHashMap<Op, Op
             let has_body = !op.regions().is_empty() && !op.has(Traits::ISOLATED);
             (has_body && successor.is_none() && module.op(heir).name() == op.name()).then_some(heir)
         };
+        let with_body = || {
+            let mut homes = op.children().filter_map(|child| before.partners[child.id]?.parent());
+            let home = homes.next().filter(|home| home.name() == op.name() && !op.has(Traits::ISOLATED))?;
+            homes.all(|other| other.id == home.id).then_some(home.id)
+        };
         let located = || fused_at.get(&before.facts[op.id].location?).copied();
-        let heir = equal.map(|equal| equal.id).or_else(fused).or_else(located);
+        let heir = equal.map(|equal| equal.id).or_else(fused).or_else(with_body).or_else(located);
         heirs.extend(heir.map(|heir| (op.id, heir)));
     }
 }

@@ -5,6 +5,7 @@
 
 use super::pairs::{AFTER, Among, BEFORE, Pair, Pairs, in_order};
 use super::side::Likeness;
+use crate::dialects::linalg;
 use crate::ir::{OpView, Traits, Value};
 use std::collections::VecDeque;
 
@@ -22,7 +23,11 @@ pub fn pair(pairs: &mut Pairs) {
         spread(pairs, known, likeness);
         // A name alone is too little to go by without the data flow.
         for among in SEARCHES.into_iter().filter(|_| likeness != Likeness::Name) {
-            let mut found = pairs.propose(among, |side, op| Some(pairs.sides[side].likeness(op, likeness)));
+            let mut found = pairs.propose(among, |side, op| {
+                // Fusion shuffles the ops of the bodies that it joins, so their order tells nothing.
+                let is_in_body = side == AFTER && op.parent().is_some_and(|parent| linalg::DIALECT.has(parent));
+                (among != Among::Neighbours || !is_in_body).then(|| pairs.sides[side].likeness(op, likeness))
+            });
             found.retain(|&pair| pairs.join(pair));
             spread(pairs, found.into(), likeness);
         }

@@ -114,7 +114,9 @@ impl<'s> Parser<'s> {
         let error = match dialect.filter(|name| !self.grammar.dialect(name).is_some_and(|dialect| dialect.complete)) {
             Some(_) => {
                 let unknown = reason!("Stepdown does not know the custom syntax of '{name}'");
-                match closest(name, self.grammar.op_names()) {
+                // Another compiler's module has a few such names many thousands of times.
+                let resembled = self.recovery.resembled_ops.entry(name);
+                match *resembled.or_insert_with(|| closest(name, self.grammar.op_names())) {
                     Some(meant) => unknown.coded(Code::UnknownOp).rename(name, meant),
                     None => unknown.coded(Code::UnknownDialect).help(
                         "print the module with mlir-opt --mlir-print-op-generic: any op passes through in that form",

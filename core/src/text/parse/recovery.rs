@@ -36,6 +36,8 @@ pub(super) struct Recovery<'s> {
     pub missing_brace: Option<Advice>,
     /// The aliases and dialects that an error has been told of.
     pub told: FxHashSet<&'s str>,
+    /// For each unknown op's name, the known one that it may be a slip for.
+    pub resembled_ops: FxHashMap<&'s str, Option<&'s str>>,
     /// The places of each word that was taken for the type that it resembles, in order.
     pub misspelt_types: FxHashMap<&'s str, Vec<Span>>,
 }

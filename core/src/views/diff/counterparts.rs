@@ -36,7 +36,10 @@ impl<'s> Counterparts<'s> {
             let at_once = (!is_near).then(|| Matching::of(first, last));
             let steps: Vec<_> = match &at_once {
                 Some(matching) => vec![Descent::Inferred(matching)],
-                None => (earlier.stage + 1..=later.stage).rev().filter_map(|stage| Descent::of(part, stage)).collect(),
+                None => (earlier.stage + 1..=later.stage)
+                    .rev()
+                    .filter_map(|stage| Descent::of(stages, part, stage))
+                    .collect(),
             };
             for (_, new) in later.listing.ops().filter(|(_, op)| op.part == index) {
                 let kept = steps.iter().try_fold(new.op, |op, step| step.same_as(op)).map(|op| PartOp { op, ..new });

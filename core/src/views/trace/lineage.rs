@@ -1,9 +1,9 @@
 //! What one op came from and became, through all the stages of a run.
 
 use crate::ir::{Op, Traits};
-use crate::stages::Part;
 use crate::stages::descent::Descent;
 use crate::stages::origins::{Family, Work, principal};
+use crate::stages::{Part, Stages};
 use std::ops::Range;
 
 /// An op's relatives in one stage.
@@ -18,17 +18,26 @@ pub(super) struct Kin {
 ///
 /// A shared or fused op has several origins. It leads back to `followed`, an op of the input, if that is one of them,
 /// and otherwise to the op that it was made from.
-pub(super) fn lineage(part: &Part, stage: usize, op: Op, followed: Option<Op>, reach: &Range<usize>) -> Vec<Kin> {
-    let mut lineage = backward(part, stage, op, reach.start);
+pub(super) fn lineage(
+    stages: &Stages,
+    part: &Part,
+    stage: usize,
+    op: Op,
+    followed: Option<Op>,
+    reach: &Range<usize>,
+) -> Vec<Kin> {
+    let mut lineage = backward(stages, part, stage, op, reach.start);
     if let Some(followed) = followed.filter(|_| reach.start == 0) {
-        for (earlier, (ours, theirs)) in lineage[..stage].iter_mut().zip(onward(part, 0, followed, stage)).enumerate() {
+        for (earlier, (ours, theirs)) in
+            lineage[..stage].iter_mut().zip(onward(stages, part, 0, followed, stage)).enumerate()
+        {
             let shared: Family = ours.family.intersection(&theirs.family).copied().collect();
             let mut leads = [ours.lead, theirs.lead].into_iter().flatten();
             let on_the_way = leads.find(|lead| shared.contains(lead));
             ours.lead = on_the_way.or_else(|| principal(&shared, part.module(earlier)?)).or(ours.lead);
         }
     }
-    lineage.extend(onward(part, stage, op, reach.end).into_iter().skip(1));
+    lineage.extend(onward(stages, part, stage, op, reach.end).into_iter().skip(1));
     lineage
 }
 
@@ -40,7 +49,7 @@ fn alone(part: &Part, stage: usize, op: Op) -> Kin {
 }
 
 /// From the input up to `stage`. The stages before `first` are left empty.
-fn backward(part: &Part, stage: usize, op: Op, first: usize) -> Vec<Kin> {
+fn backward(stages: &Stages, part: &Part, stage: usize, op: Op, first: usize) -> Vec<Kin> {
     let mut kin = alone(part, stage, op);
     let mut lineage = vec![kin.clone()];
     for pass in (first + 1..=stage).rev() {
@@ -49,7 +58,7 @@ fn backward(part: &Part, stage: usize, op: Op, first: usize) -> Vec<Kin> {
             break;
         }
         // A dump that is only text is stepped over.
-        if let Some(descent) = Descent::of(part, pass) {
+        if let Some(descent) = Descent::of(stages, part, pass) {
             descent.ascend(&mut kin.family);
             kin.lead = kin.lead.and_then(|lead| descent.source_of(lead));
         }
@@ -61,14 +70,14 @@ fn backward(part: &Part, stage: usize, op: Op, first: usize) -> Vec<Kin> {
 }
 
 /// From `stage` to the last that has IR. The stages from `end` on are left empty.
-fn onward(part: &Part, stage: usize, op: Op, end: usize) -> Vec<Kin> {
+fn onward(stages: &Stages, part: &Part, stage: usize, op: Op, end: usize) -> Vec<Kin> {
     let mut kin = alone(part, stage, op);
     let mut lineage = vec![kin.clone()];
     for pass in (stage + 1..part.stages.len()).take_while(|&pass| part.stages[pass].has_ir()) {
         if pass >= end {
             kin = Kin::default();
         }
-        let step = (!kin.family.is_empty()).then(|| Descent::of(part, pass).zip(part.module(pass))).flatten();
+        let step = (!kin.family.is_empty()).then(|| Descent::of(stages, part, pass).zip(part.module(pass))).flatten();
         if let Some((descent, after)) = step {
             descent.descend(&mut kin.family, after);
             // An heir can fold away, as the addition of a bias of zeros does, and leave the rest of the work standing.

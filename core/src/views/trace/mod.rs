@@ -121,7 +121,7 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
         _ => None,
     };
     let reach = reach(viewer.stages, part, stage);
-    let lineage = lineage::lineage(part, stage, op.id, followed.map(|followed| followed.op), &reach);
+    let lineage = lineage::lineage(viewer.stages, part, stage, op.id, followed.map(|followed| followed.op), &reach);
     let relatives = (0..).zip(&lineage).map(|(other, kin)| Relatives {
         is_inferred: !part.shares_handles(stage, other),
         is_out_of_reach: !reach.contains(&other),
