@@ -9,8 +9,7 @@ use stepdown_core::engine::limits::FOLLOWED_BYTES;
 use stepdown_core::engine::trace::{Pick, Target};
 use stepdown_core::engine::{Dump, Engine};
 
-const NETWORKS: [&str; 5] =
-    ["keras_dscnn_int8", "keras_unet_int8", "keras_while_f32", "torch_mlp", "torch_resnet18_elided", "softmax"];
+const NETWORKS: [&str; 5] = ["keras_dscnn_int8", "keras_unet_int8", "keras_while_f32", "torch_mlp", "softmax"];
 
 const PASSES: [&str; 14] = [
     "--tosa-to-scf",
