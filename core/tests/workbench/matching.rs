@@ -66,7 +66,7 @@ fn scores() -> [[[Score; 2]; 2]; PASSES.len()] {
             let truth = finished(&located, pass);
             let next = finished(&located, &format!("--mlir-print-debuginfo {pass}")).text(1);
             let next =
-                next.unwrap_or_else(|| panic!("{pass} fails on {network}: {:?}", truth.report().diagnostics().next()));
+                next.unwrap_or_else(|| panic!("{pass} fails on {network}: {:?}", truth.report().diagnostics().last()));
             let plain = [0, 1].map(|stage| truth.text(stage).unwrap());
             if plain[0] != plain[1] {
                 judge(&truth, [as_dumps(&[&plain[0], &plain[1]]), as_dumps(&[&located, &next])], scores);
@@ -84,25 +84,9 @@ fn judge(truth: &Engine, guesses: [Engine; 2], scores: &mut [[Score; 2]; 2]) {
         let Some(logged) = truth.trace(&target).filter(|trace| trace.pick.line == line) else { continue };
         let is_gone =
             logged.history.iter().any(|entry| ["Rep", "Fus", "Era"].iter().any(|it| entry.what.starts_with(it)));
-        for (which, (guess, scores)) in guesses.iter().zip(&mut *scores).enumerate() {
+        for (guess, scores) in guesses.iter().zip(&mut *scores) {
             let score = &mut scores[usize::from(is_gone)];
             let heir = guess.trace(&target).unwrap().relatives[1].anchor;
-            if heir != logged.relatives[1].anchor && std::env::var_os("SHOW").is_some() {
-                // DEBUG
-                let show = |stage, line: Option<usize>| {
-                    line.map(|line| {
-                        format!("{line}:{:.70}", truth.folded_text(stage).unwrap().lines().nth(line).unwrap().trim())
-                    })
-                    .unwrap_or_default()
-                }; // DEBUG
-                println!(
-                    "D{which} {} | {} | T {} | G {}",
-                    truth.report().stages[1].name,
-                    show(0, Some(line)),
-                    show(1, logged.relatives[1].anchor),
-                    show(1, heir)
-                ); // DEBUG
-            } // DEBUG
             match heir {
                 heir if heir == logged.relatives[1].anchor => score.right += 1,
                 Some(heir) if logged.relatives[1].lines.contains(&heir) => score.near += 1,
@@ -120,7 +104,7 @@ fn inferred_heirs_are_nearly_always_the_logged_ones() {
     PASSES.iter().zip(&scores).for_each(|(pass, scores)| println!("{pass}\n  {:?}\n  {:?}", scores[0], scores[1]));
     // The least that is right, and the most that is wrong, in percent.
     for (locations, gone, floor, ceiling) in
-        [(0, 0, 0.0, 100.0), (0, 1, 0.0, 100.0), (1, 0, 0.0, 100.0), (1, 1, 0.0, 100.0)]
+        [(0, 0, 95.0, 1.0), (0, 1, 85.0, 5.0), (1, 0, 99.0, 0.5), (1, 1, 90.0, 3.0)]
     {
         let all = scores.iter().map(|pass| pass[locations][gone]).fold(Score::default(), |all, one| Score {
             right: all.right + one.right,
