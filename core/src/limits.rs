@@ -40,6 +40,9 @@ pub const INSERTIONS_SEARCHED: usize = 1024;
 /// Bytes of text that all uses of aliases in a module may stand for, taken together.
 pub const ALIAS_EXPANSION_BYTES: usize = 512 << 20;
 
+/// Bytes of the name of a dialect, an op or a resource in bytecode.
+pub const BYTECODE_NAME_BYTES: usize = 4_096;
+
 /// Passes in one pipeline.
 pub const PASSES: usize = 1_000;
 
