@@ -4,6 +4,7 @@
 //! comment; anywhere else the module's reader finds it, so that it never changes a module in silence.
 
 use super::flatbuffer;
+use super::bytecode;
 use super::foreign::Foreign;
 use super::log;
 use crate::diagnostic::{Result, ensure, reason, refuse};
@@ -42,7 +43,7 @@ pub fn text_of(name: &str, bytes: Vec<u8>) -> Result<String> {
         FileKind::Foreign(kind) => return Err(kind.refusal(name)),
         _ if bytes.len() > SOURCE_BYTES => refuse!("{name} is larger than the limit of {limit} MiB"),
         FileKind::Text => decoded(name, bytes)?,
-        FileKind::Bytecode => refuse!("{name} is MLIR bytecode"),
+        FileKind::Bytecode => bytecode::text_of(name, &bytes)?,
         FileKind::Flatbuffer => flatbuffer::text_of(name, bytes)?,
     };
     ensure!(text.len() <= SOURCE_BYTES, "{name} is larger than the limit of {limit} MiB once it is text");

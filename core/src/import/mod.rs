@@ -3,6 +3,7 @@
 //! Only [`module`] and the readers of binary files deal in IR. The page's main thread links the rest, and must link no
 //! compiler code. What looks into MLIR's text without parsing it does so through the one [`lexer`].
 
+mod bytecode;
 pub mod bytes;
 pub mod dumps;
 mod flatbuffer;

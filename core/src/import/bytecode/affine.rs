@@ -50,7 +50,11 @@ impl Entries<'_> {
                 let operator = from.look_up(&OPERATORS, kind - SUM)?;
                 let (left, right) = (entries.expression(from, kind != SUM)?, entries.expression(from, true)?);
                 entries.spend(left.len() + right.len())?;
-                Ok(if is_operand { format!("({left} {operator} {right})") } else { format!("{left} {operator} {right}") })
+                Ok(if is_operand {
+                    format!("({left} {operator} {right})")
+                } else {
+                    format!("{left} {operator} {right}")
+                })
             }
         })
     }
@@ -68,9 +72,8 @@ fn inputs(dimensions: usize, symbols: usize) -> String {
     }
 }
 
-    /// A count of dimensions or symbols, which take no bytes of the file.
-    fn input_count(count: u64) -> Result<usize> {
-        ensure!(count <= RANK as u64, Limit, "an affine map or set has more than the limit of {RANK} inputs");
-        Ok(count as usize)
-    }
-
+/// A count of dimensions or symbols, which take no bytes of the file.
+fn input_count(count: u64) -> Result<usize> {
+    ensure!(count <= RANK as u64, Limit, "an affine map or set has more than the limit of {RANK} inputs");
+    Ok(count as usize)
+}

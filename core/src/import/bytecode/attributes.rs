@@ -136,7 +136,8 @@ impl<'b> Entries<'b> {
         let size = ty.width().map(|width| width.div_ceil(8) as usize).filter(|size| (1..=8).contains(size));
         let size = size.filter(|&size| count.checked_mul(size as u64) == Some(bytes.len() as u64));
         let mut array = format!("array<{text}");
-        for (index, element) in bytes.chunks(size.ok_or_else(|| from.damaged("an array has the wrong size"))?).enumerate()
+        for (index, element) in
+            bytes.chunks(size.ok_or_else(|| from.damaged("an array has the wrong size"))?).enumerate()
         {
             let word = element.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
             array += if index == 0 { ": " } else { ", " };
@@ -167,10 +168,13 @@ fn scalar(words: &[u64], ty: &Type) -> String {
     let value = low.iter().rev().fold(0, |value, &word| value << 64 | i128::from(word));
     let width = ty.width().unwrap_or(0) as usize;
     let high_ones: usize = high.iter().map(|word| word.count_ones() as usize).sum();
-    let fits = width <= 128 || if value < 0 { high_ones == width - 128 && !ty.is_unsigned_int() } else { high_ones == 0 };
+    let fits =
+        width <= 128 || if value < 0 { high_ones == width - 128 && !ty.is_unsigned_int() } else { high_ones == 0 };
     match ty {
         &Type::I1 => Attr::bool(value != 0).to_string(),
-        _ if ty.is_float() || !fits => words.iter().rev().fold("0x0".to_owned(), |hex, word| hex + &format!("{word:016X}")),
+        _ if ty.is_float() || !fits => {
+            words.iter().rev().fold("0x0".to_owned(), |hex, word| hex + &format!("{word:016X}"))
+        }
         _ if ty.is_unsigned_int() => (ty.wrap(value) as u128).to_string(),
         _ => ty.wrap(value).to_string(),
     }

@@ -84,7 +84,12 @@ impl<'b> Entries<'b> {
     }
 
     /// The items in row-major order, within one level of brackets for each axis of `ty`.
-    pub fn in_lists(&mut self, ty: &Type, [open, close]: [&str; 2], items: impl Iterator<Item = String>) -> Result<String> {
+    pub fn in_lists(
+        &mut self,
+        ty: &Type,
+        [open, close]: [&str; 2],
+        items: impl Iterator<Item = String>,
+    ) -> Result<String> {
         let lists_starting_at = |index: usize| {
             let spans = ty.shape().unwrap_or(&[]).iter().rev().scan(1usize, |span, &size| {
                 *span = span.saturating_mul(size as usize);

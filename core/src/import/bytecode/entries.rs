@@ -87,11 +87,7 @@ impl<'b> Entries<'b> {
     }
 
     /// A list after its count, with commas between its items.
-    pub fn joined(
-        &mut self,
-        from: &mut Cursor,
-        item: fn(&mut Self, &mut Cursor) -> Result<Rc<str>>,
-    ) -> Result<String> {
+    pub fn joined(&mut self, from: &mut Cursor, item: fn(&mut Self, &mut Cursor) -> Result<Rc<str>>) -> Result<String> {
         Ok(from.list(|from| item(self, from))?.join(", "))
     }
 

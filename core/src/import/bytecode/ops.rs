@@ -123,7 +123,11 @@ impl<'b> Reader<'b> {
         from.require(count <= from.rest().len() as u64, "a region has more values than there are bytes left")?;
         let (first_index, first_value) = (self.scopes.last().map_or(0, |outer| outer.indices.end), self.values);
         self.values += count;
-        self.scopes.push(Scope { indices: first_index..first_index + count, first_value, undefined: first_value..self.values });
+        self.scopes.push(Scope {
+            indices: first_index..first_index + count,
+            first_value,
+            undefined: first_value..self.values,
+        });
         let blocks = from.repeated(blocks, |from| self.block(from))?;
         let is_complete = self.scopes.pop().is_some_and(|scope| scope.undefined.is_empty());
         from.require(is_complete, "a region has fewer values than it states")?;

@@ -34,7 +34,13 @@ enum Stored {
 }
 
 impl Reader {
-    pub fn read(&mut self, op: &str, was_registered: bool, mut from: Cursor, entries: &mut Entries) -> Result<Properties> {
+    pub fn read(
+        &mut self,
+        op: &str,
+        was_registered: bool,
+        mut from: Cursor,
+        entries: &mut Entries,
+    ) -> Result<Properties> {
         if !was_registered {
             return Ok(Properties { inherent: entries.attr(&mut from)?.to_string(), ..Properties::default() });
         }
@@ -54,8 +60,10 @@ impl Reader {
         let fitting = layouts.iter().find_map(|fields| Some((fields, stored(fields, from, has_native_segments).ok()?)));
         let Some((fields, values)) = fitting else {
             return Err(with_way_out(match layouts.is_empty() {
-                true => reason!("Stepdown does not know the properties of '{shown}', which are stored without their names")
-                    .coded(Code::UnknownDialect),
+                true => {
+                    reason!("Stepdown does not know the properties of '{shown}', which are stored without their names")
+                        .coded(Code::UnknownDialect)
+                }
                 false => reason!("the properties of '{shown}' are damaged, or are not those that it has in MLIR 22"),
             }));
         };
@@ -104,7 +112,9 @@ fn stored(fields: &[Field], mut from: Cursor, has_native_segments: bool) -> Resu
             Storage::Attribute | Storage::Segments(_) => Stored::Attribute(from.number()?),
             Storage::OptionalAttribute => match from.flagged()? {
                 (index, true) => Stored::Attribute(index),
-                (index, false) => from.require(index == 0, "an absent property has a value").map(|()| Stored::Absent)?,
+                (index, false) => {
+                    from.require(index == 0, "an absent property has a value").map(|()| Stored::Absent)?
+                }
             },
             Storage::Mask => Stored::Text(format!("{} : i32", from.number()?)),
             Storage::Flag if from.byte()? == 0 => Stored::Absent,

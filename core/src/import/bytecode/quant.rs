@@ -26,11 +26,13 @@ impl Entries<'_> {
             }
             CALIBRATED => format!("!quant.calibrated<{}<{}:{}>>", self.ty(from)?, double(from)?, double(from)?),
             UNIFORM => {
-                let (storage, expressed, scale, zero) = (self.storage(from)?, self.ty(from)?, double(from)?, from.signed()?);
+                let (storage, expressed, scale, zero) =
+                    (self.storage(from)?, self.ty(from)?, double(from)?, from.signed()?);
                 format!("!quant.uniform<{storage}{}:{expressed}, {scale}:{zero}>", range(from)?)
             }
             PER_AXIS => {
-                let (storage, expressed, axis, range) = (self.storage(from)?, self.ty(from)?, from.number()?, range(from)?);
+                let (storage, expressed, axis, range) =
+                    (self.storage(from)?, self.ty(from)?, from.number()?, range(from)?);
                 let pairs = paired(from, double)?;
                 format!("!quant.uniform<{storage}{range}:{expressed}:{axis}, {{{pairs}}}>")
             }

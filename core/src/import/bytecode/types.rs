@@ -61,7 +61,8 @@ impl Entries<'_> {
                 ensure!(!self.container.producer.is_before(18), "its scalable vectors may be in an earlier encoding");
                 let (scalable, sizes) = (from.list(Cursor::byte)?, from.list(size)?);
                 from.require(scalable.len() == sizes.len(), "a vector has two ranks")?;
-                let sizes = sizes.into_iter().zip(scalable).map(|(size, is)| if is == 0 { size } else { format!("[{size}]") });
+                let sizes =
+                    sizes.into_iter().zip(scalable).map(|(size, is)| if is == 0 { size } else { format!("[{size}]") });
                 format!("vector<{}>", shaped(sizes.collect(), self.ty(from)?))
             }
             _ => match FLOATS.iter().find(|(number, _)| *number == kind) {

@@ -27,7 +27,9 @@ pub fn put_into(text: &str, weights: &[&[u8]], resources: &[Resource]) -> Result
     for part in parts {
         let weights_and_rest = |(index, rest): (&str, _)| Some((*weights.get(index.parse::<usize>().ok()?)?, rest));
         pieces.extend(match part.split_once(STAND_IN[1]).and_then(weights_and_rest) {
-            Some((bytes, rest)) => vec![Piece::Text("dense<\"0x"), Piece::Hex(bytes), Piece::Text("\">"), Piece::Text(rest)],
+            Some((bytes, rest)) => {
+                vec![Piece::Text("dense<\"0x"), Piece::Hex(bytes), Piece::Text("\">"), Piece::Text(rest)]
+            }
             None => vec![Piece::Text(STAND_IN[0]), Piece::Text(part)],
         });
     }
