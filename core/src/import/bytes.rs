@@ -3,8 +3,8 @@
 //! Text is UTF-8, unless a byte-order mark says UTF-16. A byte that fits neither becomes U+FFFD, which does no harm in a
 //! comment; anywhere else the module's reader finds it, so that it never changes a module in silence.
 
-use super::flatbuffer;
 use super::bytecode;
+use super::flatbuffer;
 use super::foreign::Foreign;
 use super::log;
 use crate::diagnostic::{Result, ensure, reason, refuse};

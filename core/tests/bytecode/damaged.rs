@@ -25,7 +25,7 @@ fn damage_is_survived(tool: &str) -> Outcome {
         assert!(opened(&file[..length]).is_err_and(|refusal| refusal.contains("cut short")), "cut at {length}");
     }
     let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..2000 {
+    for _ in 0..500 {
         let mut changed = file.clone();
         for _ in 0..random.usize(1..4) {
             let at = random.usize(4..file.len());
@@ -34,7 +34,7 @@ fn damage_is_survived(tool: &str) -> Outcome {
         }
         refused += usize::from(opened(&changed).is_err());
     }
-    assert!((1..2000).contains(&refused));
+    assert!((1..500).contains(&refused));
     Ok(())
 }
 

@@ -31,6 +31,7 @@ pub fn trials() -> std::io::Result<Vec<Trial>> {
 
 /// The inputs of a folder's file tests, and what their first commands make of them.
 fn file_tests(folder: &Path) -> Outcome {
+    // Some folders have no valid module of their own.
     let mut sources = vec![SAMPLER.to_owned()];
     for path in sources_under(folder)? {
         let text = std::fs::read_to_string(path)?;
@@ -76,7 +77,7 @@ fn is_read_back(tool: &str, flags: &[&str], source: &str) -> Result<String, Box<
 }
 
 fn every_version_of_the_format_is_read() -> Outcome {
-    // Its loop has segments, and making it generic changes the order of its values' uses.
+    // Once lowered, its ops have segments, and its values' uses are in an order that the file must state.
     let loops = "func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
       %0 = tosa.add %x, %x : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
       %1 = tosa.sub %0, %x : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>

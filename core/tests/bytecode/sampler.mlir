@@ -3,7 +3,7 @@ module attributes {
             affine_map<(d0, d1) -> (d0, d1)>, affine_map<(d0, d1, d2) -> (d2, d0, d1)>, affine_map<(d0, d1, d2) -> (d2, d0)>,
             affine_map<() -> ()>, affine_set<(d0)[s0] : (d0 - 2 >= 0, s0 == 0)>, strided<[1, ?], offset: 3>],
   a.numbers = [true, -3 : i8, 200 : ui8, -3 : si16, -3 : i48, 7 : index, -3 : i128, -3 : i256, 1.5 : f16, -0.1 : f32, 1.0e300,
-               2.0 : f8E5M2, 1.0 : tf32, 18446744073709551615 : ui64, -9223372036854775808],
+               2.0 : f8E5M2, 1.0 : tf32, -1.5 : f80, 0.0 : f128, 18446744073709551615 : ui64, -9223372036854775808],
   a.arrays = [array<i1: true, false>, array<i8: -1>, array<i64>, array<f32: 0.1, -2.0>, array<f64: 0.1>],
   a.dense = [dense<true> : tensor<20xi1>, dense<[true, false, false]> : tensor<3xi1>, dense<[-1, 2]> : tensor<2xi4>,
              dense<[-1, 2]> : tensor<2xi48>, dense<(1.0, 2.0)> : tensor<2xcomplex<f32>>, dense<> : tensor<0xf32>,

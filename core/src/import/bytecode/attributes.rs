@@ -5,6 +5,7 @@ use super::cursor::Cursor;
 use super::entries::{Entries, LOCATION_ALIAS, quoted, unknown_encoding};
 use crate::diagnostic::Result;
 use crate::ir::{Attr, Type};
+use crate::numeric::FloatKind;
 use std::rc::Rc;
 
 const ARRAY: u64 = 0;
@@ -56,7 +57,9 @@ impl<'b> Entries<'b> {
                 let (ty, text) = self.parsed_type(from)?;
                 let width = ty.width().filter(|_| ty.is_float() == (kind == FLOAT));
                 let words = words(width.ok_or_else(|| from.damaged("a number has a type that cannot hold it"))?, from)?;
-                if ty == Type::I1 { scalar(&words, &ty) } else { format!("{} : {text}", scalar(&words, &ty)) }
+                let number =
+                    as_double(&words, &ty).map_or_else(|| scalar(&words, &ty), |double| format!("{double:.17e}"));
+                if ty == Type::I1 { number } else { format!("{number} : {text}") }
             }
             RESOURCE => {
                 let (ty, name) = (self.ty(from)?, from.entry_of(&self.container.resources)?.name);
@@ -178,4 +181,21 @@ fn scalar(words: &[u64], ty: &Type) -> String {
         _ if ty.is_unsigned_int() => (ty.wrap(value) as u128).to_string(),
         _ => ty.wrap(value).to_string(),
     }
+}
+
+/// An `f80` or `f128` that is exactly zero or a normal double. Only so can it be computed with.
+fn as_double(words: &[u64], ty: &Type) -> Option<f64> {
+    let bits = words.iter().rev().fold(0, |bits, &word| bits << 64 | u128::from(word));
+    // An f80 stores the 1 before its fraction.
+    let (head, fraction) = match ty {
+        Type::Float(FloatKind::F80) => (bits >> 64, bits << 65),
+        Type::Float(FloatKind::F128) => (bits >> 112, bits << 16),
+        _ => return None,
+    };
+    let exponent = match (head & 0x7FFF) as u64 {
+        0 if fraction == 0 => 0,
+        exponent => exponent.checked_sub(16383 - 1023).filter(|exponent| (1..2047).contains(exponent))?,
+    };
+    (fraction << 52 == 0)
+        .then(|| f64::from_bits(((head >> 15) as u64) << 63 | exponent << 52 | (fraction >> 76) as u64))
 }

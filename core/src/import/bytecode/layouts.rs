@@ -22,7 +22,7 @@ pub enum Storage {
 pub struct Field {
     pub name: &'static str,
     pub storage: Storage,
-    /// Whether the op gained it after MLIR 22.
+    /// Whether MLIR 22 has no place for it, so that the upgrade must take it.
     pub is_later: bool,
 }
 
@@ -55,6 +55,9 @@ const BEYOND_ROWS: &[(Opcode, &str)] = &[
 /// What ops gained in LLVM 23 or 24. A build between two releases may lack it, so both layouts are tried.
 const LATER: &[(Opcode, &str)] = &[(tosa::CAST, "input_unsigned?")];
 
+/// Every symbol gained this too. One that had it already stores it twice, and leaves the second absent.
+const VISIBILITY: Field = Field { name: "sym_visibility", storage: Storage::OptionalAttribute, is_later: false };
+
 /// Ops without a row that turn up among those with one. They pass through in the generic form.
 #[rustfmt::skip]
 const WITHOUT_ROWS: &[(Opcode, &str)] = &[
@@ -75,19 +78,25 @@ const WITHOUT_ROWS: &[(Opcode, &str)] = &[
     (Opcode::named("tensor.scatter"), "scatter_dims unique?"),
 ];
 
-/// The layouts that the op may have, MLIR 22's first. There is none for an op that we do not know.
+/// The layouts that the op may have, MLIR 22's first, each sorted by name. An op that we do not know has none.
 pub fn layouts_of(name: &str) -> Vec<Vec<Field>> {
     let listed = |table: &'static [(Opcode, &str)], is_later| -> Vec<Field> {
         let words = table.iter().filter(|(opcode, _)| opcode.name() == name).flat_map(|(_, words)| words.split(' '));
         words.map(|word| field(word, is_later)).collect()
     };
-    let own = match GRAMMAR.kind(name).spec() {
+    let mut own = match GRAMMAR.kind(name).spec() {
         Some(spec) => [listed(BEYOND_ROWS, false), of_row(spec)].concat(),
         None => listed(WITHOUT_ROWS, false),
     };
-    let later = listed(LATER, true);
-    let later = if later.is_empty() { later } else { [later, own.clone()].concat() };
-    [own, later].into_iter().filter(|fields| !fields.is_empty()).map(in_order).collect()
+    own.sort_by_key(|field| field.name);
+    own.dedup_by_key(|field| field.name);
+    let mut later = listed(LATER, true);
+    later.extend(own.iter().any(|field| field.name == "sym_name").then_some(VISIBILITY));
+    if !later.is_empty() {
+        later.splice(..0, own.clone());
+        later.sort_by_key(|field| field.name);
+    }
+    [own, later].into_iter().filter(|fields| !fields.is_empty()).collect()
 }
 
 fn of_row(spec: &OpSpec) -> Vec<Field> {
@@ -110,11 +119,4 @@ fn field(word: &'static str, is_later: bool) -> Field {
         _ => Storage::Attribute,
     };
     Field { name, storage, is_later }
-}
-
-/// By name, and of two with one name the first. Where the others go depends on the version of the format.
-fn in_order(mut fields: Vec<Field>) -> Vec<Field> {
-    fields.sort_by_key(|field| field.name);
-    fields.dedup_by_key(|field| field.name);
-    fields
 }
