@@ -84,9 +84,9 @@ fn text_as_people_save_it_reads_the_same() -> Outcome {
 }
 
 #[test]
-fn bytecode_is_refused_with_the_way_to_convert_it() -> Outcome {
+fn cut_bytecode_is_refused_with_its_producer() -> Outcome {
     let refused = run(&[], b"ML\xefR\x0dMLIR22\0")?;
-    assert!(refused.code == Some(1) && refused.stderr.contains("bytecode"), "{refused:?}");
+    assert!(refused.code == Some(1) && refused.stderr.contains("bytecode from 'MLIR22'"), "{refused:?}");
     Ok(())
 }
 

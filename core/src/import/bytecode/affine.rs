@@ -36,7 +36,7 @@ impl Entries<'_> {
         let (dimensions, symbols) = (input_count(from.number()?)?, input_count(from.number()?)?);
         let mut constraints = from.list(|from| self.expression(from, false))?;
         for constraint in &mut constraints {
-            *constraint += if from.number()? == 0 { " >= 0" } else { " == 0" };
+            *constraint += if from.byte()? == 0 { " >= 0" } else { " == 0" };
         }
         Ok(format!("affine_set<{} : ({})>", inputs(dimensions, symbols), constraints.join(", ")))
     }

@@ -91,7 +91,7 @@ impl Reader {
 }
 
 fn with_way_out(refusal: Reason) -> Reason {
-    refusal.help("have the program that wrote it print the module as text, with --mlir-print-op-generic")
+    refusal.help("have its producer write it again with --emit-bytecode-version=4, which keeps the names, or as text")
 }
 
 /// Attributes come first. In version 5 of the format, the segments' sizes are one of them.
