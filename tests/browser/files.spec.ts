@@ -82,7 +82,7 @@ test("a chosen .tosa file and dropped bytecode open as text", async ({ app, page
   await app.open();
   await app.lower("mine");
   await open(app, TOSA_FILE);
-  await expect(app.editor).toContainText("func.func @main");
+  await app.expectModule("main");
   expect(await app.source()).toContain("tosa.variable_write @total");
 
   const dataTransfer = await page.evaluateHandle(
@@ -94,7 +94,7 @@ test("a chosen .tosa file and dropped bytecode open as text", async ({ app, page
     Array.from(readFileSync(BYTECODE_FILE)),
   );
   await app.editor.dispatchEvent("drop", { dataTransfer });
-  await expect(app.editor).toContainText("func.func @stateful");
+  await app.expectModule("stateful");
   expect(await app.source()).toContain("tosa.variable_write @total");
   await app.button("Back to my draft").click();
   await app.expectModule("mine");

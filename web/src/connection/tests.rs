@@ -13,6 +13,7 @@ impl Connection {
             Effect::Terminate => "terminate".to_owned(),
             Effect::Post(Order::Run { run, job }) => format!("post run {run}: {}", job.pipeline),
             Effect::Post(Order::Ask { id, .. }) => format!("post question {id}"),
+            Effect::Post(Order::Convert { name }) => format!("convert {name}"),
             Effect::SetDeadline(Some(milliseconds)) => format!("deadline {} s", milliseconds / 1_000),
             Effect::SetDeadline(None) => "no deadline".to_owned(),
             Effect::Answer(id, Some(_)) => format!("answer {id}"),
