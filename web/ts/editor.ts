@@ -3,7 +3,7 @@
 
 import { defaultKeymap, history, historyKeymap, invertedEffects, isolateHistory, undo } from "@codemirror/commands";
 import { type Diagnostic, diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Annotation, EditorState, type Extension, StateEffect, type Text, type Transaction } from "@codemirror/state";
+import { Annotation, EditorState, type Extension, StateEffect, Text, type Transaction } from "@codemirror/state";
 import {
   EditorView,
   type ViewUpdate,
@@ -40,6 +40,9 @@ const changePipeline = StateEffect.define<[string, string]>();
 const byPage = Annotation.define<boolean>();
 /** Marks a change that the page made, which is undone on its own. */
 const PAGE_STEP = [byPage.of(true), isolateHistory.of("full")];
+
+/** The text that has replaced all of the editor's, so that it need not be put together again from its lines. */
+const wholeText = Annotation.define<string>();
 
 /** One step in the editor. */
 interface Step {
@@ -127,11 +130,12 @@ class Editor {
 
   /** Replaces the whole text, and perhaps the pipeline, as one step that can be undone. */
   replaceAll(module: string, pipeline?: [string, string]): void {
+    const text = module.includes("\r") ? module.replace(/\r\n?/g, "\n") : module;
     this.view.dispatch({
-      changes: { from: 0, to: this.view.state.doc.length, insert: module },
+      changes: { from: 0, to: this.view.state.doc.length, insert: Text.of(text.split("\n")) },
       selection: { anchor: 0 },
       effects: [EditorView.scrollIntoView(0), ...(pipeline ? [changePipeline.of(pipeline)] : [])],
-      annotations: PAGE_STEP,
+      annotations: [...PAGE_STEP, wholeText.of(text)],
     });
     this.view.focus();
   }
@@ -199,12 +203,14 @@ function stepOf(update: ViewUpdate): Step {
 }
 
 /** One splice that covers all of an update's changes. */
-function spliceOf({ changes, startState, state }: ViewUpdate): Step["splice"] {
+function spliceOf({ changes, startState, state, transactions }: ViewUpdate): Step["splice"] {
+  const [whole, units] = [transactions.at(-1)?.annotation(wholeText), startState.doc.length];
+  if (whole !== undefined) return [0, units, whole, units];
   let [from, to, end] = [Infinity, 0, 0];
   changes.iterChangedRanges((fromBefore, toBefore, _from, toAfter) => {
     [from, to, end] = [Math.min(from, fromBefore), toBefore, toAfter];
   });
-  return [from, to, state.sliceDoc(from, end), startState.doc.length];
+  return [from, to, state.sliceDoc(from, end), units];
 }
 
 // A module has no global name of its own. The store is made here, so that it opens while the page's wasm loads.

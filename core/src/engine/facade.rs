@@ -29,6 +29,7 @@ use crate::views::llvm_ir;
 use crate::views::recent::Recent;
 use crate::views::report::{self, Report};
 use crate::views::rules::{self, RuleReport};
+use crate::views::search;
 use crate::views::trace::{self, Target, Trace};
 use crate::views::values::{self, ValueFacts};
 use std::rc::Rc;
@@ -210,6 +211,10 @@ impl Engine {
         let viewer = Viewer::new(self.subject.stages(), &self.listings);
         let index = || Some(IndexedText::new(viewer.listing(stage)?.text.clone()));
         Some(self.texts.get_or_make(stage, index, IndexedText::bytes)?.excerpt(window))
+    }
+
+    pub fn lines_with(&self, stage: usize, text: &str) -> Option<Vec<usize>> {
+        search::lines_with(self.viewer(), stage, text)
     }
 
     pub fn diff(&self, before: usize, after: usize) -> Option<Vec<DiffRow>> {

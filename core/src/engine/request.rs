@@ -69,6 +69,7 @@ macro_rules! requests {
 requests! { engine;
     Lines { stage: usize, window: Window } -> Option<Excerpt> = engine.lines(stage, &window);
     Text { stage: usize } -> Option<String> = engine.text(stage);
+    Find { stage: usize, text: String } -> Option<Vec<usize>> = engine.lines_with(stage, &text);
     DiffLines { comparison: Comparison, opened: Vec<Pick>, window: Window } -> Option<Excerpt>
         = engine.diff_lines(comparison, opened, window);
     Rules { stage: usize } -> Option<RuleReport> = engine.rules(stage);

@@ -14,5 +14,6 @@ pub(crate) mod llvm_ir;
 pub mod recent;
 pub mod report;
 pub mod rules;
+pub mod search;
 pub mod trace;
 pub mod values;

@@ -2,12 +2,43 @@
 
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
-use wasm_bindgen::{JsCast, JsValue};
+use js_sys::JsString;
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, HtmlAnchorElement, Response, Storage, Url};
 
 /// How long the browser has to start reading a download.
 const DOWNLOAD_GRACE_MS: u32 = 60_000;
+
+#[wasm_bindgen]
+extern "C" {
+    type TextEncoder;
+
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method, js_name = encodeInto)]
+    fn encode_into(this: &TextEncoder, text: &JsString, bytes: &mut [u8]) -> JsValue;
+}
+
+#[derive(Deserialize)]
+struct Encoded {
+    read: u32,
+    written: usize,
+}
+
+/// For a text that may be very large. `String::from` copies ASCII a character at a time, which takes over ten times as long.
+pub fn string_of(text: &JsString) -> String {
+    let mut bytes = vec![0; text.length() as usize];
+    let encoded = TextEncoder::new().encode_into(text, &mut bytes);
+    let Encoded { read, written } = serde_wasm_bindgen::from_value(encoded).unwrap_throw();
+    // Only ASCII has as many bytes as units, so the end of any other text has not fitted.
+    let rest = String::from(text.slice(read, text.length()));
+    bytes.truncate(written);
+    bytes.reserve_exact(rest.len());
+    bytes.extend(rest.as_bytes());
+    String::from_utf8(bytes).unwrap_throw()
+}
 
 /// `None` where the user has blocked it.
 pub fn storage() -> Option<Storage> {

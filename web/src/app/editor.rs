@@ -20,6 +20,7 @@ use wasm_bindgen_futures::future_to_promise;
 use web_sys::File;
 use yew::{Callback, Html};
 
+use crate::browser;
 use crate::worker::WorkerHandle;
 
 /// A longer text is a model, not a bug report, and searching it for a command would hold up the page.
@@ -78,13 +79,16 @@ struct Mark<'a> {
 #[derive(Deserialize)]
 struct ReportedStep {
     kind: StepKind,
-    splice: Option<(usize, usize, String, usize)>,
+    splice: Option<ReportedSplice>,
     pipeline: Option<String>,
 }
 
+#[derive(Deserialize)]
+struct ReportedSplice(usize, usize, #[serde(with = "serde_wasm_bindgen::preserve")] JsString, usize);
+
 impl From<ReportedStep> for Step {
     fn from(ReportedStep { kind, splice, pipeline }: ReportedStep) -> Self {
-        let splice = splice.map(|(from, to, text, units)| Splice { from, to, text, units });
+        let splice = splice.map(|ReportedSplice(from, to, text, units)| Splice { from, to, text: browser::string_of(&text), units });
         let pipeline = pipeline.and_then(|json| serde_json::from_str(&json).ok());
         Self { kind, splice, pipeline }
     }

@@ -65,7 +65,7 @@ impl Store {
     }
 
     pub async fn restore(&self, entry: &Entry) -> Option<State> {
-        entry.restore(self.script.source(&entry.source).await.as_string()?)
+        entry.restore(browser::string_of(self.script.source(&entry.source).await.dyn_ref()?))
     }
 
     /// The old key goes only once its text is in the database as entry `id`, and only if nothing has written to it since.

@@ -241,7 +241,11 @@ impl<S: Storage> Page<S> {
         if changes_text {
             self.selection.clear(&mut self.document.state.view, effects);
         }
-        self.follow_edit(effects);
+        match kind {
+            // No more keys are to be waited for, however large the text.
+            StepKind::Replaced => self.follow_change(0, effects),
+            StepKind::Typed | StepKind::Pasted | StepKind::Undone => self.follow_edit(effects),
+        }
     }
 
     fn take_input(&mut self, event: input::Event, effects: &mut Effects) {
@@ -316,10 +320,15 @@ impl<S: Storage> Page<S> {
     // Running
 
     fn follow_edit(&mut self, effects: &mut Effects) {
+        self.follow_change(self.document.state.source.len(), effects);
+    }
+
+    /// The run waits for the pause in typing that suits a source of that many bytes.
+    fn follow_change(&mut self, bytes: usize, effects: &mut Effects) {
         self.checking.forget();
         self.reduce.cancel();
         self.navigator(effects).save();
-        if !self.run.postpone(self.document.state.source.len(), effects) {
+        if !self.run.postpone(bytes, effects) {
             self.start_run(None, effects);
         }
     }

@@ -13,6 +13,9 @@ pub struct Stages {
     pub report: Report,
 }
 
+/// With this, two `Rc`s of the same stages are equal without a look at them. Each column compares them at every drawing.
+impl Eq for Stages {}
+
 impl Stages {
     pub fn get(&self, number: usize) -> Option<&StageReport> {
         self.report.stages.get(number)

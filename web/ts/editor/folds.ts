@@ -1,6 +1,6 @@
 // Draws long constants and resource blobs as their size. The text itself is untouched.
 
-import { type EditorState, type Extension, type Line, Prec, type Range, StateField, type Text } from "@codemirror/state";
+import { type EditorState, type Extension, Prec, type Range, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType, keymap } from "@codemirror/view";
 
 const MOST_UNFOLDED_UNITS = 256;
@@ -63,13 +63,17 @@ function openAtCursor(view: EditorView): boolean {
 
 function constantsBetween(doc: Text, from: number, to: number): Range<Decoration>[] {
   const found = [];
-  for (let number = doc.lineAt(from).number, last = doc.lineAt(to).number; number <= last; number++) {
-    for (const constant of constantsIn(doc.line(number))) found.push(constant);
+  const first = doc.lineAt(from);
+  let start = first.from;
+  // A log has millions of lines. To look each up by its number, and search the short ones too, takes seven times as long.
+  for (const text of doc.iterLines(first.number, doc.lineAt(to).number + 1)) {
+    if (text.length > MOST_UNFOLDED_UNITS) for (const constant of constantsIn(text, start)) found.push(constant);
+    start += text.length + 1;
   }
   return found;
 }
 
-function* constantsIn({ text, from }: Line): Generator<Range<Decoration>> {
+function* constantsIn(text: string, from: number): Generator<Range<Decoration>> {
   const opening = /"(?=0x)|dense<(?=\[)/g;
   for (let match; (match = opening.exec(text)); ) {
     const isHex = match[0] === '"';

@@ -139,6 +139,9 @@ impl std::error::Error for LinkError {}
 
 /// The URL fragment for `state`, without the `#`.
 pub fn encode(state: &State) -> Result<String, LinkError> {
+    if state.source.len() > LINK_BYTES {
+        return Err(LinkError::TooLarge);
+    }
     let json = serde_json::to_vec(state).map_err(|_| LinkError::Damaged)?;
     if json.len() > LINK_BYTES {
         return Err(LinkError::TooLarge);

@@ -6,14 +6,14 @@ use stepdown_web::page::effect::Reprinting;
 use stepdown_web::page::input::{Event, FileProgress};
 use yew::prelude::*;
 
-use super::widgets::icon::icon_button;
+use super::widgets::icon::{self, icon_button};
 use super::{diagnostics, op_counts, recent};
 use crate::editor::Editor;
 use crate::services::Services;
 use crate::store::Page;
 
 const OPEN: &str = "M1.5 13V3h4L7 4.5h5.5V7M1.5 13l2-6h11l-2 6z";
-const FIND: &str = "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.3 10.3L14 14";
+const FOLDER: &str = "M1.5 13V3h4L7 4.5h7.5V13zM5 7v3.5h2.5M5 8h2.5M9 8h2.5M9 10.5h2.5";
 const FORMAT: &str = "M2.5 3h8M5.5 6.3h8M5.5 9.7h6M2.5 13h4";
 const CONTINUE: &str = "M2.5 3v10M13.5 8h-8M8.5 5l-3 3 3 3";
 
@@ -32,7 +32,7 @@ pub fn input(page: &Page, services: &Services, editor: &Editor) -> Html {
                 <div class="input-actions">
                     { recent::button(page, services) }
                     { icon_button(OPEN, "Open a file".into(), Callback::from(move |_| chooser.choose_file())) }
-                    { icon_button(FIND, "Find and replace".into(), services.on(|| Action::Input(Event::Find))) }
+                    { icon_button(icon::FIND, "Find and replace".into(), services.on(|| Action::Input(Event::Find))) }
                     { icon_button(FORMAT, "Format".into(), services.on(|| Action::Input(Event::Reprint(Reprinting::Format)))) }
                 </div>
             </div>

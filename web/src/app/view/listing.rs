@@ -4,6 +4,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use gloo::timers::callback::Timeout;
 use stepdown_core::engine::diff::Comparison;
 use stepdown_core::engine::excerpt::{self, Excerpt, Kind, Top, Window};
 use stepdown_core::engine::request;
@@ -35,6 +36,9 @@ const ROWS_OF_A_RELATIVE: usize = 8;
 const NEAR_MARGIN: &str = "0px 400%";
 /// The browser takes a frame to say which columns are near. These do not wait for it.
 const STAGES_NEAR_AT_FIRST: usize = 4;
+/// A dump must be read before it is drawn, so it must be nearer, and for this long: a fast scroll passes hundreds.
+const DUMP_NEAR_MARGIN: &str = "0px 50%";
+const DUMP_NEAR_MS: u32 = 80;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -48,6 +52,11 @@ pub struct Props {
     /// The line whose values are shown.
     #[prop_or_default]
     pub probed: Option<usize>,
+    /// The line that a search has found.
+    #[prop_or_default]
+    pub found: Option<usize>,
+    #[prop_or_default]
+    pub is_dump: bool,
     /// Takes a clicked line, once the stage is checked.
     #[prop_or_default]
     pub on_probe: Option<Callback<usize>>,
@@ -84,6 +93,7 @@ impl Props {
     fn class(&self, line: &excerpt::Line) -> Option<&'static str> {
         match line.of(self.stage)? {
             Pick { stage, line } if stage != self.stage => self.against.as_ref()?.marks.class(line),
+            Pick { line, .. } if self.found == Some(line) => Some("found"),
             Pick { line, .. } if self.probed == Some(line) => Some("picked"),
             Pick { line, .. } => self.marks.class(line),
         }
@@ -95,6 +105,7 @@ pub enum Message {
     Moved,
     Resized,
     Near(bool),
+    StayedNear,
     Fetched(Option<Excerpt>),
 }
 
@@ -113,6 +124,7 @@ pub struct Listing {
     /// It stays on screen until the next one comes, so that typing does not make the column flicker.
     excerpt: Excerpt,
     near: bool,
+    nearing: Option<Timeout>,
     /// Measuring makes the browser lay out the page, so it is done once after each move.
     viewport: Option<Viewport>,
     requested: Option<(RunId, Window)>,
@@ -135,7 +147,7 @@ impl Component for Listing {
 
     fn create(context: &Context<Self>) -> Self {
         let sought = context.props().anchor();
-        let near = context.props().stage <= STAGES_NEAR_AT_FIRST;
+        let near = context.props().stage <= STAGES_NEAR_AT_FIRST && !context.props().is_dump;
         let resumed = Some(context.props().place.get()).filter(|&line| line > 0);
         Self { sought, resumed, near, opened: Vec::from_iter(sought), ..Self::default() }
     }
@@ -156,7 +168,12 @@ impl Component for Listing {
                 let picked = props.marks.picked().and(props.anchor());
                 self.sought = self.sought.or(picked.filter(|&pick| !self.is_in_sight(props.stage, pick, 1)));
             }
-            Message::Near(near) => self.near = near,
+            Message::Near(true) if context.props().is_dump => {
+                let link = context.link().clone();
+                self.nearing = Some(Timeout::new(DUMP_NEAR_MS, move || link.send_message(Message::StayedNear)));
+            }
+            Message::Near(near) => (self.near, self.nearing) = (near, None),
+            Message::StayedNear => self.near = true,
             Message::Fetched(Some(excerpt)) => {
                 (self.excerpt, self.undrawn) = (excerpt, true);
                 return true;
@@ -179,9 +196,13 @@ impl Component for Listing {
             self.sought = new.anchor().filter(|&line| shows_other_lines || !self.is_in_sight(new.stage, line, rows));
             self.opened.extend(self.sought);
         }
+        if let Some(found) = new.found.filter(|_| new.found != old.found).map(|line| Pick { stage: new.stage, line }) {
+            self.sought = Some(found).filter(|&found| !self.is_in_sight(new.stage, found, 1));
+            self.opened.push(found);
+        }
         self.fetch(context);
-        (old.wrap, old.probed, &old.marks, &old.against, old.on_probe.is_some())
-            != (new.wrap, new.probed, &new.marks, &new.against, new.on_probe.is_some())
+        (old.wrap, old.probed, old.found, &old.marks, &old.against, old.on_probe.is_some())
+            != (new.wrap, new.probed, new.found, &new.marks, &new.against, new.on_probe.is_some())
     }
 
     fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
@@ -234,7 +255,8 @@ impl Listing {
     fn observe(&self, context: &Context<Self>) -> Option<(Nearness, Resizes)> {
         let scroller = self.scroller.cast::<Element>()?;
         let columns = scroller.closest(".columns").ok()??;
-        let nearness = Nearness::watch(&scroller, &columns, NEAR_MARGIN, context.link().callback(Message::Near))?;
+        let margin = if context.props().is_dump { DUMP_NEAR_MARGIN } else { NEAR_MARGIN };
+        let nearness = Nearness::watch(&scroller, &columns, margin, context.link().callback(Message::Near))?;
         Some((nearness, Resizes::watch(&scroller, context.link().callback(|()| Message::Resized))?))
     }
 

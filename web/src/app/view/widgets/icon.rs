@@ -10,6 +10,7 @@ pub const COPY: &str = "M5.5 5.5h8v8h-8zM10.5 3.5v-1h-8v8h1";
 pub const DOWNLOAD: &str = "M8 2.5V10M5 7.2l3 3 3-3M2.5 11v2.5h11V11";
 pub const EQUAL: &str = "M3.5 6h9M3.5 10h9";
 pub const FILE: &str = "M3.5 1.5h6l3 3v10h-9zM9.5 1.5v3h3M6 8.5h4M6 11h4";
+pub const FIND: &str = "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.3 10.3L14 14";
 pub const LINK: &str = "M6 10l4-4M7.2 4.2l1-1a3.2 3.2 0 014.6 4.6l-1 1M8.8 11.8l-1 1a3.2 3.2 0 01-4.6-4.6l1-1";
 pub const NARROW: &str = "M13.5 6.5h-4v-4M9.5 6.5L14 2M2.5 9.5h4v4M6.5 9.5L2 14";
 pub const RULES: &str = "M6 4h7.5M6 8h7.5M6 12h7.5M2.5 4h.5M2.5 8h.5M2.5 12h.5";
