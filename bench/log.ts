@@ -7,7 +7,7 @@ import { type Row, duration, median, size } from "./table";
 
 const DUMPS = 200;
 /** They make a dump of about 1 MB. It is all ops: weights would be far fewer lines, and quicker. */
-const BLOCKS = 1_010;
+const BLOCKS = 1_180;
 const RUNS = 3;
 const MAX_MS = 5_000;
 const PATH = "target/bench/large.log";
