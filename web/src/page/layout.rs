@@ -37,6 +37,7 @@ pub struct Layout {
 impl Layout {
     pub(super) fn update(&mut self, event: Event, view: &mut View, stages: Option<&Stages>, effects: &mut Effects) {
         let selected = stages.and_then(|stages| stages.selected(view));
+        let first = stages.and_then(|stages| stages.passes().next()).map_or(1, |(number, _)| number);
         let exists = |number: &usize| stages.is_some_and(|stages| stages.get(*number).is_some());
         let mut select = |number: Option<usize>| {
             if let Some(number) = number {
@@ -46,7 +47,7 @@ impl Layout {
         };
         match event {
             Event::SelectStage(number) => select(Some(number)),
-            Event::NextStage => select(Some(selected.map_or(1, |number| number + 1)).filter(exists)),
+            Event::NextStage => select(Some(selected.map_or(first, |number| number + 1)).filter(exists)),
             Event::PreviousStage => select(selected.and_then(|number| number.checked_sub(1))),
             Event::Arrange(layout) => view.layout = layout,
             Event::SetCompared(compared) => view.compare = compared,

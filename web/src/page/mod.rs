@@ -11,6 +11,7 @@ pub mod editing;
 pub mod effect;
 pub mod input;
 pub mod layout;
+pub mod log;
 pub mod navigation;
 pub mod notice;
 pub mod recent;
@@ -80,6 +81,11 @@ impl<S: Storage> Page<S> {
 
     pub fn selected_stage(&self) -> Option<usize> {
         self.run.stages.as_ref()?.selected(&self.document.state.view)
+    }
+
+    /// Whether the stages on screen are the dumps of a log.
+    pub fn shows_log(&self) -> bool {
+        self.run.stages.as_ref().is_some_and(|stages| stages.report.is_log)
     }
 
     fn route(&mut self, action: Action, effects: &mut Effects) {

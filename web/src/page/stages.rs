@@ -1,4 +1,5 @@
 //! What the page reads off a report. Stage 0 is the input, and stage N follows the Nth pass.
+//! In a log, stage 0 is the first dump, and has a name and a column like the others.
 
 use stepdown_core::engine::link::{StageName, View};
 use stepdown_core::engine::report::{Report, StageReport, Status};
@@ -22,7 +23,7 @@ impl Stages {
     }
 
     pub fn passes(&self) -> impl Iterator<Item = (usize, &StageReport)> {
-        self.report.stages.iter().enumerate().skip(1)
+        self.report.stages.iter().enumerate().skip(usize::from(!self.report.is_log))
     }
 
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -67,5 +68,5 @@ impl Stages {
 }
 
 pub fn has_ir(stage: &StageReport) -> bool {
-    matches!(stage.status, Status::Changed | Status::Unchanged | Status::PartlyFailed | Status::Skipped)
+    stage.has_dump || matches!(stage.status, Status::Changed | Status::Unchanged | Status::PartlyFailed | Status::Skipped)
 }

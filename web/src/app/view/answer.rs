@@ -16,13 +16,24 @@ pub fn use_answer<R>(worker: &WorkerHandle, run: RunId, request: R) -> Option<Rc
 where
     R: Request + Clone + PartialEq + 'static,
 {
+    use_answer_if(true, worker, run, request)
+}
+
+/// The same, but it neither asks nor has an answer while that is not wanted.
+#[hook]
+pub fn use_answer_if<R>(is_wanted: bool, worker: &WorkerHandle, run: RunId, request: R) -> Option<Rc<R::Answer>>
+where
+    R: Request + Clone + PartialEq + 'static,
+{
     let answer = use_state(|| None);
     let setter = answer.setter();
-    use_effect_with((worker.clone(), run, request), |(worker, _, request)| {
-        let (worker, request) = (worker.clone(), request.clone());
-        unless_cancelled(async move { worker.answer(request).await }, move |answer| setter.set(answer.map(Rc::new)))
+    use_effect_with(is_wanted.then(|| (worker.clone(), run, request)), |question| {
+        let cancel = question.clone().map(|(worker, _, request)| {
+            unless_cancelled(async move { worker.answer(request).await }, move |answer| setter.set(answer.map(Rc::new)))
+        });
+        || cancel.into_iter().for_each(|cancel| cancel())
     });
-    (*answer).clone()
+    (*answer).clone().filter(|_| is_wanted)
 }
 
 /// Hands the answer to `take`. Gives the function that cancels this, which an effect can return as its clean-up.

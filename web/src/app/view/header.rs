@@ -43,7 +43,7 @@ pub fn header(page: &Page, services: &Services) -> Html {
                 { super::check::button(services) }
                 { super::reduce::button(page, services) }
             </div>
-            { super::sharing::buttons(services) }
+            { super::sharing::buttons(page, services) }
             <div class="header-group aids">
                 { icon_button(icon::THEME, "Switch between light and dark".into(), toggle_theme) }
             </div>

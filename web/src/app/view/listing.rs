@@ -55,8 +55,9 @@ pub struct Props {
     /// The line that a search has found.
     #[prop_or_default]
     pub found: Option<usize>,
+    /// Set for a dump of a log, which is read only once it has come near the screen. It is called then.
     #[prop_or_default]
-    pub is_dump: bool,
+    pub on_near: Option<Callback<()>>,
     /// Takes a clicked line, once the stage is checked.
     #[prop_or_default]
     pub on_probe: Option<Callback<usize>>,
@@ -147,7 +148,7 @@ impl Component for Listing {
 
     fn create(context: &Context<Self>) -> Self {
         let sought = context.props().anchor();
-        let near = context.props().stage <= STAGES_NEAR_AT_FIRST && !context.props().is_dump;
+        let near = context.props().stage <= STAGES_NEAR_AT_FIRST && context.props().on_near.is_none();
         let resumed = Some(context.props().place.get()).filter(|&line| line > 0);
         Self { sought, resumed, near, opened: Vec::from_iter(sought), ..Self::default() }
     }
@@ -168,12 +169,15 @@ impl Component for Listing {
                 let picked = props.marks.picked().and(props.anchor());
                 self.sought = self.sought.or(picked.filter(|&pick| !self.is_in_sight(props.stage, pick, 1)));
             }
-            Message::Near(true) if context.props().is_dump => {
+            Message::Near(true) if context.props().on_near.is_some() => {
                 let link = context.link().clone();
                 self.nearing = Some(Timeout::new(DUMP_NEAR_MS, move || link.send_message(Message::StayedNear)));
             }
             Message::Near(near) => (self.near, self.nearing) = (near, None),
-            Message::StayedNear => self.near = true,
+            Message::StayedNear => {
+                self.near = true;
+                context.props().on_near.iter().for_each(|on_near| on_near.emit(()));
+            }
             Message::Fetched(Some(excerpt)) => {
                 (self.excerpt, self.undrawn) = (excerpt, true);
                 return true;
@@ -255,7 +259,7 @@ impl Listing {
     fn observe(&self, context: &Context<Self>) -> Option<(Nearness, Resizes)> {
         let scroller = self.scroller.cast::<Element>()?;
         let columns = scroller.closest(".columns").ok()??;
-        let margin = if context.props().is_dump { DUMP_NEAR_MARGIN } else { NEAR_MARGIN };
+        let margin = if context.props().on_near.is_some() { DUMP_NEAR_MARGIN } else { NEAR_MARGIN };
         let nearness = Nearness::watch(&scroller, &columns, margin, context.link().callback(Message::Near))?;
         Some((nearness, Resizes::watch(&scroller, context.link().callback(|()| Message::Resized))?))
     }

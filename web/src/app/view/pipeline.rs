@@ -43,13 +43,17 @@ pub fn pipeline(page: &Page, services: &Services) -> Html {
                     value={document.state.pipeline.clone()}
                     {oninput}
                 />
-                <Builder
-                    services={services.clone()}
-                    {field}
-                    as_mlir_22={document.state.options.as_mlir_22}
-                    has_worker={!matches!(page.run.activity, Activity::Failed(_))}
-                />
-                <Menu label="Presets" choices={presets.collect::<Vec<_>>()} />
+                if page.shows_log() {
+                    <p class="pipeline-note">{ "The stages are the log’s dumps. No pass runs." }</p>
+                } else {
+                    <Builder
+                        services={services.clone()}
+                        {field}
+                        as_mlir_22={document.state.options.as_mlir_22}
+                        has_worker={!matches!(page.run.activity, Activity::Failed(_))}
+                    />
+                    <Menu label="Presets" choices={presets.collect::<Vec<_>>()} />
+                }
                 { switch("As MLIR 22", AS_MLIR_22, document.state.options.as_mlir_22, set_as_mlir_22) }
             </div>
             { diagnostics::list(stages.as_ref().map_or(&[], |stages| &stages.report.pipeline), services) }

@@ -17,10 +17,11 @@ pub fn button(page: &Page, services: &Services) -> Html {
     let fails = page.run.stages.as_ref().is_some_and(|stages| stages.failed().is_some())
         || verdicts.any(|verdict| matches!(verdict, Verdict::Differs { .. }));
     let title = match fails {
+        _ if page.shows_log() => "Reduce runs the passes again, and a log has only what they printed",
         true => "Shrink the module and the pipeline while they fail in the same way",
         false => "Reduce needs an error, or a difference that Check has found",
     };
-    let disabled = !fails || page.run.activity != Activity::Finished || page.reduce.is_under_way();
+    let disabled = !fails || page.shows_log() || page.run.activity != Activity::Finished || page.reduce.is_under_way();
     html! {
         <button class="button reduce" {title} {disabled} onclick={services.on(|| Action::Reduce(Event::Start))}>
             { icon(icon::NARROW) }{ "Reduce" }

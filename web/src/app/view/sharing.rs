@@ -18,15 +18,17 @@ const FORMATS: [(Format, &str, &str); 4] = [
     (Format::Embed, "Copy as an embed", "An <iframe> for a blog or a course"),
 ];
 
-pub fn buttons(services: &Services) -> Html {
-    let choices = FORMATS.map(|(format, title, summary)| Choice {
+pub fn buttons(page: &Page, services: &Services) -> Html {
+    // The others hold a command, and a log has none.
+    let formats = FORMATS.into_iter().filter(|(format, ..)| *format == Format::Embed || !page.shows_log());
+    let choices = formats.map(|(format, title, summary)| Choice {
         title,
         summary,
         choose: services.on(move || Action::Sharing(Event::Copy(format))),
     });
     html! {
         <div class="header-group sending">
-            <Menu label="Export" choices={Vec::from(choices)} />
+            <Menu label="Export" choices={Vec::from_iter(choices)} />
             <button class="button primary" onclick={services.on(|| Event::Share)}>
                 { icon(icon::LINK) }{ "Share" }
             </button>

@@ -3,17 +3,21 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use stepdown_core::{Code, Severity};
 use stepdown_core::engine::check::{Probe, Verdict};
 use stepdown_core::engine::link::Layout;
 use stepdown_core::engine::report::{StageReport, Status};
+use stepdown_core::engine::request;
 use stepdown_web::page::selection::Marks;
 use stepdown_web::page::stages::{Stages, has_ir};
 use stepdown_web::page::{Action, checking, layout};
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
+use super::search::Search;
 use super::take_away::{copy, download};
 use crate::services::Services;
+use crate::view::answer::use_answer_if;
 use crate::view::listing::{Against, Listing};
 use crate::view::op_counts::op_counts;
 use crate::view::widgets::icon::{self, icon, icon_button, spinner};
@@ -57,10 +61,17 @@ pub fn Column(props: &Props) -> Html {
         }
     });
 
+    let is_log = stages.report.is_log;
+    let (is_searched, found, has_come_near) = (use_state(|| false), use_state_eq(|| None), use_state_eq(|| false));
+    // The report has no counts of a dump that has yet to be read, and does not know if it stays text.
+    let read = use_answer_if(is_log && *has_come_near, &services.worker, stages.run, request::ReadStage { stage: *number });
+
     let Some(stage) = stages.get(*number) else { return Html::default() };
-    let (label, title) = match number {
-        0 => ("Input as read".to_owned(), "Input as read"),
-        _ => (format!("Stage {number}: {}", stage.name), stage.name.as_str()),
+    let detailed = read.as_deref().and_then(Option::as_ref).unwrap_or(stage);
+    let is_pass = is_log || *number > 0;
+    let (label, title) = match is_pass {
+        false => ("Input as read".to_owned(), "Input as read"),
+        true => (format!("Stage {number}: {}", stage.name), stage.name.as_str()),
     };
     let (status, _) = strip::status(&stage.status);
     if is_idle(props, stage) && jump.is_none() && picked.is_none() {
@@ -80,25 +91,34 @@ pub fn Column(props: &Props) -> Html {
     }
     let (resize_icon, resize) = if *wide { (icon::NARROW, "Narrow") } else { (icon::WIDEN, "Widen") };
     let action = |path, verb: &str, onclick| icon_button(path, format!("{verb} stage {number}"), onclick);
-    let found = props.verdict.as_ref().and_then(Verdict::message);
-    let messages: Vec<_> = stage.diagnostics.iter().chain(found).cloned().collect();
-    let class = classes!("pane", "column", wide.then_some("wide"), jump.map(|_| "selected"));
+    let of_check = props.verdict.as_ref().and_then(Verdict::message);
+    let messages: Vec<_> = detailed.diagnostics.iter().chain(of_check).cloned().collect();
+    let searching = is_log && *is_searched && has_ir(stage);
+    let reading = Reading {
+        place,
+        found: found.filter(|_| searching),
+        on_near: is_log.then(|| Callback::from(move |()| has_come_near.set(true))),
+    };
+    let class = classes!("pane", "column", is_log.then_some("dump"), wide.then_some("wide"), jump.map(|_| "selected"));
     html! {
         <section ref={section} {class} tabindex="-1" aria-label={label} data-status={status}>
             <div class="pane-title">
-                if *number > 0 {
+                if is_pass {
                     <span class="stage-number">{ number }</span>
                 }
                 <h2 title={format!("{title} {}", stage.options)}>{ title }<small>{ " " }{ &stage.options }</small></h2>
-                if *number > 0 && matches!(stage.status, Status::Unchanged | Status::Failed | Status::PartlyFailed | Status::Skipped) {
+                if is_pass && matches!(stage.status, Status::Unchanged | Status::Failed | Status::PartlyFailed | Status::Skipped) {
                     <span class="badge">{ status }</span>
                 }
                 <div class="pane-actions">
-                    if *number > 0 && !matches!(stage.status, Status::Pending | Status::NotRun | Status::Skipped) {
+                    if is_pass && !is_log && !matches!(stage.status, Status::Pending | Status::NotRun | Status::Skipped) {
                         { action(icon::RULES, "Rules of", show_rules(*number, services)) }
                     }
                     if has_ir(stage) {
-                        if *number > 0 {
+                        if is_log {
+                            { action(icon::FIND, "Search", Callback::from(move |_| is_searched.set(!*is_searched))) }
+                        }
+                        if is_pass {
                             { crate::view::input::continue_button(*number, services) }
                         }
                         { action(icon::COPY, "Copy", copy(*number, format!("stage {number}"), services)) }
@@ -107,16 +127,19 @@ pub fn Column(props: &Props) -> Html {
                     }
                 </div>
             </div>
-            { op_counts(Some(stage)) }
+            { op_counts(Some(detailed)) }
             if let Some(verdict) = props.verdict.as_ref().filter(|_| has_ir(stage) && stage.status != Status::Skipped) {
                 { check::verdict(*number, verdict, services) }
             }
-            { body(props, stage, place) }
+            if searching {
+                <Search run={stages.run} stage={*number} on_found={move |line| found.set(line)} services={services.clone()} />
+            }
+            { body(props, stage, reading) }
             // The input's own diagnostics are under the editor.
-            if *number > 0 {
+            if is_pass {
                 { diagnostics::list(&messages, services) }
             }
-            if *number + 1 == stages.report.stages.len() {
+            if *number + 1 == stages.report.stages.len() && !is_log {
                 { left_over::panel(&stages.report, services) }
             }
         </section>
@@ -126,23 +149,35 @@ pub fn Column(props: &Props) -> Html {
 /// Whether the column has nothing of its own to tell. The last one always has: it is the result.
 fn is_idle(Props { number, stages, verdict, .. }: &Props, stage: &StageReport) -> bool {
     let is_result = !stages.get(number + 1).is_some_and(|next| has_ir(next) || next.status == Status::Pending);
-    stage.status == Status::Unchanged && stage.diagnostics.is_empty() && verdict.is_none() && !is_result
+    // Most passes of a log change nothing, and the column before each has the same remarks and the same verdict.
+    let has_news = match stages.report.is_log {
+        true => *number == 0 || stage.diagnostics.iter().any(|found| found.severity != Severity::Remark || found.code == Code::Pass),
+        false => !stage.diagnostics.is_empty() || verdict.is_some(),
+    };
+    stage.status == Status::Unchanged && !has_news && !is_result
+}
+
+/// What a column and its listing tell each other.
+struct Reading {
+    place: Rc<Cell<usize>>,
+    found: Option<usize>,
+    on_near: Option<Callback<()>>,
 }
 
 fn body(
     Props { number, stages, wrap, marks, against, verdict, probed, services, .. }: &Props,
     stage: &StageReport,
-    place: Rc<Cell<usize>>,
+    Reading { place, found, on_near }: Reading,
 ) -> Html {
     match stage.status {
         _ if has_ir(stage) => {
             let (stage, marks, services) = (*number, marks.clone(), services.clone());
             let probe = move |line| checking::Event::Inspect(Some(Probe { stage, line, ..Probe::default() }));
             let on_probe = verdict.as_ref().map(|_| services.act.reform(move |line| Action::Check(probe(line))));
-            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {place} {marks} against={against.clone()} {services} /> }
+            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {place} {found} {on_near} {marks} against={against.clone()} {services} /> }
         }
         Status::Pending => placeholder(spinner(), "Waiting", Html::default()),
-        Status::Failed if *number > 0 => Html::default(),
+        Status::Failed if *number > 0 || stages.report.is_log => Html::default(),
         _ => {
             let reason = match stages.failed() {
                 Some(0) => stages.errors_of_input() + ".",

@@ -38,7 +38,7 @@ pub fn compare(page: &Page, services: &Services, stages: &Stages) -> Html {
                 if without_ir.is_some() && running {
                     { placeholder(spinner(), "Waiting", Html::default()) }
                 } else if let Some(number) = without_ir {
-                    { nothing_to_compare(number) }
+                    { nothing_to_compare(number, stages) }
                 } else {
                     <Listing
                         run={stages.run}
@@ -71,7 +71,7 @@ fn side(
     });
     let passes =
         stages.passes().map(|(number, stage)| format!("{number} {} ({})", stage.name, strip::status(&stage.status).0));
-    let titles: Vec<_> = std::iter::once("Input".to_owned()).chain(passes).collect();
+    let titles: Vec<_> = (!stages.report.is_log).then(|| "Input".to_owned()).into_iter().chain(passes).collect();
     html! {
         <div>
             <div class="pane-title">
@@ -82,9 +82,9 @@ fn side(
     }
 }
 
-fn nothing_to_compare(number: usize) -> Html {
+fn nothing_to_compare(number: usize, stages: &Stages) -> Html {
     let reason = match number {
-        0 => "The input has an error.".to_owned(),
+        0 if !stages.report.is_log => "The input has an error.".to_owned(),
         _ => format!("Stage {number} has no IR. Choose an earlier one."),
     };
     placeholder(icon(icon::SKIPPED), "Nothing to compare", html! { <p>{ reason }</p> })

@@ -3,6 +3,7 @@
 mod column;
 mod compare;
 pub mod llvm_ir;
+mod search;
 mod take_away;
 mod upgrade;
 
@@ -10,7 +11,7 @@ use gloo::utils::window;
 use stepdown_core::engine::diff::Comparison;
 use stepdown_core::engine::link::Layout;
 use stepdown_web::connection::Failure;
-use stepdown_web::page::Action;
+use stepdown_web::page::{Action, log};
 use stepdown_web::page::run::Activity;
 use yew::prelude::*;
 
@@ -31,6 +32,9 @@ pub fn output(page: &Page, services: &Services) -> Html {
             let detail = html! { <p>{ "Paste a module into the editor, or open one of the examples." }</p> };
             return placeholder(icon(icon::FILE), "Nothing to lower yet", detail);
         }
+        (_, None) if log::is_asked_for(&page.document.state.pipeline) => {
+            return placeholder(spinner(), "Reading the log", Html::default());
+        }
         (_, None) => return placeholder(spinner(), "Running the passes", Html::default()),
         (_, Some(stages)) => stages,
     };
@@ -44,7 +48,7 @@ pub fn output(page: &Page, services: &Services) -> Html {
         return html! { <Overview stages={stages.clone()} selected={page.selected_stage()} services={services.clone()} /> };
     }
     // With no passes there is still something to see: the input as it was read.
-    let first = usize::from(stages.passes().next().is_some() || stages.shows_upgrade());
+    let first = stages.passes().next().map_or(usize::from(stages.shows_upgrade()), |(number, _)| number);
     let selected = page.selected_stage();
     html! {
         <div class={classes!("columns", page.run.is_slow().then_some("stale"))} aria-busy={(page.run.activity == Activity::Running).to_string()}>

@@ -30,7 +30,8 @@ pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
     let answer = use_answer(&services.worker, stages.run, request::Times { passes: finished });
     let times = answer.as_deref().map_or(&[][..], Vec::as_slice);
     let first_change = || stages.passes().find(|(_, stage)| stage.status == Status::Changed).map(|(number, _)| number);
-    let shown = selected.or(stages.failed()).or_else(first_change).unwrap_or(1).max(1);
+    let first = usize::from(!stages.report.is_log);
+    let shown = selected.or(stages.failed()).or_else(first_change).unwrap_or(first).max(first);
     let most_ops = stages.report.stages.iter().map(total_ops).max().unwrap_or(0);
 
     let row = |(number, stage): (usize, &StageReport)| {
@@ -39,7 +40,7 @@ pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
         html! {
             <li data-status={word} aria-current={(number == shown).to_string()}>
                 <div class="overview-title">
-                    if number == 0 {
+                    if number < first {
                         <b>{ "Input" }</b>
                     } else {
                         <span class="stage-number">{ number }</span>
@@ -47,13 +48,15 @@ pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
                             { &stage.name }
                         </button>
                     }
-                    if number > 0 || !has_ir(stage) {
+                    if number >= first || !has_ir(stage) {
                         <span class="overview-status">{ mark }{ word }</span>
                     }
                     <span class="overview-time">{ time.map(|&time| milliseconds(time)) }</span>
                 </div>
                 // A pass that changed nothing has the ops of the row above.
-                if has_ir(stage) && (number == 0 || !matches!(stage.status, Status::Unchanged | Status::Skipped)) {
+                if stage.has_dump && stage.ops_by_dialect.is_empty() && stage.status != Status::Unchanged {
+                    <p>{ "Not counted: it stays text, or has yet to be read" }</p>
+                } else if has_ir(stage) && (number == 0 || !matches!(stage.status, Status::Unchanged | Status::Skipped)) {
                     { ops(stage, most_ops) }
                 }
             </li>

@@ -37,7 +37,9 @@ pub fn Rules(Props { number, stages, services }: &Props) -> Html {
                 <span class="stage-number">{ number }</span>
                 <h2>{ "Rules of " }{ &stage.name }</h2>
             </div>
-            if stage.status == Status::Pending {
+            if stages.report.is_log {
+                { placeholder(icon(icon::SKIPPED), "A log does not say which rules fired", Html::default()) }
+            } else if stage.status == Status::Pending {
                 { placeholder(spinner(), "Waiting", Html::default()) }
             } else if stage.status == Status::NotRun {
                 { placeholder(icon(icon::SKIPPED), "This pass did not run", Html::default()) }

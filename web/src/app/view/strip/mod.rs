@@ -1,6 +1,8 @@
 //! The whole run at a glance: a chip for each pass, which leads to its column, and the outcome.
 
+mod dumps;
 mod layouts;
+mod status;
 
 use stepdown_core::engine::link::Layout;
 use stepdown_core::engine::report::{StageReport, Status};
@@ -14,6 +16,7 @@ use super::widgets::switch::switch;
 use crate::services::Services;
 use crate::store::Page;
 use crate::view::words::counted;
+pub use status::status;
 
 const CHANGES: &str = "Show each stage against the one before: + added, − removed, ~ changed, ↕ moved";
 
@@ -41,15 +44,19 @@ pub fn strip(page: &Page, services: &Services) -> Html {
         }
     };
     let report = page.run.stages.as_ref().map(|stages| &stages.report);
-    let tosa_left = report.and_then(|report| Some((left_over::tosa_ops(&report.left_over)?, report.stages.len() - 1)));
+    let tosa_left = report.filter(|report| !report.is_log).and_then(|report| Some((left_over::tosa_ops(&report.left_over)?, report.stages.len() - 1)));
     html! {
         <div class="strip">
-            <nav aria-label="Passes">
-                { for page.run.stages.iter().flat_map(|stages| stages.passes()).map(chip) }
-                if view.layout == Layout::Stages && report.is_some_and(|report| report.llvm_ir.is_some()) {
-                    { super::output::llvm_ir::chip() }
-                }
-            </nav>
+            if let Some(dumps) = page.run.stages.as_ref().and_then(|stages| dumps::dumps(page, services, stages)) {
+                { dumps }
+            } else {
+                <nav aria-label="Passes">
+                    { for page.run.stages.iter().flat_map(|stages| stages.passes()).map(chip) }
+                    if view.layout == Layout::Stages && report.is_some_and(|report| report.llvm_ir.is_some()) {
+                        { super::output::llvm_ir::chip() }
+                    }
+                </nav>
+            }
             if let Some((summary, last)) = tosa_left {
                 <button class="chip left" onclick={services.on(move || layout::Event::SelectStage(last))}>{ summary }</button>
             }
@@ -60,19 +67,6 @@ pub fn strip(page: &Page, services: &Services) -> Html {
             }
             { layouts::layouts(page, services) }
         </div>
-    }
-}
-
-/// A status as a word and as an icon.
-pub fn status(status: &Status) -> (&'static str, Html) {
-    match status {
-        Status::Pending => ("waiting", spinner()),
-        Status::Changed => ("changed", icon(icon::CHECK)),
-        Status::Unchanged => ("no change", icon(icon::EQUAL)),
-        Status::Failed => ("failed", icon(icon::CROSS)),
-        Status::PartlyFailed => ("failed in part", icon(icon::CROSS)),
-        Status::Skipped => ("skipped", icon(icon::WARNING)),
-        Status::NotRun => ("not run", icon(icon::SKIPPED)),
     }
 }
 
@@ -88,7 +82,10 @@ fn outcome(page: &Page, services: &Services) -> Html {
         },
         (Activity::Finished, Some(stages)) => match stages.failed() {
             _ if stages.pipeline_is_wrong() => problem("The pipeline has an error".into()),
-            Some(0) => problem(stages.errors_of_input()),
+            None if stages.report.is_log => {
+                html! { <span>{ "A log of " }{ counted(stages.report.stages.len(), "stage", "stages") }</span> }
+            }
+            Some(0) if !stages.report.is_log => problem(stages.errors_of_input()),
             Some(number) => problem(format!("Pass {number} failed")),
             None => {
                 let skipped = stages.passes().filter(|(_, stage)| stage.status == Status::Skipped).count();
