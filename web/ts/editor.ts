@@ -17,6 +17,7 @@ import {
 import { type Extent, light, origins } from "./origins";
 import { type Tokenize, colours } from "./editor/colours";
 import { acceptDrops, readText } from "./editor/files";
+import { type Folder, chosenFolder, droppedFolder, readFolder } from "./editor/folders";
 import { folds } from "./editor/folds";
 import { find, tools } from "./editor/tools";
 import type { AskVocabulary } from "./editor/vocabulary";
@@ -60,11 +61,13 @@ class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension[];
   private readonly picker = document.createElement("input");
+  private readonly folderPicker = document.createElement("input");
 
   constructor(
     onChange: (step: Step) => void,
     onPaste: (text: string) => boolean,
     onFiles: (files: File[]) => void,
+    onFolder: (folder: Folder) => void,
     tokenize: Tokenize,
     vocabulary: AskVocabulary,
     onClick: (line: number) => void,
@@ -98,7 +101,16 @@ class Editor {
     this.picker.onchange = (): void => {
       onFiles(Array.from(this.picker.files ?? []));
     };
-    acceptDrops(onFiles);
+    this.folderPicker.type = "file";
+    this.folderPicker.webkitdirectory = true;
+    this.folderPicker.onchange = (): void => {
+      onFolder(chosenFolder(Array.from(this.folderPicker.files ?? [])));
+    };
+    acceptDrops((transfer) => {
+      const folder = droppedFolder(transfer);
+      if (folder) onFolder(folder);
+      else onFiles(Array.from(transfer.files));
+    });
   }
 
   element(): HTMLElement {
@@ -113,6 +125,11 @@ class Editor {
     // Or choosing the same file again would be no change.
     this.picker.value = "";
     this.picker.click();
+  }
+
+  chooseFolder(): void {
+    this.folderPicker.value = "";
+    this.folderPicker.click();
   }
 
   /** Shows another text, with an undo history of its own. This is not reported as a change. */
@@ -214,4 +231,4 @@ function spliceOf({ changes, startState, state, transactions }: ViewUpdate): Ste
 }
 
 // A module has no global name of its own. The store is made here, so that it opens while the page's wasm loads.
-Object.assign(globalThis, { StepdownEditor: { Editor, readText }, stepdownStore: new Store() });
+Object.assign(globalThis, { StepdownEditor: { Editor, readText, readFolder }, stepdownStore: new Store() });

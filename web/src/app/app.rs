@@ -15,6 +15,7 @@ use stepdown_core::engine::request;
 use stepdown_web::catalog::Example;
 use stepdown_web::gallery::Crash;
 use stepdown_web::page::effect::{EditorEffect, Effect, Reprinting, StorageEffect, Timer, WorkerEffect};
+use stepdown_web::page::log::{self, Contents};
 use stepdown_web::page::notice::Notice;
 use stepdown_web::page::ticket::Ticket;
 use stepdown_web::page::{Action, input, navigation, recent, reduce, selection};
@@ -24,7 +25,7 @@ use web_sys::File;
 use yew::Callback;
 
 use crate::course::Course;
-use crate::editor::{self, Editor};
+use crate::editor::{self, Editor, Folder};
 use crate::services::Services;
 use crate::store::{self, Page, Store};
 use crate::worker::WorkerHandle;
@@ -33,13 +34,14 @@ use crate::{address, browser, conversion, offline, preferences, sharing};
 enum Message {
     Act(Action),
     Editor(editor::Event),
-    FileRead(Ticket, JsString),
+    FileRead(Ticket, Contents, JsString),
 }
 
 /// What came with an action, and stays in the browser's memory for the effects of that action.
 #[derive(Default)]
 struct Attachment {
     file: Option<File>,
+    folder: Option<Folder>,
     text: Option<JsString>,
 }
 
@@ -88,16 +90,21 @@ impl App {
             Message::Act(action) => self.act(action),
             Message::Editor(editor::Event::Edited) => {}
             Message::Editor(editor::Event::Clicked(line)) => self.act(selection::Event::PickSource(line)),
-            Message::Editor(editor::Event::Report(report, all)) => self.act(input::Event::Pasted(report, all)),
+            Message::Editor(editor::Event::Pasted(contents, all)) => self.act(input::Event::Pasted(contents, all)),
             Message::Editor(editor::Event::Files(mut files)) => {
                 let chosen = input::Event::Chosen(files.iter().map(File::name).collect());
-                self.act_with(chosen, &Attachment { file: files.pop(), text: None });
+                self.act_with(chosen, &Attachment { file: files.pop(), ..Attachment::default() });
             }
-            Message::FileRead(ticket, text) => {
-                let read = input::Event::Read(ticket, editor::report_in(&text));
-                self.act_with(read, &Attachment { file: None, text: Some(text) });
+            Message::Editor(editor::Event::Folder(folder)) => {
+                let chosen = input::Event::Chosen(vec![folder.name()]);
+                self.act_with(chosen, &Attachment { folder: Some(folder), ..Attachment::default() });
+            }
+            Message::FileRead(ticket, contents, text) => {
+                let read = input::Event::Read(ticket, contents);
+                self.act_with(read, &Attachment { text: Some(text), ..Attachment::default() });
             }
         }
+        self.editor.set_holds_log(log::is_asked_for(&self.page.document.state.pipeline));
     }
 
     fn act(&mut self, action: impl Into<Action>) {
@@ -125,7 +132,10 @@ impl App {
             }
             Effect::StopTimer(timer) => drop(self.timers.remove(&timer)),
             Effect::FetchExample(example, crash) => services.later(fetch_example(example, crash)),
-            Effect::ReadFile(ticket) => self.read_file(ticket, attachment.file.clone().unwrap_throw()),
+            Effect::ReadFile(ticket) => match &attachment.folder {
+                Some(folder) => self.read_folder(ticket, folder.clone()),
+                None => self.read_file(ticket, attachment.file.clone().unwrap_throw()),
+            },
             Effect::DownloadSource => {
                 if browser::download("input.mlir", &state.source).is_err() {
                     services.send(Notice::Problem("The text could not be downloaded. Copy it instead.".into()));
@@ -201,6 +211,17 @@ impl App {
         }
     }
 
+    fn read_folder(&self, ticket: Ticket, folder: Folder) {
+        let (send, on_progress) =
+            (self.send.clone(), self.services.with(move |share| input::Event::Reading(ticket, share)));
+        spawn_local(async move {
+            send.emit(match editor::read_folder(&folder, on_progress).await {
+                Ok(log) => Message::FileRead(ticket, Contents::Log, log),
+                Err(why) => Message::Act(input::Event::NotRead(ticket, why).into()),
+            });
+        });
+    }
+
     fn read_file(&self, ticket: Ticket, file: File) {
         let (send, on_progress) =
             (self.send.clone(), self.services.with(move |share| input::Event::Reading(ticket, share)));
@@ -210,7 +231,7 @@ impl App {
                 None => editor::read_text(&file, on_progress).await.map_err(|why| input::Event::NotRead(ticket, why)),
             };
             send.emit(match text {
-                Ok(text) => Message::FileRead(ticket, text),
+                Ok(text) => Message::FileRead(ticket, Contents::of(&browser::string_of(&text)), text),
                 Err(event) => Message::Act(event.into()),
             });
         });

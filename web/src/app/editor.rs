@@ -1,19 +1,20 @@
 //! The editor: the Rust side of ts/editor.ts.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use js_sys::{Array, JsString, Promise};
 use serde::{Deserialize, Serialize};
 use stepdown_core::engine::fix::Change;
 use stepdown_core::engine::limits;
+use stepdown_core::engine::log::log_of_tree;
 use stepdown_core::engine::outline::Field;
-use stepdown_core::engine::pasted::Pasted;
 use stepdown_core::engine::request;
 use stepdown_core::engine::trace::Trace;
 use stepdown_core::{Diagnostic, Place, Severity};
 use stepdown_web::highlight;
 use stepdown_web::page::editing::{Step, StepKind};
+use stepdown_web::page::log::Contents;
 use stepdown_web::splice::Splice;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -22,9 +23,6 @@ use yew::{Callback, Html};
 
 use crate::browser;
 use crate::worker::WorkerHandle;
-
-/// A longer text is a model, not a bug report, and searching it for a command would hold up the page.
-const REPORT_UNITS: u32 = 8 << 20;
 
 #[wasm_bindgen(js_namespace = StepdownEditor)]
 extern "C" {
@@ -37,6 +35,7 @@ extern "C" {
         on_change: JsValue,
         on_paste: JsValue,
         on_files: JsValue,
+        on_folder: JsValue,
         tokenize: JsValue,
         vocabulary: JsValue,
         on_click: JsValue,
@@ -47,6 +46,8 @@ extern "C" {
     fn find(this: &CodeMirror);
     #[wasm_bindgen(method, js_name = chooseFile)]
     fn choose_file(this: &CodeMirror);
+    #[wasm_bindgen(method, js_name = chooseFolder)]
+    fn choose_folder(this: &CodeMirror);
     #[wasm_bindgen(method)]
     fn open(this: &CodeMirror, text: &str);
     #[wasm_bindgen(method)]
@@ -66,6 +67,15 @@ extern "C" {
 
     #[wasm_bindgen(catch, js_name = readText)]
     async fn read_file(file: &File, limit: usize, on_progress: &Closure<dyn Fn(f64)>) -> Result<JsValue, JsValue>;
+
+    /// From ts/editor/folders.ts.
+    #[derive(Clone)]
+    pub type Folder;
+
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &Folder) -> String;
+    #[wasm_bindgen(catch, js_name = readFolder)]
+    async fn read_dumps(folder: &Folder, limit: usize, on_progress: &Closure<dyn Fn(f64)>) -> Result<JsValue, JsValue>;
 }
 
 #[derive(Serialize)]
@@ -99,10 +109,11 @@ pub enum Event {
     Edited,
     /// These were chosen or dropped.
     Files(Vec<File>),
+    Folder(Folder),
     /// A line was clicked, counted from 1.
     Clicked(u32),
-    /// What was pasted in place of the whole text is more than a module. The editor has not taken it.
-    Report(Pasted, String),
+    /// What was pasted in place of the whole text is more than a module, or replaces a log. The editor has not taken it.
+    Pasted(Contents, String),
 }
 
 #[derive(Clone)]
@@ -110,6 +121,7 @@ pub struct Editor {
     code_mirror: CodeMirror,
     /// Those that the page has yet to take. They go before any message that waits, so no message carries them.
     steps: Rc<RefCell<Vec<Step>>>,
+    holds_log: Rc<Cell<bool>>,
 }
 
 impl Editor {
@@ -127,8 +139,15 @@ impl Editor {
         let on_files = Closure::<dyn Fn(Vec<File>)>::new(move |files| tell_files(Event::Files(files)));
         let tell_click = tell.clone();
         let on_click = Closure::<dyn Fn(u32)>::new(move |line| tell_click(Event::Clicked(line)));
+        let tell_folder = tell.clone();
+        let on_folder = Closure::<dyn Fn(Folder)>::new(move |folder| tell_folder(Event::Folder(folder)));
+        let holds_log = Rc::new(Cell::new(false));
+        let replaces_log = holds_log.clone();
         let on_paste = Closure::<dyn Fn(JsString) -> bool>::new(move |text: JsString| {
-            report_in(&text).map(|report| tell(Event::Report(report, text.into()))).is_some()
+            let text = browser::string_of(&text);
+            let contents = Contents::of(&text);
+            let is_more_than_an_edit = !matches!(contents, Contents::Module) || (replaces_log.get() && !text.is_empty());
+            is_more_than_an_edit.then(|| tell(Event::Pasted(contents, text))).is_some()
         });
         let tokenize = Closure::<dyn Fn(String) -> JsValue>::new(|line: String| {
             let pieces = highlight::pieces(&line).into_iter();
@@ -139,11 +158,12 @@ impl Editor {
             on_change.into_js_value(),
             on_paste.into_js_value(),
             on_files.into_js_value(),
+            on_folder.into_js_value(),
             tokenize.into_js_value(),
             vocabulary.into_js_value(),
             on_click.into_js_value(),
         );
-        Self { code_mirror, steps }
+        Self { code_mirror, steps, holds_log }
     }
 
     pub fn take_steps(&self) -> Vec<Step> {
@@ -162,6 +182,15 @@ impl Editor {
     /// Shows the browser's file picker.
     pub fn choose_file(&self) {
         self.code_mirror.choose_file();
+    }
+
+    pub fn choose_folder(&self) {
+        self.code_mirror.choose_folder();
+    }
+
+    /// A module that is pasted over a log needs another pipeline, so it is no ordinary edit.
+    pub fn set_holds_log(&self, holds_log: bool) {
+        self.holds_log.set(holds_log);
     }
 
     /// Shows another text, with an undo history of its own. Its lines must end in `\n` alone, for splices to fit.
@@ -220,11 +249,23 @@ impl Editor {
 pub async fn read_text(file: &File, on_progress: Callback<f64>) -> Result<JsString, String> {
     let on_progress = Closure::new(move |share| on_progress.emit(share));
     let text = read_file(file, limits::SOURCE_BYTES, &on_progress).await;
-    text.map(JsCast::unchecked_into).map_err(|error| error.unchecked_into::<js_sys::Error>().message().into())
+    text.map(JsCast::unchecked_into).map_err(message_of)
 }
 
-pub fn report_in(text: &JsString) -> Option<Pasted> {
-    (text.length() <= REPORT_UNITS).then(|| Pasted::read(&String::from(text)))?
+/// The same for a folder, whose dumps become one log.
+pub async fn read_folder(folder: &Folder, on_progress: Callback<f64>) -> Result<JsString, String> {
+    let on_progress = Closure::new(move |share| on_progress.emit(share));
+    let dumps = read_dumps(folder, limits::SOURCE_BYTES, &on_progress).await.map_err(message_of)?;
+    let path_and_text = |dump: JsValue| {
+        let string_at = |index| browser::string_of(dump.unchecked_ref::<Array>().get(index).unchecked_ref());
+        (string_at(0), string_at(1))
+    };
+    let log = log_of_tree(dumps.unchecked_into::<Array>().iter().map(path_and_text).collect());
+    log.map(JsString::from).ok_or_else(|| "has no dumps. Open a folder that --mlir-print-ir-tree-dir has written.".into())
+}
+
+fn message_of(error: JsValue) -> String {
+    error.unchecked_into::<js_sys::Error>().message().into()
 }
 
 async fn vocabulary(worker: WorkerHandle) -> Result<JsValue, JsValue> {

@@ -28,7 +28,7 @@ pub enum Effect {
     StartTimer(Timer, u32),
     StopTimer(Timer),
     FetchExample(&'static Example, Option<&'static Crash>),
-    /// Reads the file that has just been chosen. The app holds it, and later its text.
+    /// Reads the file or the folder that has just been chosen. The app holds it, and later its text.
     ReadFile(Ticket),
     DownloadSource,
     /// Has the browser store the site for use offline.

@@ -1,4 +1,4 @@
-//! What puts a new text in the editor: a file, a pasted report, the upgrade, Format, and Continue from here.
+//! What puts a new text in the editor: a file, a pasted report or log, the upgrade, Format, and Continue from here.
 //!
 //! A text that the worker printed is taken only while no run is under way, since it would otherwise undo the edit that
 //! started that run.
@@ -9,25 +9,27 @@ use stepdown_core::engine::reprint::Reprint;
 
 use super::editing::{self, Replacement};
 use super::effect::{EditorEffect, Effect, Effects, Reprinting, WorkerEffect};
+use super::log::{self, Contents, Displaced};
 use super::notice::Notice;
 use super::run::{Activity, Run};
 use super::ticket::{Pending, Ticket};
 use crate::document::{Change, Document, Storage};
 use crate::protocol::Refusal;
 
+const IS_LOG: &str = "This is a compiler’s log, so its dumps are the stages, and the pipeline is --from-log.";
+
 pub enum Event {
-    /// Files with these names were chosen or dropped.
+    /// Files with these names were chosen or dropped, or one folder.
     Chosen(Vec<String>),
     /// The share of the file that has been read.
     Reading(Ticket, f64),
-    /// With the report in the file, if it is more than a module.
-    Read(Ticket, Option<Pasted>),
+    Read(Ticket, Contents),
     /// With the rest of a sentence that starts with the file's name.
     NotRead(Ticket, String),
     /// A binary file gives no text.
     NotConverted(Ticket, Refusal),
-    /// A report, and all of the text that it was read from. The editor has not taken it.
-    Pasted(Pasted, String),
+    /// A paste over the whole text, which may bring another pipeline. The editor has not taken it.
+    Pasted(Contents, String),
     Find,
     Reprint(Reprinting),
     Reprinted(Reprinting, Option<Reprint>),
@@ -50,6 +52,7 @@ pub struct Input {
     parsing: Option<FileProgress>,
     /// Waits for the run to end, so that it is about the latest text.
     wanted: Option<Reprinting>,
+    displaced: Displaced,
 }
 
 pub struct FileProgress {
@@ -87,9 +90,10 @@ impl Input {
                 effects.push(Effect::ReadFile(self.reading.start(FileProgress { name, read: Some(0.0) })));
             }
             Event::Reading(ticket, share) => self.reading.get_mut(ticket)?.read = Some(share),
-            Event::Read(ticket, report) => {
+            Event::Read(ticket, contents) => {
                 self.parsing = Some(FileProgress { read: None, ..self.reading.finish(ticket)? });
-                return Some(Outcome::File(take_file(report, &mut document.state, effects)));
+                let pipeline = self.displaced.pipeline_for(&contents, &document.state.pipeline);
+                return Some(Outcome::File(take_file(contents, pipeline, &mut document.state, effects)));
             }
             Event::NotRead(ticket, reason) => {
                 return problem(&format!("{} {reason} Your text is unchanged.", self.reading.finish(ticket)?.name));
@@ -100,12 +104,22 @@ impl Input {
                 let help = help.map_or(String::new(), |help| format!(" To open it, {help}"));
                 return problem(&format!("{message}. Your text is unchanged.{help}"));
             }
-            Event::Pasted(report, all) => {
-                let is_kept = keeps_texts && all != report.module;
-                if is_kept {
-                    document.keep_pasted(all);
-                }
-                return Some(Outcome::Paste(take_report(report, is_kept)));
+            Event::Pasted(contents, all) => {
+                let pipeline = self.displaced.pipeline_for(&contents, &document.state.pipeline);
+                let (module, notice) = match contents {
+                    Contents::Module => (all, "Pasted over the log, and took back --from-log.".to_owned()),
+                    Contents::Log => (all, IS_LOG.to_owned()),
+                    Contents::Report(report) => {
+                        let is_kept = keeps_texts && all != report.module;
+                        if is_kept {
+                            document.keep_pasted(all);
+                        }
+                        let notice = taken_from(&report, is_kept);
+                        (report.module, notice)
+                    }
+                };
+                let notice = Notice::changed(notice);
+                return Some(Outcome::Paste(Replacement { change: Change::Paste, module, pipeline, notice }));
             }
             Event::Find => effects.push(EditorEffect::Find),
             Event::Reprint(way) if run.is_running() => self.wanted = Some(way),
@@ -146,24 +160,23 @@ impl Input {
     }
 }
 
-fn take_file(report: Option<Pasted>, state: &mut State, effects: &mut Effects) -> Option<Notice> {
-    let pipeline = editing::swap_pipeline(state, report.as_ref().and_then(Pasted::pipeline));
-    let Some(report) = report else {
+fn take_file(contents: Contents, pipeline: Option<String>, state: &mut State, effects: &mut Effects) -> Option<Notice> {
+    let pipeline = editing::swap_pipeline(state, pipeline);
+    let Contents::Report(report) = contents else {
         effects.push(EditorEffect::ReplaceAllByFile { pipeline });
-        return None;
+        return matches!(contents, Contents::Log).then(|| Notice::changed(IS_LOG));
     };
     let notice = left_out(&report).map(|left_out| Notice::Done(format!("Took the module from the file. {left_out}")));
     effects.push(EditorEffect::ReplaceAll { module: report.module, pipeline });
     notice
 }
 
-fn take_report(report: Pasted, is_kept: bool) -> Replacement {
-    let pipeline = report.pipeline();
-    let taken = if pipeline.is_some() { "the module and the command" } else { "the module" };
+fn taken_from(report: &Pasted, is_kept: bool) -> String {
+    let taken = if report.pipeline().is_some() { "the module and the command" } else { "the module" };
     let mut sentences = vec![format!("Took {taken} from what you pasted.")];
-    sentences.extend(left_out(&report));
+    sentences.extend(left_out(report));
     sentences.extend(is_kept.then(|| "All of it is under Recent.".to_owned()));
-    Replacement { change: Change::Paste, module: report.module, pipeline, notice: Notice::changed(sentences.join(" ")) }
+    sentences.join(" ")
 }
 
 /// A sentence for a notice, if the report has more IR than its module.
@@ -182,7 +195,10 @@ fn take_reprint(
     let (change, notice) = match way {
         Reprinting::ContinueFrom(stage) => {
             state.view.stage = None;
-            let message = format!("Stage {stage} is now the input, and the passes after it are the pipeline.");
+            let message = match log::is_asked_for(&state.pipeline) {
+                true => format!("Stage {stage} of the log is now the input. Add passes to go on from it."),
+                false => format!("Stage {stage} is now the input, and the passes after it are the pipeline."),
+            };
             (Change::Continue, Notice::changed(message))
         }
         Reprinting::Format if changes.is_empty() => (Change::Format, Notice::changed("Formatted.")),

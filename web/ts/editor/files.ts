@@ -36,7 +36,7 @@ async function read(slice: Blob): Promise<Uint8Array> {
 }
 
 /** Takes files dropped anywhere but on a file field, before CodeMirror inserts them or the browser leaves for them. */
-export function acceptDrops(onFiles: (files: File[]) => void): void {
+export function acceptDrops(onDrop: (transfer: DataTransfer) => void): void {
   const listen = (kind: "dragover" | "dragleave" | "drop", handle?: (transfer: DataTransfer) => void): void => {
     const listener = (event: DragEvent): void => {
       const isFileField = event.target instanceof HTMLInputElement && event.target.type === "file";
@@ -50,7 +50,5 @@ export function acceptDrops(onFiles: (files: File[]) => void): void {
   };
   listen("dragover");
   listen("dragleave");
-  listen("drop", ({ files }) => {
-    onFiles(Array.from(files));
-  });
+  listen("drop", onDrop);
 }

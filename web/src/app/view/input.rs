@@ -18,22 +18,26 @@ const FORMAT: &str = "M2.5 3h8M5.5 6.3h8M5.5 9.7h6M2.5 13h4";
 const CONTINUE: &str = "M2.5 3v10M13.5 8h-8M8.5 5l-3 3 3 3";
 
 pub fn input(page: &Page, services: &Services, editor: &Editor) -> Html {
-    let stage = page.run.stages.as_ref().and_then(|stages| stages.get(0));
+    // The first stage of a log has a column.
+    let stage = page.run.stages.as_ref().and_then(|stages| stages.get(0)).filter(|_| !page.shows_log());
     // What the upgrade changed is told in its own column, if the input got as far as having one.
     let has_upgrade = page.run.stages.as_ref().is_some_and(|stages| stages.shows_upgrade());
     let messages = stage.into_iter().flat_map(|stage| &stage.diagnostics);
     let messages: Vec<_> =
         messages.filter(|found| !has_upgrade || found.severity != Severity::Remark).cloned().collect();
-    let chooser = editor.clone();
+    let (chooser, folder_chooser) = (editor.clone(), editor.clone());
     html! {
         <section class="pane input" aria-label="Input">
             <div class="pane-title">
-                <h2>{ "Input" }</h2>
+                <h2>{ if page.shows_log() { "Log" } else { "Input" } }</h2>
                 <div class="input-actions">
                     { recent::button(page, services) }
                     { icon_button(OPEN, "Open a file".into(), Callback::from(move |_| chooser.choose_file())) }
+                    { icon_button(FOLDER, "Open a folder of dumps".into(), Callback::from(move |_| folder_chooser.choose_folder())) }
                     { icon_button(icon::FIND, "Find and replace".into(), services.on(|| Action::Input(Event::Find))) }
-                    { icon_button(FORMAT, "Format".into(), services.on(|| Action::Input(Event::Reprint(Reprinting::Format)))) }
+                    if !page.shows_log() {
+                        { icon_button(FORMAT, "Format".into(), services.on(|| Action::Input(Event::Reprint(Reprinting::Format)))) }
+                    }
                 </div>
             </div>
             { op_counts::op_counts(stage) }

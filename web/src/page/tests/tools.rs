@@ -6,6 +6,7 @@ use stepdown_core::engine::pasted::Pasted;
 use super::browser::{Browser, state, with_draft};
 use crate::page::checking::Setting;
 use crate::page::effect::{Reprinting, Shortening};
+use crate::page::log::Contents;
 use crate::page::sharing::Offer;
 use crate::page::{Action, checking, input, reduce, sharing};
 
@@ -70,7 +71,7 @@ fn only_the_file_that_was_chosen_last_opens_and_it_leaves_the_draft_alone() {
     browser.act(input::Event::Chosen(vec!["first.md".into()])).act(input::Event::Chosen(vec!["second.md".into()]));
     for (name, index) in [("second", 1), ("first", 0)] {
         let report = Pasted::read(&format!("It fails:\n```\n{}\n```", state(name, "").source));
-        browser.act(input::Event::Read(browser.files_being_read[index], Some(report.unwrap())));
+        browser.act(input::Event::Read(browser.files_being_read[index], Contents::Report(report.unwrap())));
     }
     assert_eq!(browser.page.input.file().unwrap().name, "second.md");
     assert!(browser.settle().source().contains("@second") && browser.page.input.file().is_none());

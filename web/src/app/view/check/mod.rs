@@ -1,5 +1,6 @@
 //! Check: its panel, and the verdict in each column.
 
+mod log;
 mod results;
 mod settings;
 mod tensor;
@@ -27,8 +28,8 @@ pub fn panel(page: &Page, services: &Services) -> Html {
         return Html::default();
     }
     let report = checking.report.as_deref();
-    // The input has no column of its own.
-    let about_input = checking.verdict(0).and_then(Verdict::message);
+    // The input has no column of its own, as the first dump of a log has.
+    let about_input = checking.verdict(0).filter(|_| !page.shows_log()).and_then(Verdict::message);
     let messages: Vec<_> =
         about_input.into_iter().chain(report.into_iter().flat_map(|it| &it.remarks)).cloned().collect();
     html! {
@@ -64,12 +65,15 @@ fn progress(page: &Page) -> Html {
 
 fn outcome(page: &Page, report: Option<&CheckReport>) -> Html {
     let problem = |text: String| html! { <span class="bad">{ icon(icon::WARNING) }{ text }</span> };
-    let Some(CheckReport { verdicts, finished, functions, evidence, .. }) = report else {
+    let Some(report @ CheckReport { verdicts, finished, functions, evidence, .. }) = report else {
         return match page.checking.inputs(&page.document.state.inputs) {
             Ok(_) => html! { <span>{ "Not checked" }</span> },
             Err(why) => problem(format!("Cannot check: {why}")),
         };
     };
+    if let Some(stages) = page.run.stages.as_ref().filter(|stages| stages.report.is_log && *finished) {
+        return log::outcome(report, stages);
+    }
     let name = |number| page.run.stages.as_ref().and_then(|stages| stages.get(number)).map_or("", |stage| &stage.name);
     match verdicts.iter().enumerate().find(|(_, verdict)| !matches!(verdict, Verdict::Reference | Verdict::Same)) {
         _ if !finished && verdicts.is_empty() => html! { <span>{ spinner() }{ "Running the input" }</span> },
