@@ -7,7 +7,7 @@ use js_sys::{Array, JsString, Promise};
 use serde::{Deserialize, Serialize};
 use stepdown_core::engine::fix::Change;
 use stepdown_core::engine::limits;
-use stepdown_core::engine::log::log_of_tree;
+use stepdown_core::engine::logs::log_of_tree;
 use stepdown_core::engine::outline::Field;
 use stepdown_core::engine::request;
 use stepdown_core::engine::trace::Trace;

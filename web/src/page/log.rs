@@ -2,7 +2,7 @@
 //!
 //! So the flag must come with a log and go with it. The pipeline that it displaces is kept for the next module.
 
-use stepdown_core::engine::log::{FLAG, is_log};
+use stepdown_core::engine::logs::{FLAG, is_log};
 use stepdown_core::engine::pasted::Pasted;
 
 use crate::catalog;

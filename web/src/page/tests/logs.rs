@@ -7,7 +7,8 @@ use crate::page::{input, layout, sharing};
 
 fn log() -> String {
     let dump = |(pass, function)| {
-        format!("// -----// IR Dump After Pass ({pass}) //----- //\nmodule {{\n{}\n}}\n\n", state(function, "").source)
+        let function = state(function, "").source.replace('\n', "\n  ");
+        format!("// -----// IR Dump After Pass ({pass}) //----- //\nmodule {{\n  {function}\n}}\n\n")
     };
     [("my-import", "first"), ("cse", "first"), ("my-import", "second")].map(dump).concat()
 }

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use stepdown_core::{Code, Severity};
 use stepdown_core::engine::check::{Probe, Verdict};
 use stepdown_core::engine::link::Layout;
 use stepdown_core::engine::report::{StageReport, Status};
@@ -149,11 +148,8 @@ pub fn Column(props: &Props) -> Html {
 /// Whether the column has nothing of its own to tell. The last one always has: it is the result.
 fn is_idle(Props { number, stages, verdict, .. }: &Props, stage: &StageReport) -> bool {
     let is_result = !stages.get(number + 1).is_some_and(|next| has_ir(next) || next.status == Status::Pending);
-    // Most passes of a log change nothing, and the column before each has the same remarks and the same verdict.
-    let has_news = match stages.report.is_log {
-        true => *number == 0 || stage.diagnostics.iter().any(|found| found.severity != Severity::Remark || found.code == Code::Pass),
-        false => !stage.diagnostics.is_empty() || verdict.is_some(),
-    };
+    // Most passes of a log change nothing, and a verdict on each would bury the others.
+    let has_news = !stage.diagnostics.is_empty() || if stages.report.is_log { *number == 0 } else { verdict.is_some() };
     stage.status == Status::Unchanged && !has_news && !is_result
 }
 
