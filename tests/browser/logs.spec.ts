@@ -131,7 +131,7 @@ test("a dump that stays text says why, and is coloured, searched and diffed", as
   await openLog(app, logOf(PASSES));
   const column = await goTo(app, 6);
   await expect(column.locator(".diagnostic.remark")).toContainText(/stays text.*omp/);
-  await expect(column.locator(".line .dialect-arith").first()).toBeVisible();
+  await expect(column.locator(".line .dialect-scalar").first()).toBeVisible();
 
   await app.button("Search stage 6").click();
   await page.keyboard.type("OMP.");
@@ -143,7 +143,7 @@ test("a dump that stays text says why, and is coloured, searched and diffed", as
   await expect(column.locator(".column-search")).toContainText("Not found");
   await expect(column.locator(".found")).toHaveCount(0);
 
-  await page.getByText("Changes", { exact: true }).click();
+  await page.getByRole("checkbox", { name: "Changes" }).check();
   await expect(column.locator(`[data-change="added"], [data-change="changed"]`).filter({ hasText: "omp.wsloop" })).toHaveCount(1);
 });
 
