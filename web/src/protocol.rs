@@ -117,7 +117,11 @@ mod tests {
         let mut find = |text: &str| ask(&mut engine, request::Find { stage: 0, text: text.into() }).unwrap();
         let (found, nowhere) = (find("TOSA.exp "), [find(""), find("tosa.log")].concat());
         let listing = engine.folded_text(0).unwrap();
-        assert_eq!((found, nowhere), (vec![listing.lines().position(|line| line.contains("tosa.exp ")).unwrap()], vec![]));
+        assert_eq!(
+            (found, nowhere),
+            (vec![listing.lines().position(|line| line.contains("tosa.exp ")).unwrap()], vec![])
+        );
+        assert_eq!(ask(&mut engine, request::ReadStage { stage: 1 }), engine.report().stages.pop());
         let trace = ask(&mut engine, request::Trace { target: Target::First(1) });
         assert!(trace.is_some() && trace == engine.trace(&Target::First(1)));
         let (outline, graph) = ask(&mut engine, request::Graph { of: graph::GraphRequest::default() }).unwrap();

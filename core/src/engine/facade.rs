@@ -27,7 +27,7 @@ use crate::views::indexing::{self, Indexing};
 use crate::views::listing::{Listings, Pick, Viewer};
 use crate::views::llvm_ir;
 use crate::views::recent::Recent;
-use crate::views::report::{self, Report};
+use crate::views::report::{self, Report, StageReport};
 use crate::views::rules::{self, RuleReport};
 use crate::views::search;
 use crate::views::trace::{self, Target, Trace};
@@ -182,6 +182,11 @@ impl Engine {
             .map(|(severity, it)| it.clone().coded(Code::Pipeline).report(severity, &Lines::new("")));
         let next_pass = self.subject.run().ok().and_then(fix::next_pass);
         Report { pipeline: pipeline.collect(), next_pass, ..report::report(self.subject.stages()) }
+    }
+
+    /// What the report will say of a log's stage once its dump has been read.
+    pub fn read_stage(&self, stage: usize) -> Option<StageReport> {
+        report::of_read_stage(self.subject.stages(), stage)
     }
 
     /// How long each of the first passes took, in milliseconds.

@@ -13,6 +13,7 @@ use crate::views::diff::Comparison;
 use crate::views::excerpt::{Excerpt, Window};
 use crate::views::graph::{self, GraphOutline, GraphRequest};
 use crate::views::listing::Pick;
+use crate::views::report::StageReport;
 use crate::views::rules::RuleReport;
 use crate::views::trace::{self, Target};
 use crate::views::{indexing, values::ValueFacts};
@@ -69,6 +70,7 @@ macro_rules! requests {
 requests! { engine;
     Lines { stage: usize, window: Window } -> Option<Excerpt> = engine.lines(stage, &window);
     Text { stage: usize } -> Option<String> = engine.text(stage);
+    ReadStage { stage: usize } -> Option<StageReport> = engine.read_stage(stage);
     Find { stage: usize, text: String } -> Option<Vec<usize>> = engine.lines_with(stage, &text);
     DiffLines { comparison: Comparison, opened: Vec<Pick>, window: Window } -> Option<Excerpt>
         = engine.diff_lines(comparison, opened, window);

@@ -39,6 +39,8 @@ pub struct StageReport {
     pub diagnostics: Vec<Diagnostic>,
     /// How many ops of each dialect the stage's IR has, in alphabetical order.
     pub ops_by_dialect: Vec<(String, u32)>,
+    /// Whether a log has the stage's IR, as it may even where the pass failed.
+    pub has_dump: bool,
 }
 
 impl Report {
@@ -64,6 +66,13 @@ pub(crate) fn report(stages: &Stages) -> Report {
     }
 }
 
+/// Reads the stage's dump first. Until then a report has no counts of its ops, and cannot say that it stays text.
+pub(crate) fn of_read_stage(stages: &Stages, stage: usize) -> Option<StageReport> {
+    let parts = stages.parts.iter().filter_map(|part| part.stages.get(stage));
+    parts.clone().for_each(|stage| _ = stage.module());
+    stage_report(parts, &stages.lines())
+}
+
 fn llvm_ir_report(stages: &Stages, lines: &Lines) -> StageReport {
     let (mut status, mut diagnostics) = (Status::NotRun, Vec::new());
     for translated in stages.parts.iter().filter_map(|part| llvm_ir::of_part(part, Constants::Folded)) {
@@ -75,7 +84,7 @@ fn llvm_ir_report(stages: &Stages, lines: &Lines) -> StageReport {
         diagnostics.extend(messages.into_iter().map(|message| message.report(severity, lines)));
     }
     let (name, options) = (llvm_ir::NAME.to_owned(), String::new());
-    StageReport { name, options, status, diagnostics, ops_by_dialect: Vec::new() }
+    StageReport { name, options, status, diagnostics, ops_by_dialect: Vec::new(), has_dump: false }
 }
 
 fn stage_report<'s>(parts: impl Iterator<Item = &'s Stage> + Clone, lines: &Lines) -> Option<StageReport> {
@@ -92,6 +101,7 @@ fn stage_report<'s>(parts: impl Iterator<Item = &'s Stage> + Clone, lines: &Line
         status: parts.map(|stage| stage.status).reduce(status_of_both)?,
         diagnostics,
         ops_by_dialect: counts.into_iter().collect(),
+        has_dump: first.dump().is_some(),
     })
 }
 

@@ -98,7 +98,12 @@ struct ReportedSplice(usize, usize, #[serde(with = "serde_wasm_bindgen::preserve
 
 impl From<ReportedStep> for Step {
     fn from(ReportedStep { kind, splice, pipeline }: ReportedStep) -> Self {
-        let splice = splice.map(|ReportedSplice(from, to, text, units)| Splice { from, to, text: browser::string_of(&text), units });
+        let splice = splice.map(|ReportedSplice(from, to, text, units)| Splice {
+            from,
+            to,
+            text: browser::string_of(&text),
+            units,
+        });
         let pipeline = pipeline.and_then(|json| serde_json::from_str(&json).ok());
         Self { kind, splice, pipeline }
     }
@@ -146,7 +151,8 @@ impl Editor {
         let on_paste = Closure::<dyn Fn(JsString) -> bool>::new(move |text: JsString| {
             let text = browser::string_of(&text);
             let contents = Contents::of(&text);
-            let is_more_than_an_edit = !matches!(contents, Contents::Module) || (replaces_log.get() && !text.is_empty());
+            let is_more_than_an_edit =
+                !matches!(contents, Contents::Module) || (replaces_log.get() && !text.is_empty());
             is_more_than_an_edit.then(|| tell(Event::Pasted(contents, text))).is_some()
         });
         let tokenize = Closure::<dyn Fn(String) -> JsValue>::new(|line: String| {
@@ -261,7 +267,8 @@ pub async fn read_folder(folder: &Folder, on_progress: Callback<f64>) -> Result<
         (string_at(0), string_at(1))
     };
     let log = log_of_tree(dumps.unchecked_into::<Array>().iter().map(path_and_text).collect());
-    log.map(JsString::from).ok_or_else(|| "has no dumps. Open a folder that --mlir-print-ir-tree-dir has written.".into())
+    log.map(JsString::from)
+        .ok_or_else(|| "has no dumps. Open a folder that --mlir-print-ir-tree-dir has written.".into())
 }
 
 fn message_of(error: JsValue) -> String {

@@ -45,7 +45,8 @@ impl Sharing {
                 self.withdraw_offer();
                 // Both ways to a shorter link run the passes again.
                 let is_log = run.stages.as_ref().is_some_and(|stages| stages.report.is_log);
-                self.offer = (!is_log && length.is_none_or(|length| length > SHORT_LINK_BYTES)).then_some(Offer::Open(length));
+                self.offer =
+                    (!is_log && length.is_none_or(|length| length > SHORT_LINK_BYTES)).then_some(Offer::Open(length));
             }
             Event::Copy(format) => {
                 effects.push(ShareEffect::Export { format, has_run_finished: run.activity == Activity::Finished });

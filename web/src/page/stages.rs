@@ -68,5 +68,6 @@ impl Stages {
 }
 
 pub fn has_ir(stage: &StageReport) -> bool {
-    stage.has_dump || matches!(stage.status, Status::Changed | Status::Unchanged | Status::PartlyFailed | Status::Skipped)
+    stage.has_dump
+        || matches!(stage.status, Status::Changed | Status::Unchanged | Status::PartlyFailed | Status::Skipped)
 }

@@ -63,7 +63,8 @@ pub fn Column(props: &Props) -> Html {
     let is_log = stages.report.is_log;
     let (is_searched, found, has_come_near) = (use_state(|| false), use_state_eq(|| None), use_state_eq(|| false));
     // The report has no counts of a dump that has yet to be read, and does not know if it stays text.
-    let read = use_answer_if(is_log && *has_come_near, &services.worker, stages.run, request::ReadStage { stage: *number });
+    let read =
+        use_answer_if(is_log && *has_come_near, &services.worker, stages.run, request::ReadStage { stage: *number });
 
     let Some(stage) = stages.get(*number) else { return Html::default() };
     let detailed = read.as_deref().and_then(Option::as_ref).unwrap_or(stage);
@@ -92,6 +93,11 @@ pub fn Column(props: &Props) -> Html {
     let action = |path, verb: &str, onclick| icon_button(path, format!("{verb} stage {number}"), onclick);
     let of_check = props.verdict.as_ref().and_then(Verdict::message);
     let messages: Vec<_> = detailed.diagnostics.iter().chain(of_check).cloned().collect();
+    let has_badge = match stage.status {
+        Status::Failed | Status::PartlyFailed | Status::Skipped => is_pass,
+        Status::Unchanged => *number > 0,
+        Status::Pending | Status::Changed | Status::NotRun => false,
+    };
     let searching = is_log && *is_searched && has_ir(stage);
     let reading = Reading {
         place,
@@ -106,7 +112,7 @@ pub fn Column(props: &Props) -> Html {
                     <span class="stage-number">{ number }</span>
                 }
                 <h2 title={format!("{title} {}", stage.options)}>{ title }<small>{ " " }{ &stage.options }</small></h2>
-                if is_pass && matches!(stage.status, Status::Unchanged | Status::Failed | Status::PartlyFailed | Status::Skipped) {
+                if has_badge {
                     <span class="badge">{ status }</span>
                 }
                 <div class="pane-actions">

@@ -69,8 +69,9 @@ fn side(
         *field(&mut compared) = names.get(index).cloned().flatten();
         layout::Event::SetCompared(compared)
     });
-    let passes =
-        stages.passes().map(|(number, stage)| format!("{number} {} ({})", stage.name, strip::status(&stage.status).0));
+    let passes = stages
+        .passes()
+        .map(|(number, stage)| format!("{number} {} ({})", stage.name, strip::status_of(number, stage).0));
     let titles: Vec<_> = (!stages.report.is_log).then(|| "Input".to_owned()).into_iter().chain(passes).collect();
     html! {
         <div>

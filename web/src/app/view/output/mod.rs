@@ -11,8 +11,8 @@ use gloo::utils::window;
 use stepdown_core::engine::diff::Comparison;
 use stepdown_core::engine::link::Layout;
 use stepdown_web::connection::Failure;
-use stepdown_web::page::{Action, log};
 use stepdown_web::page::run::Activity;
+use stepdown_web::page::{Action, log};
 use yew::prelude::*;
 
 use super::listing::Against;

@@ -35,7 +35,7 @@ pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
     let most_ops = stages.report.stages.iter().map(total_ops).max().unwrap_or(0);
 
     let row = |(number, stage): (usize, &StageReport)| {
-        let (word, mark) = strip::status(&stage.status);
+        let (word, mark) = strip::status_of(number, stage);
         let time = number.checked_sub(1).and_then(|pass| times.get(pass));
         html! {
             <li data-status={word} aria-current={(number == shown).to_string()}>

@@ -6,7 +6,7 @@ use stepdown_web::page::layout;
 use stepdown_web::page::stages::Stages;
 use yew::prelude::*;
 
-use super::status::status;
+use super::status::status_of;
 use crate::services::Services;
 use crate::store::Page;
 use crate::view::widgets::select::select;
@@ -21,7 +21,7 @@ pub fn dumps(page: &Page, services: &Services, stages: &Stages) -> Option<Html> 
     let selected = page.selected_stage();
     let word = |number, stage: &StageReport| match page.checking.verdict(number) {
         Some(Verdict::Differs { .. }) => "changes the result",
-        _ => status(&stage.status).0,
+        _ => status_of(number, stage).0,
     };
     let title = |(number, stage): (usize, &StageReport)| format!("{number} {} ({})", stage.name, word(number, stage));
     let titles: Vec<_> = stages.passes().map(title).collect();

@@ -16,7 +16,7 @@ use super::widgets::switch::switch;
 use crate::services::Services;
 use crate::store::Page;
 use crate::view::words::counted;
-pub use status::status;
+pub use status::{status, status_of};
 
 const CHANGES: &str = "Show each stage against the one before: + added, − removed, ~ changed, ↕ moved";
 
@@ -25,7 +25,7 @@ pub fn strip(page: &Page, services: &Services) -> Html {
     let view = &page.document.state.view;
     let set_wrap = services.on(|| layout::Event::ToggleWrap);
     let chip = |(number, stage): (usize, &StageReport)| {
-        let (word, mark) = status(&stage.status);
+        let (word, mark) = status_of(number, stage);
         html! {
             <button
                 class="chip"
@@ -44,7 +44,9 @@ pub fn strip(page: &Page, services: &Services) -> Html {
         }
     };
     let report = page.run.stages.as_ref().map(|stages| &stages.report);
-    let tosa_left = report.filter(|report| !report.is_log).and_then(|report| Some((left_over::tosa_ops(&report.left_over)?, report.stages.len() - 1)));
+    let tosa_left = report
+        .filter(|report| !report.is_log)
+        .and_then(|report| Some((left_over::tosa_ops(&report.left_over)?, report.stages.len() - 1)));
     html! {
         <div class="strip">
             if let Some(dumps) = page.run.stages.as_ref().and_then(|stages| dumps::dumps(page, services, stages)) {
