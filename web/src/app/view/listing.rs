@@ -55,9 +55,9 @@ pub struct Props {
     /// The line that a search has found.
     #[prop_or_default]
     pub found: Option<usize>,
-    /// Set for a dump of a log, which is read only once it has come near the screen. It is called then.
+    /// Set for a dump of a log, which is read only while it is near the screen. It is told whether it is.
     #[prop_or_default]
-    pub on_near: Option<Callback<()>>,
+    pub on_near: Option<Callback<bool>>,
     /// Takes a clicked line, once the stage is checked.
     #[prop_or_default]
     pub on_probe: Option<Callback<usize>>,
@@ -173,11 +173,8 @@ impl Component for Listing {
                 let link = context.link().clone();
                 self.nearing = Some(Timeout::new(DUMP_NEAR_MS, move || link.send_message(Message::StayedNear)));
             }
-            Message::Near(near) => (self.near, self.nearing) = (near, None),
-            Message::StayedNear => {
-                self.near = true;
-                context.props().on_near.iter().for_each(|on_near| on_near.emit(()));
-            }
+            Message::Near(near) => self.set_near(near, context.props()),
+            Message::StayedNear => self.set_near(true, context.props()),
             Message::Fetched(Some(excerpt)) => {
                 (self.excerpt, self.undrawn) = (excerpt, true);
                 return true;
@@ -262,6 +259,11 @@ impl Listing {
         let margin = if context.props().on_near.is_some() { DUMP_NEAR_MARGIN } else { NEAR_MARGIN };
         let nearness = Nearness::watch(&scroller, &columns, margin, context.link().callback(Message::Near))?;
         Some((nearness, Resizes::watch(&scroller, context.link().callback(|()| Message::Resized))?))
+    }
+
+    fn set_near(&mut self, near: bool, props: &Props) {
+        (self.near, self.nearing) = (near, None);
+        props.on_near.iter().for_each(|on_near| on_near.emit(near));
     }
 
     /// Asks for the lines in view, unless it has them.

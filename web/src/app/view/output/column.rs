@@ -61,10 +61,9 @@ pub fn Column(props: &Props) -> Html {
     });
 
     let is_log = stages.report.is_log;
-    let (is_searched, found, has_come_near) = (use_state(|| false), use_state_eq(|| None), use_state_eq(|| false));
+    let (is_searched, found, is_near) = (use_state(|| false), use_state_eq(|| None), use_state_eq(|| false));
     // The report has no counts of a dump that has yet to be read, and does not know if it stays text.
-    let read =
-        use_answer_if(is_log && *has_come_near, &services.worker, stages.run, request::ReadStage { stage: *number });
+    let read = use_answer_if(is_log && *is_near, &services.worker, stages.run, request::ReadStage { stage: *number });
 
     let Some(stage) = stages.get(*number) else { return Html::default() };
     let detailed = read.as_deref().and_then(Option::as_ref).unwrap_or(stage);
@@ -102,7 +101,7 @@ pub fn Column(props: &Props) -> Html {
     let reading = Reading {
         place,
         found: found.filter(|_| searching),
-        on_near: is_log.then(|| Callback::from(move |()| has_come_near.set(true))),
+        on_near: is_log.then(|| Callback::from(move |near| is_near.set(near))),
     };
     let class = classes!("pane", "column", is_log.then_some("dump"), wide.then_some("wide"), jump.map(|_| "selected"));
     html! {
@@ -163,7 +162,7 @@ fn is_idle(Props { number, stages, verdict, .. }: &Props, stage: &StageReport) -
 struct Reading {
     place: Rc<Cell<usize>>,
     found: Option<usize>,
-    on_near: Option<Callback<()>>,
+    on_near: Option<Callback<bool>>,
 }
 
 fn body(

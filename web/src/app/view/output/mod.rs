@@ -50,8 +50,9 @@ pub fn output(page: &Page, services: &Services) -> Html {
     // With no passes there is still something to see: the input as it was read.
     let first = stages.passes().next().map_or(usize::from(stages.shows_upgrade()), |(number, _)| number);
     let selected = page.selected_stage();
+    // Keyed, since a listing watches for the screen in another way if it is a dump's.
     html! {
-        <div class={classes!("columns", page.run.is_slow().then_some("stale"))} aria-busy={(page.run.activity == Activity::Running).to_string()}>
+        <div key={stages.report.is_log.to_string()} class={classes!("columns", page.run.is_slow().then_some("stale"))} aria-busy={(page.run.activity == Activity::Running).to_string()}>
             { upgrade(page, services, stages) }
             for number in first..stages.report.stages.len() {
                 <Column
