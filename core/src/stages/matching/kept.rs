@@ -3,9 +3,8 @@
 //! Symbols go by their names, and other ops by their wording. Each pair then vouches for like ops that are within it,
 //! that give its operands, and that take its results.
 
-use super::pairs::{AFTER, Among, BEFORE, Pair, Pairs, in_order};
+use super::pairs::{AFTER, Among, BEFORE, Pair, Pairs, in_order, operands};
 use super::side::Likeness;
-use crate::dialects::linalg;
 use crate::ir::{OpView, Traits, Value};
 use std::collections::VecDeque;
 
@@ -23,11 +22,7 @@ pub fn pair(pairs: &mut Pairs) {
         spread(pairs, known, likeness);
         // A name alone is too little to go by without the data flow.
         for among in SEARCHES.into_iter().filter(|_| likeness != Likeness::Name) {
-            let mut found = pairs.propose(among, |side, op| {
-                // Fusion shuffles the ops of the bodies that it joins, so their order tells nothing.
-                let is_in_body = side == AFTER && op.parent().is_some_and(|parent| linalg::DIALECT.has(parent));
-                (among != Among::Neighbours || !is_in_body).then(|| pairs.sides[side].likeness(op, likeness))
-            });
+            let mut found = pairs.propose(among, |side, op| Some(pairs.sides[side].likeness(op, likeness)));
             found.retain(|&pair| pairs.join(pair));
             spread(pairs, found.into(), likeness);
         }
@@ -54,8 +49,7 @@ fn within<'m>(pairs: &Pairs<'m>, [old, new]: Pair<'m>) -> Vec<Pair<'m>> {
 }
 
 fn givers<'m>(pairs: &Pairs<'m>, [old, new]: Pair<'m>, likeness: Likeness) -> Vec<Pair<'m>> {
-    let operands = old.operands().zip(new.operands()).filter(|_| old.operands().len() == new.operands().len());
-    let givers = operands.filter_map(|(old, new)| Some([old.defining_op()?, new.defining_op()?]));
+    let givers = operands([old, new]).filter_map(|(old, new)| Some([old.defining_op()?, new.defining_op()?]));
     let [before, after] = &pairs.sides;
     givers.filter(|&[old, new]| before.likeness(old, likeness) == after.likeness(new, likeness)).collect()
 }

@@ -4,7 +4,8 @@
 
 use super::chain::{Link, heaviest_chain};
 use super::side::Side;
-use crate::ir::{Module, OpView};
+use crate::dialects::linalg;
+use crate::ir::{Module, OpView, Traits, ValueView};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
@@ -77,6 +78,10 @@ impl<'m> Pairs<'m> {
                 let facts = &self.sides[side].facts[op.id];
                 let place = match among {
                     Among::Unique => 0,
+                    // Fusion shuffles the ops of the bodies that it joins, so their order tells nothing.
+                    Among::Neighbours if side == AFTER && op.parent().is_some_and(|it| linalg::DIALECT.has(it)) => {
+                        return None;
+                    }
                     Among::Neighbours => fences.partition_point(|fence| fence[side] < facts.position) as u64,
                     Among::Location => facts.location?,
                 };
@@ -94,6 +99,18 @@ impl<'m> Pairs<'m> {
         let chain = heaviest_chain(self.all().filter(is_tied).map(link).collect());
         chain.into_iter().map(|link| [link.before, link.after]).collect()
     }
+}
+
+/// The operands of two ops that have equally many, each with the one in its place.
+pub fn operands<'m>([old, new]: Pair<'m>) -> impl Iterator<Item = (ValueView<'m>, ValueView<'m>)> {
+    let count = if old.operands().len() == new.operands().len() { old.operands().len() } else { 0 };
+    // Folding moves a constant to the right.
+    let constants = |op: OpView| [0, 1].map(|index| op.operand(index).is_constant());
+    let has_swapped = count == 2
+        && old.has(Traits::COMMUTATIVE)
+        && constants(old) == [true, false]
+        && constants(new) == [false, true];
+    (0..count).map(move |index| (old.operand(index), new.operand(if has_swapped { 1 - index } else { index })))
 }
 
 /// Pairs the ops of each key of which both sides have equally many, and at most `most`.

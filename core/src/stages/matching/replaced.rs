@@ -3,7 +3,7 @@
 //! An op that was kept shows which values took the place of its operands. Further from such ops, a value goes by its
 //! type, by its neighbours, and by the latest known value that it is computed from.
 
-use super::pairs::{AFTER, Among, BEFORE, Pair, Pairs};
+use super::pairs::{AFTER, Among, BEFORE, Pair, Pairs, operands};
 use super::side::{hash, hash_of_shapes};
 use crate::ir::{Def, Op, OpView, Traits, Value, ValueView};
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -114,9 +114,7 @@ impl<'m> Search<'_, 'm> {
     /// Goes up the data flow for as long as ops were replaced one for one.
     fn follow_operands(&mut self, mut waiting: Vec<Pair<'m>>) {
         while let Some([old, new]) = waiting.pop() {
-            for (old, new) in
-                old.operands().zip(new.operands()).filter(|_| old.operands().len() == new.operands().len())
-            {
+            for (old, new) in operands([old, new]) {
                 // The op gave way to a value that was there already, such as its own operand.
                 let is_taken = self.values.partner(AFTER, new.id).is_some();
                 if !self.note(old.id, new.id) || is_taken {
