@@ -135,8 +135,8 @@ impl Between {
                     return Ok(true);
                 }
             }
-            let may_repeat = !is_affine(outer)
-                && !(outer.is_conditional() && outer.regions().iter().all(|&it| module.blocks(it).len() < 2));
+            let may_repeat = !(is_affine(outer)
+                || (outer.is_conditional() && outer.regions().iter().all(|&it| module.blocks(it).len() < 2)));
             if sight == Sight::Whole && may_repeat && meet(Some(outer.id))? {
                 return Ok(true);
             }
