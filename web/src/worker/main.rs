@@ -9,9 +9,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Date, Uint8Array};
-use stepdown_core::engine::command::Lines;
 use stepdown_core::engine::{Engine, Host, bytes};
-use stepdown_core::{Diagnostic, Severity};
 use stepdown_web::protocol::{self, AsBytes, BUILD, Job, Order, Refusal, Reply, RunId};
 use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
@@ -62,8 +60,8 @@ fn convert(name: &str, file: &Uint8Array) {
     match bytes::text_of(name, file.to_vec()) {
         Ok(text) => scope().post_message(&JsValue::from_str(&text)).unwrap_throw(),
         Err(reason) => {
-            let Diagnostic { message, help, .. } = reason.report(Severity::Error, &Lines::new(""));
-            post(&Reply::NotConverted(Refusal { message, help }));
+            let help = reason.advice().iter().find_map(|advice| advice.words()).map(String::from);
+            post(&Reply::NotConverted(Refusal { message: reason.message().to_owned(), help }));
         }
     }
 }
