@@ -63,7 +63,7 @@ fn a_convolution_shows_its_window() {
     assert!(operands[2].is_read && operands[2].is_written);
 }
 
-fn tiled_nest(rows: i64, columns: i64, point: &[i64]) -> Indexing {
+fn tiled_nest(rows: i64, columns: i64, point: &[i64]) -> Option<Indexing> {
     let ty = format!("memref<{rows}x{columns}xf32>");
     let source = format!(
         "func.func @main(%a: {ty}, %b: {ty}) {{
@@ -81,13 +81,13 @@ fn tiled_nest(rows: i64, columns: i64, point: &[i64]) -> Indexing {
         }}"
     );
     let engine = Engine::finished(&source, "", false);
-    let line = engine.folded_text(0).unwrap().lines().position(|line| line.contains("affine.for")).unwrap();
-    engine.indexing(Pick { stage: 0, line }, point).unwrap()
+    let line = engine.folded_text(0)?.lines().position(|line| line.contains("affine.for"))?;
+    engine.indexing(Pick { stage: 0, line }, point)
 }
 
 #[test]
 fn a_tiled_nest_shows_its_order_of_visits() {
-    let Indexing { loops, is_rectangular, operands } = tiled_nest(4, 3, &[0, 1, 1, 5]);
+    let Indexing { loops, is_rectangular, operands } = tiled_nest(4, 3, &[0, 1, 1, 5]).unwrap();
     assert!(!is_rectangular);
     assert_eq!(loops.iter().map(|it| (it.counter, it.range)).collect::<Vec<_>>(), [(0, 2), (2, 2), (1, 2), (2, 1)]);
     assert_eq!(operands[1].element, [1, 2]);
@@ -99,7 +99,7 @@ fn a_tiled_nest_shows_its_order_of_visits() {
 
 #[test]
 fn the_order_is_known_far_into_a_large_nest() {
-    let Indexing { operands, .. } = tiled_nest(100_000, 100_000, &[40_000, 30_000]);
+    let Indexing { operands, .. } = tiled_nest(100_000, 100_000, &[40_000, 30_000]).unwrap();
     assert_eq!(operands[0].slice, "80000:80008, 60000:60012");
     assert_eq!(operands[0].visits[1][..4], [3, 4, 7, 8]);
     assert_eq!(operands[0].visits[7][11], 96);
