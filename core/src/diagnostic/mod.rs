@@ -17,7 +17,7 @@ mod words;
 pub use advice::{Advice, Replacement};
 pub use code::Code;
 pub use errors::Errors;
-pub use place::{Lines, Place, Position, Span};
+pub use place::{Lines, Place, Position, Span, start_of_second};
 pub use plain::{Change, Diagnostic, Edit, Fix, Label, Severity, severity_word};
 pub use reason::{Reason, Result};
 pub(crate) use reason::{ensure, reason, refuse};

@@ -39,6 +39,9 @@ pub struct Place {
     pub column: u32,
     /// The column after the last.
     pub end_column: u32,
+    /// Whether it is in the file of `--against`, and not in the source.
+    #[serde(default)]
+    pub is_in_second_file: bool,
 }
 
 /// The point before a character, counted as a [`Place`] is.
@@ -52,11 +55,28 @@ pub struct Position {
 pub struct Lines<'s> {
     source: &'s str,
     starts: OnceCell<Vec<usize>>,
+    /// The name and the lines of the file of `--against`.
+    second: Option<(&'s str, Box<Lines<'s>>)>,
+}
+
+/// The offset that the first byte of a second file has in a span.
+pub fn start_of_second(source: &str) -> usize {
+    source.len() + 1
 }
 
 impl<'s> Lines<'s> {
     pub fn new(source: &'s str) -> Self {
-        Self { source, starts: OnceCell::new() }
+        Self { source, starts: OnceCell::new(), second: None }
+    }
+
+    /// Also places the spans of a second file.
+    pub fn with_second(self, name: &'s str, text: &'s str) -> Self {
+        Self { second: Some((name, Box::new(Self::new(text)))), ..self }
+    }
+
+    /// The name of the second file, if the place is in it.
+    pub fn second_file_of(&self, place: Place) -> Option<&'s str> {
+        self.second.as_ref().filter(|_| place.is_in_second_file).map(|&(name, _)| name)
     }
 
     pub fn position(&self, offset: u32) -> Position {
@@ -71,10 +91,15 @@ impl<'s> Lines<'s> {
 
     /// The part of the span that is on its first line, and at least one column.
     pub fn place(&self, span: Span) -> Place {
+        let offset = start_of_second(self.source) as u32;
+        if let Some((_, second)) = self.second.as_ref().filter(|_| span.start >= offset) {
+            let own = Span { start: span.start - offset, end: span.end.saturating_sub(offset) };
+            return Place { is_in_second_file: true, ..second.place(own) };
+        }
         let Position { line, column } = self.position(span.start);
         let start = self.source.floor_char_boundary(span.start as usize);
         let end = self.source.floor_char_boundary(span.end as usize).max(start);
         let width = self.source[start..end].lines().next().map_or(0, |text| text.chars().count());
-        Place { line, column, end_column: column + width.max(1) as u32 }
+        Place { line, column, end_column: column + width.max(1) as u32, is_in_second_file: false }
     }
 }

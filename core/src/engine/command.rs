@@ -23,6 +23,8 @@ pub struct Job<'i> {
     pub invocation: &'i Invocation,
     pub pipeline: Rc<Pipeline>,
     pub source: Rc<Source>,
+    /// The file of `--against`.
+    pub against: Option<Rc<Source>>,
 }
 
 /// What goes to standard output or to the file.
@@ -37,7 +39,7 @@ pub struct Printed {
 impl Job<'_> {
     pub fn run(&self, terminal: &mut dyn Terminal) -> Printed {
         let (mut printed, lines) =
-            (Printed { pieces: Vec::new(), files: Vec::new(), has_succeeded: true }, Lines::new(&self.source.text));
+            (Printed { pieces: Vec::new(), files: Vec::new(), has_succeeded: true }, self.source.lines(self.against.as_deref()));
         if self.pipeline.settings.from_log {
             let (pieces, has_succeeded) =
                 PartJob { job: self, lines: &lines, terminal, files: &mut printed.files }.run_log();
@@ -121,7 +123,7 @@ impl PartJob<'_> {
     }
 
     fn through_the_passes(&mut self, range: Range<usize>) -> Stages {
-        let Job { invocation: Invocation { command, .. }, pipeline, source } = self.job;
+        let Job { invocation: Invocation { command, .. }, pipeline, source, against } = self.job;
         let keep = if command.executes() || command.check { Keep::EveryStage } else { Keep::Latest };
         let mut run = Run::start(source.clone(), vec![range], pipeline.clone(), keep);
         let is_brought = command.from_link.is_some() || command.from_report.is_some();
@@ -138,6 +140,12 @@ impl PartJob<'_> {
             step.scheduled().inspect(|scheduled| self.terminal.lap(scheduled.pass.name));
             self.tell_latest(&run);
             dumper.into_iter().for_each(|dumper| dumper.after(&run, self.terminal));
+        }
+        if let Some(file) = against.clone().filter(|_| run.stages.parts.iter().all(|part| part.failure().is_none())) {
+            run.stages.add_against(file, &pipeline.settings);
+            self.terminal.lap("Parser");
+            let added = run.stages.parts.iter().filter_map(|part| part.stages.last());
+            added.flat_map(|stage| diagnostics(stage, self.lines)).for_each(|found| self.terminal.tell(&found));
         }
         run.stages
     }

@@ -86,6 +86,11 @@ impl Subject {
         }
     }
 
+    fn add_against(&mut self, file: Source, settings: &Settings) {
+        let (Self::Run(Run { stages, .. }) | Self::BrokenPipeline(stages, _) | Self::Dumps(stages)) = self;
+        stages.add_against(Rc::new(file), settings);
+    }
+
     /// For the tools that run the passes again.
     fn run(&self) -> Result<&Run> {
         match self {
@@ -98,6 +103,8 @@ impl Subject {
 
 pub struct Engine {
     subject: Subject,
+    /// A second file, until the passes have run and it becomes the last stage.
+    against: Option<Source>,
     host: Box<dyn Host>,
     /// In milliseconds, for each pass that has run.
     times: Vec<u32>,
@@ -142,15 +149,30 @@ impl Engine {
 
     fn of(subject: Subject) -> Self {
         let (times, check, reduction, listings, texts, diffs) = Default::default();
-        Self { subject, host: Box::new(Unattended), times, check, reduction, listings, texts, diffs }
+        Self { subject, against: None, host: Box::new(Unattended), times, check, reduction, listings, texts, diffs }
     }
 
     pub fn hosted_by(self, host: impl Host + 'static) -> Self {
         Self { host: Box::new(host), ..self }
     }
 
-    /// Runs the next pass, and says whether there was one.
+    /// Has the module of a second file follow the last pass, as `--against` does.
+    pub fn against(self, name: &str, text: &str) -> Self {
+        Self { against: Some(Source { name: name.to_owned(), text: text.to_owned() }), ..self }
+    }
+
+    /// Makes the next stage, and says whether there was one.
     pub fn step(&mut self) -> bool {
+        if self.run_pass() {
+            return true;
+        }
+        let Some(file) = self.against.take() else { return false };
+        let settings = self.subject.run().map_or_else(|_| Settings::default(), |run| run.pipeline.settings.clone());
+        self.subject.add_against(file, &settings);
+        true
+    }
+
+    fn run_pass(&mut self) -> bool {
         let (Subject::Run(run), start) = (&mut self.subject, self.host.milliseconds()) else { return false };
         let has_run = run.step();
         self.times.extend(has_run.then(|| (self.host.milliseconds() - start) as u32));

@@ -35,6 +35,7 @@ impl PartJob<'_> {
             Some(stage) => stages.parts.first_mut()?.stages.truncate(stage + 1),
             None => {}
         }
+        self.job.against.iter().for_each(|file| stages.add_against(file.clone(), &self.job.pipeline.settings));
         Some(stages)
     }
 
@@ -48,6 +49,9 @@ impl PartJob<'_> {
             return Some(list(stages).into());
         }
         let part = stages.parts.first()?;
+        if stages.against.is_some() {
+            return self.output_of(stages).map(|pieces| pieces);
+        }
         let (index, last) = part.stages.iter().enumerate().rfind(|(_, stage)| stage.dump().is_some())?;
         let (dump, needs_module) = (last.dump()?, command.executes() || stages.printing.llvm_ir);
         if command.stage.is_none() && !command.check && !needs_module {
@@ -84,6 +88,13 @@ impl PartJob<'_> {
             self.terminal.write(&format!("{work}: {}\n", verdict.summary()));
             match verdict {
                 Verdict::Differs { message, .. } => {
+                    differs = true;
+                    self.tell(Severity::Error, message.clone());
+                }
+                // The second file is what the check is for, so it is not stepped over.
+                Verdict::CannotRun(message) | Verdict::NothingCompared(message)
+                    if stages.against_stage() == Some(index) =>
+                {
                     differs = true;
                     self.tell(Severity::Error, message.clone());
                 }

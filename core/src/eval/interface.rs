@@ -4,7 +4,7 @@ use super::layout::{fields, is_descriptor, result_type};
 use crate::diagnostic::Result;
 use crate::dialects::func::signature;
 use crate::dialects::llvm;
-use crate::ir::{OpView, Signature, Type, ValueView, View};
+use crate::ir::{Container, OpView, Shaped, Signature, Type, ValueView, View};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone)]
@@ -36,7 +36,7 @@ impl Interface {
         Ok(Self { signature, outlets: (0..count).map(Outlet::Result).collect(), returned_arguments })
     }
 
-    /// For what a pass has made of the function. Its memref results may have become arguments at the end, and results
+    /// For what a pass has made of the function. Its shaped results may have become arguments at the end, and results
     /// that were arguments anyway may be gone.
     pub fn changed_to(&self, function: OpView) -> Result<Self> {
         let (next, Signature { inputs, results }) = (Self::of(function)?, &self.signature);
@@ -44,7 +44,7 @@ impl Interface {
         let moved: Vec<_> = match added.is_empty() {
             _ if next.signature.results.len() == results.len() => vec![None; results.len()],
             true => self.returned_arguments.clone(),
-            false => results.iter().map(|ty| ty.is_memref().then(|| added.next())?).collect(),
+            false => results.iter().map(|ty| ty.shaped().and_then(|_| added.next())).collect(),
         };
         let kept = |end: usize| moved[..end].iter().filter(|argument| argument.is_none()).count();
         if kept(moved.len()) != next.signature.results.len() {
@@ -55,6 +55,36 @@ impl Interface {
             argument => argument,
         };
         Ok(Self { outlets: self.outlets.iter().map(outlet).collect(), ..next })
+    }
+
+    /// For a function of the LLVM dialect that gives nothing where this one has results: it takes buffers for them.
+    pub fn with_out_parameters(&self, function: OpView) -> Option<Self> {
+        let Signature { inputs, results } = &self.signature;
+        if results.is_empty() || result_type(function).is_some() {
+            return None;
+        }
+        let buffer = |ty: &Type| {
+            let shape = ty.static_shape()?.to_vec();
+            Some(Type::from(Shaped::new(Container::MemRef, Some(shape), ty.element().clone())))
+        };
+        let outlet = |&outlet: &Outlet| match outlet {
+            Outlet::Result(index) => Outlet::Argument(inputs.len() + index),
+            argument => argument,
+        };
+        let inputs = inputs.iter().cloned().map(Some).chain(results.iter().map(buffer)).collect::<Option<_>>()?;
+        Some(Self {
+            signature: Signature { inputs, results: Vec::new() },
+            outlets: self.outlets.iter().map(outlet).collect(),
+            returned_arguments: Vec::new(),
+        })
+    }
+
+    /// The types in which the function gives the source's results.
+    pub fn result_types(&self) -> impl Iterator<Item = &Type> {
+        self.outlets.iter().filter_map(|&outlet| match outlet {
+            Outlet::Result(index) => self.signature.results.get(index),
+            Outlet::Argument(index) => self.signature.inputs.get(index),
+        })
     }
 
     /// Whether the function leaves a result in that argument.

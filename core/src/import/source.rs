@@ -1,5 +1,6 @@
 //! The user's text. Every span of every stage points into it, whichever pass made the op.
 
+use crate::diagnostic::Lines;
 use std::ops::Range;
 
 /// The text to read, and the name that printed locations give it.
@@ -17,6 +18,11 @@ impl Source {
     /// Without the colours and times of a terminal or a CI log.
     pub fn undecorated(self) -> Self {
         Self { text: super::log::undecorated(&self.text).unwrap_or(self.text), ..self }
+    }
+
+    /// Its lines, and after them those of the file of `--against`.
+    pub fn lines<'s>(&'s self, against: Option<&'s Self>) -> Lines<'s> {
+        against.into_iter().fold(Lines::new(&self.text), |lines, file| lines.with_second(&file.name, &file.text))
     }
 
     /// The stretches between the lines that have the marker of `--split-input-file`.

@@ -108,8 +108,11 @@ impl Feed {
 
     /// Notes how the next stage takes its arguments and gives its results. The LLVM dialect no longer says that.
     pub fn follow(&mut self, module: &Module) {
-        let function = self.entry(module).ok().map(|entry| module.op(entry)).filter(|it| !it.is(llvm::FUNC));
-        let next = function.and_then(|function| self.interfaces.last()?.changed_to(function).ok());
+        let Some((entry, last)) = self.entry(module).ok().zip(self.interfaces.last()) else { return };
+        let next = match module.op(entry) {
+            function if function.is(llvm::FUNC) => last.with_out_parameters(function),
+            function => last.changed_to(function).ok(),
+        };
         self.interfaces.extend(next);
     }
 
@@ -127,7 +130,8 @@ impl Feed {
         are_any
     }
 
-    fn interface(&self, function: OpView) -> Result<Interface> {
+    /// How a stage that has been followed takes the arguments and gives the results.
+    pub fn interface(&self, function: OpView) -> Result<Interface> {
         let own = Interface::of(function)?;
         let known = self.interfaces.iter().rfind(|known| function.is(llvm::FUNC) || known.signature == own.signature);
         Ok(known.cloned().unwrap_or(own))
@@ -167,6 +171,10 @@ impl Feed {
         let first = at_top_level(module, name).filter(|_| *namesakes == 0);
         let found = first.or_else(|| functions_named(module, name).nth(*namesakes)).or_else(lone);
         found.ok_or_else(|| reason!("there is no function @{name} with a body to run"))
+    }
+
+    pub fn arguments(&self) -> &[Tensor] {
+        &self.arguments
     }
 
     pub fn has_arguments(&self) -> bool {

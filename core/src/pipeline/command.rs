@@ -24,6 +24,7 @@ pub(super) const NOT_TAKEN: &[&str] = &[
     "test",
     "expect",
     "save",
+    "against",
     "stage",
     "list-stages",
 ];
@@ -46,6 +47,7 @@ pub(super) const WITH_VALUE: &[&str] = &[
     "mlir-print-ir-before",
     "mlir-print-ir-after",
     "stage",
+    "against",
     "seed",
     "inputs",
     "input",

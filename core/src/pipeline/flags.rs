@@ -160,6 +160,9 @@ pub static FLAGS: &[Flag] = &[
     switch("check", "Run every stage on the same inputs, and fail if one differs or cannot run.", |i, on| {
         i.command.check = on
     }),
+    valued("against", "FILE", "Add the module in FILE as a last stage, for --check to compare.", |i, file| {
+        store(&mut i.command.against, file.into())
+    }),
     valued("seed", "N", "Seed the inputs and elided weights of a run. The default is 0.", |i, n| i.run_on.set_seed(n)),
     valued("inputs", "random|edge", "Run on random values, or on zeros, extremes, infinities and NaN.", |i, word| {
         i.run_on.set_values(word)

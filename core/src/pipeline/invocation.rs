@@ -31,6 +31,8 @@ pub struct Command {
     pub test: Option<String>,
     pub run: bool,
     pub check: bool,
+    /// The file whose module is to be the last stage.
+    pub against: Option<String>,
     pub expected: Vec<ResultFile>,
     pub saved: Vec<ResultFile>,
     pub dumps: Dumps,

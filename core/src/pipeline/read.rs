@@ -107,6 +107,10 @@ impl Invocation {
                 Err(reason!("--expect and --save name files, and are no part of a pipeline")
                     .help("on the page, press Check, which has both for each result"))
             }
+            None if invocation.command.against.is_some() => {
+                Err(reason!("--against names a file, and is no part of a pipeline")
+                    .help("on the page, press Compare with a file"))
+            }
             None if invocation.command.reduce => {
                 Err(reason!("--reduce is no part of a pipeline").help("on the page, press Reduce"))
             }

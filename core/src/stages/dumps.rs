@@ -37,5 +37,5 @@ pub fn stages_of(source: Rc<Source>, dumps: Vec<Dump>, settings: &Settings) -> S
         };
         part.stages.push(stage);
     }
-    Stages { source, printing: settings.printing, parts: vec![part] }
+    Stages { source, against: None, printing: settings.printing, parts: vec![part] }
 }

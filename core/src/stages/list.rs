@@ -11,6 +11,8 @@ use std::rc::Rc;
 
 pub struct Stages {
     pub source: Rc<Source>,
+    /// The file whose module is the last stage, if there is one.
+    pub against: Option<Rc<Source>>,
     pub printing: Printing,
     /// Without `--split-input-file` there is one.
     pub parts: Vec<Part>,
@@ -36,7 +38,7 @@ impl Stages {
     }
 
     pub fn lines(&self) -> Lines<'_> {
-        Lines::new(&self.source.text)
+        self.source.lines(self.against.as_deref())
     }
 }
 

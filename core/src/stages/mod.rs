@@ -5,6 +5,7 @@
 //! log only where Stepdown ran the pass.
 
 pub mod descent;
+mod against;
 mod dump;
 pub mod dumps;
 pub mod folding;

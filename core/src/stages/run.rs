@@ -80,7 +80,7 @@ impl Run {
     }
 
     fn of_parts(source: Rc<Source>, parts: Vec<Part>, pipeline: Rc<Pipeline>, keep: Keep) -> Self {
-        let stages = Stages { source, printing: pipeline.settings.printing, parts };
+        let stages = Stages { source, against: None, printing: pipeline.settings.printing, parts };
         Self { pipeline, stages, file: None, keep, latest: 0, kept: 0 }
     }
 

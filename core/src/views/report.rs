@@ -28,6 +28,8 @@ pub struct Report {
     pub next_pass: Option<Fix>,
     /// The last stage as LLVM IR, if that was asked for or only the LLVM dialect is left. Its number follows the last one's.
     pub llvm_ir: Option<StageReport>,
+    /// The number of the stage that is a second file's module.
+    pub against: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,7 +56,7 @@ impl Report {
 pub(crate) fn report(stages: &Stages) -> Report {
     let lines = stages.lines();
     let of_all_parts = |stage: usize| stages.parts.iter().filter_map(move |part| part.stages.get(stage));
-    let last_pass = stages.count().checked_sub(1).filter(|&last| last > 0);
+    let last_pass = stages.count().checked_sub(1).filter(|&last| last > 0 && stages.against.is_none());
     let results = last_pass.into_iter().flat_map(of_all_parts).filter_map(Stage::module);
     Report {
         stages: (0..stages.count()).filter_map(|stage| stage_report(of_all_parts(stage), &lines)).collect(),
@@ -62,6 +64,7 @@ pub(crate) fn report(stages: &Stages) -> Report {
         is_log: stages.is_log(),
         left_over: left_over(results.map(AsRef::as_ref), &lines),
         llvm_ir: llvm_ir::is_offered(stages).then(|| llvm_ir_report(stages, &lines)),
+        against: stages.against_stage(),
         ..Report::default()
     }
 }

@@ -2,10 +2,10 @@
 
 use stepdown_core::engine::check::{Given, Inputs};
 use stepdown_core::engine::command::{Command, Invocation, Reason, Source};
-use stepdown_core::engine::link::{self, State, Switches};
+use stepdown_core::engine::link::{self, SecondFile, State, Switches};
 
 /// The address of the page at `base`, with this source and invocation.
-pub fn link(base: &str, source: &Source, invocation: &Invocation) -> Result<String, Reason> {
+pub fn link(base: &str, source: &Source, against: Option<&Source>, invocation: &Invocation) -> Result<String, Reason> {
     if names_file(&invocation.run_on) {
         return Err(Reason::new("a link cannot hold a .npy file").help("give the values as --input=INDEX=VALUES"));
     }
@@ -14,14 +14,19 @@ pub fn link(base: &str, source: &Source, invocation: &Invocation) -> Result<Stri
         pipeline: invocation.for_link(),
         options: Switches { as_mlir_22: invocation.settings.as_mlir_22 },
         inputs: invocation.run_on.clone(),
+        // The folders on the way to it are not the reader's business.
+        against: against.map(|file| SecondFile {
+            name: file.name.rsplit(std::path::is_separator).next().unwrap_or(&file.name).to_owned(),
+            source: file.text.clone(),
+        }),
         ..State::default()
     };
     let fragment = link::encode(&state).map_err(|error| Reason::new(error.to_string()))?;
     Ok(format!("{}#{fragment}\n", base.split('#').next().unwrap_or_default()))
 }
 
-/// The module and the flags in a link, or in the link on standard input for `-`.
-pub fn open(link: &str) -> Result<(Source, Invocation), Reason> {
+/// The module, any second file and the flags in a link, or in the link on standard input for `-`.
+pub fn open(link: &str) -> Result<(Source, Option<Source>, Invocation), Reason> {
     let link = if link == "-" { crate::input::read(&[])?.text } else { link.to_owned() };
     let fragment = link.split_once('#').map_or(link.as_str(), |(_, fragment)| fragment);
     let state = link::decode(fragment.trim()).map_err(|error| Reason::new(error.to_string()))?;
@@ -34,7 +39,9 @@ pub fn open(link: &str) -> Result<(Source, Invocation), Reason> {
     }
     invocation.settings.as_mlir_22 |= state.options.as_mlir_22;
     invocation.run_on = state.inputs;
-    Ok((Source { name: "<link>".to_owned(), text: state.source }, invocation))
+    let against =
+        state.against.map(|file| Source { name: file.name.replace(char::is_control, " "), text: file.source });
+    Ok((Source { name: "<link>".to_owned(), text: state.source }, against, invocation))
 }
 
 fn names_file(inputs: &Inputs) -> bool {

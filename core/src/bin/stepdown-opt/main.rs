@@ -40,7 +40,7 @@ fn run_all() -> Result<bool, Reason> {
         return write_output(None, &if given.command.help { help::help() } else { help::version() }).map(|()| true);
     }
     ensure_one_job(&given)?;
-    let (mut invocation, brought) = with_link_or_report(given, words)?;
+    let (mut invocation, brought, linked_against) = with_link_or_report(given, words)?;
     input::read_arrays(&mut invocation)?;
     if invocation.settings.split_marker.is_some() && !invocation.command.saved.is_empty() {
         return Err(Reason::new("--save writes one result, but a split input has one for each part"));
@@ -58,12 +58,14 @@ fn run_all() -> Result<bool, Reason> {
         (None, true) => input::read_log(&command.inputs)?,
         (None, false) => input::read(&command.inputs)?,
     });
+    let against = command.against.as_ref().map(|file| input::read(std::slice::from_ref(file))).transpose()?;
+    let against = against.or(linked_against).map(Rc::new);
     let file = command.output.as_deref().filter(|file| *file != "-");
     if let Some(base) = &command.link {
-        return write_output(file, &link::link(base, &source, &invocation)?).map(|()| true);
+        return write_output(file, &link::link(base, &source, against.as_deref(), &invocation)?).map(|()| true);
     }
-    let job = Job { invocation: &invocation, pipeline, source: source.clone() };
-    let mut console = Console { source: &source, timing, progress: Progress::start() };
+    let job = Job { invocation: &invocation, pipeline, source: source.clone(), against: against.clone() };
+    let mut console = Console { source: &source, against: against.as_deref(), timing, progress: Progress::start() };
     if command.reduce {
         return match reduce::reduce(&job) {
             Ok(text) => write_output(file, &text).map(|()| true),
@@ -97,28 +99,42 @@ fn ensure_one_job(Invocation { command, .. }: &Invocation) -> Result<(), Reason>
     if command.names_result_files() && (command.link.is_some() || command.reduce) {
         return Err(Reason::new("--expect and --save need a run, so they do not go with --link or --reduce"));
     }
+    if command.against.is_some() && command.reduce {
+        return Err(Reason::new(
+            "--reduce runs the passes again on a smaller module, so it does not go with --against",
+        ));
+    }
+    let reads_stdin = |file: Option<&String>| file.is_none_or(|file| file == "-");
+    let input = command.from_link.as_ref().or(command.from_report.as_ref()).or(command.inputs.first());
+    if command.against.as_deref() == Some("-") && reads_stdin(input) {
+        return Err(Reason::new("standard input cannot be both the input and the file of --against"));
+    }
     if command.from_link.is_some() && (command.from_report.is_some() || !command.inputs.is_empty()) {
         return Err(Reason::new("there is one input, but both a link and a file are given"));
     }
     Ok(())
 }
 
-/// A link or a report brings a source, and flags that go before the given `words`.
-fn with_link_or_report(given: Invocation, words: Vec<String>) -> Result<(Invocation, Option<Source>), Reason> {
-    let (source, brought) = match (&given.command.from_link, &given.command.from_report) {
+/// A link or a report brings a source, and flags that go before the given `words`. A link may bring a second file too.
+fn with_link_or_report(
+    given: Invocation,
+    words: Vec<String>,
+) -> Result<(Invocation, Option<Source>, Option<Source>), Reason> {
+    let (source, against, brought) = match (&given.command.from_link, &given.command.from_report) {
         (Some(url), _) => link::open(url)?,
         (None, Some(file)) => {
             let (source, flags) = input::read_report(&[std::slice::from_ref(file), &given.command.inputs].concat())?;
-            (source, Invocation::from_words(flags)?)
+            (source, None, Invocation::from_words(flags)?)
         }
-        (None, None) => return Ok((given, None)),
+        (None, None) => return Ok((given, None, None)),
     };
-    Ok((brought.followed_by(words)?, Some(source)))
+    Ok((brought.followed_by(words)?, Some(source), against))
 }
 
 /// Standard error and the clock, as the engine sees them.
 struct Console<'s> {
     source: &'s Source,
+    against: Option<&'s Source>,
     timing: Timing,
     progress: Progress,
 }
@@ -126,7 +142,8 @@ struct Console<'s> {
 impl Terminal for Console<'_> {
     fn tell(&mut self, diagnostic: &Diagnostic) {
         self.progress.clear();
-        terminal::tell(diagnostic, Some(self.source));
+        let is_in_second = diagnostic.place.is_some_and(|place| place.is_in_second_file);
+        terminal::tell(diagnostic, if is_in_second { self.against } else { Some(self.source) });
     }
 
     fn write(&mut self, text: &str) {

@@ -37,6 +37,15 @@ pub struct State {
     /// What Check runs on. The page keeps files out of it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub inputs: Inputs,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub against: Option<SecondFile>,
+}
+
+/// The file whose module is the last stage.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SecondFile {
+    pub name: String,
+    pub source: String,
 }
 
 /// The options of a run, under the names that links have frozen.

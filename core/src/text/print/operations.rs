@@ -306,7 +306,7 @@ impl<'m> Printer<'m> {
         let location = loc.written.clone().unwrap_or_else(|| {
             let place = lines.place(loc.span);
             let start = if loc.span.end == 0 { [0, 0] } else { [place.line, place.column] };
-            Rc::new(Location::File(file.as_bytes().into(), start, start))
+            Rc::new(Location::File(lines.second_file_of(place).unwrap_or(file).as_bytes().into(), start, start))
         });
         let attr = Attr::Location(location);
         let Some(aliases) = &mut self.writer.aliases else { return self.aside(|p| p.text(" ").attr(&attr)) };

@@ -85,7 +85,7 @@ fn may_be_seeded(tensor: &Tensor) -> bool {
     !tensor.is_empty() && !tensor.undefined_at(0) && (tensor.is_float() || tensor.len() > 1)
 }
 
-fn computed_from_arguments(program: Program) -> FxHashSet<Value> {
+pub fn computed_from_arguments(program: Program) -> FxHashSet<Value> {
     let mut found = FxHashSet::default();
     for op in program.ops() {
         let depends = op.operands().any(|operand| found.contains(&operand.id));

@@ -2,7 +2,9 @@
 
 use super::allowance::Rounding;
 use super::barren::Barren;
+use super::by_value::{self, Found};
 use super::compare::{self, mismatch};
+use super::fit::{elided_only_before, rounding_between};
 use super::heirs::{Heirs, Lineage};
 use super::outcome::paired;
 use super::recording::{Program, Recording};
@@ -35,11 +37,13 @@ pub struct FunctionCheck {
     barren: Option<Barren>,
     /// Whether the last comparison left values out, since a recording had reached its limit.
     pub was_partial: bool,
+    /// What the last comparison could not show, for the caller to take.
+    pub remarks: Vec<Reason>,
 }
 
 impl FunctionCheck {
     pub fn new(feed: Feed) -> Self {
-        Self { feed, latest: None, seeded: None, barren: None, was_partial: false }
+        Self { feed, latest: None, seeded: None, barren: None, was_partial: false, remarks: Vec::new() }
     }
 
     /// The ops whose buffers the last stage that ran did not free.
@@ -67,6 +71,12 @@ impl FunctionCheck {
         self.feed.follow(module);
         let after = Program { module, feed: &self.feed, progress };
         let entry = after.entry()?;
+        let unlogged = match &self.latest {
+            Some((earlier, _)) if part.origins(stage).is_none() => {
+                Some(rounding_between(Program { module: earlier, ..after }, after)?)
+            }
+            _ => None,
+        };
         let Some((earlier, old)) = self.latest.take() else { return Ok((Verdict::NotRun, Evidence::default())) };
         let (before, modules) = (Program { module: &earlier, ..after }, [&*earlier, &**module]);
         let barren = self.barren.get_or_insert_with(|| Barren::of(before, &old));
@@ -85,7 +95,11 @@ impl FunctionCheck {
         let (has_lineage, no_heirs) = (known.is_some(), Heirs::default());
         let heirs = known.as_ref().unwrap_or(&no_heirs);
         let pass = &part.stages[stage].name;
-        let rounding = if pass == NARROW_FLOATS.name { Rounding::Narrowed } else { Rounding::AsSpecified };
+        let rounding = match unlogged {
+            _ if pass == NARROW_FLOATS.name => Rounding::Narrowed,
+            Some(Rounding::Regrouped) if has_lineage => Rounding::AsSpecified,
+            rounding => rounding.unwrap_or(Rounding::AsSpecified),
+        };
         let trial = Trial { before, after, heirs, rounding, seeds: &Seeds::default() };
 
         let leaders = trial.leaders(&old);
@@ -100,7 +114,14 @@ impl FunctionCheck {
             Place::Within(_) => true,
         };
         let mut evidence = Evidence { values: found.compared.iter().filter(tells).count(), on_seeded_operands: 0 };
-        let mut accusation = found.difference.map(|difference| {
+        let (mut difference, mut first_lost) = (found.difference, None);
+        if !has_lineage {
+            let by_value = by_value::compare(&trial, [&old, &found.recording], difference.is_some());
+            self.remarks = remarks_on(&by_value, before, barren, difference.is_some());
+            evidence.values += by_value.compared;
+            (difference, first_lost) = (by_value.difference.or(difference), by_value.first_lost);
+        }
+        let mut accusation = difference.map(|difference| {
             let ending = difference.op.map(|_| in_the_end(old.ending.as_ref().ok(), after));
             (difference, ending)
         });
@@ -127,7 +148,10 @@ impl FunctionCheck {
         barren.pass_to_heirs(&leaders);
 
         let verdict = match accusation {
-            Some((difference, note)) => accuse(pass, difference, note, modules, entry),
+            Some(_) if let Some(constant) = unlogged.and_then(|_| elided_only_before(before, after)) => {
+                Verdict::NothingCompared(other_weights(pass, constant))
+            }
+            Some((difference, note)) => accuse(pass, difference, first_lost, note, modules, entry),
             None if let Some(error) = failure => Verdict::CannotRun(error.note(ON_SEEDED_OPERANDS)),
             None if evidence == Evidence::default() && !are_alike(before, after) => {
                 Verdict::NothingCompared(nothing_compared(pass, Some(self.feed.function())))
@@ -155,6 +179,36 @@ pub fn nothing_compared(pass: &str, function: Option<&str>) -> Reason {
         .note("a value shows nothing if it is all NaN, and a result shows nothing if no input changes it")
 }
 
+fn other_weights(pass: &str, constant: OpView) -> Reason {
+    reason!(
+        CannotRun,
+        "nothing shows whether {pass} is right: it does not elide the elements of this '{}'",
+        constant.name()
+    )
+    .note("seeded values stand in for them here, so the two stages run on different weights")
+    .help("elide the same constants in both, or in neither")
+    .at(constant.span())
+}
+
+/// What a comparison by values that found no difference has left open.
+fn remarks_on(found: &Found, before: Program, barren: &Barren, is_wrong: bool) -> Vec<Reason> {
+    if is_wrong || found.difference.is_some() {
+        return Vec::new();
+    }
+    let name = before.feed.function().escape_debug();
+    let last = found.last_compared.filter(|_| !barren.outcomes.is_empty()).map(|op| before.module.op(op));
+    let unseen = last.map(|op| {
+        reason!(CannotRun, "this '{}' has the last value of @{name} that could be compared", op.name())
+            .note("an outcome is the same for other arguments, so an error in a later op may not show")
+            .at(op.span())
+    });
+    let cut_short = found.was_cut_short.then(|| {
+        reason!(Limit, "the search for a changed value within @{name} ended at its limit of {} runs", by_value::RUNS)
+            .note("a later error shows only if it reaches a result")
+    });
+    unseen.into_iter().chain(cut_short).collect()
+}
+
 /// What a caller of the later stage would see of a changed value.
 fn in_the_end(old: Option<&Evaluation>, after: Program) -> String {
     let new = match after.run() {
@@ -174,14 +228,24 @@ fn in_the_end(old: Option<&Evaluation>, after: Program) -> String {
 fn accuse(
     pass: &str,
     Difference { op, how }: Difference,
+    first_lost: Option<Op>,
     note: Option<String>,
     [before, after]: [&Module; 2],
     entry: Op,
 ) -> Verdict<Reason> {
-    let op = op.map(|op| before.op(op));
+    let [op, first_lost] = [op, first_lost].map(|op| op.map(|op| before.op(op)));
     let message = match op {
+        Some(op) if let Some(first) = first_lost => {
+            reason!(WrongResult, "{pass} no longer computes the result of '{}', nor what follows from it", first.name())
+                .at(first.span())
+                .label(op.span(), format!("the '{}' at which that shows: its value {how}", op.name()))
+                .note("the ops from here to there may have been fused, so the error can be in any of them")
+        }
         Some(op) => reason!(WrongResult, "{pass} changes the result of '{}': its value {how}", op.name()).at(op.span()),
         None => reason!(WrongResult, "{pass} changes the result: {how}").at(after.op(entry).span()),
     };
-    Verdict::Differs { op: op.map(|op| op.name().to_owned()), message: note.into_iter().fold(message, Reason::note) }
+    Verdict::Differs {
+        op: first_lost.or(op).map(|op| op.name().to_owned()),
+        message: note.into_iter().fold(message, Reason::note),
+    }
 }

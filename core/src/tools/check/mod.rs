@@ -2,15 +2,20 @@
 //!
 //! Read it from the top: `part` goes through the stages and `function` through one entry function. A `trial` holds a
 //! stage against the one before, value by value, as `heirs` pairs them. `allowance` says how far one op may be off, and
-//! `slack` how far that moves later values. `barren` finds the values that can show nothing.
+//! `slack` how far that moves later values. `barren` finds the values that can show nothing. Where no log pairs the
+//! values, `fit` says whether two stages can be compared at all, and `by_value` pairs them by their `likeness`.
 
 mod allowance;
 mod barren;
+mod by_value;
+mod catalog;
 mod compare;
 mod expected;
+mod fit;
 mod function;
 mod heirs;
 mod inspect;
+mod likeness;
 mod magnitudes;
 mod outcome;
 mod part;

@@ -87,6 +87,7 @@ impl PartCheck {
         if let Some(module) = part.module(stage).filter(|_| matches!(verdict, Verdict::Reference | Verdict::Same)) {
             self.remark_on_leaks(module, stage);
             self.remark_on_partial_recordings(stage);
+            self.take_remarks();
         }
         self.verdicts.push(verdict);
         self.verdicts.last()
@@ -189,6 +190,15 @@ impl PartCheck {
             for op in leaks.map(|&op| module.op(op)).filter(|op| self.leaks.insert(op.span())) {
                 let remark = reason!(Leak, "in stage {stage}, a buffer of this '{}' is never freed", op.name());
                 self.remarks.push(remark.at(op.span()));
+            }
+        }
+    }
+
+    /// One that an earlier stage has made is not made again.
+    fn take_remarks(&mut self) {
+        for remark in self.functions.iter_mut().flatten().flat_map(|function| function.remarks.drain(..)) {
+            if self.remarks.iter().all(|made| made.message() != remark.message()) {
+                self.remarks.push(remark);
             }
         }
     }

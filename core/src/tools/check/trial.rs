@@ -238,6 +238,14 @@ impl<'a> Trial<'a> {
         suspects.iter().find_map(|pair| self.beyond(pair, &allowances, &slack)).or_else(of_the_run)
     }
 
+    /// How `found` differs from the value of that visit, if the rounding of the ops up to there cannot explain it.
+    pub fn beyond_rounding(&self, old: &Recording, visit: Visit, found: &Tensor) -> Option<Difference> {
+        let allowances = Allowances::new(self.before, old, self.rounding);
+        let pair = Pair { place: Place::Within(visit), tensors: [old.computed(visit)?, found], is_equal: false };
+        let slack = Slack::of(&allowances, &|_| false, &[pair.place.clone()].into_iter().collect());
+        self.beyond(&pair, &allowances, &slack)
+    }
+
     fn beyond(&self, pair: &Pair, allowances: &Allowances, slack: &Slack) -> Option<Difference> {
         let Pair { place, tensors: tensors @ [right, found], .. } = pair;
         let (slack, allowance) = match place {

@@ -48,7 +48,7 @@ fn fixes_in(
     trials_left: &mut usize,
 ) -> Vec<(Address, Vec<Fix>)> {
     let mut messages: Vec<(Address, Severity, &Reason)> = Vec::new();
-    for (number, stage) in part.stages.iter().enumerate() {
+    for (number, stage) in part.stages.iter().enumerate().take(run.pipeline.steps.len() + 1) {
         let addressed = stage.messages.iter().enumerate();
         messages.extend(addressed.map(|(position, (severity, it))| ([index, number, position], *severity, it)));
     }
