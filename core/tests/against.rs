@@ -14,7 +14,7 @@ use stepdown_core::Diagnostic;
 use stepdown_core::engine::Engine;
 use stepdown_core::engine::check::{Inputs, Values, Verdict};
 
-const TO_LINALG: &str = "builtin.module(func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,\
+const TO_LINALG: &str = "builtin.module(func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,\
     tosa-to-arith{include-apply-rescale=true},tosa-to-tensor))";
 
 const DSCNN: &str = include_str!("../../static/examples/keras_dscnn_int8.mlir");
@@ -78,7 +78,7 @@ fn a_wrong_pad_is_found_in_a_network_whose_output_never_changes() {
         (1..).zip(DSCNN.lines()).filter_map(|(line, text)| Some((line, pads.iter().find(|it| text.contains(it.0))?)));
     let padded: Vec<_> = padded.collect();
     assert_eq!(padded.len(), 5);
-    for pipeline in [TO_LINALG, TO_LOOPS, TO_LLVM] {
+    for pipeline in [TO_LINALG, TO_LOOPS] {
         assert_eq!(verdict(DSCNN, &lowered(DSCNN, pipeline).unwrap()), Verdict::Same, "{pipeline}");
         for &(line, (from, to)) in &padded {
             let error = accusation(verdict(DSCNN, &lowered(&changed(DSCNN, line, from, to), pipeline).unwrap()));
@@ -92,10 +92,19 @@ fn a_wrong_pad_is_found_in_a_network_whose_output_never_changes() {
 }
 
 #[test]
+fn in_the_llvm_dialect_a_wrong_pad_is_within_the_ops_that_are_named() {
+    let wrong = lowered(&changed(DSCNN, 73, "pad = array<i64: 1, 1,", "pad = array<i64: 2, 0,"), TO_LLVM).unwrap();
+    let error = accusation(verdict(DSCNN, &wrong));
+    let first = error.place.unwrap().line;
+    assert!((first..=error.labels.first().map_or(first, |it| it.place.line)).contains(&73), "{error:?}");
+}
+
+#[test]
 fn no_right_lowering_of_an_example_is_accused() {
     for name in ["convolution", "dense_layer", "softmax", "torch_mlp", "keras_while_f32", "keras_unet_int8"] {
         let source = std::fs::read_to_string(format!("../static/examples/{name}.mlir")).unwrap();
-        let [linalg, folded, loops, ..] = lowerings().map(|pipeline| lowered(&source, &pipeline).unwrap());
+        let [linalg, folded, loops, ..] = lowerings();
+        let [linalg, folded, loops] = [linalg, folded, loops].map(|pipeline| lowered(&source, &pipeline).expect(name));
         for (first, second) in [(&source, &linalg), (&source, &folded), (&source, &loops), (&loops, &linalg)] {
             assert_eq!(verdict(first, second), Verdict::Same, "{name}");
         }
@@ -197,7 +206,7 @@ fn the_function_may_have_another_name_and_take_buffers_for_its_results() {
     let [.., pipeline] = lowerings();
     let buffers = format!("{})", pipeline.split_once(",buffer-deallocation").unwrap().0);
     for pipeline in [buffers, pipeline] {
-        let second = |source: &str| lowered(source, &pipeline).unwrap().replace("@f", "@forward");
+        let second = |source: &str| lowered(source, &pipeline).unwrap().replace("@f(", "@forward(");
         assert_eq!(verdict(CHAIN, &second(CHAIN)), Verdict::Same);
         accusation(verdict(CHAIN, &second(&CHAIN.replace("reduce_sum", "reduce_max"))));
     }

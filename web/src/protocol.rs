@@ -6,6 +6,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use stepdown_core::engine::check::{CheckReport, Inputs};
+use stepdown_core::engine::link::SecondFile;
 use stepdown_core::engine::report::Report;
 use stepdown_core::engine::request::{Encoder, Query};
 
@@ -39,6 +40,8 @@ impl Encoder for AsBytes {
 pub struct Job {
     pub pipeline: String,
     pub as_mlir_22: bool,
+    /// The file whose module follows the last pass.
+    pub against: Option<SecondFile>,
     /// What to check the stages on, once the passes have run.
     pub check: Option<Inputs>,
 }

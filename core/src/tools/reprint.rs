@@ -28,7 +28,7 @@ pub(crate) fn formatted(stages: &Stages) -> Option<Reprint> {
 /// A stage, and the passes after it. `None` unless every part got there.
 pub(crate) fn continued_from(Run { stages, pipeline, .. }: &Run, stage: usize) -> Option<Reprint> {
     let module = rejoin(stages, |part| Some(print_whole(stages, part.module(stage)?, stages.printing.locations).0))?;
-    let pipeline = pipeline.with_steps(pipeline.steps.iter().skip(stage).cloned().collect()).field_text();
+    let pipeline = pipeline.with_steps(pipeline.steps.iter().skip(stage).cloned()).field_text();
     Some(Reprint { module, pipeline: Some(pipeline), changes: Vec::new() })
 }
 

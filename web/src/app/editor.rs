@@ -212,7 +212,7 @@ impl Editor {
                 Severity::Warning => "warning",
                 _ => "info",
             };
-            let places = diagnostic.place.iter().chain(&diagnostic.repeats);
+            let places = diagnostic.place.iter().chain(&diagnostic.repeats).filter(|place| !place.is_in_second_file);
             places.map(move |place| Mark { place, severity, message: &diagnostic.message })
         });
         self.code_mirror.mark(to_js(&marks.collect::<Vec<_>>()));

@@ -71,6 +71,9 @@ fn interrupted() -> String {
 
 async fn shorter_link(worker: &WorkerHandle, way: Shortening, mut state: State) -> Result<String, String> {
     match way {
+        Shortening::DropWeights if state.against.is_some() => {
+            return Err("the second file would keep its weights, so remove it first".to_owned());
+        }
         Shortening::DropWeights => {
             state.source = ask(worker, Export::WithoutWeights).await?;
             // The rest of a view names lines, which have moved.

@@ -2,7 +2,7 @@
 
 use js_sys::{Date, Math};
 use stepdown_core::engine::link::State;
-use stepdown_web::document::{Entry, History, Storage};
+use stepdown_web::document::{Entry, History, Storage, with_second_source};
 use stepdown_web::page::recent::News;
 use wasm_bindgen::prelude::*;
 use yew::Callback;
@@ -65,7 +65,9 @@ impl Store {
     }
 
     pub async fn restore(&self, entry: &Entry) -> Option<State> {
-        entry.restore(browser::string_of(self.script.source(&entry.source).await.dyn_ref()?))
+        let state = entry.restore(browser::string_of(self.script.source(&entry.source).await.dyn_ref()?))?;
+        let Some(second) = &entry.second_source else { return Some(state) };
+        Some(with_second_source(state, self.script.source(second).await.dyn_ref().map(browser::string_of)))
     }
 
     /// The old key goes only once its text is in the database as entry `id`, and only if nothing has written to it since.

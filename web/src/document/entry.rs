@@ -4,7 +4,7 @@
 //! Entries are stored as JSON. No field may be renamed or change its meaning, and a new one needs a default.
 
 use serde::{Deserialize, Serialize};
-use stepdown_core::engine::link::State;
+use stepdown_core::engine::link::{SecondFile, State};
 
 /// A function's name is looked for this far into a text.
 const TITLE_SEARCH_BYTES: usize = 16 << 10;
@@ -22,8 +22,11 @@ pub struct Entry {
     /// The id of the source that `patches` apply to.
     pub source: String,
     pub patches: Vec<Patch>,
-    /// All but the source.
+    /// All but the source, and the text of a second file.
     pub settings: State,
+    /// The id of the source that is that text. An entry of its own holds it in the store.
+    #[serde(default)]
+    pub second_source: Option<String>,
     /// Empty for a blank text.
     pub title: String,
     pub bytes: usize,
@@ -118,6 +121,11 @@ impl Entry {
     pub fn is_blank(&self) -> bool {
         self.title.is_empty()
     }
+}
+
+/// A restored state with the text of its second file, or without that file if the text could not be read.
+pub fn with_second_source(state: State, text: Option<String>) -> State {
+    State { against: state.against.zip(text).map(|(file, source)| SecondFile { source, ..file }), ..state }
 }
 
 /// The name of the text's first function, or else its first line.

@@ -1,6 +1,7 @@
 //! The entries of all tabs: which one a slot shows, which ones Recent lists, and which ones make way for newer ones.
 //!
-//! The newest draft and the newest edit of each lesson's scene never make way. Untouched examples and changes of the
+//! The newest draft and the newest edit of each lesson's scene never make way, nor does a second file that an entry
+//! needs. Untouched examples and changes of the
 //! pipeline are counted apart, so that no amount of browsing or of trying passes pushes out a text that the user wrote.
 
 use std::cmp::Reverse;
@@ -76,6 +77,7 @@ impl History {
         let (mut texts, mut pipelines, mut untouched) = (KEPT_TEXTS, KEPT_PIPELINES, KEPT_UNTOUCHED);
         let (mut sources, mut bytes) = (Vec::new(), 0);
         let mut surplus = Vec::new();
+        let is_second_file = |entry: &Entry| self.0.iter().any(|it| it.second_source.as_ref() == Some(&entry.source));
         for entry in &self.0 {
             let room = match entry.reason {
                 Reason::Opened => &mut untouched,
@@ -83,7 +85,7 @@ impl History {
                 Reason::Edited | Reason::Pasted | Reason::Before(_) => &mut texts,
             };
             let added_bytes = if sources.contains(&&entry.source) { 0 } else { entry.bytes as u64 };
-            if self.is_lasting(entry) || (*room > 0 && bytes + added_bytes <= KEPT_BYTES) {
+            if self.is_lasting(entry) || is_second_file(entry) || (*room > 0 && bytes + added_bytes <= KEPT_BYTES) {
                 *room = room.saturating_sub(1);
                 bytes += added_bytes;
                 sources.push(&entry.source);

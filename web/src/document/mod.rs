@@ -14,10 +14,10 @@ pub(crate) mod tests;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use stepdown_core::engine::link::State;
+use stepdown_core::engine::link::{SecondFile, State};
 
 use crate::splice::Splice;
-pub use entry::{Change, Entry, Origin, Patch, Reason, Slot};
+pub use entry::{Change, Entry, Origin, Patch, Reason, Slot, with_second_source};
 pub use history::History;
 
 /// Past either of these the source is stored anew, so that an entry stays quick to write and to restore.
@@ -52,6 +52,8 @@ pub struct Document<S> {
     is_writing: bool,
     /// The text as a stored source and the patches since. `None` if its source has yet to be stored.
     patched: Option<(String, Vec<Patch>)>,
+    /// The id of the stored source that is the second file's text, once it has been stored.
+    second_source: Option<String>,
 }
 
 /// What [`Document::make_draft`] changed.
@@ -66,7 +68,16 @@ pub struct ReplacedDraft {
 impl<S: Storage> Document<S> {
     pub fn new(storage: S) -> Self {
         let (state, history) = (State::default(), History::default());
-        Self { state, history, storage, slot: Slot::Draft, shown: None, is_writing: false, patched: None }
+        Self {
+            state,
+            history,
+            storage,
+            slot: Slot::Draft,
+            shown: None,
+            is_writing: false,
+            patched: None,
+            second_source: None,
+        }
     }
 
     pub fn slot(&self) -> &Slot {
@@ -103,12 +114,19 @@ impl<S: Storage> Document<S> {
     /// Shows another text. `stored` is the entry that it was restored from, if any.
     pub fn open(&mut self, slot: Slot, mut state: State, stored: Option<Entry>) {
         self.patched = stored.as_ref().map(|entry| (entry.source.clone(), entry.patches.clone()));
+        self.second_source =
+            stored.as_ref().filter(|_| state.against.is_some()).and_then(|it| it.second_source.clone());
         // The editor has only this line end, and its splices must fit.
         if state.source.contains('\r') {
             state.source = state.source.replace("\r\n", "\n").replace('\r', "\n");
             self.patched = None;
         }
         (self.slot, self.state, self.shown, self.is_writing) = (slot, state, stored, false);
+    }
+
+    /// Sets the second file, for the next save to store.
+    pub fn set_second_file(&mut self, file: Option<SecondFile>) {
+        (self.state.against, self.second_source) = (file, None);
     }
 
     /// Has the next edit go to another slot, and leaves this one as it is.
@@ -232,7 +250,10 @@ impl<S: Storage> Document<S> {
         self.patched.take_if(|(source, _)| !self.history.has_source(source));
         // Taken out for the moment, so that cloning the state does not copy it.
         let text = std::mem::take(&mut self.state.source);
-        let mut entry = self.entry_for(id, self.slot.clone(), reason, &self.state, &text);
+        let second_text = self.state.against.as_mut().map(|file| std::mem::take(&mut file.source));
+        let second_source = second_text.as_ref().map(|text| self.store_second(text));
+        let mut entry = Entry { second_source, ..self.entry_for(id, self.slot.clone(), reason, &self.state, &text) };
+        self.state.against.iter_mut().zip(second_text).for_each(|(file, text)| file.source = text);
         let is_new_source = self.patched.is_none();
         (entry.source, entry.patches) = self.patched.get_or_insert((entry.source, Vec::new())).clone();
         if text.len() > FINGERPRINTED_BYTES {
@@ -241,6 +262,17 @@ impl<S: Storage> Document<S> {
         (self.shown, self.is_writing) = (Some(entry.clone()), true);
         self.store(entry, is_new_source.then_some(&text));
         self.state.source = text;
+    }
+
+    /// Stores the second file's text unless that is done, and gives the id of its source.
+    fn store_second(&mut self, text: &str) -> String {
+        if let Some(stored) = self.second_source.clone().filter(|source| self.history.has_source(source)) {
+            return stored;
+        }
+        let entry = self.entry_for(self.storage.new_id(), Slot::Aside, Reason::Opened, &State::default(), text);
+        let source = self.second_source.insert(entry.source.clone()).clone();
+        self.store(entry, Some(text));
+        source
     }
 
     /// An entry whose source is `text`, and is not stored yet.
@@ -257,6 +289,7 @@ impl<S: Storage> Document<S> {
             source,
             patches: Vec::new(),
             settings: settings.clone(),
+            second_source: None,
             title: entry::title_of(text),
             bytes: text.len(),
             fingerprint,

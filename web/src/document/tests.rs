@@ -65,7 +65,8 @@ impl Tab {
     }
 
     pub fn restore(&self, entry: &Entry) -> State {
-        entry.restore(self.disk.borrow().sources[&entry.source].clone()).unwrap()
+        let source = |id: &String| self.disk.borrow().sources[id].clone();
+        with_second_source(entry.restore(source(&entry.source)).unwrap(), entry.second_source.as_ref().map(source))
     }
 
     /// Loads the page on the draft.

@@ -2,7 +2,7 @@
 
 use stepdown_core::Place;
 use stepdown_core::engine::fix::Edit;
-use stepdown_core::engine::link::State;
+use stepdown_core::engine::link::{SecondFile, State};
 use stepdown_core::engine::outline::Field;
 
 use super::editing::Step;
@@ -22,6 +22,8 @@ pub enum Action {
     /// Sets the passes that are switched off as well as the text, in a step that can be undone.
     SetPasses(Field),
     SetAsMlir22(bool),
+    /// Sets a second file's module beside the input, or takes it away.
+    CompareWith(Option<SecondFile>),
     ApplyFix(Edit),
     Reveal(Place),
     Run,

@@ -26,7 +26,7 @@ pub mod ticket;
 
 use stepdown_core::engine::check::Inputs;
 use stepdown_core::engine::fix::Edit;
-use stepdown_core::engine::link::State;
+use stepdown_core::engine::link::{self, SecondFile, State};
 use stepdown_core::engine::outline::Field;
 
 use crate::connection::News;
@@ -103,6 +103,7 @@ impl<S: Storage> Page<S> {
                 state.options.as_mlir_22 = on;
                 self.follow_edit(effects);
             }
+            Action::CompareWith(file) => self.compare_with(file, effects),
             Action::ApplyFix(fix) => self.apply_fix(fix, effects),
             Action::Reveal(place) => effects.push(EditorEffect::Reveal(place)),
             Action::Run | Action::Elapsed(Timer::TypingPause) => self.start_run(None, effects),
@@ -296,6 +297,15 @@ impl<S: Storage> Page<S> {
         }
     }
 
+    fn compare_with(&mut self, file: Option<SecondFile>, effects: &mut Effects) {
+        let view = &mut self.document.state.view;
+        view.compare = link::Compared::default();
+        view.layout = if file.is_some() { link::Layout::Compare } else { link::Layout::Stages };
+        self.document.set_second_file(file);
+        self.notices.withdraw_undo();
+        self.follow_edit(effects);
+    }
+
     fn apply_fix(&mut self, fix: Edit, effects: &mut Effects) {
         match fix {
             // The fix was found for a text that has changed since.
@@ -334,7 +344,8 @@ impl<S: Storage> Page<S> {
         self.checking.forget();
         self.reduce.cancel();
         self.navigator(effects).save();
-        if !self.run.postpone(bytes, effects) {
+        let second_bytes = self.document.state.against.as_ref().map_or(0, |file| file.source.len());
+        if !self.run.postpone(bytes + second_bytes, effects) {
             self.start_run(None, effects);
         }
     }
@@ -346,7 +357,8 @@ impl<S: Storage> Page<S> {
         self.reduce.cancel();
         self.sharing.withdraw_offer();
         let state = &self.document.state;
-        self.run.start(Job { pipeline: state.pipeline.clone(), as_mlir_22: state.options.as_mlir_22, check }, effects);
+        let (pipeline, against) = (state.pipeline.clone(), state.against.clone());
+        self.run.start(Job { pipeline, as_mlir_22: state.options.as_mlir_22, against, check }, effects);
     }
 
     fn check(&mut self, event: checking::Event, effects: &mut Effects) {

@@ -73,6 +73,9 @@ fn start(latest: &Latest, id: RunId, job: &Job, source: &Uint8Array) {
     let source = String::from_utf8(source.to_vec()).unwrap_throw();
     let mut engine = Engine::open(&source, &job.pipeline, job.as_mlir_22).hosted_by(Heartbeat { run: id, last: 0.0 });
     drop(source);
+    if let Some(file) = &job.against {
+        engine = engine.against(&file.name, &file.source);
+    }
     job.check.iter().for_each(|inputs| engine.start_check(inputs));
     latest.replace(Some(Run { id, engine, next_slice: None }));
     work(latest, Slice::Passes);

@@ -239,7 +239,9 @@ fn accuse(
             reason!(WrongResult, "{pass} no longer computes the result of '{}', nor what follows from it", first.name())
                 .at(first.span())
                 .label(op.span(), format!("the '{}' at which that shows: its value {how}", op.name()))
-                .note("the ops from here to there may have been fused, so the error can be in any of them")
+                .note(
+                    "the later stage keeps no value of the ops from here to there, so the error can be in any of them",
+                )
         }
         Some(op) => reason!(WrongResult, "{pass} changes the result of '{}': its value {how}", op.name()).at(op.span()),
         None => reason!(WrongResult, "{pass} changes the result: {how}").at(after.op(entry).span()),

@@ -10,8 +10,9 @@ use rustc_hash::FxHashSet;
 /// With more axes than this, only the given order is tried.
 const PERMUTED_AXES: usize = 6;
 
-/// With fewer distinct elements than this, two tensors may be alike by chance.
+/// Two tensors may be alike by chance, unless they have this many distinct elements, or one with this many binary digits.
 const DISTINCTIVE_ELEMENTS: usize = 4;
+const DISTINCTIVE_DIGITS: u32 = 14;
 
 /// A tensor, with what is quick to compare of it and stays the same when its elements are moved about.
 pub struct Summary {
@@ -89,14 +90,17 @@ impl Summary {
             || follows(&other.tensor, &self.tensor)
     }
 
+    /// Whether a like tensor is unlikely to come about by chance.
     pub fn is_distinctive(&self) -> bool {
         let (tensor, mut seen) = (&self.tensor, FxHashSet::default());
         (0..tensor.len()).any(|index| {
-            match tensor.float_at(index) {
-                _ if !tensor.is_float() => seen.insert(tensor.int_at(index) as u64),
-                float => float.is_finite() && seen.insert(float.to_bits()),
+            let (bits, digits) = match (tensor.float_at(index), tensor.int_at(index)) {
+                (_, int) if !tensor.is_float() => (int as u64, u64::BITS - int.unsigned_abs().leading_zeros()),
+                (float, _) if !float.is_finite() => return false,
+                (float, _) => (float.to_bits(), f64::MANTISSA_DIGITS.saturating_sub(float.to_bits().trailing_zeros())),
             };
-            seen.len() >= DISTINCTIVE_ELEMENTS
+            seen.insert(bits);
+            seen.len() >= DISTINCTIVE_ELEMENTS || digits >= DISTINCTIVE_DIGITS
         })
     }
 }

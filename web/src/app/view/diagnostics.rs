@@ -31,10 +31,15 @@ fn item(diagnostic: &Diagnostic, services: &Services) -> Html {
     let severity = severity_word(diagnostic.severity);
     let line = |label: &'static str, text: &str| html! { <p class={label}><b>{ label }{ ": " }</b>{ text }</p> };
     // The button is there for the keyboard; its click bubbles to the item.
-    let onclick = diagnostic.place.map(|place| services.on(move || Action::Reveal(place)));
+    let onclick = diagnostic
+        .place
+        .filter(|place| !place.is_in_second_file)
+        .map(|place| services.on(move || Action::Reveal(place)));
     html! {
         <li class={classes!("diagnostic", severity)} {onclick}>
-            if let Some(place) = &diagnostic.place {
+            if let Some(place) = diagnostic.place.filter(|place| place.is_in_second_file) {
+                <span class="place">{ format!("line {}:{} of the second file", place.line, place.column) }</span>
+            } else if let Some(place) = &diagnostic.place {
                 <button class="place" title="Show in the input">
                     { format!("line {}:{}", place.line, place.column) }
                 </button>
@@ -51,6 +56,10 @@ fn item(diagnostic: &Diagnostic, services: &Services) -> Html {
 
 fn label_line(label: &Label, services: &Services) -> Html {
     let place = label.place;
+    if place.is_in_second_file {
+        let text = format!("line {}:{} has {}", place.line, place.column, label.text);
+        return html! { <p class="note"><b>{ "note: " }</b>{ text }</p> };
+    }
     let onclick = services.act.reform(move |event: MouseEvent| {
         event.stop_propagation();
         Action::Reveal(place)

@@ -1,6 +1,7 @@
 //! How the page looks. Components here keep only what is theirs alone, such as a scroll position, and send every other
 //! change to the page as an action.
 
+mod against;
 mod answer;
 mod builder;
 mod check;

@@ -153,7 +153,9 @@ impl Browser {
             WorkerEffect::Run(job) => {
                 // As the connection does with the news of a superseded run.
                 self.answers.retain(|answer| !matches!(answer, Action::Worker(_)));
-                self.engine = Engine::finished(&self.page.document.state.source, &job.pipeline, job.as_mlir_22);
+                let engine = Engine::open(&self.page.document.state.source, &job.pipeline, job.as_mlir_22);
+                self.engine = job.against.iter().fold(engine, |engine, file| engine.against(&file.name, &file.source));
+                while self.engine.step() {}
                 self.jobs.push(job.clone());
                 self.answer(self.progress(true));
                 if let Some(inputs) = job.check {

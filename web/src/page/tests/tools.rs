@@ -1,6 +1,6 @@
 //! Check, Reduce, Format, files and shorter links: each is cancelled by what outdates it.
 
-use stepdown_core::engine::link::State;
+use stepdown_core::engine::link::{Layout, SecondFile, State};
 use stepdown_core::engine::pasted::Pasted;
 
 use super::browser::{Browser, state, with_draft};
@@ -28,6 +28,24 @@ fn a_check_of_a_text_that_has_changed_is_not_shown() {
     let mut browser = with_draft();
     browser.act(checking::Event::Start).type_at_start("\n").settle();
     assert!(browser.page.checking.report.is_none());
+}
+
+#[test]
+fn a_second_file_is_the_last_stage_and_is_stored_once_until_it_is_removed() {
+    let file = SecondFile { name: "other.mlir".into(), source: state("other", "").source };
+    let mut browser = with_draft();
+    browser.act(Action::CompareWith(Some(file.clone()))).settle().type_at_start("\n").settle();
+    let mut browser = browser.reloaded();
+    let State { against, view, .. } = &browser.page.document.state;
+    assert_eq!((against.as_ref(), view.layout), (Some(&file), Layout::Compare));
+    assert_eq!(browser.page.run.stages.as_ref().unwrap().report.stages.last().unwrap().name, "other.mlir");
+    let stored = browser.page.document.shown().unwrap().clone();
+    assert!(!serde_json::to_string(&stored).unwrap().contains("@other"));
+    browser.type_at_start("\n").settle();
+    assert_eq!(browser.page.document.shown().unwrap().second_source, stored.second_source);
+
+    browser.act(Action::CompareWith(None)).settle();
+    assert_eq!(browser.reloaded().page.run.stages.as_ref().unwrap().report.against, None);
 }
 
 fn failing() -> (Browser, String) {

@@ -75,10 +75,14 @@ fn outcome(page: &Page, report: Option<&CheckReport>) -> Html {
         return log::outcome(report, stages);
     }
     let name = |number| page.run.stages.as_ref().and_then(|stages| stages.get(number)).map_or("", |stage| &stage.name);
+    let against = page.run.stages.as_ref().and_then(|stages| stages.report.against);
     match verdicts.iter().enumerate().find(|(_, verdict)| !matches!(verdict, Verdict::Reference | Verdict::Same)) {
         _ if !finished && verdicts.is_empty() => html! { <span>{ spinner() }{ "Running the input" }</span> },
         _ if !finished => html! { <span>{ spinner() }{ format!("Running stage {}", verdicts.len()) }</span> },
         Some((0, _)) => problem("The input cannot run".into()),
+        Some((number, Verdict::Differs { .. })) if Some(number) == against => {
+            problem(format!("{} computes something else", name(number)))
+        }
         Some((number, Verdict::Differs { .. })) => {
             problem(format!("Pass {number}, {}, changes the result", name(number)))
         }

@@ -11,10 +11,10 @@ use crate::services::Services;
 use crate::store::Page;
 use crate::view::listing::{Against, Listing};
 use crate::view::op_counts::op_counts;
-use crate::view::strip;
 use crate::view::widgets::icon::{self, icon, spinner};
 use crate::view::widgets::placeholder::placeholder;
 use crate::view::widgets::select::select;
+use crate::view::{against, strip};
 
 pub fn compare(page: &Page, services: &Services, stages: &Stages) -> Html {
     let chosen = &page.document.state.view.compare;
@@ -23,7 +23,8 @@ pub fn compare(page: &Page, services: &Services, stages: &Stages) -> Html {
         stages.number_of(name).or((stages.name_of(0).as_ref() == Some(name)).then_some(0))
     };
     let before = number(&chosen.left).unwrap_or(0);
-    let after = number(&chosen.right).or(stages.report.stages.iter().rposition(has_ir)).unwrap_or(0);
+    let after =
+        number(&chosen.right).or(stages.report.against).or(stages.report.stages.iter().rposition(has_ir)).unwrap_or(0);
     let running = page.run.activity == Activity::Running;
     let without_ir = [before, after].into_iter().find(|&number| !stages.get(number).is_some_and(has_ir));
     let against =
@@ -49,6 +50,7 @@ pub fn compare(page: &Page, services: &Services, stages: &Stages) -> Html {
                         services={services.clone()}
                     />
                 }
+                { against::findings(page, services, stages) }
             </section>
         </div>
     }
