@@ -270,6 +270,20 @@ fn an_error_of_the_second_file_is_told_against_its_own_lines() {
 }
 
 #[test]
+fn a_log_is_checked_by_values_and_a_file_may_follow_it() {
+    let dump = |pass: &str, text: &str| format!("// -----// IR Dump After Some ({pass}) //----- //\n{text}\n");
+    let wrong = lowered(&CHAIN.replace("tosa.exp", "tosa.tanh"), TO_LINALG).unwrap();
+    let log = dump("first", CHAIN) + &dump("lower", &wrong);
+    let checked = run(&["--from-log", "--check"], &log).unwrap();
+    assert!(checked.stderr.contains("<stdin>:3:8: error: lower changes the result of 'tosa.exp'"), "{checked:?}");
+
+    let path = format!("{}/after-log.mlir", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, &wrong).unwrap();
+    let checked = run(&["--from-log", "--check", "--stage=0", "--against", &path], &log).unwrap();
+    assert!(checked.stderr.contains("after-log.mlir changes the result of 'tosa.exp'"), "{checked:?}");
+}
+
+#[test]
 fn a_link_holds_the_second_file_and_names_none() {
     let link = command("linked.mlir", CHAIN.replace("tosa.add", "tosa.sub").as_bytes(), &["--link=page"]).stdout;
     let opened = run(&["--from-link=-", "--check"], link).unwrap();

@@ -38,8 +38,10 @@ pub struct Printed {
 
 impl Job<'_> {
     pub fn run(&self, terminal: &mut dyn Terminal) -> Printed {
-        let (mut printed, lines) =
-            (Printed { pieces: Vec::new(), files: Vec::new(), has_succeeded: true }, self.source.lines(self.against.as_deref()));
+        let (mut printed, lines) = (
+            Printed { pieces: Vec::new(), files: Vec::new(), has_succeeded: true },
+            self.source.lines(self.against.as_deref()),
+        );
         if self.pipeline.settings.from_log {
             let (pieces, has_succeeded) =
                 PartJob { job: self, lines: &lines, terminal, files: &mut printed.files }.run_log();

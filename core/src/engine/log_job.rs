@@ -49,17 +49,15 @@ impl PartJob<'_> {
             return Some(list(stages).into());
         }
         let part = stages.parts.first()?;
-        if stages.against.is_some() {
-            return self.output_of(stages).map(|pieces| pieces);
-        }
-        let (index, last) = part.stages.iter().enumerate().rfind(|(_, stage)| stage.dump().is_some())?;
-        let (dump, needs_module) = (last.dump()?, command.executes() || stages.printing.llvm_ir);
-        if command.stage.is_none() && !command.check && !needs_module {
+        let index = stages.against_stage().or_else(|| part.stages.iter().rposition(|stage| stage.dump().is_some()))?;
+        let (last, needs_module) = (&part.stages[index], command.executes() || stages.printing.llvm_ir);
+        if command.stage.is_none() && stages.against.is_none() && !command.check && !needs_module {
             let remark =
                 reason!("the log has {}, and this is the IR of '{}'", counted(stages.count(), "stage"), last.name);
             self.tell(Severity::Remark, remark.help("see them with --list-stages, and print one with --stage=N"));
         }
-        let Some(module) = dump.module() else {
+        let Some(module) = last.module() else {
+            let dump = last.dump()?;
             let severity = if needs_module { Severity::Error } else { Severity::Remark };
             self.tell(severity, dump.refusal()?.1.clone().note(format!("it is stage {index}, {}", last.name)));
             return (!needs_module).then(|| dump.text().into());

@@ -36,7 +36,7 @@ impl Stages {
         };
         let stages = stages_in(&source.text)?.into_iter().map(stage).collect();
         let part = Part { range: 0..source.text.len(), was_upgraded: false, is_log: true, stages };
-        Ok(Self { source, printing: settings.printing, parts: vec![part] })
+        Ok(Self { source, against: None, printing: settings.printing, parts: vec![part] })
     }
 
     pub fn is_log(&self) -> bool {
