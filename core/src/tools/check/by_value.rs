@@ -6,7 +6,7 @@
 
 use super::barren::computed_from_arguments;
 use super::catalog::{Catalog, Kind};
-use super::compare::has_no_number;
+use super::compare::{are_equal, has_no_number};
 use super::heirs::is_steerable;
 use super::likeness::{Summary, arranged_like};
 use super::outcome::{outcomes, paired};
@@ -208,37 +208,39 @@ impl Search<'_> {
     fn by_outcomes(&self) -> Option<(usize, Difference)> {
         let [old, new] = [&self.old, &self.new].map(|side| side.catalog.recording.ending.as_ref().ok());
         let ends = paired([old?, new?], self.trial.before.feed).into_iter().filter(|_| self.is_wrong);
-        ends.filter(|(_, [right, found])| right.shape == found.shape && !right.is_stored_as(found)).find_map(
-            |(_, [right, found])| {
-                let entries = &self.old.catalog.entries;
-                let gave_it = |&at: &usize| {
-                    let tensor = &entries[at].summary.tensor;
-                    entries[at].visit().is_some() && tensor.element == right.element && tensor.is_stored_as(right)
-                };
-                // Before the last op to give these elements may come others that only hand them on.
-                let givers: Vec<_> = (0..entries.len()).filter(gave_it).collect();
-                let is_lost = |at: &&usize| self.old.likes[**at].is_none() && self.old.summary(**at).is_distinctive();
-                let position = *givers.iter().find(is_lost).or(givers.last())?;
-                Some((
-                    position,
-                    self.difference(position, &found.clone().reshaped(entries[position].summary.tensor.shape.clone()))?,
-                ))
-            },
-        )
+        let mut changed = ends.filter(|(_, [right, found])| right.shape == found.shape && !are_equal(right, found));
+        changed.find_map(|(name, [right, found])| {
+            let position = self.giver_of(right)?;
+            let shape = &self.old.summary(position).tensor.shape;
+            let Difference { op, how } =
+                self.difference(position, &Summary::of(found)?.tensor.reshaped(shape.clone()))?;
+            Some((
+                position,
+                Difference { op, how: if *shape == right.shape { format!("in {name} {how}") } else { how } },
+            ))
+        })
     }
 
-    /// The first of the ops that may have been fused into the one at `position`: those that lead to it with values of
-    /// its size, of which the later run has none.
+    /// The first op to give these elements, since later ones only hand them on. If chance may have given them, the last.
+    fn giver_of(&self, outcome: &Tensor) -> Option<usize> {
+        let Side { catalog, likes } = &self.old;
+        let gave_it = |&at: &usize| {
+            let tensor = &self.old.summary(at).tensor;
+            catalog.entries[at].visit().is_some() && tensor.element == outcome.element && tensor.is_stored_as(outcome)
+        };
+        let givers: Vec<_> = (0..likes.len()).filter(gave_it).collect();
+        let is_lost = |at: &&usize| likes[**at].is_none() && self.old.summary(**at).is_distinctive();
+        givers.iter().find(is_lost).or(givers.last()).copied()
+    }
+
+    /// The first of the ops that may have been fused into the one at `position`: those that lead to it by values of
+    /// which the later run has none.
     fn first_lost(&self, position: usize) -> Option<Op> {
         let catalog = &self.old.catalog;
+        let is_lost = |&operand: &usize| self.old.likes[operand].is_none() && self.is_from_arguments(operand);
         let (mut pending, mut seen) = (vec![position], FxHashSet::default());
         while let Some(at) = pending.pop() {
             let operands = catalog.op(at).into_iter().flat_map(|op| op.operand_ids());
-            let is_lost = |&operand: &usize| {
-                self.old.likes[operand].is_none()
-                    && self.is_from_arguments(operand)
-                    && self.old.summary(operand).tensor.len() == self.old.summary(position).tensor.len()
-            };
             let lost = operands.filter_map(|operand| catalog.position((Site::Value(operand), 0))).filter(is_lost);
             pending.extend(lost.filter(|&operand| seen.insert(operand)));
         }

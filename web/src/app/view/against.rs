@@ -7,15 +7,16 @@ use stepdown_core::engine::link::SecondFile;
 use stepdown_web::page::Action;
 use stepdown_web::page::notice::Notice;
 use stepdown_web::page::stages::{Stages, has_ir};
+use stepdown_web::protocol::Refusal;
 use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 use super::widgets::icon::{self, icon_button};
 use super::{check, diagnostics};
-use crate::editor;
 use crate::services::Services;
 use crate::store::Page;
+use crate::{conversion, editor};
 
 const SIDE_BY_SIDE: &str = "M2 3h12v10H2zM8 3v10";
 
@@ -38,9 +39,15 @@ fn choose(services: Services) {
 }
 
 async fn read(file: File) -> Action {
-    match editor::read_text(&file, Callback::noop()).await {
+    let text = match conversion::text_of(&file).await {
+        Some(converted) => converted.map_err(|Refusal { message, help }| {
+            format!("{message}.{}", help.map_or(String::new(), |help| format!(" To open it, {help}")))
+        }),
+        None => editor::read_text(&file, Callback::noop()).await.map_err(|why| format!("{} {why}", file.name())),
+    };
+    match text {
         Ok(text) => Action::CompareWith(Some(SecondFile { name: file.name(), source: text.into() })),
-        Err(reason) => Notice::Problem(format!("{} {reason}", file.name())).into(),
+        Err(problem) => Notice::Problem(problem).into(),
     }
 }
 
