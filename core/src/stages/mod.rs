@@ -4,8 +4,8 @@
 //! floor reads only the list, so it may count on little: a stage can have a module, only text, or nothing, and it has a
 //! log only where Stepdown ran the pass.
 
-pub mod descent;
 mod against;
+pub mod descent;
 mod dump;
 pub mod dumps;
 pub mod folding;

@@ -16,7 +16,7 @@ use super::widgets::icon::{self, icon_button};
 use super::{check, diagnostics};
 use crate::services::Services;
 use crate::store::Page;
-use crate::{conversion, editor};
+use crate::{browser, conversion, editor};
 
 const SIDE_BY_SIDE: &str = "M2 3h12v10H2zM8 3v10";
 
@@ -46,7 +46,7 @@ async fn read(file: File) -> Action {
         None => editor::read_text(&file, Callback::noop()).await.map_err(|why| format!("{} {why}", file.name())),
     };
     match text {
-        Ok(text) => Action::CompareWith(Some(SecondFile { name: file.name(), source: text.into() })),
+        Ok(text) => Action::CompareWith(Some(SecondFile { name: file.name(), source: browser::string_of(&text) })),
         Err(problem) => Notice::Problem(problem).into(),
     }
 }
