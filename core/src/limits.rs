@@ -118,6 +118,9 @@ pub const RUN_DEPTH: usize = 128;
 /// Bytes of tensors that Check keeps of one run, to compare them with their heirs or to show an op's tensor.
 pub const TRACED_BYTES: usize = 256 << 20;
 
+/// Runs that Check's search for a changed value may take, between two stages that no log relates.
+pub const SEARCH_RUNS: usize = 64;
+
 /// Nodes of a function that the page's graph draws whole.
 pub const GRAPH_NODES: usize = 4_000;
 

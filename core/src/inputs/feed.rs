@@ -150,6 +150,15 @@ impl Feed {
         Ok(Self { arguments: values.map(other).collect::<Result<_>>()?, ..self.clone() })
     }
 
+    /// The same arguments, with other seeded values for the elided constants. `None` if there are no such constants.
+    pub fn with_other_weights(&self) -> Option<Self> {
+        self.has_elided_weights().then(|| Self { seed: !self.seed, ..self.clone() })
+    }
+
+    pub fn has_elided_weights(&self) -> bool {
+        !self.weights.elided.is_empty()
+    }
+
     /// Random elements that suit the users of `value`, in a tensor like this one. Each `number` gives other ones.
     pub fn stand_in(&self, module: &Module, value: Value, like: &Tensor, number: usize) -> Result<Tensor> {
         self.drawn(&format!("stand-in {number}"), module, value, like)
@@ -189,7 +198,7 @@ impl Feed {
     /// Tells the user that weights were made up, if any were.
     pub fn remark(&self) -> Option<Reason> {
         let constants = counted(self.weights.elided_at.len(), "elided constant");
-        (!self.weights.elided.is_empty()).then(|| {
+        self.has_elided_weights().then(|| {
             reason!(ElidedWeights, "seeded values stand in for {constants}, so the results are not the real model's")
         })
     }

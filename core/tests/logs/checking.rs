@@ -12,6 +12,7 @@ pub fn trials(needs: &Needs) -> Vec<Trial> {
         needs.trial("the_first_wrong_pass_is_named", the_first_wrong_pass_is_named),
         needs.trial("a_dump_that_cannot_run_is_stepped_over", a_dump_that_cannot_run_is_stepped_over),
         needs.trial("weights_that_a_pass_made_accuse_nobody", weights_that_a_pass_made_accuse_nobody),
+        needs.trial("ops_folded_into_weights_accuse_nobody", ops_folded_into_weights_accuse_nobody),
         needs.trial("the_last_stage_runs_and_translates", the_last_stage_runs_and_translates),
     ]
 }
@@ -86,6 +87,47 @@ fn weights_that_a_pass_made_accuse_nobody() -> Outcome {
     assert!(checked.code == Some(0) && checked.stderr.contains("no earlier stage has"), "{checked:?}");
     assert!(run(&CHECK, log.replace("arith.subf", "arith.addf"))?.stderr.contains("error: tosa-to-linalg changes"));
     assert_eq!(run(&["--from-log=-", "--run"], log)?.code, Some(0));
+    Ok(())
+}
+
+fn ops_folded_into_weights_accuse_nobody() -> Outcome {
+    let with = |ops: &str| {
+        let text = format!(
+            r#"func.func @main(%x: T) -> T {{
+              %w = "tosa.const"() <{{values = dense<[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0]]> : T}}> : () -> T
+              %shift = "tosa.const"() <{{values = dense<0> : tensor<1xi8>}}> : () -> tensor<1xi8>
+              {ops}
+              return %r : T
+            }}"#
+        );
+        text.replace('T', "tensor<3x3xf32>")
+    };
+    let elided = [BEFORE_ALL, AFTER_ALL, "--mlir-elide-elementsattrs-if-larger=4"];
+    let is_undecided = |stderr: &str| stderr.contains("may have folded ops") && !stderr.contains("different result");
+
+    let transposed =
+        with("%t = tosa.transpose %w {perms = array<i32: 1, 0>} : (T) -> T\n%r = tosa.sub %x, %t : (T, T) -> T");
+    let log = log_of(&transposed, &["func.func(tosa-layerwise-constant-fold,tosa-to-linalg)"], &elided)?;
+    let checked = run(&CHECK, &log)?;
+    assert!(checked.code == Some(0) && is_undecided(&checked.stderr), "{checked:?}");
+    let checked = run(&CHECK, log.replace("arith.subf", "arith.addf"))?;
+    assert!(
+        checked.stderr.contains("error: tosa-to-linalg changes") && checked.stderr.contains("the same seeded ones")
+    );
+
+    // One pass both folds and lowers, so its dump has more ops than the one before.
+    let product = "%p = tosa.mul %x, %w, %shift : (T, T, tensor<1xi8>) -> T";
+    let (doubled, tail) = (format!("{product}\n%d = tosa.add %p, %p : (T, T) -> T"), "%r = tosa.tanh %d : (T) -> T");
+    for (before, after) in [
+        (transposed, with("%r = tosa.sub %x, %w : (T, T) -> T")),
+        (with(&doubled.replace("%d", "%r")), with(&product.replace("%p", "%r"))),
+        (with(&format!("{doubled}\n{tail}")), with(&format!("{}\n{tail}", product.replace("%p", "%d")))),
+    ] {
+        let dump = |source: &str, pass| log_of(source, &[pass], &elided[1..]);
+        let log = dump(&before, "symbol-dce")? + &dump(&after, "func.func(tosa-to-linalg)")?;
+        let checked = run(&CHECK, log)?;
+        assert!(is_undecided(&checked.stderr), "{checked:?}");
+    }
     Ok(())
 }
 

@@ -14,10 +14,8 @@ use super::recording::Recording;
 use super::trial::{Difference, Trial};
 use crate::eval::{Site, Tensor};
 use crate::ir::{Op, Value};
+use crate::limits::SEARCH_RUNS;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// How many runs the search may take.
-pub const RUNS: usize = 64;
 
 /// What it costs to learn how far rounding can move a value.
 const RUNS_FOR_SLACK: usize = 8;
@@ -30,6 +28,8 @@ pub struct Found {
     pub difference: Option<Difference>,
     /// An op before that of the difference, from which on the later stage has none of the values that lead to it.
     pub first_lost: Option<Op>,
+    /// Whether the later stage may have folded ops into elided weights, which would explain the difference.
+    pub may_be_folded: bool,
     /// How many ops' values depend on the arguments, and were found again.
     pub compared: usize,
     /// The last of those ops.
@@ -64,12 +64,14 @@ pub fn compare<'a>(trial: &'a Trial<'a>, [old, new]: [&'a Recording; 2], is_wron
     let mut runs = 0;
     let wrong = search.by_grafts(&mut runs).or_else(|| search.by_outcomes());
     let compared = search.compared();
+    let position = wrong.as_ref().map(|&(position, _)| position);
     Found {
-        first_lost: wrong.as_ref().and_then(|&(position, _)| search.first_lost(position)),
+        first_lost: position.and_then(|position| search.first_lost(position)),
+        may_be_folded: (is_wrong || wrong.is_some()) && search.may_be_folded(position),
         difference: wrong.map(|(_, difference)| difference),
         compared: compared.len(),
         last_compared: compared.last().and_then(|&position| Some(search.old.catalog.op(position)?.id)),
-        was_cut_short: runs >= RUNS,
+        was_cut_short: runs >= SEARCH_RUNS,
     }
 }
 
@@ -135,7 +137,7 @@ impl Search<'_> {
                 if self.old.catalog.moves(position) && !self.new.catalog.moves(stranger) {
                     continue;
                 }
-                if *runs >= RUNS {
+                if *runs >= SEARCH_RUNS {
                     return None;
                 }
                 if self.stand_for_each_other(position, stranger, runs) {
@@ -231,6 +233,27 @@ impl Search<'_> {
         let givers: Vec<_> = (0..likes.len()).filter(gave_it).collect();
         let is_lost = |at: &&usize| likes[**at].is_none() && self.old.summary(**at).is_distinctive();
         givers.iter().find(is_lost).or(givers.last()).copied()
+    }
+
+    /// Whether the run uses elided weights, and the later stage lacks some of the work up to the value that differs.
+    fn may_be_folded(&self, wrong: Option<usize>) -> bool {
+        let (old, new) = (&self.old.catalog, &self.new.catalog);
+        let Some(other_weights) = old.program.feed.with_other_weights() else { return false };
+        let unmoved = old.unmoved_by(&other_weights);
+        let from_weights = |at: &usize| old.entries[*at].visit().is_some_and(|visit| !unmoved.contains(&visit));
+        // Likeness would take transposed weights for the weights themselves.
+        let is_folded = |at: usize| {
+            let tensor = &self.old.summary(at).tensor;
+            !self.is_from_arguments(at) && !new.entries.iter().any(|entry| entry.summary.tensor.is_stored_as(tensor))
+        };
+        let is_dropped =
+            |at: usize| self.new.lone().all(|it| self.new.summary(it).class() != self.old.summary(at).class());
+        let uses_weights = old.entries.iter().all(|entry| entry.visit().is_none())
+            || (0..old.entries.len()).any(|at| from_weights(&at));
+        uses_weights
+            && (new.program.ops().len() < old.program.ops().len()
+                || (0..wrong.unwrap_or(old.entries.len())).filter(from_weights).any(is_folded)
+                || wrong.is_some_and(|at| is_dropped(at) || self.first_lost(at).is_some()))
     }
 
     /// The first of the ops that may have been fused into the one at `position`: those that lead to it by values of

@@ -5,6 +5,7 @@ use super::heirs::op_at;
 use super::likeness::Summary;
 use super::outcome::outcomes;
 use super::recording::{Program, Recording, Visit};
+use crate::inputs::Feed;
 use crate::ir::OpView;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
@@ -73,17 +74,22 @@ impl<'a> Catalog<'a> {
     /// Whether other arguments change the value. In a function that has none, every value counts as one that they do.
     pub fn moves(&self, position: usize) -> bool {
         let unmoved = self.unmoved.get_or_init(|| {
-            let (Program { module, feed, .. }, mut unmoved) = (self.program, FxHashSet::default());
-            if let Some(feed) = &feed.has_arguments().then(|| feed.with_other_arguments(module).ok()).flatten() {
-                // A run that fails has still shown the values before that.
-                _ = Program { feed, ..self.program }.steered(|visit, shown| {
-                    unmoved.extend(self.recording.computed(visit).filter(|it| are_equal(it, shown)).map(|_| visit));
-                    None
-                });
-            }
-            unmoved
+            let Program { module, feed, .. } = self.program;
+            let other = feed.has_arguments().then(|| feed.with_other_arguments(module).ok()).flatten();
+            other.map_or_else(FxHashSet::default, |feed| self.unmoved_by(&feed))
         });
         self.entries[position].visit().is_some_and(|visit| !unmoved.contains(&visit))
+    }
+
+    /// The visits that give the same with this feed. It costs a run.
+    pub fn unmoved_by(&self, feed: &Feed) -> FxHashSet<Visit> {
+        let mut unmoved = FxHashSet::default();
+        // A run that fails has still shown the values before that.
+        _ = Program { feed, ..self.program }.steered(|visit, shown| {
+            unmoved.extend(self.recording.computed(visit).filter(|it| are_equal(it, shown)).map(|_| visit));
+            None
+        });
+        unmoved
     }
 }
 

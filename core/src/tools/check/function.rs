@@ -15,6 +15,7 @@ use crate::diagnostic::{Reason, Result, reason};
 use crate::eval::{Evaluation, Tensor};
 use crate::inputs::Feed;
 use crate::ir::{Module, Op, OpView};
+use crate::limits::SEARCH_RUNS;
 use crate::passes::NARROW_FLOATS;
 use crate::stages::Part;
 use rustc_hash::FxHashMap;
@@ -22,6 +23,9 @@ use std::rc::Rc;
 
 const ON_SEEDED_OPERANDS: &str =
     "that is on seeded operands, since the inputs gave values that are all NaN or never change";
+
+const ON_THE_SAME_WEIGHTS: &str =
+    "no op seems to have been folded into the elided weights, so both stages ran on the same seeded ones";
 
 /// The heirs in the stage that is being judged, which its functions share. They differ by the module that a function
 /// last ran in, and by whether a lineage may be guessed. `None` where there is no lineage.
@@ -114,12 +118,13 @@ impl FunctionCheck {
             Place::Within(_) => true,
         };
         let mut evidence = Evidence { values: found.compared.iter().filter(tells).count(), on_seeded_operands: 0 };
-        let (mut difference, mut first_lost) = (found.difference, None);
+        let (mut difference, mut first_lost, mut may_be_folded) = (found.difference, None, false);
         if !has_lineage {
             let by_value = by_value::compare(&trial, [&old, &found.recording], difference.is_some());
             self.remarks = remarks_on(&by_value, before, barren, difference.is_some());
             evidence.values += by_value.compared;
             (difference, first_lost) = (by_value.difference.or(difference), by_value.first_lost);
+            may_be_folded = by_value.may_be_folded;
         }
         let mut accusation = difference.map(|difference| {
             let ending = difference.op.map(|_| in_the_end(old.ending.as_ref().ok(), after));
@@ -151,7 +156,16 @@ impl FunctionCheck {
             Some(_) if let Some(constant) = unlogged.and_then(|_| elided_only_before(before, after)) => {
                 Verdict::NothingCompared(other_weights(pass, constant))
             }
-            Some((difference, note)) => accuse(pass, difference, first_lost, note, modules, entry),
+            Some((difference, _)) if may_be_folded => {
+                evidence = Evidence::default();
+                let place = first_lost.or(difference.op).map_or(module.op(entry), |op| earlier.op(op));
+                Verdict::NothingCompared(folded_weights(pass, place))
+            }
+            Some((difference, note)) => {
+                let assumed = (unlogged.is_some() && self.feed.has_elided_weights()).then_some(ON_THE_SAME_WEIGHTS);
+                let notes = note.into_iter().chain(assumed.map(str::to_owned));
+                accuse(pass, difference, first_lost, notes, modules, entry)
+            }
             None if let Some(error) = failure => Verdict::CannotRun(error.note(ON_SEEDED_OPERANDS)),
             None if evidence == Evidence::default() && !are_alike(before, after) => {
                 Verdict::NothingCompared(nothing_compared(pass, Some(self.feed.function())))
@@ -190,6 +204,13 @@ fn other_weights(pass: &str, constant: OpView) -> Reason {
     .at(constant.span())
 }
 
+fn folded_weights(pass: &str, op: OpView) -> Reason {
+    reason!(ElidedWeights, "nothing shows whether {pass} is right: it may have folded ops into elided weights")
+        .note(format!("on the same seeded weights, the values differ from this '{}' on", op.name()))
+        .help("print the IR with its weights")
+        .at(op.span())
+}
+
 /// What a comparison by values that found no difference has left open.
 fn remarks_on(found: &Found, before: Program, barren: &Barren, is_wrong: bool) -> Vec<Reason> {
     if is_wrong || found.difference.is_some() {
@@ -203,7 +224,7 @@ fn remarks_on(found: &Found, before: Program, barren: &Barren, is_wrong: bool) -
             .at(op.span())
     });
     let cut_short = found.was_cut_short.then(|| {
-        reason!(Limit, "the search for a changed value within @{name} ended at its limit of {} runs", by_value::RUNS)
+        reason!(Limit, "the search for a changed value within @{name} ended at its limit of {SEARCH_RUNS} runs")
             .note("a later error shows only if it reaches a result")
     });
     unseen.into_iter().chain(cut_short).collect()
@@ -229,7 +250,7 @@ fn accuse(
     pass: &str,
     Difference { op, how }: Difference,
     first_lost: Option<Op>,
-    note: Option<String>,
+    notes: impl Iterator<Item = String>,
     [before, after]: [&Module; 2],
     entry: Op,
 ) -> Verdict<Reason> {
@@ -248,6 +269,6 @@ fn accuse(
     };
     Verdict::Differs {
         op: first_lost.or(op).map(|op| op.name().to_owned()),
-        message: note.into_iter().fold(message, Reason::note),
+        message: notes.fold(message, Reason::note),
     }
 }

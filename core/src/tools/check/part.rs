@@ -174,6 +174,7 @@ impl PartCheck {
         }
         self.evidence = self.evidence + evidence;
         Ok(match gravest {
+            Verdict::NothingCompared(why) if why.code() == Some(Code::ElidedWeights) => Verdict::NothingCompared(why),
             Verdict::Same | Verdict::NothingCompared(_) if evidence == Evidence::default() => {
                 Verdict::NothingCompared(nothing_compared(&part.stages[stage].name, None))
             }
