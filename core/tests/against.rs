@@ -13,6 +13,7 @@ use common::{Run, TO_LLVM, TO_LOOPS, finished, run, seeds};
 use stepdown_core::Diagnostic;
 use stepdown_core::engine::Engine;
 use stepdown_core::engine::check::{Inputs, Values, Verdict};
+use stepdown_core::engine::export::Export;
 
 const TO_LINALG: &str = "builtin.module(func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,\
     tosa-to-arith{include-apply-rescale=true},tosa-to-tensor))";
@@ -239,6 +240,16 @@ fn weights_must_be_elided_in_both_or_in_neither() {
     assert_eq!(verdict(&elided, &lowered(&elided, TO_LOOPS).unwrap()), Verdict::Same);
     assert!(matches!(verdict(&elided, &real), Verdict::NothingCompared(why) if why.message.contains("does not elide")));
     assert!(matches!(verdict(&real, &elided), Verdict::CannotRun(why) if why.message.contains("elided")));
+}
+
+#[test]
+fn an_export_names_the_file_that_it_leaves_out() {
+    let mut engine = Engine::open(CHAIN, "cse", false).against("second\n.mlir", CHAIN);
+    while engine.step() {}
+    for format in [Export::Command, Export::LitTest] {
+        assert!(engine.export(&format).unwrap().contains("the command leaves out:\n//   second .mlir\n"));
+    }
+    assert!(engine.export(&Export::Issue { link: None }).unwrap().contains("left out of the command"));
 }
 
 /// Runs the command on [`CHAIN`], against a file with these bytes.

@@ -23,6 +23,7 @@ fn outcome(report: &Report) -> String {
     let mut text = String::new();
     for (number, stage) in report.stages.iter().enumerate() {
         let status = match stage.status {
+            _ if report.against == Some(number) => "a second file to compare with, left out of the command",
             Status::Unchanged if number == 0 && report.upgraded => "upgraded from another version of TOSA",
             Status::Unchanged if number == 0 => "valid",
             Status::Unchanged => "no change",

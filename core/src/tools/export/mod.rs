@@ -51,7 +51,8 @@ fn reproducer(run: &Run, pipeline: &Pipeline) -> Reproducer {
     let has_unregistered = is_tolerant(pipeline) && names_unregistered_dialect(&module);
     let faults = faults_that_show(run, &module);
     let skipped = pipeline.skipped().map(|name| name.replace(char::is_control, " ")).collect();
-    Reproducer { module, calls: pipeline::for_mlir_opt(pipeline, has_unregistered), faults, skipped }
+    let against = run.stages.against.as_ref().map(|file| file.name.replace(char::is_control, " "));
+    Reproducer { module, calls: pipeline::for_mlir_opt(pipeline, has_unregistered), faults, skipped, against }
 }
 
 /// Whether ops of a dialect that MLIR 22 lacks pass through.
@@ -75,7 +76,7 @@ fn faults_that_show(run: &Run, module: &str) -> Vec<String> {
     let theirs = as_mlir_22(module, &run.pipeline);
     let their_remarks = remarks_of_passes(&theirs);
     faults.retain(|remark| !their_remarks.contains(remark));
-    let last = (0..ours.count()).rfind(|&stage| ours.parts.iter().any(|part| part.module(stage).is_some()));
+    let last = (0..theirs.count()).rfind(|&stage| ours.parts.iter().any(|part| part.module(stage).is_some()));
     let text = |stages, stage| Printer::new(stages, Constants::Full).stage(stage);
     if last.is_some_and(|last| text(ours, last) != text(&theirs, last)) { faults } else { Vec::new() }
 }

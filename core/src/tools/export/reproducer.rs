@@ -10,11 +10,15 @@ pub struct Reproducer {
     pub faults: Vec<String>,
     /// The passes that the run went past, which the calls leave out.
     pub skipped: Vec<String>,
+    /// The name of the file that the run is compared with, which the calls leave out too.
+    pub against: Option<String>,
 }
 
 pub const WILL_DIFFER: &str = "mlir-opt 22 will differ from Stepdown's result here, by a known fault of MLIR 22:";
 
 const WERE_SKIPPED: &str = "Stepdown lacks these passes and skipped them, so the command leaves them out:";
+
+const IS_COMPARED: &str = "Stepdown compares the result with this file, which the command leaves out:";
 
 impl Reproducer {
     /// With the module in a here-document. Its delimiter is quoted, so the shell expands nothing.
@@ -35,13 +39,13 @@ impl Reproducer {
         self.calls.iter().enumerate().map(call).collect::<Vec<_>>().join(" | ")
     }
 
-    /// The skipped passes, and the faults under their heading, as MLIR's comments; empty if there are none.
+    /// What is left out, and the faults under their heading, as MLIR's comments; empty if there are none.
     pub fn notes(&self, of_faults: &str) -> String {
         let note = |heading: &str, items: &[String]| {
             let lines: String = items.iter().map(|item| format!("//   {item}\n")).collect();
             if lines.is_empty() { lines } else { format!("// {heading}\n{lines}") }
         };
-        note(WERE_SKIPPED, &self.skipped) + &note(of_faults, &self.faults)
+        note(WERE_SKIPPED, &self.skipped) + &note(IS_COMPARED, self.against.as_slice()) + &note(of_faults, &self.faults)
     }
 }
 
