@@ -3,8 +3,8 @@
 mod common;
 
 use common::{Outcome, run};
+use stepdown_core::engine::Engine;
 use stepdown_core::engine::check::{CheckReport, Inputs, Verdict};
-use stepdown_core::engine::{Dump, Engine};
 
 const TO_LINALG: [&str; 3] = ["--tosa-to-linalg-named", "--tosa-to-linalg", "--check"];
 const KEYWORD_SPOTTER: &str = include_str!("../../static/examples/keras_dscnn_int8.mlir");
@@ -16,9 +16,8 @@ const NEGATE_TWICE: &str = r#"%z = "tosa.const"() <{values = dense<0> : tensor<1
 
 /// Check on two modules that no log relates.
 fn held_against(before: &str, after: &str) -> Result<CheckReport, &'static str> {
-    let ranges = [0..before.len(), before.len()..before.len() + after.len()];
-    let dumps = ranges.map(|range| Dump { name: "theirs".to_owned(), range });
-    let mut engine = Engine::of_dumps(&[before, after].concat(), dumps.into());
+    let mut engine = Engine::open(before, "", false).against("theirs", after);
+    while engine.step() {}
     engine.start_check(&Inputs::default());
     while engine.step_check() {}
     engine.check_report().ok_or("no check")

@@ -9,7 +9,6 @@ use crate::import::source::Source;
 use crate::limits::STAGES;
 use crate::pipeline::outline::{self, Entry, Field, Outline, PassInfo};
 use crate::pipeline::{Pipeline, Settings};
-use crate::stages::dumps::{self, Dump};
 use crate::stages::{Constants, Keep, Printer, Run, Stages};
 use crate::tools::check::{Check, CheckReport, Inputs, Inspection, Probe};
 use crate::tools::course::{self, Submission};
@@ -140,11 +139,6 @@ impl Engine {
         let mut engine = Self::open(source, pipeline, as_mlir_22);
         while engine.step() {}
         engine
-    }
-
-    /// Takes stretches of the source for stages that another program made.
-    pub fn of_dumps(source: &str, dumps: Vec<Dump>) -> Self {
-        Self::of(Subject::Dumps(dumps::stages_of(Rc::new(Source::unnamed(source)), dumps, &Settings::default())))
     }
 
     fn of(subject: Subject) -> Self {

@@ -1,13 +1,12 @@
 //! A list of stages: the IR of one source at several points of a compilation, with what was said at each.
 //!
-//! A [`Run`] makes one from a pipeline, and [`dumps`] from modules that another program printed. Everything above this
+//! A [`Run`] makes one from a pipeline, and [`Stages::of_log`] from modules that another program printed. Everything above this
 //! floor reads only the list, so it may count on little: a stage can have a module, only text, or nothing, and it has a
 //! log only where Stepdown ran the pass.
 
 mod against;
 pub mod descent;
 mod dump;
-pub mod dumps;
 pub mod folding;
 mod list;
 mod log;

@@ -45,7 +45,6 @@ impl<'s> Printer<'s> {
                 Some(module) => text::print_mapped(module, module.root, &GRAMMAR, self.options()),
                 None => (self.unparsed(&dump.text()), Vec::new()),
             }),
-            Content::Text(range) => Some((self.unparsed(self.stages.source.text.get(range.clone())?), Vec::new())),
             Content::Nothing => None,
         }
     }

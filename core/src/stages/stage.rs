@@ -9,7 +9,6 @@ use crate::rewrite::Event;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::rc::Rc;
 
 pub(super) const INPUT: &str = "input";
@@ -35,8 +34,6 @@ pub enum Content {
     Module(Rc<Module>),
     /// A module in a log, which may prove to be only text. Stages share one as they do a module.
     Dump(Rc<LazyDump>),
-    /// A stretch of the source that cannot be read as a module.
-    Text(Range<usize>),
     /// The pass has not run or has failed, or its IR was not kept.
     Nothing,
 }
@@ -66,7 +63,7 @@ impl Stage {
         match &self.content {
             Content::Module(module) => Some(module),
             Content::Dump(dump) => dump.module(),
-            Content::Text(_) | Content::Nothing => None,
+            Content::Nothing => None,
         }
     }
 

@@ -3,12 +3,12 @@
 #![cfg(test)]
 
 use crate::common::finished;
+use stepdown_core::engine::Engine;
 use stepdown_core::engine::check::{Inputs, Verdict};
 use stepdown_core::engine::diff::Difference;
 use stepdown_core::engine::export::Export;
 use stepdown_core::engine::graph::GraphRequest;
 use stepdown_core::engine::trace::Target;
-use stepdown_core::engine::{Dump, Engine};
 
 const MODULE: &str = "func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
   %0 = tosa.exp %x : (tensor<4xf32>) -> tensor<4xf32>
@@ -21,13 +21,20 @@ const MODULE: &str = "func.func @f(%x: tensor<4xf32>) -> tensor<4xf32> {
 fn dumps() -> Engine {
     let lowered = finished(MODULE, "tosa-to-linalg").text(1).unwrap();
     let texts = [MODULE, &lowered, &lowered.replace("math.exp", "acme.exp"), &lowered.replace("math.exp", "math.sin")];
-    let mut end = 0;
-    let dumps = texts.iter().zip(["input", "lower", "to-acme", "from-acme"]).map(|(text, name)| {
-        let start = end;
-        end += text.len();
-        Dump { name: name.to_owned(), range: start..end }
-    });
-    Engine::of_dumps(&texts.concat(), dumps.collect())
+    log_of(["input", "lower", "to-acme", "from-acme"].into_iter().zip(texts))
+}
+
+/// A log with a dump after each of these passes. A text that is no whole module is put in one.
+pub fn log_of<'t>(dumps: impl Iterator<Item = (&'t str, &'t str)>) -> Engine {
+    let dump = |(pass, text): (&str, &str)| {
+        let heading = format!("// -----// IR Dump After Pass ({pass}) //----- //");
+        if text.lines().any(|line| line.starts_with("module ")) {
+            return format!("{heading}\n{text}\n");
+        }
+        let indented: String = text.lines().map(|line| format!("  {line}\n")).collect();
+        format!("{heading}\nmodule {{\n{indented}}}\n\n")
+    };
+    finished(&dumps.map(dump).collect::<String>(), "--from-log")
 }
 
 #[test]
@@ -60,6 +67,7 @@ fn check_steps_over_text_and_names_the_dump_that_differs() {
     engine.start_check(&Inputs::default());
     while engine.step_check() {}
     let verdicts = engine.check_report().unwrap().verdicts;
-    assert_eq!(verdicts[..3], [Verdict::Reference, Verdict::Same, Verdict::NotRun]);
+    assert_eq!(verdicts[..2], [Verdict::Reference, Verdict::Same]);
+    assert!(matches!(&verdicts[2], Verdict::CannotRun(why) if why.message.contains("stays text")));
     assert!(verdicts[3].message().unwrap().message.starts_with("from-acme changes the result"));
 }

@@ -3,11 +3,12 @@
 #![cfg(test)]
 
 use crate::common::finished;
+use crate::dumps::log_of;
+use stepdown_core::engine::Engine;
 use stepdown_core::engine::diff::{Comparison, Difference};
 use stepdown_core::engine::excerpt::{Top, Window};
 use stepdown_core::engine::limits::FOLLOWED_BYTES;
 use stepdown_core::engine::trace::{Pick, Target};
-use stepdown_core::engine::{Dump, Engine};
 
 const NETWORKS: [&str; 5] = ["keras_dscnn_int8", "keras_unet_int8", "keras_while_f32", "torch_mlp", "softmax"];
 
@@ -32,12 +33,7 @@ const PASSES: [&str; 14] = [
 const LINES_ASKED: usize = 40;
 
 fn as_dumps(texts: &[&str]) -> Engine {
-    let mut end = 0;
-    let dumps = texts.iter().map(|text| {
-        end += text.len();
-        Dump { name: "pass".to_owned(), range: end - text.len()..end }
-    });
-    Engine::of_dumps(&texts.concat(), dumps.collect())
+    log_of(texts.iter().map(|&text| ("pass", text)))
 }
 
 /// How the inferred heirs of some ops compare with the logged ones.
@@ -144,7 +140,8 @@ fn an_op_is_followed_through_several_dumps_and_over_one_that_is_only_text() {
     let run = finished(MODULE, "--tosa-to-linalg --one-shot-bufferize --convert-linalg-to-loops");
     let [lowered, buffers, loops] = [1, 2, 3].map(|stage| run.text(stage).unwrap());
     let engine = as_dumps(&[MODULE, &lowered, "acme.all the rest\n", &buffers, &loops]);
-    let [logged, inferred] = [&run, &engine].map(|engine| engine.trace(&Target::Source(3)).unwrap());
+    let [logged, inferred] =
+        [(&run, 3), (&engine, 5)].map(|(engine, line)| engine.trace(&Target::Source(line)).unwrap());
     let anchors =
         |stages: [usize; 4], trace: &stepdown_core::engine::trace::Trace| stages.map(|it| trace.relatives[it].anchor);
     assert_eq!(anchors([0, 1, 3, 4], &inferred), anchors([0, 1, 2, 3], &logged));
@@ -172,7 +169,8 @@ fn a_diff_of_dumps_sees_another_operand_and_says_that_it_is_inferred() {
 #[test]
 fn an_op_is_followed_through_only_so_much_of_a_long_log() {
     let padded = format!("{MODULE}// {}\n", "-".repeat(FOLLOWED_BYTES / 2));
-    let engine = as_dumps(&[padded.as_str(); 4]);
+    let engine =
+        as_dumps(&[&padded, &padded.replace("sub %1", "sub %0"), &padded.replace("sub %1", "sub %x"), &padded]);
     let trace = engine.trace(&Target::First(1)).unwrap();
     let found: Vec<_> = trace.relatives.iter().map(|it| (it.anchor.is_some(), it.is_out_of_reach)).collect();
     assert_eq!(found, [(true, false), (true, false), (true, false), (false, true)]);
@@ -181,13 +179,15 @@ fn an_op_is_followed_through_only_so_much_of_a_long_log() {
 
 const FOREIGN: &str = "#map = affine_map<(d0) -> (d0)>
 #map1 = affine_map<(d0) -> (0)>
-acme.kernel @k(%arg0: i32 loc(#loc1)) {
-  %0 = acme.load %arg0 {map = #map} : i32 loc(#loc1)
-  %1 = acme.load %arg0 {map = #map1} : i32 loc(fused[#loc1, \"a)\"])
-  acme.jump ^bb1
-^bb1:
-  %2 = acme.sub %0, %1 : i32
-  acme.done %2
+module {
+  acme.kernel @k(%arg0: i32 loc(#loc1)) {
+    %0 = acme.load %arg0 {map = #map} : i32 loc(#loc1)
+    %1 = acme.load %arg0 {map = #map1} : i32 loc(fused[#loc1, \"a)\"])
+    acme.jump ^bb1
+  ^bb1:
+    %2 = acme.sub %0, %1 : i32
+    acme.done %2
+  }
 }
 #loc1 = loc(\"model.py\":1:2)
 ";
@@ -196,7 +196,7 @@ acme.kernel @k(%arg0: i32 loc(#loc1)) {
 fn text_is_compared_without_the_noise_of_its_names() {
     let renamed = FOREIGN.replace("%2", "%7").replace("%1", "%2").replace("bb1", "bb4").replace("#loc1", "#loc12");
     let renamed = renamed.replace("#map1", "#map3").replace(":1:2", ":5:5").replace('\n', "\r\n");
-    let longer = FOREIGN.replace("  %0 =", "  %9 = acme.noise : i32\n  %0 =");
+    let longer = FOREIGN.replace("  %0 =", "  %9 = acme.noise : i32\n    %0 =");
     let swapped = FOREIGN.replace("sub %0, %1", "sub %1, %0");
     let inline = FOREIGN.split_once('\n').unwrap().1.replace("#map}", "affine_map<(d0) -> (d0)>}");
     let engine = as_dumps(&[FOREIGN, &renamed, &longer, &swapped, &inline]);
