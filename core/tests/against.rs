@@ -272,6 +272,19 @@ fn the_command_adds_the_file_after_the_passes() {
 }
 
 #[test]
+fn a_log_or_a_folder_is_no_second_module() {
+    let log = format!("// -----// IR Dump After CSE (cse) //----- //\n{CHAIN}\n").repeat(2);
+    let refused = command("second.log", log.as_bytes(), &["--check"]);
+    assert!(refused.stderr.contains("second.log:1:1: error: this is a compiler's log"), "{refused:?}");
+    let refused = run(&[concat!("--against=", env!("CARGO_TARGET_TMPDIR"))], CHAIN).unwrap();
+    assert!(refused.code == Some(1) && refused.stderr.contains("only --from-log reads a folder"), "{refused:?}");
+    // The link would compare the file with another stage than the command does.
+    let refused =
+        command("linked.mlir", CHAIN.as_bytes(), &["--from-log=-", "--stage=0", "--link=https://example.org/"]);
+    assert!(refused.code == Some(1) && refused.stderr.contains("--stage does not go with --link"), "{refused:?}");
+}
+
+#[test]
 fn an_error_of_the_second_file_is_told_against_its_own_lines() {
     let broken = command("broken.mlir", format!("\n\n{}", CHAIN.replace("%0, %x", "%0, %nothing")).as_bytes(), &[]);
     assert!(broken.code == Some(1) && broken.stderr.contains("broken.mlir:5:"), "{broken:?}");

@@ -4,7 +4,8 @@
 
 use super::list::Stages;
 use super::stage::{Content, Stage, Status};
-use crate::diagnostic::{Severity, start_of_second};
+use crate::diagnostic::{Severity, reason, start_of_second};
+use crate::import::dumps::{first_heading, is_log};
 use crate::import::module::read_valid;
 use crate::import::source::Source;
 use crate::pipeline::Settings;
@@ -16,7 +17,14 @@ impl Stages {
         let start = start_of_second(&self.source.text);
         let text = "\n".repeat(start) + &file.text;
         let (module, remarks) = read_valid(&text, start..text.len(), settings);
-        let module = module.map(Rc::new);
+        let module = match first_heading(&file.text).filter(|_| module.is_err() && is_log(&file.text)) {
+            Some(heading) => Err(vec![
+                reason!(Syntax, "this is a compiler's log, and only one module can be compared with")
+                    .help("print one of its stages with --from-log and --stage=N, and compare with that")
+                    .at((start + heading.start..start + heading.end).into()),
+            ]),
+            None => module.map(Rc::new),
+        };
         for part in &mut self.parts {
             let mut stage = Stage::pending(file.name.clone(), String::new());
             stage.messages.clone_from(&remarks.messages);

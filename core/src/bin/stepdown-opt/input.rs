@@ -21,6 +21,10 @@ pub fn read(inputs: &[String]) -> Result<Source, Reason> {
     };
     let name = path.unwrap_or("<stdin>").to_owned();
     let bytes = match path {
+        Some(path) if Path::new(path).is_dir() => {
+            return Err(Reason::new(format!("cannot read {name}: it is a folder"))
+                .note("only --from-log reads a folder, as --mlir-print-ir-tree-dir writes it"));
+        }
         Some(path) => read_to_limit(&name, File::open(path))?,
         None => read_to_limit(&name, Ok(std::io::stdin()))?,
     };

@@ -96,6 +96,10 @@ fn ensure_one_job(Invocation { command, .. }: &Invocation) -> Result<(), Reason>
         return Err(Reason::new("--link runs nothing, so it cannot reduce")
             .help("pipe the output of --reduce into 'stepdown-opt --from-report - --link BASE'"));
     }
+    if command.link.is_some() && command.stage.is_some() {
+        return Err(Reason::new("a link holds the whole log, so --stage does not go with --link")
+            .help("for a link to one stage, pipe it into 'stepdown-opt --link BASE'"));
+    }
     if command.names_result_files() && (command.link.is_some() || command.reduce) {
         return Err(Reason::new("--expect and --save need a run, so they do not go with --link or --reduce"));
     }
