@@ -115,6 +115,12 @@ fn ops_folded_into_weights_accuse_nobody() -> Outcome {
         checked.stderr.contains("error: tosa-to-linalg changes") && checked.stderr.contains("the same seeded ones")
     );
 
+    // A pass that takes other ops away is still judged.
+    let passes = ["func.func(tosa-to-linalg-named,tosa-to-linalg)", "canonicalize"];
+    let log =
+        planted(&log_of(&transposed, &passes, &elided)?, ["After Canonicalize", "none"], ["arith.subf", "arith.addf"]);
+    assert!(run(&CHECK, log)?.stderr.contains("error: canonicalize changes"));
+
     // One pass both folds and lowers, so its dump has more ops than the one before.
     let product = "%p = tosa.mul %x, %w, %shift : (T, T, tensor<1xi8>) -> T";
     let (doubled, tail) = (format!("{product}\n%d = tosa.add %p, %p : (T, T) -> T"), "%r = tosa.tanh %d : (T) -> T");

@@ -13,7 +13,7 @@ use super::outcome::{outcomes, paired};
 use super::recording::Recording;
 use super::trial::{Difference, Trial};
 use crate::eval::{Site, Tensor};
-use crate::ir::{Op, Value};
+use crate::ir::{Op, OpView, Type, Value};
 use crate::limits::SEARCH_RUNS;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -235,25 +235,34 @@ impl Search<'_> {
         givers.iter().find(is_lost).or(givers.last()).copied()
     }
 
-    /// Whether the run uses elided weights, and the later stage lacks some of the work up to the value that differs.
+    /// Whether the run uses elided weights, and the later stage lacks some of the work that gave the value that differs.
     fn may_be_folded(&self, wrong: Option<usize>) -> bool {
         let (old, new) = (&self.old.catalog, &self.new.catalog);
         let Some(other_weights) = old.program.feed.with_other_weights() else { return false };
         let unmoved = old.unmoved_by(&other_weights);
-        let from_weights = |at: &usize| old.entries[*at].visit().is_some_and(|visit| !unmoved.contains(&visit));
-        // Likeness would take transposed weights for the weights themselves.
-        let is_folded = |at: usize| {
-            let tensor = &self.old.summary(at).tensor;
-            !self.is_from_arguments(at) && !new.entries.iter().any(|entry| entry.summary.tensor.is_stored_as(tensor))
+        if !old.recording.order.is_empty() && old.recording.order.iter().all(|visit| unmoved.contains(visit)) {
+            return false;
+        }
+        let is_tensor = |op: &OpView| op.result_types().any(Type::is_tensor);
+        // Among buffers, operands do not say where a value came from.
+        let Some((wrong, op)) = wrong.and_then(|at| Some((at, old.op(at).filter(is_tensor)?))) else {
+            return new.program.ops().len() < old.program.ops().len();
         };
-        let is_dropped =
-            |at: usize| self.new.lone().all(|it| self.new.summary(it).class() != self.old.summary(at).class());
-        let uses_weights = old.entries.iter().all(|entry| entry.visit().is_none())
-            || (0..old.entries.len()).any(|at| from_weights(&at));
-        uses_weights
-            && (new.program.ops().len() < old.program.ops().len()
-                || (0..wrong.unwrap_or(old.entries.len())).filter(from_weights).any(is_folded)
-                || wrong.is_some_and(|at| is_dropped(at) || self.first_lost(at).is_some()))
+        // Likeness would take transposed weights for the weights themselves.
+        let is_gone =
+            |at: usize| !new.entries.iter().any(|it| it.summary.tensor.is_stored_as(&self.old.summary(at).tensor));
+        let mut operands = op.operands().filter_map(|operand| old.position((Site::Value(operand.id), 0)));
+        operands.any(is_gone) || self.is_dropped(wrong)
+    }
+
+    /// Whether the later run has no value of its own for this one, or ends on one that came before it.
+    fn is_dropped(&self, position: usize) -> bool {
+        let Side { catalog, likes } = &self.new;
+        let is_of_its_class = |at: &usize| self.new.summary(*at).class() == self.old.summary(position).class();
+        let ends_early = |at: usize| {
+            matches!(catalog.entries[at].kind, Kind::Outcome(_)) && likes[at].is_some_and(|like| like < position)
+        };
+        !self.new.lone().any(|at| is_of_its_class(&at)) || (0..likes.len()).filter(is_of_its_class).any(ends_early)
     }
 
     /// The first of the ops that may have been fused into the one at `position`: those that lead to it by values of
