@@ -51,7 +51,7 @@ fn mistakes_in_the_pipeline_are_named() -> Outcome {
         (&["--split-input-fil"], "did you mean 'split-input-file'?"),
         (&["--tosa-to-arith=use-32-bits"], "did you mean 'use-32-bit'?"),
         (&["--tosa-to-arith=use-32-bit=maybe"], "must be true or false"),
-        (&["--convert-to-emitc"], "no pass or flag 'convert-to-emitc'"),
+        (&["--convert-to-emitc"], "lacks 'convert-to-emitc'"),
         (&["--pass-pipeline=builtin.module(tosa-to-arith"], "never closed"),
         (&["--as-mlir-22", "--pass-pipeline=builtin.module(func.func(tosa-to-mlprogram))"], "runs on the whole module"),
         (&["--as-mlir-22", "--tosa-to-linalg"], "func.func(tosa-to-linalg)"),

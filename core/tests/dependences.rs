@@ -58,7 +58,8 @@ fn as_in_mlir_opt() -> Outcome {
         let other =
             differences.find(|(theirs, ours)| !theirs.contains("affine.for") || !ours.contains("affine.parallel"));
         more_parallel += usize::from(theirs.stdout != ours.stdout);
-        Ok((other.is_some() || !is_as_long).then(|| format!("{}{}{other:?}", theirs.stderr, ours.stderr)))
+        let is_silent = theirs.stdout != ours.stdout && !ours.stderr.contains("may differ from MLIR 22");
+        Ok((other.is_some() || !is_as_long || is_silent).then(|| format!("{}{}{other:?}", theirs.stderr, ours.stderr)))
     })?;
     assert!(more_parallel * 20 <= seeds()?.count() * PIPELINES.len(), "{more_parallel} outputs are not MLIR's");
     Ok(())

@@ -24,6 +24,8 @@ fn main() {
         nothing.trial("a_fix_goes_past_it", a_fix_goes_past_it),
         nothing.trial("a_link_keeps_the_skipping", a_link_keeps_the_skipping),
         nothing.trial("a_command_too_long_to_show_is_not_given", a_command_too_long_to_show_is_not_given),
+        nothing.trial("an_option_that_only_mlir_has_is_left_out", an_option_that_only_mlir_has_is_left_out),
+        reference.trial("every_option_of_mlir_22_is_known", every_option_of_mlir_22_is_known),
         reference.trial("exports_leave_it_out_and_say_so", exports_leave_it_out_and_say_so),
         reference.trial("the_command_gives_what_mlir_opt_gives", the_command_gives_what_mlir_opt_gives),
         reference.trial("the_command_of_the_page_starts_from_a_stage", the_command_of_the_page_starts_from_a_stage),
@@ -58,6 +60,48 @@ fn each_kind_of_pass_is_named() -> Outcome {
         assert_eq!((skipped.code, skipped.stdout), (Some(0), run(&[], EXP)?.stdout), "{flags}");
         assert!(skipped.stderr.contains("warning: skipped") && skipped.stderr.contains(words[0]), "{}", skipped.stderr);
     }
+    Ok(())
+}
+
+fn an_option_that_only_mlir_has_is_left_out() -> Outcome {
+    let with = |options: &str, more: &[&str]| {
+        run(&[&["--tosa-to-linalg", &format!("--one-shot-bufferize={options}")], more].concat(), EXP)
+    };
+    let (options, words) = ("dialect-filter={linalg, tensor} buffer-alignment=8", "lacks the option 'dialect-filter'");
+    let refused = with(options, &[])?;
+    assert!(refused.code == Some(1) && refused.stderr.contains(words), "{refused:?}");
+    let skipped = with(options, &["--skip-missing-passes"])?;
+    assert!(skipped.code == Some(0) && skipped.stderr.contains(words), "{skipped:?}");
+    assert_eq!(skipped.stdout, with("buffer-alignment=8", &[])?.stdout);
+    let misspelt = with("print-conflicts bufer-alignment=8", &["--skip-missing-passes"])?;
+    assert!(misspelt.code == Some(1) && misspelt.stderr.contains("no option 'bufer-alignment'"), "{misspelt:?}");
+
+    let mut engine = finished(EXP, "func.func(tosa-to-linalg), one-shot-bufferize{print-conflicts}");
+    engine.find_fixes();
+    let fixes = Vec::from_iter(engine.report().diagnostics().flat_map(|found| found.fixes.clone()));
+    let [fix] = &fixes[..] else { return Err(format!("{fixes:?}").into()) };
+    let Edit::Pipeline(fixed) = &fix.edit else { return Err(format!("{fix:?}").into()) };
+    assert_eq!(finished(EXP, fixed).report().stages[2].status, Status::Changed);
+    Ok(())
+}
+
+fn every_option_of_mlir_22_is_known() -> Outcome {
+    let (help, mut pass) = (output_of(REFERENCE, &["--help"], "")?, "");
+    let ours = run(&["--help"], "")?.stdout;
+    let mut asked = 0;
+    for (indent, rest) in help.lines().filter_map(|line| line.split_once("--")) {
+        let name = rest.split([' ', '=']).next().unwrap_or(rest);
+        match indent {
+            "      " => pass = name,
+            "        " if ours.split_whitespace().any(|word| word.trim_start_matches('-') == pass) => {
+                let stderr = run(&[&format!("--{pass}={name}")], "")?.stderr;
+                assert!(!stderr.contains("has no option"), "{stderr}");
+                asked += 1;
+            }
+            _ => {}
+        }
+    }
+    assert!(asked > 20, "{asked}");
     Ok(())
 }
 
@@ -152,7 +196,9 @@ fn the_command_gives_what_mlir_opt_gives() -> Outcome {
     let unknown = format!("{EXP}\"my.op\"() : () -> ()\n");
     let parts = format!("{EXP}// cut\n{EXP}");
     // The flags for Stepdown, and where they differ those for `mlir-opt`.
-    let cases: [(&str, &[&str], Option<&[&str]>); 6] = [
+    let cases: [(&str, &[&str], Option<&[&str]>); 8] = [
+        (EXP, &["--cse", "--one-shot-bufferize=test-analysis-only allow-unknown-ops", "--canonicalize"], None),
+        (EXP, &["--symbol-privatize", "--convert-scf-to-std"], Some(&["--symbol-privatize", "--convert-scf-to-cf"])),
         (EXP, &["--as-mlir-22", "-p", nested], Some(&["-p", nested])),
         (EXP, &["--mlir-print-op-generic", "--cse", "--symbol-privatize", "--symbol-dce"], None),
         (EXP, &["--symbol-privatize=exclude=f", "--my-fusion", "--symbol-dce"], Some(&["--symbol-dce"])),

@@ -1,12 +1,35 @@
-//! The passes and flags that Stepdown has not, by name, so that a refusal can say what a word is.
+//! The passes, options and flags that Stepdown has not, by name, so that a refusal can say what a word is.
 
+use super::options::each_option;
 use super::removed::{self, ONE_SHOT, Successor};
+use super::spelling::Written;
 use crate::diagnostic::{Reason, closest, reason};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 /// Every pass and named pipeline that `mlir-opt-22 --help` lists, one to a line.
 const PASSES_OF_MLIR_22: &str = include_str!("passes_of_mlir_22.txt");
+
+/// The options that a pass has in MLIR 22, and not here.
+const OPTIONS: &[(&str, &[&str])] = &[
+    ("convert-scf-to-cf", &["allow-pattern-rollback"]),
+    ("inline", &["op-pipelines"]),
+    (
+        ONE_SHOT,
+        &[
+            "analysis-fuzzer-seed",
+            "analysis-heuristic",
+            "check-parallel-regions",
+            "dialect-filter",
+            "dump-alias-sets",
+            "must-infer-memory-space",
+            "no-analysis-func-filter",
+            "print-conflicts",
+            "test-analysis-only",
+            "use-encoding-for-memory-space",
+        ],
+    ),
+];
 
 /// What becomes of a general flag of `mlir-opt` that Stepdown lacks.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +91,18 @@ pub(super) fn is_pass_of_mlir_22(name: &str) -> bool {
     PASSES_OF_MLIR_22.lines().any(|pass| pass == name)
 }
 
+/// The names of the options in `text` that only MLIR 22's pass has, and the text of the others.
+pub(super) fn split_options<'t>(pass: &str, text: &'t str) -> (Vec<&'t str>, String) {
+    let is_lacking = |name: &str| OPTIONS.iter().any(|&(of, names)| of == pass && names.contains(&name));
+    let (lacking, others): (Vec<_>, Vec<_>) = each_option(text).partition(|option| is_lacking(option.name));
+    let others = Vec::from_iter(others.iter().map(|option| option.typed)).join(" ");
+    (lacking.iter().map(|option| option.name).collect(), others)
+}
+
+pub(super) fn no_such_option(pass: &str, option: &str) -> Reason {
+    reason!("Stepdown's {pass} lacks the option '{option}', which MLIR 22's has")
+}
+
 /// Each different name once, with commas between.
 pub(super) fn listed<'n>(names: impl Iterator<Item = &'n str>) -> String {
     Vec::from_iter(names.collect::<IndexSet<_, FxBuildHasher>>()).join(", ")
@@ -88,12 +123,17 @@ fn kind(name: &str) -> &'static str {
 }
 
 pub(super) fn no_such_pass(name: &str) -> Reason {
-    reason!("Stepdown has no pass or flag '{name}', {}", kind(name))
+    // Only a word that MLIR never had for a pass may have been meant as a flag.
+    let is_pass = is_pass_of_mlir_22(name) || removed::successor(name).is_some();
+    reason!("Stepdown {} '{name}', {}", if is_pass { "lacks" } else { "has no pass or flag" }, kind(name))
 }
 
 /// The error at which a run ends.
-pub(super) fn dead_end(name: &str) -> Reason {
-    with_other_name(no_such_pass(name), name)
+pub(super) fn dead_end(Written { name, options, .. }: &Written) -> Reason {
+    match split_options(name, options).0.first() {
+        Some(option) => no_such_option(name, option),
+        None => with_other_name(no_such_pass(name), name),
+    }
 }
 
 /// The warning with which a run goes on.

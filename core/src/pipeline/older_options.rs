@@ -1,6 +1,6 @@
 //! The options that passes took in older versions of MLIR, and what says the same today.
 
-use super::options::{boolean, next_option};
+use super::options::{Mention, boolean, each_option};
 use crate::diagnostic::{Reason, reason};
 
 #[derive(Clone, Copy)]
@@ -39,12 +39,9 @@ pub(super) struct Upgraded {
 }
 
 /// `None` if `text` has no older option of that pass.
-pub(super) fn upgrade(pass: &str, mut text: &str) -> Option<Upgraded> {
+pub(super) fn upgrade(pass: &str, text: &str) -> Option<Upgraded> {
     let (mut options, mut pass_before, mut reasons) = (Vec::new(), None, Vec::new());
-    loop {
-        let before = text;
-        let Some((name, value)) = next_option(&mut text) else { break };
-        let typed = before[..before.len() - text.len()].trim();
+    for Mention { name, value, typed } in each_option(text) {
         let Some(&(.., today)) = OPTIONS.iter().find(|(end, older, _)| pass.ends_with(end) && *older == name) else {
             options.push(typed.to_owned());
             continue;
@@ -79,9 +76,9 @@ const FORMER_PARTS_OF_PROFILES: &str = "int16,int4,bf16,fft,variable,controlflow
 
 /// Up to LLVM 21, `tosa-validate` took the target as options of its own. This gives today's options for
 /// `tosa-attach-target` and for `tosa-validate`, if `text` has any of those.
-pub(super) fn split_validation(mut text: &str) -> Option<[String; 2]> {
+pub(super) fn split_validation(text: &str) -> Option<[String; 2]> {
     let (mut target, mut own, mut predates_extensions) = (Vec::new(), Vec::new(), false);
-    while let Some((name, value)) = next_option(&mut text) {
+    for Mention { name, value, .. } in each_option(text) {
         let words = value.split(',').map(str::trim).filter(|&word| word != "none");
         match name {
             "level" => target.push(format!("level={value}")),

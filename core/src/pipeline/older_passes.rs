@@ -2,7 +2,7 @@
 //!
 //! It works on the passes as they were written, before any is scheduled. What it adds is nested where it can run.
 
-use super::options::{boolean, next_option};
+use super::options::{boolean, each_option};
 use super::removed::{self, DEALLOCATE, FINALIZE_MEMREF, ONE_SHOT, Share, Successor};
 use super::spelling::Written;
 use super::syntax::ANY;
@@ -45,9 +45,8 @@ impl Asked {
     }
 
     fn has_switch(&self, switch: &str) -> bool {
-        let mut text = self.written.options.as_str();
-        let mentions = std::iter::from_fn(|| next_option(&mut text)).filter(|&(name, _)| name == switch);
-        mentions.last().is_some_and(|(_, value)| boolean(value) == Some(true))
+        let mentions = each_option(&self.written.options).filter(|option| option.name == switch);
+        mentions.last().is_some_and(|option| boolean(option.value) == Some(true))
     }
 
     /// Whether it may leave ops on tensors that an earlier bufferization has not seen.

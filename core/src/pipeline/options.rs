@@ -9,9 +9,9 @@ pub(super) fn defaults(pass: &Pass) -> Settings {
     Settings(pass.options.iter().map(|option| (option.name, option.default.to_owned())).collect())
 }
 
-pub(super) fn settings(pass: &Pass, mut text: &str) -> Result<Settings> {
+pub(super) fn settings(pass: &Pass, text: &str) -> Result<Settings> {
     let mut settings = defaults(pass);
-    while let Some((name, value)) = next_option(&mut text) {
+    for Mention { name, value, .. } in each_option(text) {
         let Some(index) = pass.options.iter().position(|option| option.name == name) else {
             let names: Vec<_> = pass.options.iter().map(|option| option.name).collect();
             let known =
@@ -36,6 +36,22 @@ pub(super) fn appends(option: &PassOption) -> bool {
 
 pub(super) fn append(list: &mut String, more: &str) {
     list.extend([if list.is_empty() || more.is_empty() { "" } else { "," }, more]);
+}
+
+/// One option in a pass's text.
+pub(super) struct Mention<'t> {
+    pub name: &'t str,
+    pub value: &'t str,
+    /// Both, with any braces or quotes.
+    pub typed: &'t str,
+}
+
+pub(super) fn each_option(mut text: &str) -> impl Iterator<Item = Mention<'_>> {
+    std::iter::from_fn(move || {
+        let before = text;
+        let (name, value) = next_option(&mut text)?;
+        Some(Mention { name, value, typed: before[..before.len() - text.len()].trim() })
+    })
 }
 
 pub(super) fn next_option<'t>(rest: &mut &'t str) -> Option<(&'t str, &'t str)> {

@@ -126,8 +126,17 @@ impl Scheduler {
         let step = match PASSES.iter().find(|pass| pass.name == name) {
             Some(&pass) => {
                 let path = self.nest(pass, path, as_flag)?;
-                match options::settings(pass, options) {
-                    Ok(settings) => Step::Scheduled(Scheduled { pass, settings, path }),
+                let (only_in_mlir, others) = lacking::split_options(name, options);
+                match options::settings(pass, &others) {
+                    Ok(settings) if only_in_mlir.is_empty() || self.skip_missing => {
+                        let lacks = only_in_mlir.iter().map(|option| lacking::no_such_option(name, option));
+                        self.remarks.extend(lacks.map(|remark| remark.note("the pass runs without it")));
+                        Step::Scheduled(Scheduled { pass, settings, path })
+                    }
+                    Ok(_) => {
+                        self.is_past_dead_end = true;
+                        Step::Missing { written: written(path), is_placed: true }
+                    }
                     Err(_) if self.is_past_dead_end => Step::Missing { written: written(path), is_placed: true },
                     Err(error) => {
                         let older = older_options::upgrade(name, options).and_then(|it| it.reasons.into_iter().next());

@@ -27,7 +27,7 @@ pub struct Pipeline {
 #[derive(Clone)]
 pub enum Step {
     Scheduled(Scheduled),
-    /// A pass that Stepdown lacks, or a later one with options that it lacks. A run goes up to the first of these,
+    /// A pass that Stepdown lacks, or one with options that it lacks. A run goes up to the first of these,
     /// unless it is to skip them.
     Missing {
         written: Written,
@@ -150,7 +150,7 @@ impl Pipeline {
 
     /// The error of the first pass that is missing, once those before it have run.
     pub fn dead_end(&self) -> Option<Reason> {
-        Some(lacking::dead_end(self.steps.get(self.reach())?.name()))
+        Some(lacking::dead_end(&self.steps.get(self.reach())?.written()))
     }
 
     /// The text for the page's pipeline field.

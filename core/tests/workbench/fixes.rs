@@ -122,5 +122,5 @@ fn a_pipeline_runs_up_to_a_pass_that_we_lack() {
         stages,
         [("tosa-to-linalg-named", Status::Changed), ("convert-to-emitc", Status::Failed), ("cse", Status::NotRun)]
     );
-    assert!(engine.report().stages[2].diagnostics[0].message.contains("no pass or flag 'convert-to-emitc'"));
+    assert!(engine.report().stages[2].diagnostics[0].message.contains("lacks 'convert-to-emitc'"));
 }

@@ -57,25 +57,29 @@ impl Obstacles {
     /// Tells of the first loop of each kind, and counts the others.
     pub fn remark(&self, rw: &mut Rewriter) -> Result {
         let lead = format!("this loop is not {}: ", self.done);
-        let with_count = |remark: Reason, loops: &[(Op, Reason)], like: &str| match &loops[1..] {
-            [] => remark,
-            others => remark.note(format!("the function has {} {like}", counted(others.len(), "more loop"))),
-        };
         if let Some((op, reason)) = self.dependent.first() {
-            self.tell(rw, *op, with_count(reason.clone().after(&lead), &self.dependent, "with a dependence"))?;
+            self.tell(rw, *op, with_count(reason.clone().after(&lead), self.dependent.len(), "with a dependence"))?;
         }
         if let Some((op, reason)) = self.beyond.first() {
             let remark = reason!("{lead}{}", reason.message())
                 .note("that is beyond Stepdown's dependence analysis, and MLIR may do more");
-            self.tell(rw, *op, with_count(remark, &self.beyond, "beyond it"))?;
+            self.tell(rw, *op, with_count(remark, self.beyond.len(), "beyond it"))?;
         }
         Ok(())
     }
 
-    fn tell(&self, rw: &mut Rewriter, op: Op, remark: Reason) -> Result {
+    pub fn tell(&self, rw: &mut Rewriter, op: Op, remark: Reason) -> Result {
         rw.working_on(op, self.rule, |rw| {
             rw.tell(Severity::Remark, remark);
             Ok(())
         })
+    }
+}
+
+/// A remark at the first of so many loops, which counts the others.
+pub fn with_count(remark: Reason, loops: usize, like: &str) -> Reason {
+    match loops {
+        0 | 1 => remark,
+        _ => remark.note(format!("the function has {} {like}", counted(loops - 1, "more loop"))),
     }
 }

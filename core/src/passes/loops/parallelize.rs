@@ -7,8 +7,8 @@
 //!                                                            %r = %x + %p
 //! ```
 
-use super::dependence::{Counter, Sight, Touch, carried, conflicts, is_defined_within, touches};
-use super::obstacles::{Obstacle, Obstacles};
+use super::dependence::{Counter, Sight, Touch, carried, conflicts, is_defined_within, may_seem_carried, touches};
+use super::obstacles::{Obstacle, Obstacles, with_count};
 use super::turns::counted_loop;
 use crate::diagnostic::{Reason, Result, counted, ensure, reason};
 use crate::ir::{Attrs, Effects, Module, Op, OpView, Value};
@@ -54,6 +54,12 @@ struct Carried {
     added: usize,
 }
 
+/// Whether MLIR 22 finds the turns of a loop independent too.
+enum Independent {
+    Plainly,
+    OnlyInIntegers,
+}
+
 fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     let (most_nested, with_reductions) = (rw.settings.integer(MOST_NESTED), rw.settings.flag(REDUCTIONS));
     let most_nested =
@@ -61,6 +67,7 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     let mut obstacles = Obstacles::new(&PARALLELIZE_LOOP, "made parallel");
     // All are judged before any is changed, since MLIR knows less of a parallel loop than of the loop that it was.
     let (mut chosen, mut is_chosen) = (Vec::new(), FxHashSet::default());
+    let mut past_mlir = Vec::new();
     for op in rw.module().preorder(function) {
         let Some(counted) = Loop::of(rw.view(op)) else { continue };
         let is_parallel = |outer: &OpView| outer.is(affine::PARALLEL) || is_chosen.contains(&outer.id);
@@ -68,12 +75,18 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
         let verdict = ensure_form(rw.module(), &counted, has_room, with_reductions)
             .map_err(Obstacle::Form)
             .and_then(|()| ensure_independent(rw.module(), &counted));
-        if obstacles.allow(rw, op, verdict)? {
+        past_mlir.extend(matches!(verdict, Ok(Independent::OnlyInIntegers)).then_some(op));
+        if obstacles.allow(rw, op, verdict.map(drop))? {
             chosen.push(op);
             is_chosen.insert(op);
         }
     }
     obstacles.remark(rw)?;
+    if let Some(&first) = past_mlir.first() {
+        let remark = reason!("this may differ from MLIR 22: Stepdown makes this loop parallel, and 22 may leave it")
+            .note("no two turns meet at an element, but they could if counters were fractions, as 22 lets some be");
+        obstacles.tell(rw, first, with_count(remark, past_mlir.len(), "like it"))?;
+    }
     chosen.into_iter().try_for_each(|op| rw.working_on(op, &PARALLELIZE_LOOP, |rw| parallelize(rw, op)))
 }
 
@@ -113,7 +126,7 @@ fn reductions(module: &Module, counted: &Loop) -> Result<Vec<Carried>> {
     .collect()
 }
 
-fn ensure_independent(module: &Module, counted: &Loop) -> Result<(), Obstacle> {
+fn ensure_independent(module: &Module, counted: &Loop) -> Result<Independent, Obstacle> {
     let beyond = |reason| Obstacle::Beyond(None, reason);
     let mut accesses = touches(module.op(counted.op)).map_err(beyond)?;
     let is_of_one_turn = |base| is_allocated(base) && is_defined_within(base, counted.op);
@@ -130,7 +143,12 @@ fn ensure_independent(module: &Module, counted: &Loop) -> Result<(), Obstacle> {
     let dependence = |pair: [&Touch; 2], sight| -> Result<Option<Reason>> {
         carried(module, pair, &counter, sight)?.map(|meeting| meeting.in_words(pair)).transpose()
     };
+    let mut independent = Independent::Plainly;
     for &pair in &pairs {
+        if !may_seem_carried(module, pair, &counter).map_err(beyond)? {
+            continue;
+        }
+        independent = Independent::OnlyInIntegers;
         if let Some(suspected) = dependence(pair, Sight::Mlir22).map_err(beyond)? {
             return Err(match dependence(pair, Sight::Whole) {
                 Ok(Some(found)) => Obstacle::Dependence(found),
@@ -145,7 +163,7 @@ fn ensure_independent(module: &Module, counted: &Loop) -> Result<(), Obstacle> {
             return Err(Obstacle::Overlooked(fault, found));
         }
     }
-    Ok(())
+    Ok(independent)
 }
 
 fn parallelize(rw: &mut Rewriter, op: Op) -> Result {

@@ -62,10 +62,25 @@ pub fn carried<'m>(
     counter: &Counter,
     sight: Sight,
 ) -> Result<Option<Meeting<'m>>> {
+    let Some(meeting) = in_later_turn(module, pair, counter, sight)? else { return Ok(None) };
+    Ok(meeting.is_possible()?.then_some(meeting))
+}
+
+/// Whether MLIR 22 may suspect such a meeting, be it possible or not. See [`System::is_roughly_solvable`].
+pub fn may_seem_carried(module: &Module, pair: [&Touch; 2], counter: &Counter) -> Result<bool> {
+    Ok(in_later_turn(module, pair, counter, Sight::Mlir22)?.is_some_and(|it| it.system.is_roughly_solvable()))
+}
+
+fn in_later_turn<'m>(
+    module: &'m Module,
+    pair: [&Touch; 2],
+    counter: &Counter,
+    sight: Sight,
+) -> Result<Option<Meeting<'m>>> {
     let Some(mut meeting) = Meeting::of(pair, Some(counter.owner), module, sight)? else { return Ok(None) };
     let distance = meeting.distance(counter.value)?;
     meeting.require(distance - 1);
-    Ok(meeting.is_possible()?.then_some(meeting))
+    Ok(Some(meeting))
 }
 
 impl<'m> Meeting<'m> {

@@ -17,7 +17,7 @@ mod witness;
 
 pub use counters::{Counter, counters_around, is_defined_within};
 pub use linear::Linear;
-pub use meeting::{Meeting, Side, Sight, carried};
+pub use meeting::{Meeting, Side, Sight, carried, may_seem_carried};
 pub use memory::{Memory, Root};
 pub use pairs::{accumulator, conflicts};
 pub use system::System;

@@ -73,6 +73,15 @@ impl System {
         is_solved.then_some(Some(point)).ok_or_else(too_hard)
     }
 
+    /// Whether a solution is left if each equality is solved for its first variable, which may then be a fraction, and
+    /// no search follows the elimination. MLIR 22 decides in about that way, so it may suspect what is not there.
+    pub fn is_roughly_solvable(&self) -> bool {
+        self.parts().all(|mut part| {
+            let left = part.drop_equalities_roughly().and_then(|()| part.eliminate_all_but(None));
+            !matches!(left, Err(Stop::NoSolution))
+        })
+    }
+
     /// Systems that share no variable, mostly one for each axis. The first has the latest inequality, which is the one
     /// most likely to leave no solution.
     fn parts(&self) -> impl Iterator<Item = Self> {
@@ -126,12 +135,7 @@ impl System {
         }
         let mut shifts = Vec::new();
         while let Some(mut equality) = self.equalities.pop() {
-            match equality.common_factor() {
-                _ if equality.has_overflowed => return Err(Stop::TooHard),
-                0 if equality.constant == 0 => continue,
-                common if common == 0 || equality.constant % common != 0 => return Err(Stop::NoSolution),
-                common => equality.divide(common),
-            }
+            to_lowest_terms(&mut equality)?;
             let Some(&(variable, least)) = equality.terms.iter().min_by_key(|term| term.1.abs()) else { continue };
             let shift = if least.abs() == 1 {
                 equality * -least
@@ -150,6 +154,21 @@ impl System {
             shifts.push((variable, shift));
         }
         Ok(shifts)
+    }
+
+    fn drop_equalities_roughly(&mut self) -> Result<(), Stop> {
+        loop {
+            self.equalities.iter_mut().try_for_each(to_lowest_terms)?;
+            let firsts = self.equalities.iter().enumerate().filter_map(|(at, sum)| Some((*sum.terms.first()?, at)));
+            let Some(((variable, own), at)) = firsts.min_by_key(|&((variable, _), _)| variable) else { return Ok(()) };
+            let equality = self.equalities.remove(at);
+            for sum in self.equalities.iter_mut().chain(&mut self.inequalities) {
+                let factor = sum.factor(variable);
+                if factor != 0 {
+                    *sum = (std::mem::take(sum) * own.abs()).plus(&equality, -factor * own.signum());
+                }
+            }
+        }
     }
 
     fn eliminate_all_but(&mut self, kept: Option<usize>) -> Result<Vec<Level>, Stop> {
@@ -204,6 +223,16 @@ impl System {
         self.inequalities.dedup_by(|a, b| a.terms == b.terms);
         Ok(())
     }
+}
+
+fn to_lowest_terms(equality: &mut Linear) -> Result<(), Stop> {
+    match equality.common_factor() {
+        _ if equality.has_overflowed => return Err(Stop::TooHard),
+        0 if equality.constant == 0 => {}
+        common if common == 0 || equality.constant % common != 0 => return Err(Stop::NoSolution),
+        common => equality.divide(common),
+    }
+    Ok(())
 }
 
 /// The least and the greatest value that the inequalities leave a variable, which is 0 at `point`.

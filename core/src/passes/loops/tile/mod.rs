@@ -17,7 +17,7 @@ mod sizes;
 use super::linalg_to_loops::ensure_room;
 use super::obstacles::{Obstacle, Obstacles};
 use super::turns::{Turns, counted_loop};
-use crate::diagnostic::{Result, Severity, counted, ensure, reason};
+use crate::diagnostic::{Result, counted, ensure, reason};
 use crate::ir::{AffineExpr, Attrs, Module, Op, OpView, Value};
 use crate::passes::build::affine::{self, Applied, Loop};
 use crate::passes::loops::dependence::System;
@@ -73,12 +73,9 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     }
     obstacles.remark(rw)?;
     let Some(&first) = rounded_otherwise.first() else { return Ok(()) };
-    rw.working_on(first, &TILE_BAND, |rw| {
-        let nests = counted(rounded_otherwise.len(), "nest");
-        let remark = reason!("tiling changes the order in which floats are summed or multiplied in {nests}");
-        rw.tell(Severity::Remark, remark.note("as in MLIR, so the last digits of the results may change"));
-        Ok(())
-    })
+    let nests = counted(rounded_otherwise.len(), "nest");
+    let remark = reason!("tiling changes the order in which floats are summed or multiplied in {nests}");
+    obstacles.tell(rw, first, remark.note("as in MLIR, so the last digits of the results may change"))
 }
 
 fn band_from(root: OpView) -> Vec<Loop> {
