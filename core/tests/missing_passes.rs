@@ -196,7 +196,13 @@ fn the_command_gives_what_mlir_opt_gives() -> Outcome {
     let unknown = format!("{EXP}\"my.op\"() : () -> ()\n");
     let parts = format!("{EXP}// cut\n{EXP}");
     // The flags for Stepdown, and where they differ those for `mlir-opt`.
-    let cases: [(&str, &[&str], Option<&[&str]>); 8] = [
+    let cases: [(&str, &[&str], Option<&[&str]>); 10] = [
+        (EXP, &["-p", "builtin.module(cse,openacc-legalize-data)"], Some(&["--cse"])),
+        (
+            EXP,
+            &["-p", "builtin.module(affine-loop-coalescing,affine-loop-unroll-jam,symbol-privatize)"],
+            Some(&["--symbol-privatize"]),
+        ),
         (EXP, &["--cse", "--one-shot-bufferize=test-analysis-only allow-unknown-ops", "--canonicalize"], None),
         (EXP, &["--symbol-privatize", "--convert-scf-to-std"], Some(&["--symbol-privatize", "--convert-scf-to-cf"])),
         (EXP, &["--as-mlir-22", "-p", nested], Some(&["-p", nested])),

@@ -10,6 +10,9 @@ use rustc_hash::FxBuildHasher;
 /// Every pass and named pipeline that `mlir-opt-22 --help` lists, one to a line.
 const PASSES_OF_MLIR_22: &str = include_str!("passes_of_mlir_22.txt");
 
+/// Those of them that Stepdown lacks and that run on functions only, but for the passes of MLIR's own tests.
+const FUNCTION_PASSES: &str = include_str!("function_passes_of_mlir_22.txt");
+
 /// The options that a pass has in MLIR 22, and not here.
 const OPTIONS: &[(&str, &[&str])] = &[
     ("convert-scf-to-cf", &["allow-pattern-rollback"]),
@@ -89,6 +92,10 @@ pub(super) fn general_flag(name: &str) -> Option<Treatment> {
 
 pub(super) fn is_pass_of_mlir_22(name: &str) -> bool {
     PASSES_OF_MLIR_22.lines().any(|pass| pass == name)
+}
+
+pub(super) fn is_function_pass(name: &str) -> bool {
+    FUNCTION_PASSES.lines().any(|pass| pass == name)
 }
 
 /// The names of the options in `text` that only MLIR 22's pass has, and the text of the others.

@@ -13,7 +13,6 @@ use crate::passes::loops::dependence::Sight;
 use crate::passes::loops::obstacles::{Obstacle, Obstacles};
 use crate::passes::loops::turns::counted_loop;
 use crate::rewrite::{Rewriter, Rule};
-use std::rc::Rc;
 
 pub const SINK_SEQUENTIAL_LOOPS: Rule = Rule::step(
     "sink_sequential_loops",
@@ -32,11 +31,12 @@ pub fn sink_sequential_loops(rw: &mut Rewriter, nest: &Nest) -> Result<Option<Op
     };
     let mut order: Vec<_> = (0..band.len()).collect();
     order.sort_by_cached_key(|&at| is_sequential(at));
-    let uses_band = |level: &Rc<Level>| {
-        let bounds = module.op(level.op);
-        level.carries_values || bounds.operands().any(|bound| band.iter().any(|other| other.counter == bound.id))
+    // A loop stays within each whose counter bounds it, as that of its tile does.
+    let leaves_bound = |place: usize| {
+        let mut bounds = module.op(band[order[place]].op).operands();
+        bounds.any(|bound| order[place..].iter().any(|&inner| band[inner].counter == bound.id))
     };
-    if order.is_sorted() || band.iter().any(uses_band) {
+    if order.is_sorted() || band.iter().any(|level| level.carries_values) || (0..order.len()).any(leaves_bound) {
         return Ok(None);
     }
     let overtakes = |place: &usize| order[place + 1..].iter().any(|&at| at < order[*place] && !band[at].runs_once());
