@@ -24,6 +24,7 @@ fn flag(passes: &str) -> String {
 fn main() {
     let trials = vec![
         Needs::of(&[REFERENCE]).trial("nests_become_what_mlir_opt_makes_of_them", as_in_mlir_opt),
+        Needs::of(&[REFERENCE]).trial("a_loop_that_mlir_leaves_gets_a_remark", a_loop_that_mlir_leaves_gets_a_remark),
         Trial::test("nests_keep_their_result", || Ok(nests_keep_their_result()?)),
         Trial::test("lowered_tosa_keeps_its_result", || Ok(lowered_tosa_keeps_its_result()?)),
     ];
@@ -58,10 +59,34 @@ fn as_in_mlir_opt() -> Outcome {
         let other =
             differences.find(|(theirs, ours)| !theirs.contains("affine.for") || !ours.contains("affine.parallel"));
         more_parallel += usize::from(theirs.stdout != ours.stdout);
-        let is_silent = theirs.stdout != ours.stdout && !ours.stderr.contains("may differ from MLIR 22");
-        Ok((other.is_some() || !is_as_long || is_silent).then(|| format!("{}{}{other:?}", theirs.stderr, ours.stderr)))
+        Ok((other.is_some() || !is_as_long).then(|| format!("{}{}{other:?}", theirs.stderr, ours.stderr)))
     })?;
     assert!(more_parallel * 20 <= seeds()?.count() * PIPELINES.len(), "{more_parallel} outputs are not MLIR's");
+    Ok(())
+}
+
+fn a_loop_that_mlir_leaves_gets_a_remark() -> Outcome {
+    for (read, written, passes, differs) in [
+        ("0, %i * 8 + %j", "0, %i * 8 + %j", "affine-loop-tile{tile-size=3},affine-parallelize", true),
+        ("0, %i * 8 + %j", "0, %i * 8 + %j", "affine-parallelize", false),
+        ("%i, %j * 2", "%i, %j * 2 + 1", "affine-parallelize", false),
+        ("%i, %j", "%i, %j", "affine-loop-tile{tile-size=3},affine-parallelize", false),
+    ] {
+        let nest = format!(
+            "func.func @f(%a: memref<8x64xf32>) {{
+              affine.for %i = 0 to 5 {{
+                affine.for %j = 0 to 8 {{
+                  %x = affine.load %a[{read}] : memref<8x64xf32>
+                  affine.store %x, %a[{written}] : memref<8x64xf32>
+                }}
+              }}
+              return
+            }}"
+        );
+        let (theirs, ours) = (run_tool(REFERENCE, &[&flag(passes)], &nest)?, run(&[&flag(passes)], &nest)?);
+        let found = [theirs.stdout != ours.stdout, ours.stderr.contains("may differ from MLIR 22")];
+        assert_eq!(found, [differs; 2], "{passes}\n{nest}\n{}", ours.stderr);
+    }
     Ok(())
 }
 

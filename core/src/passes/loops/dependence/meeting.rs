@@ -48,6 +48,8 @@ pub struct Meeting<'m> {
     pub(super) unknowns: Vec<usize>,
     /// False if a solution may be none in any run, because a condition or a step is not known.
     pub(super) is_certain: bool,
+    /// The variables of the counters.
+    counters: Vec<usize>,
     across: Option<Op>,
     sight: Sight,
     /// A value that is the same for both has no side.
@@ -68,7 +70,8 @@ pub fn carried<'m>(
 
 /// Whether MLIR 22 may suspect such a meeting, be it possible or not. See [`System::is_roughly_solvable`].
 pub fn may_seem_carried(module: &Module, pair: [&Touch; 2], counter: &Counter) -> Result<bool> {
-    Ok(in_later_turn(module, pair, counter, Sight::Mlir22)?.is_some_and(|it| it.system.is_roughly_solvable()))
+    let meeting = in_later_turn(module, pair, counter, Sight::Mlir22)?;
+    Ok(meeting.is_some_and(|it| it.system.is_roughly_solvable(&[it.counters, it.unknowns].concat())))
 }
 
 fn in_later_turn<'m>(
@@ -122,7 +125,18 @@ impl<'m> Meeting<'m> {
 
     fn unconstrained(pair: [&Touch; 2], across: Option<Op>, module: &'m Module, sight: Sight) -> Self {
         let (writes, (system, differences, unknowns, known)) = (pair.map(|touch| touch.writes), Default::default());
-        Self { module, system, writes, differences, unknowns, is_certain: true, across, sight, known }
+        Self {
+            module,
+            system,
+            writes,
+            differences,
+            unknowns,
+            is_certain: true,
+            counters: Vec::new(),
+            across,
+            sight,
+            known,
+        }
     }
 
     /// Requires that the sum is at least 0.
@@ -243,6 +257,7 @@ impl<'m> Meeting<'m> {
         ensure!(counter.step > 0, "a loop has the step {}", counter.step);
         let (lower, upper) = (self.results(side, &counter.lower, 0)?, self.results(side, &counter.upper, 0)?);
         let variable = self.system.variable();
+        self.counters.extend(variable.terms.iter().map(|term| term.0));
         let mlir_knows_step = counter.lower.as_number().is_some() && self.module.op(counter.owner).is(affine::FOR);
         match &lower[..] {
             _ if counter.step == 1 => {}

@@ -73,11 +73,11 @@ impl System {
         is_solved.then_some(Some(point)).ok_or_else(too_hard)
     }
 
-    /// Whether a solution is left if each equality is solved for its first variable, which may then be a fraction, and
-    /// no search follows the elimination. MLIR 22 decides in about that way, so it may suspect what is not there.
-    pub fn is_roughly_solvable(&self) -> bool {
+    /// Whether a solution is left if the equalities are solved for the variables `first` and then for the others, which
+    /// may so become fractions, and no search follows. MLIR 22 decides in about that way, and suspects what is not there.
+    pub fn is_roughly_solvable(&self, first: &[usize]) -> bool {
         self.parts().all(|mut part| {
-            let left = part.drop_equalities_roughly().and_then(|()| part.eliminate_all_but(None));
+            let left = part.drop_equalities_roughly(first).and_then(|()| part.eliminate_all_but(None));
             !matches!(left, Err(Stop::NoSolution))
         })
     }
@@ -156,19 +156,25 @@ impl System {
         Ok(shifts)
     }
 
-    fn drop_equalities_roughly(&mut self) -> Result<(), Stop> {
-        loop {
-            self.equalities.iter_mut().try_for_each(to_lowest_terms)?;
-            let firsts = self.equalities.iter().enumerate().filter_map(|(at, sum)| Some((*sum.terms.first()?, at)));
-            let Some(((variable, own), at)) = firsts.min_by_key(|&((variable, _), _)| variable) else { return Ok(()) };
-            let equality = self.equalities.remove(at);
-            for sum in self.equalities.iter_mut().chain(&mut self.inequalities) {
-                let factor = sum.factor(variable);
-                if factor != 0 {
-                    *sum = (std::mem::take(sum) * own.abs()).plus(&equality, -factor * own.signum());
+    fn drop_equalities_roughly(&mut self, first: &[usize]) -> Result<(), Stop> {
+        self.equalities.iter_mut().try_for_each(to_lowest_terms)?;
+        for variable in first.iter().copied().chain((0..self.variables).filter(|it| !first.contains(it))) {
+            let has_it = |sum: &Linear| sum.factor(variable) != 0;
+            let Some(at) = self.equalities.iter().position(has_it) else {
+                // Only at a variable that no equality settles is it noticed that an equality has no whole solution.
+                if self.inequalities.iter().any(has_it) {
+                    self.equalities.iter_mut().try_for_each(to_lowest_terms)?;
                 }
+                continue;
+            };
+            let equality = self.equalities.remove(at);
+            let own = equality.factor(variable);
+            for sum in self.equalities.iter_mut().chain(&mut self.inequalities).filter(|sum| has_it(sum)) {
+                let factor = sum.factor(variable);
+                *sum = (std::mem::take(sum) * own.abs()).plus(&equality, -factor * own.signum());
             }
         }
+        self.equalities.iter_mut().try_for_each(to_lowest_terms)
     }
 
     fn eliminate_all_but(&mut self, kept: Option<usize>) -> Result<Vec<Level>, Stop> {
