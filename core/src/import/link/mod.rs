@@ -202,6 +202,7 @@ mod tests {
 
     fn full_state() -> State {
         State {
+            against: None,
             source: "// café \"🙂\"\r\nmodule {\n}".into(),
             pipeline: "--tosa-to-arith --tosa-to-arith".into(),
             switched_off: Vec::new(),

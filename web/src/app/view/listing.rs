@@ -245,7 +245,7 @@ impl Component for Listing {
                     </div>
                 </div>
                 if self.excerpt.is_inferred {
-                    <p class="inferred">{ "Inferred: no log says which ops go together, so they are matched by location, wording and place." }</p>
+                    <p class="inferred">{ "Inferred: Stepdown did not make this change, so it matches the ops by location, wording and place." }</p>
                 }
             </>
         }

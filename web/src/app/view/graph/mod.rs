@@ -110,7 +110,7 @@ fn Graph(props: &Props) -> Html {
             </div>
             { body }
             if marks.is_inferred() {
-                <p class="inferred">{ "Inferred: no log says that the marked nodes go with the selected op." }</p>
+                <p class="inferred">{ "Inferred: the marked nodes are matched with the selected op by location, wording and place." }</p>
             }
         </section>
     }

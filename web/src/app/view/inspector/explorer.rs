@@ -118,7 +118,7 @@ fn operand(Access { name, ty, is_read, is_written, expressions, element, slice, 
             <figcaption>
                 <strong>{ verb }<code>{ format!("{name}[{element}]") }</code></strong>
                 <code>{ format!("({})", expressions.join(", ")) }</code>
-                <code class="token-type">{ ty }</code>
+                <code class="token-type" title={ty.clone()}>{ ty }</code>
             </figcaption>
             <div class={classes!("cells", (!visits.is_empty()).then_some("numbered"))} aria-hidden="true" style={format!("--columns: {}", cells.first().map_or(1, Vec::len))}>
                 { for cells.iter().flatten().map(cell) }
