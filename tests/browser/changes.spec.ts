@@ -42,7 +42,7 @@ test("Changes shows what a pass did to which op, and an idle pass collapses", as
 
 test("Compare sets an op opposite what it became, and the link keeps both sides", async ({ app, page }) => {
   await app.open(linkTo({ source, pipeline }));
-  await app.button("Compare").click();
+  await page.getByRole("button", { name: "Compare", exact: true }).click();
   const compare = page.getByRole("region", { name: "Compare" });
   await expect(lines(compare, "removed").filter({ hasText: "tosa.exp" })).toHaveCount(2);
   await page.getByLabel("Left stage").selectOption({ index: 2 });

@@ -14,6 +14,8 @@ use std::borrow::Cow;
 /// How much of a file tells its kind.
 pub const HEAD_BYTES: usize = 4096;
 
+const AS_TEXT: &str = " once it is text";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     /// Or a binary file of no known kind.
@@ -38,16 +40,32 @@ impl FileKind {
 
 /// The text of the file `name`. Of a file past the limit, one byte more than the limit is enough.
 pub fn text_of(name: &str, bytes: Vec<u8>) -> Result<String> {
-    let limit = SOURCE_BYTES >> 20;
+    match FileKind::of(&bytes) {
+        FileKind::Text => {
+            ensure_within_limit(name, bytes.len(), "")?;
+            let text = decoded(name, bytes)?;
+            ensure_within_limit(name, text.len(), AS_TEXT).map(|()| text)
+        }
+        _ => converted(name, bytes),
+    }
+}
+
+/// As [`text_of`], for a file that is no text. The page decodes text itself, and so is spared the decoder's tables.
+pub fn converted(name: &str, bytes: Vec<u8>) -> Result<String> {
     let text = match FileKind::of(&bytes) {
+        FileKind::Text => refuse!("{name} is neither MLIR bytecode nor a .tosa file"),
         FileKind::Foreign(kind) => return Err(kind.refusal(name)),
-        _ if bytes.len() > SOURCE_BYTES => refuse!("{name} is larger than the limit of {limit} MiB"),
-        FileKind::Text => decoded(name, bytes)?,
-        FileKind::Bytecode => bytecode::text_of(name, &bytes)?,
-        FileKind::Flatbuffer => flatbuffer::text_of(name, bytes)?,
-    };
-    ensure!(text.len() <= SOURCE_BYTES, "{name} is larger than the limit of {limit} MiB once it is text");
-    Ok(text)
+        FileKind::Bytecode => ensure_within_limit(name, bytes.len(), "").and_then(|()| bytecode::text_of(name, &bytes)),
+        FileKind::Flatbuffer => {
+            ensure_within_limit(name, bytes.len(), "").and_then(|()| flatbuffer::text_of(name, bytes))
+        }
+    }?;
+    ensure_within_limit(name, text.len(), AS_TEXT).map(|()| text)
+}
+
+fn ensure_within_limit(name: &str, bytes: usize, when: &str) -> Result<()> {
+    ensure!(bytes <= SOURCE_BYTES, "{name} is larger than the limit of {} MiB{when}", SOURCE_BYTES >> 20);
+    Ok(())
 }
 
 /// A text file, without what a terminal or a log has added to it.

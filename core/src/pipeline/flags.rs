@@ -79,7 +79,7 @@ pub static FLAGS: &[Flag] = &[
     switch("as-mlir-22", "Do just what mlir-opt 22 does, its refusals and known wrong results included.", |i, on| {
         i.settings.as_mlir_22 = on
     }),
-    switch("skip-missing-passes", "Go past each pass that Stepdown lacks, with a warning.", |i, on| {
+    switch("skip-missing-passes", "Go past each pass or option that Stepdown lacks, and say so.", |i, on| {
         i.settings.skip_missing = on
     }),
     switch(

@@ -57,7 +57,7 @@ fn main() {
 }
 
 fn convert(name: &str, file: &Uint8Array) {
-    match bytes::text_of(name, file.to_vec()) {
+    match bytes::converted(name, file.to_vec()) {
         Ok(text) => scope().post_message(&JsValue::from_str(&text)).unwrap_throw(),
         Err(reason) => {
             let help = reason.advice().iter().find_map(|advice| advice.words()).map(String::from);

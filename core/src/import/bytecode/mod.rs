@@ -30,8 +30,9 @@ use producer::Producer;
 /// The module in the file `name`, with its locations.
 pub fn text_of(name: &str, bytes: &[u8]) -> Result<String> {
     let mut file = Cursor::new(bytes);
-    let producer = Producer::read(&mut file).map_err(|error| error.after(&format!("cannot read {name}: ")))?;
-    read(file, &producer).map_err(|error| error.after(&format!("cannot read {name}, bytecode from {producer}: ")))
+    let producer = Producer::read(&mut file).map_err(|error| error.after(&format!("{name} cannot be read: ")))?;
+    read(file, &producer)
+        .map_err(|error| error.after(&format!("{name} is bytecode from {producer}, and cannot be read: ")))
 }
 
 fn read(file: Cursor, producer: &Producer) -> Result<String> {
