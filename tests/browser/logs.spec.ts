@@ -16,7 +16,7 @@ const PASSES = [
   "linalg-fuse-elementwise-ops",
   "one-shot-bufferize{bufferize-function-boundaries}",
   "convert-linalg-to-parallel-loops",
-  "convert-scf-to-openmp",
+  "convert-arith-to-emitc",
 ];
 
 /** What mlir-opt prints on its standard error. */
@@ -109,7 +109,7 @@ test("a folder of dumps is chosen or dropped, and has its true order", async ({ 
     await open();
     await expect(app.pipeline).toHaveValue("--from-log");
     const chips = page.getByRole("navigation", { name: "Passes" }).getByRole("button");
-    await expect(chips).toContainText(["symbol-dce", "tosa-to-linalg", "sccp", "linalg-fuse", "one-shot", "parallel", "openmp"]);
+    await expect(chips).toContainText(["symbol-dce", "tosa-to-linalg", "sccp", "linalg-fuse", "one-shot", "parallel", "emitc"]);
   }
   mkdirSync(other);
   writeFileSync(`${other}/model.mlir`, MODULE);
@@ -130,21 +130,21 @@ test("a dump that failed shows its error and its IR", async ({ app, page }) => {
 test("a dump that stays text says why, and is coloured, searched and diffed", async ({ app, page }) => {
   await openLog(app, logOf(PASSES));
   const column = await goTo(app, 6);
-  await expect(column.locator(".diagnostic.remark")).toContainText(/stays text.*omp/);
+  await expect(column.locator(".diagnostic.remark")).toContainText(/stays text.*emitc/);
   await expect(column.locator(".line .dialect-scalar").first()).toBeVisible();
 
   await app.button("Search stage 6").click();
-  await page.keyboard.type("OMP.");
-  await expect(column.locator(".found")).toContainText("omp.parallel");
-  await expect(column.locator(".column-search")).toContainText("1 of 5");
+  await page.keyboard.type("EMITC.CONSTANT");
+  await expect(column.locator(".found")).toContainText("value = 1");
+  await expect(column.locator(".column-search")).toContainText("1 of 3");
   await page.keyboard.press("Enter");
-  await expect(column.locator(".found")).toContainText("omp.wsloop");
+  await expect(column.locator(".found")).toContainText("value = 4");
   await page.keyboard.type("x");
   await expect(column.locator(".column-search")).toContainText("Not found");
   await expect(column.locator(".found")).toHaveCount(0);
 
   await page.getByRole("checkbox", { name: "Changes" }).check();
-  await expect(column.locator(`[data-change="added"], [data-change="changed"]`).filter({ hasText: "omp.wsloop" })).toHaveCount(1);
+  await expect(column.locator(`[data-change="added"], [data-change="changed"]`).filter({ hasText: "emitc.add" })).toHaveCount(1);
 });
 
 test("what needs a pipeline is not offered for a log", async ({ app, page }) => {
@@ -161,7 +161,7 @@ test("Check names the pass with a planted fault, and the dump that it stepped ov
   await app.button("Check").first().click();
   const outcome = page.getByRole("region", { name: "Check" }).getByRole("status");
   await expect(outcome).toContainText("Pass 4, one-shot-bufferize, changes the result");
-  await expect(outcome).toContainText("Stepped over convert-scf-to-openmp (stage 6)");
+  await expect(outcome).toContainText("Stepped over convert-arith-to-emitc (stage 6)");
   await expect(app.stage(2)).toHaveClass(/collapsed/);
 });
 
