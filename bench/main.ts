@@ -2,13 +2,13 @@
 
 import { cpus, loadavg, machine, totalmem, type } from "node:os";
 import { bert } from "./bert";
-import { log } from "./log";
 import { native, scaling } from "./native";
+import { opening } from "./opening";
 import { page } from "./page";
 import { running } from "./running";
 import { type Row, table } from "./table";
 
-const PARTS: Record<string, () => Iterable<Row> | AsyncIterable<Row>> = { native, scaling, running, page, bert, log };
+const PARTS: Record<string, () => Iterable<Row> | AsyncIterable<Row>> = { native, scaling, running, page, bert, opening };
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
