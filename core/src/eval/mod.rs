@@ -48,5 +48,5 @@ pub use entry::{entries, entry, evaluate};
 pub use evaluation::Evaluation;
 pub use interface::Interface;
 pub use observer::Observer;
-pub use site::{Site, changed_buffers, is_malloc};
+pub use site::{Site, changed_buffers, is_malloc, is_nest};
 pub use tensor::Tensor;

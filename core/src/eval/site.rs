@@ -45,7 +45,7 @@ pub fn changed_buffers(op: OpView) -> Vec<Value> {
     buffers.iter().map(|buffer| buffer.id).collect()
 }
 
-fn is_nest(op: OpView) -> bool {
+pub fn is_nest(op: OpView) -> bool {
     op.counters() > 0 || op.runs_on_threads()
 }
 

@@ -211,5 +211,8 @@ fn a_diagnostic_as_the_first_release_serialized_it_still_reads() {
     let read: Diagnostic = serde_json::from_str(json).unwrap();
     assert_eq!((read.code, read.help.as_deref()), (Code::Other, Some("h")));
     let written = serde_json::to_string(&read).unwrap();
-    assert!(written.starts_with(json.trim_end_matches('}')) && written.contains(r#""code":"other""#), "{written}");
+    let with_later_fields = json
+        .replace("3}", r#"3,"is_in_second_file":false}"#)
+        .replace(r#""h"}"#, r#""h","code":"other","labels":[],"repeats":[],"fixes":[]}"#);
+    assert_eq!(written, with_later_fields);
 }

@@ -5,7 +5,7 @@
 
 use crate::dialects::bufferization::gives_empty_tensor;
 use crate::dialects::{affine, linalg, memref};
-use crate::eval::{Site, changed_buffers, is_malloc};
+use crate::eval::{Site, changed_buffers, is_malloc, is_nest};
 use crate::ir::{Def, Module, Op, OpView, Value, ValueView};
 use crate::stages::origins::{Origins, is_in};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -183,7 +183,7 @@ fn written_for([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashMap<Op
 }
 
 fn nest_around(op: OpView) -> Option<Op> {
-    op.ancestors().filter(|outer| outer.counters() > 0).last().map(|nest| nest.id)
+    op.ancestors().filter(|&outer| is_nest(outer)).last().map(|nest| nest.id)
 }
 
 /// The buffers that have lost an `affine.store` to a later one, and so hold other elements until then.

@@ -46,6 +46,13 @@ fn expand_realloc(rw: &mut Rewriter, op: Op) -> Rewritten {
         }
         size => Extent::Static(size),
     };
+    // The copy, although it never runs, would be invalid: the old elements do not fit the new buffer.
+    if let (Extent::Static(from), Extent::Static(to)) = (old_size, new_size)
+        && from > to
+    {
+        let start = start_of(rw, memref::REINTERPRET_CAST, old.id, &[new_size], &ty);
+        return rw.replace(op, &[start]);
+    }
     let [from, to] = [old_size, new_size].map(|size| size.value(rw));
     let grows = arith::compare(rw, "ult", from, to);
     let moved = |rw: &mut Rewriter| {
