@@ -196,7 +196,8 @@ fn the_command_gives_what_mlir_opt_gives() -> Outcome {
     let unknown = format!("{EXP}\"my.op\"() : () -> ()\n");
     let parts = format!("{EXP}// cut\n{EXP}");
     // The flags for Stepdown, and where they differ those for `mlir-opt`.
-    let cases: [(&str, &[&str], Option<&[&str]>); 10] = [
+    type Flags<'a> = &'a [&'a str];
+    let cases: [(&str, Flags, Option<Flags>); 10] = [
         (EXP, &["-p", "builtin.module(cse,openacc-legalize-data)"], Some(&["--cse"])),
         (
             EXP,
