@@ -17,7 +17,9 @@ const MAX_MODEL_MS = 3_000;
 const FIRST_COLUMNS = ".columns > :nth-child(-n + 2 of :not(.collapsed))";
 
 export async function* opening(): AsyncIterable<Row> {
-  const dump = (index: number) => `// -----// IR Dump After Pass${index} (pass-${index}) //----- //\n${chain(BLOCKS, `dump${index}`)}\n`;
+  // Each is of the whole module. Dumps of functions with these names would add up to one stage of the log's size.
+  const dump = (index: number) =>
+    `// -----// IR Dump After Pass${index} (pass-${index}) //----- //\nmodule {\n${chain(BLOCKS, `dump${index}`)}}\n\n`;
   const log = Array.from({ length: DUMPS }, (_, index) => dump(index)).join("");
   const logMs = await timeInPage(save("log", log), [FIRST_COLUMNS, "func.func @dump"]);
   yield within(`Page, a log of ${DUMPS} dumps and ${size(log.length)}, to its first columns`, logMs, MAX_LOG_MS);

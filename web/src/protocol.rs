@@ -53,7 +53,7 @@ pub enum Order {
     Run { run: RunId, job: Job },
     /// Asks about the latest run.
     Ask { id: QueryId, query: Query },
-    /// Comes with a binary file in place of the source. Its text is posted back as a string, and is no [`Reply`].
+    /// Comes with a binary file in place of the source. Its text is posted back as a buffer of UTF-8, and is no [`Reply`].
     Convert { name: String },
 }
 

@@ -117,7 +117,7 @@ pub struct Engine {
 /// Making the stages.
 impl Engine {
     /// Reads the pipeline and the source, as the page gives them. A broken pipeline still lets the source be read.
-    pub fn open(source: &str, pipeline: &str, as_mlir_22: bool) -> Self {
+    pub fn open(source: impl Into<String>, pipeline: &str, as_mlir_22: bool) -> Self {
         let source = Rc::new(Source::unnamed(source));
         let start = |pipeline: Pipeline| {
             let parts = source.parts(pipeline.settings.split_marker.as_deref());

@@ -11,8 +11,8 @@ pub struct Source {
 
 impl Source {
     /// A text that came from no file.
-    pub fn unnamed(text: &str) -> Self {
-        Self { name: "input.mlir".to_owned(), text: text.to_owned() }
+    pub fn unnamed(text: impl Into<String>) -> Self {
+        Self { name: "input.mlir".to_owned(), text: text.into() }
     }
 
     /// Without the colours and times of a terminal or a CI log.

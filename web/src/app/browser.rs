@@ -2,7 +2,7 @@
 
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
-use js_sys::JsString;
+use js_sys::{ArrayBuffer, JsString};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -13,6 +13,12 @@ const DOWNLOAD_GRACE_MS: u32 = 60_000;
 
 #[wasm_bindgen]
 extern "C" {
+    type TextDecoder;
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextDecoder;
+    #[wasm_bindgen(method)]
+    fn decode(this: &TextDecoder, bytes: &ArrayBuffer) -> JsString;
+
     type TextEncoder;
 
     #[wasm_bindgen(constructor)]
@@ -38,6 +44,11 @@ pub fn string_of(text: &JsString) -> String {
     bytes.reserve_exact(rest.len());
     bytes.extend(rest.as_bytes());
     String::from_utf8(bytes).unwrap_throw()
+}
+
+/// The text stays outside the wasm's memory, which never shrinks.
+pub fn decoded(utf8: &ArrayBuffer) -> JsString {
+    TextDecoder::new().decode(utf8)
 }
 
 /// `None` where the user has blocked it.

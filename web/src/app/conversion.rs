@@ -7,7 +7,7 @@ use std::rc::Rc;
 use futures_channel::oneshot;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use js_sys::{JsString, Uint8Array};
+use js_sys::{ArrayBuffer, JsString, Uint8Array};
 use stepdown_core::engine::bytes::{FileKind, HEAD_BYTES};
 use stepdown_core::engine::limits;
 use stepdown_web::connection::Event;
@@ -16,7 +16,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File, MessageEvent};
 
-use crate::worker;
+use crate::{browser, worker};
 
 /// How long the worker may take to load and to convert. One that the browser has killed sends nothing.
 const DEADLINE_MS: u32 = 120_000;
@@ -50,8 +50,8 @@ async fn convert(name: String, bytes: Uint8Array) -> Result<JsString, Refusal> {
     let finish = move |outcome| drop(sender.take().map(|sender| sender.send(outcome)));
     let hear = {
         let (worker, finish, failed) = (worker.clone(), finish.clone(), failed.clone());
-        move |event: &web_sys::Event| match event.unchecked_ref::<MessageEvent>().data().dyn_into::<JsString>() {
-            Ok(text) => finish(Ok(text)),
+        move |event: &web_sys::Event| match event.unchecked_ref::<MessageEvent>().data().dyn_into::<ArrayBuffer>() {
+            Ok(text) => finish(Ok(browser::decoded(&text))),
             Err(_) => match worker::read_message(event) {
                 Event::Replied(Reply::Ready { build }) if build == BUILD => {
                     worker::post(&worker, &Order::Convert { name: name.clone() }, &bytes);

@@ -11,7 +11,7 @@ use gloo::timers::callback::Timeout;
 use js_sys::{Array, Date, Uint8Array};
 use stepdown_core::engine::{Engine, Host, bytes};
 use stepdown_web::protocol::{self, AsBytes, BUILD, Job, Order, Refusal, Reply, RunId};
-use wasm_bindgen::{JsCast, JsValue, UnwrapThrowExt};
+use wasm_bindgen::{JsCast, UnwrapThrowExt};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 /// How long passes run before the worker reports progress and reads its messages.
@@ -58,7 +58,11 @@ fn main() {
 
 fn convert(name: &str, file: &Uint8Array) {
     match bytes::converted(name, file.to_vec()) {
-        Ok(text) => scope().post_message(&JsValue::from_str(&text)).unwrap_throw(),
+        Ok(text) => {
+            // A string would be copied twice on its way, and a buffer is handed over.
+            let buffer = Uint8Array::from(text.as_bytes()).buffer();
+            scope().post_message_with_transfer(&buffer, &Array::of1(&buffer)).unwrap_throw();
+        }
         Err(reason) => {
             let help = reason.advice().iter().find_map(|advice| advice.words()).map(String::from);
             post(&Reply::NotConverted(Refusal { message: reason.message().to_owned(), help }));
@@ -71,8 +75,7 @@ fn start(latest: &Latest, id: RunId, job: &Job, source: &Uint8Array) {
     // Free the old stages first: a wasm memory never shrinks.
     latest.take();
     let source = String::from_utf8(source.to_vec()).unwrap_throw();
-    let mut engine = Engine::open(&source, &job.pipeline, job.as_mlir_22).hosted_by(Heartbeat { run: id, last: 0.0 });
-    drop(source);
+    let mut engine = Engine::open(source, &job.pipeline, job.as_mlir_22).hosted_by(Heartbeat { run: id, last: 0.0 });
     if let Some(file) = &job.against {
         engine = engine.against(&file.name, &file.source);
     }
