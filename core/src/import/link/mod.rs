@@ -66,6 +66,9 @@ pub struct View {
     /// Whether each column is a diff against the stage before.
     #[serde(skip_serializing_if = "is_default")]
     pub changes: bool,
+    /// Whether only the relatives of `op` are shown.
+    #[serde(skip_serializing_if = "is_default")]
+    pub focus: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub compare: Compared,
     #[serde(skip_serializing_if = "is_default")]
