@@ -17,6 +17,7 @@ pub enum Event {
     Arrange(link::Layout),
     SetCompared(Compared),
     ToggleChanges,
+    ToggleFocus,
     ToggleWrap,
     ShowShortcuts(bool),
     CloseCrash,
@@ -52,6 +53,7 @@ impl Layout {
             Event::Arrange(layout) => view.layout = layout,
             Event::SetCompared(compared) => view.compare = compared,
             Event::ToggleChanges => view.changes = !view.changes,
+            Event::ToggleFocus => view.focus = !view.focus,
             Event::ToggleWrap => {
                 self.wrap = !self.wrap;
                 effects.push(StorageEffect::SaveWrap(self.wrap));
