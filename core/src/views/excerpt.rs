@@ -6,7 +6,6 @@
 use super::listing::Pick;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
-use std::rc::Rc;
 
 /// Bytes of a line that are shown. Browsers lay out much longer lines slowly.
 const SHOWN_BYTES: usize = 4_000;
@@ -30,7 +29,7 @@ pub struct Window {
 pub enum Top {
     Row(usize),
     Line(usize),
-    /// A line of a stage, wherever a diff has put it.
+    /// A line of a stage, wherever folds or a diff have put it.
     Op(Pick),
 }
 
@@ -38,6 +37,8 @@ pub enum Top {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub lines: Vec<Line>,
+    /// The row of the window's top.
+    pub top_row: usize,
     pub total_lines: usize,
     pub total_rows: usize,
     /// The width of the longest line, unwrapped.
@@ -56,12 +57,13 @@ pub struct Line {
     pub breaks: Vec<usize>,
     /// The indent of those rows.
     pub indent: usize,
-    /// Set in a diff.
-    pub note: Option<Note>,
+    pub note: Note,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
+    /// A line of a stage that is shown by itself.
+    Plain,
     Same,
     Added,
     Removed,
@@ -70,11 +72,12 @@ pub enum Kind {
     Was,
     Moved,
     Fold,
+    Heading,
     /// Opposite a line that only one side has.
     Blank,
 }
 
-/// What a line of a diff is.
+/// What a line is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     pub kind: Kind,
@@ -82,16 +85,24 @@ pub struct Note {
     pub of: Option<Pick>,
 }
 
-impl Line {
-    /// The line of a stage that this is, in a listing of `stage` or a diff that ends in it.
-    pub fn of(&self, stage: usize) -> Option<Pick> {
-        self.note.map_or(Some(Pick { stage, line: self.index }), |note| note.of)
+/// Where each line is, but for the empty ones at the end.
+pub(super) fn line_ranges(text: &str) -> Vec<Range<usize>> {
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for line in text.trim_end().split('\n') {
+        lines.push(start..start + line.len());
+        start += line.len() + 1;
     }
+    lines
+}
+
+/// Enough of a line to show it, and to tell that it goes on.
+pub(super) fn clipped(line: &str) -> &str {
+    &line[..line.ceil_char_boundary(SHOWN_BYTES + 1)]
 }
 
 /// A text in which any line or row is quick to find.
 pub(crate) struct IndexedText {
-    text: Rc<str>,
+    text: String,
     lines: Vec<Range<usize>>,
     widest: usize,
     /// How many lines in turn stand side by side, and share their rows.
@@ -103,21 +114,8 @@ pub(crate) struct IndexedText {
 }
 
 impl IndexedText {
-    pub fn new(text: Rc<str>) -> Self {
-        Self::abreast(text, 1)
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.text.len()
-    }
-
-    pub fn abreast(text: Rc<str>, abreast: usize) -> Self {
-        let mut lines = Vec::new();
-        let mut start = 0;
-        for line in text.trim_end().split('\n') {
-            lines.push(start..start + line.len());
-            start += line.len() + 1;
-        }
+    pub fn new(text: String, abreast: usize) -> Self {
+        let mut lines = line_ranges(&text);
         let widest = lines.iter().map(Range::len).max().unwrap_or(0).min(SHOWN_BYTES + 1);
         lines.resize(lines.len().next_multiple_of(abreast), 0..0);
         Self { text, widest, abreast, columns: None, row_ends: (1..=lines.len() / abreast).collect(), lines }
@@ -127,16 +125,17 @@ impl IndexedText {
     pub fn excerpt(&mut self, window: &Window) -> Excerpt {
         self.wrap_at(window.columns);
         let total_rows = self.first_row(self.lines.len());
-        let top = match window.top {
+        let top_row = match window.top {
             Top::Row(row) => row,
             Top::Line(index) | Top::Op(Pick { line: index, .. }) => self.first_row(index.min(self.lines.len())),
         };
-        let top = top.min(total_rows.saturating_sub(window.below));
+        let top = top_row.min(total_rows.saturating_sub(window.below));
         let line_at = |row: usize| self.row_ends.partition_point(|&end| end <= row) * self.abreast;
         let indices =
             line_at(top.saturating_sub(window.above))..line_at(top + window.below.saturating_sub(1)) + self.abreast;
         let lines = indices.filter_map(|index| self.line(index)).collect();
-        Excerpt { lines, total_lines: self.lines.len(), total_rows, total_columns: self.widest, is_inferred: false }
+        let (total_lines, total_columns) = (self.lines.len(), self.widest);
+        Excerpt { lines, top_row, total_lines, total_rows, total_columns, is_inferred: false }
     }
 
     fn wrap_at(&mut self, columns: Option<usize>) {
@@ -172,7 +171,7 @@ impl IndexedText {
             text: format!("{text}{mark}"),
             breaks: breaks.collect(),
             indent,
-            note: None,
+            note: Note { kind: Kind::Plain, of: None },
         })
     }
 }
@@ -209,7 +208,7 @@ mod tests {
 
     #[test]
     fn an_excerpt_has_its_lines_and_the_size_of_the_whole() {
-        let mut text = IndexedText::new("a\n\nbcd\ne\n\n".into());
+        let mut text = IndexedText::new("a\n\nbcd\ne\n\n".into(), 1);
         assert_eq!(show(&mut text, Top::Row(1), 2, None), ["1@1 ", "2@2 bcd"]);
         let whole = text.excerpt(&Window { top: Top::Row(2), above: 1, below: 1, columns: None });
         assert_eq!((whole.lines.len(), whole.total_lines, whole.total_rows, whole.total_columns), (2, 4, 4, 3));
@@ -217,14 +216,14 @@ mod tests {
 
     #[test]
     fn a_window_past_the_end_gives_the_last_lines() {
-        let mut text = IndexedText::new("a\nb\nc".into());
+        let mut text = IndexedText::new("a\nb\nc".into(), 1);
         assert_eq!(show(&mut text, Top::Row(50), 2, None), ["1@1 b", "2@2 c"]);
         assert_eq!(show(&mut text, Top::Line(50), 9, None).len(), 3);
     }
 
     #[test]
     fn lines_wrap_at_spaces_and_move_the_rows_after_them() {
-        let mut text = IndexedText::new("  one two three four five six seven\nnext\nlast".into());
+        let mut text = IndexedText::new("  one two three four five six seven\nnext\nlast".into(), 1);
         assert_eq!(
             show(&mut text, Top::Row(2), 2, Some(16)),
             ["0@0   one two three |four five |six seven", "1@3 next"]
@@ -235,13 +234,13 @@ mod tests {
 
     #[test]
     fn a_word_longer_than_a_row_breaks_between_characters() {
-        let mut text = IndexedText::new(format!("   {}", "é".repeat(12)).into());
+        let mut text = IndexedText::new(format!("   {}", "é".repeat(12)), 1);
         assert_eq!(show(&mut text, Top::Row(0), 1, Some(0)), ["0@0    éééééé|éééé|éé"]);
     }
 
     #[test]
     fn a_very_long_line_is_cut_short() {
-        let mut text = IndexedText::new("é".repeat(SHOWN_BYTES).into());
+        let mut text = IndexedText::new(clipped(&"é".repeat(SHOWN_BYTES)).into(), 1);
         assert_eq!(show(&mut text, Top::Row(0), 1, None), [format!("0@0 {}…", "é".repeat(SHOWN_BYTES / 2))]);
     }
 }

@@ -3,13 +3,11 @@
 //! Where a pass between the two has no log, that match is inferred. Where a stage is only text, lines go by their wording.
 
 mod counterparts;
-pub(crate) mod layout;
 mod row;
 mod side;
 mod text;
-mod wording;
+pub(super) mod wording;
 
-pub use layout::Comparison;
 pub use row::{DiffRow, Difference};
 
 use super::listing::{PartOp, Viewer};
@@ -17,8 +15,16 @@ use crate::ir::{Def, OpView, ValueView};
 use crate::stages::matching::chain::{Link, heaviest_chain};
 use counterparts::Counterparts;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use side::{Side, Subject};
 use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub before: usize,
+    pub after: usize,
+    pub side_by_side: bool,
+}
 
 /// Every line of both stages, in order. A removed op comes just before the ops that were made from it.
 pub(crate) fn diff(viewer: Viewer, before: usize, after: usize) -> Option<Vec<DiffRow>> {

@@ -32,29 +32,34 @@ pub fn Line(Props { line, mark }: &Props) -> Html {
     }
     let style = format!("--rows: {}; --indent: {}", line.breaks.len() + 1, line.indent);
     let class = classes!("line", *mark);
-    let Some(note) = line.note else {
-        return html! { <div {class} data-number={(line.index + 1).to_string()} {style}>{ for pieces }</div> };
-    };
+    let note = line.note;
     let (stage, number) = note.of.map(|of| (of.stage.to_string(), (of.line + 1).to_string())).unzip();
-    let (change, sign) = match note.kind {
+    let (change, sign) = change(note.kind).unzip();
+    match note.kind {
+        Kind::Blank => html! { <div class="blank" /> },
+        Kind::Heading => html! { <div class="heading" {style}>{ &line.text }</div> },
+        Kind::Fold => html! {
+            <button class="fold" data-stage={stage} data-number={number} aria-expanded="false" {style}>
+                <span>{ icon(icon::CHEVRON) }{ &line.text }</span>
+            </button>
+        },
+        _ => html! {
+            <div {class} data-stage={stage} data-number={number} data-change={change} data-sign={sign} {style}>{ for pieces }</div>
+        },
+    }
+}
+
+/// What became of a line of a diff, in a word and as a sign.
+pub fn change(kind: Kind) -> Option<(&'static str, &'static str)> {
+    Some(match kind {
         Kind::Same => ("", " "),
         Kind::Added => ("added", "+"),
         Kind::Removed => ("removed", "−"),
         Kind::Changed => ("changed", "~"),
         Kind::Was => ("was", "~"),
         Kind::Moved => ("moved", "↕"),
-        Kind::Blank => return html! { <div class="blank" /> },
-        Kind::Fold => {
-            return html! {
-                <button class="fold" data-stage={stage} data-number={number} aria-expanded="false" {style}>
-                    <span>{ icon(icon::CHEVRON) }{ &line.text }</span>
-                </button>
-            };
-        }
-    };
-    html! {
-        <div {class} data-stage={stage} data-number={number} data-change={change} data-sign={sign} {style}>{ for pieces }</div>
-    }
+        Kind::Plain | Kind::Blank | Kind::Heading | Kind::Fold => return None,
+    })
 }
 
 pub fn piece(class: &'static str, text: &str) -> Html {

@@ -13,11 +13,10 @@ use stepdown_web::page::{Action, checking, layout};
 use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
-use super::search::Search;
 use super::take_away::{copy, download};
 use crate::services::Services;
 use crate::view::answer::use_answer_if;
-use crate::view::listing::{Against, Listing};
+use crate::view::listing::{Against, Listing, search};
 use crate::view::op_counts::op_counts;
 use crate::view::widgets::icon::{self, icon, icon_button, spinner};
 use crate::view::widgets::placeholder::placeholder;
@@ -30,6 +29,7 @@ pub struct Props {
     /// Set on the selected stage. Each new value scrolls it into view.
     pub jump: Option<u32>,
     pub wrap: bool,
+    pub focus: bool,
     pub marks: Marks,
     /// Set to show what the pass changed.
     pub against: Option<Against>,
@@ -61,7 +61,7 @@ pub fn Column(props: &Props) -> Html {
     });
 
     let is_log = stages.report.is_log;
-    let (is_searched, found, is_near) = (use_state(|| false), use_state_eq(|| None), use_state_eq(|| false));
+    let is_near = use_state_eq(|| false);
     // The report has no counts of a dump that has yet to be read, and does not know if it stays text.
     let read = use_answer_if(is_log && *is_near, &services.worker, stages.run, request::ReadStage { stage: *number });
 
@@ -73,7 +73,7 @@ pub fn Column(props: &Props) -> Html {
         true => (format!("Stage {number}: {}", stage.name), stage.name.as_str()),
     };
     let (status, _) = strip::status(&stage.status);
-    if is_idle(props, stage) && jump.is_none() && picked.is_none() {
+    if let Some(idleness) = idleness(props, stage).filter(|_| jump.is_none() && picked.is_none()) {
         let (number, column) = (*number, section.clone());
         let onclick = services.on(move || {
             // The button is about to go, and the keyboard's place would go with it.
@@ -83,7 +83,7 @@ pub fn Column(props: &Props) -> Html {
         return html! {
             <section ref={section} class="pane column collapsed" tabindex="-1" aria-label={label} data-status={status}>
                 <button aria-expanded="false" title="Show the IR" {onclick}>
-                    <span class="stage-number">{ number }</span><b>{ title }</b>{ " " }{ status }
+                    <span class="stage-number">{ number }</span><b>{ title }</b>{ " " }{ idleness }
                 </button>
             </section>
         };
@@ -97,12 +97,7 @@ pub fn Column(props: &Props) -> Html {
         Status::Unchanged => *number > 0,
         Status::Pending | Status::Changed | Status::NotRun => false,
     };
-    let searching = is_log && *is_searched && has_ir(stage);
-    let reading = Reading {
-        place,
-        found: found.filter(|_| searching),
-        on_near: is_log.then(|| Callback::from(move |near| is_near.set(near))),
-    };
+    let on_near = is_log.then(|| Callback::from(move |near| is_near.set(near)));
     let class = classes!("pane", "column", is_log.then_some("dump"), wide.then_some("wide"), jump.map(|_| "selected"));
     html! {
         <section ref={section} {class} tabindex="-1" aria-label={label} data-status={status}>
@@ -119,9 +114,7 @@ pub fn Column(props: &Props) -> Html {
                         { action(icon::RULES, "Rules of", show_rules(*number, services)) }
                     }
                     if has_ir(stage) {
-                        if is_log {
-                            { action(icon::FIND, "Search", Callback::from(move |_| is_searched.set(!*is_searched))) }
-                        }
+                        { search::button(format!("Search stage {number}")) }
                         if is_pass {
                             { crate::view::input::continue_button(*number, services) }
                         }
@@ -135,10 +128,7 @@ pub fn Column(props: &Props) -> Html {
             if let Some(verdict) = props.verdict.as_ref().filter(|_| has_ir(stage) && stage.status != Status::Skipped) {
                 { check::verdict(*number, verdict, services) }
             }
-            if searching {
-                <Search run={stages.run} stage={*number} on_found={move |line| found.set(line)} services={services.clone()} />
-            }
-            { body(props, stage, reading) }
+            { body(props, stage, place, on_near) }
             // The input's own diagnostics are under the editor.
             if is_pass {
                 { diagnostics::list(&messages, services) }
@@ -150,32 +140,36 @@ pub fn Column(props: &Props) -> Html {
     }
 }
 
-/// Whether the column has nothing of its own to tell. The last one always has: it is the result.
-fn is_idle(Props { number, stages, verdict, .. }: &Props, stage: &StageReport) -> bool {
+/// Why the column has nothing of its own to tell, if so. The last one always has: it is the result.
+fn idleness(Props { number, stages, verdict, focus, marks, .. }: &Props, stage: &StageReport) -> Option<&'static str> {
     let is_result = !stages.get(number + 1).is_some_and(|next| has_ir(next) || next.status == Status::Pending);
-    // Most passes of a log change nothing, and a verdict on each would bury the others.
-    let has_news = !stage.diagnostics.is_empty() || if stages.report.is_log { *number == 0 } else { verdict.is_some() };
-    stage.status == Status::Unchanged && !has_news && !is_result
-}
-
-/// What a column and its listing tell each other.
-struct Reading {
-    place: Rc<Cell<usize>>,
-    found: Option<usize>,
-    on_near: Option<Callback<bool>>,
+    let focused = marks.trace().filter(|_| *focus);
+    let has_verdict = match verdict {
+        // Most passes of a log change nothing, and a verdict on each would bury the others.
+        _ if stages.report.is_log => *number == 0,
+        Some(verdict) => focused.is_none() || verdict.message().is_some(),
+        None => false,
+    };
+    match stage.status {
+        _ if is_result || has_verdict || !stage.diagnostics.is_empty() => None,
+        Status::Unchanged => Some(strip::status(&stage.status).0),
+        Status::Changed if focused.is_some_and(|trace| trace.reads_as_before(*number)) => Some("no change to this op"),
+        _ => None,
+    }
 }
 
 fn body(
-    Props { number, stages, wrap, marks, against, verdict, probed, services, .. }: &Props,
+    Props { number, stages, wrap, focus, marks, against, verdict, probed, services, .. }: &Props,
     stage: &StageReport,
-    Reading { place, found, on_near }: Reading,
+    place: Rc<Cell<usize>>,
+    on_near: Option<Callback<bool>>,
 ) -> Html {
     match stage.status {
         _ if has_ir(stage) => {
             let (stage, marks, services) = (*number, marks.clone(), services.clone());
             let probe = move |line| checking::Event::Inspect(Some(Probe { stage, line, ..Probe::default() }));
             let on_probe = verdict.as_ref().map(|_| services.act.reform(move |line| Action::Check(probe(line))));
-            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {place} {found} {on_near} {marks} against={against.clone()} {services} /> }
+            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {place} focus={*focus} {on_near} {marks} against={against.clone()} {services} /> }
         }
         Status::Pending => placeholder(spinner(), "Waiting", Html::default()),
         Status::Failed if *number > 0 || stages.report.is_log => Html::default(),

@@ -10,7 +10,7 @@ use super::take_away::{copy, download};
 use crate::services::Services;
 use crate::store::Page;
 use crate::view::diagnostics;
-use crate::view::listing::Listing;
+use crate::view::listing::{Listing, search};
 use crate::view::widgets::icon::{self, icon_button};
 
 const ID: &str = "llvm-ir";
@@ -24,13 +24,14 @@ pub fn llvm_ir(page: &Page, services: &Services, stages: &Stages) -> Html {
                 <h2>{ "LLVM IR" }<small>{ " for lli and llc" }</small></h2>
                 if has_ir(translation) {
                     <div class="pane-actions">
+                        { search::button("Search the LLVM IR".to_owned()) }
                         { icon_button(icon::COPY, "Copy the LLVM IR".to_owned(), copy(stage, "the LLVM IR".into(), services)) }
                         { icon_button(icon::DOWNLOAD, "Download the LLVM IR".to_owned(), download(stage, "module.ll".into(), services)) }
                     </div>
                 }
             </div>
             if has_ir(translation) {
-                <Listing run={stages.run} {stage} wrap={page.layout.wrap} marks={page.selection.marks(stage)} services={services.clone()} />
+                <Listing run={stages.run} {stage} wrap={page.layout.wrap} focus={page.document.state.view.focus} marks={page.selection.marks(stage)} services={services.clone()} />
             }
             { diagnostics::list(&translation.diagnostics, services) }
         </section>

@@ -3,7 +3,6 @@
 mod column;
 mod compare;
 pub mod llvm_ir;
-mod search;
 mod take_away;
 mod upgrade;
 
@@ -50,9 +49,12 @@ pub fn output(page: &Page, services: &Services) -> Html {
     // With no passes there is still something to see: the input as it was read.
     let first = stages.passes().next().map_or(usize::from(stages.shows_upgrade()), |(number, _)| number);
     let selected = page.selected_stage();
+    let focus = page.document.state.view.focus;
+    let is_focused = focus && page.selection.trace.is_some();
+    let class = classes!("columns", page.run.is_slow().then_some("stale"), is_focused.then_some("focused"));
     // Keyed, since a listing watches for the screen in another way if it is a dump's.
     html! {
-        <div key={stages.report.is_log.to_string()} class={classes!("columns", page.run.is_slow().then_some("stale"))} aria-busy={(page.run.activity == Activity::Running).to_string()}>
+        <div key={stages.report.is_log.to_string()} {class} aria-busy={(page.run.activity == Activity::Running).to_string()}>
             { upgrade(page, services, stages) }
             for number in first..stages.report.stages.len() {
                 <Column
@@ -61,6 +63,7 @@ pub fn output(page: &Page, services: &Services) -> Html {
                     stages={stages.clone()}
                     jump={(selected == Some(number)).then_some(page.layout.jumps)}
                     wrap={page.layout.wrap}
+                    {focus}
                     marks={page.selection.marks(number)}
                     against={against_previous(page, number)}
                     verdict={page.checking.verdict(number).cloned()}

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use crate::services::Services;
 use crate::store::Page;
-use crate::view::listing::Listing;
+use crate::view::listing::{Listing, search};
 use crate::view::{diagnostics, op_counts};
 
 pub fn upgrade(page: &Page, services: &Services, stages: &Stages) -> Html {
@@ -19,11 +19,12 @@ pub fn upgrade(page: &Page, services: &Services, stages: &Stages) -> Html {
             <div class="pane-title">
                 <h2>{ "Upgrade" }<small>{ " to MLIR 22" }</small></h2>
                 <div class="pane-actions">
+                    { search::button("Search the upgraded input".to_owned()) }
                     <button class="button" onclick={services.on(|| input::Event::Upgrade)}>{ "Put in the editor" }</button>
                 </div>
             </div>
             { op_counts::op_counts(Some(input)) }
-            <Listing run={stages.run} stage={0} wrap={page.layout.wrap} marks={page.selection.marks(0)} services={services.clone()} />
+            <Listing run={stages.run} stage={0} wrap={page.layout.wrap} focus={page.document.state.view.focus} marks={page.selection.marks(0)} services={services.clone()} />
             { diagnostics::list(&changes, services) }
         </section>
     }

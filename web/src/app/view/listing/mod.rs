@@ -1,16 +1,20 @@
 //! A stage's IR, or a diff. Only the lines near the screen are fetched and drawn, so a long stage costs no more than a
 //! short one.
 
+pub mod search;
+
 use std::cell::Cell;
 use std::rc::Rc;
 
+use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use stepdown_core::engine::diff::Comparison;
 use stepdown_core::engine::excerpt::{self, Excerpt, Kind, Top, Window};
 use stepdown_core::engine::request;
+use stepdown_core::engine::sheet::{Folded, Folding, Shown};
 use stepdown_core::engine::trace::Pick;
 use stepdown_web::page::Action;
-use stepdown_web::page::selection::{self, Marks};
+use stepdown_web::page::selection::{Event as Select, Marks};
 use stepdown_web::protocol::RunId;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -19,6 +23,7 @@ use super::line::Line;
 use super::observers::{Nearness, Resizes};
 use crate::browser;
 use crate::services::Services;
+use search::Search;
 
 /// The same as `--line-height` in the styles.
 const ROW_PIXELS: usize = 20;
@@ -32,6 +37,8 @@ const BLOCK_ROWS: usize = 16;
 const ROWS_ABOVE_ANCHOR: usize = 3;
 /// Rows that must show of what a selected op came from or became, or the column scrolls.
 const ROWS_OF_A_RELATIVE: usize = 8;
+/// The same for a line that a search has found. The fold that closes over the match before may move it.
+const ROWS_OF_A_MATCH: usize = 3;
 /// A column is drawn when it is this near to the columns in view.
 const NEAR_MARGIN: &str = "0px 400%";
 /// The browser takes a frame to say which columns are near. These do not wait for it.
@@ -52,9 +59,9 @@ pub struct Props {
     /// The line whose values are shown.
     #[prop_or_default]
     pub probed: Option<usize>,
-    /// The line that a search has found.
+    /// Whether to show only the marked lines, while an op is selected.
     #[prop_or_default]
-    pub found: Option<usize>,
+    pub focus: bool,
     /// Set for a dump of a log, which is read only while it is near the screen. It is told whether it is.
     #[prop_or_default]
     pub on_near: Option<Callback<bool>>,
@@ -79,6 +86,31 @@ impl Props {
         self.against.as_ref().map(|against| against.comparison)
     }
 
+    fn shown(&self) -> Shown {
+        self.comparison().map_or(Shown::Stage(self.stage), Shown::Diff)
+    }
+
+    fn is_focused(&self) -> bool {
+        self.focus && self.marks.trace().is_some()
+    }
+
+    fn folded(&self) -> Folded {
+        if self.is_focused() { picture(self.stage, &self.marks, self.against.as_ref()) } else { Folded::Runs }
+    }
+
+    /// What Focus has to say, if it has no lines to show.
+    fn lack_of_picture(&self) -> Option<&'static str> {
+        let is_empty = self.marks.related().is_empty();
+        let Some(trace) = self.marks.trace() else {
+            return self.focus.then_some("Select an op, and Focus shows only what it became.");
+        };
+        let is_out_of_reach = trace.relatives.get(self.stage).is_some_and(|found| found.is_out_of_reach);
+        (self.focus && is_empty).then_some(match is_out_of_reach {
+            true => "The selected op is not followed this far.",
+            false => "No op of this stage stands for the selected one.",
+        })
+    }
+
     fn side_by_side(&self) -> bool {
         self.comparison().is_some_and(|comparison| comparison.side_by_side)
     }
@@ -91,18 +123,30 @@ impl Props {
         if comparison.side_by_side && marks.picked().is_some() { other } else { own.or(other) }
     }
 
-    fn class(&self, line: &excerpt::Line) -> Option<&'static str> {
-        match line.of(self.stage)? {
+    fn class(&self, line: &excerpt::Line, found: Option<Pick>) -> Option<&'static str> {
+        match line.note.of? {
+            pick if found == Some(pick) => Some("found"),
             Pick { stage, line } if stage != self.stage => self.against.as_ref()?.marks.class(line),
-            Pick { line, .. } if self.found == Some(line) => Some("found"),
             Pick { line, .. } if self.probed == Some(line) => Some("picked"),
+            Pick { line, .. } if self.marks.picked().is_none() && self.marks.anchor() == Some(line) => {
+                self.marks.class(line).map(|_| "related heir")
+            }
             Pick { line, .. } => self.marks.class(line),
         }
     }
 }
 
+/// What Focus leaves of a stage, or of a diff that ends in it.
+pub fn picture(stage: usize, marks: &Marks, against: Option<&Against>) -> Folded {
+    let sides = against.map(|it| (it.comparison.before, &it.marks)).into_iter().chain([(stage, marks)]);
+    Folded::AllBut(sides.flat_map(|(stage, marks)| marks.related().iter().map(move |&line| Pick { stage, line })).collect())
+}
+
 pub enum Message {
     Unfold(Pick),
+    Search,
+    Found(Option<Pick>),
+    CloseSearch,
     Moved,
     Resized,
     Near(bool),
@@ -128,9 +172,10 @@ pub struct Listing {
     nearing: Option<Timeout>,
     /// Measuring makes the browser lay out the page, so it is done once after each move.
     viewport: Option<Viewport>,
-    requested: Option<(RunId, Window)>,
-    /// Lines of a diff that no fold may hide.
-    opened: Vec<Pick>,
+    requested: Option<(RunId, request::Lines)>,
+    folding: Folding,
+    /// How often the search has been asked for since it was last closed.
+    searches: u32,
     /// Until the answer to `requested` is drawn. One question at a time keeps fast scrolling from queueing many.
     busy: bool,
     /// Whether `excerpt` has come since the last drawing.
@@ -138,8 +183,8 @@ pub struct Listing {
     /// The line to scroll to, until that is done.
     sought: Option<Pick>,
     /// The place to go back to, until that is done.
-    resumed: Option<usize>,
-    observers: Option<(Nearness, Resizes)>,
+    resumed: Option<Pick>,
+    observers: Option<(Nearness, Resizes, EventListener)>,
 }
 
 impl Component for Listing {
@@ -147,19 +192,33 @@ impl Component for Listing {
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
-        let sought = context.props().anchor();
-        let near = context.props().stage <= STAGES_NEAR_AT_FIRST && context.props().on_near.is_none();
-        let resumed = Some(context.props().place.get()).filter(|&line| line > 0);
-        Self { sought, resumed, near, opened: Vec::from_iter(sought), ..Self::default() }
+        let props = context.props();
+        let near = props.stage <= STAGES_NEAR_AT_FIRST && props.on_near.is_none();
+        let sought = props.anchor().filter(|_| !props.is_focused());
+        let place = Pick { stage: props.stage, line: props.place.get() };
+        let resumed = Some(place).filter(|place| place.line > 0 && !props.is_focused());
+        let folding = Folding { folded: props.folded(), opened: Vec::from_iter(sought), found: None };
+        Self { sought, resumed, near, folding, ..Self::default() }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let is_of_search = matches!(message, Message::Search | Message::Found(_) | Message::CloseSearch);
         match message {
             Message::Unfold(line) => {
-                self.opened.push(line);
-                self.requested = None;
-                // The button is about to go, and the keyboard's place would go with it.
-                let _ = self.scroller.cast::<HtmlElement>().map(|scroller| scroller.focus());
+                self.folding.opened.push(line);
+                self.take_keyboard();
+            }
+            Message::Search => self.searches += 1,
+            Message::Found(found) => {
+                self.folding.found = found;
+                self.sought = found.filter(|&found| !self.is_in_sight(found, ROWS_OF_A_MATCH)).or(self.sought);
+            }
+            Message::CloseSearch => {
+                // The reader has come for that line, so it does not go back into its fold.
+                let found = self.folding.found.take().filter(|_| !context.props().is_focused());
+                self.folding.opened.extend(found);
+                (self.searches, self.sought) = (0, found);
+                self.take_keyboard();
             }
             Message::Moved => self.viewport = None,
             // The inspector may have opened over the op that was clicked.
@@ -167,7 +226,7 @@ impl Component for Listing {
                 self.viewport = None;
                 let props = context.props();
                 let picked = props.marks.picked().and(props.anchor());
-                self.sought = self.sought.or(picked.filter(|&pick| !self.is_in_sight(props.stage, pick, 1)));
+                self.sought = self.sought.or(picked.filter(|&pick| !self.is_in_sight(pick, 1)));
             }
             Message::Near(true) if context.props().on_near.is_some() => {
                 let link = context.link().clone();
@@ -182,28 +241,32 @@ impl Component for Listing {
             Message::Fetched(None) => (self.busy, self.sought) = (false, None),
         }
         self.fetch(context);
-        false
+        is_of_search
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         let new = context.props();
-        let shows_other_lines = (old.stage, old.comparison()) != (new.stage, new.comparison());
-        if shows_other_lines {
-            (self.requested, self.opened) = (None, Vec::new());
-        }
-        if shows_other_lines || (&old.marks, &old.against) != (&new.marks, &new.against) {
+        let has_other_marks = (&old.marks, &old.against) != (&new.marks, &new.against);
+        let shows_other_lines = old.shown() != new.shown() || old.is_focused() != new.is_focused();
+        if shows_other_lines || (has_other_marks && new.is_focused()) {
+            self.folding = Folding { folded: new.folded(), opened: Vec::new(), found: self.folding.found };
+            // Every column starts its picture at the top, which aligns them. Out of it, the op stays in sight.
+            self.sought = new.anchor().or(old.anchor().filter(|_| old.is_focused())).filter(|_| !new.is_focused());
+            self.folding.opened.extend(self.sought);
+            if new.is_focused() {
+                self.scroll_to(0);
+            }
+        } else if has_other_marks {
             let picked = new.marks.picked().or_else(|| new.against.as_ref()?.marks.picked());
             let rows = if picked.is_some() { 1 } else { ROWS_OF_A_RELATIVE };
-            self.sought = new.anchor().filter(|&line| shows_other_lines || !self.is_in_sight(new.stage, line, rows));
-            self.opened.extend(self.sought);
-        }
-        if let Some(found) = new.found.filter(|_| new.found != old.found).map(|line| Pick { stage: new.stage, line }) {
-            self.sought = Some(found).filter(|&found| !self.is_in_sight(new.stage, found, 1));
-            self.opened.push(found);
+            self.sought = new.anchor().filter(|&line| !self.is_in_sight(line, rows));
+            self.folding.opened.extend(self.sought);
         }
         self.fetch(context);
-        (old.wrap, old.probed, old.found, &old.marks, &old.against, old.on_probe.is_some())
-            != (new.wrap, new.probed, new.found, &new.marks, &new.against, new.on_probe.is_some())
+        has_other_marks
+            || (old.wrap, old.probed, old.focus, old.on_probe.is_some())
+                != (new.wrap, new.probed, new.focus, new.on_probe.is_some())
+            || (self.searches > 0 && (old.run, old.stage) != (new.run, new.stage))
     }
 
     fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
@@ -211,7 +274,7 @@ impl Component for Listing {
             self.observers = self.observe(context);
         }
         if std::mem::take(&mut self.undrawn) {
-            self.scroll_to_requested_line(context.props().stage);
+            self.scroll_to_requested_line();
             self.busy = false;
         }
         self.fetch(context);
@@ -223,27 +286,50 @@ impl Component for Listing {
         let columns = if context.props().wrap { 0 } else { *total_columns };
         let size = format!("--first: {first}; --rows: {total_rows}; --columns: {columns}; --digits: {}", self.digits());
         let onscroll = context.link().callback(|_| Message::Moved);
-        let Props { stage, on_probe, services, .. } = context.props();
-        let (stage, act, on_probe) = (*stage, services.act.clone(), on_probe.clone());
+        let props @ Props { stage, on_probe, services, .. } = context.props();
+        let (stage, act, on_probe, is_focused) = (*stage, services.act.clone(), on_probe.clone(), props.is_focused());
         let link = context.link().clone();
         let onclick = move |event: MouseEvent| {
             if let Some(line) = pick_under(&event, ".fold") {
                 link.send_message(Message::Unfold(line));
             } else if let Some(pick) = pick_under(&event, ".line").filter(|_| !browser::has_selected_text()) {
-                act.emit(Action::Select(selection::Event::Pick(pick)));
+                // An op of the picture may be shared with other layers, and is to lead back to this one.
+                let is_in_picture = is_focused && pick_under(&event, ".related").is_some();
+                act.emit(Action::Select(if is_in_picture { Select::Follow(pick) } else { Select::Pick(pick) }));
                 on_probe.iter().filter(|_| pick.stage == stage).for_each(|on_probe| on_probe.emit(pick.line));
             }
         };
+        let link = context.link().clone();
+        let onkeydown = move |event: KeyboardEvent| {
+            if search::is_find_key(&event) {
+                event.prevent_default();
+                link.send_message(Message::Search);
+            }
+        };
+        let class = classes!("listing", is_focused.then_some("focused"));
         html! {
             <>
-                <div ref={&self.scroller} class="listing" data-stage={stage.to_string()} tabindex="0" role="group" aria-label="IR" {onscroll} {onclick}>
+                if self.searches > 0 {
+                    <Search
+                        run={props.run}
+                        shown={props.shown()}
+                        asked={self.searches}
+                        on_found={context.link().callback(Message::Found)}
+                        on_close={context.link().callback(|()| Message::CloseSearch)}
+                        services={services.clone()}
+                    />
+                }
+                <div ref={&self.scroller} {class} data-stage={stage.to_string()} tabindex="0" role="group" aria-label="IR" {onscroll} {onclick} {onkeydown}>
                     <div ref={&self.ruler} class="ruler" />
                     <div class={classes!("lines", (!context.props().wrap).then_some("unwrapped"))} style={size}>
                         for line in lines {
-                            <Line key={line.index} line={line.clone()} mark={context.props().class(line)} />
+                            <Line key={line.index} line={line.clone()} mark={props.class(line, self.folding.found)} />
                         }
                     </div>
                 </div>
+                if let Some(lack) = props.lack_of_picture() {
+                    <p class="inferred">{ lack }</p>
+                }
                 if self.excerpt.is_inferred {
                     <p class="inferred">{ "Inferred: Stepdown did not make this change, so it matches the ops by location, wording and place." }</p>
                 }
@@ -253,12 +339,19 @@ impl Component for Listing {
 }
 
 impl Listing {
-    fn observe(&self, context: &Context<Self>) -> Option<(Nearness, Resizes)> {
+    fn observe(&self, context: &Context<Self>) -> Option<(Nearness, Resizes, EventListener)> {
         let scroller = self.scroller.cast::<Element>()?;
         let columns = scroller.closest(".columns").ok()??;
         let margin = if context.props().on_near.is_some() { DUMP_NEAR_MARGIN } else { NEAR_MARGIN };
         let nearness = Nearness::watch(&scroller, &columns, margin, context.link().callback(Message::Near))?;
-        Some((nearness, Resizes::watch(&scroller, context.link().callback(|()| Message::Resized))?))
+        let resizes = Resizes::watch(&scroller, context.link().callback(|()| Message::Resized))?;
+        let link = context.link().clone();
+        Some((nearness, resizes, EventListener::new(&scroller, search::ASKED_FOR, move |_| link.send_message(Message::Search))))
+    }
+
+    /// From a control that is about to go, since the keyboard's place would go with it.
+    fn take_keyboard(&self) {
+        let _ = self.scroller.cast::<HtmlElement>().map(|scroller| scroller.focus());
     }
 
     fn set_near(&mut self, near: bool, props: &Props) {
@@ -271,25 +364,17 @@ impl Listing {
         if !self.near || self.busy {
             return;
         }
-        let Props { run, stage, services, .. } = context.props();
+        let props = context.props();
         self.viewport = self.viewport.or_else(|| self.measure());
         let Some(viewport) = self.viewport else { return };
-        let window = self.window(context.props(), viewport);
-        self.line_at(viewport.top).into_iter().for_each(|line| context.props().place.set(line));
-        let wanted = Some((*run, window.clone()));
-        if self.requested != wanted || self.sought.is_some() {
-            (self.requested, self.busy) = (wanted, true);
-            let (worker, stage) = (services.worker.clone(), *stage);
-            let compared = context.props().comparison().map(|comparison| (comparison, self.opened.clone()));
-            context.link().send_future(async move {
-                let excerpt = match compared {
-                    Some((comparison, opened)) => {
-                        worker.answer(request::DiffLines { comparison, opened, window }).await
-                    }
-                    None => worker.answer(request::Lines { stage, window }).await,
-                };
-                Message::Fetched(excerpt.flatten())
-            });
+        let top = self.line_at(viewport.top).and_then(|line| line.note.of);
+        top.iter().filter(|top| top.stage == props.stage).for_each(|top| props.place.set(top.line));
+        let lines = request::Lines { shown: props.shown(), folding: self.folding.clone(), window: self.window(props, viewport) };
+        let wanted = (props.run, lines);
+        if self.requested.as_ref() != Some(&wanted) || self.sought.is_some() {
+            let (worker, lines) = (props.services.worker.clone(), wanted.1.clone());
+            (self.requested, self.busy) = (Some(wanted), true);
+            context.link().send_future(async move { Message::Fetched(worker.answer(lines).await.flatten()) });
         }
     }
 
@@ -307,48 +392,47 @@ impl Listing {
         let columns = props.wrap.then(|| across.saturating_sub(self.digits() + PADDING_COLUMNS));
 
         // Another width gives every line another row, so the reader's place is kept by line.
-        let rewraps = self.requested.as_ref().is_some_and(|(_, shown)| shown.columns != columns);
+        let rewraps = self.requested.as_ref().is_some_and(|(_, lines)| lines.window.columns != columns && lines.folding == self.folding);
         let top = match (self.sought, self.resumed, self.line_at(row)) {
-            (Some(sought), ..) => Top::Op(sought),
-            (_, Some(line), _) => Top::Line(line),
-            (.., Some(line)) if rewraps && row > 0 => Top::Line(line),
+            (Some(line), ..) | (_, Some(line), _) => Top::Op(line),
+            (.., Some(line)) if rewraps && row > 0 => Top::Line(line.index),
             _ => Top::Row(row - row % BLOCK_ROWS),
         };
         Window { top, above: BLOCK_ROWS, below: rows + 2 * BLOCK_ROWS, columns }
     }
 
-    fn line_at(&self, row: usize) -> Option<usize> {
-        self.excerpt.lines.iter().rfind(|line| line.row <= row).map(|line| line.index)
+    fn line_at(&self, row: usize) -> Option<&excerpt::Line> {
+        self.excerpt.lines.iter().rfind(|line| line.row <= row)
     }
 
-    fn scroll_to_requested_line(&mut self, stage: usize) {
-        self.resumed = None;
-        let row = match self.requested.as_ref().map(|(_, window)| window.top) {
-            Some(Top::Line(index)) => self.excerpt.lines.iter().find(|line| line.index == index).map(|line| line.row),
-            Some(Top::Op(pick)) => {
-                self.sought.take_if(|sought| *sought == pick);
-                self.row_of(stage, pick).map(|row| row.saturating_sub(ROWS_ABOVE_ANCHOR))
+    fn scroll_to_requested_line(&mut self) {
+        let (resumed, row) = (self.resumed.take(), self.excerpt.top_row);
+        let Some((_, request::Lines { folding, window, .. })) = &self.requested else { return };
+        match window.top {
+            // The lines have been folded in another way since they were asked for.
+            _ if folding.folded != self.folding.folded => {}
+            Top::Op(pick) if self.sought.take_if(|sought| *sought == pick).is_some() => {
+                self.scroll_to(row.saturating_sub(ROWS_ABOVE_ANCHOR));
             }
-            _ => None,
-        };
-        if let Some((row, scroller)) = row.zip(self.scroller.cast::<Element>()) {
-            let top = row.saturating_mul(ROW_PIXELS);
-            scroller.set_scroll_top(top.try_into().unwrap_or(i32::MAX));
+            Top::Op(pick) if resumed == Some(pick) => self.scroll_to(row),
+            Top::Line(_) => self.scroll_to(row),
+            Top::Op(_) | Top::Row(_) => {}
+        }
+    }
+
+    fn scroll_to(&mut self, row: usize) {
+        if let Some(scroller) = self.scroller.cast::<Element>() {
+            scroller.set_scroll_top(row.saturating_mul(ROW_PIXELS).try_into().unwrap_or(i32::MAX));
             self.viewport = None;
         }
     }
 
     /// Whether that many rows show, from the line's first on.
-    fn is_in_sight(&self, stage: usize, pick: Pick, rows: usize) -> bool {
-        let Some((row, scroller)) = self.row_of(stage, pick).zip(self.scroller.cast::<Element>()) else { return false };
+    fn is_in_sight(&self, pick: Pick, rows: usize) -> bool {
+        let line = self.excerpt.lines.iter().find(|line| line.note.kind != Kind::Fold && line.note.of == Some(pick));
+        let Some((line, scroller)) = line.zip(self.scroller.cast::<Element>()) else { return false };
         let top = pixels(scroller.scroll_top());
-        row >= top / ROW_PIXELS && row + rows <= (top + pixels(scroller.client_height())) / ROW_PIXELS
-    }
-
-    fn row_of(&self, stage: usize, pick: Pick) -> Option<usize> {
-        let mut unfolded =
-            self.excerpt.lines.iter().filter(|line| line.note.is_none_or(|note| note.kind != Kind::Fold));
-        unfolded.find(|line| line.of(stage) == Some(pick)).map(|line| line.row)
+        line.row >= top / ROW_PIXELS && line.row + rows <= (top + pixels(scroller.client_height())) / ROW_PIXELS
     }
 
     fn digits(&self) -> usize {

@@ -1,0 +1,143 @@
+//! What a column of the page shows: a stage or a diff of two, laid out as lines, with what the reader can spare folded.
+//!
+//! A stage by itself is laid out as a diff that has only a later side, so folding, Focus and Find are the same for both.
+
+mod contents;
+mod focus;
+mod folds;
+mod roles;
+
+pub use contents::Shown;
+
+use super::excerpt::{Excerpt, IndexedText, Kind, Note, Top, Window, clipped};
+use super::listing::{Pick, Viewer};
+use super::recent::Recent;
+use contents::{BLANK, Contents};
+use folds::{Piece, Plan};
+use serde::{Deserialize, Serialize};
+
+/// Over the lines that Focus has brought down from the top of the stage.
+const FROM_ABOVE: &str = "From further up";
+
+/// Which lines a reader wants out of the way.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Folding {
+    pub folded: Folded,
+    /// A fold that would hide one of these lines is open.
+    pub opened: Vec<Pick>,
+    /// This line shows even in the midst of a fold.
+    pub found: Option<Pick>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Folded {
+    Nothing,
+    /// Runs of constants and of aliases, and the unchanged runs of a diff.
+    #[default]
+    Runs,
+    /// Focus.
+    AllBut(Vec<Pick>),
+}
+
+/// The sheets that were shown last. They hold for one list of stages.
+#[derive(Default)]
+pub(crate) struct Sheets(Recent<Shown, Sheet>);
+
+impl Sheets {
+    pub fn excerpt(&mut self, viewer: Viewer, shown: Shown, folding: Folding, window: Window) -> Option<Excerpt> {
+        Some(self.get(viewer, shown)?.excerpt(folding, window))
+    }
+
+    /// The lines that have the text, in capitals or not, and folded or not, from the top. An empty text is in none.
+    pub fn find(&mut self, viewer: Viewer, shown: Shown, text: &str) -> Option<Vec<Pick>> {
+        let (contents, text) = (&self.get(viewer, shown)?.contents, text.to_ascii_lowercase());
+        let has_text = |&pick: &Pick| !text.is_empty() && contents.text(pick).to_ascii_lowercase().contains(&text);
+        Some(contents.notes(&contents.rows).iter().filter_map(|note| note.of).filter(has_text).collect())
+    }
+
+    fn get(&mut self, viewer: Viewer, shown: Shown) -> Option<&mut Sheet> {
+        let make = || Some(Sheet { contents: Contents::of(viewer, shown)?, layout: None });
+        self.0.get_or_make(shown, make, |sheet| sheet.contents.bytes())
+    }
+}
+
+struct Sheet {
+    contents: Contents,
+    /// The latest.
+    layout: Option<Layout>,
+}
+
+/// A note for each line of the text.
+struct Layout {
+    folding: Folding,
+    notes: Vec<Note>,
+    text: IndexedText,
+}
+
+impl Sheet {
+    fn excerpt(&mut self, folding: Folding, mut window: Window) -> Excerpt {
+        let known = self.layout.take().filter(|layout| layout.folding == folding);
+        let Layout { notes, text, .. } = self.layout.insert(known.unwrap_or_else(|| lay_out(&self.contents, folding)));
+        if let Top::Op(pick) = window.top {
+            window.top = Top::Line(place_of(pick, notes).unwrap_or(0));
+        }
+        let mut excerpt = text.excerpt(&window);
+        excerpt.lines.iter_mut().for_each(|line| line.note = notes.get(line.index).copied().unwrap_or(BLANK));
+        Excerpt { total_lines: self.contents.longest_stage(), is_inferred: self.contents.is_inferred, ..excerpt }
+    }
+}
+
+/// The index of the line, or else of the nearest above it, which is the fold that hides it.
+fn place_of(wanted: Pick, notes: &[Note]) -> Option<usize> {
+    let nearness = |(index, note): (usize, &Note)| {
+        let pick = note.of.filter(|pick| pick.stage == wanted.stage && pick.line <= wanted.line)?;
+        Some((pick.line, note.kind != Kind::Fold, index))
+    };
+    notes.iter().enumerate().filter_map(nearness).max().map(|(.., index)| index)
+}
+
+fn lay_out(contents: &Contents, folding: Folding) -> Layout {
+    let Plan { folds, from_above } = match &folding.folded {
+        Folded::Nothing => Plan::default(),
+        Folded::Runs => folds::runs(contents, &folding.opened),
+        Folded::AllBut(picture) => focus::plan(contents, picture, &folding.opened),
+    };
+    let (mut notes, mut labels) = (Vec::new(), Vec::new());
+    let mut add_label = |notes: &mut Vec<Note>, note, label| {
+        notes.push(note);
+        notes.extend(contents.is_side_by_side().then_some(BLANK));
+        labels.push(label);
+    };
+    for piece in folds::pieces(contents, &folds, folding.found) {
+        match piece {
+            Piece::Shown(rows) => notes.extend(contents.notes(rows)),
+            Piece::Folded(rows, run) => {
+                let of = rows.first().and_then(|row| contents.picks(row).last());
+                add_label(&mut notes, Note { kind: Kind::Fold, of }, run.label(contents, rows));
+            }
+        }
+    }
+    // A few lines from deep within a function need not leave the room for what is around them.
+    let indents = notes.iter().filter(|note| note.kind != Kind::Fold).filter_map(|note| note.of);
+    let is_focused = matches!(folding.folded, Folded::AllBut(_));
+    let indents = indents.map(|pick| contents.text(pick)).filter(|line| is_focused && !line.is_empty()).map(indent);
+    let margin = indents.min().unwrap_or(0);
+    if !from_above.is_empty() {
+        add_label(&mut notes, Note { kind: Kind::Heading, of: None }, FROM_ABOVE.to_owned());
+        notes.extend(contents.notes(&from_above));
+    }
+
+    let (mut text, mut labels) = (String::new(), labels.iter());
+    for note in &notes {
+        let line = match note.kind {
+            Kind::Fold | Kind::Heading => labels.next().map_or("", String::as_str),
+            _ => note.of.map_or("", |pick| contents.text(pick)),
+        };
+        text.extend([clipped(&line[margin.min(indent(line))..]), "\n"]);
+    }
+    Layout { folding, notes, text: IndexedText::new(text, if contents.is_side_by_side() { 2 } else { 1 }) }
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start_matches(' ').len()
+}
