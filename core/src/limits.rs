@@ -130,5 +130,8 @@ pub const GRAPH_NEIGHBOURS: usize = 200;
 /// Boxes within each other in that graph. Each level multiplies the time of a layout, so deeper regions get none.
 pub const GRAPH_LEVELS: usize = 8;
 
+/// Lines of all the stages of a printed hand-out, which is about 700 pages.
+pub const HANDOUT_LINES: usize = 50_000;
+
 /// The dumps of a log through which an op is followed, in each direction.
 pub const FOLLOWED_BYTES: usize = 8 << 20;

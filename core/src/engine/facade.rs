@@ -18,17 +18,15 @@ use crate::tools::fix;
 use crate::tools::reduce::{Reducing, Reduction};
 use crate::tools::reference::{OpReference, examples, vocabulary};
 use crate::tools::reprint::{self, Reprint};
-use crate::views::diff::layout::Diff;
-use crate::views::diff::{self, Comparison, DiffRow};
-use crate::views::excerpt::{Excerpt, IndexedText, Window};
+use crate::views::diff::{self, DiffRow};
+use crate::views::excerpt::{Excerpt, Window};
 use crate::views::graph::{self, Graph, GraphOutline, GraphRequest};
 use crate::views::indexing::{self, Indexing};
 use crate::views::listing::{Listings, Pick, Viewer};
 use crate::views::llvm_ir;
-use crate::views::recent::Recent;
 use crate::views::report::{self, Report, StageReport};
 use crate::views::rules::{self, RuleReport};
-use crate::views::search;
+use crate::views::sheet::{Folding, Sheets, Shown};
 use crate::views::trace::{self, Target, Trace};
 use crate::views::values::{self, ValueFacts};
 use std::rc::Rc;
@@ -110,8 +108,7 @@ pub struct Engine {
     check: Option<(Check, Inputs)>,
     reduction: Option<Reduction>,
     listings: Listings,
-    texts: Recent<usize, IndexedText>,
-    diffs: Recent<Comparison, Diff>,
+    sheets: Sheets,
 }
 
 /// Making the stages.
@@ -142,8 +139,8 @@ impl Engine {
     }
 
     fn of(subject: Subject) -> Self {
-        let (times, check, reduction, listings, texts, diffs) = Default::default();
-        Self { subject, against: None, host: Box::new(Unattended), times, check, reduction, listings, texts, diffs }
+        let (times, check, reduction, listings, sheets) = Default::default();
+        Self { subject, against: None, host: Box::new(Unattended), times, check, reduction, listings, sheets }
     }
 
     pub fn hosted_by(self, host: impl Host + 'static) -> Self {
@@ -228,34 +225,16 @@ impl Engine {
         Some(self.viewer().listing(stage)?.text.clone())
     }
 
-    pub fn lines(&mut self, stage: usize, window: &Window) -> Option<Excerpt> {
-        let viewer = Viewer::new(self.subject.stages(), &self.listings);
-        let index = || Some(IndexedText::new(viewer.listing(stage)?.text.clone()));
-        Some(self.texts.get_or_make(stage, index, IndexedText::bytes)?.excerpt(window))
+    pub fn lines(&mut self, shown: Shown, folding: Folding, window: Window) -> Option<Excerpt> {
+        self.sheets.excerpt(Viewer::new(self.subject.stages(), &self.listings), shown, folding, window)
     }
 
-    pub fn lines_with(&self, stage: usize, text: &str) -> Option<Vec<usize>> {
-        search::lines_with(self.viewer(), stage, text)
+    pub fn lines_with(&mut self, shown: Shown, text: &str) -> Option<Vec<Pick>> {
+        self.sheets.find(Viewer::new(self.subject.stages(), &self.listings), shown, text)
     }
 
     pub fn diff(&self, before: usize, after: usize) -> Option<Vec<DiffRow>> {
         diff::diff(self.viewer(), before, after)
-    }
-
-    /// Some lines of a diff, in which the runs that hold the `opened` lines are not folded.
-    pub fn diff_lines(&mut self, comparison: Comparison, opened: Vec<Pick>, window: Window) -> Option<Excerpt> {
-        let viewer = Viewer::new(self.subject.stages(), &self.listings);
-        let compare = || {
-            let Comparison { before, after, .. } = comparison;
-            let texts = [viewer.listing(before)?.text.clone(), viewer.listing(after)?.text.clone()];
-            Some(Diff::new(
-                comparison,
-                diff::diff(viewer, before, after)?,
-                texts,
-                diff::is_inferred(viewer, before, after),
-            ))
-        };
-        Some(self.diffs.get_or_make(comparison, compare, Diff::bytes)?.excerpt(opened, window))
     }
 
     pub fn rules(&self, stage: usize) -> Option<RuleReport> {

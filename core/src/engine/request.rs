@@ -9,12 +9,12 @@ use crate::tools::course::Submission;
 use crate::tools::reduce::Reducing;
 use crate::tools::reprint::Reprint;
 use crate::tools::{export, reference};
-use crate::views::diff::Comparison;
 use crate::views::excerpt::{Excerpt, Window};
 use crate::views::graph::{self, GraphOutline, GraphRequest};
 use crate::views::listing::Pick;
 use crate::views::report::StageReport;
 use crate::views::rules::RuleReport;
+use crate::views::sheet::{Folding, Shown};
 use crate::views::trace::{self, Target};
 use crate::views::{indexing, values::ValueFacts};
 use serde::de::DeserializeOwned;
@@ -68,12 +68,10 @@ macro_rules! requests {
 }
 
 requests! { engine;
-    Lines { stage: usize, window: Window } -> Option<Excerpt> = engine.lines(stage, &window);
+    Lines { shown: Shown, folding: Folding, window: Window } -> Option<Excerpt> = engine.lines(shown, folding, window);
     Text { stage: usize } -> Option<String> = engine.text(stage);
     ReadStage { stage: usize } -> Option<StageReport> = engine.read_stage(stage);
-    Find { stage: usize, text: String } -> Option<Vec<usize>> = engine.lines_with(stage, &text);
-    DiffLines { comparison: Comparison, opened: Vec<Pick>, window: Window } -> Option<Excerpt>
-        = engine.diff_lines(comparison, opened, window);
+    Find { shown: Shown, text: String } -> Option<Vec<Pick>> = engine.lines_with(shown, &text);
     Rules { stage: usize } -> Option<RuleReport> = engine.rules(stage);
     Times { passes: usize } -> Vec<u32> = engine.times(passes);
     Trace { target: Target } -> Option<trace::Trace> = engine.trace(&target);

@@ -58,6 +58,10 @@ impl PartialEq for Marks {
 }
 
 impl Marks {
+    pub fn trace(&self) -> Option<&Trace> {
+        self.trace.as_deref()
+    }
+
     /// The first line of the selected op, if that is in this stage.
     pub fn picked(&self) -> Option<usize> {
         self.trace.as_ref().filter(|trace| trace.pick.stage == self.stage).map(|trace| trace.pick.line)

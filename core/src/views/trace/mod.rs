@@ -74,6 +74,12 @@ impl Trace {
         self.relatives.iter().any(|found| found.is_inferred)
     }
 
+    /// Whether the pass that made the stage left the op's relatives as they were.
+    pub fn reads_as_before(&self, stage: usize) -> bool {
+        let likeness = |stage: usize| Some(self.relatives.get(stage).filter(|it| !it.lines.is_empty())?.likeness);
+        likeness(stage).is_some() && likeness(stage) == stage.checked_sub(1).and_then(likeness)
+    }
+
     /// The line, in stage 0, of the op that this one leads back to.
     pub fn followed(&self) -> Option<usize> {
         self.relatives.first()?.anchor

@@ -3,6 +3,7 @@
 use super::lineage::Kin;
 use crate::ir::{Op, OpView, Traits};
 use crate::stages::origins::{Family, is_in};
+use crate::views::likeness::likeness;
 use crate::views::listing::{PartOp, Viewer};
 use crate::views::values::Mention;
 use indexmap::IndexMap;
@@ -14,6 +15,8 @@ use serde::{Deserialize, Serialize};
 pub struct Relatives {
     /// In order.
     pub lines: Vec<usize>,
+    /// The same in two stages whose `lines` read the same.
+    pub likeness: u64,
     /// The first line of the op's heir or, in an earlier stage, of the op that it leads back to.
     pub anchor: Option<usize>,
     /// The ops that are not within another of them, by name. The anchor's come first, and start with it.
@@ -59,6 +62,7 @@ impl Relatives {
             anchor: kin.lead.and_then(shown).and_then(line_of),
             ..Self::default()
         };
+        relatives.likeness = likeness(&listing.text, &relatives.lines);
         let mut tallies = IndexMap::<_, _, FxBuildHasher>::default();
         for (line, op) in relatives.outermost(viewer, stage) {
             let first = || Mention { line, op: op.name().to_owned() };

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use crate::services::Services;
 use crate::store::Page;
-use crate::view::listing::{Against, Listing};
+use crate::view::listing::{Against, Listing, search};
 use crate::view::op_counts::op_counts;
 use crate::view::widgets::icon::{self, icon, spinner};
 use crate::view::widgets::placeholder::placeholder;
@@ -35,6 +35,7 @@ pub fn compare(page: &Page, services: &Services, stages: &Stages) -> Html {
                 <div class="sides">
                     { side(page, services, stages, "Left stage", before, |compared| &mut compared.left) }
                     { side(page, services, stages, "Right stage", after, |compared| &mut compared.right) }
+                    { without_ir.is_none().then(|| search::button("Search both stages".to_owned())) }
                 </div>
                 if without_ir.is_some() && running {
                     { placeholder(spinner(), "Waiting", Html::default()) }
@@ -45,6 +46,7 @@ pub fn compare(page: &Page, services: &Services, stages: &Stages) -> Html {
                         run={stages.run}
                         stage={after}
                         wrap=true
+                        focus={page.document.state.view.focus}
                         marks={page.selection.marks(after)}
                         {against}
                         services={services.clone()}
