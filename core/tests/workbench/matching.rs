@@ -7,6 +7,7 @@ use crate::dumps::log_of;
 use stepdown_core::engine::Engine;
 use stepdown_core::engine::diff::{Comparison, Difference};
 use stepdown_core::engine::excerpt::{Top, Window};
+use stepdown_core::engine::sheet::{Folding, Shown};
 use stepdown_core::engine::limits::FOLLOWED_BYTES;
 use stepdown_core::engine::trace::{Pick, Target};
 
@@ -158,10 +159,8 @@ fn a_diff_of_dumps_sees_another_operand_and_says_that_it_is_inferred() {
     assert_eq!([changes(&engine, 0, 1), changes(&engine, 1, 0)], [["Changed tosa.sub"], ["Changed tosa.sub"]]);
     let is_inferred = |engine: &mut Engine| {
         let window = Window { top: Top::Row(0), above: 0, below: 9, columns: None };
-        engine
-            .diff_lines(Comparison { before: 0, after: 1, side_by_side: false }, Vec::new(), window)
-            .unwrap()
-            .is_inferred
+        let shown = Shown::Diff(Comparison { before: 0, after: 1, side_by_side: false });
+        engine.lines(shown, Folding::default(), window).unwrap().is_inferred
     };
     assert!(is_inferred(&mut engine) && !is_inferred(&mut finished(MODULE, "cse")));
 }
