@@ -10,7 +10,8 @@ use stepdown_core::engine::course::{Attempt, Exercise, Scene, Submission, Task};
 
 /// Other people's pages link to these, so none is ever renamed or removed.
 const PUBLISHED: &str = "reading-tosa elementwise broadcasting reductions convolution reshape-slice-pad quantization \
-    dynamic-shapes control-flow pass-order loops whole-network compiler-bugs";
+    dynamic-shapes control-flow pass-order loops whole-network compiler-bugs freeing tiling descriptors running \
+    bad-pass";
 
 #[derive(Deserialize)]
 struct Head {
@@ -162,4 +163,12 @@ fn wrong_answers_are_refused_with_their_feedback() {
         }
     }
     assert_none(&faults);
+}
+
+#[test]
+fn an_answer_that_names_no_op_is_the_lessons_mistake_and_not_the_learners() {
+    let mut lesson = lessons().into_iter().find(|lesson| lesson.name == "elementwise").unwrap();
+    lesson.head.exercise.right.answer = "input/tosa.nothing".into();
+    let said = lesson.hand_in(&Attempt::default()).unwrap_err();
+    assert!(said.contains("exercise.right.answer is input/tosa.nothing"), "{said}");
 }

@@ -30,7 +30,7 @@ test("a lesson loads on demand, checks a prediction, remembers it and leaves the
   await page.reload();
   await expect(app.editor).toContainText("@scribble(");
   await app.button("Lessons").click();
-  await expect(page.getByRole("dialog", { name: "Lessons" })).toContainText("1 of 13 done");
+  await expect(page.getByRole("dialog", { name: "Lessons" })).toContainText("1 of 18 done");
   await page.keyboard.press("Escape");
   await page.goBack();
   await app.expectModule("mine");

@@ -197,7 +197,7 @@ test("the draft and the progress of release 0.1.0 open whole", async ({ app, pag
   await expect(page.getByRole("checkbox", { name: "canonicalize" })).not.toBeChecked();
   await page.keyboard.press("Escape");
   await app.button("Lessons").click();
-  await expect(page.getByRole("dialog", { name: "Lessons" })).toContainText("1 of 13 done");
+  await expect(page.getByRole("dialog", { name: "Lessons" })).toContainText("1 of 18 done");
 });
 
 test("what a tab of release 0.1.0 writes later is taken in too, and so is its visit", async ({ app, page, context }) => {

@@ -1,7 +1,7 @@
 // Run by Trunk before it builds the site: bundles the scripts and styles that index.html names.
 
 import { type BuildOptions, build } from "esbuild";
-import { lessons } from "./lessons";
+import { examples, lessons } from "./lessons";
 
 const outdir = "target/bundle";
 
@@ -16,6 +16,7 @@ const bundles: BuildOptions[] = [
     globalName: "StepdownCourse",
     define: { LESSONS: JSON.stringify(lessons()) },
   },
+  { entryPoints: { "lesson-reader": "web/ts/course/reader.ts" }, define: { EXAMPLES: JSON.stringify(examples) } },
 ];
 
 await Promise.all(bundles.map((options) => build({ ...options, outdir, bundle: true, minify: true })));

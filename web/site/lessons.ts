@@ -1,31 +1,27 @@
-// Renders the lessons' Markdown. docs/course.md has the format.
+// Reads the built-in lessons, so that a mistake in one stops the build.
 
 import { readFileSync, readdirSync } from "node:fs";
-import { marked } from "marked";
-import { parse } from "yaml";
+import { sep } from "node:path";
+import { readLesson } from "../ts/course/format/read";
+import type { Lesson } from "../ts/course/lesson";
 
 const FOLDER = "static/lessons";
-/** `op:PATH`, `op:SCENE:PATH` or `scene:SCENE`. */
-const WORKBENCH_LINK = /^(?:op:(?:(?<scene>[\w-]+):)?(?<op>[\w./-]+)|scene:(?<only>[\w-]+))$/;
 
-function render(markdown: string, name: string): string {
-  const html = marked.parse(markdown, { async: false });
-  return html.replace(/href="([^"]*)"/g, (attribute, address: string) => {
-    const link = WORKBENCH_LINK.exec(address)?.groups;
-    if (!link) return address.startsWith("#") ? attribute : `${attribute} target="_blank" rel="noreferrer"`;
-    return `href="#lesson/${name}" data-scene="${link.only ?? link.scene ?? "main"}"${link.op ? ` data-op="${link.op}"` : ""}`;
-  });
+/** The files that a scene may name. */
+export const examples = readdirSync("static/examples", { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".mlir"))
+  .map((file) => file.replaceAll(sep, "/"))
+  .sort();
+
+function lesson(file: string): Lesson {
+  try {
+    return { ...readLesson(readFileSync(`${FOLDER}/${file}`, "utf8"), examples), name: file.replace(/^\d+-|\.md$/g, "") };
+  } catch (cause) {
+    throw new Error(`${FOLDER}/${file} has a mistake`, { cause });
+  }
 }
 
-function lesson(file: string): object {
-  const name = file.replace(/^\d+-|\.md$/g, "");
-  const [, head = "", body = ""] = readFileSync(`${FOLDER}/${file}`, "utf8").split(/^---\r?\n/m);
-  const fields = parse(head);
-  for (const part of ["task", "hint", "solution"]) fields.exercise[part] = render(fields.exercise[part], name);
-  return { ...fields, name, html: render(body, name) };
-}
-
-export function lessons(): object[] {
+export function lessons(): Lesson[] {
   const files = readdirSync(FOLDER).filter((file) => file.endsWith(".md"));
   return files.sort().map(lesson);
 }

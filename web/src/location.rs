@@ -3,12 +3,16 @@
 //! Beside its address, an entry names the slot that it shows, unless that is the draft. It holds no text: browsers ignore a
 //! page that rewrites its history often.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use stepdown_core::engine::link::{self, LinkError, State};
 
 use crate::document::{Origin, Slot};
 
 /// Before a lesson's name in the address. Other people's pages hold it, so it never changes.
 const LESSON: &str = "lesson/";
+/// Before the name of a teacher's own lesson. No built-in lesson has a dot in its name.
+const OWN: &str = "own.";
 /// The op reference, which may be followed by a slash and an op.
 const REFERENCE: &str = "ops";
 
@@ -37,7 +41,20 @@ impl Location {
         serde_json::from_str(self.state.as_ref()?).ok()
     }
 
-    pub fn lesson(&self) -> Option<&str> {
+    /// The lesson's name. A teacher's own is named after its text, so that no link reaches what is stored for another.
+    pub fn lesson(&self) -> Option<String> {
+        let Some(packed) = self.packed_lesson() else { return self.after_lesson().map(str::to_owned) };
+        let mut hasher = DefaultHasher::new();
+        packed.hash(&mut hasher);
+        Some(format!("{OWN}{:016x}", hasher.finish()))
+    }
+
+    /// A teacher's own lesson, as its link holds it: a version, a dot and the text. ts/course/reader.ts reads that.
+    pub fn packed_lesson(&self) -> Option<&str> {
+        self.after_lesson().filter(|rest| rest.starts_with('v') && rest.contains('.'))
+    }
+
+    fn after_lesson(&self) -> Option<&str> {
         self.fragment.as_ref()?.strip_prefix(LESSON)
     }
 
@@ -49,8 +66,12 @@ impl Location {
 
     /// Any other fragment is taken for a permalink.
     pub fn permalink(&self) -> Option<Result<State, LinkError>> {
-        self.fragment.as_deref().filter(|_| self.lesson().is_none() && self.reference().is_none()).map(link::decode)
+        self.fragment.as_deref().filter(|_| self.after_lesson().is_none() && self.reference().is_none()).map(link::decode)
     }
+}
+
+pub fn is_own_lesson(name: &str) -> bool {
+    name.starts_with(OWN)
 }
 
 /// The fragment that opens the op reference at `op`.

@@ -2,15 +2,19 @@
 
 use gloo::utils::{history, window};
 use stepdown_core::engine::link::{self, State};
-use stepdown_web::location::{Location, reference_fragment};
+use stepdown_web::location::{Location, is_own_lesson, reference_fragment};
 use stepdown_web::page::effect::AddressEffect;
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
+use web_sys::Storage;
 
 /// The longest address that Chromium opens.
 const URL_BYTES: usize = 2 << 20;
 
 /// In the query string of an embed. Other people's pages hold it, so it never changes.
 const EMBED: &str = "embed";
+
+/// In `sessionStorage`, before the name of a teacher's own lesson, whose fragment is kept there.
+const OWN_LESSON_KEY: &str = "stepdown.lesson.";
 
 /// Which view of the page a link opens.
 #[derive(Clone, Copy)]
@@ -29,9 +33,38 @@ pub fn location() -> Location {
 pub fn carry_out(effect: AddressEffect) {
     match effect {
         AddressEffect::PushEntry => drop(history().push_state_with_url(&JsValue::NULL, "", Some(&bare()))),
-        AddressEffect::PointAt(slot) => point_at(Location::of(&slot)),
+        AddressEffect::PointAt(slot) => point_at(with_own_lesson(Location::of(&slot))),
         AddressEffect::PointAtReference(op) => _ = set(&format!("#{}", reference_fragment(&op))),
     }
+}
+
+/// The text of the teacher's lesson of that name, as its link holds it.
+///
+/// The tab keeps it, since Share and the op reference take the address bar while the lesson stays open.
+pub fn packed_lesson(name: &str) -> Option<String> {
+    let link = Location { fragment: Some(own_lesson_fragment(name)?), state: None };
+    if let Some((storage, fragment)) = tab_storage().zip(link.fragment.as_ref()) {
+        // If the browser refuses, the lesson still lasts as long as the address holds it.
+        let _ = storage.set_item(&format!("{OWN_LESSON_KEY}{name}"), fragment);
+    }
+    link.packed_lesson().map(str::to_owned)
+}
+
+/// A slot has only the name of a teacher's lesson, and its address is to hold all of it.
+fn with_own_lesson(wanted: Location) -> Location {
+    Location { fragment: wanted.lesson().and_then(|name| own_lesson_fragment(&name)).or(wanted.fragment), ..wanted }
+}
+
+fn own_lesson_fragment(name: &str) -> Option<String> {
+    let here = is_own_lesson(name).then(location)?;
+    if here.packed_lesson().is_some() && here.lesson().as_deref() == Some(name) {
+        return here.fragment;
+    }
+    tab_storage()?.get_item(&format!("{OWN_LESSON_KEY}{name}")).ok()?
+}
+
+fn tab_storage() -> Option<Storage> {
+    if is_embedded() { None } else { window().session_storage().ok()? }
 }
 
 fn point_at(wanted: Location) {

@@ -6,7 +6,9 @@ use js_sys::{ArrayBuffer, JsString};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, HtmlAnchorElement, Response, Storage, Url};
+use web_sys::{Blob, Element, HtmlAnchorElement, Response, ScrollIntoViewOptions, ScrollLogicalPosition, Storage, Url};
+
+use crate::address;
 
 /// How long the browser has to start reading a download.
 const DOWNLOAD_GRACE_MS: u32 = 60_000;
@@ -87,4 +89,26 @@ pub fn download_bytes(file_name: &str, bytes: &[u8]) -> Result<(), JsValue> {
 /// Whether the user has dragged over some text, which then is no click on it.
 pub fn has_selected_text() -> bool {
     window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
+}
+
+/// Scrolls up or down as little as shows the element, and sideways to its `Start` or by the `Nearest` way.
+///
+/// The DOM's own method also scrolls the page that holds an embed, so there each box around the element is moved by hand.
+pub fn bring_into_view(element: &Element, across: ScrollLogicalPosition) {
+    if !address::is_embedded() {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        options.set_inline(across);
+        #[expect(clippy::disallowed_methods, reason = "no other page holds this one")]
+        element.scroll_into_view_with_scroll_into_view_options(&options);
+        return;
+    }
+    // Given how far the element's two edges lie past the box's. It is zero if either of them spans the other.
+    let nearest = |start: f64, end: f64| start.min(end).max(0.0) + start.max(end).min(0.0);
+    for scroller in std::iter::successors(element.parent_element(), |inner| inner.parent_element()) {
+        let (inner, outer) = (element.get_bounding_client_rect(), scroller.get_bounding_client_rect());
+        let left = inner.left() - outer.left();
+        let x = if across == ScrollLogicalPosition::Start { left } else { nearest(left, inner.right() - outer.right()) };
+        scroller.scroll_by_with_x_and_y(x, nearest(inner.top() - outer.top(), inner.bottom() - outer.bottom()));
+    }
 }

@@ -14,6 +14,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use crate::address;
 use crate::services::Services;
 use crate::store::Page;
 
@@ -23,14 +24,15 @@ extern "C" {
     type Script;
 
     #[wasm_bindgen(constructor, js_class = Course)]
-    fn new(on_request: JsValue) -> Script;
+    fn new(on_request: JsValue, reader_url: &str, is_embedded: bool) -> Script;
     #[wasm_bindgen(method)]
     fn element(this: &Script) -> web_sys::Node;
     #[wasm_bindgen(method, js_name = showList)]
     fn show_list(this: &Script);
-    /// False if there is no such lesson.
     #[wasm_bindgen(method)]
-    fn open(this: &Script, name: &str) -> bool;
+    fn open(this: &Script, name: &str, packed: Option<String>);
+    #[wasm_bindgen(method, js_name = openFile)]
+    fn open_file(this: &Script, name: &str, text: &str);
     #[wasm_bindgen(method)]
     fn close(this: &Script);
 }
@@ -56,11 +58,8 @@ impl Course {
         let services = services.clone();
         match effect {
             CourseEffect::ShowList => script().show_list(),
-            CourseEffect::OpenLesson(name) => {
-                if !script().open(&name) {
-                    services.send(Event::NoSuchLesson(name));
-                }
-            }
+            CourseEffect::OpenLesson(name) => script().open(&name, address::packed_lesson(&name)),
+            CourseEffect::OpenFile { name, text } => script().open_file(&name, &text),
             CourseEffect::CloseLesson => script().close(),
             CourseEffect::Reply(reply, text) => reply(text),
             CourseEffect::SelectOp(path, reply) => spawn_local(async move {
@@ -84,5 +83,5 @@ fn start_script(services: Services) -> Script {
             None => reply(None),
         }
     });
-    Script::new(on_request.into_js_value())
+    Script::new(on_request.into_js_value(), &format!("lesson-reader.js?{BUILD}"), address::is_embedded())
 }

@@ -6,6 +6,7 @@ use stepdown_core::engine::link::{Layout, State};
 use stepdown_core::engine::trace::Pick;
 
 use super::effect::{CourseEffect, CourseReply, Effects};
+use super::navigation::reply_if_edited;
 use super::notice::Notice;
 use crate::document::{Document, Slot, Storage};
 
@@ -13,7 +14,8 @@ pub enum Event {
     ShowList,
     Loaded,
     NotLoaded,
-    NoSuchLesson(String),
+    /// The user has opened a file that [`is_lesson`]. These are its name and its text.
+    FileRead(String, String),
     Asked(Request, CourseReply),
 }
 
@@ -21,8 +23,11 @@ pub enum Event {
 pub enum Request {
     Scene,
     Enter(String, Box<State>),
+    IsEdited(Box<State>),
     Restart(Box<State>),
     Close,
+    GiveUp(String),
+    Warn(String),
     Select(String),
     Judge(String),
 }
@@ -32,13 +37,23 @@ impl Request {
         match verb {
             "scene" => Some(Self::Scene),
             "enter" => serde_json::from_str(&text).ok().map(|(scene, original)| Self::Enter(scene, original)),
+            "is-edited" => serde_json::from_str(&text).ok().map(Self::IsEdited),
             "restart" => serde_json::from_str(&text).ok().map(Self::Restart),
             "close" => Some(Self::Close),
+            "give-up" => Some(Self::GiveUp(text)),
+            "warn" => Some(Self::Warn(text)),
             "select" => Some(Self::Select(text)),
             "judge" => Some(Self::Judge(text)),
             _ => None,
         }
     }
+}
+
+/// Whether a file starts with a lesson's head. A bug report in Markdown may have a head too, but not with these fields.
+pub fn is_lesson(text: &str) -> bool {
+    let mut lines = text.trim_start().lines().map(str::trim_end);
+    let is_field = |line: &str| line.starts_with("scenes:") || line.starts_with("exercise:");
+    lines.next() == Some("---") && lines.take_while(|&line| line != "---").any(is_field)
 }
 
 /// What the course needs of the rest of the page.
@@ -52,6 +67,7 @@ pub(super) enum Need {
     Close,
     /// To say this, and to show the draft in place of the lesson if one is open.
     GiveUp(Notice),
+    Tell(Notice),
 }
 
 /// What requests are answered from.
@@ -64,13 +80,14 @@ pub(super) struct RunState {
 #[derive(Default)]
 pub struct Course {
     is_loaded: bool,
-    wants_list: bool,
+    /// What the script is to do once it has loaded.
+    wanted: Option<CourseEffect>,
     waiting: Vec<(Request, CourseReply)>,
 }
 
 impl Course {
     pub fn needs_script(&self, lesson: Option<&str>) -> bool {
-        !self.is_loaded && (self.wants_list || lesson.is_some())
+        !self.is_loaded && (self.wanted.is_some() || lesson.is_some())
     }
 
     pub(super) fn update(
@@ -81,26 +98,22 @@ impl Course {
         effects: &mut Effects,
     ) -> Option<Need> {
         match event {
-            Event::ShowList if self.is_loaded => effects.push(CourseEffect::ShowList),
-            Event::ShowList => self.wants_list = true,
+            Event::ShowList => self.wanted = Some(CourseEffect::ShowList),
+            Event::FileRead(name, text) => self.wanted = Some(CourseEffect::OpenFile { name, text }),
             Event::Loaded => {
                 self.is_loaded = true;
                 self.follow(document.lesson(), effects);
-                if self.wants_list {
-                    effects.push(CourseEffect::ShowList);
-                }
             }
             Event::NotLoaded => {
-                self.wants_list = false;
+                self.wanted = None;
                 return Some(Need::GiveUp(Notice::Problem(
                     "The lessons could not be fetched. Are you offline?".into(),
                 )));
             }
-            Event::NoSuchLesson(name) => {
-                let problem = format!("There is no lesson called “{name}”. Lessons, at the top, lists them all.");
-                return Some(Need::GiveUp(Notice::Problem(problem)));
-            }
             Event::Asked(request, reply) => return self.serve(request, reply, document, run, effects),
+        }
+        if let Some(effect) = self.wanted.take_if(|_| self.is_loaded) {
+            effects.push(effect);
         }
         None
     }
@@ -125,13 +138,14 @@ impl Course {
         run: RunState,
         effects: &mut Effects,
     ) -> Option<Need> {
-        let Slot::Lesson { scene, .. } = document.slot() else {
-            // The user has left the lesson since it asked.
-            effects.push(CourseEffect::Reply(reply, None));
-            return None;
-        };
+        let scene = if let Slot::Lesson { scene, .. } = document.slot() { Some(scene.clone()) } else { None };
         match request {
-            Request::Scene => effects.push(CourseEffect::Reply(reply, Some(scene.clone()))),
+            Request::Warn(problem) => return Some(Need::Tell(Notice::Problem(problem))),
+            // The user has left the lesson since it asked.
+            _ if scene.is_none() => effects.push(CourseEffect::Reply(reply, None)),
+            Request::Scene => effects.push(CourseEffect::Reply(reply, scene)),
+            Request::IsEdited(original) => effects.push(reply_if_edited(reply, &document.state, &original)),
+            Request::GiveUp(problem) => return Some(Need::GiveUp(Notice::Problem(problem))),
             Request::Enter(scene, original) => return Some(Need::Enter { scene, original, reply }),
             Request::Restart(original) => {
                 effects.push(CourseEffect::Reply(reply, None));

@@ -219,7 +219,7 @@ impl<S: Storage> Navigator<'_, S> {
             self.save();
             return Some(opened);
         }
-        let first_scene = |name: &str| Slot::Lesson { name: name.to_owned(), scene: FIRST_SCENE.to_owned() };
+        let first_scene = |name| Slot::Lesson { name, scene: FIRST_SCENE.to_owned() };
         match (location.slot().or_else(|| location.lesson().map(first_scene)), location.permalink()) {
             (Some(slot), link) => self.read(self.entry_of(&slot), Purpose::Slot(slot, link.and_then(Result::ok))),
             (None, Some(Ok(link))) => {
@@ -294,7 +294,7 @@ impl<S: Storage> Navigator<'_, S> {
     }
 }
 
-fn reply_if_edited(reply: CourseReply, scene: &State, original: &State) -> CourseEffect {
+pub(super) fn reply_if_edited(reply: CourseReply, scene: &State, original: &State) -> CourseEffect {
     let is_edited =
         (&scene.source, &scene.pipeline, &scene.options) != (&original.source, &original.pipeline, &original.options);
     CourseEffect::Reply(reply, is_edited.then(String::new))

@@ -1,10 +1,14 @@
 // The pane that shows a lesson beside the workbench.
 
+import { readText } from "../editor/files";
 import { button, closeButton, make } from "./dom";
 import { type Attempt, exerciseForm } from "./exercise";
 import { Host, type OnRequest } from "./host";
-import { type Lesson, MAIN, addressOf } from "./lesson";
+import { LESSON_BYTES, type Lesson, MAIN, addressOf, exerciseScene } from "./lesson";
 import { showList } from "./list";
+import { readOwn } from "./own";
+import { Progress } from "./progress";
+import { drawProse } from "./prose";
 import { Scenes } from "./scenes";
 
 declare const LESSONS: Lesson[];
@@ -21,9 +25,17 @@ export class Course {
   /** Where the reader was when the page scrolled away to the workbench. */
   private leftAt: HTMLElement | undefined;
   private shown: { lesson: Lesson; scenes: Scenes } | undefined;
+  private readonly progress: Progress;
+  /** Counts what has been opened or closed, so that a lesson that was slow to read does not replace a later one. */
+  private turn = 0;
 
-  constructor(onRequest: OnRequest) {
+  constructor(
+    onRequest: OnRequest,
+    private readonly readerUrl: string,
+    isEmbedded: boolean,
+  ) {
     this.host = new Host(onRequest);
+    this.progress = new Progress(!isEmbedded);
     const onSight = (entries: IntersectionObserverEntry[]): void => {
       this.wayBack.hidden = entries.at(-1)?.isIntersecting ?? true;
     };
@@ -35,31 +47,61 @@ export class Course {
   }
 
   showList(): void {
-    showList(lessons, this.shown?.lesson);
+    showList(lessons, this.shown?.lesson, this.progress, (file) => {
+      readText(file, LESSON_BYTES, () => undefined).then(
+        (text) => this.openFile(file.name, text),
+        (error: unknown) => {
+          this.host.warn(`${file.name} ${messageOf(error)}`);
+        },
+      );
+    });
   }
 
-  open(name: string): boolean {
+  /** `packed` is the text of a teacher's own lesson, as its link holds it. */
+  async open(name: string, packed: string | undefined): Promise<void> {
     this.close();
-    const lesson = lessons.find((lesson) => lesson.name === name);
-    if (!lesson) return false;
-    const scenes = new Scenes(lesson, this.host);
-    this.shown = { lesson, scenes };
-    const title = make("h2", { tabIndex: -1 }, lesson.title);
-    const exercise = exerciseForm(lesson, scenes, this.host, this.attempt);
-    const text = make("div", { className: "lesson-text" }, title, make("div", { innerHTML: lesson.html }), exercise, neighbours(lesson));
-    text.onclick = (event): void => {
-      this.follow(event, scenes);
-    };
-    this.problem.replaceChildren();
-    this.leftAt = title;
-    this.pane.replaceChildren(this.bar(lesson), this.editsNote(scenes), text, this.problem, this.wayBack);
-    void this.begin(scenes, title);
-    return true;
+    if (packed === undefined) {
+      const lesson = lessons.find((lesson) => lesson.name === name);
+      if (lesson) this.show(lesson);
+      else this.host.giveUp(`There is no lesson called “${name}”. Lessons, at the top, lists them all.`);
+      return;
+    }
+    const { turn } = this;
+    this.pane.replaceChildren(make("div", { className: "lesson-bar" }, make("p", { role: "status" }, "Reading the lesson")));
+    const answer = await readOwn(this.readerUrl, { packed });
+    if (turn !== this.turn) return;
+    if ("problem" in answer) this.host.giveUp(`The lesson in this link ${answer.problem}.`);
+    else this.show({ ...answer.content, name, packed });
+  }
+
+  /** A file opens by way of its link, so that a reload and Back find it, and the address bar has it to hand on. */
+  async openFile(name: string, text: string): Promise<void> {
+    const { turn } = this;
+    const answer = await readOwn(this.readerUrl, { text });
+    if (turn !== this.turn) return;
+    if ("problem" in answer) this.host.warn(`${name} ${answer.problem}.`);
+    else location.hash = addressOf({ name, packed: answer.packed });
   }
 
   close(): void {
     if (this.shown) this.shown.scenes.hasEnded = true;
     this.shown = undefined;
+    this.turn++;
+  }
+
+  private show(lesson: Lesson): void {
+    const scenes = new Scenes(lesson, this.host);
+    this.shown = { lesson, scenes };
+    const title = make("h2", { tabIndex: -1 }, lesson.title);
+    const exercise = exerciseForm(lesson, scenes, this.host, this.progress, this.attempt);
+    const text = make("div", { className: "lesson-text" }, title, drawProse(lesson.text, lesson), exercise, neighbours(lesson));
+    text.onclick = (event): void => {
+      this.follow(event, lesson, scenes);
+    };
+    this.problem.replaceChildren();
+    this.leftAt = title;
+    this.pane.replaceChildren(this.bar(lesson), this.editsNote(scenes), text, this.problem, this.wayBack);
+    void this.begin(scenes, title);
   }
 
   private async begin(scenes: Scenes, title: HTMLElement): Promise<void> {
@@ -72,7 +114,22 @@ export class Course {
   private bar(lesson: Lesson): HTMLElement {
     const position = `Lesson ${String(lessons.indexOf(lesson) + 1)} of ${String(lessons.length)}`;
     const close = closeButton("Close the lesson, and go back to my draft", this.host.close.bind(this.host));
-    return make("div", { className: "lesson-bar" }, make("p", {}, position), close);
+    const about = lesson.packed === undefined ? [make("p", {}, position)] : [make("p", {}, "A teacher’s lesson"), this.linkButton(lesson)];
+    return make("div", { className: "lesson-bar" }, ...about, close);
+  }
+
+  private linkButton(lesson: Lesson): HTMLElement {
+    const copy = button("Copy its link", async () => {
+      const link = new URL(location.pathname + addressOf(lesson), location.href).href;
+      try {
+        await navigator.clipboard.writeText(link);
+        copy.textContent = "Link copied";
+      } catch {
+        history.replaceState(history.state, "", addressOf(lesson));
+        this.problem.textContent = "The browser withholds the clipboard. The link is in the address bar.";
+      }
+    });
+    return Object.assign(copy, { title: "The link holds the whole lesson, without your edits. Nothing is uploaded.", ariaLive: "polite" });
   }
 
   /** The prose is about the lesson's own text, so the reader is told when the workbench opens with another. */
@@ -85,17 +142,24 @@ export class Course {
     return note;
   }
 
-  /** A link names a scene, an op, or both. */
-  private follow(event: Event, scenes: Scenes): void {
-    const link = (event.target as Element).closest<HTMLElement>("a[data-scene]");
+  /**
+   * A link names a scene, an op, or both. One that names its scene promises what that run does, such as an error, so it undoes
+   * a Fix or an edit there. Work on the exercise is left alone.
+   */
+  private follow(event: Event, lesson: Lesson, scenes: Scenes): void {
+    const link = (event.target as Element).closest<HTMLElement>(".lesson-link");
     if (!link) return;
     event.preventDefault();
     const { scene = MAIN, op } = link.dataset;
     void this.attempt(async () => {
-      await scenes.enter(scene);
-      if (op && !(await this.host.select(op))) {
+      const isAnswer = scene === exerciseScene(lesson) && ["module", "pipeline"].includes(lesson.exercise?.rules.kind ?? "");
+      await (link.dataset.scene && !isAnswer ? scenes.restart(scene) : scenes.enter(scene));
+      if (!op || (await this.host.select(op))) return;
+      if (await scenes.isEdited()) {
         const restore = button("Restore the lesson’s text", () => this.attempt(() => scenes.restart(scene)));
         this.problem.replaceChildren("That op is not there with this module and pipeline. ", restore);
+      } else {
+        this.problem.textContent = `The link “${link.textContent}” leads to ${op}, which the run of the scene ${scene} lacks.`;
       }
     }, link);
   }
@@ -112,7 +176,7 @@ export class Course {
   };
 
   private readonly report = (error: unknown): void => {
-    this.problem.textContent = error instanceof Error ? error.message : String(error);
+    this.problem.textContent = messageOf(error);
   };
 
   private goBack(): void {
@@ -121,14 +185,17 @@ export class Course {
   }
 }
 
+const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
 /** By then the page has drawn what was asked of it, and the editor has done its own scrolling. */
 async function drawn(): Promise<void> {
   await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
 }
 
-function neighbours(lesson: Lesson): HTMLElement {
+function neighbours(lesson: Lesson): HTMLElement | "" {
   const index = lessons.indexOf(lesson);
+  if (index < 0) return "";
   const link = (label: string, to: Lesson | undefined): HTMLElement | string =>
     to ? make("a", { href: addressOf(to) }, make("small", {}, label), " ", to.title) : "";
   return make("nav", { ariaLabel: "Other lessons" }, link("Previous", lessons[index - 1]), link("Next", lessons[index + 1]));

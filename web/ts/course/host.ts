@@ -21,6 +21,11 @@ export class Host {
     return (await this.request("enter", JSON.stringify([scene, original]))) !== undefined;
   }
 
+  /** Whether the scene that is shown differs from its `original`. */
+  async isEdited(original: State): Promise<boolean> {
+    return (await this.request("is-edited", JSON.stringify(original))) !== undefined;
+  }
+
   /** Replaces the text of the scene that is shown, as a step that can be undone. */
   async restart(original: State): Promise<void> {
     await this.request("restart", JSON.stringify(original));
@@ -38,6 +43,16 @@ export class Host {
 
   close(): void {
     void this.request("close");
+  }
+
+  /** Says why the lesson cannot be shown, and shows the draft in its place. */
+  giveUp(problem: string): void {
+    void this.request("give-up", problem);
+  }
+
+  /** Says what went wrong, in a lesson or outside one, and changes nothing. */
+  warn(problem: string): void {
+    void this.request("warn", problem);
   }
 
   private request(verb: string, text = ""): Promise<string | undefined> {

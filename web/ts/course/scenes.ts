@@ -21,7 +21,7 @@ export class Scenes extends EventTarget {
   resume(): Promise<void> {
     return this.inTurn(async () => {
       const scene = await this.host.scene();
-      await this.show(scene !== undefined && scene in this.lesson.scenes ? scene : MAIN);
+      await this.show(scene !== undefined && Object.hasOwn(this.lesson.scenes, scene) ? scene : MAIN);
     });
   }
 
@@ -31,14 +31,20 @@ export class Scenes extends EventTarget {
     });
   }
 
+  /** Shows the lesson's own text of a scene. Any edits give way in a step that can be undone. */
   restart(name: string): Promise<void> {
     return this.inTurn(async () => {
       if (name !== this.current) await this.show(name);
       const original = await this.original(name);
+      const isEdited = await this.host.isEdited(original);
       if (this.hasEnded) return;
-      await this.host.restart(original);
+      if (isEdited) await this.host.restart(original);
       this.arrive(name, false);
     });
+  }
+
+  async isEdited(): Promise<boolean> {
+    return this.host.isEdited(await this.original(this.current));
   }
 
   async original(name: string): Promise<State> {

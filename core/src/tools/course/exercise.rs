@@ -21,6 +21,9 @@ pub struct Exercise {
     /// What the last stage must be like.
     #[serde(default)]
     pub needs: Vec<Need>,
+    /// Whether the last stage must free each buffer that it does not return.
+    #[serde(default)]
+    pub forbids_leaks: bool,
     pub right: Attempt,
     pub wrong: Vec<Attempt>,
 }

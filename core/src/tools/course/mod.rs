@@ -9,11 +9,13 @@ pub use exercise::{Attempt, Exercise, Need, Scene, Submission, Task};
 use super::check::{argument_types, unexpected};
 use crate::diagnostic::{Reason, Result, counted, ensure, reason, refuse};
 use crate::eval::{Evaluation, Tensor};
+use crate::import::source::Source;
 use crate::inputs::{Feed, Inputs};
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
 use crate::stages::{Constants, Printer, Run, Stage, Stages};
 use crate::views::listing::{Pick, Viewer};
+use std::rc::Rc;
 
 /// An edited module or pipeline is run on this many sets of random arguments.
 const SEEDS: u32 = 3;
@@ -21,11 +23,15 @@ const SEEDS: u32 = 3;
 const SHOWN_ELEMENTS: usize = 12;
 
 /// Follows `PASS/OP` or `PASS/OP/N`: the first or Nth such op after that pass, or in the `input`.
+///
+/// `PASS.N` is the Nth pass of that name.
 pub(crate) fn find_op(viewer: Viewer, path: &str) -> Option<Pick> {
     let mut parts = path.split('/');
     let (pass, name) = (parts.next()?, parts.next()?);
-    let skipped = parts.next().map_or(Some(0), |nth| nth.parse::<usize>().ok()?.checked_sub(1))?;
-    let stage = (0..viewer.stages.count()).find(|&stage| viewer.stages.name(stage) == Some(pass))?;
+    let before = |nth: &str| nth.parse::<usize>().ok()?.checked_sub(1);
+    let skipped = parts.next().map_or(Some(0), before)?;
+    let (pass, earlier) = pass.rsplit_once('.').and_then(|(pass, nth)| Some((pass, before(nth)?))).unwrap_or((pass, 0));
+    let stage = (0..viewer.stages.count()).filter(|&stage| viewer.stages.name(stage) == Some(pass)).nth(earlier)?;
     let listing = viewer.listing(stage)?;
     let (line, _) =
         listing.ops().filter(|&(_, op)| viewer.op(stage, op).is_some_and(|op| op.name() == name)).nth(skipped)?;
@@ -58,13 +64,21 @@ pub(crate) fn judge(
 }
 
 fn stages_of(scene: &Scene) -> Result<Stages> {
-    Ok(Run::finished(&scene.module, Pipeline::parse(&scene.pipeline, false)?).stages)
+    let pipeline = Pipeline::parse(&scene.pipeline, false)?;
+    if pipeline.settings.from_log {
+        return Stages::of_log(Rc::new(Source::unnamed(&scene.module).undecorated()), &pipeline.settings);
+    }
+    Ok(Run::finished(&scene.module, pipeline).stages)
 }
 
 fn judge_selection(viewer: Viewer, exercise: &Exercise, start: &Scene, selected: Option<Pick>) -> Result {
-    ensure_same_module(viewer.stages, &stages_of(start)?)?;
-    let right = find_op(viewer, &exercise.right.answer);
-    let right = right.ok_or_else(|| reason!("The pipeline no longer makes that op. Press Start again."))?;
+    let original = stages_of(start)?;
+    ensure_same_module(viewer.stages, &original)?;
+    let Some(right) = find_op(viewer, &exercise.right.answer) else {
+        let is_as_given = last_text(viewer.stages) == last_text(&original) && viewer.stages.count() == original.count();
+        ensure!(is_as_given, "The pipeline no longer makes that op. Press Start again.");
+        refuse!("The lesson has a mistake: exercise.right.answer is {}, which this run lacks.", exercise.right.answer);
+    };
     let selected = selected.ok_or_else(|| reason!("No op is selected. Click one first."))?;
     if selected == right {
         return Ok(());
@@ -72,7 +86,9 @@ fn judge_selection(viewer: Viewer, exercise: &Exercise, start: &Scene, selected:
     if let Some(feedback) = exercise.feedback(|answer| find_op(viewer, answer) == Some(selected)) {
         refuse!("{feedback}");
     }
-    let place = if right.stage == 0 { "the editor".to_owned() } else { format!("column {}", right.stage) };
+    // The first dump of a log has a column.
+    let is_in_editor = right.stage == 0 && !is_log(&original);
+    let place = if is_in_editor { "the editor".to_owned() } else { format!("column {}", right.stage) };
     ensure!(selected.stage == right.stage, "Select the op in {place}.");
     refuse!("It is in {place}, but it is not this one.")
 }
@@ -89,6 +105,7 @@ fn judge_result(stages: &Stages, exercise: &Exercise, reference: &Module) -> Res
     // The exercise's own arguments come first, since a learner can follow those by hand.
     let given = (exercise.inputs(), exercise.arguments.join(" and "));
     let seeded = (1..=SEEDS).map(|seed| (Inputs { seed, ..Inputs::default() }, "random arguments".to_owned()));
+    let mut leak = None;
     for (inputs, described) in (!exercise.arguments.is_empty()).then_some(given).into_iter().chain(seeded) {
         let feed = Feed::new(reference, &inputs)?;
         let expected = evaluate(&feed, reference)?;
@@ -100,8 +117,13 @@ fn judge_result(stages: &Stages, exercise: &Exercise, reference: &Module) -> Res
             let (actual, expected) = (results_text(&actual), results_text(&expected));
             refuse!("Given {described}, it returns {actual}, but should return {expected}.");
         }
+        leak = leak.or(actual.leaks.first().copied());
     }
-    exercise.needs.iter().try_for_each(|need| need.check(last))
+    exercise.needs.iter().try_for_each(|need| need.check(last))?;
+    match leak.filter(|_| exercise.forbids_leaks) {
+        Some(op) => refuse!("The buffer from line {} is never freed.", stages.lines().place(last.op(op).span()).line),
+        None => Ok(()),
+    }
 }
 
 fn still_wrong(error: &Reason) -> Reason {
@@ -110,11 +132,22 @@ fn still_wrong(error: &Reason) -> Reason {
 
 fn ensure_same_module(stages: &Stages, original: &Stages) -> Result {
     let input = |stages| Printer::new(stages, Constants::Folded).stage(0);
+    // Each dump of a log is a part of what was given.
+    let is_same =
+        if is_log(original) { stages.source.text == original.source.text } else { input(stages) == input(original) };
     ensure!(
-        input(stages) == input(original),
+        is_same,
         "This exercise is about the module as it was given. Undo your edits to it, or press Start again."
     );
     Ok(())
+}
+
+fn is_log(stages: &Stages) -> bool {
+    stages.parts.iter().any(|part| part.is_log)
+}
+
+fn last_text(stages: &Stages) -> Option<String> {
+    Printer::new(stages, Constants::Folded).stage(stages.count().checked_sub(1)?)
 }
 
 fn input_of(stages: &Stages) -> Result<&Module> {
