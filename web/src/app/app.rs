@@ -18,7 +18,7 @@ use stepdown_web::page::effect::{EditorEffect, Effect, Reprinting, StorageEffect
 use stepdown_web::page::log::{self, Contents};
 use stepdown_web::page::notice::Notice;
 use stepdown_web::page::ticket::Ticket;
-use stepdown_web::page::{Action, input, navigation, recent, reduce, selection};
+use stepdown_web::page::{Action, course, input, navigation, recent, reduce, selection};
 use wasm_bindgen::UnwrapThrowExt;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
@@ -231,7 +231,12 @@ impl App {
                 None => editor::read_text(&file, on_progress).await.map_err(|why| input::Event::NotRead(ticket, why)),
             };
             send.emit(match text {
-                Ok(text) => Message::FileRead(ticket, Contents::of(&browser::string_of(&text)), text),
+                Ok(text) => match browser::string_of(&text) {
+                    lesson if course::is_lesson(&lesson) => {
+                        Message::Act(course::Event::FileRead(file.name(), lesson).into())
+                    }
+                    other => Message::FileRead(ticket, Contents::of(&other), text),
+                },
                 Err(event) => Message::Act(event.into()),
             });
         });

@@ -114,6 +114,11 @@ pub type CourseReply = Box<dyn FnOnce(Option<String>)>;
 pub enum CourseEffect {
     ShowList,
     OpenLesson(String),
+    /// Reads a teacher's own lesson, and goes to its address.
+    OpenFile {
+        name: String,
+        text: String,
+    },
     CloseLesson,
     Reply(CourseReply, Option<String>),
     /// Selects the op at a path, and replies with an empty text if there is one.

@@ -209,6 +209,10 @@ impl<S: Storage> Page<S> {
     }
 
     fn serve_course(&mut self, event: course::Event, effects: &mut Effects) {
+        if matches!(event, course::Event::FileRead(..)) {
+            // The file is not for the editor after all.
+            self.input.cancel();
+        }
         let selected = self.selection.trace.as_ref().map(|trace| trace.pick);
         let run = course::RunState { is_running: self.run.is_running(), selected };
         match self.course.update(event, &mut self.document, run, effects) {
@@ -230,7 +234,7 @@ impl<S: Storage> Page<S> {
                 let outcome = self.navigator(effects).open_draft(Some(problem));
                 self.follow_navigation(outcome, effects);
             }
-            Some(course::Need::GiveUp(problem)) => self.notices.show(problem, effects),
+            Some(course::Need::GiveUp(problem) | course::Need::Tell(problem)) => self.notices.show(problem, effects),
             None => {}
         }
     }

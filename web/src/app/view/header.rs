@@ -7,14 +7,14 @@ use yew::prelude::*;
 
 use super::widgets::icon::{self, icon_button};
 use super::widgets::menu::{Choice, Menu};
-use crate::address::{self, Address};
+use crate::address;
 use crate::preferences;
 use crate::services::Services;
 use crate::store::Page;
 
 pub fn header(page: &Page, services: &Services) -> Html {
     if address::is_embedded() {
-        return embedded(page);
+        return super::embed::header(page, services);
     }
     let examples = EXAMPLES.iter().map(|example| Choice {
         title: example.title,
@@ -29,7 +29,7 @@ pub fn header(page: &Page, services: &Services) -> Html {
     let toggle_theme = Callback::from(|_| preferences::toggle_theme());
     html! {
         <header class="header">
-            { name() }
+            <h1><img src="icon.svg" alt="" width="24" height="24" />{ "Stepdown" }</h1>
             <p class="tagline">{ "MLIR’s TOSA lowering, one pass at a time" }</p>
             <div class="header-group opening">
                 <button class="button" aria-haspopup="dialog" onclick={services.on(|| Action::Course(course::Event::ShowList))}>
@@ -49,19 +49,4 @@ pub fn header(page: &Page, services: &Services) -> Html {
             </div>
         </header>
     }
-}
-
-fn embedded(page: &Page) -> Html {
-    html! {
-        <header class="header embed">
-            { name() }
-            if let Ok(href) = address::link_to(&page.document.state, Address::Page) {
-                <a class="button" {href} target="_blank">{ "Open in Stepdown" }</a>
-            }
-        </header>
-    }
-}
-
-fn name() -> Html {
-    html! { <h1><img src="icon.svg" alt="" width="24" height="24" />{ "Stepdown" }</h1> }
 }

@@ -6,6 +6,7 @@ mod answer;
 mod builder;
 mod check;
 mod diagnostics;
+mod embed;
 mod graph;
 mod header;
 mod input;

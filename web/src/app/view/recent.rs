@@ -98,6 +98,7 @@ fn describe(entry: &Entry) -> String {
         },
         (_, Slot::Aside) => "All that you pasted",
         (_, Slot::Draft) => "Another draft",
+        (_, Slot::Lesson { name, .. }) if stepdown_web::location::is_own_lesson(name) => "From a teacher’s lesson",
         (_, Slot::Lesson { name, .. }) => return format!("From the lesson “{name}”"),
         (_, Slot::Visit { origin, .. }) => match origin {
             Origin::Link => "From a link",

@@ -6,7 +6,7 @@ use gloo::utils::document;
 use stepdown_core::engine::outline::PassInfo;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Element, HtmlElement, HtmlInputElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, HtmlElement, HtmlInputElement, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::options::options;
@@ -231,7 +231,5 @@ fn follow(focused: Option<Element>, nearest: usize, added: bool) {
 }
 
 fn reveal(element: &Element) {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    element.scroll_into_view_with_scroll_into_view_options(&options);
+    crate::browser::bring_into_view(element, ScrollLogicalPosition::Nearest);
 }

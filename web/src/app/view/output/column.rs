@@ -10,7 +10,7 @@ use stepdown_core::engine::request;
 use stepdown_web::page::selection::Marks;
 use stepdown_web::page::stages::{Stages, has_ir};
 use stepdown_web::page::{Action, checking, layout};
-use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, HtmlElement, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::take_away::{copy, download};
@@ -186,11 +186,8 @@ fn body(
 }
 
 fn scroll_to(section: &NodeRef, across: ScrollLogicalPosition) {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    options.set_inline(across);
     if let Some(section) = section.cast::<Element>() {
-        section.scroll_into_view_with_scroll_into_view_options(&options);
+        crate::browser::bring_into_view(&section, across);
     }
 }
 

@@ -42,7 +42,7 @@ pub fn llvm_ir(page: &Page, services: &Services, stages: &Stages) -> Html {
 pub fn chip() -> Html {
     let onclick = |_| {
         if let Some(column) = document().get_element_by_id(ID).and_then(|it| it.dyn_into::<HtmlElement>().ok()) {
-            column.scroll_into_view_with_bool(false);
+            crate::browser::bring_into_view(&column, web_sys::ScrollLogicalPosition::Nearest);
             _ = column.focus();
         }
     };
