@@ -114,3 +114,49 @@ test("Back from an op's example returns to the lesson, with its edits", async ({
   await expect(app.editor).toContainText("// my answer");
   await expect(page).toHaveURL(/#lesson\/broadcasting$/);
 });
+
+test("a link shows its scene's error again after the Fix, which Undo brings back", async ({ app, page }) => {
+  const [link, error] = [lessonOf(page).getByRole("link", { name: "Run it first" }), page.locator(".diagnostic.error").first()];
+  await app.open(`${site()}#lesson/pass-order`);
+  for (const comeBack of [async () => {}, () => lessonOf(page).getByRole("link", { name: "the transpose" }).click()]) {
+    await link.click();
+    await expect(error).toContainText("that is the job of tosa-to-linalg-named");
+    await app.button("Fix: ").first().click();
+    await expect(error).toBeHidden();
+    await comeBack();
+  }
+  await expect(page.locator(".cm-line.picked")).toContainText("tosa.transpose");
+  await link.click();
+  await expect(error).toBeVisible();
+  await app.button("Undo").click();
+  await expect(error).toBeHidden();
+});
+
+test("a leak fails an exercise, and Check leads to the bad pass of a log", async ({ app, page }) => {
+  await app.open(`${site()}#lesson/running`);
+  await app.button("Start the exercise").click();
+  await expect(app.button("Check my answer")).toBeVisible();
+  const leaky = (await app.pipeline.inputValue()).replace("convert-to-llvm", "convert-scf-to-cf,convert-to-llvm");
+  await app.pipeline.fill(leaky);
+  await app.button("Check my answer").click();
+  await expect(verdictOf(page)).toContainText("The buffer from line 4 is never freed.");
+  await app.pipeline.fill(leaky.replace("convert-linalg", "buffer-deallocation-pipeline,convert-linalg"));
+  await app.button("Check my answer").click();
+  await expect(verdictOf(page)).toContainText("Right.");
+  await expectAccessible(page, ".lesson");
+
+  await lessonOf(page).getByRole("link", { name: "Finding the bad pass" }).click();
+  const check = async (pass: string) => {
+    await expect(page.getByRole("region", { name: `Stage 2: ${pass}` })).toBeAttached();
+    await page.getByRole("button", { name: "Check", exact: true }).click();
+    await expect(page.getByRole("region", { name: "Check" }).getByRole("status")).toContainText(pass);
+  };
+  await check("my-merge-clamps");
+  await app.button("Start the exercise").click();
+  await check("my-sink-transposes");
+  await app.button("Go to 2, ").click();
+  await app.stage(2).locator(".line", { hasText: "tosa.reverse" }).click();
+  await expect(page.locator(".line.picked")).toContainText("tosa.reverse");
+  await app.button("Check my answer").click();
+  await expect(verdictOf(page)).toContainText("Right.");
+});

@@ -14,7 +14,8 @@ export function showList(lessons: Lesson[], current: Lesson | undefined, progres
   const item = (lesson: Lesson, index: number): HTMLElement =>
     make(
       "li",
-      {},
+      // Assistive tools take a fragment that names no element for a broken link.
+      { id: addressOf(lesson).slice(1) },
       make(
         "a",
         { href: addressOf(lesson), ariaCurrent: lesson === current ? "page" : null, autofocus: lesson === (current ?? next), onclick: close },
