@@ -22,6 +22,7 @@ use crate::views::diff::{self, DiffRow};
 use crate::views::excerpt::{Excerpt, Window};
 use crate::views::graph::{self, Graph, GraphOutline, GraphRequest};
 use crate::views::indexing::{self, Indexing};
+use crate::views::layers::{self, LayerRequest, Layers};
 use crate::views::listing::{Listings, Pick, Viewer};
 use crate::views::llvm_ir;
 use crate::views::report::{self, Report, StageReport};
@@ -257,6 +258,10 @@ impl Engine {
 
     pub fn graph(&self, request: &GraphRequest) -> Option<(GraphOutline, Graph)> {
         graph::graph(self.viewer(), request)
+    }
+
+    pub fn layers(&self, request: &LayerRequest) -> Option<Layers> {
+        layers::layers(self.viewer(), request)
     }
 
     pub fn indexing(&self, of: Pick, point: &[i64]) -> Option<Indexing> {

@@ -11,6 +11,7 @@ use crate::tools::reprint::Reprint;
 use crate::tools::{export, reference};
 use crate::views::excerpt::{Excerpt, Window};
 use crate::views::graph::{self, GraphOutline, GraphRequest};
+use crate::views::layers::{self, LayerRequest};
 use crate::views::listing::Pick;
 use crate::views::report::StageReport;
 use crate::views::rules::RuleReport;
@@ -78,6 +79,7 @@ requests! { engine;
     Value { on: Pick, name: String } -> Option<ValueFacts> = engine.value(on, &name);
     WrittenValue { line: u32, name: String } -> Option<ValueFacts> = engine.written_value(line, &name);
     Graph { of: GraphRequest } -> Option<(GraphOutline, graph::Graph)> = engine.graph(&of);
+    Layers { of: LayerRequest } -> Option<layers::Layers> = engine.layers(&of);
     Indexing { of: Pick, point: Vec<i64> } -> Option<indexing::Indexing> = engine.indexing(of, &point);
 
     Tensor { probe: Probe } -> Option<Inspection> = engine.inspect(&probe);

@@ -8,6 +8,7 @@ pub mod excerpt;
 mod extents;
 pub mod graph;
 pub mod indexing;
+pub mod layers;
 pub(crate) mod left_over;
 mod likeness;
 pub mod listing;

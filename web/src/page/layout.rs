@@ -19,6 +19,8 @@ pub enum Event {
     ToggleChanges,
     ToggleFocus,
     ToggleWrap,
+    ToggleOutline,
+    DrawFunction(Option<String>),
     ShowShortcuts(bool),
     CloseCrash,
 }
@@ -58,6 +60,8 @@ impl Layout {
                 self.wrap = !self.wrap;
                 effects.push(StorageEffect::SaveWrap(self.wrap));
             }
+            Event::ToggleOutline => view.outline = !view.outline,
+            Event::DrawFunction(name) => view.function = name,
             Event::ShowShortcuts(shown) => self.shows_shortcuts = shown,
             Event::CloseCrash => self.crash = None,
         }

@@ -165,6 +165,10 @@ impl Selection {
 
     fn show(&mut self, trace: Rc<Trace>, view: &mut View, stages: Option<&Stages>, effects: &mut Effects) {
         self.question.cancel();
+        // An op that is only found again after a run leaves the graph at the function that was chosen since.
+        if view.op.as_ref() != Some(&trace.name) {
+            view.function.clone_from(&trace.function);
+        }
         view.op = Some(trace.name.clone());
         view.op_stage = stages.filter(|_| trace.pick.stage > 0).and_then(|stages| stages.name_of(trace.pick.stage));
         self.trace = Some(trace);

@@ -76,6 +76,12 @@ pub struct View {
     /// The stage that `op` is in. `None` is the input.
     #[serde(skip_serializing_if = "is_default")]
     pub op_stage: Option<StageName>,
+    /// The function that Graph draws: the one that was chosen last, or that an op was selected in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub function: Option<String>,
+    /// Whether the list of layers is open.
+    #[serde(skip_serializing_if = "is_default")]
+    pub outline: bool,
 }
 
 /// The two sides of Compare. Without a name, they are the input and the last stage.

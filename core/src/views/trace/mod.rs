@@ -9,6 +9,7 @@ pub use history::HistoryEntry;
 pub use relatives::{Relatives, Tally};
 
 use super::extents::{Extent, extents};
+use super::graph::function_of;
 use super::indexing::has_indexing;
 use super::listing::{PartOp, Viewer};
 use super::llvm_ir;
@@ -50,6 +51,8 @@ pub struct Trace {
     pub meaning: String,
     /// Each op of the user's text that it goes back to. The first is the one that it leads back to.
     pub origins: Vec<Origin>,
+    /// What Graph calls the function that it is in, if the stage has several.
+    pub function: Option<String>,
     /// False if a pass made it.
     pub is_in_input: bool,
     /// Whether it is a linalg op or an affine loop, or is within one.
@@ -145,6 +148,7 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
         name,
         meaning: op.kind().spec().map_or(UNKNOWN, |spec| spec.doc).to_owned(),
         origins: written.map(|(_, op)| Origin { op: op.name().to_owned(), place: lines.place(op.span()) }).collect(),
+        function: function_of(viewer, stage, picked),
         is_in_input: part.shares_handles(0, stage) && input.line_of(picked).is_some(),
         has_indexing: has_indexing(op),
         history: history::history(part, stage, op.id),

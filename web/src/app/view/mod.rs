@@ -18,6 +18,7 @@ mod notices;
 mod observers;
 mod op_counts;
 mod op_reference;
+mod outline;
 mod output;
 mod overview;
 mod pipeline;
