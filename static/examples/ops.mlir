@@ -1,4 +1,5 @@
 // OP: tosa.abs
+// ALSO: absolute
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @abs(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %result = tosa.abs %x
@@ -8,6 +9,7 @@ func.func @abs(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.add
+// ALSO: bias_add AddV2 plus
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @add(%x: tensor<2x3xf32>, %y: tensor<1x3xf32>)
     -> tensor<2x3xf32> {
@@ -42,6 +44,7 @@ func.func @apply_scale(%x: i32, %multiplier: i32, %shift: i8) -> i32 {
 
 // -----
 // OP: tosa.argmax
+// ALSO: argmin
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @argmax(%x: tensor<2x3xf32>) -> tensor<2xi32> {
   %result = tosa.argmax %x {axis = 1 : i32}
@@ -51,6 +54,7 @@ func.func @argmax(%x: tensor<2x3xf32>) -> tensor<2xi32> {
 
 // -----
 // OP: tosa.arithmetic_right_shift
+// ALSO: right_shift
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @arithmetic_right_shift(%x: tensor<4xi32>,
                                   %by: tensor<4xi32>)
@@ -62,6 +66,7 @@ func.func @arithmetic_right_shift(%x: tensor<4xi32>,
 
 // -----
 // OP: tosa.avg_pool2d
+// ALSO: AveragePool AveragePooling2D average_pool_2d GlobalAveragePool adaptive_avg_pool2d
 // PIPELINE: builtin.module(func.func(tosa-to-linalg-named))
 func.func @avg_pool2d(%image: tensor<1x4x4x1xf32>)
     -> tensor<1x2x2x1xf32> {
@@ -88,6 +93,7 @@ func.func @bitwise_and(%x: tensor<2x3xi32>, %y: tensor<2x3xi32>)
 
 // -----
 // OP: tosa.bitwise_not
+// ALSO: invert
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @bitwise_not(%x: tensor<2x3xi32>) -> tensor<2x3xi32> {
   %result = tosa.bitwise_not %x
@@ -117,6 +123,7 @@ func.func @bitwise_xor(%x: tensor<2x3xi32>, %y: tensor<2x3xi32>)
 
 // -----
 // OP: tosa.cast
+// ALSO: astype convert quantize dequantize
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @cast(%x: tensor<4xf32>) -> tensor<4xi8> {
   // Rounds to the nearest integer, and saturates.
@@ -159,6 +166,7 @@ func.func @ceil(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.clamp
+// ALSO: relu relu6 clip clip_by_value hardtanh hard_sigmoid hard_swish
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @clamp(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   // ReLU6.
@@ -169,6 +177,7 @@ func.func @clamp(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.clz
+// ALSO: count_leading_zeros
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @clz(%x: tensor<2x3xi32>) -> tensor<2x3xi32> {
   %result = tosa.clz %x
@@ -178,6 +187,7 @@ func.func @clz(%x: tensor<2x3xi32>) -> tensor<2x3xi32> {
 
 // -----
 // OP: tosa.concat
+// ALSO: cat concatenate concatenation stack pack
 // PIPELINE: builtin.module(func.func(tosa-to-tensor))
 func.func @concat(%x: tensor<2x3xf32>, %y: tensor<1x3xf32>)
     -> tensor<3x3xf32> {
@@ -201,6 +211,7 @@ func.func @concat_shape(%x: tensor<24xf32>) -> tensor<2x3x4xf32> {
 
 // -----
 // OP: tosa.cond_if
+// ALSO: if cond
 // PIPELINE: builtin.module(func.func(tosa-to-scf))
 func.func @cond_if(%go: tensor<i1>, %x: tensor<4xf32>)
     -> tensor<4xf32> {
@@ -215,6 +226,7 @@ func.func @cond_if(%go: tensor<i1>, %x: tensor<4xf32>)
 
 // -----
 // OP: tosa.const
+// ALSO: constant weights
 // PIPELINE: builtin.module(func.func(tosa-to-arith))
 func.func @const() -> tensor<3xf32> {
   %result = "tosa.const"() <{values = dense<[0.5, 1.0, 2.0]> : tensor<3xf32>}> : () -> tensor<3xf32>
@@ -233,6 +245,7 @@ func.func @const_shape(%x: tensor<6xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.conv2d
+// ALSO: convolution conv1d fully_connected
 // PIPELINE: builtin.module(func.func(tosa-to-linalg-named))
 func.func @conv2d(%image: tensor<1x5x5x1xf32>,
                   %filters: tensor<2x3x3x1xf32>,
@@ -255,6 +268,7 @@ func.func @conv2d(%image: tensor<1x5x5x1xf32>,
 
 // -----
 // OP: tosa.conv3d
+// ALSO: Convolution3D
 // PIPELINE: builtin.module(func.func(tosa-to-linalg-named))
 func.func @conv3d(%image: tensor<1x3x3x3x1xf32>,
                   %filters: tensor<2x2x2x2x1xf32>,
@@ -298,6 +312,7 @@ func.func @custom(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // OP: tosa.depthwise_conv2d
+// ALSO: DepthwiseConv2dNative SeparableConv2D
 // PIPELINE: builtin.module(func.func(tosa-to-linalg-named))
 func.func @depthwise_conv2d(%image: tensor<1x5x5x2xf32>,
                             %filters: tensor<3x3x2x1xf32>,
@@ -320,6 +335,7 @@ func.func @depthwise_conv2d(%image: tensor<1x5x5x2xf32>,
 
 // -----
 // OP: tosa.dim
+// ALSO: shape size
 // PIPELINE:
 func.func @dim(%x: tensor<6xf32>) -> tensor<6xf32> {
   %shape = tosa.dim %x {axis = 0 : i32} : (tensor<6xf32>) -> !tosa.shape<1>
@@ -356,6 +372,7 @@ func.func @div_floor_shape(%x: tensor<6xf32>) -> tensor<3x2xf32> {
 
 // -----
 // OP: tosa.equal
+// ALSO: eq not_equal
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @equal(%x: tensor<2x3xf32>, %y: tensor<2x3xf32>)
     -> tensor<2x3xi1> {
@@ -366,6 +383,7 @@ func.func @equal(%x: tensor<2x3xf32>, %y: tensor<2x3xf32>)
 
 // -----
 // OP: tosa.erf
+// ALSO: gelu
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @erf(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %result = tosa.erf %x
@@ -375,6 +393,7 @@ func.func @erf(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.exp
+// ALSO: softmax elu
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @exp(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %result = tosa.exp %x
@@ -396,6 +415,7 @@ func.func @exp2_shape(%x: tensor<16xf32>) -> tensor<2x8xf32> {
 
 // -----
 // OP: tosa.fft2d
+// ALSO: fft fft2
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @fft2d(%real: tensor<1x2x4xf32>,
                  %imaginary: tensor<1x2x4xf32>)
@@ -417,6 +437,7 @@ func.func @floor(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.gather
+// ALSO: embedding index_select take
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @gather(%rows: tensor<1x5x3xf32>, %picks: tensor<1x2xi32>)
     -> tensor<1x2x3xf32> {
@@ -427,6 +448,7 @@ func.func @gather(%rows: tensor<1x5x3xf32>, %picks: tensor<1x2xi32>)
 
 // -----
 // OP: tosa.greater
+// ALSO: gt less lt
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @greater(%x: tensor<2x3xf32>, %y: tensor<2x3xf32>)
     -> tensor<2x3xi1> {
@@ -437,6 +459,7 @@ func.func @greater(%x: tensor<2x3xf32>, %y: tensor<2x3xf32>)
 
 // -----
 // OP: tosa.greater_equal
+// ALSO: ge less_equal le
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @greater_equal(%x: tensor<2x3xf32>, %y: tensor<2x3xf32>)
     -> tensor<2x3xi1> {
@@ -447,6 +470,7 @@ func.func @greater_equal(%x: tensor<2x3xf32>, %y: tensor<2x3xf32>)
 
 // -----
 // OP: tosa.identity
+// ALSO: clone dropout
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @identity(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %result = tosa.identity %x
@@ -456,6 +480,7 @@ func.func @identity(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.intdiv
+// ALSO: div floor_div
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @intdiv(%x: tensor<2x3xi32>, %y: tensor<2x3xi32>)
     -> tensor<2x3xi32> {
@@ -466,6 +491,7 @@ func.func @intdiv(%x: tensor<2x3xi32>, %y: tensor<2x3xi32>)
 
 // -----
 // OP: tosa.log
+// ALSO: log_softmax softplus
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @log(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %result = tosa.log %x
@@ -509,6 +535,7 @@ func.func @logical_and(%x: tensor<2x3xi1>, %y: tensor<2x3xi1>)
 
 // -----
 // OP: tosa.logical_left_shift
+// ALSO: left_shift
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @logical_left_shift(%x: tensor<2x3xi32>,
                               %y: tensor<2x3xi32>)
@@ -560,6 +587,7 @@ func.func @logical_xor(%x: tensor<2x3xi1>, %y: tensor<2x3xi1>)
 
 // -----
 // OP: tosa.matmul
+// ALSO: bmm mm linear dense gemm batch_matmul fully_connected dot einsum
 // PIPELINE: builtin.module(func.func(tosa-to-linalg-named))
 func.func @matmul(%a: tensor<1x2x4xf32>, %b: tensor<1x4x3xf32>)
     -> tensor<1x2x3xf32> {
@@ -593,6 +621,7 @@ func.func @matmul_t_block_scaled(%a: tensor<1x2x32xf8E4M3FN>,
 
 // -----
 // OP: tosa.max_pool2d
+// ALSO: MaxPool MaxPooling2D
 // PIPELINE: builtin.module(func.func(tosa-to-linalg-named))
 func.func @max_pool2d(%image: tensor<1x4x4x1xf32>)
     -> tensor<1x2x2x1xf32> {
@@ -619,6 +648,7 @@ func.func @max_shape(%x: tensor<28xf32>) -> tensor<7x4xf32> {
 
 // -----
 // OP: tosa.maximum
+// ALSO: max
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @maximum(%x: tensor<2x3xf32>, %y: tensor<1x3xf32>)
     -> tensor<2x3xf32> {
@@ -643,6 +673,7 @@ func.func @min_shape(%x: tensor<4xf32>) -> tensor<2x2xf32> {
 
 // -----
 // OP: tosa.minimum
+// ALSO: min
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @minimum(%x: tensor<2x3xf32>, %y: tensor<1x3xf32>)
     -> tensor<2x3xf32> {
@@ -667,6 +698,7 @@ func.func @mod_shape(%x: tensor<6xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.mul
+// ALSO: multiply square
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @mul(%x: tensor<2x3xf32>, %y: tensor<2x3xf32>)
     -> tensor<2x3xf32> {
@@ -693,6 +725,7 @@ func.func @mul_shape(%x: tensor<112xf32>) -> tensor<14x8xf32> {
 
 // -----
 // OP: tosa.negate
+// ALSO: neg negative
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @negate(%x: tensor<4xi8>) -> tensor<4xi8> {
   %input_zp = "tosa.const"() <{values = dense<3> : tensor<1xi8>}> : () -> tensor<1xi8>
@@ -705,6 +738,7 @@ func.func @negate(%x: tensor<4xi8>) -> tensor<4xi8> {
 
 // -----
 // OP: tosa.pad
+// ALSO: ZeroPadding2D constant_pad_nd
 // PIPELINE: builtin.module(func.func(tosa-to-tensor))
 func.func @pad(%x: tensor<2x3xf32>) -> tensor<3x5xf32> {
   %padding = tosa.const_shape {values = dense<[1, 0, 1, 1]> : tensor<4xindex>} : () -> !tosa.shape<4>
@@ -718,6 +752,7 @@ func.func @pad(%x: tensor<2x3xf32>) -> tensor<3x5xf32> {
 
 // -----
 // OP: tosa.pow
+// ALSO: power sqrt
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @pow(%x: tensor<2x3xf32>, %y: tensor<1x3xf32>)
     -> tensor<2x3xf32> {
@@ -729,6 +764,7 @@ func.func @pow(%x: tensor<2x3xf32>, %y: tensor<1x3xf32>)
 
 // -----
 // OP: tosa.reciprocal
+// ALSO: div divide
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @reciprocal(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %result = tosa.reciprocal %x
@@ -738,6 +774,7 @@ func.func @reciprocal(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.reduce_all
+// ALSO: all
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @reduce_all(%x: tensor<2x3xi1>) -> tensor<2x1xi1> {
   %result = tosa.reduce_all %x {axis = 1 : i32}
@@ -747,6 +784,7 @@ func.func @reduce_all(%x: tensor<2x3xi1>) -> tensor<2x1xi1> {
 
 // -----
 // OP: tosa.reduce_any
+// ALSO: any
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @reduce_any(%x: tensor<2x3xi1>) -> tensor<2x1xi1> {
   %result = tosa.reduce_any %x {axis = 1 : i32}
@@ -756,6 +794,7 @@ func.func @reduce_any(%x: tensor<2x3xi1>) -> tensor<2x1xi1> {
 
 // -----
 // OP: tosa.reduce_max
+// ALSO: amax
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @reduce_max(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
   %result = tosa.reduce_max %x {axis = 1 : i32}
@@ -765,6 +804,7 @@ func.func @reduce_max(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
 
 // -----
 // OP: tosa.reduce_min
+// ALSO: amin
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @reduce_min(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
   %result = tosa.reduce_min %x {axis = 1 : i32}
@@ -774,6 +814,7 @@ func.func @reduce_min(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
 
 // -----
 // OP: tosa.reduce_product
+// ALSO: prod reduce_prod
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @reduce_product(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
   %result = tosa.reduce_product %x {axis = 1 : i32}
@@ -783,6 +824,7 @@ func.func @reduce_product(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
 
 // -----
 // OP: tosa.reduce_sum
+// ALSO: sum mean reduce_mean
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @reduce_sum(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
   %result = tosa.reduce_sum %x {axis = 1 : i32}
@@ -792,6 +834,7 @@ func.func @reduce_sum(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
 
 // -----
 // OP: tosa.rescale
+// ALSO: requantize quantize
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @rescale(%x: tensor<4xi32>) -> tensor<4xi8> {
   %multiplier = "tosa.const"() <{values = dense<1073741824> : tensor<1xi32>}> : () -> tensor<1xi32>
@@ -816,6 +859,7 @@ func.func @rescale(%x: tensor<4xi32>) -> tensor<4xi8> {
 
 // -----
 // OP: tosa.reshape
+// ALSO: view flatten squeeze unsqueeze expand_dims
 // PIPELINE: builtin.module(func.func(tosa-to-tensor))
 func.func @reshape(%x: tensor<2x6xf32>) -> tensor<3x4xf32> {
   %shape = tosa.const_shape {values = dense<[3, 4]> : tensor<2xindex>} : () -> !tosa.shape<2>
@@ -826,6 +870,7 @@ func.func @reshape(%x: tensor<2x6xf32>) -> tensor<3x4xf32> {
 
 // -----
 // OP: tosa.resize
+// ALSO: upsample interpolate UpSampling2D resize_bilinear resize_nearest_neighbor
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @resize(%image: tensor<1x2x2x1xf32>) -> tensor<1x4x4x1xf32> {
   %scale = tosa.const_shape {values = dense<[2, 1, 2, 1]> : tensor<4xindex>} : () -> !tosa.shape<4>
@@ -844,6 +889,7 @@ func.func @resize(%image: tensor<1x2x2x1xf32>) -> tensor<1x4x4x1xf32> {
 
 // -----
 // OP: tosa.reverse
+// ALSO: flip
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @reverse(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %result = tosa.reverse %x {axis = 1 : i32}
@@ -853,6 +899,7 @@ func.func @reverse(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.rfft2d
+// ALSO: rfft rfft2
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @rfft2d(%real: tensor<1x2x4xf32>)
     -> (tensor<1x2x3xf32>, tensor<1x2x3xf32>) {
@@ -863,6 +910,7 @@ func.func @rfft2d(%real: tensor<1x2x4xf32>)
 
 // -----
 // OP: tosa.rsqrt
+// ALSO: batch_norm layer_norm BatchNormalization LayerNormalization
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @rsqrt(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %result = tosa.rsqrt %x
@@ -872,6 +920,7 @@ func.func @rsqrt(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.scatter
+// ALSO: index_put scatter_nd
 // PIPELINE: builtin.module(func.func(tosa-to-scf))
 func.func @scatter(%rows: tensor<1x5x3xf32>,
                    %places: tensor<1x2xi32>,
@@ -885,6 +934,7 @@ func.func @scatter(%rows: tensor<1x5x3xf32>,
 
 // -----
 // OP: tosa.select
+// ALSO: where masked_fill leaky_relu prelu
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @select(%take_x: tensor<4xi1>,
                   %x: tensor<4xf32>,
@@ -897,6 +947,7 @@ func.func @select(%take_x: tensor<4xi1>,
 
 // -----
 // OP: tosa.sigmoid
+// ALSO: logistic silu swish
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @sigmoid(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %result = tosa.sigmoid %x
@@ -915,6 +966,7 @@ func.func @sin(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.slice
+// ALSO: strided_slice narrow split crop
 // PIPELINE: builtin.module(func.func(tosa-to-tensor))
 func.func @slice(%x: tensor<4x6xf32>) -> tensor<2x3xf32> {
   %start = tosa.const_shape {values = dense<[1, 2]> : tensor<2xindex>} : () -> !tosa.shape<2>
@@ -941,6 +993,7 @@ func.func @slice_shape(%x: tensor<12xf32>) -> tensor<3x4xf32> {
 
 // -----
 // OP: tosa.sub
+// ALSO: subtract
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @sub(%x: tensor<2x3xf32>, %y: tensor<1x3xf32>)
     -> tensor<2x3xf32> {
@@ -965,6 +1018,7 @@ func.func @sub_shape(%x: tensor<10xf32>) -> tensor<5x2xf32> {
 
 // -----
 // OP: tosa.table
+// ALSO: lut lookup
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @table(%x: tensor<4xi8>, %table: tensor<256xi8>)
     -> tensor<4xi8> {
@@ -985,6 +1039,7 @@ func.func @tanh(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
 
 // -----
 // OP: tosa.tile
+// ALSO: repeat expand broadcast_to
 // PIPELINE: builtin.module(func.func(tosa-to-linalg))
 func.func @tile(%x: tensor<2x3xf32>) -> tensor<4x3xf32> {
   %times = tosa.const_shape {values = dense<[2, 1]> : tensor<2xindex>} : () -> !tosa.shape<2>
@@ -995,6 +1050,7 @@ func.func @tile(%x: tensor<2x3xf32>) -> tensor<4x3xf32> {
 
 // -----
 // OP: tosa.transpose
+// ALSO: permute
 // PIPELINE: builtin.module(func.func(tosa-to-linalg-named))
 func.func @transpose(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
   %result = tosa.transpose %x {perms = array<i32: 1, 0>}
@@ -1004,6 +1060,7 @@ func.func @transpose(%x: tensor<2x3xf32>) -> tensor<3x2xf32> {
 
 // -----
 // OP: tosa.transpose_conv2d
+// ALSO: conv_transpose2d Conv2DTranspose ConvTranspose deconvolution
 // PIPELINE: builtin.module(func.func(tosa-optional-decompositions,tosa-to-linalg-named))
 func.func @transpose_conv2d(%image: tensor<1x3x3x1xf32>,
                             %filters: tensor<1x2x2x1xf32>,
@@ -1025,6 +1082,7 @@ func.func @transpose_conv2d(%image: tensor<1x3x3x1xf32>,
 
 // -----
 // OP: tosa.variable
+// ALSO: state
 // PIPELINE: builtin.module(tosa-to-mlprogram)
 tosa.variable @total = dense<0.0> : tensor<4xf32>
 
@@ -1037,6 +1095,7 @@ func.func @accumulate(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // OP: tosa.variable_read
+// ALSO: ReadVariableOp
 // PIPELINE: builtin.module(tosa-to-mlprogram)
 tosa.variable @total = dense<0.0> : tensor<4xf32>
 
@@ -1049,6 +1108,7 @@ func.func @accumulate(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // OP: tosa.variable_write
+// ALSO: AssignVariableOp
 // PIPELINE: builtin.module(tosa-to-mlprogram)
 tosa.variable @total = dense<0.0> : tensor<4xf32>
 
@@ -1061,6 +1121,7 @@ func.func @accumulate(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 // OP: tosa.while_loop
+// ALSO: while loop scan
 // PIPELINE: builtin.module(func.func(tosa-to-scf))
 func.func @while_loop() -> tensor<i32> {
   %one = "tosa.const"() <{values = dense<1> : tensor<i32>}> : () -> tensor<i32>

@@ -99,3 +99,34 @@ test("edits made before the worker has answered add up", async ({ app, page }) =
   await expect(app.pipeline).toHaveValue("canonicalize");
   await expect(names(app)).toHaveText(["canonicalize", "cse"]);
 });
+
+test("a double click acts once, a number stays as it is typed, and arrows lead through lists", async ({ app, page }) => {
+  await openBuilder(app, "inline,cse,canonicalize");
+  await app.button("Remove inline").dblclick({ delay: 100 });
+  await page.getByRole("searchbox", { name: "Add a pass" }).fill("Private globals");
+  const found = page.getByRole("list", { name: "Passes to add" }).getByRole("button");
+  await expect(found).toHaveCount(1);
+  await page.keyboard.press("ArrowDown");
+  await expect(found).toBeFocused();
+  await found.dblclick();
+  await app.button("Options of canonicalize").click();
+  const iterations = page.getByRole("textbox", { name: "max-iterations" });
+  await iterations.pressSequentially("1.5", { delay: 100 });
+  await expect(app.pipeline).toHaveValue("cse,canonicalize{max-iterations=1.5},symbol-dce");
+  await expect(page.locator(".builder-problem")).toContainText("1.5");
+  await iterations.fill("");
+  await iterations.pressSequentially("1 5", { delay: 100 });
+  await expect(page.locator(".builder-problem")).toContainText("1 5");
+  await expect(iterations).toHaveValue("1 5");
+
+  const choices = page.getByRole("list", { name: "Examples" }).getByRole("button");
+  await app.button("Examples").focus();
+  for (const [key, index] of [["ArrowDown", 0], ["ArrowDown", 1], ["End", -1], ["ArrowDown", 0], ["ArrowUp", -1]] as const) {
+    await page.keyboard.press(key);
+    await expect(choices.nth(index)).toBeFocused();
+  }
+  await page.keyboard.press("Escape");
+  await app.button("Examples").click();
+  await page.keyboard.press("ArrowDown");
+  await expect(choices.first()).toBeFocused();
+});

@@ -96,3 +96,46 @@ test("the thousand layers of a lowered BERT are drawn whole", async ({ app, page
   await nodes.first().press("End");
   await expect(nodes.last()).toBeInViewport();
 });
+
+test("shortcuts work on a node, and the graph keeps its function", async ({ app, page }) => {
+  await app.open(graphOf(`${moduleNamed("first")}\n${moduleNamed("second").replace("exp", "tanh")}`, "tosa-to-linalg"));
+  await node(page, "tosa.exp").click();
+  await expect(node(page, "tosa.exp")).toHaveAttribute("aria-pressed", "true");
+  await choose(page, "Function", "@second");
+  await node(page, "tosa.tanh").press("]");
+  await expect(node(page, "linalg.generic, tanh")).toBeVisible();
+  await page.keyboard.press("1");
+  await expect(graph(page)).toHaveCount(0);
+  await page.keyboard.press("3");
+  await expect(node(page, "linalg.generic, tanh")).toBeVisible();
+  const link = await app.share();
+  await page.goto("about:blank");
+  await app.open(link);
+  await expect(node(page, "linalg.generic, tanh")).toBeVisible();
+
+  await app.editor.getByText("return").first().click();
+  await node(page, "linalg.generic, exp").click();
+  await app.editor.getByText("tosa.tanh").click();
+  await node(page, "linalg.generic, tanh").press("Escape");
+  await expect(page.getByRole("region", { name: "Inspector" })).toHaveCount(0);
+  await choose(page, "Stage", "Input");
+  await expect(node(page, "tosa.tanh")).toBeVisible();
+});
+
+test("no edge runs through the title of a region", async ({ app, page }) => {
+  await app.open(graphOf(example("keras_while_f32.mlir"), "tosa-to-scf"));
+  for (const [stage, op] of [["Input", "tosa.while_loop"], ["1 tosa-to-scf", "scf.while"]]) {
+    await choose(page, "Stage", stage);
+    await expect(node(page, op).first()).toBeAttached();
+    await expect(page.locator(".graph-group text")).toHaveText(["loop condition", "loop body"]);
+    const crossed = await page.locator(".graph-group text").evaluateAll((titles: SVGTextElement[]) => {
+      const points = [...document.querySelectorAll<SVGPathElement>(".graph-edge path")].flatMap((path) =>
+        Array.from({ length: path.getTotalLength() / 3 }, (_, step) => path.getPointAtLength(3 * step)),
+      );
+      const isCrossed = (box: DOMRect) =>
+        points.some(({ x, y }) => x > box.x && x < box.x + box.width && y > box.y && y < box.y + box.height);
+      return titles.filter((title) => isCrossed(title.getBBox())).map((title) => title.textContent);
+    });
+    expect(crossed).toEqual([]);
+  }
+});

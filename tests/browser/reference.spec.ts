@@ -52,3 +52,18 @@ test("the explorer numbers a tiled nest's visits", async ({ app, page }) => {
   await expect(written.locator(".current")).toHaveText("16");
   await expectAccessible(page);
 });
+
+test("ops are found by name first, by a framework's name, and by a short address", async ({ page, app }) => {
+  await app.open(`${site()}#ops/cast`);
+  const reference = page.getByRole("dialog", { name: "TOSA ops" });
+  const shown = reference.getByRole("heading", { level: 3 });
+  await expect(shown).toHaveText("tosa.cast");
+  await expect(reference.getByRole("alert")).toHaveCount(0);
+  await reference.getByRole("searchbox").fill("conv");
+  await expect(shown).toHaveText("tosa.conv2d");
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await expect(page).toHaveURL(/#ops\/tosa.conv3d$/);
+  await reference.getByRole("searchbox").fill("relu");
+  await expect(shown).toHaveText("tosa.clamp");
+  await expect(reference.getByRole("article")).toContainText("frameworks call relu");
+});

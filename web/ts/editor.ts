@@ -3,6 +3,7 @@
 
 import { defaultKeymap, history, historyKeymap, invertedEffects, isolateHistory, undo } from "@codemirror/commands";
 import { type Diagnostic, diagnosticCount, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { openSearchPanel } from "@codemirror/search";
 import { Annotation, EditorState, type Extension, StateEffect, Text, type Transaction } from "@codemirror/state";
 import {
   EditorView,
@@ -14,12 +15,14 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
+import { ignoreDoubleClicks } from "./clicks";
 import { type Extent, light, origins } from "./origins";
 import { type Tokenize, colours } from "./editor/colours";
 import { acceptDrops, readText } from "./editor/files";
 import { type Folder, chosenFolder, droppedFolder, readFolder } from "./editor/folders";
 import { folds } from "./editor/folds";
-import { find, tools } from "./editor/tools";
+import { foldedRuns, uncover } from "./editor/runs";
+import { tools } from "./editor/tools";
 import type { AskVocabulary } from "./editor/vocabulary";
 import { Store } from "./store/store";
 
@@ -84,6 +87,7 @@ class Editor {
       tools(vocabulary),
       placeholder("Paste a TOSA module here."),
       EditorView.contentAttributes.of({ "aria-label": "Input module", tabindex: "0" }),
+      foldedRuns,
       folds,
       colours(tokenize),
       invertedEffects.of((done) => pipelineChanges(done).map(([before, after]) => changePipeline.of([after, before]))),
@@ -118,7 +122,7 @@ class Editor {
   }
 
   find(): void {
-    find(this.view);
+    openSearchPanel(this.view);
   }
 
   chooseFile(): void {
@@ -142,7 +146,9 @@ class Editor {
     const { state } = this.view;
     if (marks.length === 0 && diagnosticCount(state) === 0) return;
     const diagnostics = marks.map(({ place, severity, message }) => ({ ...span(state.doc, place), severity, message }));
-    this.view.dispatch(setDiagnostics(state, diagnostics));
+    // A remark may be about every constant of a model.
+    const faultyLines = marks.filter(({ severity }) => severity !== "info").map(({ place }) => place.line);
+    this.view.dispatch(setDiagnostics(state, diagnostics), { effects: uncover.of(faultyLines) });
   }
 
   /** Replaces the whole text, and perhaps the pipeline, as one step that can be undone. */
@@ -180,7 +186,8 @@ class Editor {
 
   reveal(place: Place): void {
     const { from } = span(this.view.state.doc, place);
-    this.view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    const effects = [uncover.of([place.line]), EditorView.scrollIntoView(from, { y: "center" })];
+    this.view.dispatch({ selection: { anchor: from }, effects });
     this.view.focus();
   }
 }
@@ -229,6 +236,8 @@ function spliceOf({ changes, startState, state, transactions }: ViewUpdate): Ste
   });
   return [from, to, state.sliceDoc(from, end), units];
 }
+
+ignoreDoubleClicks();
 
 // A module has no global name of its own. The store is made here, so that it opens while the page's wasm loads.
 Object.assign(globalThis, { StepdownEditor: { Editor, readText, readFolder }, stepdownStore: new Store() });

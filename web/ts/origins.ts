@@ -2,6 +2,7 @@
 
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
+import { uncover } from "./editor/runs";
 
 /** The first and the last line of an op, from 1. */
 export type Extent = [number, number];
@@ -35,7 +36,7 @@ export function light(view: EditorView, extents: Extent[], picked: boolean, anch
   const numbers = new Set(extents.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)));
   const starts = [...numbers].filter((number) => number <= doc.lines).map((number) => doc.line(number).from);
   const marks = starts.map((from, n) => Decoration.line({ class: picked && n === 0 ? "picked" : "related" }).range(from));
-  view.dispatch({ effects: setLit.of(Decoration.set(marks, true)) });
+  view.dispatch({ effects: [setLit.of(Decoration.set(marks, true)), uncover.of([...numbers])] });
   // By then the inspector has taken its room.
   requestAnimationFrame(() => {
     // An edit since then has cleared the selection, and may have taken its line.

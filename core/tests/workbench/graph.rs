@@ -3,6 +3,7 @@
 use crate::common::finished;
 use stepdown_core::engine::graph::{Graph, GraphRequest};
 use stepdown_core::engine::limits;
+use stepdown_core::engine::trace::{Pick, Target};
 
 const SCALED: &str = r#"func.func @scaled(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {
   %half = "tosa.const"() <{values = dense<0.5> : tensor<2x3xf32>}> : () -> tensor<2x3xf32>
@@ -93,13 +94,17 @@ fn a_branch_leads_to_its_block() {
 fn the_function_is_the_chosen_one_or_that_of_the_selected_op() {
     let engine =
         finished(&format!("func.func private @declared()\n{SCALED}\n{}", SCALED.replace("@scaled", "@next")), "");
-    let outline = |function, focus| {
+    let outline = |function: Option<&str>, focus| {
+        let function = function.map(str::to_owned);
         engine.graph(&GraphRequest { function, focus, ..GraphRequest::default() }).expect("a graph").0
     };
     assert_eq!(outline(None, None).functions, ["@scaled", "@next"]);
     assert_eq!(outline(None, Some(10)).function, 1);
-    assert_eq!(outline(Some(0), Some(10)).function, 0);
-    assert_eq!(outline(Some(7), Some(999)).function, 0);
+    assert_eq!(outline(Some("@scaled"), Some(10)).function, 0);
+    assert_eq!(outline(Some("@gone"), Some(10)).function, 1);
+    assert_eq!(outline(Some("@gone"), Some(999)).function, 0);
+    let function_at = |line| engine.trace(&Target::Line(Pick { stage: 0, line })).and_then(|trace| trace.function);
+    assert_eq!(function_at(10).as_deref(), Some("@next"));
     assert!(finished("func.func private @declared()", "").graph(&GraphRequest::default()).is_none());
 }
 
@@ -114,4 +119,12 @@ fn past_the_limit_only_the_neighbourhood_is_drawn() {
     assert!(graph.nodes.iter().all(|node| node.line.abs_diff(900) <= limits::GRAPH_NEIGHBOURS / 2));
     assert_eq!(graph.edges.len(), graph.nodes.len() - 1);
     assert!(graph.edges.iter().all(|edge| graph.nodes[edge.from].line + 1 == graph.nodes[edge.to].line));
+}
+
+#[test]
+fn functions_of_the_same_name_can_be_told_apart() {
+    let engine = finished(&format!("module {{ {SCALED} }}\nmodule {{ {SCALED} }}"), "");
+    let request = GraphRequest { function: Some("@scaled #2".into()), ..GraphRequest::default() };
+    let (outline, _) = engine.graph(&request).expect("a graph");
+    assert_eq!((outline.functions, outline.function), (vec!["@scaled".to_owned(), "@scaled #2".to_owned()], 1));
 }

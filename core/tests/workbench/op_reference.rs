@@ -2,7 +2,7 @@
 
 use stepdown_core::engine::Engine;
 use stepdown_core::engine::indexing::{Cell, Indexing};
-use stepdown_core::engine::reference::OpReference;
+use stepdown_core::engine::reference::{OpReference, named, search};
 use stepdown_core::engine::trace::Pick;
 use stepdown_core::{Options, run};
 
@@ -103,4 +103,36 @@ fn the_order_is_known_far_into_a_large_nest() {
     assert_eq!(operands[0].slice, "80000:80008, 60000:60012");
     assert_eq!(operands[0].visits[1][..4], [3, 4, 7, 8]);
     assert_eq!(operands[0].visits[7][11], 96);
+}
+
+#[test]
+fn a_search_ranks_names_above_meanings_and_knows_those_of_frameworks() {
+    let entries = entries();
+    let found = |words| search(&entries, words).iter().map(|entry| &entry.name["tosa.".len()..]).collect::<Vec<_>>();
+    assert_eq!(found("conv")[..4], ["conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d"]);
+    assert!(found("conv").contains(&"cast"));
+    let best = [
+        ("relu", "clamp"),
+        ("torch.nn.ReLU6", "clamp"),
+        ("max pool", "max_pool2d"),
+        ("nn.Linear", "matmul"),
+        ("tosa.transpose", "transpose"),
+        ("Permute", "transpose"),
+        ("LayerNorm", "rsqrt"),
+    ];
+    for (words, op) in best {
+        assert_eq!(found(words).first(), Some(&op), "{words}");
+    }
+    assert_eq!((found(" ").len(), found("tosa.").len()), (entries.len(), entries.len()));
+    assert!(found("zebra").is_empty() && found("€").is_empty());
+}
+
+#[test]
+fn an_address_may_leave_out_the_dialect() {
+    let entries = entries();
+    let name = |wanted| named(&entries, wanted).map(|entry| entry.name.as_str());
+    for entry in &entries {
+        assert_eq!([name(&entry.name), name(&entry.name["tosa.".len()..])], [Some(entry.name.as_str()); 2]);
+    }
+    assert_eq!([name("relu"), name("conv2"), name("")], [Some("tosa.clamp"), None, None]);
 }

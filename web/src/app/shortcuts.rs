@@ -4,7 +4,7 @@ use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::document;
 use stepdown_core::engine::link::Layout;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, KeyboardEvent};
+use web_sys::{Element, HtmlElement, KeyboardEvent};
 
 use stepdown_web::page::selection::{self, Direction};
 use stepdown_web::page::{Action, checking, layout, sharing};
@@ -47,6 +47,8 @@ pub const SHORTCUTS: &[(&str, &[Shortcut])] = &[
             key("3", "Graph", || layout::Event::Arrange(Layout::Graph).into()),
             key("4", "Overview", || layout::Event::Arrange(Layout::Overview).into()),
             key("d", "Changes", || layout::Event::ToggleChanges.into()),
+            key("f", "Focus", || layout::Event::ToggleFocus.into()),
+            key("o", "Outline", || layout::Event::ToggleOutline.into()),
             key("w", "Wrap lines", || layout::Event::ToggleWrap.into()),
         ],
     ),
@@ -66,14 +68,15 @@ pub const SHORTCUTS: &[(&str, &[Shortcut])] = &[
 pub fn pressed(event: &KeyboardEvent) -> Option<&'static Shortcut> {
     // AltGr, which some layouts need for brackets, can come as Control and Alt.
     let is_chord = event.meta_key() || event.ctrl_key() != event.alt_key();
-    let target = event.target()?.dyn_into::<HtmlElement>().ok()?;
+    // A node of the graph is an element of SVG, not of HTML.
+    let target = event.target()?.dyn_into::<Element>().ok()?;
     let is_within = |selector| target.closest(selector).is_ok_and(|found| found.is_some());
     if is_chord || event.default_prevented() || is_within("dialog, .menu:has(.menu-list)") {
         return None;
     }
     if is_within("textarea, select, input:not([type=checkbox], [type=radio]), [contenteditable]") {
         if event.key() == "Escape" {
-            _ = target.blur();
+            _ = target.dyn_ref().map(HtmlElement::blur);
         }
         return None;
     }
@@ -84,7 +87,7 @@ pub fn pressed(event: &KeyboardEvent) -> Option<&'static Shortcut> {
 pub fn listen_for_undo() -> EventListener {
     let press = |event: &KeyboardEvent| {
         let is_undo = (event.ctrl_key() || event.meta_key()) && !event.shift_key() && event.key() == "z";
-        let target = event.target().filter(|_| is_undo)?.dyn_into::<HtmlElement>().ok()?;
+        let target = event.target().filter(|_| is_undo)?.dyn_into::<Element>().ok()?;
         if target.closest(".cm-editor, input:not([type=checkbox], [type=radio])").ok()?.is_none() {
             document().query_selector("button.undo").ok()??.unchecked_into::<HtmlElement>().click();
             // Or the browser would undo the last typing as well.

@@ -66,9 +66,9 @@ class Ration {
   }
 }
 
-function linesNearScreen({ state: { doc }, viewport }: EditorView): Line[] {
-  const [first, last] = [doc.lineAt(viewport.from).number, doc.lineAt(viewport.to).number];
-  return Array.from({ length: last - first + 1 }, (_, index) => doc.line(first + index));
+/** Those in a folded run are left out. */
+function linesNearScreen({ state: { doc }, viewportLineBlocks }: EditorView): Line[] {
+  return viewportLineBlocks.flatMap(({ from, to }) => (doc.lineAt(from).to === to ? [doc.lineAt(from)] : []));
 }
 
 /** A line without its folds, and the way from an offset in that to a position in the document. */

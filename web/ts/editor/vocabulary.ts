@@ -1,4 +1,4 @@
-// The op rows, as core/src/assist/vocabulary.rs gives them, and the op that a place in the text belongs to.
+// The op rows, as core/src/tools/reference/vocabulary.rs gives them, and the op that a place in the text belongs to.
 
 import type { Text } from "@codemirror/state";
 
@@ -16,6 +16,9 @@ export interface Op {
   operands: Field[];
   attributes: Field[];
   results: Field[];
+  has_regions: boolean;
+  /** What follows its name, where a template says so. */
+  template: string | null;
   lowered_by: string[];
 }
 

@@ -38,6 +38,8 @@ export interface Layout {
   nodes: Box[];
   edges: Route[];
   groups: (Box | undefined)[];
+  /** The left end of each group's title. */
+  titles: (Point | undefined)[];
 }
 
 export const ROW_HEIGHT = 16;

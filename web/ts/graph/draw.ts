@@ -24,7 +24,10 @@ export interface Picture {
 }
 
 export function draw(graph: Graph, classes: string[], layout: Layout): Picture {
-  const groups = layout.groups.flatMap((box, index) => (box ? [drawGroup(graph.groups[index]?.title ?? "", box)] : []));
+  const groups = graph.groups.flatMap(({ title }, index) => {
+    const [box, start] = [layout.groups[index], layout.titles[index]];
+    return box && start ? [drawGroup(title, box, start)] : [];
+  });
   const edges = layout.edges.map(({ points, label }, index) => drawEdge(graph.edges[index]?.shape, points, label));
   const results = new Map(graph.edges.filter(({ shape }) => shape).map(({ from, shape }) => [from, shape]));
   const nodes = graph.nodes.flatMap((node, index) => {
@@ -40,9 +43,8 @@ function rectangle({ x, y, width, height }: Box, attributes: Attributes): SVGRec
   return svg("rect", { x: x - width / 2, y: y - height / 2, width, height, ...attributes });
 }
 
-function drawGroup(title: string, box: Box): SVGGElement {
-  const corner = { x: box.x - box.width / 2 + 8, y: box.y - box.height / 2 + 10 };
-  return svg("g", { class: "graph-group" }, rectangle(box, { rx: 10 }), svg("text", corner, title));
+function drawGroup(title: string, box: Box, start: Point): SVGGElement {
+  return svg("g", { class: "graph-group" }, rectangle(box, { rx: 10 }), svg("text", { ...start }, title));
 }
 
 function drawNode(node: GraphNode, dialect: string, box: Box, result?: string | null): SVGGElement {

@@ -3,14 +3,17 @@
 import { bands } from "./bands";
 import { type Box, type Graph, type Layout, ROW_HEIGHT, type Route, around } from "./data";
 import { type Band, ROW_GAP, layOut } from "./layers";
+import { placeTitle } from "./titles";
 
 const LANE_WIDTH = 8;
 const MARGIN = 24;
 /** An edge that drops no further than this passes no row of nodes. */
 const SHORT_DROP = 40;
 
+type Parts = Omit<Layout, "bounds" | "titles">;
+
 function place(graph: Graph): Layout {
-  const layout: Omit<Layout, "bounds"> = { nodes: [], edges: [], groups: [] };
+  const layout: Parts = { nodes: [], edges: [], groups: [] };
   const bandOf: Band[] = [];
   let top = 0;
   for (const members of bands(graph)) {
@@ -34,7 +37,8 @@ function place(graph: Graph): Layout {
     });
   }
   const { x, y, width, height } = extent(layout);
-  return { ...layout, bounds: { x, y, width: width + 2 * MARGIN, height: height + 2 * MARGIN } };
+  const titles = layout.groups.map((box, index) => box && placeTitle(graph.groups[index]?.title ?? "", box, layout.edges));
+  return { ...layout, titles, bounds: { x, y, width: width + 2 * MARGIN, height: height + 2 * MARGIN } };
 }
 
 /** Leads a route back to its source in another band. It runs sideways only in the gaps between rows. */
@@ -53,7 +57,7 @@ function join(route: Route, source: Box, row: Box, lane: () => number): void {
   route.points = [...lead, ...route.points.filter(({ y }) => y >= route.label.y)];
 }
 
-function extent({ nodes, edges, groups }: Omit<Layout, "bounds">): Box {
+function extent({ nodes, edges, groups }: Parts): Box {
   const corners = edges.flatMap(({ points }) => points.map((point) => ({ ...point, width: 0, height: 0 })));
   return around([...nodes, ...groups.flatMap((box) => box ?? []), ...corners]);
 }

@@ -2,7 +2,9 @@
 
 pub(crate) mod examples;
 mod pages;
+mod search;
 pub(crate) mod vocabulary;
 
 pub use examples::OpReference;
 pub use pages::{flags_and_passes, ops_by_pass, pages};
+pub use search::{named, search};

@@ -3,6 +3,7 @@
 use crate::dialects::{self, Row};
 use crate::ir::{AttrRule, AttrSpec, Count, Presence, Slot};
 use crate::passes::PASSES;
+use crate::text::Form;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -12,6 +13,9 @@ pub struct OpEntry {
     operands: Vec<Field>,
     attributes: Vec<Field>,
     results: Vec<Field>,
+    has_regions: bool,
+    /// What follows its name, where a template says so.
+    template: Option<&'static str>,
     lowered_by: Vec<&'static str>,
 }
 
@@ -27,12 +31,14 @@ struct Field {
 }
 
 pub fn vocabulary() -> Vec<OpEntry> {
-    let entry = |Row { spec, .. }: &Row| OpEntry {
+    let entry = |Row { spec, syntax, .. }: &Row| OpEntry {
         name: spec.name(),
         doc: spec.doc,
         operands: spec.operands.iter().map(slot).collect(),
         attributes: spec.attributes.iter().map(attribute).collect(),
         results: spec.results.iter().map(slot).collect(),
+        has_regions: !spec.regions.is_empty(),
+        template: if let Form::Template(template) = syntax.form { Some(template) } else { None },
         lowered_by: PASSES.iter().filter(|pass| pass.lowers_op(spec.opcode)).map(|pass| pass.name).collect(),
     };
     dialects::rows().iter().map(|row| entry(row)).collect()

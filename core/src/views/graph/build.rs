@@ -35,11 +35,11 @@ pub fn graph_of<'m>(function: OpView<'m>, line_of: &'m dyn Fn(Op) -> Option<usiz
 }
 
 /// Whether the op's regions compute one element, so that it reads best as one node.
-fn is_one_node(op: OpView) -> bool {
+pub fn is_one_node(op: OpView) -> bool {
     op.regions().is_empty() || op.has(Traits::SCALAR_BODY) || linalg::DIALECT.has(op)
 }
 
-fn is_constant(op: OpView) -> bool {
+pub fn is_constant(op: OpView) -> bool {
     op.has(Traits::CONSTANT) || (gives_empty_tensor(op) && op.operands().len() == 0)
 }
 

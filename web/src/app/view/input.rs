@@ -7,7 +7,7 @@ use stepdown_web::page::input::{Event, FileProgress};
 use yew::prelude::*;
 
 use super::widgets::icon::{self, icon_button};
-use super::{against, diagnostics, op_counts, recent};
+use super::{against, diagnostics, op_counts, outline, recent};
 use crate::editor::Editor;
 use crate::services::Services;
 use crate::store::Page;
@@ -35,6 +35,7 @@ pub fn input(page: &Page, services: &Services, editor: &Editor) -> Html {
                     { icon_button(OPEN, "Open a file".into(), Callback::from(move |_| chooser.choose_file())) }
                     { icon_button(FOLDER, "Open a folder of dumps".into(), Callback::from(move |_| folder_chooser.choose_folder())) }
                     { against::button(services) }
+                    { outline::button(page, services) }
                     { icon_button(icon::FIND, "Find and replace".into(), services.on(|| Action::Input(Event::Find))) }
                     if !page.shows_log() {
                         { icon_button(FORMAT, "Format".into(), services.on(|| Action::Input(Event::Reprint(Reprinting::Format)))) }
@@ -43,6 +44,7 @@ pub fn input(page: &Page, services: &Services, editor: &Editor) -> Html {
             </div>
             { op_counts::op_counts(stage) }
             <div>{ page.input.file().map(progress) }{ against::chosen(page, services) }</div>
+            { outline::outline(page, services) }
             <div class="editor">{ editor.view() }</div>
             { diagnostics::list(&messages, services) }
         </section>

@@ -1,7 +1,7 @@
 //! The reference of TOSA ops, at `#ops`, and at `#ops/NAME` for one op.
 
 use stepdown_core::engine::link::State;
-use stepdown_core::engine::reference::OpReference;
+use stepdown_core::engine::reference::{self, OpReference};
 use stepdown_core::engine::request;
 use stepdown_web::highlight;
 use stepdown_web::page::Action;
@@ -12,6 +12,7 @@ use yew::prelude::*;
 
 use super::answer::use_answer;
 use super::line;
+use super::widgets::arrows::move_focus;
 use super::widgets::dialog::Dialog;
 use super::widgets::icon::{self, icon, spinner};
 use super::widgets::placeholder::placeholder;
@@ -56,26 +57,26 @@ fn Entries(Props { op, run, services }: &Props) -> Html {
         _ => return placeholder(spinner(), "Waiting for the compiler", Html::default()),
     };
 
-    let words = search.to_ascii_lowercase();
-    let fits = |entry: &&OpReference| {
-        let text = format!("{} {}", entry.name, entry.meaning).to_ascii_lowercase();
-        words.split_whitespace().all(|word| text.contains(word))
-    };
-    let found: Vec<_> = entries.iter().filter(fits).collect();
-    let shown = found.iter().find(|entry| entry.name == *op).or(found.first()).copied();
+    let (found, named) = (reference::search(entries, &search), reference::named(entries, op));
+    let shown = named.filter(|named| found.contains(named)).or(found.first().copied());
     let choice = |entry: &&OpReference| {
         let name = entry.name.clone();
         let onclick = services.on(move || Action::ShowReference(Some(name.clone())));
         html! { <li><button aria-current={(shown == Some(entry)).to_string()} {onclick}>{ &entry.name }</button></li> }
     };
-    let typed = search.setter();
-    let oninput = move |event: InputEvent| typed.set(event.target_unchecked_into::<HtmlInputElement>().value());
+    let (typed, unchoose) = (search.setter(), (!op.is_empty()).then(|| services.clone()));
+    let oninput = move |event: InputEvent| {
+        typed.set(event.target_unchecked_into::<HtmlInputElement>().value());
+        // A search shows its best match, also where the op that was chosen is a poorer one.
+        unchoose.iter().for_each(|services| services.send(Action::ShowReference(Some(String::new()))));
+    };
+    let onkeydown = Callback::from(|event| _ = move_focus(&event, ".reference-body", "input, li > button"));
     html! {
         <div class="reference-body">
-            <input type="search" aria-label="Search ops" placeholder="Search names and meanings" {oninput} />
-            <ul aria-label="Ops">{ for found.iter().map(choice) }</ul>
+            <input type="search" aria-label="Search ops" placeholder="conv, relu, largest…" {oninput} onkeydown={&onkeydown} />
+            <ul aria-label="Ops" {onkeydown}>{ for found.iter().map(choice) }</ul>
             <article>
-                if !op.is_empty() && entries.iter().all(|entry| entry.name != *op) {
+                if !op.is_empty() && named.is_none() {
                     <p role="alert">{ format!("MLIR 22 has no TOSA op called {op}.") }</p>
                 }
                 { shown.map_or_else(|| html! { <p>{ "No op fits that." }</p> }, |entry| details(entry, services)) }
@@ -84,12 +85,16 @@ fn Entries(Props { op, run, services }: &Props) -> Html {
     }
 }
 
-fn details(OpReference { name, meaning, lowered_by, source, pipeline }: &OpReference, services: &Services) -> Html {
+fn details(entry: &OpReference, services: &Services) -> Html {
+    let OpReference { name, meaning, other_names, lowered_by, source, pipeline } = entry;
     let state = State { source: source.clone(), pipeline: pipeline.clone(), ..State::default() };
     html! {
         <>
             <h3 class="dialect-tosa">{ name }</h3>
             <p>{ meaning }</p>
+            if !other_names.is_empty() {
+                <p>{ "Does the work, or a part of it, of what frameworks call " }<code>{ other_names.join(", ") }</code>{ "." }</p>
+            }
             if let Some(pass) = lowered_by {
                 <p>{ "Lowered by " }<code>{ pass }</code>{ "." }</p>
             } else {

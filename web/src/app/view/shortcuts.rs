@@ -15,6 +15,7 @@ const IN_THE_EDITOR: &[(&str, &str)] = &[
     ("Ctrl Enter", "Select the op at the cursor"),
     ("Ctrl Space", "Complete"),
     ("F1", "Explain the name at the cursor"),
+    ("Ctrl Shift [", "Fold the constants at the cursor"),
     ("Ctrl F", "Search and replace"),
     ("Ctrl Z", "Undo, also a paste, a fix or a reduction"),
 ];

@@ -51,16 +51,8 @@ fn option(option: &OptionInfo, given: Option<&str>, set: Callback<Option<String>
             }
         }
         Control::Integer | Control::Number | Control::Integers => {
-            let marks = match control {
-                Control::Number => "-.",
-                Control::Integers => "-,",
-                _ => "-",
-            };
-            let oninput = set.reform(move |event: InputEvent| {
-                let mut typed = input(&event).value();
-                typed.retain(|c| c.is_ascii_digit() || marks.contains(c));
-                (!typed.is_empty()).then_some(typed)
-            });
+            // As it is typed. To leave out what cannot be in a number would make another number of it.
+            let oninput = set.reform(|event: InputEvent| Some(input(&event).value()).filter(|typed| !typed.is_empty()));
             let value = given.unwrap_or("").to_owned();
             html! { <input size="11" aria-label={name.clone()} placeholder={default.clone()} {value} {oninput} /> }
         }

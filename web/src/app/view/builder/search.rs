@@ -6,6 +6,7 @@ use stepdown_core::engine::outline::PassInfo;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use crate::view::widgets::arrows::move_focus;
 use crate::view::widgets::icon::icon;
 
 const PLUS: &str = "M8 3.5v9M3.5 8h9";
@@ -60,7 +61,7 @@ pub fn Search(props: &Props) -> Html {
         }
     };
     html! {
-        <div class="builder-search">
+        <div class="builder-search" onkeydown={|event| _ = move_focus(&event, ".builder-search", "input, button")}>
             <label class="builder-heading">
                 <b>{ "Add a pass" }</b>
                 <input

@@ -140,7 +140,7 @@ impl Component for Canvas {
             <div class="graph-canvas" aria-busy={(self.phase == Phase::Busy).to_string()}>
                 <div class="graph-host" ref={&self.host} />
                 <p id="graph-keys">{ HINT }</p>
-                <div class="graph-zoom">
+                <div class="graph-zoom" data-repeats="">
                     { icon_button(ZOOM_IN, "Zoom in".into(), link.callback(|_| Message::Zoom(1))) }
                     { icon_button(ZOOM_OUT, "Zoom out".into(), link.callback(|_| Message::Zoom(-1))) }
                     { icon_button(FIT, "Fit the graph".into(), link.callback(|_| Message::Fit)) }

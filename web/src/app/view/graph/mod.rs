@@ -34,30 +34,29 @@ pub const KEYS: &[(&str, &str)] = &[
 
 pub fn graph(page: &Page, services: &Services, stages: &Rc<Stages>) -> Html {
     let stage = page.selected_stage().unwrap_or(0);
-    html! { <Graph {stage} stages={stages.clone()} marks={page.selection.marks(stage)} services={services.clone()} /> }
+    let (function, marks) = (page.document.state.view.function.clone(), page.selection.marks(stage));
+    html! { <Graph {stage} stages={stages.clone()} {function} {marks} services={services.clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
     stage: usize,
     stages: Rc<Stages>,
+    function: Option<String>,
     marks: Marks,
     services: Services,
 }
 
 #[component]
 fn Graph(props: &Props) -> Html {
-    let Props { stage, stages, marks, services } = props;
+    let Props { stage, stages, function, marks, services } = props;
     let constants = use_state(|| false);
     let focus = marks.anchor();
-    // A choice of function holds until another op is selected.
-    let choice = use_state(|| None::<(usize, Option<usize>)>);
-    let function = choice.filter(|&(_, chosen_at)| focus.is_none() || focus == chosen_at).map(|(function, _)| function);
 
     let report = stages.get(*stage);
     let is_ready = report.is_some_and(has_ir);
     // A stage that is still to come is asked for once it is there.
-    let request = GraphRequest { stage: if is_ready { *stage } else { 0 }, function, focus, constants: *constants };
+    let request = GraphRequest { stage: if is_ready { *stage } else { 0 }, function: function.clone(), focus, constants: *constants };
     let answer = use_drawing(&services.worker, stages.run, request);
     let drawing = answer.as_deref().map(Option::as_ref);
     let outline = drawing.flatten().filter(|_| is_ready).map(|drawing| &drawing.outline);
@@ -93,7 +92,8 @@ fn Graph(props: &Props) -> Html {
 
     let stage_names = stages.passes().map(|(number, stage)| format!("{number} {}", stage.name));
     let stage_names: Vec<_> = std::iter::once("Input".to_owned()).chain(stage_names).collect();
-    let choose_function = Callback::from(move |function| choice.set(Some((function, focus))));
+    let functions = outline.map(|outline| outline.functions.clone()).unwrap_or_default();
+    let choose_function = services.with(move |index: usize| layout::Event::DrawFunction(functions.get(index).cloned()));
     let set_constants = Callback::from({
         let constants = constants.setter();
         move |shown| constants.set(shown)

@@ -4,7 +4,10 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
+use super::arrows::move_focus;
 use super::icon::{self, icon};
+
+const CHOICES: &str = ".menu-list button";
 
 #[derive(PartialEq)]
 pub struct Choice {
@@ -23,6 +26,10 @@ pub struct Props {
 pub fn Menu(props: &Props) -> Html {
     let open = use_state_eq(|| false);
     let button = use_node_ref();
+    // An arrow that opens the list also leads into it, once that is drawn.
+    let opening_key = use_mut_ref(|| None);
+    let pressed = opening_key.clone();
+    use_effect_with(*open, move |_| _ = pressed.take().and_then(|event| move_focus(&event, ".menu", CHOICES)));
     let close = {
         let (open, button) = (open.clone(), button.clone());
         Callback::from(move |()| {
@@ -35,11 +42,15 @@ pub fn Menu(props: &Props) -> Html {
         move |_| open.set(!*open)
     };
     let onkeydown = {
-        let close = close.clone();
-        move |event: KeyboardEvent| {
-            if event.key() == "Escape" {
-                close.emit(());
+        let (close, open) = (close.clone(), open.clone());
+        move |event: KeyboardEvent| match event.key().as_str() {
+            "Escape" => close.emit(()),
+            "ArrowDown" | "ArrowUp" if !*open => {
+                event.prevent_default();
+                *opening_key.borrow_mut() = Some(event);
+                open.set(true);
             }
+            _ => _ = move_focus(&event, ".menu", CHOICES),
         }
     };
     let onfocusout = {

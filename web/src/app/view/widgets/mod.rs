@@ -1,5 +1,6 @@
 //! Controls that know nothing of Stepdown.
 
+pub mod arrows;
 pub mod dialog;
 pub mod icon;
 pub mod menu;
