@@ -147,10 +147,18 @@ test("a network opens on its first op that computes, and what must be seen comes
   await expectAccessible(page, ".input");
   expect(await app.source()).toBe(source);
 
+  await expect(app.stage(1)).toContainText("@main");
+  await app.editor.getByText("tosa.conv2d").first().click();
+  await expect(constant("%66")).toHaveClass(/picked/);
+  for (const key of ["Escape", "k"]) await page.keyboard.press(key);
+  await expect(constant("%65")).toHaveClass(/picked/);
+  await expect(folds).toHaveText(["65 constants"]);
+
   await folds.click();
   await expect(constant("%1")).toBeVisible();
   await app.editor.getByText("Fold constants").click();
   await expect(folds).toHaveText(["66 constants"]);
+  await app.editor.focus();
   for (const key of ["ControlOrMeta+Home", "ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await expect(constant("%1")).toBeVisible();
   await page.keyboard.press("ControlOrMeta+Shift+BracketLeft");
@@ -163,13 +171,6 @@ test("a network opens on its first op that computes, and what must be seen comes
   await page.keyboard.type("%20 =\n");
   await expect(constant("%20").locator(".cm-searchMatch-selected").first()).toBeVisible();
   await expect(folds).toHaveText(["19 constants", "45 constants"]);
-
-  await constant("%66").click();
-  await page.keyboard.press("Escape");
-  await page.keyboard.press("Escape");
-  await expect(constant("%66")).toHaveClass(/picked/);
-  await page.keyboard.press("k");
-  await expect(constant("%65")).toHaveClass(/picked/);
 
   await app.paste(source.replace("dense<31> : tensor<1xi8>", "dense<31> : tensor<1xi9x>").replace("%40 = ", "%39 = "));
   await expect(app.underlinedLine).toContainText(["%2 = ", "%39 = "]);

@@ -6,6 +6,7 @@ use stepdown_core::engine::trace::Pick;
 use stepdown_web::highlight::dialect_class;
 use stepdown_web::page::{layout, selection};
 use stepdown_web::protocol::RunId;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
@@ -15,7 +16,7 @@ use super::words::counted;
 use crate::services::Services;
 use crate::store::Page;
 
-const TREE: &str = "M2.5 3.5h11M4 3.5v9h2M4 8h2M8.5 8h5M8.5 12.5h5";
+const LAYERS: &str = "M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3";
 /// The same as in editor.css.
 const ROW_PIXELS: usize = 24;
 /// The rows that are drawn start at a multiple of this, at least as far above the screen.
@@ -32,7 +33,7 @@ pub fn button(page: &Page, services: &Services) -> Html {
             aria-expanded={expanded.to_string()}
             {onclick}
         >
-            { icon(TREE) }
+            { icon(LAYERS) }
         </button>
     }
 }
@@ -55,7 +56,7 @@ struct Props {
 fn Outline(Props { run, selected, services }: &Props) -> Html {
     let (search, first, list) = (use_state(String::new), use_state_eq(|| 0), use_node_ref());
     let of = LayerRequest { search: (*search).clone(), first: *first, count: DRAWN_ROWS, selected: *selected };
-    let answer = use_answer(&services.worker, *run, request::Layers { of });
+    let answer = use_answer(&services.worker, *run, request::Layers { of: of.clone() });
     let layers = answer.as_deref().and_then(Option::as_ref);
     let selected_row = layers.and_then(|layers| layers.selected);
     use_effect_with((list.clone(), selected_row), |(list, row)| {
@@ -72,15 +73,23 @@ fn Outline(Props { run, selected, services }: &Props) -> Html {
         first.set((top / ROW_STEP).saturating_sub(1) * ROW_STEP);
     };
     let pick = services.with(|line| selection::Event::Pick(Pick { stage: 0, line }));
-    let (step, (previous, next)) = (pick.clone(), layers.map_or((None, None), |it| (it.previous, it.next)));
+    let (worker, step) = (services.worker.clone(), pick.clone());
     let onkeydown = move |event: KeyboardEvent| {
-        let line = match event.key().as_str() {
-            "ArrowUp" => previous,
-            "ArrowDown" | "Enter" => next,
+        let is_up = match event.key().as_str() {
+            "ArrowUp" => true,
+            "ArrowDown" | "Enter" => false,
             _ => return,
         };
         event.prevent_default();
-        line.into_iter().for_each(|line| step.emit(line));
+        // The rows on screen may still be those from before the last key.
+        let (worker, step, of) = (worker.clone(), step.clone(), LayerRequest { count: 0, ..of.clone() });
+        spawn_local(async move {
+            let layers = worker.answer(request::Layers { of }).await.flatten();
+            layers
+                .and_then(|it| if is_up { it.previous } else { it.next })
+                .into_iter()
+                .for_each(|line| step.emit(line));
+        });
     };
     let status = match layers {
         Some(layers) if search.trim().is_empty() => counted(layers.total, "entry", "entries"),

@@ -56,7 +56,12 @@ fn Graph(props: &Props) -> Html {
     let report = stages.get(*stage);
     let is_ready = report.is_some_and(has_ir);
     // A stage that is still to come is asked for once it is there.
-    let request = GraphRequest { stage: if is_ready { *stage } else { 0 }, function: function.clone(), focus, constants: *constants };
+    let request = GraphRequest {
+        stage: if is_ready { *stage } else { 0 },
+        function: function.clone(),
+        focus,
+        constants: *constants,
+    };
     let answer = use_drawing(&services.worker, stages.run, request);
     let drawing = answer.as_deref().map(Option::as_ref);
     let outline = drawing.flatten().filter(|_| is_ready).map(|drawing| &drawing.outline);
