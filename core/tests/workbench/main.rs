@@ -14,4 +14,5 @@ mod op_reference;
 mod outline;
 mod recipes;
 mod reprint;
+mod sheets;
 mod traces;

@@ -22,6 +22,7 @@ pub enum Event {
     ToggleOutline,
     DrawFunction(Option<String>),
     ShowShortcuts(bool),
+    ShowHandout(bool),
     CloseCrash,
 }
 
@@ -31,6 +32,8 @@ pub struct Layout {
     /// Counts the requests to scroll to the selected stage.
     pub jumps: u32,
     pub shows_shortcuts: bool,
+    /// Whether the dialog for printing is open.
+    pub shows_handout: bool,
     /// While the op reference is open, the op that it shows, or an empty text for the first.
     pub reference: Option<String>,
     /// The gallery's entry that is being explained.
@@ -63,6 +66,7 @@ impl Layout {
             Event::ToggleOutline => view.outline = !view.outline,
             Event::DrawFunction(name) => view.function = name,
             Event::ShowShortcuts(shown) => self.shows_shortcuts = shown,
+            Event::ShowHandout(shown) => self.shows_handout = shown && stages.is_some(),
             Event::CloseCrash => self.crash = None,
         }
     }

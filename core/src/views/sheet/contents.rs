@@ -25,6 +25,7 @@ pub struct Contents {
     pub is_inferred: bool,
 }
 
+#[derive(Clone)]
 struct StageText {
     stage: usize,
     text: Rc<str>,
@@ -56,6 +57,16 @@ impl Contents {
                 is_inferred: diff::is_inferred(viewer, before, after),
             },
         })
+    }
+
+    /// Each side of two columns as one column, in which a line keeps its sign.
+    pub fn halves(&self) -> Option<[Self; 2]> {
+        let half = |side: &StageText, line: fn(&DiffRow) -> Option<usize>| {
+            let row = |row: &DiffRow| Some(DiffRow { before: None, after: Some(line(row)?), ..*row });
+            Self { shown: Shown::Stage(side.stage), rows: self.rows.iter().filter_map(row).collect(), before: None, after: side.clone(), ..*self }
+        };
+        let before = self.before.as_ref().filter(|_| self.is_side_by_side())?;
+        Some([half(before, |row| row.before), half(&self.after, |row| row.after)])
     }
 
     pub fn is_diff(&self) -> bool {

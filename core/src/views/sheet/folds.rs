@@ -10,8 +10,9 @@ use std::ops::Range;
 /// Unchanged lines that stay in sight on each side of a change.
 const CONTEXT_LINES: usize = 3;
 const SHORTEST_RUN: usize = 4;
-/// A small module's few maps are worth reading, and so are a few changes among constants.
+/// A few changes among constants are worth reading, and so are the few maps of a short stage.
 const SHORTEST_TELLING_RUN: usize = 8;
+const SHORT_STAGE_LINES: usize = 200;
 
 /// What the rows of a fold have in common.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,11 +55,16 @@ pub fn runs(contents: &Contents, opened: &[Pick]) -> Plan {
 }
 
 fn unchanged_runs(contents: &Contents) -> Vec<Range<usize>> {
+    // Constants and aliases say nothing of where a change is.
+    let is_context = |row: &DiffRow| contents.role(row) == Role::Other;
     let (mut runs, mut end) = (Vec::new(), 0);
     for run in contents.rows.chunk_by(|row, next| row.difference == next.difference) {
-        let from = if end == 0 { 0 } else { end + CONTEXT_LINES };
+        let after_change = run.iter().take(CONTEXT_LINES).rposition(is_context).filter(|_| end > 0);
+        let from = end + after_change.map_or(0, |last| last + 1);
         end += run.len();
-        let to = if end == contents.rows.len() { end } else { end.saturating_sub(CONTEXT_LINES) };
+        let near_end = &run[run.len().saturating_sub(CONTEXT_LINES)..];
+        let before_change = near_end.iter().position(is_context).filter(|_| end < contents.rows.len());
+        let to = end - before_change.map_or(0, |first| near_end.len() - first);
         if contents.is_diff() && count(run, Difference::Same) > 0 && from + SHORTEST_RUN <= to {
             runs.push(from..to);
         }
@@ -78,6 +84,7 @@ fn fold_definitions(contents: &Contents, within: Range<usize>, folds: &mut Vec<F
         start = rows.end;
         let Some(run) = alike.first().and_then(run_of) else { continue };
         let is_long = match alike.len() - count(alike, Difference::Same) {
+            _ if run == Run::Aliases && contents.rows.len() > SHORT_STAGE_LINES => alike.len() >= SHORTEST_RUN,
             0 if run == Run::Constants => alike.len() >= SHORTEST_RUN,
             0 => alike.len() >= SHORTEST_TELLING_RUN,
             _ => changes(alike).iter().map(|(count, _)| count).sum::<usize>() >= SHORTEST_TELLING_RUN,

@@ -15,6 +15,7 @@ use super::recent::Recent;
 use contents::{BLANK, Contents};
 use folds::{Piece, Plan};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 /// Over the lines that Focus has brought down from the top of the stage.
 const FROM_ABOVE: &str = "From further up";
@@ -97,45 +98,62 @@ fn place_of(wanted: Pick, notes: &[Note]) -> Option<usize> {
 }
 
 fn lay_out(contents: &Contents, folding: Folding) -> Layout {
+    let (mut notes, mut text) = (Vec::new(), String::new());
+    let mut add = |note, line: &str| {
+        notes.push(note);
+        text.extend([clipped(line), "\n"]);
+    };
+    match matches!(folding.folded, Folded::AllBut(_)).then(|| contents.halves()).flatten() {
+        // Between distant stages an op may stand far from what it became, so each side is focused by itself.
+        Some([left, right]) => {
+            let sides = [folded_lines(&left, &folding), folded_lines(&right, &folding)];
+            for index in 0..sides[0].len().max(sides[1].len()) {
+                for side in &sides {
+                    let (note, line) = side.get(index).map_or((BLANK, ""), |(note, line)| (*note, line));
+                    add(note, line);
+                }
+            }
+        }
+        None => folded_lines(contents, &folding).iter().for_each(|(note, line)| add(*note, line)),
+    }
+    Layout { folding, notes, text: IndexedText::new(text, if contents.is_side_by_side() { 2 } else { 1 }) }
+}
+
+fn folded_lines<'c>(contents: &'c Contents, folding: &Folding) -> Vec<(Note, Cow<'c, str>)> {
     let Plan { folds, from_above } = match &folding.folded {
         Folded::Nothing => Plan::default(),
         Folded::Runs => folds::runs(contents, &folding.opened),
         Folded::AllBut(picture) => focus::plan(contents, picture, &folding.opened),
     };
-    let (mut notes, mut labels) = (Vec::new(), Vec::new());
-    let mut add_label = |notes: &mut Vec<Note>, note, label| {
-        notes.push(note);
-        notes.extend(contents.is_side_by_side().then_some(BLANK));
-        labels.push(label);
+    let pieces = folds::pieces(contents, &folds, folding.found);
+    // A few lines from deep within a function need not leave room for what is around them.
+    let margin = if matches!(folding.folded, Folded::AllBut(_)) { least_indent(contents, &pieces) } else { 0 };
+    let code = |note: Note| {
+        let line = note.of.map_or("", |pick| contents.text(pick));
+        (note, Cow::Borrowed(&line[margin.min(indent(line))..]))
     };
-    for piece in folds::pieces(contents, &folds, folding.found) {
+    let mut lines = Vec::new();
+    for piece in pieces {
         match piece {
-            Piece::Shown(rows) => notes.extend(contents.notes(rows)),
+            Piece::Shown(rows) => lines.extend(contents.notes(rows).into_iter().map(code)),
             Piece::Folded(rows, run) => {
                 let of = rows.first().and_then(|row| contents.picks(row).last());
-                add_label(&mut notes, Note { kind: Kind::Fold, of }, run.label(contents, rows));
+                lines.push((Note { kind: Kind::Fold, of }, run.label(contents, rows).into()));
+                lines.extend(contents.is_side_by_side().then(|| code(BLANK)));
             }
         }
     }
-    // A few lines from deep within a function need not leave the room for what is around them.
-    let indents = notes.iter().filter(|note| note.kind != Kind::Fold).filter_map(|note| note.of);
-    let is_focused = matches!(folding.folded, Folded::AllBut(_));
-    let indents = indents.map(|pick| contents.text(pick)).filter(|line| is_focused && !line.is_empty()).map(indent);
-    let margin = indents.min().unwrap_or(0);
     if !from_above.is_empty() {
-        add_label(&mut notes, Note { kind: Kind::Heading, of: None }, FROM_ABOVE.to_owned());
-        notes.extend(contents.notes(&from_above));
+        lines.push((Note { kind: Kind::Heading, of: None }, FROM_ABOVE.into()));
+        lines.extend(contents.notes(&from_above).into_iter().map(code));
     }
+    lines
+}
 
-    let (mut text, mut labels) = (String::new(), labels.iter());
-    for note in &notes {
-        let line = match note.kind {
-            Kind::Fold | Kind::Heading => labels.next().map_or("", String::as_str),
-            _ => note.of.map_or("", |pick| contents.text(pick)),
-        };
-        text.extend([clipped(&line[margin.min(indent(line))..]), "\n"]);
-    }
-    Layout { folding, notes, text: IndexedText::new(text, if contents.is_side_by_side() { 2 } else { 1 }) }
+fn least_indent(contents: &Contents, pieces: &[Piece]) -> usize {
+    let rows = pieces.iter().flat_map(|piece| if let Piece::Shown(rows) = piece { *rows } else { &[] });
+    let lines = rows.flat_map(|row| contents.picks(row)).map(|pick| contents.text(pick));
+    lines.filter(|line| !line.is_empty()).map(indent).min().unwrap_or(0)
 }
 
 fn indent(line: &str) -> usize {

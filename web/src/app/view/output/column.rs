@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use stepdown_core::{Diagnostic, Severity};
 use stepdown_core::engine::check::{Probe, Verdict};
 use stepdown_core::engine::link::Layout;
 use stepdown_core::engine::report::{StageReport, Status};
@@ -91,7 +92,7 @@ pub fn Column(props: &Props) -> Html {
     let (resize_icon, resize) = if *wide { (icon::NARROW, "Narrow") } else { (icon::WIDEN, "Widen") };
     let action = |path, verb: &str, onclick| icon_button(path, format!("{verb} stage {number}"), onclick);
     let of_check = props.verdict.as_ref().and_then(Verdict::message);
-    let messages: Vec<_> = detailed.diagnostics.iter().chain(of_check).cloned().collect();
+    let messages: Vec<_> = detailed.diagnostics.iter().filter(|message| is_told(props, message)).chain(of_check).cloned().collect();
     let has_badge = match stage.status {
         Status::Failed | Status::PartlyFailed | Status::Skipped => is_pass,
         Status::Unchanged => *number > 0,
@@ -140,8 +141,18 @@ pub fn Column(props: &Props) -> Html {
     }
 }
 
+/// Focus leaves out the remarks on other ops.
+fn is_told(Props { stages, focus, marks, .. }: &Props, message: &Diagnostic) -> bool {
+    let focused = marks.trace().filter(|_| *focus && message.severity == Severity::Remark && !stages.report.is_log);
+    focused.zip(message.place).is_none_or(|(trace, place)| {
+        let mut places = [&place].into_iter().chain(&message.repeats);
+        places.any(|place| trace.source_lines.iter().any(|&(first, last)| (first..=last).contains(&place.line)))
+    })
+}
+
 /// Why the column has nothing of its own to tell, if so. The last one always has: it is the result.
-fn idleness(Props { number, stages, verdict, focus, marks, .. }: &Props, stage: &StageReport) -> Option<&'static str> {
+fn idleness(props: &Props, stage: &StageReport) -> Option<&'static str> {
+    let Props { number, stages, verdict, focus, marks, .. } = props;
     let is_result = !stages.get(number + 1).is_some_and(|next| has_ir(next) || next.status == Status::Pending);
     let focused = marks.trace().filter(|_| *focus);
     let has_verdict = match verdict {
@@ -151,7 +162,7 @@ fn idleness(Props { number, stages, verdict, focus, marks, .. }: &Props, stage: 
         None => false,
     };
     match stage.status {
-        _ if is_result || has_verdict || !stage.diagnostics.is_empty() => None,
+        _ if is_result || has_verdict || stage.diagnostics.iter().any(|message| is_told(props, message)) => None,
         Status::Unchanged => Some(strip::status(&stage.status).0),
         Status::Changed if focused.is_some_and(|trace| trace.reads_as_before(*number)) => Some("no change to this op"),
         _ => None,
