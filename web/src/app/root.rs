@@ -13,7 +13,7 @@ use crate::{shortcuts, view};
 
 pub struct Root {
     app: Rc<RefCell<App>>,
-    _listeners: [EventListener; 2],
+    _listeners: [EventListener; 3],
 }
 
 impl Component for Root {
@@ -26,7 +26,8 @@ impl Component for Root {
         let navigated = app.borrow().services.on(|| Navigated);
         navigated.emit(());
         let popstate = EventListener::new(&window(), "popstate", move |_| navigated.emit(()));
-        Self { app, _listeners: [popstate, shortcuts::listen_for_undo()] }
+        let print = view::handout::listen_for_print(&app.borrow().services);
+        Self { app, _listeners: [popstate, print, shortcuts::listen_for_undo()] }
     }
 
     fn view(&self, _: &Context<Self>) -> Html {

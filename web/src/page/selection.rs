@@ -58,6 +58,10 @@ impl PartialEq for Marks {
 }
 
 impl Marks {
+    pub fn in_stage(&self, stage: usize) -> Self {
+        Self { stage, ..self.clone() }
+    }
+
     pub fn trace(&self) -> Option<&Trace> {
         self.trace.as_deref()
     }

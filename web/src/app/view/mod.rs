@@ -8,6 +8,7 @@ mod check;
 mod diagnostics;
 mod embed;
 mod graph;
+pub mod handout;
 mod header;
 mod input;
 mod inspector;
@@ -63,6 +64,7 @@ pub fn page(page: &Page, services: &Services, editor: &Editor, lesson: Html) -> 
                 { notices::toast(page, services) }
                 { op_reference::op_reference(page, services) }
                 { recent::dialog(page, services) }
+                { handout::handout(page, services) }
                 <shortcuts::Shortcuts open={page.layout.shows_shortcuts} services={services.clone()} />
             </main>
         </div>

@@ -1,9 +1,9 @@
 //! Share, the menu beside it, and the offer of a shorter link.
 
-use stepdown_web::page::Action;
 use stepdown_web::page::effect::{Format, Shortening};
 use stepdown_web::page::run::Activity;
 use stepdown_web::page::sharing::{Event, Offer};
+use stepdown_web::page::{Action, layout};
 use yew::prelude::*;
 
 use super::widgets::icon::{self, icon, icon_button, spinner};
@@ -26,9 +26,14 @@ pub fn buttons(page: &Page, services: &Services) -> Html {
         summary,
         choose: services.on(move || Action::Sharing(Event::Copy(format))),
     });
+    let print = Choice {
+        title: "Print a hand-out",
+        summary: "The stages that you choose, whole or with Focus",
+        choose: services.on(|| layout::Event::ShowHandout(true)),
+    };
     html! {
         <div class="header-group sending">
-            <Menu label="Export" choices={Vec::from_iter(choices)} />
+            <Menu label="Export" choices={Vec::from_iter(choices.chain([print]))} />
             <button class="button primary" onclick={services.on(|| Event::Share)}>
                 { icon(icon::LINK) }{ "Share" }
             </button>
