@@ -58,7 +58,7 @@ fn rejoin(stages: &Stages, mut print: impl FnMut(&Part) -> Option<String>) -> Op
 }
 
 /// Leaves out no constant, whatever the flags say.
-fn print_whole(stages: &Stages, module: &Module, locations: bool) -> (String, Vec<Option<Op>>) {
+pub(super) fn print_whole(stages: &Stages, module: &Module, locations: bool) -> (String, Vec<Option<Op>>) {
     let lines = stages.lines();
     let options = PrintOptions {
         generic: stages.printing.generic,

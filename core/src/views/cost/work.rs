@@ -1,0 +1,62 @@
+//! What an op does to the heap, and whether that or its arithmetic can be seen at all.
+
+use crate::dialects::{bufferization, find_symbol, llvm, memref, tosa};
+use crate::ir::{OpView, Traits, Type};
+
+#[derive(Clone, Copy)]
+pub enum Work<'m> {
+    /// Allocates its result, a memref.
+    Allocates,
+    /// Also frees its first operand.
+    Reallocates,
+    /// Allocates as many bytes as the product of its operands from this one on.
+    AllocatesBytes(usize),
+    /// Frees its first operand.
+    Frees,
+    /// Frees each of some buffers on a condition.
+    FreesOwned,
+    Calls(OpView<'m>),
+    /// Gives a tensor, for which bufferization may or may not allocate.
+    MakesTensor,
+    /// Has tensors or memory, and may do anything with them.
+    Opaque,
+    Other,
+}
+
+impl<'m> Work<'m> {
+    pub fn of(op: OpView<'m>) -> Self {
+        let is_opaque = || {
+            let is_data = |ty: &Type| ty.shaped().is_some() || llvm::is_pointer(ty) || llvm::is_aggregate(ty);
+            !op.regions().is_empty() || op.operand_types().chain(op.result_types()).any(is_data)
+        };
+        match op.opcode() {
+            memref::ALLOC | bufferization::CLONE => Self::Allocates,
+            memref::REALLOC => Self::Reallocates,
+            memref::DEALLOC => Self::Frees,
+            bufferization::DEALLOC => Self::FreesOwned,
+            bufferization::TO_TENSOR => Self::Other,
+            tosa::CUSTOM => Self::Opaque,
+            _ if op.is_call() => {
+                let function = op.callee().and_then(|name| find_symbol(op, name));
+                let with_body = function.filter(|function| function.entry(0).is_some()).map(Self::Calls);
+                let known = with_body.or_else(|| Self::of_library(op.callee()?));
+                known.unwrap_or(if is_opaque() || op.callee().is_none() { Self::Opaque } else { Self::Other })
+            }
+            _ if op.kind().spec().is_none() && is_opaque() => Self::Opaque,
+            _ if !op.has(Traits::CONSTANT) && op.result_types().any(Type::is_tensor) => Self::MakesTensor,
+            _ => Self::Other,
+        }
+    }
+
+    /// The functions of the C library and of `mlir-runner` that lowered code calls with memory.
+    fn of_library(name: &str) -> Option<Self> {
+        let name = name.strip_prefix("_mlir_memref_to_llvm_").or(name.strip_prefix("_mlir_ciface_")).unwrap_or(name);
+        match name {
+            "malloc" | "alloc" | "calloc" => Some(Self::AllocatesBytes(0)),
+            "aligned_alloc" => Some(Self::AllocatesBytes(1)),
+            "free" => Some(Self::Frees),
+            "memrefCopy" | "memcpy" | "memset" | "puts" => Some(Self::Other),
+            _ => name.starts_with("print").then_some(Self::Other),
+        }
+    }
+}
