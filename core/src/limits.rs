@@ -121,6 +121,9 @@ pub const TRACED_BYTES: usize = 256 << 20;
 /// Runs that Check's search for a changed value may take, between two stages that no log relates.
 pub const SEARCH_RUNS: usize = 64;
 
+/// Ops that counting a stage's cost may visit, beyond four times those that it has. What is left then is unknown.
+pub const COST_STEPS: usize = 1_000_000;
+
 /// Nodes of a function that the page's graph draws whole.
 pub const GRAPH_NODES: usize = 4_000;
 

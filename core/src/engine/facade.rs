@@ -15,9 +15,11 @@ use crate::tools::course::{self, Submission};
 use crate::tools::execute::Execution;
 use crate::tools::export::{self, Export};
 use crate::tools::fix;
+use crate::tools::isolate::{self, Chosen};
 use crate::tools::reduce::{Reducing, Reduction};
 use crate::tools::reference::{OpReference, examples, vocabulary};
 use crate::tools::reprint::{self, Reprint};
+use crate::views::cost::{self, StageCost};
 use crate::views::diff::{self, DiffRow};
 use crate::views::excerpt::{Excerpt, Window};
 use crate::views::graph::{self, Graph, GraphOutline, GraphRequest};
@@ -242,6 +244,10 @@ impl Engine {
         rules::rules(self.subject.stages(), stage)
     }
 
+    pub fn cost(&self, stage: usize, by_layer: bool) -> Option<StageCost> {
+        cost::cost(self.viewer(), stage, by_layer)
+    }
+
     pub fn trace(&self, target: &Target) -> Option<Trace> {
         trace::trace(self.viewer(), target)
     }
@@ -352,6 +358,11 @@ impl Engine {
 
     pub fn export(&self, wanted: &Export) -> Result<String, String> {
         self.subject.run().and_then(|run| export::export(run, wanted)).map_err(sentence)
+    }
+
+    pub fn isolate(&self, ops: Chosen) -> Result<Reprint, String> {
+        let pipeline = self.subject.run().ok().map(|run| run.pipeline.as_ref());
+        isolate::isolate(self.viewer(), pipeline, ops).map_err(sentence)
     }
 
     pub fn formatted(&self) -> Option<Reprint> {

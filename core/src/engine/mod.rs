@@ -10,6 +10,7 @@ mod dumps;
 mod facade;
 mod log_job;
 pub mod request;
+mod summary;
 mod terminal;
 
 pub use crate::diagnostic::severity_word;
@@ -17,6 +18,7 @@ pub use crate::import::{bytes, dumps as logs, lexer, link, report as pasted};
 pub use crate::pipeline::outline;
 pub use crate::tools::{check, course, export, fix, reduce, reference, reprint};
 pub use crate::views::{diff, excerpt, graph, indexing, layers, report, rules, sheet, trace, values};
+pub use crate::{tools::isolate, views::cost};
 pub use facade::{Engine, Host};
 
 pub mod limits {

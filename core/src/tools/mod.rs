@@ -8,6 +8,7 @@ pub mod course;
 pub mod execute;
 pub mod export;
 pub mod fix;
+pub mod isolate;
 pub mod reduce;
 pub mod reference;
 pub mod reprint;

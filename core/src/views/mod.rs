@@ -3,6 +3,7 @@
 //! A view is a pure function of the stages, and gives plain data in which an op is named by its stage and line. None runs
 //! a pass. Where a stage has no log or no module, a view shows what it can without.
 
+pub mod cost;
 pub mod diff;
 pub mod excerpt;
 mod extents;
