@@ -2,17 +2,20 @@
 //! need more, and telling of each step as it ends. The caller does all reading and writing.
 
 use super::dumps::Dumper;
+use super::summary;
 use crate::diagnostic::{Result, Severity};
 use crate::ir::Module;
 use crate::stages::{Constants, Keep, Part, Printer, Run, Stages, Status};
 use crate::tools::check::PartCheck;
 use crate::tools::execute::Execution;
+use crate::tools::isolate;
 use crate::tools::reduce::{Reduced, Reduction};
 use crate::views::llvm_ir;
 use crate::views::report::diagnostics;
 use std::ops::Range;
 use std::rc::Rc;
 
+pub use super::summary::{Document, StageEntry};
 pub use super::terminal::Terminal;
 pub use crate::diagnostic::{Lines, Reason};
 pub use crate::import::source::Source;
@@ -30,6 +33,8 @@ pub struct Job<'i> {
 /// What goes to standard output or to the file.
 pub struct Printed {
     pub pieces: Vec<Output>,
+    /// For `--json`.
+    pub stages: Vec<StageEntry>,
     /// What `--save` asks for: each file's name and bytes.
     pub files: Vec<(String, Vec<u8>)>,
     /// Whether every part went through.
@@ -38,24 +43,21 @@ pub struct Printed {
 
 impl Job<'_> {
     pub fn run(&self, terminal: &mut dyn Terminal) -> Printed {
-        let (mut printed, lines) = (
-            Printed { pieces: Vec::new(), files: Vec::new(), has_succeeded: true },
-            self.source.lines(self.against.as_deref()),
-        );
-        if self.pipeline.settings.from_log {
-            let (pieces, has_succeeded) =
-                PartJob { job: self, lines: &lines, terminal, files: &mut printed.files }.run_log();
-            return Printed { pieces, has_succeeded, ..printed };
-        }
-        for (index, range) in self.source.parts(self.pipeline.settings.split_marker.as_deref()).into_iter().enumerate()
-        {
-            printed.pieces.extend((index > 0).then(|| "// -----\n".to_owned().into()));
-            match (PartJob { job: self, lines: &lines, terminal, files: &mut printed.files }).run(range) {
-                Some(pieces) => printed.pieces.extend(pieces),
-                None => printed.has_succeeded = false,
+        let (command, lines) = (&self.invocation.command, self.source.lines(self.against.as_deref()));
+        let mut job = PartJob { job: self, lines: &lines, terminal, files: Vec::new(), kept: None };
+        let (mut pieces, has_succeeded) = if self.pipeline.settings.from_log { job.run_log() } else { job.run_parts() };
+        let stages = match job.kept {
+            Some(mut stages) if command.json => summary::entries(&mut stages, command.cost),
+            Some(mut stages) => {
+                pieces.push(summary::tables(&mut stages).into());
+                Vec::new()
             }
+            None => Vec::new(),
+        };
+        if command.summarises() {
+            job.terminal.lap("Summary");
         }
-        printed
+        Printed { pieces, stages, files: job.files, has_succeeded }
     }
 
     /// Shrinks the source and the pipeline while they fail in the same way.
@@ -75,19 +77,48 @@ fn to_its_end(mut reduction: Reduction) -> Reduced {
     reduction.result()
 }
 
-/// The work on one part of the source.
+/// The work on the source, a part at a time.
 pub(super) struct PartJob<'j> {
     pub job: &'j Job<'j>,
     pub lines: &'j Lines<'j>,
     pub terminal: &'j mut dyn Terminal,
-    files: &'j mut Vec<(String, Vec<u8>)>,
+    files: Vec<(String, Vec<u8>)>,
+    /// The stages of all parts so far, if they are to be summarised.
+    pub kept: Option<Stages>,
 }
 
 impl PartJob<'_> {
-    /// `None` after an error.
-    fn run(&mut self, range: Range<usize>) -> Option<Vec<Output>> {
+    /// What to print, and whether every part went through.
+    fn run_parts(&mut self) -> (Vec<Output>, bool) {
+        let Job { invocation: Invocation { command, settings, .. }, source, .. } = self.job;
+        let parts = source.parts(self.job.pipeline.settings.split_marker.as_deref());
+        // Isolating leaves one module of all the parts.
+        let runs = if command.isolate.is_some() { vec![parts] } else { parts.into_iter().map(|it| vec![it]).collect() };
+        let (mut pieces, mut has_succeeded) = (Vec::new(), true);
+        for (index, parts) in runs.into_iter().enumerate() {
+            let Some(stages) = self.start(parts).map(|run| self.through_the_passes(run)) else {
+                return (pieces, false);
+            };
+            let result = self.finish(&stages);
+            has_succeeded &= result.is_some();
+            if index > 0 && (!command.summarises() || result.as_ref().is_some_and(|own| !own.is_empty())) {
+                pieces.push("// -----\n".to_owned().into());
+            }
+            pieces.extend(result.into_iter().flatten());
+            match &mut self.kept {
+                Some(kept) => kept.parts.extend(stages.parts),
+                None if command.summarises() => self.kept = Some(stages),
+                // The process is about to end, which frees a module faster than dropping it does.
+                None if settings.split_marker.is_none() => std::mem::forget(stages),
+                None => {}
+            }
+        }
+        (pieces, has_succeeded)
+    }
+
+    /// Does what the flags ask with the stages of one part, and gives what to print. `None` after an error.
+    fn finish(&mut self, stages: &Stages) -> Option<Vec<Output>> {
         let Invocation { command, settings, .. } = self.job.invocation;
-        let stages = self.through_the_passes(range);
         let part = stages.parts.first()?;
         let result = part.stages.last()?.module()?;
         if command.check {
@@ -104,16 +135,13 @@ impl PartJob<'_> {
         }
         let pieces = match settings.printing.llvm_ir {
             true => vec![self.translate(result)?.into()],
+            false if command.summarises() => Vec::new(),
             false => {
                 let end = if settings.printing.local_scope { "" } else { "\n" };
-                vec![Printer::new(&stages, Constants::Full).output(result), end.to_owned().into()]
+                vec![Printer::new(stages, Constants::Full).output(result), end.to_owned().into()]
             }
         };
         self.terminal.lap("Output");
-        // The process is about to end, which frees a module faster than dropping it does.
-        if settings.split_marker.is_none() {
-            std::mem::forget(stages);
-        }
         Some(pieces)
     }
 
@@ -124,15 +152,26 @@ impl PartJob<'_> {
         Some(ir.text)
     }
 
-    fn through_the_passes(&mut self, range: Range<usize>) -> Stages {
-        let Job { invocation: Invocation { command, .. }, pipeline, source, against } = self.job;
-        let keep = if command.executes() || command.check { Keep::EveryStage } else { Keep::Latest };
-        let mut run = Run::start(source.clone(), vec![range], pipeline.clone(), keep);
+    /// Reads the input, and tells what there is to say of it. `None` if the ops to isolate cannot be had.
+    fn start(&mut self, parts: Vec<Range<usize>>) -> Option<Run> {
+        let Job { invocation: Invocation { command, .. }, pipeline, source, .. } = self.job;
+        let keeps_all = command.executes() || command.check || command.summarises();
+        let keep = if keeps_all { Keep::EveryStage } else { Keep::Latest };
+        let run = Run::start(source.clone(), parts, pipeline.clone(), keep);
+        self.terminal.lap("Parser");
+        self.tell_latest(&run);
+        let Some([first, last]) = command.isolate else { return Some(run) };
+        run.stages.parts.iter().all(|part| part.failure().is_none()).then_some(())?;
+        let module =
+            isolate::written(&run.stages, first, last).map_err(|error| self.tell(Severity::Error, error)).ok()?;
+        Some(Run::of_module(source.clone(), module, pipeline.clone(), keep))
+    }
+
+    fn through_the_passes(&mut self, mut run: Run) -> Stages {
+        let Job { invocation: Invocation { command, .. }, pipeline, against, .. } = self.job;
         let is_brought = command.from_link.is_some() || command.from_report.is_some();
         run.file = (!is_brought).then(|| command.inputs.first().map_or("-", String::as_str).to_owned());
         run.reserve_for_lowering();
-        self.terminal.lap("Parser");
-        self.tell_latest(&run);
         for step in &pipeline.steps {
             let dumper =
                 step.scheduled().map(|scheduled| Dumper::before(&run, scheduled, &command.dumps, self.terminal));

@@ -14,7 +14,9 @@ impl PartJob<'_> {
         let all = stages.parts.iter().flat_map(|part| &part.stages);
         all.clone().flat_map(|stage| diagnostics(stage, self.lines)).for_each(|found| self.terminal.tell(&found));
         let is_clean = all.flat_map(Stage::errors).next().is_none();
-        match self.result_of(&mut stages) {
+        let result = self.result_of(&mut stages);
+        self.kept = self.job.invocation.command.summarises().then_some(stages);
+        match result {
             Some(output) => (vec![output], is_clean),
             None => (Vec::new(), false),
         }
@@ -51,6 +53,9 @@ impl PartJob<'_> {
         let part = stages.parts.first()?;
         let index = stages.against_stage().or_else(|| part.stages.iter().rposition(|stage| stage.dump().is_some()))?;
         let (last, needs_module) = (&part.stages[index], command.executes() || stages.printing.llvm_ir);
+        if command.summarises() && !needs_module {
+            return Some(String::new().into());
+        }
         if command.stage.is_none() && stages.against.is_none() && !command.check && !needs_module {
             let remark =
                 reason!("the log has {}, and this is the IR of '{}'", counted(stages.count(), "stage"), last.name);
@@ -70,6 +75,9 @@ impl PartJob<'_> {
         }
         if stages.printing.llvm_ir {
             return Some(self.translate(module)?.into());
+        }
+        if command.summarises() {
+            return Some(String::new().into());
         }
         let end = if stages.printing.local_scope { "" } else { "\n" };
         Some((Printer::new(stages, Constants::Full).stage(index)? + end).into())

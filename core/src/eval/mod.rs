@@ -47,7 +47,7 @@ pub use elements::storage_type;
 pub use entry::{entries, entry, evaluate};
 pub use evaluation::Evaluation;
 pub use interface::Interface;
-pub use layout::measure;
+pub use layout::{is_aggregate, measure};
 pub use meaning::{computed_by, meaning};
 pub use observer::Observer;
 pub use site::{Site, changed_buffers, is_malloc, is_nest};

@@ -27,6 +27,9 @@ pub(super) const NOT_TAKEN: &[&str] = &[
     "against",
     "stage",
     "list-stages",
+    "cost",
+    "json",
+    "isolate",
 ];
 
 /// Flags whose value may be the next word.
@@ -48,6 +51,7 @@ pub(super) const WITH_VALUE: &[&str] = &[
     "mlir-print-ir-after",
     "stage",
     "against",
+    "isolate",
     "seed",
     "inputs",
     "input",

@@ -40,6 +40,18 @@ fn count(text: &str) -> Result<u64> {
     text.parse().map_err(|_| reason!("'{text}' is not a count"))
 }
 
+fn lines(text: &str) -> Result<[u32; 2]> {
+    let (first, last) = text.split_once(':').unwrap_or((text, text));
+    match [first, last].map(|line| line.trim().parse().ok().filter(|&line| line > 0)) {
+        [Some(first), Some(last)] if first <= last => Ok([first, last]),
+        [Some(first), Some(last)] => {
+            Err(reason!("the lines '{text}' end before they start").help(format!("write --isolate={last}:{first}")))
+        }
+        _ => Err(reason!("'{text}' is no line, and no range of lines")
+            .help("write --isolate=12 or --isolate=12:15, where the first line is 1")),
+    }
+}
+
 pub static FLAGS: &[Flag] = &[
     valued("o", "FILE", "Write the result to FILE. A failed run leaves it as it was.", |i, file| {
         store(&mut i.command.output, file.into())
@@ -160,6 +172,16 @@ pub static FLAGS: &[Flag] = &[
     switch("check", "Run every stage on the same inputs, and fail if one differs or cannot run.", |i, on| {
         i.command.check = on
     }),
+    switch("cost", "Print each stage's multiply-adds, constants and memory in place of the IR.", |i, on| {
+        i.command.cost = on
+    }),
+    switch("json", "Print one JSON document, with every stage and every message.", |i, on| i.command.json = on),
+    valued(
+        "isolate",
+        "LINE[:LINE]",
+        "Take only the ops on these lines of the input, as a module of their own with their constants.",
+        |i, text| store(&mut i.command.isolate, lines(text)?),
+    ),
     valued("against", "FILE", "Add the module in FILE as a last stage, for --check to compare.", |i, file| {
         store(&mut i.command.against, file.into())
     }),

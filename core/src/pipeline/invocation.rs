@@ -31,6 +31,10 @@ pub struct Command {
     pub test: Option<String>,
     pub run: bool,
     pub check: bool,
+    pub cost: bool,
+    pub json: bool,
+    /// The first and the last line of the ops to keep of the input.
+    pub isolate: Option<[u32; 2]>,
     /// The file whose module is to be the last stage.
     pub against: Option<String>,
     pub expected: Vec<ResultFile>,
@@ -46,6 +50,11 @@ impl Command {
     /// Whether the last stage is to be run.
     pub fn executes(&self) -> bool {
         self.run || self.names_result_files()
+    }
+
+    /// Whether all the stages are told of, in place of printing the last.
+    pub fn summarises(&self) -> bool {
+        self.cost || self.json
     }
 
     pub fn names_result_files(&self) -> bool {

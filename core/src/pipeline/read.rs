@@ -114,6 +114,9 @@ impl Invocation {
             None if invocation.command.reduce => {
                 Err(reason!("--reduce is no part of a pipeline").help("on the page, press Reduce"))
             }
+            None if invocation.command.isolate.is_some() => {
+                Err(reason!("--isolate is no part of a pipeline").help("on the page, select an op and press Isolate"))
+            }
             None => Ok(invocation),
         }
     }

@@ -13,8 +13,10 @@ pub fn write(text: &str) {
     _ = std::io::stderr().write_all(text.as_bytes());
 }
 
-pub fn tell_reason(severity: Severity, reason: Reason) {
-    tell(&reason.report(severity, &Lines::new("")), None);
+pub fn tell_reason(severity: Severity, reason: Reason) -> Diagnostic {
+    let diagnostic = reason.report(severity, &Lines::new(""));
+    tell(&diagnostic, None);
+    diagnostic
 }
 
 pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {

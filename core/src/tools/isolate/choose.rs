@@ -37,8 +37,7 @@ fn around(op: OpView) -> impl Iterator<Item = OpView> {
 
 /// The op itself, unless it is only a piece of another, as an op in the body of `linalg.generic` is.
 fn whole(op: OpView) -> OpView {
-    let is_one_piece = |outer: &OpView| {
-        outer.has(Traits::SCALAR_BODY) || Structured::of(*outer).is_some() || outer.is(omp::PARALLEL)
-    };
+    let is_one_piece =
+        |outer: &OpView| outer.has(Traits::SCALAR_BODY) || Structured::of(*outer).is_some() || outer.is(omp::PARALLEL);
     op.ancestors().filter(is_one_piece).last().unwrap_or(op)
 }

@@ -8,11 +8,13 @@ use crate::ir::{Attr, Block, Loc, Marks, Module, NewOp, Op, OpView, Opcode, Trai
 /// Gives the function, which has no name yet and stands before the one that held the ops. That one is left broken.
 pub fn gather(module: &mut Module, chosen: &[Op]) -> Result<Op> {
     let first = module.op(*chosen.first().ok_or_else(super::choose::nothing)?);
-    let outermost = std::iter::once(first).chain(first.ancestors()).take_while(|op| !op.has(Traits::SYMBOL_TABLE)).last();
+    let outermost =
+        std::iter::once(first).chain(first.ancestors()).take_while(|op| !op.has(Traits::SYMBOL_TABLE)).last();
     let (home, loc) = (outermost.map_or(first.id, |op| op.id), first.loc().clone());
     let Cut { brought, blocks, arguments, results } = Cut::of(module, chosen)?;
 
-    let mut function = NewOp::new(kind(if module.op(home).is(llvm::FUNC) { llvm::FUNC } else { func::FUNC }), loc.clone());
+    let mut function =
+        NewOp::new(kind(if module.op(home).is(llvm::FUNC) { llvm::FUNC } else { func::FUNC }), loc.clone());
     let (is_llvm, body) = (function.kind.opcode() == llvm::FUNC, module.create_region());
     let new_blocks: Vec<_> = blocks.iter().map(|_| module.create_block()).collect();
     let (&entry, &exit) = new_blocks.first().zip(new_blocks.last()).ok_or_else(super::choose::nothing)?;
@@ -76,7 +78,8 @@ impl Cut {
 
         let (mut brought, mut arguments) = (Vec::new(), Vec::new());
         // Each value to provide, and whether the operands of its op have been.
-        let mut pending: Vec<_> = ops.iter().flat_map(|&op| module.op(op).operand_ids()).map(|it| (it, false)).collect();
+        let mut pending: Vec<_> =
+            ops.iter().flat_map(|&op| module.op(op).operand_ids()).map(|it| (it, false)).collect();
         pending.reverse();
         while let Some((value, is_ready)) = pending.pop() {
             match module.value(value).defining_op().filter(|op| fixed.contains(op.id)) {
@@ -120,13 +123,17 @@ fn by_block(module: &Module, chosen: &[Op]) -> Result<Vec<(Block, Vec<Op>)>> {
     let block_of = |op: Option<&Op>| module.op(*op?).block();
     let (first, last) = block_of(chosen.first()).zip(block_of(chosen.last())).ok_or_else(super::choose::nothing)?;
     let all = module.region_of(first).map_or(&[][..], |region| module.blocks(region));
-    let among: Vec<_> = all.iter().copied().skip_while(|&it| it != first).take_while(|&it| it != last).chain([last]).collect();
+    let among: Vec<_> =
+        all.iter().copied().skip_while(|&it| it != first).take_while(|&it| it != last).chain([last]).collect();
     let (mut chosen, mut blocks) = (chosen.iter().copied().peekable(), Vec::new());
     for &block in &among {
-        let mut ops: Vec<_> = std::iter::from_fn(|| chosen.next_if(|&op| module.op(op).block() == Some(block))).collect();
+        let mut ops: Vec<_> =
+            std::iter::from_fn(|| chosen.next_if(|&op| module.op(op).block() == Some(block))).collect();
         if let Some(branch) = module.last_op(block).filter(|_| block != last) {
             if branch.is_return() || !branch.successors().iter().all(|target| among[1..].contains(target)) {
-                return Err(reason!("a branch leaves these ops: choose whole loops, or ops of one block").at(branch.span()));
+                return Err(
+                    reason!("a branch leaves these ops: choose whole loops, or ops of one block").at(branch.span())
+                );
             }
             ops.push(branch.id);
         }

@@ -29,7 +29,7 @@ pub enum Chosen {
 pub(crate) fn isolate(viewer: Viewer, pipeline: Option<&Pipeline>, chosen: Chosen) -> Result<Reprint> {
     let stages = viewer.stages;
     let (stage, module) = match chosen {
-        Chosen::Written { first, last } => (0, written(stages, 0, first.min(last), first.max(last))?),
+        Chosen::Written { first, last } => (0, written(stages, first.min(last), first.max(last))?),
         Chosen::Listed { stage, first, last } => {
             let listing = viewer.listing(stage).ok_or_else(|| reason!("that stage has no IR"))?;
             let lines = first.min(last)..=first.max(last);
@@ -53,14 +53,16 @@ pub(crate) fn isolate(viewer: Viewer, pipeline: Option<&Pipeline>, chosen: Chose
     Ok(Reprint { module: format!("{}\n", module.trim_end()), pipeline, changes: Vec::new() })
 }
 
-/// The ops of a stage that stand on those lines of the source, which count from 1.
-pub(crate) fn written(stages: &Stages, stage: usize, first: u32, last: u32) -> Result<Module> {
+/// The ops of the input that start on those lines of the source, which count from 1.
+pub(crate) fn written(stages: &Stages, first: u32, last: u32) -> Result<Module> {
     let lines = stages.lines();
-    let mut modules = stages.parts.iter().filter_map(|part| part.module(stage)).peekable();
+    let mut modules = stages.parts.iter().filter_map(|part| part.module(0)).peekable();
     modules.peek().ok_or_else(|| reason!("the input has errors, so no op of it can be isolated"))?;
     let mut found = modules.filter_map(|module| {
         let mut ops = module.preorder(module.root);
-        ops.retain(|&op| op != module.root && (first..=last).contains(&lines.position(module.op(op).span().start).line));
+        ops.retain(|&op| {
+            op != module.root && (first..=last).contains(&lines.position(module.op(op).span().start).line)
+        });
         (!ops.is_empty()).then_some((module, ops))
     });
     match (found.next(), found.next()) {
@@ -76,6 +78,6 @@ fn isolated(original: &Module, ops: &[Op]) -> Result<Module> {
     let mut module = original.clone();
     let function = function::gather(&mut module, &ops)?;
     symbols::keep_only(&mut module, function);
-    dialects::verify(&module).map_err(|error| error.after("these ops cannot stand alone"))?;
+    dialects::verify(&module).map_err(|error| error.after("these ops cannot stand alone: "))?;
     Ok(module)
 }

@@ -72,7 +72,13 @@ impl<'m> Walk<'m> {
 
     /// Doubts the blocks after a branch up to the first that every way passes through, and gives that, if there is one.
     /// `reached` gains them all.
-    fn doubt_up_to_join(&mut self, branch: OpView<'m>, blocks: &[Block], layout: &Positions, reached: &mut Vec<Block>) -> Option<Block> {
+    fn doubt_up_to_join(
+        &mut self,
+        branch: OpView<'m>,
+        blocks: &[Block],
+        layout: &Positions,
+        reached: &mut Vec<Block>,
+    ) -> Option<Block> {
         let (mut pending, mut found, mut may_leave) = (Vec::new(), Positions::default(), false);
         let mut successors = branch.successors();
         loop {

@@ -2,12 +2,12 @@
 
 use super::figures::product;
 use crate::dialects::{llvm, memref, ml_program};
-use crate::eval::{measure, storage_type};
+use crate::eval::{is_aggregate, measure, storage_type};
 use crate::ir::{Attr, OpView, Traits, Type};
 
 /// A number takes whole bytes, and a power of two of them.
 pub fn of_element(element: &Type) -> Option<u64> {
-    if llvm::is_aggregate(element) {
+    if is_aggregate(element) {
         return measure(element).ok().map(|(size, _)| size);
     }
     let bits = u64::try_from(memref::element_bits(&storage_type(element))?).ok()?;

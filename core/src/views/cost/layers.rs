@@ -32,7 +32,8 @@ impl<'s> Layers<'s> {
         let first = (is_own_work || by_layer && reach(stages, part, stage).start == 0)
             .then(|| (0..=stage).find_map(|stage| Some((stage, part.module(stage)?.as_ref()))));
         let (input_stage, input) = first.flatten().map_or((0, None), |(stage, module)| (stage, Some(module)));
-        let mut layers = Self { stages, part, stage, input_stage, input, at_offset: None, multiply_adds: Marks::default() };
+        let mut layers =
+            Self { stages, part, stage, input_stage, input, at_offset: None, multiply_adds: Marks::default() };
         if let Some(input) = input.filter(|_| is_own_work && stage > 0) {
             layers.multiply_adds = products::multiply_adds(input, &|_| None);
             let mut at_offset = FxHashMap::default();
@@ -56,13 +57,15 @@ impl<'s> Layers<'s> {
         if let Some(at_offset) = &self.at_offset {
             return at_offset.get(&op.span().start).copied().filter(|_| op.span() != Span::default());
         }
-        let mut passes = (self.input_stage + 1..=self.stage).rev().filter_map(|it| Descent::of(self.stages, self.part, it));
+        let mut passes =
+            (self.input_stage + 1..=self.stage).rev().filter_map(|it| Descent::of(self.stages, self.part, it));
         passes.try_fold(op.id, |op, descent| descent.source_of(op))
     }
 
     /// The sum of the entries for each layer that has any, in the input's order. The rest comes last.
     pub fn sum(&self, module: &Module, entries: &[(Op, Figures)]) -> Vec<(Option<OpView<'s>>, Figures)> {
-        let (ops, layer_of) = self.input.map(|input| (input.preorder(input.root), layer_of_each(input))).unwrap_or_default();
+        let (ops, layer_of) =
+            self.input.map(|input| (input.preorder(input.root), layer_of_each(input))).unwrap_or_default();
         let (mut sums, mut rest) = (vec![Figures::ZERO; layer_of.len()], Figures::ZERO);
         for &(op, figures) in entries {
             let source = self.input.and_then(|_| self.source_of(module.op(op)));
@@ -81,7 +84,9 @@ fn layer_of_each(input: &Module) -> Vec<Option<Op>> {
     let (mut layer_of, mut first_user) = (vec![None; input.ops_created()], vec![None; input.ops_created()]);
     for op in ops.iter().skip(1).map(|&op| input.op(op)) {
         let is_in_nest = |parent: &OpView| {
-            parent.counters() > 0 || Structured::of(*parent).is_some() || layer_of[parent.id.index()].is_some_and(|it| it != parent.id)
+            parent.counters() > 0
+                || Structured::of(*parent).is_some()
+                || layer_of[parent.id.index()].is_some_and(|it| it != parent.id)
         };
         layer_of[op.id.index()] = op.parent().filter(is_in_nest).map_or(Some(op.id), |it| layer_of[it.id.index()]);
         let only_moves = op.operands().len() == 0 || op.has(Traits::MOVES_ELEMENTS) || op.view_kind().is_some();
@@ -89,7 +94,10 @@ fn layer_of_each(input: &Module) -> Vec<Option<Op>> {
         for maker in makers.clone().flatten().filter(|_| !op.has(Traits::TERMINATOR)) {
             first_user[maker.id.index()].get_or_insert(op.id);
         }
-        if only_moves && op.regions().is_empty() && makers.all(|maker| maker.is_some_and(|it| providers.contains(it.id))) {
+        if only_moves
+            && op.regions().is_empty()
+            && makers.all(|maker| maker.is_some_and(|it| providers.contains(it.id)))
+        {
             providers.insert(op.id);
         }
     }

@@ -70,7 +70,8 @@ impl<'m> Walk<'m> {
         }
         for (after, gain) in next.iter_mut().zip(gains) {
             if let Some(gain) = gain {
-                *after = i64::try_from(turns - 1).ok().and_then(|rest| after.number()?.clone().plus(&gain, rest)).into();
+                *after =
+                    i64::try_from(turns - 1).ok().and_then(|rest| after.number()?.clone().plus(&gain, rest)).into();
             }
             if let Known::Number(number) = after {
                 number.trends.retain(|trend| trend.turn != turn.id);
@@ -93,7 +94,9 @@ impl<'m> Walk<'m> {
                 let taken = usize::from(!self.condition(op)?);
                 Some(self.region(op, taken, given))
             }
-            _ if op.is_conditional() || op.runs_on_threads() || op.is(omp::WSLOOP) => Some(self.region(op, 0, Vec::new())),
+            _ if op.is_conditional() || op.runs_on_threads() || op.is(omp::WSLOOP) => {
+                Some(self.region(op, 0, Vec::new()))
+            }
             _ => None,
         }
     }
@@ -101,7 +104,10 @@ impl<'m> Walk<'m> {
     fn condition(&mut self, op: OpView) -> Option<bool> {
         let Some(condition) = Condition::of(op) else {
             let tested = op.operand(0);
-            return tested.constant_int().map(|it| it != 0).or_else(|| Some(self.rely_on(self.values.number(tested.id))? != 0));
+            return tested
+                .constant_int()
+                .map(|it| it != 0)
+                .or_else(|| Some(self.rely_on(self.values.number(tested.id))? != 0));
         };
         for (side, is_equality) in condition.constraints() {
             let sign = self.rely_on(self.values.expression(side, &condition.sides)?.order(&0.into()))?;

@@ -124,7 +124,10 @@ impl Finder {
                     terms.extend(op.operands());
                 }
                 // A sum of squares is a norm or a variance.
-                _ if self.multiplies_elements(op) && op.operand(0).id != op.operand(1).id && self.seen.insert(op.id) => {
+                _ if self.multiplies_elements(op)
+                    && op.operand(0).id != op.operand(1).id
+                    && self.seen.insert(op.id) =>
+                {
                     products.push(op.id);
                     terms.extend(op.operands().skip(2));
                 }

@@ -8,7 +8,7 @@ use crate::dialects::builtin::UNREALIZED_CONVERSION_CAST as CAST;
 use crate::dialects::llvm::{self, GepIndex};
 use crate::dialects::shaped::reassociation;
 use crate::dialects::{arith, bufferization, index, memref, tensor};
-use crate::eval::meaning;
+use crate::eval::{is_aggregate, meaning};
 use crate::ir::{AffineExpr, Attr, DYNAMIC, Module, OpView, Opcode, Traits, Type, Value, ValueView, View};
 use crate::numeric::{self, Int};
 use cranelift_entity::EntityRef;
@@ -96,7 +96,7 @@ impl Values {
                 Known::Members(_) => member_at(first, op.module, &[0]).unwrap_or(Known::Nothing),
                 _ => first.clone(),
             },
-            CAST if op.operands().len() == 1 && llvm::is_aggregate(ty) => first.clone(),
+            CAST if op.operands().len() == 1 && is_aggregate(ty) => first.clone(),
             _ if op.view_kind().is_some() => self.shaped(op, first.memory()),
             _ if ty.is_tensor() || ty.is_memref() => self.shaped(op, Memory::Unknown),
             memref::EXTRACT_ALIGNED_POINTER_AS_INDEX => first.memory().into(),

@@ -1,6 +1,7 @@
 //! What an op does to the heap, and whether that or its arithmetic can be seen at all.
 
 use crate::dialects::{bufferization, find_symbol, llvm, memref, tosa};
+use crate::eval::is_aggregate;
 use crate::ir::{OpView, Traits, Type};
 
 #[derive(Clone, Copy)]
@@ -26,7 +27,7 @@ pub enum Work<'m> {
 impl<'m> Work<'m> {
     pub fn of(op: OpView<'m>) -> Self {
         let is_opaque = || {
-            let is_data = |ty: &Type| ty.shaped().is_some() || llvm::is_pointer(ty) || llvm::is_aggregate(ty);
+            let is_data = |ty: &Type| ty.shaped().is_some() || llvm::is_pointer(ty) || is_aggregate(ty);
             !op.regions().is_empty() || op.operand_types().chain(op.result_types()).any(is_data)
         };
         match op.opcode() {
