@@ -343,7 +343,7 @@ impl Fault {
         Reason::new(format!("this differs from MLIR 22, which {}; Stepdown {}", self.mlir_22, self.right))
             .coded(Code::KnownFault)
             .note(self.why)
-            .help("--as-mlir-22 gives MLIR 22's result")
+            .or_set("--as-mlir-22 gives MLIR 22's result", "the switch “As MLIR 22” gives MLIR 22's result")
     }
 }
 

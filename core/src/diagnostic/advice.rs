@@ -17,6 +17,8 @@ pub struct Replacement {
 pub enum Advice {
     /// No edit is known.
     Words(Cow<'static, str>),
+    /// No edit is known, and the page has a control where the command has a flag.
+    Setting { by_flag: &'static str, in_page: &'static str },
     /// Run a pass, spelled as in a pipeline, before the one that failed. The words name that one if it is given.
     RunFirst { pass: Cow<'static, str>, before: Option<&'static str> },
     /// Go past the passes that Stepdown lacks.
@@ -56,6 +58,7 @@ impl Advice {
     pub fn words(&self) -> Option<Cow<'_, str>> {
         Some(match self {
             Self::Words(words) => words.as_ref().into(),
+            Self::Setting { by_flag, .. } => (*by_flag).into(),
             Self::RunFirst { pass, before: None } => format!("run {pass} first").into(),
             Self::RunFirst { pass, before: Some(failed) } => format!("run {pass} before {failed}").into(),
             Self::SkipMissing => "go past it with --skip-missing-passes".into(),
@@ -71,5 +74,13 @@ impl Advice {
             Self::AsUpgraded(spans) if spans.len() == 1 => "write the op as it was upgraded".into(),
             Self::AsUpgraded(_) => "write these ops as they were upgraded".into(),
         })
+    }
+
+    /// The same for the page, which names its own controls and no flag.
+    pub fn words_in_page(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Setting { in_page, .. } => Some((*in_page).into()),
+            _ => self.words(),
+        }
     }
 }

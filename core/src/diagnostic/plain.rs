@@ -55,6 +55,10 @@ pub struct Diagnostic {
     #[doc(hidden)]
     #[serde(default)]
     pub fixes: Vec<Fix>,
+    /// What the page says in place of a `help` that names a flag.
+    #[doc(hidden)]
+    #[serde(default)]
+    pub help_in_page: Option<String>,
 }
 
 fn unsorted() -> Code {

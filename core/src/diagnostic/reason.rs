@@ -121,6 +121,11 @@ impl Reason {
         self.or_advise(Advice::Words(words.into()))
     }
 
+    /// Adds a way out that takes a flag on the command line, and a control in the page.
+    pub fn or_set(self, by_flag: &'static str, in_page: &'static str) -> Self {
+        self.or_advise(Advice::Setting { by_flag, in_page })
+    }
+
     /// Advises a pass, spelled as in a pipeline.
     pub fn run_first(self, pass: impl Into<Cow<'static, str>>) -> Self {
         self.advise(Advice::RunFirst { pass: pass.into(), before: None })
@@ -187,14 +192,19 @@ impl Reason {
         if !repeats.is_empty() {
             notes.push(format!("the same is written in {}", counted(repeats.len(), "other place")));
         }
-        let ways_out: Vec<_> = advice.iter().filter_map(Advice::words).collect();
+        let help_in = |words: fn(&Advice) -> Option<Cow<'_, str>>| {
+            let ways_out: Vec<_> = advice.iter().filter_map(words).collect();
+            (!ways_out.is_empty()).then(|| abridged(ways_out.join(", or ").replace("?, or ", "? Or ")))
+        };
+        let help = help_in(Advice::words);
         let label = |(span, text)| Label { place: lines.place(span), text: abridged(text) };
         Diagnostic {
             severity,
             message: abridged(message.into_owned()),
             place: span.map(|span| lines.place(span)),
             notes: notes.into_iter().map(abridged).collect(),
-            help: (!ways_out.is_empty()).then(|| abridged(ways_out.join(", or ").replace("?, or ", "? Or "))),
+            help_in_page: help_in(Advice::words_in_page).filter(|words| help.as_ref() != Some(words)),
+            help,
             code: code.unwrap_or(Code::Other),
             labels: labels.into_iter().map(label).collect(),
             repeats: repeats.into_iter().take(MARKED_REPEATS).map(|span| lines.place(span)).collect(),

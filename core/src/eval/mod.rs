@@ -4,7 +4,8 @@
 //! loop nests a strip at a time, and leaves to the plain one whatever it is not sure of. They agree on every integer,
 //! NaN, infinity and refusal; only a large sum of float products may be rounded otherwise.
 //!
-//! `interpreter` walks the blocks and chooses between them. The other files hold the data and the state that both use.
+//! `interpreter` walks the blocks and chooses between them. `worked` spells out the steps to one element.
+//! The other files hold the data and the state that both use.
 
 mod address_space;
 mod affine;
@@ -42,6 +43,7 @@ mod site;
 mod tensor;
 mod value;
 mod word;
+mod worked;
 
 pub use elements::storage_type;
 pub use entry::{entries, entry, evaluate};
@@ -52,3 +54,4 @@ pub use meaning::{computed_by, meaning};
 pub use observer::Observer;
 pub use site::{Site, changed_buffers, is_malloc, is_nest};
 pub use tensor::Tensor;
+pub use worked::{Step, Worked, work_out, workable};

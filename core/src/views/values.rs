@@ -1,21 +1,25 @@
-//! A value's type, definition and uses, as lines of a stage.
+//! A value's type, elements, definition and uses, as lines of a stage.
 
 use super::extents::extents;
-use super::listing::{Listing, PartOp, Pick, Viewer};
+use super::listing::{PartOp, Pick, Viewer};
 use crate::diagnostic::abridged;
+use crate::dialects::memref;
+use crate::eval::storage_type;
 use crate::import::lexer;
-use crate::ir::{Def, OpView, Value, ValueView};
+use crate::ir::{Attr, Def, Dense, OpView, Traits, Type, Value, ValueView};
 use serde::{Deserialize, Serialize};
 
 /// Uses past these are only counted.
 const LISTED_USES: usize = 8;
-/// Of one op's operands, and of its results.
-const LISTED_VALUES: usize = 12;
+/// A constant with more elements is not spelled, unless they are all the same.
+const SPELLED_ELEMENTS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ValueFacts {
     pub name: String,
     pub ty: String,
+    /// The elements of a small constant: `-128`, or `[1, 2]`.
+    pub constant: Option<String>,
     pub is_argument: bool,
     /// The op that gives it, or whose block takes it.
     pub definition: Option<Mention>,
@@ -58,14 +62,65 @@ pub(crate) fn written_value(viewer: Viewer, line: u32, name: &str) -> Option<Val
     Some(facts(value, name.to_owned(), &|op| Some(lines.place(op.span()).line as usize - 1)))
 }
 
-/// The op's operands, and its results.
-pub(super) fn values_of(viewer: Viewer, listing: &Listing, part: usize, op: OpView) -> [Vec<ValueFacts>; 2] {
-    [op.operand_ids(), op.result_ids()].map(|mut values| {
-        values.truncate(LISTED_VALUES);
-        let names = viewer.names(op, &values);
-        let line_of = |op: OpView| listing.line_of(PartOp { part, op: op.id });
-        values.into_iter().zip(names).map(|(value, name)| facts(op.module.value(value), name, &line_of)).collect()
-    })
+/// What the user's text calls a value of the input. `None` for one that the upgrade or an op's syntax has made.
+pub(super) fn written_name(value: ValueView, source: &str) -> Option<String> {
+    let span = value.loc()?.span;
+    let written = source.get(span.start as usize..span.end as usize)?;
+    let name = match value.def() {
+        Def::Result(op, index) => {
+            // The ops that an upgrade makes of one all have its place, and the last that computes has its results.
+            let op = value.module.op(op);
+            let is_helper = op.has(Traits::CONSTANT) && !written.contains("const");
+            if is_helper || op.next().is_some_and(|next| next.span() == span) {
+                return None;
+            }
+            let mut names = result_names(line_before(op, source)?).skip(index as usize);
+            match (names.next()?, names.next()) {
+                ((label, 0), None | Some((_, 0))) => label.to_owned(),
+                ((label, position), _) => format!("{label}#{position}"),
+            }
+        }
+        _ => written.to_owned(),
+    };
+    (name.starts_with('%') && !name.contains(char::is_whitespace)).then_some(name)
+}
+
+/// The elements of a constant, or of a constant global. Those of a resource are copied, so it may have only `most`.
+pub(super) fn elements_of(value: ValueView, most: usize) -> Option<Dense> {
+    let of_global = || {
+        let op = value.defined_by(memref::GET_GLOBAL)?;
+        let global = op.ancestors().find_map(|outer| op.module.symbol(outer.id, op.attr("name")?.as_symbol()?))?;
+        global.attr("initial_value").filter(|_| global.flag("constant"))
+    };
+    match value.constant().or_else(of_global)? {
+        Attr::Dense(dense) => Some(Dense::clone(dense)),
+        scalar @ (Attr::Int(..) | Attr::Float(_)) => Some(Dense::splat(Type::tensor(&[], &scalar.ty()?), scalar.clone())),
+        Attr::Resource(name, ty) => {
+            // A blob starts with its alignment.
+            let bytes = value.module.resources.get(name)?.get(size_of::<u32>()..)?;
+            let ty = Type::tensor(ty.static_shape()?, &storage_type(ty.element()));
+            let count = bytes.len() / Dense::element_size(ty.element());
+            (count <= most).then(|| Dense::from_bytes(ty, bytes.to_vec())).filter(|it| it.count() == count as u64)
+        }
+        _ => None,
+    }
+}
+
+fn spelled_constant(value: ValueView) -> Option<String> {
+    let dense = elements_of(value, SPELLED_ELEMENTS).filter(|it| !matches!(it.ty().element(), Type::Complex(_)))?;
+    let spelled = |index| match dense.get(index) {
+        Attr::Float(float) if float.kind.width() >= 64 => Some(format!("{:?}", float.value())),
+        Attr::Float(float) => Some(format!("{:?}", float.value() as f32)),
+        Attr::Int(bit, Type::I1) => Some((bit != 0).to_string()),
+        other => Some(other.as_int()?.to_string()),
+    };
+    match dense.count() {
+        1 => spelled(0),
+        count if count <= SPELLED_ELEMENTS as u64 => {
+            Some(format!("[{}]", (0..count as usize).map(spelled).collect::<Option<Vec<_>>>()?.join(", ")))
+        }
+        _ => Some(format!("{} throughout", spelled(0).filter(|_| dense.is_splat())?)),
+    }
 }
 
 fn values_named_by(op: OpView) -> Vec<Value> {
@@ -79,10 +134,14 @@ fn is_written_as(value: ValueView, name: &str, source: &str) -> bool {
     let Def::Result(op, index) = value.def() else {
         return value.loc().and_then(|loc| source.get(loc.span.start as usize..loc.span.end as usize)) == Some(name);
     };
-    let before = source.get(..value.module.op(op).span().start as usize).and_then(|it| it.trim_end().strip_suffix('='));
-    let Some(line) = before.and_then(|before| before.rsplit('\n').next()) else { return false };
+    let Some(line) = line_before(value.module.op(op), source) else { return false };
     let (label, position) = name.split_once('#').unwrap_or((name, "0"));
     result_names(line).nth(index as usize) == position.parse().ok().map(|position| (label, position))
+}
+
+/// The op's line, up to the `=` after its results.
+fn line_before<'s>(op: OpView, source: &'s str) -> Option<&'s str> {
+    source.get(..op.span().start as usize)?.trim_end().strip_suffix('=')?.rsplit('\n').next()
 }
 
 /// Each result in the list with which a text ends, as its label and its position: `%a, %b:2` has `%a`, `%b#0` and `%b#1`.
@@ -104,7 +163,7 @@ fn declares(line: &str, name: &str) -> bool {
     })
 }
 
-fn facts(value: ValueView, name: String, line_of: &dyn Fn(OpView) -> Option<usize>) -> ValueFacts {
+pub(super) fn facts(value: ValueView, name: String, line_of: &dyn Fn(OpView) -> Option<usize>) -> ValueFacts {
     let module = value.module;
     let mention = |op: OpView| Some(Mention { line: line_of(op)?, op: op.name().to_owned() });
     let owner = value.defining_op().or_else(|| Some(module.op(module.block_owner(value.block()?)?)));
@@ -115,5 +174,6 @@ fn facts(value: ValueView, name: String, line_of: &dyn Fn(OpView) -> Option<usiz
     uses.truncate(LISTED_USES);
     let is_argument = matches!(value.def(), Def::Argument(..));
     let ty = abridged(value.ty().to_string());
-    ValueFacts { name, ty, is_argument, definition: owner.and_then(mention), uses, use_count }
+    let constant = spelled_constant(value);
+    ValueFacts { name, ty, constant, is_argument, definition: owner.and_then(mention), uses, use_count }
 }

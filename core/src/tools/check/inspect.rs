@@ -1,11 +1,12 @@
-//! The tensor behind a line of a checked stage.
+//! The tensor behind a line of a checked stage, and how one of its elements came about.
 
 use super::compare;
 use super::part::PartCheck;
 use crate::dialects::{func, linalg};
-use crate::eval::{Site, Tensor, changed_buffers, is_malloc, storage_type};
-use crate::ir::OpView;
-use crate::views::listing::{PartOp, Viewer};
+use crate::eval::{self, Site, Tensor, Worked, changed_buffers, is_malloc, storage_type};
+use crate::ir::{OpView, ValueView};
+use crate::views::listing::{PartOp, Pick, Viewer};
+use crate::views::trace::operand_role;
 use serde::{Deserialize, Serialize};
 
 /// The most rows, and columns, of the numbers and of the heat map.
@@ -76,6 +77,28 @@ pub(super) fn inspect(
         times: tensors.len(),
         plane: tensors.first().map(|tensor| plane(tensor, &probe.origin)),
     })
+}
+
+pub(super) fn work_out(
+    checks: &mut [PartCheck],
+    viewer: Viewer,
+    Pick { stage, line }: Pick,
+    index: &[usize],
+    progress: &mut dyn FnMut(u64),
+) -> Option<Worked> {
+    let picked = viewer.listing(stage)?.op_at(line)?;
+    let op = eval::workable(viewer.op(stage, picked)?)?;
+    let tensors = [op.result(0)].into_iter().chain(op.operands()).filter(|value| value.ty().is_tensor());
+    let sites: Vec<_> = tensors.map(|value| Site::Value(value.id)).collect();
+    let part = viewer.stages.parts.get(picked.part)?;
+    let tensors = checks.get_mut(picked.part)?.tensors_together(part, stage, &sites, progress)?;
+    let tensor_of = |value: ValueView| tensors.get(sites.iter().position(|it| it.value() == value.id)?).cloned();
+    // The operands of a linalg op have no roles but their order.
+    let names = match linalg::DIALECT.has(op) {
+        true => viewer.names(op, &op.operand_ids()),
+        false => (0..op.operands().len()).map(|operand| operand_role(op, operand)).collect(),
+    };
+    eval::work_out(op, &names, &tensor_of, index)
 }
 
 fn tensors_of(op: OpView) -> (&'static str, Vec<Site>) {

@@ -26,6 +26,7 @@ mod slack;
 mod trial;
 mod verdict;
 
+pub use crate::eval::{Step, Worked};
 pub use crate::inputs::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values};
 pub(crate) use expected::unexpected;
 pub use inspect::{Inspection, Plane, Probe, VIEW_SIDE};
@@ -36,7 +37,7 @@ use crate::diagnostic::{Diagnostic, Reason, Severity};
 use crate::eval;
 use crate::ir::Module;
 use crate::stages::Stages;
-use crate::views::listing::Viewer;
+use crate::views::listing::{Pick, Viewer};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,6 +95,11 @@ impl Check {
     /// `None` if the stage shows no tensor at all. It may cost a run of the stage.
     pub fn inspect(&mut self, viewer: Viewer, probe: &Probe, progress: &mut dyn FnMut(u64)) -> Option<Inspection> {
         inspect::inspect(&mut self.parts, viewer, probe, progress)
+    }
+
+    /// `None` unless the op can be worked out, and the run got to it. It may cost a run of the stage.
+    pub fn work_out(&mut self, viewer: Viewer, of: Pick, index: &[usize], progress: &mut dyn FnMut(u64)) -> Option<Worked> {
+        inspect::work_out(&mut self.parts, viewer, of, index, progress)
     }
 }
 

@@ -217,26 +217,53 @@ impl PartCheck {
         }
     }
 
-    /// One recording serves a whole stage, unless the stage is too large for that: then it starts at the site.
+    /// What the run computed at a site, each time that it passed it.
     pub fn tensors(&mut self, part: &Part, stage: usize, site: Site, progress: &mut dyn FnMut(u64)) -> &[Tensor] {
-        let (Some(module), Ok(functions)) = (part.module(stage), &self.functions) else { return &[] };
+        let lacks = |recording: &Recording| recording.tensors(site).is_empty();
+        self.recording(part, stage, &[site], &lacks, progress).map_or(&[], |recording| recording.tensors(site))
+    }
+
+    /// The first tensor at the first of the sites, and those that the others held at that moment.
+    pub fn tensors_together(
+        &mut self,
+        part: &Part,
+        stage: usize,
+        sites: &[Site],
+        progress: &mut dyn FnMut(u64),
+    ) -> Option<Vec<Tensor>> {
+        let (&site, others) = sites.split_first()?;
+        let lacks = |recording: &Recording| recording.at_first_visit(site, others).is_none();
+        self.recording(part, stage, sites, &lacks, progress)?.at_first_visit(site, others)
+    }
+
+    /// One recording serves a whole stage, unless the stage is too large for that: then it has the sites, and all that
+    /// follows the first of them.
+    fn recording(
+        &mut self,
+        part: &Part,
+        stage: usize,
+        sites: &[Site],
+        lacks: &dyn Fn(&Recording) -> bool,
+        progress: &mut dyn FnMut(u64),
+    ) -> Option<&Recording> {
+        let (module, functions, &site) = (part.module(stage)?, self.functions.as_ref().ok()?, sites.first()?);
         let (index, progress) = (function_at(module, site, functions), RefCell::new(progress));
-        let Some(FunctionCheck { feed, .. }) = functions.get(index) else { return &[] };
+        let FunctionCheck { feed, .. } = functions.get(index)?;
         let program = Program { module, feed, progress: &|steps| progress.borrow_mut()(steps) };
         let record = |wanted: &dyn Fn(Site) -> bool| ([stage, index], Recording::of(program, wanted, &|_, _| None));
         self.inspected.take_if(|(recorded, _)| *recorded != [stage, index]);
         let (_, recording) = self.inspected.get_or_insert_with(|| record(&|_| true));
-        if recording.tensors(site).is_empty() && recording.count(site) > 0 {
+        if lacks(recording) && sites.iter().all(|&site| recording.count(site) > 0) {
             let started = Cell::new(false);
             let from_site = |computed| {
                 started.set(started.get() || computed == site);
-                started.get()
+                started.get() || sites.contains(&computed)
             };
             // Frees the old tensors before the new ones are made.
             self.inspected = None;
             self.inspected = Some(record(&from_site));
         }
-        self.inspected.as_ref().map_or(&[], |(_, recording)| recording.tensors(site))
+        self.inspected.as_ref().map(|(_, recording)| recording)
     }
 }
 

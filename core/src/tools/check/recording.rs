@@ -112,6 +112,13 @@ impl Recording {
         self.sites.get(&site).map_or(&[], |visits| &visits.first)
     }
 
+    /// What was computed at `site` when the run first passed it, and what each of the `others` then held.
+    pub fn at_first_visit(&self, site: Site, others: &[Site]) -> Option<Vec<Tensor>> {
+        let earlier = &self.order[..=self.order.iter().position(|&visit| visit == (site, 0))?];
+        let held = |site: &Site| self.computed(*earlier.iter().rfind(|(passed, _)| passed == site)?).cloned();
+        [site].iter().chain(others).map(held).collect()
+    }
+
     /// Gives the lists that a site showed the shapes of these tensors, or forgets the site if they cannot have them.
     pub fn shape_like(&mut self, site: Site, models: &[Tensor]) {
         let Some(visits) = self.sites.get_mut(&site) else { return };

@@ -2,10 +2,13 @@
 
 mod history;
 mod lineage;
+mod operands;
 mod relatives;
 
 pub use super::listing::Pick;
 pub use history::HistoryEntry;
+pub(crate) use operands::operand_role;
+pub use operands::{Operand, Scale};
 pub use relatives::{Relatives, Tally};
 
 use super::extents::{Extent, extents};
@@ -13,8 +16,8 @@ use super::graph::function_of;
 use super::indexing::has_indexing;
 use super::listing::{PartOp, Viewer};
 use super::llvm_ir;
-use super::values::{ValueFacts, values_of};
 use crate::diagnostic::{Lines, Place};
+use crate::eval::workable;
 use crate::import::link::OpName;
 use crate::ir::{OpView, Traits};
 use crate::stages::descent::reach;
@@ -57,9 +60,14 @@ pub struct Trace {
     pub is_in_input: bool,
     /// Whether it is a linalg op or an affine loop, or is within one.
     pub has_indexing: bool,
+    /// Whether Check's values can show how it computes an element.
+    pub can_be_worked_out: bool,
+    /// Whether it can stand in a function, as a function or a module cannot.
+    pub can_be_isolated: bool,
     pub history: Vec<HistoryEntry>,
-    pub operands: Vec<ValueFacts>,
-    pub results: Vec<ValueFacts>,
+    pub operands: Vec<Operand>,
+    pub results: Vec<Operand>,
+    pub scale: Option<Scale>,
     /// The lines of the ops above and below it.
     pub previous: Option<usize>,
     pub next: Option<usize>,
@@ -141,7 +149,7 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
     let in_input = relatives.first()?;
     let written = in_input.outermost(viewer, 0).into_iter().filter(|(_, op)| op.span().end > 0);
     let source_lines = extents.iter().filter(|it| in_input.has(input.line_of(it.op))).map(|it| (it.first, it.last));
-    let [operands, results] = values_of(viewer, &listing, picked.part, op);
+    let [operands, results] = operands::operands(viewer, &listing, stage, picked, op);
     let starts = || listing.ops().map(|(start, _)| start);
     Some(Trace {
         pick: Pick { stage, line },
@@ -151,9 +159,12 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
         function: function_of(viewer, stage, picked),
         is_in_input: part.shares_handles(0, stage) && input.line_of(picked).is_some(),
         has_indexing: has_indexing(op),
+        can_be_worked_out: workable(op).is_some(),
+        can_be_isolated: op.ancestors().any(OpView::is_function),
         history: history::history(part, stage, op.id),
         operands,
         results,
+        scale: operands::scale(op),
         previous: starts().take_while(|&start| start < line).last(),
         next: starts().find(|&start| start > line),
         source_lines: source_lines.collect(),

@@ -18,7 +18,7 @@ mod resize;
 mod shapes;
 mod window;
 
-pub use call::Call;
+pub use call::{Call, around};
 pub use dispatch::run_tosa;
-pub use number::Format;
+pub use number::{Format, Number, range, scale};
 pub use window::Window;

@@ -6,6 +6,7 @@ use crate::diagnostic::{Result, ensure};
 use crate::dialects::tosa;
 use crate::eval::memory::ensure_room;
 use crate::eval::tensor::Tensor;
+use crate::ir::OpView;
 
 /// A pixel under a window, and the element of the kernel that meets it. Both count in row-major order.
 #[derive(Clone, Copy)]
@@ -32,13 +33,17 @@ pub struct Window {
 impl Window {
     /// Over the first operand, which has a batch before the axes of `kernel`, and channels after them.
     pub fn of(call: &Call, kernel: &[usize]) -> Result<Self> {
-        let (input, is_transposed) = (&call.operand(0)?.shape, call.op.is(tosa::TRANSPOSE_CONV2D));
+        Self::over(call.op, &call.operand(0)?.shape, kernel)
+    }
+
+    pub fn over(op: OpView, input: &[usize], kernel: &[usize]) -> Result<Self> {
+        let is_transposed = op.is(tosa::TRANSPOSE_CONV2D);
         ensure!(
             input.len() == kernel.len() + 2,
             "its input has the sizes {input:?}, but must have rank {}",
             kernel.len() + 2
         );
-        let entry = |name, at: usize| call.op.ints(name).ok().and_then(|all| all.get(at)).map_or(1, |&it| it.into());
+        let entry = |name, at: usize| op.ints(name).ok().and_then(|all| all.get(at)).map_or(1, |&it| it.into());
         let padding = if is_transposed { "out_pad" } else { "pad" };
         let mut window = Self { axes: Vec::new(), is_transposed, shape: vec![input[0]] };
         for (at, &kernel) in kernel.iter().enumerate() {
@@ -78,7 +83,7 @@ impl Window {
     }
 
     /// The taps of a position of the result, which counts in row-major order through all batches.
-    fn taps(&self, position: usize) -> Result<Vec<Tap>> {
+    pub fn taps(&self, position: usize) -> Result<Vec<Tap>> {
         let mut period: usize = self.shape[1..].iter().product();
         let mut taps = vec![Tap { pixel: position / period, weight: 0 }];
         for (axis, &size) in self.axes.iter().zip(&self.shape[1..]) {
