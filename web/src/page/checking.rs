@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use stepdown_core::engine::check::{CheckReport, Given, Inputs, Probe, Values, Verdict};
+use stepdown_core::engine::trace::Pick;
 
 pub enum Event {
     Start,
@@ -14,6 +15,8 @@ pub enum Event {
     Close,
     Set(Setting),
     Inspect(Option<Probe>),
+    /// Chooses the element that the inspector works out.
+    WorkOut(Vec<usize>),
 }
 
 pub enum Setting {
@@ -36,7 +39,7 @@ pub struct Checking {
     pub report: Option<Rc<CheckReport>>,
     /// Of the stage that is being run.
     pub steps: u64,
-    /// The arguments' types. They outlast the report, so that their fields stay while one types.
+    /// The arguments' types. They outlast the report, so that their fields stay while one types in them.
     pub arguments: Vec<String>,
     /// The fields as typed, which need not be valid.
     pub seed: String,
@@ -44,6 +47,8 @@ pub struct Checking {
     /// Neither links nor drafts hold these.
     pub files: BTreeMap<usize, Given>,
     pub probe: Option<Probe>,
+    /// It stays from op to op, so that one element can be followed through a layer.
+    pub element: Vec<usize>,
 }
 
 impl Checking {
@@ -62,6 +67,28 @@ impl Checking {
 
     pub fn verdict(&self, stage: usize) -> Option<&Verdict> {
         self.report.as_ref()?.verdicts.get(stage)
+    }
+
+    pub fn has_values(&self, stage: usize) -> bool {
+        self.verdict(stage).is_some_and(|verdict| *verdict != Verdict::NotRun)
+    }
+
+    /// The values on screen go with the selection, wherever that was made.
+    pub(super) fn follow_selection(&mut self, Pick { stage, line }: Pick) {
+        if self.probe.as_ref().is_some_and(|probe| (probe.stage, probe.line) != (stage, line)) {
+            self.probe = self.verdict(stage).map(|_| Probe { stage, line, ..Probe::default() });
+        }
+    }
+
+    /// The text has changed, so the next check must say what its function takes.
+    pub(super) fn follow_edit(&mut self) {
+        self.arguments.clear();
+    }
+
+    /// Another module has taken the text's place. What was given for the arguments of the old one goes with it.
+    pub(super) fn leave_module(&mut self, saved: &mut Inputs) {
+        *saved = Inputs { seed: saved.seed, values: saved.values, ..Inputs::default() };
+        *self = Self { open: self.open, ..Self::of(saved) };
     }
 
     pub(super) fn forget(&mut self) {
@@ -106,6 +133,10 @@ impl Checking {
             }
             Event::Inspect(probe) => {
                 self.probe = probe;
+                None
+            }
+            Event::WorkOut(element) => {
+                self.element = element;
                 None
             }
         }

@@ -1,8 +1,9 @@
-//! What puts a new text in the editor: a file, a pasted report or log, the upgrade, Format, and Continue from here.
+//! What puts a new text in the editor: a file, a pasted report or log, the upgrade, Format, Continue from here, and Isolate.
 //!
 //! A text that the worker printed is taken only while no run is under way, since it would otherwise undo the edit that
 //! started that run.
 
+use stepdown_core::engine::isolate::Chosen;
 use stepdown_core::engine::link::State;
 use stepdown_core::engine::pasted::Pasted;
 use stepdown_core::engine::reprint::Reprint;
@@ -17,6 +18,7 @@ use crate::document::{Change, Document, Storage};
 use crate::protocol::Refusal;
 
 const IS_LOG: &str = "This is a compiler’s log, so its dumps are the stages, and the pipeline is --from-log.";
+const CHANGED_MEANWHILE: &str = "The text or the pipeline changed meanwhile. Try again.";
 
 pub enum Event {
     /// Files with these names were chosen or dropped, or one folder.
@@ -33,6 +35,9 @@ pub enum Event {
     Find,
     Reprint(Reprinting),
     Reprinted(Reprinting, Option<Reprint>),
+    Isolate(Chosen),
+    /// `None` if the run was superseded.
+    Isolated(Ticket, Option<Result<Reprint, String>>),
     Upgrade,
     Upgraded(Option<String>),
 }
@@ -43,6 +48,8 @@ pub(super) enum Outcome {
     Paste(Replacement),
     /// The editor is getting a file's text, which is to be a visit.
     File(Option<Notice>),
+    /// Some ops as a module of their own, which is to be a visit.
+    Isolated(Box<State>),
 }
 
 #[derive(Default)]
@@ -52,6 +59,7 @@ pub struct Input {
     parsing: Option<FileProgress>,
     /// Waits for the run to end, so that it is about the latest text.
     wanted: Option<Reprinting>,
+    isolating: Pending<()>,
     displaced: Displaced,
 }
 
@@ -69,6 +77,7 @@ impl Input {
     /// Drops whatever is under way.
     pub(super) fn cancel(&mut self) {
         self.reading.cancel();
+        self.isolating.cancel();
         (self.parsing, self.wanted) = (None, None);
     }
 
@@ -124,9 +133,7 @@ impl Input {
             Event::Find => effects.push(EditorEffect::Find),
             Event::Reprint(way) if run.is_running() => self.wanted = Some(way),
             Event::Reprint(way) => effects.push(WorkerEffect::Reprint(way)),
-            Event::Reprinted(..) if run.is_running() => {
-                return problem("The text or the pipeline changed meanwhile. Try again.");
-            }
+            Event::Reprinted(..) if run.is_running() => return problem(CHANGED_MEANWHILE),
             Event::Reprinted(_, None) if run.activity != Activity::Finished => {
                 return problem("The compiler is not running. Run again first.");
             }
@@ -138,6 +145,15 @@ impl Input {
             }
             Event::Reprinted(way, Some(reprint)) => {
                 return Some(Outcome::Edit(take_reprint(way, reprint, &mut document.state)));
+            }
+            Event::Isolate(ops) => effects.push(WorkerEffect::Isolate(self.isolating.start(()), ops)),
+            Event::Isolated(ticket, answer) => {
+                self.isolating.finish(ticket)?;
+                return match answer.filter(|_| !run.is_running()) {
+                    Some(Ok(reprint)) => Some(Outcome::Isolated(Box::new(isolated(reprint, &document.state)))),
+                    Some(Err(why)) => problem(&format!("Nothing was isolated: {why}.")),
+                    None => problem(CHANGED_MEANWHILE),
+                };
             }
             Event::Upgrade => effects.push(WorkerEffect::FetchUpgraded),
             Event::Upgraded(None) => return problem("The input is being read again. Try once it is there."),
@@ -158,6 +174,13 @@ impl Input {
             effects.push(WorkerEffect::Reprint(way));
         }
     }
+}
+
+/// It goes on through the passes that the whole module had before it.
+fn isolated(Reprint { module, pipeline, .. }: Reprint, whole: &State) -> State {
+    let switched_off = if pipeline.is_none() { whole.switched_off.clone() } else { Vec::new() };
+    let pipeline = pipeline.unwrap_or_else(|| whole.pipeline.clone());
+    State { source: module, pipeline, switched_off, options: whole.options.clone(), ..State::default() }
 }
 
 fn take_file(contents: Contents, pipeline: Option<String>, state: &mut State, effects: &mut Effects) -> Option<Notice> {

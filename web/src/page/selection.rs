@@ -1,10 +1,12 @@
 //! The selected op.
 //!
 //! The document's [`View`] holds its name, which outlasts a run and goes into links. The trace here has line numbers, so it is
-//! always that of the latest run, and the op is looked for again by its name when a run ends.
+//! always that of the latest run, and the op is looked for again by its name when a run ends. The name stays while
+//! the op is not to be found, as when the name of its pass is half typed.
 
 use std::rc::Rc;
 
+use stepdown_core::engine::isolate::Chosen;
 use stepdown_core::engine::link::View;
 use stepdown_core::engine::trace::{Pick, Target, Trace};
 
@@ -18,6 +20,10 @@ pub enum Event {
     Follow(Pick),
     /// A line of the editor, from 1.
     PickSource(u32),
+    /// The first and the last of several.
+    PickSourceRange(u32, u32),
+    /// Starts a range at the selected op, or drops the range.
+    ToggleRange,
     Move(Direction),
     Clear,
     /// A trace of the latest run that was asked for elsewhere.
@@ -41,7 +47,22 @@ pub struct Selection {
     pub trace: Option<Rc<Trace>>,
     /// Whether the inspector shows the indexing of a linalg op.
     pub explores: bool,
-    question: Pending<()>,
+    range: Option<RangeStart>,
+    question: Pending<Asker>,
+}
+
+/// One end of a range of ops. The selected op is the other.
+#[derive(Clone, Copy)]
+struct RangeStart {
+    /// `None` where the range is text that was selected in the editor, which ends with the next click.
+    pick: Option<Pick>,
+    source_line: u32,
+}
+
+enum Asker {
+    User,
+    /// A run has finished, in which the op is looked for again.
+    Run,
 }
 
 /// What lights up in one stage. Lines count from 0.
@@ -49,6 +70,8 @@ pub struct Selection {
 pub struct Marks {
     trace: Option<Rc<Trace>>,
     stage: usize,
+    /// The first and the last line of a range of ops in this stage. It changes only with the trace.
+    range: Option<(usize, usize)>,
 }
 
 impl PartialEq for Marks {
@@ -93,6 +116,7 @@ impl Marks {
     pub fn class(&self, line: usize) -> Option<&'static str> {
         match self.picked() == Some(line) {
             true => Some("picked"),
+            false if self.range.is_some_and(|(first, last)| (first..=last).contains(&line)) => Some("related"),
             false => self.related().binary_search(&line).is_ok().then_some("related"),
         }
     }
@@ -100,30 +124,81 @@ impl Marks {
 
 impl Selection {
     pub fn marks(&self, stage: usize) -> Marks {
-        Marks { trace: self.trace.clone(), stage }
+        let range = match self.chosen() {
+            Some(Chosen::Listed { stage: own, first, last }) if own == stage => Some((first, last)),
+            _ => None,
+        };
+        Marks { trace: self.trace.clone(), stage, range }
     }
 
-    pub(super) fn update(&mut self, event: Event, view: &mut View, stages: Option<&Stages>, effects: &mut Effects) {
+    /// The selected op, or the range that ends at it.
+    pub fn chosen(&self) -> Option<Chosen> {
+        let trace = self.trace.as_ref()?;
+        let Pick { stage, line } = trace.pick;
+        Some(match self.range {
+            Some(RangeStart { pick: None, source_line }) => {
+                Chosen::Written { first: source_line.min(trace.name.line), last: source_line.max(trace.name.line) }
+            }
+            range => {
+                let other = range.and_then(|start| start.pick).map_or(line, |pick| pick.line);
+                Chosen::Listed { stage, first: line.min(other), last: line.max(other) }
+            }
+        })
+    }
+
+    pub fn has_range(&self) -> bool {
+        self.range.is_some()
+    }
+
+    pub fn awaits_end_of_range(&self) -> bool {
+        self.has_range() && self.lines_of_range().is_none()
+    }
+
+    /// As the editor or the column numbers them. `None` unless they are two.
+    pub fn lines_of_range(&self) -> Option<[usize; 2]> {
+        self.range?.lines_to(self.trace.as_ref()?)
+    }
+
+    /// Gives the op that is newly on show.
+    pub(super) fn update(
+        &mut self,
+        event: Event,
+        view: &mut View,
+        stages: Option<&Stages>,
+        effects: &mut Effects,
+    ) -> Option<Pick> {
         match event {
             Event::Pick(pick) => self.ask(Target::Line(pick), effects),
             Event::Follow(pick) => {
                 self.ask(self.trace.as_ref().map_or(Target::Line(pick), |trace| trace.along(pick)), effects);
             }
             Event::PickSource(line) => self.ask(Target::Source(line), effects),
-            Event::Move(direction) => {
-                if let Some(target) = self.neighbour(direction, view, stages) {
-                    self.ask(target, effects);
+            Event::PickSourceRange(first, last) => {
+                self.ask(Target::Source(first), effects);
+                self.range = Some(RangeStart { pick: None, source_line: last });
+            }
+            Event::ToggleRange => {
+                let trace = self.trace.clone()?;
+                match self.range.take() {
+                    // For a trace that does not light the range.
+                    Some(_) => self.ask(trace.along(trace.pick), effects),
+                    None => self.range = Some(RangeStart { pick: Some(trace.pick), source_line: trace.name.line }),
                 }
             }
+            Event::Move(direction) => self.ask(self.neighbour(direction, view, stages)?, effects),
             Event::Explore(on) => self.explores = on,
             Event::Clear => self.clear(view, effects),
-            Event::Show(trace) => self.show(trace.into(), view, stages, effects),
-            Event::Heard(ticket, trace) => match (self.question.finish(ticket), trace) {
-                (Some(()), Some(trace)) => self.show(trace.into(), view, stages, effects),
-                (Some(()), None) => self.clear(view, effects),
-                (None, _) => {}
+            Event::Show(trace) => {
+                self.range = None;
+                return Some(self.show(*trace, view, stages, effects));
+            }
+            Event::Heard(ticket, trace) => match (self.question.finish(ticket)?, trace) {
+                (_, Some(trace)) => return Some(self.show(*trace, view, stages, effects)),
+                (Asker::User, None) => self.clear(view, effects),
+                (Asker::Run, None) => {}
             },
         }
+        None
     }
 
     pub(super) fn clear(&mut self, view: &mut View, effects: &mut Effects) {
@@ -133,17 +208,16 @@ impl Selection {
 
     /// Drops the trace, whose lines are those of a run that is gone. The op's name stays.
     pub(super) fn forget_trace(&mut self, effects: &mut Effects) {
-        self.trace = None;
+        (self.trace, self.range) = (None, None);
         self.question.cancel();
         effects.push(EditorEffect::Light(None));
     }
 
     /// Looks for the selected op in a run that has finished.
-    pub(super) fn find_again(&mut self, view: &mut View, stages: &Stages, effects: &mut Effects) {
+    pub(super) fn find_again(&mut self, view: &View, stages: &Stages, effects: &mut Effects) {
         let Some(name) = view.op.clone().filter(|_| self.trace.is_none()) else { return };
-        match view.op_stage.as_ref().map_or(Some(0), |stage| stages.number_of(stage)) {
-            Some(stage) => self.ask(Target::Named(stage, name), effects),
-            None => self.clear(view, effects),
+        if let Some(stage) = view.op_stage.as_ref().map_or(Some(0), |stage| stages.number_of(stage)) {
+            effects.push(WorkerEffect::Trace(self.question.start(Asker::Run), Target::Named(stage, name)));
         }
     }
 
@@ -164,18 +238,36 @@ impl Selection {
     }
 
     fn ask(&mut self, target: Target, effects: &mut Effects) {
-        effects.push(WorkerEffect::Trace(self.question.start(()), target));
+        self.range.take_if(|start| start.pick.is_none());
+        effects.push(WorkerEffect::Trace(self.question.start(Asker::User), target));
     }
 
-    fn show(&mut self, trace: Rc<Trace>, view: &mut View, stages: Option<&Stages>, effects: &mut Effects) {
+    fn show(&mut self, mut trace: Trace, view: &mut View, stages: Option<&Stages>, effects: &mut Effects) -> Pick {
+        let pick = trace.pick;
         self.question.cancel();
         // An op that is only found again after a run leaves the graph at the function that was chosen since.
         if view.op.as_ref() != Some(&trace.name) {
             view.function.clone_from(&trace.function);
         }
+        self.range.take_if(|start| start.pick.map_or(0, |it| it.stage) != pick.stage);
+        // The editor marks its own selection.
+        let in_editor = self.range.filter(|start| start.pick.is_some() && pick.stage == 0);
+        let lit = in_editor.and_then(|start| start.lines_to(&trace));
+        trace.source_lines.extend(lit.map(|[first, last]| (first as u32, last as u32)));
         view.op = Some(trace.name.clone());
-        view.op_stage = stages.filter(|_| trace.pick.stage > 0).and_then(|stages| stages.name_of(trace.pick.stage));
-        self.trace = Some(trace);
+        view.op_stage = stages.filter(|_| pick.stage > 0).and_then(|stages| stages.name_of(pick.stage));
+        self.trace = Some(Rc::new(trace));
         effects.push(EditorEffect::Light(self.trace.clone()));
+        pick
+    }
+}
+
+impl RangeStart {
+    fn lines_to(self, end: &Trace) -> Option<[usize; 2]> {
+        let [one, other] = match self.pick {
+            Some(pick) if pick.stage > 0 => [pick.line + 1, end.pick.line + 1],
+            _ => [self.source_line as usize, end.name.line as usize],
+        };
+        (one != other).then(|| [one.min(other), one.max(other)])
     }
 }

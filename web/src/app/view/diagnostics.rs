@@ -48,7 +48,7 @@ fn item(diagnostic: &Diagnostic, services: &Services) -> Html {
             { line(severity, &diagnostic.message) }
             { for diagnostic.labels.iter().map(|label| label_line(label, services)) }
             { for diagnostic.notes.iter().map(|note| line("note", note)) }
-            { for diagnostic.help.iter().map(|help| line("help", help)) }
+            { diagnostic.help_in_page.as_ref().or(diagnostic.help.as_ref()).map(|help| line("help", help)) }
             { for diagnostic.fixes.iter().map(|fix| fix_button(fix, services)) }
         </li>
     }

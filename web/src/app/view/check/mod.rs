@@ -117,5 +117,5 @@ pub fn verdict(stage: usize, verdict: &Verdict, services: &Services) -> Html {
 
 pub fn values(page: &Page, services: &Services) -> Html {
     let Some(probe) = page.checking.probe.clone() else { return Html::default() };
-    html! { <tensor::TensorView {probe} services={services.clone()} /> }
+    html! { <tensor::TensorView {probe} element={page.checking.element.clone()} services={services.clone()} /> }
 }

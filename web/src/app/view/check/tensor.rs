@@ -2,23 +2,29 @@
 
 use stepdown_core::engine::check::{Inspection, Plane, Probe, VIEW_SIDE};
 use stepdown_core::engine::request;
-use stepdown_web::page::{Action, checking};
-use web_sys::HtmlInputElement;
+use stepdown_core::engine::trace::Pick;
+use stepdown_web::page::{Action, checking, selection};
+use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::services::Services;
 use crate::view::answer::unless_cancelled;
 use crate::view::widgets::icon::{self, icon_button, spinner};
 
+/// The heat map has so many shades of each sign, and one path for each: an element for each cell is slow to draw.
+const SHADES: usize = 16;
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub probe: Probe,
+    /// The one that the inspector works out.
+    pub element: Vec<usize>,
     pub services: Services,
 }
 
 #[component]
 pub fn TensorView(props: &Props) -> Html {
-    let Props { probe, services } = props;
+    let Props { probe, services, .. } = props;
     // An answer stays on screen, with the probe that it answers, until the next one comes.
     let answer = use_state(|| None::<(Probe, Option<Inspection>)>);
     let (setter, asker) = (answer.setter(), services.clone());
@@ -46,7 +52,7 @@ pub fn TensorView(props: &Props) -> Html {
                 { icon_button(icon::CROSS, "Close the values".into(), services.on(|| checking::Event::Inspect(None))) }
             </div>
             if let Some(plane) = inspection.and_then(|inspection| inspection.plane.as_ref()) {
-                <div class="values-body">{ heat_map(plane) }{ numbers(plane) }</div>
+                <div class="values-body">{ heat_map(plane) }{ numbers(props, plane) }</div>
             } else if !waiting {
                 <p>{ if inspection.is_some() { "The run did not compute this value." } else { "This stage has no tensor." } }</p>
             }
@@ -58,12 +64,12 @@ fn inspect(probe: Probe) -> Action {
     Action::Check(checking::Event::Inspect(Some(probe)))
 }
 
-fn title(Props { probe, services }: &Props, inspection: &Inspection) -> Html {
+fn title(Props { probe, services, .. }: &Props, inspection: &Inspection) -> Html {
     let Inspection { op, kind, tensors, line, times, plane, .. } = inspection;
     let stage = probe.stage;
     let go = |label: &str, line: Option<usize>| {
-        let onclick = line.map(|line| services.on(move || inspect(Probe { stage, line, ..Probe::default() })));
-        html! { <button class="button" disabled={line.is_none()} {onclick}>{ label }</button> }
+        let onclick = line.map(|line| services.on(move || selection::Event::Pick(Pick { stage, line })));
+        html! { <button class="button" data-repeats="" disabled={line.is_none()} {onclick}>{ label }</button> }
     };
     let axis = |plane: &Plane, axis: usize, size: usize| {
         let (probe, at) = (Probe { origin: plane.origin.clone(), ..probe.clone() }, *plane.origin.get(axis)?);
@@ -82,7 +88,7 @@ fn title(Props { probe, services }: &Props, inspection: &Inspection) -> Html {
     let line = *line;
     html! {
         <>
-            <h2>{ op }<small>{ format!(" stage {stage}, line {}", line + 1) }</small></h2>
+            <h2>{ op }<small>{ if stage == 0 { " in the input".to_owned() } else { format!(" stage {stage}, line {}", line + 1) } }</small></h2>
             <code>{ plane.as_ref().map(|plane| plane.ty.clone()) }</code>
             if *times > 1 {
                 <span>{ "the first time that it is computed" }</span>
@@ -116,12 +122,19 @@ fn stepper(
 }
 
 fn heat_map(Plane { heat, largest, .. }: &Plane) -> Html {
-    let cell = |y: usize, x: usize, heat: Option<f32>| {
-        let class = heat.map_or("not-finite", |heat| if heat < 0.0 { "below" } else { "above" });
-        let opacity = format!("{:.2}", heat.map_or(1.0, f32::abs));
-        html! { <rect x={x.to_string()} y={y.to_string()} width="1" height="1" {class} {opacity} /> }
+    // From the lowest shade to the highest, and then what is not finite.
+    let mut cells = vec![String::new(); 2 * SHADES + 2];
+    for (y, row) in heat.iter().enumerate() {
+        for (x, heat) in row.iter().enumerate() {
+            let shade = heat.map_or(2 * SHADES + 1, |heat| ((heat + 1.0) * SHADES as f32).round() as usize);
+            cells.get_mut(shade).into_iter().for_each(|path| *path += &format!("M{x} {y}h1v1h-1z"));
+        }
+    }
+    let path = |(shade, d): (usize, String)| {
+        let class = if shade > 2 * SHADES { "not-finite" } else if shade < SHADES { "below" } else { "above" };
+        html! { <path {d} {class} opacity={format!("{}%", shade.abs_diff(SHADES).min(SHADES) * 100 / SHADES)} /> }
     };
-    let cells = heat.iter().enumerate().flat_map(|(y, row)| row.iter().enumerate().map(move |(x, &it)| cell(y, x, it)));
+    let cells = cells.into_iter().enumerate().filter(|(_, cells)| !cells.is_empty()).map(path);
     let size = format!("0 0 {} {}", heat.first().map_or(0, Vec::len), heat.len());
     let largest = if (1e-2..1e5).contains(largest) { format!("{largest:.2}") } else { format!("{largest:.1e}") };
     html! {
@@ -138,10 +151,22 @@ fn heat_map(Plane { heat, largest, .. }: &Plane) -> Html {
     }
 }
 
-fn numbers(Plane { numbers, origin, .. }: &Plane) -> Html {
-    let [left, top] = [0, 1].map(|back| origin.iter().nth_back(back).copied().unwrap_or(0));
+fn numbers(Props { element, services, .. }: &Props, Plane { numbers, origin, shape, .. }: &Plane) -> Html {
+    let from_end = |index: &[usize]| [0, 1].map(|back| index.iter().nth_back(back).copied().unwrap_or(0));
+    let ([left, top], leading) = (from_end(origin), origin.len().saturating_sub(2));
+    let within = |(axis, size): (usize, &usize)| element.get(axis).map_or(0, |&at| at.min(size.saturating_sub(1)));
+    let element: Vec<_> = shape.iter().enumerate().map(within).collect();
+    let worked = (element[..leading] == origin[..leading]).then(|| from_end(&element));
+    let (origin, services) = (origin.clone(), services.clone());
+    let onclick = move |event: MouseEvent| {
+        if let Some(steps) = place_of_cell(&event) {
+            let mut element = origin.clone();
+            element.iter_mut().rev().zip(steps).for_each(|(at, step)| *at += step);
+            services.send(checking::Event::WorkOut(element));
+        }
+    };
     html! {
-        <div class="numbers" tabindex="0" role="group" aria-label="Numbers">
+        <div class="numbers" tabindex="0" role="group" aria-label="Numbers" {onclick}>
             <table>
                 <tr>
                     <td />
@@ -150,9 +175,24 @@ fn numbers(Plane { numbers, origin, .. }: &Plane) -> Html {
                     }
                 </tr>
                 for (row, texts) in numbers.iter().enumerate() {
-                    <tr><th scope="row">{ top + row }</th>{ for texts.iter().map(|text| html! { <td>{ text }</td> }) }</tr>
+                    <tr>
+                        <th scope="row">{ top + row }</th>
+                        for (column, text) in texts.iter().enumerate() {
+                            <td class={(worked == Some([left + column, top + row])).then_some("worked")}>{ text }</td>
+                        }
+                    </tr>
                 }
             </table>
         </div>
     }
+}
+
+/// The column and the row of a clicked number, among those on screen.
+fn place_of_cell(event: &MouseEvent) -> Option<[usize; 2]> {
+    let cell = event.target_dyn_into::<Element>()?.closest("td").ok()??;
+    // Each has a heading before it.
+    let place = |of: &Element| {
+        std::iter::successors(of.previous_element_sibling(), Element::previous_element_sibling).count().checked_sub(1)
+    };
+    Some([place(&cell)?, place(&cell.parent_element()?)?])
 }

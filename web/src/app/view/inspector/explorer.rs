@@ -54,7 +54,7 @@ pub fn Explorer(Props { run, of, worker }: &Props) -> Html {
     let is_marked = |mark| operands.iter().flat_map(|it| it.cells.iter().flatten()).any(|&cell| cell == mark);
     html! {
         <div class="explorer">
-            <div class="explorer-loops">
+            <div class="explorer-loops" data-repeats="">
                 <p>{ step("Previous", -1) }{ step("Next", 1) }<span role="status">{ status(&here, loops, *is_rectangular) }</span></p>
                 { for loops.iter().zip(&here).enumerate().map(slider) }
             </div>

@@ -1,37 +1,52 @@
 //! The selected op: what it means, what the passes did to it, its values, and what it is in each stage.
 
 mod explorer;
+mod operands;
 pub mod value_card;
+mod working;
 
 use stepdown_core::engine::trace::{HistoryEntry, Origin, Pick, Relatives, Tally, Trace};
-use stepdown_core::engine::values::{Mention, ValueFacts};
 use stepdown_web::highlight::dialect_class;
 use stepdown_web::page::stages::Stages;
-use stepdown_web::page::{Action, layout, selection};
+use stepdown_web::page::{Action, checking, input, layout, selection};
 use yew::prelude::*;
 
+use super::check;
 use super::widgets::icon::{self, icon_button};
 use crate::services::Services;
 use crate::store::Page;
-use crate::view::words::counted;
 use explorer::Explorer;
+use working::Working;
 
 /// Kinds of op that one stage's card names.
 const LISTED_KINDS: usize = 8;
 /// A constant can stand for hundreds of ops, which would push the rest out of sight.
 const UNFOLDED_ORIGINS: usize = 8;
 
-pub fn inspector(page: &Page, services: &Services) -> Html {
-    // Check's values take its place.
-    if page.checking.probe.is_some() {
-        return Html::default();
-    }
-    let Some((trace, stages)) = page.selection.trace.as_ref().zip(page.run.stages.as_ref()) else {
+/// The foot of the page: the inspector, and Check's values beside it.
+pub fn dock(page: &Page, services: &Services) -> Html {
+    let selected = page.selection.trace.as_ref().zip(page.run.stages.as_ref());
+    if selected.is_none() && page.checking.probe.is_none() {
         return hint(services);
-    };
+    }
+    html! {
+        <div class="dock">
+            { selected.map(|(trace, stages)| inspector(page, trace, stages, services)) }
+            { check::values(page, services) }
+        </div>
+    }
+}
+
+fn inspector(page: &Page, trace: &Trace, stages: &Stages, services: &Services) -> Html {
     let Pick { stage, line } = trace.pick;
     let explores = page.selection.explores && trace.has_indexing;
     let explore = services.on(move || Action::Select(selection::Event::Explore(!explores)));
+    let is_checked = page.checking.has_values(stage);
+    let offer = (trace.can_be_worked_out && page.checking.report.is_none()).then(|| {
+        let onclick = services.on(|| checking::Event::Start);
+        html! { <li><button class="link" title="Runs Check, for its values" {onclick}>{ "Work out one element" }</button></li> }
+    });
+    let awaits_end = page.selection.awaits_end_of_range();
     html! {
         <section class={classes!("inspector", explores.then_some("exploring"))} aria-label="Inspector">
             <div class="inspector-title">
@@ -39,22 +54,60 @@ pub fn inspector(page: &Page, services: &Services) -> Html {
                     { op_name(&trace.name.name) }
                     <small>{ if stage == 0 { " in the input".to_owned() } else { format!(" in stage {stage}, line {}", line + 1) } }</small>
                 </h2>
-                <p>{ &trace.meaning }</p>
+                <p title={trace.meaning.clone()}>{ if awaits_end { "Now select the op at the other end of the range." } else { &trace.meaning } }</p>
                 if trace.has_indexing {
                     <button class="button" aria-pressed={explores.to_string()} onclick={explore}>{ "Explore indexing" }</button>
+                }
+                // An embed has no draft to set a module beside.
+                if trace.can_be_isolated && !page.navigation.is_embedded {
+                    { isolate_buttons(&page.selection, services) }
                 }
                 { icon_button(icon::CROSS, "Clear the selection".into(), services.on(|| Action::Select(selection::Event::Clear))) }
             </div>
             if explores {
                 <Explorer key={format!("{stage} {line}")} run={stages.run} of={trace.pick} worker={services.worker.clone()} />
             } else {
-                <div class="inspector-body">
+                <div class="inspector-body" tabindex="0" role="group" aria-label="About the op">
+                    if trace.can_be_worked_out && is_checked {
+                        <Working
+                            key={format!("{stage} {line}")}
+                            run={stages.run}
+                            of={trace.pick}
+                            element={page.checking.element.clone()}
+                            shows_values={page.checking.probe.is_some()}
+                            services={services.clone()}
+                        />
+                    }
+                    { operands::operands(trace, offer.unwrap_or_default(), services) }
                     { history(trace, stages, services) }
-                    { values(trace, services) }
                 </div>
                 { journey(trace, stages, services) }
             }
         </section>
+    }
+}
+
+fn isolate_buttons(selection: &selection::Selection, services: &Services) -> Html {
+    let Some(ops) = selection.chosen() else { return Html::default() };
+    let label = selection.lines_of_range().map_or("Isolate".to_owned(), |[first, last]| format!("Isolate lines {first}–{last}"));
+    html! {
+        <>
+            <button
+                class="button"
+                title="Select all the ops from this one to the next that you select"
+                aria-pressed={selection.has_range().to_string()}
+                onclick={services.on(|| selection::Event::ToggleRange)}
+            >
+                { "Range" }
+            </button>
+            <button
+                class="button"
+                title="Open as a module of its own, with its constants, beside your draft"
+                onclick={services.on(move || input::Event::Isolate(ops))}
+            >
+                { label }
+            </button>
+        </>
     }
 }
 
@@ -73,10 +126,6 @@ pub fn op_name(name: &str) -> Html {
 
 fn stage_name(stages: &Stages, number: usize) -> String {
     stages.get(number).filter(|_| number > 0).map_or("Input".to_owned(), |stage| format!("{number} {}", stage.name))
-}
-
-fn pick(services: &Services, stage: usize, line: usize) -> Callback<MouseEvent> {
-    services.on(move || Action::Select(selection::Event::Pick(Pick { stage, line })))
 }
 
 fn history(trace: &Trace, stages: &Stages, services: &Services) -> Html {
@@ -129,40 +178,6 @@ fn origins(trace: &Trace, services: &Services) -> Html {
             }
         </>
     }
-}
-
-fn values(trace: &Trace, services: &Services) -> Html {
-    let link = |(index, Mention { line, op }): (usize, &Mention)| {
-        html! { <>{ if index == 0 { " " } else { ", " } }<button class="link" onclick={pick(services, trace.pick.stage, *line)}>{ op }</button></> }
-    };
-    let row = |role: &str, value: &ValueFacts, ties: Html| {
-        html! {
-            <li><span class="role">{ role }</span><code>{ &value.name }{ " : " }<span class="token-type">{ &value.ty }</span></code>{ ties }</li>
-        }
-    };
-    let operand = |value: &ValueFacts| {
-        let lead = if value.is_argument { " an argument of" } else { " from" };
-        row("takes", value, html! { <span>{ lead }{ for value.definition.iter().enumerate().map(link) }</span> })
-    };
-    let result = |value: &ValueFacts| {
-        let lead = if value.uses.is_empty() { " unused" } else { " for" };
-        row(
-            "gives",
-            value,
-            html! { <span>{ lead }{ for value.uses.iter().enumerate().map(link) }{ more_uses(value) }</span> },
-        )
-    };
-    html! {
-        <ul class="op-values" aria-label="Operands and results">
-            { for trace.operands.iter().map(operand) }
-            { for trace.results.iter().map(result) }
-        </ul>
-    }
-}
-
-pub fn more_uses(value: &ValueFacts) -> Option<String> {
-    let more = value.use_count - value.uses.len();
-    (more > 0).then(|| format!(" and {}", counted(more, "other op", "other ops")))
 }
 
 /// A card for each stage in which the op's relatives differ from those of the stage before.

@@ -9,7 +9,8 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::{more_uses, op_name};
+use super::op_name;
+use super::operands::more_uses;
 use crate::view::listing::pick_under;
 use crate::worker::WorkerHandle;
 
@@ -91,7 +92,7 @@ impl Component for ValueCard {
             |Mention { line, op }: &Mention| html! { <dd>{ op_name(op) }{ format!(", line {}", line + 1) }</dd> };
         html! {
             <div class="value-card" role="tooltip" style={position(token)}>
-                <code>{ &facts.name }{ " : " }<span class="token-type">{ &facts.ty }</span></code>
+                <code>{ &facts.name }{ " : " }<span class="token-type">{ &facts.ty }</span>{ facts.constant.as_ref().map(|it| format!(" = {it}")) }</code>
                 <dl>
                     <dt>{ if facts.is_argument { "Argument of" } else { "Result of" } }</dt>
                     { for facts.definition.iter().map(mention) }
