@@ -73,7 +73,7 @@ class Editor {
     onFolder: (folder: Folder) => void,
     tokenize: Tokenize,
     vocabulary: AskVocabulary,
-    onClick: (line: number) => void,
+    onClick: (first: number, last: number) => void,
   ) {
     this.extensions = [
       lintGutter(),

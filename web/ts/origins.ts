@@ -3,6 +3,7 @@
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
 import { uncover } from "./editor/runs";
+import { uncoverSelection } from "./dock";
 
 /** The first and the last line of an op, from 1. */
 export type Extent = [number, number];
@@ -15,9 +16,12 @@ const lit = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-export function origins(onClick: (line: number) => void): Extension {
+export function origins(onClick: (first: number, last: number) => void): Extension {
   const pick = ({ state }: EditorView): boolean => {
-    if (state.selection.main.empty) onClick(state.doc.lineAt(state.selection.main.head).number);
+    const { from, to, empty } = state.selection.main;
+    const [first, last] = [from, empty ? to : to - 1].map((position) => state.doc.lineAt(position).number);
+    // Some words of one line are selected to be copied.
+    if (empty || first < last) onClick(first, last);
     return true;
   };
   // Not `click`, which is lost when pressing redraws the line. The editor places its cursor after this handler.
@@ -33,6 +37,7 @@ export function origins(onClick: (line: number) => void): Extension {
 export function light(view: EditorView, extents: Extent[], picked: boolean, anchor?: number): void {
   const { doc } = view.state;
   if (extents.length === 0 && view.state.field(lit).size === 0) return;
+  uncoverSelection();
   const numbers = new Set(extents.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)));
   const starts = [...numbers].filter((number) => number <= doc.lines).map((number) => doc.line(number).from);
   const marks = starts.map((from, n) => Decoration.line({ class: picked && n === 0 ? "picked" : "related" }).range(from));

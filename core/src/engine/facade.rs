@@ -10,7 +10,7 @@ use crate::limits::STAGES;
 use crate::pipeline::outline::{self, Entry, Field, Outline, PassInfo};
 use crate::pipeline::{Pipeline, Settings};
 use crate::stages::{Constants, Keep, Printer, Run, Stages};
-use crate::tools::check::{Check, CheckReport, Inputs, Inspection, Probe};
+use crate::tools::check::{Check, CheckReport, Inputs, Inspection, Probe, Worked};
 use crate::tools::course::{self, Submission};
 use crate::tools::execute::Execution;
 use crate::tools::export::{self, Export};
@@ -334,6 +334,12 @@ impl Engine {
     pub fn inspect(&mut self, probe: &Probe) -> Option<Inspection> {
         let Self { check: Some((check, _)), subject, host, listings, .. } = self else { return None };
         check.inspect(Viewer::new(subject.stages(), listings), probe, &mut |steps| host.evaluating(steps))
+    }
+
+    /// How an op of a checked stage computed one element of its result.
+    pub fn work_out(&mut self, of: Pick, index: &[usize]) -> Option<Worked> {
+        let Self { check: Some((check, _)), subject, host, listings, .. } = self else { return None };
+        check.work_out(Viewer::new(subject.stages(), listings), of, index, &mut |steps| host.evaluating(steps))
     }
 
     /// Makes some more trials of the reduction, or the first of a new one. After a check, a wrong result is a failure.

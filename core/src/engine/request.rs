@@ -4,7 +4,7 @@
 
 use super::facade::Engine;
 use crate::pipeline::outline::{self, Entry, Field, PassInfo};
-use crate::tools::check::{Inspection, Probe};
+use crate::tools::check::{Inspection, Probe, Worked};
 use crate::tools::course::Submission;
 use crate::tools::isolate::Chosen;
 use crate::tools::reduce::Reducing;
@@ -86,6 +86,7 @@ requests! { engine;
     Indexing { of: Pick, point: Vec<i64> } -> Option<indexing::Indexing> = engine.indexing(of, &point);
 
     Tensor { probe: Probe } -> Option<Inspection> = engine.inspect(&probe);
+    WorkOut { of: Pick, index: Vec<usize> } -> Option<Worked> = engine.work_out(of, &index);
     /// Whether a result of the last stage is what a `.npy` file holds.
     Expect { result: usize, name: String, bytes: Vec<u8> } -> Result<(), String> = engine.expect(result, &name, &bytes);
     Save { result: usize } -> Result<Vec<u8>, String> = engine.save(result);

@@ -7,6 +7,7 @@ mod changes;
 mod dumps;
 mod fixes;
 mod graph;
+mod inspector;
 mod layers;
 mod matching;
 mod mistakes;

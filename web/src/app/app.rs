@@ -89,7 +89,7 @@ impl App {
         match message {
             Message::Act(action) => self.act(action),
             Message::Editor(editor::Event::Edited) => {}
-            Message::Editor(editor::Event::Clicked(line)) => self.act(selection::Event::PickSource(line)),
+            Message::Editor(editor::Event::Clicked(first, last)) => self.act(selection::Event::in_editor(first, last)),
             Message::Editor(editor::Event::Pasted(contents, all)) => self.act(input::Event::Pasted(contents, all)),
             Message::Editor(editor::Event::Files(mut files)) => {
                 let chosen = input::Event::Chosen(files.iter().map(File::name).collect());
@@ -164,6 +164,9 @@ impl App {
                 };
                 input::Event::Reprinted(way, reprint.flatten())
             }),
+            WorkerEffect::Isolate(ticket, ops) => self
+                .services
+                .later(async move { input::Event::Isolated(ticket, worker.answer(request::Isolate { ops }).await) }),
             WorkerEffect::FetchUpgraded => self.services.later(async move {
                 input::Event::Upgraded(worker.answer(request::Text { stage: 0 }).await.flatten())
             }),

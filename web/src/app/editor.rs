@@ -115,8 +115,8 @@ pub enum Event {
     /// These were chosen or dropped.
     Files(Vec<File>),
     Folder(Folder),
-    /// A line was clicked, counted from 1.
-    Clicked(u32),
+    /// The first and the last line that were clicked or dragged over, counted from 1.
+    Clicked(u32, u32),
     /// What was pasted in place of the whole text is more than a module, or replaces a log. The editor has not taken it.
     Pasted(Contents, String),
 }
@@ -143,7 +143,7 @@ impl Editor {
         });
         let on_files = Closure::<dyn Fn(Vec<File>)>::new(move |files| tell_files(Event::Files(files)));
         let tell_click = tell.clone();
-        let on_click = Closure::<dyn Fn(u32)>::new(move |line| tell_click(Event::Clicked(line)));
+        let on_click = Closure::<dyn Fn(u32, u32)>::new(move |first, last| tell_click(Event::Clicked(first, last)));
         let tell_folder = tell.clone();
         let on_folder = Closure::<dyn Fn(Folder)>::new(move |folder| tell_folder(Event::Folder(folder)));
         let holds_log = Rc::new(Cell::new(false));

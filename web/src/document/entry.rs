@@ -58,6 +58,7 @@ pub enum Origin {
     Example,
     File,
     Lesson,
+    Isolated,
     ReplacedDraft,
     Recent,
 }

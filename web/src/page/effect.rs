@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use stepdown_core::Place;
 use stepdown_core::engine::fix;
+use stepdown_core::engine::isolate::Chosen;
 use stepdown_core::engine::outline::Field;
 use stepdown_core::engine::trace::{Pick, Target, Trace};
 
@@ -54,6 +55,7 @@ pub enum WorkerEffect {
         afresh: bool,
     },
     Reprint(Reprinting),
+    Isolate(Ticket, Chosen),
     FetchUpgraded,
 }
 

@@ -135,7 +135,11 @@ impl<S: Storage> Page<S> {
             }
             Action::Input(event) => self.take_input(event, effects),
             Action::Layout(event) => self.layout.update(event, &mut state.view, stages, effects),
-            Action::Select(event) => self.selection.update(event, &mut state.view, stages, effects),
+            Action::Select(event) => {
+                if let Some(pick) = self.selection.update(event, &mut state.view, stages, effects) {
+                    self.checking.follow_selection(pick);
+                }
+            }
             Action::Check(event) => self.check(event, effects),
             Action::Reduce(event) => {
                 if let Some(outcome) = self.reduce.update(event, effects) {
@@ -249,7 +253,11 @@ impl<S: Storage> Page<S> {
         } else if kind != StepKind::Replaced {
             self.notices.withdraw_undo();
         }
+        if was_overwritten {
+            self.checking.leave_module(&mut self.document.state.inputs);
+        }
         if changes_text {
+            self.checking.follow_edit();
             self.selection.clear(&mut self.document.state.view, effects);
         }
         match kind {
@@ -265,9 +273,15 @@ impl<S: Storage> Page<S> {
             Some(input::Outcome::Paste(replacement)) => {
                 self.layout.crash = None;
                 self.replace_text(replacement, effects);
+                self.checking.leave_module(&mut self.document.state.inputs);
+            }
+            Some(input::Outcome::Isolated(state)) => {
+                let opened = self.navigator(effects).visit_isolated(*state);
+                self.follow_navigation(Some(opened), effects);
             }
             Some(input::Outcome::File(notice)) => {
                 self.navigator(effects).visit_file();
+                self.checking.leave_module(&mut self.document.state.inputs);
                 self.course.follow(None, effects);
                 (self.run.stages, self.layout.crash) = (None, None);
                 match notice {
@@ -402,7 +416,7 @@ impl<S: Storage> Page<S> {
             return;
         }
         if let Some(stages) = &self.run.stages {
-            self.selection.find_again(&mut self.document.state.view, stages, effects);
+            self.selection.find_again(&self.document.state.view, stages, effects);
         }
         for (request, reply) in self.course.take_waiting() {
             self.serve_course(course::Event::Asked(request, reply), effects);

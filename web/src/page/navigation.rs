@@ -161,6 +161,10 @@ impl<S: Storage> Navigator<'_, S> {
         self.visit(Origin::Example, state, None)
     }
 
+    pub fn visit_isolated(&mut self, state: State) -> Outcome {
+        self.visit(Origin::Isolated, state, None)
+    }
+
     /// Makes what is edited next a visit, so that a file's text does not replace the draft.
     pub fn visit_file(&mut self) {
         self.navigation.opening.cancel();

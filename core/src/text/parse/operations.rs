@@ -182,7 +182,8 @@ impl<'s> Parser<'s> {
         }
         if !self.options.allow_unregistered && !self.grammar.is_registered(dialect) {
             let refusal = reason!(UnknownDialect, "'{name}' belongs to no dialect that MLIR 22 has");
-            return Err(refusal.help("--allow-unregistered-dialect lets it pass through").at(span));
+            let in_page = "with “As MLIR 22” switched off, it passes through";
+            return Err(refusal.or_set("--allow-unregistered-dialect lets it pass through", in_page).at(span));
         }
         if !self.unchecked_dialects.iter().any(|(known, _)| known == dialect) {
             let warning =

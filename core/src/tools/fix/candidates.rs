@@ -46,7 +46,7 @@ impl<'r> Proposer<'r> {
     pub fn candidate(&self, message: &Reason, advice: &Advice, stage: usize) -> Option<Candidate> {
         let source = self.source().get(..self.part.range.end)?;
         let (title, mut replacements) = match advice {
-            Advice::Words(_) | Advice::SkipMissing | Advice::ReadAsLog => return None,
+            Advice::Words(_) | Advice::Setting { .. } | Advice::SkipMissing | Advice::ReadAsLog => return None,
             Advice::RunFirst { pass, .. } => return self.with_pass_before(pass, stage.checked_sub(1)?),
             Advice::Replace { words, replacement } | Advice::Guess { words, replacement } => {
                 (capitalized(words), vec![replacement.clone()])

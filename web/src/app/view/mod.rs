@@ -58,8 +58,7 @@ pub fn page(page: &Page, services: &Services, editor: &Editor, lesson: Html) -> 
                 { strip::strip(page, services) }
                 { check::panel(page, services) }
                 <widgets::split::Split left={input::input(page, services, editor)} right={output::output(page, services)} />
-                { check::values(page, services) }
-                { inspector::inspector(page, services) }
+                { inspector::dock(page, services) }
                 <inspector::value_card::ValueCard worker={services.worker.clone()} />
                 { notices::toast(page, services) }
                 { op_reference::op_reference(page, services) }

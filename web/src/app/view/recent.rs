@@ -103,6 +103,7 @@ fn describe(entry: &Entry) -> String {
         (_, Slot::Visit { origin, .. }) => match origin {
             Origin::Link => "From a link",
             Origin::Example => "From an example",
+            Origin::Isolated => "From isolated ops",
             Origin::File => "From a file",
             Origin::Lesson => "From a lesson",
             Origin::ReplacedDraft | Origin::Recent => "From an earlier text",

@@ -178,6 +178,9 @@ impl Browser {
             WorkerEffect::Reprint(way @ Reprinting::ContinueFrom(stage)) => {
                 self.answer(input::Event::Reprinted(way, self.engine.continued_from(stage)));
             }
+            WorkerEffect::Isolate(ticket, ops) => {
+                self.answer(input::Event::Isolated(ticket, Some(self.engine.isolate(ops))));
+            }
             WorkerEffect::FetchUpgraded => self.answer(input::Event::Upgraded(self.engine.text(0))),
             WorkerEffect::SupplySource => {}
         }
