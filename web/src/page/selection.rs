@@ -32,6 +32,13 @@ pub enum Event {
     Heard(Ticket, Option<Box<Trace>>),
 }
 
+impl Event {
+    /// Lines of the editor were clicked or dragged over.
+    pub fn in_editor(first: u32, last: u32) -> Self {
+        if first == last { Self::PickSource(first) } else { Self::PickSourceRange(first, last) }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Direction {
     Up,
