@@ -9,6 +9,9 @@ use crate::eval::scalar::Scalar;
 use crate::eval::scalar_ops::{Operation, three};
 use crate::ir::{AffineExpr, OpView, Traits, Type, Value, ValueView};
 
+/// An element that takes more turns of the loops is only told, since the page waits.
+const WORKED_TURNS: usize = 200_000;
+
 /// Whether the body computes only from its arguments, its place and constants, and the result's index names its loops.
 pub(super) fn is_workable(nest: Structured) -> bool {
     let is_scalar = |op: OpView| {
@@ -35,6 +38,10 @@ pub(super) fn work_out(sheet: &mut Sheet, nest: Structured) -> Option<()> {
         }
     }
     let turns = ranges.iter().try_fold(1_usize, |turns, &range| turns.checked_mul(range))?;
+    if turns > WORKED_TURNS {
+        sheet.last_step(&format!("After {turns} turns, which are too many to go through"), String::new());
+        return Some(());
+    }
     let (body, arguments) = (Body::of(nest.op)?, nest.op.region_arguments());
     let is_read = |operand: &usize| arguments.get(*operand).is_some_and(|&it| nest.op.module.value(it).is_used());
     let ty = &sheet.result.element;

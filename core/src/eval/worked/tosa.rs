@@ -64,16 +64,16 @@ fn sum_of_products(sheet: &mut Sheet, pairs: &[[usize; 2]], zeros: usize, aside:
     let (operands, mut sum) = (sheet.operands, 0);
     for pair in pairs {
         let [(a, left), (b, right)] = [0, 1].map(|side| centred(&operands[side], pair[side], zeros[side]));
-        // Adding to -0 leaves a float as it is. An integer product may fit only once it is in the sum.
-        let product = match format.ty.is_float() {
-            true => number(add_product((-0.0f64).to_bits(), [a, b], &format)?, &format.ty),
+        // An integer product may fit its type only once it is in the sum.
+        let product = || match format.ty.is_float() {
+            true => number(format.round(f64::from_bits(a) * f64::from_bits(b)).to_bits(), &format.ty),
             false => (a as i64).wrapping_mul(b as i64).to_string(),
         };
         sum = add_product(sum, [a, b], &format)?;
         sheet.term(&|sheet| Step {
             what: join(&sheet.name(0, pair[0]), "×", &sheet.name(1, pair[1])),
             formula: join(&left(), "×", &right()),
-            value: product.clone(),
+            value: product(),
         });
     }
     let what = format!("Sum of {}{aside}", counted(pairs.len(), "product"));
