@@ -52,7 +52,7 @@ test("Focus shows only what a layer became, aligned, in the columns, Changes and
 test("a run of constants is one line, until a click or the selection opens it", async ({ app, page }) => {
   await app.open(linkTo({ source, pipeline }));
   const fold = (stage: number) => app.stage(stage).getByRole("button", { name: /^\d+ constants$/ }).first();
-  await expect(app.stage(1).getByText("tosa.reshape").first()).toBeInViewport();
+  await expect(app.stage(1).getByText("tensor.pad").first()).toBeInViewport();
   await expect(app.stage(2).locator(".line", { hasText: "tosa.const" })).toHaveCount(0);
   await fold(1).press("Enter");
   await app.stage(1).locator(".line", { hasText: "tosa.const" }).nth(1).click();

@@ -49,6 +49,8 @@ fn a_run_of_constants_is_one_line_until_it_is_opened() {
     let text = |engine: &mut Engine, folding| shown(engine, Shown::Stage(0), folding);
     let third = Pick { stage: 0, line: 4 };
     assert!(text(&mut engine, Folding::default()).contains("@f(%arg0\n[5 constants]\n    %5 = tosa.add"));
+    assert!(text(&mut engine, Folding { opened: vec![Pick { stage: 0, line: 8 }], ..Folding::default() }).contains('['));
+    assert!(!text(&mut engine, Folding { opened: vec![Pick { stage: 0, line: 8 }, third], ..Folding::default() }).contains('['));
     let found = text(&mut engine, Folding { found: Some(third), ..Folding::default() });
     assert!(found.contains("[2 constants]\n    %2 = \"tosa.const\"() <\n[2 constants]\n"), "{found}");
     let whole = text(&mut engine, Folding { folded: Folded::Nothing, ..Folding::default() });

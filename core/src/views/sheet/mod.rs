@@ -75,10 +75,25 @@ struct Layout {
     text: IndexedText,
 }
 
+impl Layout {
+    /// Each selection asks to open a line in every column, which is seldom in a fold, and a layout takes the whole stage.
+    fn serves(&self, Folding { folded, opened, found }: &Folding) -> bool {
+        let is_open = |&pick: &Pick| {
+            Some(pick) != *found && self.notes.iter().any(|note| note.kind != Kind::Fold && note.of == Some(pick))
+        };
+        let added = opened.strip_prefix(self.folding.opened.as_slice());
+        (folded, found) == (&self.folding.folded, &self.folding.found)
+            && added.is_some_and(|added| added.is_empty() || (*folded == Folded::Runs && added.iter().all(is_open)))
+    }
+}
+
 impl Sheet {
     fn excerpt(&mut self, folding: Folding, mut window: Window) -> Excerpt {
-        let known = self.layout.take().filter(|layout| layout.folding == folding);
-        let Layout { notes, text, .. } = self.layout.insert(known.unwrap_or_else(|| lay_out(&self.contents, folding)));
+        let known = self.layout.take().filter(|layout| layout.serves(&folding));
+        let Layout { notes, text, .. } = self.layout.insert(match known {
+            Some(layout) => Layout { folding, ..layout },
+            None => lay_out(&self.contents, folding),
+        });
         if let Top::Op(pick) = window.top {
             window.top = Top::Line(place_of(pick, notes).unwrap_or(0));
         }
