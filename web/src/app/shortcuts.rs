@@ -71,7 +71,7 @@ pub fn pressed(event: &KeyboardEvent) -> Option<&'static Shortcut> {
     // A node of the graph is an element of SVG, not of HTML.
     let target = event.target()?.dyn_into::<Element>().ok()?;
     let is_within = |selector| target.closest(selector).is_ok_and(|found| found.is_some());
-    if is_chord || event.default_prevented() || is_within("dialog, .menu:has(.menu-list)") {
+    if is_chord || event.default_prevented() || is_within("dialog, body:has(dialog:modal), .menu:has(.menu-list)") {
         return None;
     }
     if is_within("textarea, select, input:not([type=checkbox], [type=radio]), [contenteditable]") {
