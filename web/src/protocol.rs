@@ -118,12 +118,16 @@ mod tests {
         let mut engine = Engine::finished(include_str!("../../static/examples/softmax.mlir"), "tosa-to-linalg", false);
         assert_eq!(ask(&mut engine, request::Text { stage: 1 }), engine.text(1));
         assert_eq!(ask(&mut engine, request::Text { stage: 2 }), None);
-        let mut find = |text: &str| ask(&mut engine, request::Find { shown: Shown::Stage(0), text: text.into() }).unwrap();
+        let mut find =
+            |text: &str| ask(&mut engine, request::Find { shown: Shown::Stage(0), text: text.into() }).unwrap();
         let (found, nowhere) = (find("TOSA.exp "), [find(""), find("tosa.log")].concat());
         let listing = engine.folded_text(0).unwrap();
         assert_eq!(
             (found, nowhere),
-            (vec![Pick { stage: 0, line: listing.lines().position(|line| line.contains("tosa.exp ")).unwrap() }], vec![])
+            (
+                vec![Pick { stage: 0, line: listing.lines().position(|line| line.contains("tosa.exp ")).unwrap() }],
+                vec![]
+            )
         );
         assert_eq!(ask(&mut engine, request::ReadStage { stage: 1 }), engine.report().stages.pop());
         let trace = ask(&mut engine, request::Trace { target: Target::First(1) });

@@ -7,8 +7,8 @@ use crate::dumps::log_of;
 use stepdown_core::engine::Engine;
 use stepdown_core::engine::diff::{Comparison, Difference};
 use stepdown_core::engine::excerpt::{Top, Window};
-use stepdown_core::engine::sheet::{Folding, Shown};
 use stepdown_core::engine::limits::FOLLOWED_BYTES;
+use stepdown_core::engine::sheet::{Folding, Shown};
 use stepdown_core::engine::trace::{Pick, Target};
 
 const NETWORKS: [&str; 5] = ["keras_dscnn_int8", "keras_unet_int8", "keras_while_f32", "torch_mlp", "softmax"];

@@ -30,7 +30,8 @@ fn diff(before: usize, after: usize, side_by_side: bool) -> Shown {
 }
 
 fn focus(trace: &Trace, stages: &[usize]) -> Folding {
-    let picks = stages.iter().flat_map(|&stage| trace.relatives[stage].lines.iter().map(move |&line| Pick { stage, line }));
+    let picks =
+        stages.iter().flat_map(|&stage| trace.relatives[stage].lines.iter().map(move |&line| Pick { stage, line }));
     Folding { folded: Folded::AllBut(picks.collect()), ..Folding::default() }
 }
 
@@ -49,8 +50,13 @@ fn a_run_of_constants_is_one_line_until_it_is_opened() {
     let text = |engine: &mut Engine, folding| shown(engine, Shown::Stage(0), folding);
     let third = Pick { stage: 0, line: 4 };
     assert!(text(&mut engine, Folding::default()).contains("@f(%arg0\n[5 constants]\n    %5 = tosa.add"));
-    assert!(text(&mut engine, Folding { opened: vec![Pick { stage: 0, line: 8 }], ..Folding::default() }).contains('['));
-    assert!(!text(&mut engine, Folding { opened: vec![Pick { stage: 0, line: 8 }, third], ..Folding::default() }).contains('['));
+    assert!(
+        text(&mut engine, Folding { opened: vec![Pick { stage: 0, line: 8 }], ..Folding::default() }).contains('[')
+    );
+    assert!(
+        !text(&mut engine, Folding { opened: vec![Pick { stage: 0, line: 8 }, third], ..Folding::default() })
+            .contains('[')
+    );
     let found = text(&mut engine, Folding { found: Some(third), ..Folding::default() });
     assert!(found.contains("[2 constants]\n    %2 = \"tosa.const\"() <\n[2 constants]\n"), "{found}");
     let whole = text(&mut engine, Folding { folded: Folded::Nothing, ..Folding::default() });
@@ -66,15 +72,25 @@ fn at_every_level_a_network_opens_on_its_code() {
     for stage in 0..=engine.report().stages.len() {
         let lines = lines(&mut engine, Shown::Stage(stage), Folding::default());
         let is_constant = |line: &&Line| {
-            let words = ["tosa.const", "arith.constant", "memref.global", "get_global", "mlir.global", "mlir.constant", "= private"];
+            let words = [
+                "tosa.const",
+                "arith.constant",
+                "memref.global",
+                "get_global",
+                "mlir.global",
+                "mlir.constant",
+                "= private",
+            ];
             words.iter().any(|word| line.text.contains(word))
         };
         assert!(lines.iter().take(25).any(|line| line.note.kind == Kind::Fold), "stage {stage}");
         let longest = lines.split(|line| !is_constant(&line)).map(<[Line]>::len).max().unwrap();
         assert!(longest < 4, "stage {stage} has {longest} constants in a row");
 
-        let all = self::lines(&mut engine, Shown::Stage(stage), Folding { folded: Folded::Nothing, ..Folding::default() });
-        let products = |lines: &[Line]| lines.iter().filter(|line| line.text.contains("mul")&& !is_constant(line)).count();
+        let all =
+            self::lines(&mut engine, Shown::Stage(stage), Folding { folded: Folded::Nothing, ..Folding::default() });
+        let products =
+            |lines: &[Line]| lines.iter().filter(|line| line.text.contains("mul") && !is_constant(line)).count();
         assert_eq!(products(&lines), products(&all), "stage {stage}");
     }
 }
@@ -90,7 +106,8 @@ fn a_diff_folds_what_is_unchanged_and_tells_what_became_of_a_run_of_constants() 
             %1 = tosa.add %0, %cst_0
             %2 = tosa.add %1, %cst_1
         [10 unchanged lines]
-    "#]].assert_eq(&shown(&mut engine, diff(0, 1, false), Folding::default()));
+    "#]]
+    .assert_eq(&shown(&mut engine, diff(0, 1, false), Folding::default()));
     let opened = Folding { opened: vec![Pick { stage: 0, line: 16 }], ..Folding::default() };
     assert!(!shown(&mut engine, diff(0, 1, true), opened).contains("unchanged"));
 }
@@ -110,7 +127,8 @@ fn focus_leaves_what_an_op_became_with_its_maps_below() {
         [3 other lines]
         From further up
         #map = affine_map<(d0) -> (d0)>
-    "#]].assert_eq(&shown(&mut engine, Shown::Stage(1), focus(&trace, &[1])));
+    "#]]
+    .assert_eq(&shown(&mut engine, Shown::Stage(1), focus(&trace, &[1])));
     expect![[r#"
         [12 other lines]|[38 other lines]
         %10 = tosa.exp %9|%15 = tensor.empty()
@@ -122,7 +140,8 @@ fn focus_leaves_what_an_op_became_with_its_maps_below() {
         |[3 other lines]
         |From further up
         |#map = affine_map<(d0) -> (d0)>
-    "#]].assert_eq(&shown(&mut engine, diff(0, 1, true), focus(&trace, &[0, 1])));
+    "#]]
+    .assert_eq(&shown(&mut engine, diff(0, 1, true), focus(&trace, &[0, 1])));
     let opened = Folding { opened: vec![Pick { stage: 1, line: 0 }], ..focus(&trace, &[1]) };
     let text = shown(&mut engine, Shown::Stage(1), opened);
     assert!(text.starts_with("#map") && !text.contains("From further up") && !text.contains("return"), "{text}");
@@ -155,7 +174,8 @@ fn focus_has_each_relative_of_a_convolution_once_and_starts_them_on_one_row() {
         expand-strided-metadata
         lower-affine
         convert-scf-to-cf
-        convert-to-llvm"#]].assert_eq(&Vec::from_iter(changing.map(|stage| &*report.stages[stage].name)).join("\n"));
+        convert-to-llvm"#]]
+    .assert_eq(&Vec::from_iter(changing.map(|stage| &*report.stages[stage].name)).join("\n"));
 }
 
 #[test]

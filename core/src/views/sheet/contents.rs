@@ -63,7 +63,13 @@ impl Contents {
     pub fn halves(&self) -> Option<[Self; 2]> {
         let half = |side: &StageText, line: fn(&DiffRow) -> Option<usize>| {
             let row = |row: &DiffRow| Some(DiffRow { before: None, after: Some(line(row)?), ..*row });
-            Self { shown: Shown::Stage(side.stage), rows: self.rows.iter().filter_map(row).collect(), before: None, after: side.clone(), ..*self }
+            Self {
+                shown: Shown::Stage(side.stage),
+                rows: self.rows.iter().filter_map(row).collect(),
+                before: None,
+                after: side.clone(),
+                ..*self
+            }
         };
         let before = self.before.as_ref().filter(|_| self.is_side_by_side())?;
         Some([half(before, |row| row.before), half(&self.after, |row| row.after)])

@@ -33,7 +33,8 @@ pub fn roles(viewer: Viewer, stage: usize, listing: &Listing) -> Vec<Role> {
             Some((PartOp { part, .. }, op)) => {
                 let first_line = |op: OpView| listing.line_of(PartOp { part, op: op.id });
                 // Most ops are printed after their operands, and the others are not worth a second look.
-                let is_known = |op: OpView| first_line(op).and_then(|line| roles.get(line)).is_some_and(|it| it.is_of_constant());
+                let is_known =
+                    |op: OpView| first_line(op).and_then(|line| roles.get(line)).is_some_and(|it| it.is_of_constant());
                 let takes_constants = || {
                     // LLVM IR has no line for a plain constant.
                     op.operands().all(|it| it.defining_op().is_some_and(|op| op.has(Traits::CONSTANT) || is_known(op)))
@@ -57,10 +58,8 @@ pub fn roles(viewer: Viewer, stage: usize, listing: &Listing) -> Vec<Role> {
 
 /// A constant, a global, or the op that gives a global's buffer.
 fn is_constant(op: OpView) -> bool {
-    let is_global = op.symbol_name().is_some()
-        && op.kind().spec().is_some()
-        && !op.is_function()
-        && !op.has(Traits::SYMBOL_TABLE);
+    let is_global =
+        op.symbol_name().is_some() && op.kind().spec().is_some() && !op.is_function() && !op.has(Traits::SYMBOL_TABLE);
     let gives_global = op.has(Traits::PURE)
         && op.operands().next().is_none()
         && op.attrs().iter().any(|(_, attr)| matches!(attr, Attr::Symbol(_)));

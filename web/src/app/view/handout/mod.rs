@@ -49,13 +49,20 @@ pub fn handout(page: &Page, services: &Services) -> Html {
 /// Has the keys for printing open the dialog. Once a hand-out is there, they print it.
 pub fn listen_for_print(services: &Services) -> EventListener {
     let services = services.clone();
-    EventListener::new_with_options(&document(), "keydown", EventListenerOptions::enable_prevent_default(), move |event| {
-        let is_print = |event: &KeyboardEvent| (event.ctrl_key() || event.meta_key()) && !event.shift_key() && event.key() == "p";
-        if event.dyn_ref().is_some_and(is_print) && matches!(document().query_selector(".handout"), Ok(None)) {
-            event.prevent_default();
-            services.send(layout::Event::ShowHandout(true));
-        }
-    })
+    EventListener::new_with_options(
+        &document(),
+        "keydown",
+        EventListenerOptions::enable_prevent_default(),
+        move |event| {
+            let is_print = |event: &KeyboardEvent| {
+                (event.ctrl_key() || event.meta_key()) && !event.shift_key() && event.key() == "p"
+            };
+            if event.dyn_ref().is_some_and(is_print) && matches!(document().query_selector(".handout"), Ok(None)) {
+                event.prevent_default();
+                services.send(layout::Event::ShowHandout(true));
+            }
+        },
+    )
 }
 
 #[derive(PartialEq, Properties)]
@@ -190,9 +197,15 @@ impl Component for Handout {
             Phase::Fetching => "Fetching the lines…".to_owned(),
             Phase::Ready => {
                 let extent = if props.focused.is_some() { "with Focus" } else { "whole" };
-                format!("{}, {extent}: {}.", counted(self.chosen.len(), "stage", "stages"), counted(self.lines, "line", "lines"))
+                format!(
+                    "{}, {extent}: {}.",
+                    counted(self.chosen.len(), "stage", "stages"),
+                    counted(self.lines, "line", "lines")
+                )
             }
-            Phase::TooLong => format!("That is over the limit of {HANDOUT_LINES} lines. Choose fewer stages, or use Focus."),
+            Phase::TooLong => {
+                format!("That is over the limit of {HANDOUT_LINES} lines. Choose fewer stages, or use Focus.")
+            }
             Phase::Failed => "The lines could not be fetched. Try again once the passes have run.".to_owned(),
         };
         let is_ready = self.phase == Phase::Ready && !self.chosen.is_empty();

@@ -139,7 +139,9 @@ impl Props {
 /// What Focus leaves of a stage, or of a diff that ends in it.
 pub fn picture(stage: usize, marks: &Marks, against: Option<&Against>) -> Folded {
     let sides = against.map(|it| (it.comparison.before, &it.marks)).into_iter().chain([(stage, marks)]);
-    Folded::AllBut(sides.flat_map(|(stage, marks)| marks.related().iter().map(move |&line| Pick { stage, line })).collect())
+    Folded::AllBut(
+        sides.flat_map(|(stage, marks)| marks.related().iter().map(move |&line| Pick { stage, line })).collect(),
+    )
 }
 
 pub enum Message {
@@ -346,7 +348,11 @@ impl Listing {
         let nearness = Nearness::watch(&scroller, &columns, margin, context.link().callback(Message::Near))?;
         let resizes = Resizes::watch(&scroller, context.link().callback(|()| Message::Resized))?;
         let link = context.link().clone();
-        Some((nearness, resizes, EventListener::new(&scroller, search::ASKED_FOR, move |_| link.send_message(Message::Search))))
+        Some((
+            nearness,
+            resizes,
+            EventListener::new(&scroller, search::ASKED_FOR, move |_| link.send_message(Message::Search)),
+        ))
     }
 
     /// From a control that is about to go, since the keyboard's place would go with it.
@@ -369,7 +375,11 @@ impl Listing {
         let Some(viewport) = self.viewport else { return };
         let top = self.line_at(viewport.top).and_then(|line| line.note.of);
         top.iter().filter(|top| top.stage == props.stage).for_each(|top| props.place.set(top.line));
-        let lines = request::Lines { shown: props.shown(), folding: self.folding.clone(), window: self.window(props, viewport) };
+        let lines = request::Lines {
+            shown: props.shown(),
+            folding: self.folding.clone(),
+            window: self.window(props, viewport),
+        };
         let wanted = (props.run, lines);
         if self.requested.as_ref() != Some(&wanted) || self.sought.is_some() {
             let (worker, lines) = (props.services.worker.clone(), wanted.1.clone());
@@ -392,7 +402,10 @@ impl Listing {
         let columns = props.wrap.then(|| across.saturating_sub(self.digits() + PADDING_COLUMNS));
 
         // Another width gives every line another row, so the reader's place is kept by line.
-        let rewraps = self.requested.as_ref().is_some_and(|(_, lines)| lines.window.columns != columns && lines.folding == self.folding);
+        let rewraps = self
+            .requested
+            .as_ref()
+            .is_some_and(|(_, lines)| lines.window.columns != columns && lines.folding == self.folding);
         let top = match (self.sought, self.resumed, self.line_at(row)) {
             (Some(line), ..) | (_, Some(line), _) => Top::Op(line),
             (.., Some(line)) if rewraps && row > 0 => Top::Line(line.index),

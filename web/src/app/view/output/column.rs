@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use stepdown_core::{Diagnostic, Severity};
 use stepdown_core::engine::check::{Probe, Verdict};
 use stepdown_core::engine::link::Layout;
 use stepdown_core::engine::report::{StageReport, Status};
 use stepdown_core::engine::request;
+use stepdown_core::{Diagnostic, Severity};
 use stepdown_web::page::selection::Marks;
 use stepdown_web::page::stages::{Stages, has_ir};
 use stepdown_web::page::{Action, checking, layout};
@@ -92,7 +92,8 @@ pub fn Column(props: &Props) -> Html {
     let (resize_icon, resize) = if *wide { (icon::NARROW, "Narrow") } else { (icon::WIDEN, "Widen") };
     let action = |path, verb: &str, onclick| icon_button(path, format!("{verb} stage {number}"), onclick);
     let of_check = props.verdict.as_ref().and_then(Verdict::message);
-    let messages: Vec<_> = detailed.diagnostics.iter().filter(|message| is_told(props, message)).chain(of_check).cloned().collect();
+    let messages: Vec<_> =
+        detailed.diagnostics.iter().filter(|message| is_told(props, message)).chain(of_check).cloned().collect();
     let has_badge = match stage.status {
         Status::Failed | Status::PartlyFailed | Status::Skipped => is_pass,
         Status::Unchanged => *number > 0,
