@@ -6,7 +6,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use stepdown_core::engine::check::{CheckReport, Inputs};
-use stepdown_core::engine::link::SecondFile;
+use stepdown_core::engine::link::{Pinned, SecondFile};
 use stepdown_core::engine::report::Report;
 use stepdown_core::engine::request::{Encoder, Query};
 
@@ -42,6 +42,8 @@ pub struct Job {
     pub as_mlir_22: bool,
     /// The file whose module follows the last pass.
     pub against: Option<SecondFile>,
+    /// The pipeline that runs after this one, to be compared with it.
+    pub pinned: Option<Pinned>,
     /// What to check the stages on, once the passes have run.
     pub check: Option<Inputs>,
 }

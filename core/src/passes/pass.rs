@@ -35,6 +35,8 @@ impl Pass {
 /// The passes that work on one level of IR, or lead out of it.
 pub struct Level {
     pub title: &'static str,
+    /// The IR in a word, over a group of passes. `None` for the passes that work on any.
+    pub word: Option<&'static str>,
     pub passes: &'static [&'static Pass],
 }
 

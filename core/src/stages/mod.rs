@@ -5,6 +5,7 @@
 //! log only where Stepdown ran the pass.
 
 mod against;
+mod beside;
 pub mod descent;
 mod dump;
 pub mod folding;

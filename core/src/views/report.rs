@@ -1,6 +1,8 @@
 //! What there is to say about each stage, as plain data that is free of IR. The parts of a split input share one report.
 
+use super::cost::Figures;
 use super::left_over::left_over;
+use super::levels::levels;
 use super::llvm_ir;
 use crate::diagnostic::{Diagnostic, Fix, Lines, Reason, Severity, counted};
 use crate::stages::{Constants, Stage, Stages};
@@ -10,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
 pub use super::left_over::LeftOver;
+pub use super::levels::LevelOfPasses;
 pub use crate::stages::Status;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +33,26 @@ pub struct Report {
     pub llvm_ir: Option<StageReport>,
     /// The number of the stage that is a second file's module.
     pub against: Option<usize>,
+    /// The passes, grouped by the level of IR that they work on. A log has none.
+    pub levels: Vec<LevelOfPasses>,
+    /// Once the pinned pipeline has run, if there is one.
+    pub pinned: Option<PinnedReport>,
+}
+
+/// What another pipeline made of the same source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PinnedReport {
+    /// The number by which a diff names its last stage.
+    pub stage: usize,
+    /// Its last stage that has IR.
+    pub last: Option<StageReport>,
+    pub cost: Option<Figures>,
+    /// The passes that only it has.
+    pub removed: Vec<String>,
+    /// The passes that only this run has.
+    pub added: Vec<String>,
+    /// Why it did not reach its end, or cannot be compared.
+    pub problem: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,6 +88,7 @@ pub(crate) fn report(stages: &Stages) -> Report {
         left_over: left_over(results.map(AsRef::as_ref), &lines),
         llvm_ir: llvm_ir::is_offered(stages).then(|| llvm_ir_report(stages, &lines)),
         against: stages.against_stage(),
+        levels: levels(stages),
         ..Report::default()
     }
 }

@@ -2,11 +2,13 @@
 
 use gloo::utils::{document_element, window};
 
+use crate::address;
 use crate::browser::storage;
 
 const THEME_KEY: &str = "stepdown.theme";
 const THEME_ATTRIBUTE: &str = "data-theme";
 const WRAP_KEY: &str = "stepdown.wrap";
+const SPLIT_KEY: &str = "stepdown.split";
 
 pub fn restore_theme() {
     if let Some(chosen) = read(THEME_KEY) {
@@ -30,6 +32,17 @@ pub fn wraps_lines() -> bool {
 
 pub fn set_wraps_lines(wrap: bool) {
     write(WRAP_KEY, (!wrap).then_some("off"));
+}
+
+/// The editor's share of the width, in percent. An embed has another width, and keeps none.
+pub fn split() -> Option<i32> {
+    read(SPLIT_KEY).filter(|_| !address::is_embedded())?.parse().ok()
+}
+
+pub fn set_split(percent: i32) {
+    if !address::is_embedded() {
+        write(SPLIT_KEY, Some(&percent.to_string()));
+    }
 }
 
 fn read(key: &str) -> Option<String> {

@@ -26,7 +26,7 @@ impl Connection {
 }
 
 fn run(pipeline: &str) -> Event {
-    Event::Run(Job { pipeline: pipeline.into(), as_mlir_22: false, against: None, check: None })
+    Event::Run(Job { pipeline: pipeline.into(), as_mlir_22: false, against: None, pinned: None, check: None })
 }
 
 fn ready() -> Event {

@@ -2,7 +2,7 @@
 //!
 //! A notice's Undo button takes back the editor's last step, so any other step must withdraw that notice.
 
-use stepdown_core::engine::link::LinkError;
+use stepdown_core::engine::link::{LinkError, Pinned};
 
 use super::effect::{Effect, Effects, Timer};
 use crate::document::ReplacedDraft;
@@ -26,6 +26,7 @@ pub enum Undo {
     /// The editor's last step, which may have changed the pipeline too.
     Step,
     Draft(Box<ReplacedDraft>),
+    Unpin(Pinned),
 }
 
 impl Notice {

@@ -65,6 +65,11 @@ impl Stages {
     pub fn number_of(&self, name: &StageName) -> Option<usize> {
         self.passes().filter(|(_, stage)| stage.name == name.pass).nth(name.occurrence).map(|(number, _)| number)
     }
+
+    /// The same, where the name may also be the input's.
+    pub fn number_of_any(&self, name: &StageName) -> Option<usize> {
+        self.number_of(name).or_else(|| (self.name_of(0).as_ref() == Some(name)).then_some(0))
+    }
 }
 
 pub fn has_ir(stage: &StageReport) -> bool {

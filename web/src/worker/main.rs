@@ -73,11 +73,14 @@ fn convert(name: &str, file: &Uint8Array) {
 fn start(latest: &Latest, id: RunId, job: &Job, source: &Uint8Array) {
     post(&Reply::Started { run: id });
     // Free the old stages first: a wasm memory never shrinks.
-    latest.take();
+    let earlier_pin = latest.take().and_then(|run| run.engine.into_pin()).filter(|_| job.pinned.is_some());
     let source = String::from_utf8(source.to_vec()).unwrap_throw();
     let mut engine = Engine::open(source, &job.pipeline, job.as_mlir_22).hosted_by(Heartbeat { run: id, last: 0.0 });
     if let Some(file) = &job.against {
         engine = engine.against(&file.name, &file.source);
+    }
+    if let Some(pinned) = &job.pinned {
+        engine = engine.pinning(pinned, earlier_pin);
     }
     job.check.iter().for_each(|inputs| engine.start_check(inputs));
     latest.replace(Some(Run { id, engine, next_slice: None }));

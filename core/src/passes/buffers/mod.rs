@@ -14,6 +14,7 @@ use super::pass::Level;
 #[rustfmt::skip]
 pub static LEVEL: Level = Level {
     title: "Buffers",
+    word: Some("Buffers"),
     passes: &[
         &bufferize::PASS,
         &fold_aliases::PASS,

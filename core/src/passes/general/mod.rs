@@ -13,6 +13,7 @@ use super::pass::Level;
 #[rustfmt::skip]
 pub static LEVEL: Level = Level {
     title: "Any level",
+    word: None,
     passes: &[
         &canonicalize::PASS,
         &cse::PASS,

@@ -24,6 +24,7 @@ use super::pass::Level;
 #[rustfmt::skip]
 pub static LEVEL: Level = Level {
     title: "Loops",
+    word: Some("Loops"),
     passes: &[
         &linalg_to_loops::PASS,
         &linalg_to_parallel::PASS,

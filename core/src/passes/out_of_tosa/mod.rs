@@ -12,6 +12,7 @@ use super::pass::Level;
 #[rustfmt::skip]
 pub static LEVEL: Level = Level {
     title: "Out of TOSA",
+    word: Some("TOSA"),
     passes: &[
         &tosa_to_arith::PASS,
         &tosa_to_linalg::PASS,

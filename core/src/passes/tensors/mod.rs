@@ -14,6 +14,7 @@ use super::pass::Level;
 #[rustfmt::skip]
 pub static LEVEL: Level = Level {
     title: "Linalg and tensors",
+    word: Some("Linalg"),
     passes: &[
         &detensorize::PASS,
         &elementwise_to_linalg::PASS,

@@ -21,6 +21,7 @@ use super::pass::Level;
 #[rustfmt::skip]
 pub static LEVEL: Level = Level {
     title: "To the LLVM dialect",
+    word: Some("LLVM"),
     passes: &[
         &arith_expand::PASS,
         &memref_expand::PASS,

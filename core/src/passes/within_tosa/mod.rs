@@ -15,6 +15,7 @@ use super::pass::Level;
 #[rustfmt::skip]
 pub static LEVEL: Level = Level {
     title: "Within TOSA",
+    word: Some("TOSA"),
     passes: &[
         &decompositions::PASS,
         &validate::ATTACH_TARGET,

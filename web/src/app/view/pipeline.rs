@@ -1,10 +1,12 @@
 //! The pipeline field, with its builder, presets and options.
 
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::{document, window};
 use stepdown_core::engine::outline::Field;
 use stepdown_web::catalog::PRESETS;
 use stepdown_web::page::run::Activity;
 use stepdown_web::page::{Action, editing};
-use web_sys::HtmlTextAreaElement;
+use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::builder::Builder;
@@ -32,15 +34,9 @@ pub fn pipeline(page: &Page, services: &Services) -> Html {
         <div class="pipeline">
             <div class="pipeline-controls">
                 <label class="pipeline-label" for="pipeline">{ "Pass pipeline" }</label>
-                <textarea
-                    id="pipeline"
-                    rows="1"
-                    spellcheck="false"
-                    autocapitalize="off"
-                    autocomplete="off"
-                    placeholder="Pass names with commas, mlir-opt flags, or a --pass-pipeline string"
-                    aria-invalid={stages.as_ref().is_some_and(|stages| stages.pipeline_is_wrong()).to_string()}
-                    value={document.state.pipeline.clone()}
+                <PipelineField
+                    text={document.state.pipeline.clone()}
+                    is_wrong={stages.as_ref().is_some_and(|stages| stages.pipeline_is_wrong())}
                     {oninput}
                 />
                 if page.shows_log() {
@@ -53,10 +49,55 @@ pub fn pipeline(page: &Page, services: &Services) -> Html {
                         has_worker={!matches!(page.run.activity, Activity::Failed(_))}
                     />
                     <Menu label="Presets" choices={presets.collect::<Vec<_>>()} />
+                    { super::pin::button(page, services) }
                 }
                 { switch("As MLIR 22", AS_MLIR_22, document.state.options.as_mlir_22, set_as_mlir_22) }
             </div>
             { diagnostics::list(stages.as_ref().map_or(&[], |stages| &stages.report.pipeline), services) }
         </div>
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct FieldProps {
+    text: String,
+    is_wrong: bool,
+    oninput: Callback<InputEvent>,
+}
+
+/// The styles keep it one line high unless it has the focus.
+#[component]
+fn PipelineField(FieldProps { text, is_wrong, oninput }: &FieldProps) -> Html {
+    let field = use_node_ref();
+    use_effect_with(field.clone(), |field| {
+        let listeners = field.cast::<Element>().map(hold_open_through_clicks);
+        || drop(listeners)
+    });
+    let onblur = |event: FocusEvent| event.target_unchecked_into::<Element>().set_scroll_top(0);
+    html! {
+        <textarea
+            ref={field}
+            id="pipeline"
+            rows="1"
+            spellcheck="false"
+            autocapitalize="off"
+            autocomplete="off"
+            placeholder="Pass names with commas, mlir-opt flags, or a --pass-pipeline string"
+            aria-invalid={is_wrong.to_string()}
+            value={text.clone()}
+            {oninput}
+            {onblur}
+        />
+    }
+}
+
+/// The focus leaves as a button goes down. If the field closed then, what is below it would move from under the click.
+fn hold_open_through_clicks(field: Element) -> [EventListener; 3] {
+    ["mousedown", "mouseup", "dragend"].map(|kind| {
+        let field = field.clone();
+        EventListener::new_with_options(&window(), kind, EventListenerOptions::run_in_capture_phase(), move |_| {
+            let is_held = kind == "mousedown" && document().active_element().as_ref() == Some(&field);
+            let _ = field.toggle_attribute_with_force("data-held", is_held);
+        })
+    })
 }

@@ -1,5 +1,7 @@
-//! The pipeline on one screen: each stage's ops by dialect, time and outcome, beside the rules of the selected pass.
+//! The pipeline on one screen: each stage's cost, ops by dialect, time and outcome, and the rules of the selected pass.
 
+mod cost;
+mod layers;
 mod rules;
 
 use std::rc::Rc;
@@ -9,29 +11,41 @@ use stepdown_core::engine::request;
 use stepdown_web::highlight::dialect_class;
 use stepdown_web::page::layout;
 use stepdown_web::page::stages::{Stages, has_ir};
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::answer::use_answer;
 use super::strip;
 use crate::services::Services;
+use crate::store::Page;
 use crate::view::words::counted;
+use cost::Cost;
 use rules::Rules;
 
+pub fn overview(page: &Page, services: &Services, stages: &Rc<Stages>) -> Html {
+    let selected = page.document.state.view.stage.as_ref().and_then(|name| stages.number_of_any(name));
+    html! { <Overview stages={stages.clone()} {selected} services={services.clone()} /> }
+}
+
 #[derive(PartialEq, Properties)]
-pub struct Props {
-    pub stages: Rc<Stages>,
-    pub selected: Option<usize>,
-    pub services: Services,
+struct Props {
+    stages: Rc<Stages>,
+    selected: Option<usize>,
+    services: Services,
 }
 
 #[component]
-pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
+fn Overview(Props { stages, selected, services }: &Props) -> Html {
     let finished = stages.passes().filter(|(_, stage)| stage.status != Status::Pending).count();
     let answer = use_answer(&services.worker, stages.run, request::Times { passes: finished });
     let times = answer.as_deref().map_or(&[][..], Vec::as_slice);
     let first_change = || stages.passes().find(|(_, stage)| stage.status == Status::Changed).map(|(number, _)| number);
     let first = usize::from(!stages.report.is_log);
     let shown = selected.or(stages.failed()).or_else(first_change).unwrap_or(first).max(first);
+    let list = use_node_ref();
+    use_effect_with((list.clone(), shown), |(list, shown)| {
+        list.cast().and_then(|list| scroll_to_row(&list, *shown));
+    });
     let most_ops = stages.report.stages.iter().map(total_ops).max().unwrap_or(0);
 
     let row = |(number, stage): (usize, &StageReport)| {
@@ -64,13 +78,24 @@ pub fn Overview(Props { stages, selected, services }: &Props) -> Html {
     };
     html! {
         <div class="overview">
+            <Cost stages={stages.clone()} selected={*selected} services={services.clone()} />
             <section class="pane" aria-label="Overview">
                 <div class="pane-title"><h2>{ "Ops by dialect" }<small>{ " TOSA is striped" }</small></h2></div>
-                <ol tabindex="0" aria-label="Stages">{ for stages.report.stages.iter().enumerate().map(row) }</ol>
+                <ol ref={list} tabindex="0" aria-label="Stages">{ for stages.report.stages.iter().enumerate().map(row) }</ol>
             </section>
             <Rules key={shown} number={shown} stages={stages.clone()} services={services.clone()} />
         </div>
     }
+}
+
+fn scroll_to_row(list: &Element, number: usize) -> Option<()> {
+    let row = list.query_selector(&format!("li:nth-child({})", number + 1)).ok()??.get_bounding_client_rect();
+    let bounds = list.get_bounding_client_rect();
+    if row.top() < bounds.top() || row.bottom() > bounds.bottom() {
+        let off_centre = (row.top() + row.bottom() - bounds.top() - bounds.bottom()) / 2.0;
+        list.set_scroll_top(list.scroll_top() + off_centre as i32);
+    }
+    Some(())
 }
 
 /// TOSA comes first, so that its bars line up from stage to stage.

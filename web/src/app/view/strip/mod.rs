@@ -1,11 +1,12 @@
 //! The whole run at a glance: a chip for each pass, which leads to its column, and the outcome.
 
+mod chips;
 mod dumps;
 mod layouts;
 mod status;
 
 use stepdown_core::engine::link::Layout;
-use stepdown_core::engine::report::{StageReport, Status};
+use stepdown_core::engine::report::Status;
 use stepdown_web::page::run::Activity;
 use stepdown_web::page::{Action, layout};
 use yew::prelude::*;
@@ -18,31 +19,12 @@ use crate::store::Page;
 use crate::view::words::counted;
 pub use status::{status, status_of};
 
+const FOCUS: &str = "Show only what the selected op came from and became";
 const CHANGES: &str = "Show each stage against the one before: + added, − removed, ~ changed, ↕ moved";
 
 pub fn strip(page: &Page, services: &Services) -> Html {
-    let selected = page.selected_stage();
     let view = &page.document.state.view;
     let set_wrap = services.on(|| layout::Event::ToggleWrap);
-    let chip = |(number, stage): (usize, &StageReport)| {
-        let (word, mark) = status_of(number, stage);
-        html! {
-            <button
-                class="chip"
-                data-status={word}
-                title={word}
-                aria-label={format!("Go to {number}, {}: {word}", stage.name)}
-                aria-current={(selected == Some(number)).to_string()}
-                onclick={services.on(move || layout::Event::SelectStage(number))}
-            >
-                <span class="chip-number">{ number }</span>{ &stage.name }
-                if stage.status == Status::Skipped {
-                    <small>{ word }</small>
-                }
-                { mark }
-            </button>
-        }
-    };
     let report = page.run.stages.as_ref().map(|stages| &stages.report);
     let tosa_left = report
         .filter(|report| !report.is_log)
@@ -52,17 +34,15 @@ pub fn strip(page: &Page, services: &Services) -> Html {
             if let Some(dumps) = page.run.stages.as_ref().and_then(|stages| dumps::dumps(page, services, stages)) {
                 { dumps }
             } else {
-                <nav aria-label="Passes">
-                    { for page.run.stages.iter().flat_map(|stages| stages.passes()).map(chip) }
-                    if view.layout == Layout::Stages && report.is_some_and(|report| report.llvm_ir.is_some()) {
-                        { super::output::llvm_ir::chip() }
-                    }
-                </nav>
+                { chips::chips(page, services) }
             }
             if let Some((summary, last)) = tosa_left {
                 <button class="chip left" onclick={services.on(move || layout::Event::SelectStage(last))}>{ summary }</button>
             }
             <div class="outcome" role="status">{ outcome(page, services) }</div>
+            if matches!(view.layout, Layout::Stages | Layout::Compare) {
+                { switch("Focus", FOCUS, view.focus, services.on(|| layout::Event::ToggleFocus)) }
+            }
             if view.layout == Layout::Stages {
                 { switch("Changes", CHANGES, view.changes, services.on(|| layout::Event::ToggleChanges)) }
                 { switch("Wrap lines", "Wrap the long lines of the stages", page.layout.wrap, set_wrap) }

@@ -4,6 +4,8 @@ use gloo::utils::body;
 use web_sys::Element;
 use yew::prelude::*;
 
+use crate::preferences;
+
 /// The left pane starts this wide, within `INITIAL_PERCENT` of the page.
 const INITIAL_PIXELS: i32 = 470;
 const INITIAL_PERCENT: (i32, i32) = (30, 45);
@@ -20,10 +22,14 @@ pub struct Props {
 
 #[component]
 pub fn Split(props: &Props) -> Html {
-    let percent = use_state_eq(|| percent_of_page(INITIAL_PIXELS).clamp(INITIAL_PERCENT.0, INITIAL_PERCENT.1));
+    let percent = use_state_eq(|| preferences::split().map_or_else(initial_percent, |chosen| chosen.clamp(NARROWEST, WIDEST)));
     let resize = {
         let percent = percent.clone();
-        move |wanted: i32| percent.set(wanted.clamp(NARROWEST, WIDEST))
+        move |wanted: i32| {
+            let allowed = wanted.clamp(NARROWEST, WIDEST);
+            preferences::set_split(allowed);
+            percent.set(allowed);
+        }
     };
     let onpointerdown = |event: PointerEvent| {
         event.prevent_default();
@@ -64,6 +70,6 @@ pub fn Split(props: &Props) -> Html {
     }
 }
 
-fn percent_of_page(pixels: i32) -> i32 {
-    pixels * 100 / body().client_width().max(1)
+fn initial_percent() -> i32 {
+    (INITIAL_PIXELS * 100 / body().client_width().max(1)).clamp(INITIAL_PERCENT.0, INITIAL_PERCENT.1)
 }
