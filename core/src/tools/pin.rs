@@ -1,6 +1,7 @@
 //! A second pipeline on the same source, whose last stage is compared with the run's.
 //!
-//! Only that stage is kept. It holds for as long as the source does, so trying other pipelines does not run it again.
+//! Its stages hold for as long as the source does, so trying other pipelines does not run it again. The two runs share their
+//! input, and an op of the one is followed to the other through that.
 
 use crate::diagnostic::{Reason, Result};
 use crate::import::link::Pinned;
@@ -8,102 +9,122 @@ use crate::import::source::Source;
 use crate::ir::Module;
 use crate::pipeline::Pipeline;
 use crate::stages::{Keep, Run, Stages};
-use crate::views::cost::{self, Figures};
-use crate::views::report::{self, PinnedReport, StageReport};
+use crate::views::cost;
+use crate::views::listing::{Listings, PartOp, Pick, Viewer};
+use crate::views::report::{self, PinnedReport};
+use crate::views::trace::{self, Target, Trace};
+use imara_diff::{Algorithm, Diff, InternedInput};
 use std::rc::Rc;
 
 pub struct Pin {
     pinned: Pinned,
     source: Rc<Source>,
     progress: Progress,
+    /// Set once the passes have run. It is made again for each run that this one is compared with.
+    report: Option<PinnedReport>,
+    listings: Listings,
 }
 
 enum Progress {
-    Waiting(Pipeline),
-    Running(Run),
-    Done(Box<Outcome>),
-}
-
-/// The last stage that has IR, and the way there.
-#[derive(Default)]
-struct Outcome {
-    /// One for each part.
-    modules: Vec<Option<Rc<Module>>>,
-    last: Option<StageReport>,
-    cost: Option<Figures>,
-    passes: Vec<String>,
-    problem: Option<String>,
+    Unreadable(Reason),
+    Waiting(Rc<Pipeline>),
+    Started(Run),
 }
 
 impl Pin {
     /// Goes on from the `earlier` one if that is of the same pipeline and source.
-    pub(crate) fn new(pinned: &Pinned, pipeline: Result<Pipeline>, source: Rc<Source>, earlier: Option<Self>) -> Self {
-        let unread = |error: Reason| {
-            let problem = Some(format!("The pinned pipeline cannot be read: {}", error.message()));
-            Progress::Done(Box::new(Outcome { problem, ..Outcome::default() }))
-        };
-        let progress = match earlier.filter(|earlier| earlier.pinned == *pinned && earlier.source.text == source.text) {
+    pub(crate) fn new(pinned: &Pinned, pipeline: Result<Pipeline>, current: &Stages, earlier: Option<Self>) -> Self {
+        let source = current.source.clone();
+        let mut progress = match earlier.filter(|it| it.pinned == *pinned && it.source.text == source.text) {
             Some(earlier) => earlier.progress,
-            None => pipeline.map_or_else(unread, Progress::Waiting),
+            None => pipeline.map(Rc::new).map_or_else(Progress::Unreadable, Progress::Waiting),
         };
-        Self { pinned: pinned.clone(), source, progress }
+        if let Progress::Started(run) = &mut progress {
+            (run.stages.source, run.stages.printing) = (source.clone(), current.printing);
+        }
+        Self { pinned: pinned.clone(), source, progress, report: None, listings: Listings::default() }
     }
 
-    /// Reads the source or runs a pass, and says whether there was anything left to do.
-    pub(crate) fn step(&mut self) -> bool {
+    /// Takes the next step, and says whether there was one. The `current` stages must all be there.
+    pub(crate) fn step(&mut self, current: &Stages) -> bool {
+        if self.report.is_some() {
+            return false;
+        }
         match &mut self.progress {
+            Progress::Unreadable(error) => {
+                let problem = Some(format!("The pinned pipeline cannot be read: {}", error.message()));
+                self.report = Some(PinnedReport { stage: current.beside_stage(), problem, ..PinnedReport::default() });
+            }
             Progress::Waiting(pipeline) => {
                 let parts = self.source.parts(pipeline.settings.split_marker.as_deref());
-                let run = Run::start(self.source.clone(), parts, Rc::new(pipeline.clone()), Keep::EveryStage);
-                self.progress = Progress::Running(run);
+                let mut run = Run::start(self.source.clone(), parts, pipeline.clone(), Keep::EveryStage);
+                // Both sides of a comparison are printed alike.
+                run.stages.printing = current.printing;
+                self.progress = Progress::Started(run);
             }
-            Progress::Running(run) => {
-                if !run.step() {
-                    self.progress = Progress::Done(Box::new(Outcome::of(&run.stages)));
-                }
-            }
-            Progress::Done(_) => return false,
+            Progress::Started(run) => self.report = (!run.step()).then(|| compared(&run.stages, current)),
         }
         true
     }
 
-    /// One for each part of `current`. `None` if there is nothing to set beside it, or not yet.
-    pub(crate) fn modules(&self, current: &Stages) -> Option<&[Option<Rc<Module>>]> {
-        let Progress::Done(outcome) = &self.progress else { return None };
-        (outcome.modules.len() == current.parts.len()).then_some(&outcome.modules)
+    pub(crate) fn report(&self) -> Option<&PinnedReport> {
+        self.report.as_ref()
     }
 
-    /// `None` until its passes have run.
-    pub(crate) fn report(&self, current: &Stages) -> Option<PinnedReport> {
-        let Progress::Done(outcome) = &self.progress else { return None };
-        let is_split_alike = self.modules(current).is_some();
-        let other_split = || (!is_split_alike).then(|| "Only one of the two pipelines splits the input.".to_owned());
-        let (removed, added) = differences(&outcome.passes, &passes(current));
-        Some(PinnedReport {
-            stage: current.beside_stage(),
-            last: outcome.last.clone().filter(|_| is_split_alike),
-            cost: outcome.cost,
-            removed,
-            added,
-            problem: outcome.problem.clone().or_else(other_split),
-        })
+    /// Those of its last stage, one for each part, if `stage` is the number that its report gives that.
+    pub(crate) fn modules(&self, stage: usize) -> Option<Vec<Option<Rc<Module>>>> {
+        let (pinned, last, _) = self.end().filter(|&(.., number)| number == stage)?;
+        Some(pinned.stages.parts.iter().map(|part| part.module(last).cloned()).collect())
+    }
+
+    /// A trace of the current run that also has the op's relatives in this one. A line of this one stands for its op of the input.
+    pub(crate) fn trace(&self, current: Viewer, target: &Target) -> Option<Trace> {
+        let Some((pinned, last, number)) = self.end() else { return trace::trace(current, target) };
+        let input = current.listing(0)?;
+        let mut found = match *target {
+            Target::Line(Pick { stage, line }) | Target::Along(Pick { stage, line }, _) if stage == number => {
+                let PartOp { part, op } = pinned.listing(last)?.op_at(line)?;
+                let source = PartOp { part, op: pinned.stages.parts.get(part)?.source_of(op, last, 0) };
+                trace::trace(current, &Target::Line(Pick { stage: 0, line: input.line_of(source)? }))?
+            }
+            _ => trace::trace(current, target)?,
+        };
+        let followed = found.followed().and_then(|line| input.op_at(line));
+        found.pinned = followed.and_then(|op| Some((number, trace::descendants(pinned, op, last)?)));
+        Some(found)
+    }
+
+    /// Its stages, the last of them that has IR, and the number of that among the current run's.
+    fn end(&self) -> Option<(Viewer<'_>, usize, usize)> {
+        let Progress::Started(run) = &self.progress else { return None };
+        let report = self.report.as_ref().filter(|report| report.last.is_some())?;
+        Some((Viewer::new(&run.stages, &self.listings), last_with_ir(&run.stages)?, report.stage))
     }
 }
 
-impl Outcome {
-    fn of(stages: &Stages) -> Self {
-        let last = (0..stages.count()).rfind(|&stage| stages.parts.iter().any(|part| part.module(stage).is_some()));
-        let problem = stages.parts.iter().find_map(|part| {
-            let (number, failed) = part.failure().filter(|&(number, _)| number > 0)?;
-            Some(format!("Pass {number} of the pinned pipeline, {}, failed: {}", failed.name, failed.errors().next()?.message()))
-        });
-        Self {
-            modules: stages.parts.iter().map(|part| part.module(last?).cloned()).collect(),
-            last: last.and_then(|last| report::of_read_stage(stages, last)),
-            cost: last.and_then(|last| cost::total(stages, last)),
-            passes: passes(stages),
-            problem,
-        }
+fn last_with_ir(stages: &Stages) -> Option<usize> {
+    (0..stages.count()).rfind(|&stage| stages.parts.iter().any(|part| part.module(stage).is_some()))
+}
+
+fn compared(pinned: &Stages, current: &Stages) -> PinnedReport {
+    let is_split_alike = pinned.parts.iter().map(|part| &part.range).eq(current.parts.iter().map(|part| &part.range));
+    let last = last_with_ir(pinned).filter(|_| is_split_alike);
+    let failure = pinned.parts.iter().find_map(|part| {
+        let (number, failed) = part.failure()?;
+        let error = failed.errors().next()?.message();
+        Some(match number {
+            0 => format!("The pinned run cannot read the input: {error}"),
+            _ => format!("Pass {number} of the pinned run, {}, failed: {error}", failed.name),
+        })
+    });
+    let (removed, added) = differences(&passes(pinned), &passes(current));
+    PinnedReport {
+        stage: current.beside_stage(),
+        last: last.and_then(|last| report::of_read_stage(pinned, last)),
+        cost: last.and_then(|last| cost::total(pinned, last)),
+        removed,
+        added,
+        problem: if is_split_alike { failure } else { Some("The two pipelines split the input differently.".into()) },
     }
 }
 
@@ -116,8 +137,10 @@ fn passes(stages: &Stages) -> Vec<String> {
 
 /// The passes that only the first list has, and those that only the second has. One that has moved is in both.
 fn differences(pinned: &[String], current: &[String]) -> (Vec<String>, Vec<String>) {
-    let [before, after] = [pinned, current].map(|passes| passes.join("\n") + "\n");
-    let diff = imara_diff::Diff::compute(imara_diff::Algorithm::Myers, &imara_diff::InternedInput::new(&*before, &*after));
+    let mut input = InternedInput::default();
+    input.update_before(pinned.iter());
+    input.update_after(current.iter());
+    let diff = Diff::compute(Algorithm::Myers, &input);
     let only = |passes: &[String], differs: &dyn Fn(u32) -> bool| {
         passes.iter().zip(0..).filter(|&(_, index)| differs(index)).map(|(pass, _)| pass.clone()).collect()
     };

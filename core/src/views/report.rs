@@ -40,7 +40,7 @@ pub struct Report {
 }
 
 /// What another pipeline made of the same source.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PinnedReport {
     /// The number by which a diff names its last stage.
     pub stage: usize,
