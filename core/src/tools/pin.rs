@@ -90,7 +90,7 @@ impl Pin {
             _ => trace::trace(current, target)?,
         };
         let followed = found.followed().and_then(|line| input.op_at(line));
-        found.pinned = followed.and_then(|op| Some((number, trace::descendants(pinned, op, last)?)));
+        found.pinned = Some((number, followed.and_then(|op| trace::descendants(pinned, op, last)).unwrap_or_default()));
         Some(found)
     }
 
