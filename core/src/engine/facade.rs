@@ -4,6 +4,7 @@
 //! method has logic of its own beyond keeping what took long to make.
 
 use crate::diagnostic::{Code, Lines, Reason, Result, Severity, ensure, reason};
+use crate::import::link::Pinned;
 use crate::import::log::undecorated;
 use crate::import::source::Source;
 use crate::limits::STAGES;
@@ -16,6 +17,7 @@ use crate::tools::execute::Execution;
 use crate::tools::export::{self, Export};
 use crate::tools::fix;
 use crate::tools::isolate::{self, Chosen};
+use crate::tools::pin::Pin;
 use crate::tools::reduce::{Reducing, Reduction};
 use crate::tools::reference::{OpReference, examples, vocabulary};
 use crate::tools::reprint::{self, Reprint};
@@ -86,9 +88,9 @@ impl Subject {
         }
     }
 
-    fn add_against(&mut self, file: Source, settings: &Settings) {
+    fn stages_mut(&mut self) -> &mut Stages {
         let (Self::Run(Run { stages, .. }) | Self::BrokenPipeline(stages, _) | Self::Dumps(stages)) = self;
-        stages.add_against(Rc::new(file), settings);
+        stages
     }
 
     /// For the tools that run the passes again.
@@ -105,6 +107,8 @@ pub struct Engine {
     subject: Subject,
     /// A second file, until the passes have run and it becomes the last stage.
     against: Option<Source>,
+    /// Its passes run last.
+    pin: Option<Pin>,
     host: Box<dyn Host>,
     /// In milliseconds, for each pass that has run.
     times: Vec<u32>,
@@ -143,7 +147,7 @@ impl Engine {
 
     fn of(subject: Subject) -> Self {
         let (times, check, reduction, listings, sheets) = Default::default();
-        Self { subject, against: None, host: Box::new(Unattended), times, check, reduction, listings, sheets }
+        Self { subject, against: None, pin: None, host: Box::new(Unattended), times, check, reduction, listings, sheets }
     }
 
     pub fn hosted_by(self, host: impl Host + 'static) -> Self {
@@ -155,14 +159,38 @@ impl Engine {
         Self { against: Some(Source { name: name.to_owned(), text: text.to_owned() }), ..self }
     }
 
+    /// Also takes the source through a pinned pipeline, unless the `earlier` engine's pin has done that. A log has no pin.
+    pub fn pinning(self, pinned: &Pinned, earlier: Option<Pin>) -> Self {
+        let stages = self.subject.stages();
+        let pipeline = Pipeline::parse(&pinned.pipeline, pinned.as_mlir_22).and_then(|it| within_limit(&stages.source, it));
+        Self { pin: (!stages.is_log()).then(|| Pin::new(pinned, pipeline, stages, earlier)), ..self }
+    }
+
+    pub fn into_pin(self) -> Option<Pin> {
+        self.pin
+    }
+
+    /// Has the pinned run's last stage among the stages while `ask` runs, if that is what the comparison starts from.
+    pub fn comparing<T>(&mut self, comparison: Option<Comparison>, ask: impl FnOnce(&mut Self) -> T) -> T {
+        let beside = comparison.and_then(|it| Some((it.after, self.pin.as_ref()?.modules(it.before)?)));
+        let aside = beside.map(|(compared, modules)| self.subject.stages_mut().set_beside(compared, &modules));
+        let answer = ask(self);
+        if let Some(aside) = aside {
+            self.subject.stages_mut().put_back(aside);
+        }
+        answer
+    }
+
     /// Makes the next stage, and says whether there was one.
     pub fn step(&mut self) -> bool {
         if self.run_pass() {
             return true;
         }
-        let Some(file) = self.against.take() else { return false };
+        let Some(file) = self.against.take() else {
+            return self.pin.as_mut().is_some_and(|pin| pin.step(self.subject.stages()));
+        };
         let settings = self.subject.run().map_or_else(|_| Settings::default(), |run| run.pipeline.settings.clone());
-        self.subject.add_against(file, &settings);
+        self.subject.stages_mut().add_against(Rc::new(file), &settings);
         true
     }
 
@@ -197,7 +225,8 @@ impl Engine {
             .into_iter()
             .map(|(severity, it)| it.clone().coded(Code::Pipeline).report(severity, &Lines::new("")));
         let next_pass = self.subject.run().ok().and_then(fix::next_pass);
-        Report { pipeline: pipeline.collect(), next_pass, ..report::report(self.subject.stages()) }
+        let pinned = self.pin.as_ref().and_then(Pin::report).cloned();
+        Report { pipeline: pipeline.collect(), next_pass, pinned, ..report::report(self.subject.stages()) }
     }
 
     /// What the report will say of a log's stage once its dump has been read.
@@ -249,7 +278,10 @@ impl Engine {
     }
 
     pub fn trace(&self, target: &Target) -> Option<Trace> {
-        trace::trace(self.viewer(), target)
+        match &self.pin {
+            Some(pin) => pin.trace(self.viewer(), target),
+            None => trace::trace(self.viewer(), target),
+        }
     }
 
     /// The value that has this name on a line of a stage.

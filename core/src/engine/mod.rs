@@ -20,6 +20,7 @@ pub use crate::tools::{check, course, export, fix, reduce, reference, reprint};
 pub use crate::views::{diff, excerpt, graph, indexing, layers, report, rules, sheet, trace, values};
 pub use crate::{tools::isolate, views::cost};
 pub use facade::{Engine, Host};
+pub use crate::tools::pin::Pin;
 
 pub mod limits {
     pub use crate::limits::*;

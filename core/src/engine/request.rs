@@ -59,15 +59,22 @@ macro_rules! requests {
         impl Query {
             pub fn answer<E: Encoder>(self, $engine: &mut Engine, encoder: E) -> E::Encoded {
                 $engine.forget_dumps();
-                match self {
+                $engine.comparing(self.comparison(), |$engine| match self {
                     $(Self::$name($name { $($field),* }) => {
                         let answer: $answer = $find;
                         encoder.encode(&answer)
                     })*
-                }
+                })
             }
         }
     };
+}
+
+impl Query {
+    /// The two stages that it is about, of which the first may be a pinned run's.
+    fn comparison(&self) -> Option<Comparison> {
+        if let Self::DiffLines(request) = self { Some(request.comparison) } else { None }
+    }
 }
 
 requests! { engine;

@@ -9,6 +9,7 @@ pub mod execute;
 pub mod export;
 pub mod fix;
 pub mod isolate;
+pub mod pin;
 pub mod reduce;
 pub mod reference;
 pub mod reprint;

@@ -12,6 +12,7 @@ pub mod indexing;
 pub mod layers;
 pub(crate) mod left_over;
 mod likeness;
+mod levels;
 pub mod listing;
 pub(crate) mod llvm_ir;
 pub mod recent;

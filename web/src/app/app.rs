@@ -29,7 +29,7 @@ use crate::editor::{self, Editor, Folder};
 use crate::services::Services;
 use crate::store::{self, Page, Store};
 use crate::worker::WorkerHandle;
-use crate::{address, browser, conversion, offline, preferences, sharing};
+use crate::{address, browser, conversion, offline, preferences, reload, sharing};
 
 enum Message {
     Act(Action),
@@ -57,7 +57,12 @@ pub struct App {
 impl App {
     pub fn new(redraw: Callback<()>) -> Rc<RefCell<Self>> {
         Rc::new_cyclic(|app: &Weak<RefCell<Self>>| {
-            let app = app.clone();
+            let (app, left) = (app.clone(), app.clone());
+            reload::note_on_leaving(move || {
+                let app = left.upgrade()?;
+                let page = &app.try_borrow().ok()?.page;
+                page.navigation.has_arrived().then(|| page.document.state.view.clone())
+            });
             let send = Callback::from(move |message| {
                 let (app, redraw) = (app.clone(), redraw.clone());
                 spawn_local(async move {
@@ -71,7 +76,7 @@ impl App {
             let services = Services { worker: WorkerHandle::new(act.reform(Action::Worker)), act };
             let store = Store::new(services.with(recent::Event::Heard));
             RefCell::new(Self {
-                page: Page::new(store, address::is_embedded(), preferences::wraps_lines()),
+                page: Page { noted_view: reload::noted_view(), ..Page::new(store, address::is_embedded(), preferences::wraps_lines()) },
                 editor: Editor::new(send.reform(Message::Editor), services.worker.clone()),
                 course: Course::default(),
                 timers: BTreeMap::new(),

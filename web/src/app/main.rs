@@ -10,6 +10,7 @@ mod course;
 mod editor;
 mod offline;
 mod preferences;
+mod reload;
 mod root;
 mod services;
 mod sharing;

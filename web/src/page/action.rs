@@ -24,6 +24,9 @@ pub enum Action {
     SetAsMlir22(bool),
     /// Sets a second file's module beside the input, or takes it away.
     CompareWith(Option<SecondFile>),
+    /// Keeps the pipeline that is in the field, to compare the next ones with.
+    Pin,
+    Unpin,
     ApplyFix(Edit),
     Reveal(Place),
     Run,

@@ -14,6 +14,7 @@ pub mod layout;
 pub mod log;
 pub mod navigation;
 pub mod notice;
+pub mod pin;
 pub mod recent;
 pub mod reduce;
 pub mod run;
@@ -52,6 +53,8 @@ pub struct Page<S> {
     pub sharing: sharing::Sharing,
     pub course: course::Course,
     pub notices: notice::Notices,
+    /// What the tab showed before it was reloaded, until its text is back.
+    pub noted_view: Option<link::View>,
 }
 
 impl<S: Storage> Page<S> {
@@ -70,6 +73,7 @@ impl<S: Storage> Page<S> {
             sharing: Default::default(),
             course: Default::default(),
             notices: Default::default(),
+            noted_view: None,
         }
     }
 
@@ -104,6 +108,17 @@ impl<S: Storage> Page<S> {
                 self.follow_edit(effects);
             }
             Action::CompareWith(file) => self.compare_with(file, effects),
+            Action::Pin => {
+                pin::pin(&mut self.document);
+                self.notices.withdraw_undo();
+                self.follow_edit(effects);
+            }
+            Action::Unpin => {
+                if let Some(notice) = pin::unpin(state) {
+                    self.notices.show(notice, effects);
+                    self.follow_edit(effects);
+                }
+            }
             Action::ApplyFix(fix) => self.apply_fix(fix, effects),
             Action::Reveal(place) => effects.push(EditorEffect::Reveal(place)),
             Action::Run | Action::Elapsed(Timer::TypingPause) => self.start_run(None, effects),
@@ -193,6 +208,10 @@ impl<S: Storage> Page<S> {
 
     /// Drops all that belonged to the text shown before.
     fn show_new_text(&mut self, effects: &mut Effects) {
+        let awaits_scene = self.document.lesson().is_some() && self.document.state.source.is_empty();
+        if let Some(view) = self.noted_view.take_if(|_| !awaits_scene) {
+            self.document.state.view = view;
+        }
         self.input.cancel();
         (self.run.stages, self.layout.crash) = (None, None);
         self.checking = checking::Checking::of(&self.document.state.inputs);
@@ -346,6 +365,10 @@ impl<S: Storage> Page<S> {
                 self.document.restore_draft(*replaced);
                 self.navigator(effects).point_at_slot();
             }
+            Some(Undo::Unpin(pinned)) => {
+                pin::show(&mut self.document.state, pinned);
+                self.follow_edit(effects);
+            }
             Some(Undo::Step) => effects.push(EditorEffect::Undo),
             None => {}
         }
@@ -375,8 +398,8 @@ impl<S: Storage> Page<S> {
         self.reduce.cancel();
         self.sharing.withdraw_offer();
         let state = &self.document.state;
-        let (pipeline, against) = (state.pipeline.clone(), state.against.clone());
-        self.run.start(Job { pipeline, as_mlir_22: state.options.as_mlir_22, against, check }, effects);
+        let (pipeline, against, pinned) = (state.pipeline.clone(), state.against.clone(), state.pinned.clone());
+        self.run.start(Job { pipeline, as_mlir_22: state.options.as_mlir_22, against, pinned, check }, effects);
     }
 
     fn check(&mut self, event: checking::Event, effects: &mut Effects) {

@@ -95,6 +95,11 @@ impl Navigation {
         Self { is_embedded, ..Self::default() }
     }
 
+    /// Whether the text on screen is the one that the address stands for.
+    pub fn has_arrived(&self) -> bool {
+        self.has_opened && self.opening.current().is_none()
+    }
+
     pub(super) fn of<'a, S>(&'a mut self, document: &'a mut Document<S>, effects: &'a mut Effects) -> Navigator<'a, S> {
         Navigator { navigation: self, document, effects }
     }

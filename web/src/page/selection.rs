@@ -104,7 +104,7 @@ impl Marks {
     /// The lines of the op, or of what it came from or became, in order.
     pub fn related(&self) -> &[usize] {
         let Some(trace) = &self.trace else { return &[] };
-        trace.relatives.get(self.stage).map_or(&trace.llvm_ir_lines, |found| &found.lines)
+        trace.relatives_in(self.stage).map_or(&trace.llvm_ir_lines, |found| &found.lines)
     }
 
     /// Whether the related lines rest on a match that no log vouches for.
@@ -115,7 +115,7 @@ impl Marks {
 
     /// The line to bring into view.
     pub fn anchor(&self) -> Option<usize> {
-        let heir = || self.trace.as_ref()?.relatives.get(self.stage)?.anchor;
+        let heir = || self.trace.as_ref()?.relatives_in(self.stage)?.anchor;
         self.picked().or_else(heir).or(self.related().first().copied())
     }
 

@@ -39,6 +39,16 @@ pub struct State {
     pub inputs: Inputs,
     #[serde(default, skip_serializing_if = "is_default")]
     pub against: Option<SecondFile>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pinned: Option<Pinned>,
+}
+
+/// Another way to run the same source, whose last stage is compared with this run's. The worker gets it too, so it skips no field.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pinned {
+    pub pipeline: String,
+    #[serde(default)]
+    pub as_mlir_22: bool,
 }
 
 /// The file whose module is the last stage.
@@ -212,6 +222,7 @@ mod tests {
     fn full_state() -> State {
         State {
             against: None,
+            pinned: None,
             source: "// café \"🙂\"\r\nmodule {\n}".into(),
             pipeline: "--tosa-to-arith --tosa-to-arith".into(),
             switched_off: Vec::new(),

@@ -75,11 +75,18 @@ pub struct Trace {
     pub relatives: Vec<Relatives>,
     /// The lines of LLVM IR that its relatives in the last stage became, in order.
     pub llvm_ir_lines: Vec<usize>,
+    /// The number of a pinned run's last stage, and what the same op of the input became there.
+    pub pinned: Option<(usize, Relatives)>,
     /// The first and last line of each op in the user's text that it goes back to.
     pub source_lines: Vec<(u32, u32)>,
 }
 
 impl Trace {
+    /// Those in a stage of this run, or in the pinned run's last.
+    pub fn relatives_in(&self, stage: usize) -> Option<&Relatives> {
+        self.relatives.get(stage).or(self.pinned.as_ref().filter(|pinned| pinned.0 == stage).map(|pinned| &pinned.1))
+    }
+
     /// Whether some of its relatives rest on a match that no log vouches for.
     pub fn is_inferred(&self) -> bool {
         self.relatives.iter().any(|found| found.is_inferred)
@@ -168,9 +175,17 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
         previous: starts().take_while(|&start| start < line).last(),
         next: starts().find(|&start| start > line),
         source_lines: source_lines.collect(),
+        pinned: None,
         llvm_ir_lines: llvm_ir_lines(viewer, &relatives).unwrap_or_default(),
         relatives,
     })
+}
+
+/// What an op of the input became in one stage. It prints no other.
+pub(crate) fn descendants(viewer: Viewer, input: PartOp, stage: usize) -> Option<Relatives> {
+    let part = viewer.stages.parts.get(input.part)?;
+    let lineage = lineage::lineage(viewer.stages, part, 0, input.op, None, &reach(viewer.stages, part, 0));
+    Some(Relatives::of(viewer, stage, input.part, lineage.get(stage)?))
 }
 
 fn llvm_ir_lines(viewer: Viewer, relatives: &[Relatives]) -> Option<Vec<usize>> {

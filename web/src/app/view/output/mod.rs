@@ -15,7 +15,6 @@ use stepdown_web::page::{Action, log};
 use yew::prelude::*;
 
 use super::listing::Against;
-use super::overview::Overview;
 use super::widgets::icon::{self, icon, spinner};
 use crate::services::Services;
 use crate::store::Page;
@@ -44,7 +43,7 @@ pub fn output(page: &Page, services: &Services) -> Html {
         return super::graph::graph(page, services, stages);
     }
     if page.document.state.view.layout == Layout::Overview {
-        return html! { <Overview stages={stages.clone()} selected={page.selected_stage()} services={services.clone()} /> };
+        return super::overview::overview(page, services, stages);
     }
     // With no passes there is still something to see: the input as it was read.
     let first = stages.passes().next().map_or(usize::from(stages.shows_upgrade()), |(number, _)| number);
