@@ -13,6 +13,7 @@ mod matching;
 mod mistakes;
 mod op_reference;
 mod outline;
+mod pin;
 mod recipes;
 mod reprint;
 mod sheets;
