@@ -121,7 +121,7 @@ fn compared(pinned: &Stages, current: &Stages) -> PinnedReport {
     PinnedReport {
         stage: current.beside_stage(),
         last: last.and_then(|last| report::of_read_stage(pinned, last)),
-        cost: last.and_then(|last| cost::total(pinned, last)),
+        cost: last.and_then(|last| cost::of_stage(pinned, last, false, &|_, _| None)).map(|cost| cost.total),
         removed,
         added,
         problem: if is_split_alike { failure } else { Some("The two pipelines split the input differently.".into()) },

@@ -4,12 +4,6 @@ use stepdown_core::engine::cost::{Figures, grouped};
 
 pub const COUNT: usize = Figures::NAMES.len();
 
-/// The name of a figure, to start a line with.
-pub fn title(figure: usize) -> String {
-    let mut letters = Figures::NAMES.get(figure).into_iter().flat_map(|name| name.chars());
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
-}
-
 pub fn value(figures: Option<Figures>, figure: usize) -> Option<u64> {
     *figures?.all().get(figure)?
 }

@@ -111,7 +111,7 @@ fn Costs(Props { run, stage, pinned, services }: &Props) -> Html {
         let (before, after) = (figures::value(*pinned, figure), current.map(|cost| figures::value(cost, figure)));
         html! {
             <tr>
-                <th scope="row">{ figures::title(figure) }</th>
+                <th scope="row">{ Figures::NAMES[figure] }</th>
                 <td>{ figures::written(before) }</td>
                 <td>{ after.map(figures::written) }</td>
                 <td>{ after.map(|after| change(before, after)) }</td>

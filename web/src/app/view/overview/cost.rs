@@ -55,7 +55,7 @@ pub fn Cost(Props { stages, selected, services }: &Props) -> Html {
         html! {
             <div class="plot">
                 <button aria-pressed={(figure == *chosen).to_string()} title="Show it by layer" onclick={move |_| choose.set(figure)}>
-                    <span>{ figures::title(figure) }</span>{ " " }<b>{ value }</b>
+                    <span>{ Figures::NAMES[figure] }</span>{ " " }<b>{ value }</b>
                 </button>
                 { bars(figure, &totals, &names, shown, services) }
             </div>
@@ -109,7 +109,7 @@ fn bars(figure: usize, totals: &[Option<Figures>], names: &[String], shown: usiz
             />
         }
     };
-    let label = format!("{} across the stages. The most is {}.", figures::title(figure), figures::written(most));
+    let label = format!("{} across the stages. The most is {}.", Figures::NAMES[figure], figures::written(most));
     html! { <div class="bars" role="img" aria-label={label}>{ for names.iter().enumerate().map(bar) }</div> }
 }
 

@@ -1,6 +1,6 @@
 //! One figure of a stage's cost by the layers of the input, the dearest first.
 
-use stepdown_core::engine::cost::{LayerCost, StageCost, grouped};
+use stepdown_core::engine::cost::{Figures, LayerCost, StageCost, grouped};
 use stepdown_web::page::{Action, selection};
 use yew::prelude::*;
 
@@ -54,7 +54,7 @@ pub fn layers(cost: Option<Option<&StageCost>>, figure: usize, services: &Servic
                         <tr>
                             <th scope="col">{ "Line" }</th>
                             <th scope="col">{ "Layer" }</th>
-                            <th scope="col">{ figures::title(figure) }</th>
+                            <th scope="col">{ Figures::NAMES[figure] }</th>
                             <th scope="col">{ "Share" }</th>
                         </tr>
                     </thead>
