@@ -11,6 +11,7 @@ use crate::tools::reduce::Reducing;
 use crate::tools::reprint::Reprint;
 use crate::tools::{export, reference};
 use crate::views::cost::StageCost;
+use crate::views::diff::Comparison;
 use crate::views::excerpt::{Excerpt, Window};
 use crate::views::graph::{self, GraphOutline, GraphRequest};
 use crate::views::layers::{self, LayerRequest};
@@ -73,7 +74,8 @@ macro_rules! requests {
 impl Query {
     /// The two stages that it is about, of which the first may be a pinned run's.
     fn comparison(&self) -> Option<Comparison> {
-        if let Self::DiffLines(request) = self { Some(request.comparison) } else { None }
+        let (Self::Lines(Lines { shown, .. }) | Self::Find(Find { shown, .. })) = self else { return None };
+        if let Shown::Diff(comparison) = shown { Some(*comparison) } else { None }
     }
 }
 
