@@ -138,8 +138,8 @@ fn passes(stages: &Stages) -> Vec<String> {
 /// The passes that only the first list has, and those that only the second has. One that has moved is in both.
 fn differences(pinned: &[String], current: &[String]) -> (Vec<String>, Vec<String>) {
     let mut input = InternedInput::default();
-    input.update_before(pinned.iter());
-    input.update_after(current.iter());
+    input.update_before(pinned.iter().map(String::as_str));
+    input.update_after(current.iter().map(String::as_str));
     let diff = Diff::compute(Algorithm::Myers, &input);
     let only = |passes: &[String], differs: &dyn Fn(u32) -> bool| {
         passes.iter().zip(0..).filter(|&(_, index)| differs(index)).map(|(pass, _)| pass.clone()).collect()
