@@ -23,6 +23,7 @@ use crate::tools::reference::{OpReference, examples, vocabulary};
 use crate::tools::reprint::{self, Reprint};
 use crate::views::cost::{self, StageCost};
 use crate::views::diff::{self, DiffRow};
+use crate::views::diff::{self, Comparison, DiffRow};
 use crate::views::excerpt::{Excerpt, Window};
 use crate::views::graph::{self, Graph, GraphOutline, GraphRequest};
 use crate::views::indexing::{self, Indexing};
