@@ -22,7 +22,6 @@ use crate::tools::reduce::{Reducing, Reduction};
 use crate::tools::reference::{OpReference, examples, vocabulary};
 use crate::tools::reprint::{self, Reprint};
 use crate::views::cost::{self, StageCost};
-use crate::views::diff::{self, DiffRow};
 use crate::views::diff::{self, Comparison, DiffRow};
 use crate::views::excerpt::{Excerpt, Window};
 use crate::views::graph::{self, Graph, GraphOutline, GraphRequest};
@@ -148,7 +147,17 @@ impl Engine {
 
     fn of(subject: Subject) -> Self {
         let (times, check, reduction, listings, sheets) = Default::default();
-        Self { subject, against: None, pin: None, host: Box::new(Unattended), times, check, reduction, listings, sheets }
+        Self {
+            subject,
+            against: None,
+            pin: None,
+            host: Box::new(Unattended),
+            times,
+            check,
+            reduction,
+            listings,
+            sheets,
+        }
     }
 
     pub fn hosted_by(self, host: impl Host + 'static) -> Self {
@@ -163,7 +172,8 @@ impl Engine {
     /// Also takes the source through a pinned pipeline, unless the `earlier` engine's pin has done that. A log has no pin.
     pub fn pinning(self, pinned: &Pinned, earlier: Option<Pin>) -> Self {
         let stages = self.subject.stages();
-        let pipeline = Pipeline::parse(&pinned.pipeline, pinned.as_mlir_22).and_then(|it| within_limit(&stages.source, it));
+        let pipeline =
+            Pipeline::parse(&pinned.pipeline, pinned.as_mlir_22).and_then(|it| within_limit(&stages.source, it));
         Self { pin: (!stages.is_log()).then(|| Pin::new(pinned, pipeline, stages, earlier)), ..self }
     }
 

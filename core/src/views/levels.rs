@@ -32,7 +32,9 @@ pub(super) fn levels(stages: &Stages) -> Vec<LevelOfPasses> {
             _ => groups.push(LevelOfPasses { name: lowest.1.to_owned(), stages: stage..stage + 1 }),
         }
     }
-    groups.extend(stages.against_stage().map(|file| LevelOfPasses { name: SECOND_FILE.to_owned(), stages: file..file + 1 }));
+    groups.extend(
+        stages.against_stage().map(|file| LevelOfPasses { name: SECOND_FILE.to_owned(), stages: file..file + 1 }),
+    );
     groups
 }
 

@@ -41,7 +41,8 @@ fn the_pinned_stage_is_no_stage_of_the_run() {
     let (mut engine, _) = run(SOURCE, "tosa-to-linalg,cse", FUSED, None);
     let report = engine.report();
     let before = report.pinned.as_ref().unwrap().stage;
-    let text = engine.comparing(Some(Comparison { before, after: 1, side_by_side: true }), |engine| engine.text(before));
+    let text =
+        engine.comparing(Some(Comparison { before, after: 1, side_by_side: true }), |engine| engine.text(before));
     assert_eq!(text, Engine::finished(SOURCE, FUSED, false).text(3));
     assert_eq!((engine.text(before), engine.report()), (None, report));
 }
@@ -60,14 +61,18 @@ fn an_op_is_followed_into_the_pinned_run_and_back() {
 #[test]
 fn the_report_names_the_passes_that_differ_and_what_went_wrong() {
     let report = pinned_report("tosa-to-linalg,cse,canonicalize", FUSED);
-    assert_eq!((report.removed, report.added), (vec!["linalg-fuse-elementwise-ops".into()], vec!["canonicalize".into()]));
+    assert_eq!(
+        (report.removed, report.added),
+        (vec!["linalg-fuse-elementwise-ops".into()], vec!["canonicalize".into()])
+    );
 
     let failed = pinned_report("", "cse,one-shot-bufferize");
     assert!(failed.problem.unwrap().starts_with("Pass 2 of the pinned run, one-shot-bufferize, failed: "));
     assert_eq!(failed.last.unwrap().name, "cse");
     let unread = pinned_report("", "builtin.module(");
     assert!(unread.last.is_none() && unread.problem.unwrap().starts_with("The pinned pipeline cannot be read"));
-    let split = run(&format!("{SOURCE}\n// -----\n{SOURCE}"), "--split-input-file", "cse", None).0.report().pinned.unwrap();
+    let split =
+        run(&format!("{SOURCE}\n// -----\n{SOURCE}"), "--split-input-file", "cse", None).0.report().pinned.unwrap();
     assert_eq!((split.last, split.problem.unwrap().as_str()), (None, "The two pipelines split the input differently."));
 }
 

@@ -76,7 +76,10 @@ impl App {
             let services = Services { worker: WorkerHandle::new(act.reform(Action::Worker)), act };
             let store = Store::new(services.with(recent::Event::Heard));
             RefCell::new(Self {
-                page: Page { noted_view: reload::noted_view(), ..Page::new(store, address::is_embedded(), preferences::wraps_lines()) },
+                page: Page {
+                    noted_view: reload::noted_view(),
+                    ..Page::new(store, address::is_embedded(), preferences::wraps_lines())
+                },
                 editor: Editor::new(send.reform(Message::Editor), services.worker.clone()),
                 course: Course::default(),
                 timers: BTreeMap::new(),

@@ -103,7 +103,9 @@ fn side(
         .map(|(number, stage)| format!("{number} {} ({})", stage.name, strip::status_of(number, stage).0));
     let mut titles: Vec<_> = (!stages.report.is_log).then(|| "Input".to_owned()).into_iter().chain(passes).collect();
     let pinned = stages.report.pinned.as_ref().and_then(|pinned| pinned.last.as_ref());
-    titles.extend(offers_pin.then(|| pinned.map_or_else(|| "Pinned".to_owned(), |last| format!("Pinned: {}", last.name))));
+    titles.extend(
+        offers_pin.then(|| pinned.map_or_else(|| "Pinned".to_owned(), |last| format!("Pinned: {}", last.name))),
+    );
     let (index, stage) = match shown {
         Side::Stage(number) => (number, stages.get(number)),
         Side::Pinned => (count, pinned),

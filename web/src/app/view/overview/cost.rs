@@ -31,11 +31,11 @@ pub fn Cost(Props { stages, selected, services }: &Props) -> Html {
     let shown = selected.or(last).unwrap_or(0);
     let chosen = use_state(|| 0_usize);
     let totals = use_state(Vec::new);
-    let publish = totals.setter();
+    let (counted, worker, publish) = (stages.clone(), services.worker.clone(), totals.setter());
     // Not the stages themselves, which come again with their fixes.
-    use_effect_with((stages.run, last), |_| {
+    use_effect_with((stages.run, last), move |_| {
         let wanted = Rc::new(Cell::new(true));
-        spawn_local(count(stages.clone(), services.worker.clone(), wanted.clone(), publish));
+        spawn_local(count(counted, worker, wanted.clone(), publish));
         move || wanted.set(false)
     });
     // A stage that is still to come is asked for once it is there.
@@ -77,7 +77,12 @@ pub fn Cost(Props { stages, selected, services }: &Props) -> Html {
 }
 
 /// Asks for one stage at a time, so that the worker can answer other questions in between.
-async fn count(stages: Rc<Stages>, worker: WorkerHandle, wanted: Rc<Cell<bool>>, publish: UseStateSetter<Vec<Option<Figures>>>) {
+async fn count(
+    stages: Rc<Stages>,
+    worker: WorkerHandle,
+    wanted: Rc<Cell<bool>>,
+    publish: UseStateSetter<Vec<Option<Figures>>>,
+) {
     let mut totals: Vec<Option<Figures>> = Vec::new();
     for (stage, report) in stages.report.stages.iter().enumerate() {
         let is_unread = report.has_dump && report.ops_by_dialect.is_empty();

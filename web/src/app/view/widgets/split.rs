@@ -22,7 +22,8 @@ pub struct Props {
 
 #[component]
 pub fn Split(props: &Props) -> Html {
-    let percent = use_state_eq(|| preferences::split().map_or_else(initial_percent, |chosen| chosen.clamp(NARROWEST, WIDEST)));
+    let percent =
+        use_state_eq(|| preferences::split().map_or_else(initial_percent, |chosen| chosen.clamp(NARROWEST, WIDEST)));
     let resize = {
         let percent = percent.clone();
         move |wanted: i32| {
