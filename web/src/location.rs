@@ -66,7 +66,10 @@ impl Location {
 
     /// Any other fragment is taken for a permalink.
     pub fn permalink(&self) -> Option<Result<State, LinkError>> {
-        self.fragment.as_deref().filter(|_| self.after_lesson().is_none() && self.reference().is_none()).map(link::decode)
+        self.fragment
+            .as_deref()
+            .filter(|_| self.after_lesson().is_none() && self.reference().is_none())
+            .map(link::decode)
     }
 }
 

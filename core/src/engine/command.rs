@@ -15,7 +15,7 @@ use crate::views::report::diagnostics;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use super::summary::{Document, StageEntry};
+pub use super::summary::{Document, Message, StageEntry};
 pub use super::terminal::Terminal;
 pub use crate::diagnostic::{Lines, Reason};
 pub use crate::import::source::Source;

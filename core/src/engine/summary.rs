@@ -1,6 +1,6 @@
 //! What `--cost` and `--json` print in place of the last stage.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic, Label, Place, severity_word};
 use crate::stages::{Constants, Printer, Stages};
 use crate::views::cost::{self, Figures, LayerCost, StageCost, grouped};
 use serde::Serialize;
@@ -12,7 +12,25 @@ pub struct Document {
     /// What `--run`, `--mlir-to-llvmir` or `--list-stages` would have printed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
-    pub diagnostics: Vec<Diagnostic>,
+    pub diagnostics: Vec<Message>,
+}
+
+/// A diagnostic without what only the page acts on.
+#[derive(Clone, Serialize)]
+pub struct Message {
+    severity: &'static str,
+    code: Code,
+    message: String,
+    place: Option<Place>,
+    labels: Vec<Label>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+impl From<Diagnostic> for Message {
+    fn from(Diagnostic { severity, code, message, place, labels, notes, help, .. }: Diagnostic) -> Self {
+        Self { severity: severity_word(severity), code, message, place, labels, notes, help }
+    }
 }
 
 #[derive(Serialize)]

@@ -108,7 +108,8 @@ pub fn bring_into_view(element: &Element, across: ScrollLogicalPosition) {
     for scroller in std::iter::successors(element.parent_element(), |inner| inner.parent_element()) {
         let (inner, outer) = (element.get_bounding_client_rect(), scroller.get_bounding_client_rect());
         let left = inner.left() - outer.left();
-        let x = if across == ScrollLogicalPosition::Start { left } else { nearest(left, inner.right() - outer.right()) };
+        let x =
+            if across == ScrollLogicalPosition::Start { left } else { nearest(left, inner.right() - outer.right()) };
         scroller.scroll_by_with_x_and_y(x, nearest(inner.top() - outer.top(), inner.bottom() - outer.bottom()));
     }
 }

@@ -3,13 +3,13 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use stepdown_core::Severity;
 use stepdown_core::engine::bytes::text_of;
 use stepdown_core::engine::check::Given;
-use stepdown_core::engine::command::{Invocation, Reason, Source};
+use stepdown_core::engine::command::{Invocation, Message, Reason, Source};
 use stepdown_core::engine::limits;
 use stepdown_core::engine::logs;
 use stepdown_core::engine::pasted::Pasted;
-use stepdown_core::{Diagnostic, Severity};
 
 pub fn read(inputs: &[String]) -> Result<Source, Reason> {
     let path = match inputs {
@@ -67,7 +67,7 @@ pub fn read_log(inputs: &[String]) -> Result<Source, Reason> {
 }
 
 /// The module of a report, on the lines that it has there, and the flags of the report's command.
-pub fn read_report(inputs: &[String], told: &mut Vec<Diagnostic>) -> Result<(Source, Vec<String>), Reason> {
+pub fn read_report(inputs: &[String], told: &mut Vec<Message>) -> Result<(Source, Vec<String>), Reason> {
     let Source { name, text } = read(inputs)?;
     let pasted = Pasted::read(&text).unwrap_or(Pasted { module: text, ..Pasted::default() });
     let taken = pasted

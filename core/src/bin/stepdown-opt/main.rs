@@ -13,7 +13,9 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 use std::rc::Rc;
-use stepdown_core::engine::command::{Document, Invocation, Job, Lines, Output, Pipeline, Reason, Source, Terminal};
+use stepdown_core::engine::command::{
+    Document, Invocation, Job, Lines, Message, Output, Pipeline, Reason, Source, Terminal,
+};
 use stepdown_core::{Diagnostic, Severity};
 use timing::Timing;
 
@@ -41,7 +43,7 @@ fn main() -> ExitCode {
 }
 
 /// Says whether every part of the input went through. `told` gains each message.
-fn run_all(words: Vec<String>, told: &mut Vec<Diagnostic>) -> Result<bool, Reason> {
+fn run_all(words: Vec<String>, told: &mut Vec<Message>) -> Result<bool, Reason> {
     let given = Invocation::from_words(words.clone())?;
     if given.command.help || given.command.version {
         return write_output(None, &if given.command.help { help::help() } else { help::version() }).map(|()| true);
@@ -148,7 +150,7 @@ fn ensure_one_job(Invocation { command, .. }: &Invocation) -> Result<(), Reason>
 fn with_link_or_report(
     given: Invocation,
     words: Vec<String>,
-    told: &mut Vec<Diagnostic>,
+    told: &mut Vec<Message>,
 ) -> Result<(Invocation, Option<Source>, Option<Source>), Reason> {
     let (source, against, brought) = match (&given.command.from_link, &given.command.from_report) {
         (Some(url), _) => link::open(url)?,
@@ -168,13 +170,13 @@ struct Console<'s> {
     against: Option<&'s Source>,
     timing: Timing,
     progress: Progress,
-    told: &'s mut Vec<Diagnostic>,
+    told: &'s mut Vec<Message>,
 }
 
 impl Terminal for Console<'_> {
     fn tell(&mut self, diagnostic: &Diagnostic) {
         self.progress.clear();
-        self.told.push(diagnostic.clone());
+        self.told.push(diagnostic.clone().into());
         let is_in_second = diagnostic.place.is_some_and(|place| place.is_in_second_file);
         terminal::tell(diagnostic, if is_in_second { self.against } else { Some(self.source) });
     }

@@ -135,10 +135,7 @@ fn ensure_same_module(stages: &Stages, original: &Stages) -> Result {
     // Each dump of a log is a part of what was given.
     let is_same =
         if is_log(original) { stages.source.text == original.source.text } else { input(stages) == input(original) };
-    ensure!(
-        is_same,
-        "This exercise is about the module as it was given. Undo your edits to it, or press Start again."
-    );
+    ensure!(is_same, "This exercise is about the module as it was given. Undo your edits to it, or press Start again.");
     Ok(())
 }
 

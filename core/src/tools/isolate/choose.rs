@@ -9,12 +9,12 @@ pub fn nothing() -> Reason {
     reason!("there is no op here to isolate: choose ops within a function, other than its return")
 }
 
-/// The ops of one region that are or hold the given ones, in the order of the text, without terminators.
+/// The ops of one region that are or hold the given ones, in the order of the text, without those that end it.
 pub fn statements(module: &Module, ops: &[Op]) -> Result<Vec<Op>> {
     let region_of = |op: OpView| op.block().and_then(|block| module.region_of(block));
     let is_statement = |op: &OpView| {
         let is_declaration = op.symbol_name().is_some() || op.has(Traits::SYMBOL_TABLE);
-        !is_declaration && !op.has(Traits::TERMINATOR) && op.successors().is_empty()
+        !is_declaration && (!op.has(Traits::TERMINATOR) || !op.successors().is_empty())
     };
     let chosen: Vec<_> = ops.iter().map(|&op| whole(module.op(op))).filter(is_statement).collect();
     let (&first, &last) = chosen.first().zip(chosen.last()).ok_or_else(nothing)?;

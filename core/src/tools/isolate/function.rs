@@ -1,5 +1,6 @@
 //! Moves ops into a new function, with the constants that they use.
 
+use super::choose::nothing;
 use crate::diagnostic::{Result, reason};
 use crate::dialects::tosa::shape_rank;
 use crate::dialects::{func, kind, linalg, llvm, tosa};
@@ -7,7 +8,7 @@ use crate::ir::{Attr, Block, Loc, Marks, Module, NewOp, Op, OpView, Opcode, Trai
 
 /// Gives the function, which has no name yet and stands before the one that held the ops. That one is left broken.
 pub fn gather(module: &mut Module, chosen: &[Op]) -> Result<Op> {
-    let first = module.op(*chosen.first().ok_or_else(super::choose::nothing)?);
+    let first = module.op(*chosen.first().ok_or_else(nothing)?);
     let outermost =
         std::iter::once(first).chain(first.ancestors()).take_while(|op| !op.has(Traits::SYMBOL_TABLE)).last();
     let (home, loc) = (outermost.map_or(first.id, |op| op.id), first.loc().clone());
@@ -17,7 +18,7 @@ pub fn gather(module: &mut Module, chosen: &[Op]) -> Result<Op> {
         NewOp::new(kind(if module.op(home).is(llvm::FUNC) { llvm::FUNC } else { func::FUNC }), loc.clone());
     let (is_llvm, body) = (function.kind.opcode() == llvm::FUNC, module.create_region());
     let new_blocks: Vec<_> = blocks.iter().map(|_| module.create_block()).collect();
-    let (&entry, &exit) = new_blocks.first().zip(new_blocks.last()).ok_or_else(super::choose::nothing)?;
+    let (&entry, &exit) = new_blocks.first().zip(new_blocks.last()).ok_or_else(nothing)?;
     new_blocks.iter().for_each(|&block| module.append_block(body, block));
     function.regions.push(body);
     let function = module.create_op(function);
@@ -65,9 +66,13 @@ impl Cut {
     fn of(module: &Module, chosen: &[Op]) -> Result<Self> {
         let (fixed, mut inside, mut defined) = (fixed_ops(module), Marks::default(), Marks::default());
         // Among ops that compute, a constant is there only if they use it.
+        let is_branch = |op: Op| !module.op(op).successors().is_empty();
         let computes = chosen.iter().any(|&op| !fixed.contains(op));
-        let chosen: Vec<_> = chosen.iter().copied().filter(|&op| !computes || !fixed.contains(op)).collect();
-        let blocks = by_block(module, &chosen)?;
+        let ends = [chosen.first(), chosen.last()].map(|op| module.op(*op?).block());
+        let chosen: Vec<_> =
+            chosen.iter().copied().filter(|&op| !(is_branch(op) || computes && fixed.contains(op))).collect();
+        let ([Some(first), Some(last)], false) = (ends, chosen.is_empty()) else { return Err(nothing()) };
+        let blocks = by_block(module, first, last, &chosen)?;
         let ops: Vec<_> = blocks.iter().flat_map(|(_, ops)| ops).flat_map(|&op| module.preorder(op)).collect();
         let later_arguments = blocks.iter().skip(1).flat_map(|(block, _)| module.arguments(*block));
         later_arguments.for_each(|&argument| _ = defined.insert(argument));
@@ -82,7 +87,8 @@ impl Cut {
             ops.iter().flat_map(|&op| module.op(op).operand_ids()).map(|it| (it, false)).collect();
         pending.reverse();
         while let Some((value, is_ready)) = pending.pop() {
-            match module.value(value).defining_op().filter(|op| fixed.contains(op.id)) {
+            // No argument may be one of TOSA's shapes.
+            match module.value(value).defining_op().filter(|op| fixed.contains(op.id) || is_shape(op.result(0))) {
                 Some(op) if is_ready => brought.extend(inside.insert(op.id).then_some(op.id)),
                 _ if !defined.insert(value) => {}
                 Some(op) => {
@@ -93,14 +99,17 @@ impl Cut {
             }
         }
 
-        let is_wanted = |value: &ValueView| !value.is_used() || value.users().any(|user| !inside.contains(user.id));
+        let is_wanted = |value: &ValueView| {
+            let is_dead_end = value.defining_op().is_some_and(|op| op.results().all(|result| !result.is_used()));
+            is_dead_end || value.users().any(|user| !inside.contains(user.id))
+        };
         let given = chosen.iter().flat_map(|&op| module.op(op).results());
-        let results = given.filter(|value| is_wanted(value) && shape_rank(value.ty()).is_none()).map(|value| value.id);
+        let results = given.filter(|value| is_wanted(value) && !is_shape(*value)).map(|value| value.id);
         Ok(Self { brought, blocks, arguments, results: results.collect() })
     }
 }
 
-/// The ops that give constants, or only rearrange or convert them, and those that give TOSA's shapes, which no argument may be.
+/// The ops that give constants, or only rearrange or convert them.
 fn fixed_ops(module: &Module) -> Marks<Op> {
     let mut fixed = Marks::default();
     for op in module.preorder(module.root).into_iter().map(|op| module.op(op)) {
@@ -111,17 +120,15 @@ fn fixed_ops(module: &Module) -> Marks<Op> {
             || result.shaped().is_none() && op.regions().is_empty()
             || matches!(op.opcode(), tosa::CAST | linalg::FILL | linalg::TRANSPOSE | linalg::BROADCAST);
         let is_of_constants = op.operands().all(|it| it.defining_op().is_some_and(|maker| fixed.contains(maker.id)));
-        if op.results().len() > 0 && only_arranges && is_of_constants && op.is_pure() || shape_rank(result).is_some() {
+        if op.results().len() > 0 && only_arranges && is_of_constants && op.is_pure() {
             fixed.insert(op.id);
         }
     }
     fixed
 }
 
-/// The blocks from that of the first op to that of the last, if control goes from the one to the other and stays among them.
-fn by_block(module: &Module, chosen: &[Op]) -> Result<Vec<(Block, Vec<Op>)>> {
-    let block_of = |op: Option<&Op>| module.op(*op?).block();
-    let (first, last) = block_of(chosen.first()).zip(block_of(chosen.last())).ok_or_else(super::choose::nothing)?;
+/// The blocks from the first to the last, each with its ops, if control stays among them.
+fn by_block(module: &Module, first: Block, last: Block, chosen: &[Op]) -> Result<Vec<(Block, Vec<Op>)>> {
     let all = module.region_of(first).map_or(&[][..], |region| module.blocks(region));
     let among: Vec<_> =
         all.iter().copied().skip_while(|&it| it != first).take_while(|&it| it != last).chain([last]).collect();
@@ -140,6 +147,10 @@ fn by_block(module: &Module, chosen: &[Op]) -> Result<Vec<(Block, Vec<Op>)>> {
         blocks.push((block, ops));
     }
     Ok(blocks)
+}
+
+fn is_shape(value: ValueView) -> bool {
+    shape_rank(value.ty()).is_some()
 }
 
 fn move_to(module: &mut Module, op: Op, block: Block) {

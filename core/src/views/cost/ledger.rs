@@ -5,7 +5,7 @@ use super::figures::{Figures, product};
 use super::known::Memory;
 use crate::diagnostic::Lines;
 use crate::ir::{Module, Op};
-use crate::limits::COST_STEPS;
+use crate::limits::{COST_STEPS, RUN_DEPTH};
 
 #[derive(Clone, Copy)]
 pub enum Cause {
@@ -26,6 +26,8 @@ const NEVER: Moment = Moment::MAX;
 struct Buffer {
     made_by: Op,
     bytes: Option<u64>,
+    /// With those of its likes that earlier turns have left behind. Their own records have 0 here.
+    bytes_of_all_turns: Option<u64>,
     born: Moment,
     freed: Moment,
 }
@@ -75,7 +77,7 @@ impl Ledger {
 
     pub fn allocate(&mut self, op: Op, bytes: Option<u64>) -> Memory {
         self.enter(op, Figures { allocations: Some(1), allocated_bytes: bytes, ..Figures::ZERO }, Cause::Size);
-        self.buffers.push(Buffer { made_by: op, bytes, born: self.now, freed: NEVER });
+        self.buffers.push(Buffer { made_by: op, bytes, bytes_of_all_turns: bytes, born: self.now, freed: NEVER });
         Memory::Heap(self.buffers.len() - 1, None)
     }
 
@@ -110,9 +112,10 @@ impl Ledger {
         // What a turn does not free, the earlier turns have left behind too.
         for index in mark.buffers..self.buffers.len() {
             let buffer = self.buffers[index];
-            if buffer.freed == NEVER {
-                let bytes = product(buffer.bytes, turns.map(|turns| turns.saturating_sub(1)));
-                self.buffers.push(Buffer { bytes, born: mark.moment, ..buffer });
+            if buffer.freed == NEVER && buffer.bytes_of_all_turns != Some(0) {
+                let bytes = product(buffer.bytes_of_all_turns, turns.map(|turns| turns.saturating_sub(1)));
+                self.buffers[index].bytes_of_all_turns = product(buffer.bytes_of_all_turns, turns);
+                self.buffers.push(Buffer { bytes, bytes_of_all_turns: Some(0), born: mark.moment, ..buffer });
                 self.unsure_since.iter_mut().for_each(|(since, _)| *since = mark.moment.min(*since));
             }
         }
@@ -160,11 +163,13 @@ impl Ledger {
             let it = format!("'{}' from line {}", op.name(), lines.place(op.span()).line);
             match cause {
                 Cause::Tensors => "Tensors have no memory of their own until one-shot-bufferize gives it.".to_owned(),
-                Cause::Size => format!("A size of {it} is known only when the program runs."),
-                Cause::Control => format!("Whether or how often {it} runs is known only when the program runs."),
+                Cause::Size => format!("A size that {it} needs is not in its types, and follows from no constant."),
+                Cause::Control => format!("Whether or how often {it} runs depends on values that only a run computes."),
                 Cause::Opaque => format!("Stepdown cannot see what {it} does."),
-                Cause::Free => format!("What {it} frees is known only when the program runs."),
-                Cause::Limit => format!("Counting {it} passes 64 bits, or the limit of {COST_STEPS} steps."),
+                Cause::Free => format!("What {it} frees depends on values that only a run computes."),
+                Cause::Limit => {
+                    format!("Counting {it} passes a limit: 64 bits, {COST_STEPS} steps or a depth of {RUN_DEPTH}.")
+                }
             }
         };
         self.causes.iter().flatten().map(sentence).collect()

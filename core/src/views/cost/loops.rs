@@ -8,6 +8,7 @@ use crate::dialects::affine::{self, Applied, Condition, Loop, Parallel};
 use crate::dialects::{arith, omp, scf};
 use crate::eval::computed_by;
 use crate::ir::{Op, OpView, Value};
+use crate::limits::RUN_DEPTH;
 
 /// The walks through a loop after which a carried number that follows no trend is given up.
 const PATIENCE: usize = 64;
@@ -139,12 +140,14 @@ impl<'m> Walk<'m> {
         let passed_back = op.children().last().map_or_else(Vec::new, OpView::operand_ids);
         let (mut done, mut walks) = (0, 0);
         while done < all {
-            if self.steps_left == 0 {
+            if self.steps_left == 0 || self.depth >= RUN_DEPTH {
                 return Some(self.doubt(op, Cause::Limit));
             }
             let turn = self.begin_turn(carried, &passed_back, walks);
             counters.push(start.clone().plus(&step.into(), done as i64).map(|it| it.counting(turn.id, step)).into());
+            self.depth += 1;
             let next = self.count_through(op, ranges, counters, turn.carried.clone());
+            self.depth -= 1;
             counters.pop();
             let turns;
             (turns, carried) = self.end_turn(op.id, turn, next?, all - done);
@@ -172,10 +175,10 @@ impl<'m> Walk<'m> {
     }
 }
 
-/// Those of each counter, if the op is a loop that counts. More counters than any real nest has would only fill the stack.
+/// Those of each counter, if the op is a loop that counts.
 fn ranges_of(op: OpView) -> Option<Vec<Range>> {
     let of_values = |ranges: Vec<[Value; 3]>| ranges.into_iter().map(|range| range.map(Applied::symbol)).collect();
-    let ranges: Vec<Range> = match op.opcode() {
+    Some(match op.opcode() {
         scf::FOR => of_values(vec![[0, 1, 2].map(|index| op.operand(index).id)]),
         scf::PARALLEL => of_values(scf::parallel_ranges(op)),
         omp::LOOP_NEST => of_values(omp::ranges(op)),
@@ -185,6 +188,5 @@ fn ranges_of(op: OpView) -> Option<Vec<Range>> {
             let ranges = lower.each().into_iter().zip(upper.each()).zip(steps);
             ranges.map(|((lower, upper), step)| [lower, upper, Applied::number(step)]).collect()
         }
-    };
-    (ranges.len() <= 16).then_some(ranges)
+    })
 }

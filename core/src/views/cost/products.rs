@@ -10,7 +10,7 @@ use crate::dialects::affine::{self, Access, Parallel};
 use crate::dialects::linalg::Structured;
 use crate::dialects::{arith, llvm, math, memref, scf, tensor, tosa};
 use crate::eval::meaning;
-use crate::ir::{Def, Marks, Module, Op, OpView, Traits, Type, Value, ValueView};
+use crate::ir::{Marks, Module, Op, OpView, Traits, Type, Value, ValueView};
 
 /// `is_from_product` is `None` for an op whose origin is not known.
 pub fn multiply_adds(module: &Module, is_from_product: &dyn Fn(OpView) -> Option<bool>) -> Marks<Op> {
@@ -68,9 +68,9 @@ fn elements(module: &Module, ops: &[Op]) -> Marks<Value> {
 
 struct Finder {
     elements: Marks<Value>,
-    /// The multiplications whose product goes into a running sum.
+    /// The multiplications and the additions that are part of a running sum.
     summed: Marks<Op>,
-    /// The additions that have been looked through.
+    /// Those that have been looked through.
     seen: Marks<Op>,
 }
 
@@ -112,29 +112,28 @@ impl Finder {
         }
     }
 
-    /// Takes the products among a sum's terms, provided that another term is the sum so far.
+    /// Takes the products among a sum's terms, provided that its only other term is the sum so far.
     fn add_sum(&mut self, sum: ValueView, is_sum_so_far: Option<&dyn Fn(ValueView) -> bool>) {
-        let (mut terms, mut products, mut is_running) = (vec![sum], Vec::new(), is_sum_so_far.is_none());
+        let (mut terms, mut parts, mut is_running) = (vec![sum], Vec::new(), is_sum_so_far.is_none());
         while let Some(term) = terms.pop() {
-            is_running |= is_sum_so_far.is_some_and(|is_it| is_it(term));
-            let Def::Result(op, _) = term.def() else { continue };
-            let op = term.module.op(op);
+            let maker = term.defining_op();
+            // An unrolled loop stores a sum, and goes on with it.
+            if is_sum_so_far.is_some_and(|is_it| is_it(term)) || maker.is_some_and(|op| self.summed.contains(op.id)) {
+                is_running = true;
+                continue;
+            }
+            let Some(op) = maker.filter(|op| self.seen.insert(op.id)) else { return };
             match meaning(op) {
-                arith::ADDF | arith::ADDI | arith::EXTF | arith::EXTSI | arith::EXTUI if self.seen.insert(op.id) => {
-                    terms.extend(op.operands());
-                }
+                arith::ADDF | arith::ADDI | arith::EXTF | arith::EXTSI | arith::EXTUI => terms.extend(op.operands()),
                 // A sum of squares is a norm or a variance.
-                _ if self.multiplies_elements(op)
-                    && op.operand(0).id != op.operand(1).id
-                    && self.seen.insert(op.id) =>
-                {
-                    products.push(op.id);
+                _ if self.multiplies_elements(op) && op.operand(0).id != op.operand(1).id => {
                     terms.extend(op.operands().skip(2));
                 }
-                _ => {}
+                _ => return,
             }
+            parts.push(op.id);
         }
-        products.into_iter().filter(|_| is_running).for_each(|product| _ = self.summed.insert(product));
+        parts.into_iter().filter(|_| is_running).for_each(|part| _ = self.summed.insert(part));
     }
 }
 

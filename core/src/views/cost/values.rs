@@ -193,7 +193,9 @@ impl Values {
             arith::INDEX_CAST | arith::EXTSI | arith::TRUNCI | index::CASTS | CAST => {
                 operand(0).filter(|_| *op.operand(0).ty() != Type::I1)
             }
-            arith::INDEX_CASTUI | arith::EXTUI | index::CASTU => operand(0).filter(Number::is_natural),
+            arith::INDEX_CASTUI | arith::EXTUI | index::CASTU => {
+                operand(0).map(|it| if it.is_natural() { it } else { it.held() }).filter(Number::is_natural)
+            }
             arith::ADDI | index::ADD => operand(0)?.plus(&operand(1)?, 1),
             arith::SUBI | index::SUB => operand(0)?.plus(&operand(1)?, -1),
             arith::MULI | index::MUL => operand(0)?.times(&operand(1)?),

@@ -27,8 +27,8 @@ pub struct Walk<'m> {
     /// For each walk through a loop's body, how many turns it can stand for.
     pub alike: Vec<u64>,
     pub steps_left: usize,
-    /// Of calls and regions within each other.
-    depth: usize,
+    /// Of calls, regions and counters within each other.
+    pub depth: usize,
     multiply_adds: Marks<Op>,
     doubted_functions: Marks<Op>,
 }
@@ -83,7 +83,7 @@ impl<'m> Walk<'m> {
     pub fn region(&mut self, op: OpView<'m>, index: usize, arguments: Vec<Known>) -> Vec<Known> {
         let Some(entry) = op.entry(index) else { return Vec::new() };
         if self.depth >= RUN_DEPTH || self.steps_left == 0 {
-            self.doubt(op, if self.steps_left == 0 { Cause::Limit } else { Cause::Control });
+            self.doubt(op, Cause::Limit);
             return Vec::new();
         }
         self.values.set_all(self.module.arguments(entry), arguments);

@@ -1,0 +1,391 @@
+//! The cost of a stage at every level, and `--cost` and `--json`.
+
+mod common;
+
+use common::{Outcome, TO_LLVM, TO_LOOPS, finished, run};
+use serde_json::{Value, json};
+use stepdown_core::engine::Engine;
+use stepdown_core::engine::cost::StageCost;
+
+const DSCNN: &str = include_str!("../../static/examples/keras_dscnn_int8.mlir");
+const LENET: &str = include_str!("../../static/examples/torch_lenet.mlir");
+const RESNET: &str = include_str!("../../static/examples/torch_resnet18_elided.mlir");
+const WHILE: &str = include_str!("../../static/examples/keras_while_f32.mlir");
+
+const FROM_LOOPS: &str = "convert-bufferization-to-memref,convert-linalg-to-loops,expand-strided-metadata,lower-affine,\
+    convert-scf-to-cf,convert-to-llvm,reconcile-unrealized-casts,canonicalize,cse";
+
+/// Of each stage. All must have been reached.
+fn costs(engine: &Engine) -> Result<Vec<StageCost>, String> {
+    let report = engine.report();
+    let failure = |stage| format!("stage {stage}: {:?}", report.diagnostics().last());
+    (0..report.stages.len()).map(|stage| engine.cost(stage, true).ok_or_else(|| failure(stage))).collect()
+}
+
+/// The allocations, their bytes and the peak.
+fn memory(cost: &StageCost) -> [Option<u64>; 3] {
+    [cost.total.allocations, cost.total.allocated_bytes, cost.total.peak_bytes]
+}
+
+fn last_cost(source: &str, pipeline: &str) -> Result<StageCost, String> {
+    costs(&finished(source, pipeline))?.pop().ok_or_else(String::new)
+}
+
+/// Also where a stage is read by itself, so that nothing tells what its ops were made from.
+fn assert_multiply_adds(source: &str, pipeline: &str, expected: Option<u64>) -> Outcome {
+    let engine = finished(source, pipeline);
+    for (stage, cost) in costs(&engine)?.iter().enumerate() {
+        assert_eq!(cost.total.multiply_adds, expected, "stage {stage} of {pipeline}");
+        let alone = last_cost(&engine.text(stage).ok_or("no text")?, "")?;
+        assert_eq!(alone.total, cost.total, "stage {stage} of {pipeline}, read by itself");
+    }
+    Ok(())
+}
+
+fn assert_memory(source: &str, expected: [u64; 3]) -> Outcome {
+    for (stage, cost) in costs(&finished(source, FROM_LOOPS))?.iter().enumerate() {
+        assert_eq!(memory(cost), expected.map(Some), "stage {stage}: {:?}", cost.why_unknown);
+    }
+    Ok(())
+}
+
+#[test]
+fn resnet_has_the_same_multiply_adds_at_every_level_and_in_the_same_layers() -> Outcome {
+    let costs = costs(&finished(RESNET, TO_LLVM))?;
+    let products = |cost: &StageCost| {
+        let layers = cost.layers.iter().filter(|layer| layer.figures.multiply_adds != Some(0));
+        layers.map(|it| (it.name.clone(), it.shape.clone(), it.op, it.figures.multiply_adds)).collect::<Vec<_>>()
+    };
+    let in_tosa = products(&costs[0]);
+    assert_eq!(in_tosa.len(), 21);
+    let (name, shape, line, first) = &in_tosa[0];
+    assert_eq!((&**name, &**shape, *first), ("tosa.conv2d", "1x112x112x64xf32", Some(112 * 112 * 64 * 7 * 7 * 3)));
+    let listing = finished(RESNET, "").folded_text(0).ok_or("no listing")?;
+    assert!(listing.lines().nth(line.ok_or("no line")?.line).is_some_and(|line| line.contains("tosa.conv2d")));
+    for cost in &costs {
+        assert_eq!(cost.total.multiply_adds, Some(1_814_073_344));
+        assert_eq!(products(cost), in_tosa);
+        for (index, total) in cost.total.all().into_iter().enumerate() {
+            assert_eq!(cost.layers.iter().map(|layer| layer.figures.all()[index]).sum::<Option<u64>>(), total);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn fusion_makes_fewer_allocations_of_more_bytes_and_early_frees_lower_the_peak() -> Outcome {
+    let fused = TO_LOOPS.replace(",convert-linalg-to-loops", "");
+    let unfused = fused.replace("linalg-fuse-elementwise-ops,", "");
+    assert_eq!(memory(&last_cost(DSCNN, &unfused)?), [33, 110_056, 110_056].map(Some));
+    assert_eq!(memory(&last_cost(DSCNN, &fused)?), [23, 125_708, 125_708].map(Some));
+    // Each malloc has 64 bytes of room for aligning.
+    assert_eq!(memory(&last_cost(DSCNN, TO_LLVM)?), [23, 125_708 + 23 * 64, 125_708 + 23 * 64].map(Some));
+    let freed = unfused.replace("loops})", "loops},buffer-deallocation-pipeline,optimize-allocation-liveness)");
+    assert_eq!(memory(&last_cost(DSCNN, &freed)?), [33, 110_056, 58_048].map(Some));
+    assert_eq!(memory(&last_cost(DSCNN, "")?), [None; 3]);
+    Ok(())
+}
+
+#[test]
+fn loop_passes_keep_the_multiply_adds() -> Outcome {
+    let buffers = finished(LENET, &TO_LOOPS.replace(",convert-linalg-to-loops", ""));
+    let buffers = buffers.text(buffers.report().stages.len() - 1).ok_or("no buffers")?;
+    for loops in [
+        "linalg-generalize-named-ops,linalg-fold-unit-extent-dims",
+        "convert-linalg-to-affine-loops,affine-loop-tile{tile-size=3}",
+        "convert-linalg-to-affine-loops,affine-loop-tile{tile-size=7},affine-loop-unroll{unroll-factor=3},affine-scalrep",
+        "convert-linalg-to-affine-loops,affine-loop-fusion,affine-scalrep,affine-parallelize{parallel-reductions=1}",
+        "convert-linalg-to-parallel-loops,convert-scf-to-openmp,canonicalize",
+    ] {
+        assert_multiply_adds(&buffers, &format!("{loops},{FROM_LOOPS}"), Some(416_520))?;
+    }
+    Ok(())
+}
+
+/// A function of one op, with a zero point `%z`.
+fn one_op(op: &str, operands: &[&str], attributes: &str, result: &str) -> String {
+    let arguments: Vec<_> = operands.iter().enumerate().map(|(n, ty)| format!("%a{n}: tensor<{ty}xf32>")).collect();
+    let names: String = (0..operands.len()).map(|n| format!("%a{n}, ")).collect();
+    let types: String = operands.iter().map(|ty| format!("tensor<{ty}xf32>, ")).collect();
+    format!(
+        "func.func @f({}) -> tensor<{result}xf32> {{
+           %z = \"tosa.const\"() {{values = dense<0.0> : tensor<1xf32>}} : () -> tensor<1xf32>
+           %r = tosa.{op} {names}%z, %z {attributes} : ({types}tensor<1xf32>, tensor<1xf32>) -> tensor<{result}xf32>
+           return %r : tensor<{result}xf32>
+         }}",
+        arguments.join(", ")
+    )
+}
+
+#[test]
+fn each_kind_of_product_is_counted() -> Outcome {
+    let window = |axes: usize| {
+        let (ones, zeros) = (vec!["1"; axes].join(", "), vec!["0"; 2 * axes].join(", "));
+        format!(
+            "{{acc_type = f32, dilation = array<i64: {ones}>, stride = array<i64: {ones}>, pad = array<i64: {zeros}>}}"
+        )
+    };
+    assert_multiply_adds(&one_op("matmul", &["2x3x5", "2x5x7"], "", "2x3x7"), TO_LLVM, Some(2 * 3 * 5 * 7))?;
+    let volumes = one_op("conv3d", &["1x4x4x4x2", "3x2x2x2x2", "3"], &window(3), "1x3x3x3x3");
+    assert_multiply_adds(&volumes, TO_LLVM, Some(27 * 3 * 16))?;
+    let depthwise = one_op("depthwise_conv2d", &["2x4x4x3", "2x2x3x5", "15"], &window(2), "2x3x3x15");
+    assert_multiply_adds(&depthwise, TO_LLVM, Some(2 * 9 * 15 * 4))?;
+    assert_multiply_adds(&one_op("matmul", &["?x3x5", "?x5x7"], "", "?x3x7"), TO_LLVM, None)?;
+
+    // This one is decomposed into an elementwise product, which still does its work.
+    let pointwise = one_op("depthwise_conv2d", &["1x4x4x3", "1x1x3x2", "6"], &window(2), "1x4x4x6");
+    assert!(costs(&finished(&pointwise, TO_LLVM))?.iter().all(|cost| cost.total.multiply_adds == Some(96)));
+    let spread = "{acc_type = f32, out_pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>}";
+    let transposed = one_op("transpose_conv2d", &["1x4x4x3", "5x2x2x3", "5"], spread, "1x8x8x5");
+    assert_eq!(last_cost(&transposed, "")?.total.multiply_adds, Some(16 * 60));
+    Ok(())
+}
+
+#[test]
+fn an_elementwise_product_is_none_even_when_it_is_fused_with_a_sum() -> Outcome {
+    let source = r#"func.func @f(%a: tensor<4x8xf32>, %b: tensor<4x8xf32>) -> tensor<4x1xf32> {
+      %shift = "tosa.const"() {values = dense<0> : tensor<1xi8>} : () -> tensor<1xi8>
+      %0 = tosa.mul %a, %b, %shift : (tensor<4x8xf32>, tensor<4x8xf32>, tensor<1xi8>) -> tensor<4x8xf32>
+      %1 = tosa.add %0, %a : (tensor<4x8xf32>, tensor<4x8xf32>) -> tensor<4x8xf32>
+      %2 = tosa.reduce_sum %1 {axis = 1 : i32} : (tensor<4x8xf32>) -> tensor<4x1xf32>
+      return %2 : tensor<4x1xf32>
+    }"#;
+    assert_multiply_adds(source, TO_LLVM, Some(0))?;
+    // Fused, this has the very form of an inner product.
+    let source = source.replace("reduce_sum %1", "reduce_sum %0");
+    assert!(costs(&finished(&source, TO_LLVM))?.iter().all(|cost| cost.total.multiply_adds == Some(0)));
+    Ok(())
+}
+
+/// A function with that body, in which `DOT` does 8 multiply-adds.
+fn with_dots(body: &str) -> String {
+    let body = body.replace("DOT", "func.call @dot(%x, %sum) : (memref<8xf32>, memref<f32>) -> ()");
+    format!(
+        "func.func @dot(%x: memref<8xf32>, %sum: memref<f32>) {{
+           linalg.dot ins(%x, %x : memref<8xf32>, memref<8xf32>) outs(%sum : memref<f32>)
+           return
+         }}
+         func.func @f(%x: memref<8xf32>, %sum: memref<f32>, %n: index, %flag: i1) {{
+           %c0 = arith.constant 0 : index
+           %c1 = arith.constant 1 : index
+           %c3 = arith.constant 3 : index
+           %c10 = arith.constant 10 : index
+           %many = arith.constant 1000000000000 : index
+           {body}
+           return
+         }}"
+    )
+}
+
+#[test]
+fn loops_calls_and_conditions_count_as_often_as_they_run() -> Outcome {
+    let counting = |test: &str, step: &str| {
+        format!(
+            "scf.while (%i = %c1) : (index) -> index {{
+               %go = arith.cmpi {test} : index
+               scf.condition(%go) %i : index
+             }} do {{
+             ^bb0(%j: index):
+               DOT
+               %next = {step} : index
+               scf.yield %next : index
+             }}"
+        )
+    };
+    for (body, dots) in [
+        ("DOT\nDOT", Some(2)),
+        ("scf.for %i = %c0 to %many step %c3 { DOT }", Some(333_333_333_334)),
+        ("scf.for %i = %c10 to %c3 step %c1 { DOT }", Some(0)),
+        ("affine.for %i = 0 to 100 { affine.for %j = 0 to affine_map<(d0) -> (d0)>(%i) { DOT } }", Some(4950)),
+        ("affine.for %i = 0 to 100 { affine.if affine_set<(d0) : (d0 - 90 >= 0)>(%i) { DOT } }", Some(10)),
+        ("affine.for %i = 0 to 100 { affine.if affine_set<(d0) : (d0 mod 7 == 0)>(%i) { DOT } }", Some(15)),
+        ("scf.parallel (%i, %j) = (%c0, %c1) to (%c10, %c10) step (%c3, %c1) { DOT }", Some(36)),
+        (&counting("sle, %i, %many", "arith.addi %j, %c1"), Some(1_000_000_000_000)),
+        (&counting("ne, %i, %c10", "arith.addi %j, %c3"), Some(3)),
+        (&counting("slt, %i, %many", "arith.muli %j, %c10"), Some(12)),
+        (&counting("sgt, %i, %c0", "arith.addi %j, %c1"), None),
+        ("scf.for %i = %c0 to %n step %c1 { DOT }", None),
+        ("scf.for %i = %c0 to %c3 step %c1 { scf.if %flag { DOT } }", None),
+        ("scf.for %i = %c0 to %many step %c1 { scf.for %j = %c0 to %many step %c1 { DOT } }", None),
+        // What is not known does not matter where it costs nothing.
+        (
+            "scf.for %i = %c0 to %many step %c1 {
+               scf.for %j = %c0 to %n step %c1 { scf.if %flag { vector.print %j : index } }
+               DOT
+             }",
+            Some(1_000_000_000_000),
+        ),
+    ] {
+        // A function of one buffer would be a sum of squares once its two loads are one.
+        let pipeline = FROM_LOOPS.replace(",canonicalize,cse", "");
+        assert_multiply_adds(&with_dots(body), &pipeline, dots.map(|dots| 8 * dots))
+            .map_err(|e| format!("{body}: {e}"))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_partial_tile_of_a_linalg_op_counts_by_its_own_size() -> Outcome {
+    let source = "func.func @f(%a: memref<100x8xf32>, %b: memref<8xf32>, %c: memref<100xf32>) {
+      affine.for %i = 0 to 100 step 32 {
+        %n = affine.min affine_map<(d0) -> (32, 100 - d0)>(%i)
+        %rows = memref.subview %a[%i, 0] [%n, 8] [1, 1] : memref<100x8xf32> to memref<?x8xf32, strided<[8, 1], offset: ?>>
+        %part = memref.alloc(%n) : memref<?xf32>
+        linalg.matvec ins(%rows, %b : memref<?x8xf32, strided<[8, 1], offset: ?>>, memref<8xf32>) outs(%part : memref<?xf32>)
+        memref.dealloc %part : memref<?xf32>
+      }
+      return
+    }";
+    assert_multiply_adds(source, FROM_LOOPS, Some(800))?;
+    assert_memory(source, [4, 400, 128])
+}
+
+#[test]
+fn the_peak_follows_frees_through_loops_views_and_calls() -> Outcome {
+    let in_loop = |body: &str| with_dots(&format!("scf.for %i = %c0 to %c10 step %c1 {{ {body} }}"));
+    let kept = "%k = memref.alloc() : memref<f32>\nmemref.copy %sum, %k : memref<f32> to memref<f32>";
+    let freed = "%t = memref.alloc() : memref<25xf32>\nmemref.dealloc %t : memref<25xf32>";
+    let pipeline = FROM_LOOPS.replace(",canonicalize,cse", "");
+    for (body, expected) in [
+        (freed.to_owned(), [10, 1000, 100]),
+        (format!("{kept}\n{freed}"), [20, 1040, 140]),
+        (format!("{freed}\n{kept}"), [20, 1040, 136]),
+        (format!("scf.for %j = %c0 to %c3 step %c1 {{ {kept} }}\n{freed}"), [40, 1120, 220]),
+    ] {
+        for cost in costs(&finished(&in_loop(&body), &pipeline))? {
+            assert_eq!(memory(&cost), expected.map(Some), "{body}");
+        }
+    }
+    assert_memory(
+        "func.func private @make(%n: index) -> memref<?xi16> {
+           %0 = memref.alloc(%n) : memref<?xi16>
+           return %0 : memref<?xi16>
+         }
+         func.func @main() -> memref<?xi16> {
+           %c5 = arith.constant 5 : index
+           %first = call @make(%c5) : (index) -> memref<?xi16>
+           %last = affine.for %i = 1 to 4 iter_args(%old = %first) -> memref<?xi16> {
+             %new = func.call @make(%i) : (index) -> memref<?xi16>
+             %fixed = memref.cast %old : memref<?xi16> to memref<?xi16, strided<[?], offset: ?>>
+             memref.dealloc %fixed : memref<?xi16, strided<[?], offset: ?>>
+             affine.yield %new : memref<?xi16>
+           }
+           return %last : memref<?xi16>
+         }",
+        [4, 22, 12],
+    )
+}
+
+#[test]
+fn what_cannot_be_known_is_unknown_and_says_why() -> Outcome {
+    for cost in costs(&finished(WHILE, TO_LLVM))? {
+        assert_eq!((cost.total.multiply_adds, memory(&cost)), (None, [None; 3]));
+        assert!(cost.total.constant_bytes.is_some_and(|bytes| bytes >= 1024));
+        assert!(cost.why_unknown.iter().any(|why| why.starts_with("Whether or how often")));
+    }
+    let (alloc, free) = ("memref.alloc() : memref<4xi8>", "scf.if %flag { memref.dealloc %a : memref<4xi8> }");
+    for (body, expected, why) in [
+        ("%a = memref.alloc(%n) : memref<?xi8>".to_owned(), [Some(1), None, None], "A size that 'memref.alloc'"),
+        (format!("%a = {alloc}\n{free}\n%b = {alloc}"), [Some(2), Some(8), None], "What 'memref.dealloc'"),
+        (format!("%a = {alloc}\n%b = {alloc}\n{free}"), [2, 8, 8].map(Some), ""),
+        ("\"other.gemm\"(%x) : (memref<8xf32>) -> ()".to_owned(), [None; 3], "cannot see what 'other.gemm'"),
+        (
+            format!("%a = {alloc}\nfunc.call @f(%x, %sum, %n, %flag) : (memref<8xf32>, memref<f32>, index, i1) -> ()"),
+            [None; 3],
+            "passes a limit",
+        ),
+    ] {
+        let cost = last_cost(&with_dots(&body), "")?;
+        assert_eq!(memory(&cost), expected, "{body}");
+        assert!(cost.why_unknown.concat().contains(why) && why.is_empty() == cost.why_unknown.is_empty(), "{cost:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn constants_count_by_their_types() -> Outcome {
+    let source = r#"
+      memref.global constant @table : memref<3xi16> = dense<[1, 2, 3]>
+      memref.global @state : memref<100xi16> = dense<0>
+      func.func @f() {
+        %splat = "tosa.const"() {values = dense<1.0> : tensor<10x10xf32>} : () -> tensor<10x10xf32>
+        %elided = arith.constant dense_resource<__elided__> : tensor<1000xbf16>
+        %mask = arith.constant dense<true> : tensor<10000xi1>
+        %shape = tosa.const_shape {values = dense<[1, 2]> : tensor<2xindex>} : () -> !tosa.shape<2>
+        %scalar = arith.constant 1.0 : f64
+        return
+      }"#;
+    assert_eq!(last_cost(source, "")?.total.constant_bytes, Some(6 + 400 + 2000 + 10_000));
+    Ok(())
+}
+
+fn document(flags: &[&str], input: &str) -> Result<(Option<i32>, Value), Box<dyn std::error::Error>> {
+    let run = run(&[&["--json"], flags].concat(), input)?;
+    Ok((run.code, serde_json::from_str(&run.stdout)?))
+}
+
+#[test]
+fn the_command_line_prints_tables_or_json() -> Outcome {
+    let (source, pass) = (
+        one_op("matmul", &["2x30x5", "2x5x7"], "", "2x30x7"),
+        "--pass-pipeline=builtin.module(func.func(tosa-to-linalg-named))",
+    );
+    let tables = "\
+Stage  Pass                  Multiply-adds  Constant bytes  Allocations  Allocated bytes  Peak bytes
+0      input                         2,100               4      unknown          unknown     unknown
+1      tosa-to-linalg-named          2,100               4      unknown          unknown     unknown
+
+Unknown at stages 0 to 1: Tensors have no memory of their own until one-shot-bufferize gives it.
+
+Stage 1 by layer:
+Line  Op           Result      Multiply-adds  Constant bytes  Allocations  Allocated bytes  Peak bytes
+3     tosa.matmul  2x30x7xf32          2,100               4      unknown          unknown     unknown
+";
+    assert_eq!(run(&["--cost", pass], &source)?.stdout, tables);
+
+    let (code, plain) = document(&[pass], &source)?;
+    assert_eq!((code, &plain["diagnostics"], plain["stages"][1].get("cost")), (Some(0), &json!([]), None));
+    assert_eq!(plain["stages"][1]["name"], "tosa-to-linalg-named");
+    assert_eq!(plain["stages"][1]["ir"].as_str().map(str::trim), Some(run(&[pass], &source)?.stdout.trim()));
+
+    let (_, parts) = document(&["--cost", "--split-input-file", pass], &format!("{source}\n// -----\n{source}"))?;
+    let cost = &parts["stages"][1]["cost"];
+    assert_eq!((&cost["multiply_adds"], &cost["constant_bytes"]), (&json!(4200), &json!(8)));
+    assert_eq!([cost.get("allocated_bytes"), cost.get("peak_bytes")], [Some(&Value::Null); 2]);
+    assert_eq!((&cost["layers"][1]["line"], parts.get("output")), (&json!(9), None));
+
+    let (_, remarked) = document(&["--tosa-to-linalg-named"], &source)?;
+    assert_eq!(remarked["diagnostics"][0]["severity"], "remark");
+    let (_, ran) = document(&["--run"], &source)?;
+    assert_eq!(ran["output"], run(&["--run"], &source)?.stdout);
+    Ok(())
+}
+
+#[test]
+fn a_failure_is_one_json_document_too() -> Outcome {
+    let (code, failed) = document(&["--cost", "--cse"], "func.func @f() {\n  return %x : i1\n}")?;
+    let error = &failed["diagnostics"][0];
+    assert_eq!((code, &error["severity"], &error["place"]["line"]), (Some(1), &json!("error"), &json!(2)));
+    assert_eq!((&failed["stages"][0]["ir"], &failed["stages"][0]["cost"]["peak_bytes"]), (&Value::Null, &Value::Null));
+    for flag in ["--seed=x", "no-such-file.mlir", "--reduce"] {
+        let (code, refused) = document(&[flag], "")?;
+        assert_eq!(
+            (code, &refused["stages"], &refused["diagnostics"][0]["severity"]),
+            (Some(1), &json!([]), &json!("error"))
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn the_dumps_of_a_log_have_costs_that_lead_back_to_the_first() -> Outcome {
+    let pipeline = format!("--pass-pipeline={}", TO_LOOPS.replacen('(', "(symbol-dce,", 1));
+    let log = run(&[&pipeline, "--mlir-print-ir-after-all", "--mlir-elide-elementsattrs-if-larger=8"], LENET)?.stderr;
+    let (_, document) = document(&["--from-log", "--cost"], &log)?;
+    let stages = document["stages"].as_array().ok_or("no stages")?;
+    assert!(stages.len() > 10 && stages.iter().all(|stage| stage["cost"]["multiply_adds"] == 416_520));
+    let layers = stages.last().and_then(|last| last["cost"]["layers"].as_array()).ok_or("no layers")?;
+    let largest = layers.iter().max_by_key(|layer| layer["multiply_adds"].as_u64()).ok_or("no layer")?;
+    assert_eq!((&largest["name"], &largest["multiply_adds"]), (&json!("tosa.conv2d"), &json!(240_000)));
+    Ok(())
+}
