@@ -47,7 +47,7 @@ test("operands have roles and values, and Check's values work out an element", a
   // The lowered convolution comes to the same number.
   await expect(region(page, "Check")).toContainText("Every stage gives the same result");
   await page.keyboard.press("l");
-  await expect(values.getByRole("heading")).toContainText("linalg.conv_2d_nhwc_fhwc_q stage 1");
+  await expect(values.getByRole("heading")).toContainText("linalg.conv_2d_nhwc_fhwc stage 1");
   await expect(working).toContainText("After 39 turns");
   await expect(inspector).toContainText("(your %66)");
   await expect(working.locator("output")).toHaveText(await cell.innerText());
@@ -59,7 +59,7 @@ test("Isolate opens an op or a range beside the draft, and Back returns", async 
   await app.button("Range").click();
   await page.keyboard.press("k");
   await app.button(`Isolate lines ${convolution}–${rescale}`).click();
-  await expect(app.stage(1)).toContainText("linalg.conv_2d_nhwc_fhwc_q");
+  await expect(app.stage(1)).toContainText("linalg.conv_2d_nhwc_fhwc");
   await expect(app.editor).not.toContainText("tosa.clamp");
   expect((await app.source()).match(/= tosa\.\w+/g)).toEqual(["= tosa.conv2d", "= tosa.rescale"]);
   await expect(app.pipeline).toHaveValue(pipeline);
@@ -72,10 +72,10 @@ test("Isolate opens an op or a range beside the draft, and Back returns", async 
 
   // An op of a later stage goes on through the passes after it.
   await app.editor.getByText("tosa.conv2d").first().click();
-  await region(page, "Inspector").getByRole("button", { name: "linalg.conv_2d_nhwc_fhwc_q" }).first().click();
+  await region(page, "Inspector").getByRole("button", { name: "linalg.conv_2d_nhwc_fhwc" }).first().click();
   await expect(title(page)).toContainText("in stage 1");
   await app.button("Isolate").click();
-  await expect(app.editor).toContainText("linalg.conv_2d_nhwc_fhwc_q");
+  await expect(app.editor).toContainText("linalg.conv_2d_nhwc_fhwc");
   await expect(app.pipeline).not.toHaveValue(/named/);
 });
 
@@ -83,10 +83,10 @@ test("the selection outlasts a half-typed pass, and Check's fields do not outlas
   await app.open(onRescale());
   await region(page, "Inspector").getByRole("button", { name: "linalg.generic" }).click();
   await expect(title(page)).toContainText("in stage 2");
-  await app.pipeline.fill(`${pipeline},canonic`);
-  await expect(app.pipeline).toHaveAttribute("aria-invalid", "true");
-  await app.pipeline.fill(`${pipeline},canonicalize`);
-  await expect(title(page)).toContainText("linalg.generic in stage 2");
+  await app.pipeline.fill(`cs,${pipeline}`);
+  await expect(app.stage(3)).toContainText("This pass did not run");
+  await app.pipeline.fill(`cse,${pipeline}`);
+  await expect(title(page)).toContainText("linalg.generic in stage 3");
 
   const check = region(page, "Check");
   await page.getByRole("button", { name: "Check", exact: true }).click();

@@ -18,6 +18,7 @@ const SPELLED_ELEMENTS: usize = 8;
 pub struct ValueFacts {
     pub name: String,
     pub ty: String,
+    pub is_constant: bool,
     /// The elements of a small constant: `-128`, or `[1, 2]`.
     pub constant: Option<String>,
     pub is_argument: bool,
@@ -174,6 +175,6 @@ pub(super) fn facts(value: ValueView, name: String, line_of: &dyn Fn(OpView) -> 
     uses.truncate(LISTED_USES);
     let is_argument = matches!(value.def(), Def::Argument(..));
     let ty = abridged(value.ty().to_string());
-    let constant = spelled_constant(value);
-    ValueFacts { name, ty, constant, is_argument, definition: owner.and_then(mention), uses, use_count }
+    let (is_constant, constant) = (value.is_constant(), spelled_constant(value));
+    ValueFacts { name, ty, is_constant, constant, is_argument, definition: owner.and_then(mention), uses, use_count }
 }

@@ -47,7 +47,8 @@ pub(super) fn work_out(sheet: &mut Sheet, nest: Structured) -> Option<()> {
     let ty = &sheet.result.element;
 
     if turns != 1 && (turns == 0 || is_read(&inputs)) {
-        sheet.read(inputs, sheet.offset());
+        let start = format!("Starts from {}", sheet.name(inputs, sheet.offset()));
+        sheet.step(&start, String::new(), element(&operands[inputs], sheet.offset()));
     }
     let mut carried: Vec<Scalar> = Vec::new();
     for turn in 0..turns {

@@ -21,13 +21,14 @@ pub fn tosa_ops(left_over: &[LeftOver]) -> Option<String> {
     (count > 0).then(|| counted(count, "TOSA op left", "TOSA ops left"))
 }
 
-pub fn panel(report: &Report, services: &Services) -> Html {
+/// It starts closed while an op is selected, when the column has no room to spare.
+pub fn panel(report: &Report, has_selection: bool, services: &Services) -> Html {
     let left_over = &report.left_over;
     if left_over.is_empty() {
         return Html::default();
     }
     let of_tosa = tosa_ops(left_over);
-    let is_open = of_tosa.is_some() || report.next_pass.is_none();
+    let is_open = !has_selection && (of_tosa.is_some() || report.next_pass.is_none());
     let summary = of_tosa.unwrap_or_else(|| counted(total(left_over.iter()), "op", "ops") + " above the LLVM dialect");
     let op = |left: &LeftOver| {
         let first = left.first;

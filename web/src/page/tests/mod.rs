@@ -4,4 +4,5 @@ mod browser;
 mod logs;
 mod opening;
 mod running;
+mod selecting;
 mod tools;

@@ -45,8 +45,10 @@ pub fn panel(page: &Page, services: &Services) -> Html {
                 <p class="check-caveat">{ "This is a test on these inputs, and not a proof." }</p>
                 { icon_button(icon::CROSS, "Close the panel".into(), services.on(|| checking::Event::Close)) }
             </div>
-            { settings::settings(page, services) }
-            { for report.filter(|report| report.finished).map(|report| results::results(report, services)) }
+            <div class="check-settings">
+                { settings::settings(page, services) }
+                { for report.filter(|report| report.finished).map(|report| results::results(report, services)) }
+            </div>
             { diagnostics::list(&messages, services) }
         </section>
     }

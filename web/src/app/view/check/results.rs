@@ -18,7 +18,7 @@ pub fn results(report: &CheckReport, services: &Services) -> Html {
     if report.results == 0 || matches!(report.verdicts.last(), Some(Verdict::CannotRun(_) | Verdict::NotRun)) {
         return Html::default();
     }
-    html! { <div class="check-settings">{ for (0..report.results).map(|index| result(index, services)) }</div> }
+    (0..report.results).map(|index| result(index, services)).collect()
 }
 
 fn result(index: usize, services: &Services) -> Html {

@@ -24,7 +24,7 @@ pub fn settings(page: &Page, services: &Services) -> Html {
     let given = saved.given.keys().chain(checking.files.keys()).copied();
     let arguments: BTreeSet<_> = (0..checking.arguments.len()).chain(given).collect();
     html! {
-        <div class="check-settings">
+        <>
             <label>
                 { "Seed" }
                 <input size="6" inputmode="numeric" value={checking.seed.clone()} oninput={typing(services, Setting::Seed)} />
@@ -43,7 +43,7 @@ pub fn settings(page: &Page, services: &Services) -> Html {
             if !checking.files.is_empty() {
                 <p class="check-caveat">{ "A file stays in this tab: links and drafts do not hold it." }</p>
             }
-        </div>
+        </>
     }
 }
 

@@ -67,9 +67,9 @@ fn inspect(probe: Probe) -> Action {
 fn title(Props { probe, services, .. }: &Props, inspection: &Inspection) -> Html {
     let Inspection { op, kind, tensors, line, times, plane, .. } = inspection;
     let stage = probe.stage;
-    let go = |label: &str, line: Option<usize>| {
+    let go = |label: &'static str, arrow: &str, line: Option<usize>| {
         let onclick = line.map(|line| services.on(move || selection::Event::Pick(Pick { stage, line })));
-        html! { <button class="button" data-repeats="" disabled={line.is_none()} {onclick}>{ label }</button> }
+        html! { <button class="button" aria-label={label} title={label} data-repeats="" disabled={line.is_none()} {onclick}>{ arrow }</button> }
     };
     let axis = |plane: &Plane, axis: usize, size: usize| {
         let (probe, at) = (Probe { origin: plane.origin.clone(), ..probe.clone() }, *plane.origin.get(axis)?);
@@ -85,11 +85,11 @@ fn title(Props { probe, services, .. }: &Props, inspection: &Inspection) -> Html
     };
     let axes =
         plane.iter().flat_map(|plane| plane.shape.iter().enumerate().map(move |(axis, &size)| (plane, axis, size)));
-    let line = *line;
+    let (line, ty) = (*line, plane.as_ref().map(|plane| plane.ty.clone()));
     html! {
         <>
             <h2>{ op }<small>{ if stage == 0 { " in the input".to_owned() } else { format!(" stage {stage}, line {}", line + 1) } }</small></h2>
-            <code>{ plane.as_ref().map(|plane| plane.ty.clone()) }</code>
+            <code title={ty.clone()}>{ ty }</code>
             if *times > 1 {
                 <span>{ "the first time that it is computed" }</span>
             }
@@ -97,8 +97,8 @@ fn title(Props { probe, services, .. }: &Props, inspection: &Inspection) -> Html
                 { stepper(format!("Tensor {kind}"), probe.tensor, *tensors, services, move |tensor| Probe { stage, line, tensor, origin: Vec::new() }) }
             }
             { for axes.filter_map(|(plane, index, size)| axis(plane, index, size)) }
-            { go("Previous op", inspection.previous) }
-            { go("Next op", inspection.next) }
+            { go("Previous op", "↑", inspection.previous) }
+            { go("Next op", "↓", inspection.next) }
         </>
     }
 }

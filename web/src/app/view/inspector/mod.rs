@@ -44,7 +44,7 @@ fn inspector(page: &Page, trace: &Trace, stages: &Stages, services: &Services) -
     let is_checked = page.checking.has_values(stage);
     let offer = (trace.can_be_worked_out && page.checking.report.is_none()).then(|| {
         let onclick = services.on(|| checking::Event::Start);
-        html! { <li><button class="link" title="Runs Check, for its values" {onclick}>{ "Work out one element" }</button></li> }
+        html! { <>{ " · " }<button class="link" title="Runs Check, for its values" {onclick}>{ "Work out one element" }</button></> }
     });
     let awaits_end = page.selection.awaits_end_of_range();
     html! {

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use crate::services::Services;
 use crate::view::words::counted;
 
-/// `offer` ends the list.
+/// `offer` stands beside the first result.
 pub fn operands(trace: &Trace, offer: Html, services: &Services) -> Html {
     let stage = trace.pick.stage;
     let link = |Mention { line, .. }: &Mention, label: &str, title: Option<String>| {
@@ -23,31 +23,38 @@ pub fn operands(trace: &Trace, offer: Html, services: &Services) -> Html {
         let (name, in_input) = names(operand, stage);
         html! {
             <li>
-                <code class="role">{ &operand.role }</code>{ " " }
-                <code>{ name }{ in_input }{ " : " }<span class="token-type">{ &operand.facts.ty }</span></code>{ ties }
+                <code><b>{ &operand.role }</b>{ " " }{ name }{ in_input }{ " : " }<span class="token-type">{ &operand.facts.ty }</span></code>{ ties }
             </li>
         }
     };
-    let operand = |operand @ Operand { role, facts, .. }: &Operand| match facts.constant.as_ref().zip(facts.definition.as_ref()) {
-        Some((constant, definition)) => {
-            let (name, in_input) = names(operand, stage);
-            let name = link(definition, name, Some(format!("{} : {}", definition.op, facts.ty)));
-            html! { <li class="constant"><code><b>{ role }</b>{ " = " }{ constant }{ " " }{ name }{ in_input }</code></li> }
-        }
-        None => {
+    let operand = |operand @ Operand { role, facts, .. }: &Operand| {
+        let Some(definition) = facts.definition.as_ref().filter(|_| facts.is_constant || facts.constant.is_some()) else {
             let lead = if facts.is_argument { " an argument of" } else { " from" };
-            row(operand, mentions(lead, facts.definition.as_slice(), None))
+            return row(operand, mentions(lead, facts.definition.as_slice(), None));
+        };
+        let (name, in_input) = names(operand, stage);
+        let name = link(definition, name, Some(format!("{} : {}", definition.op, facts.ty)));
+        html! {
+            <li class="constant">
+                <code>
+                    <b>{ role }</b>{ facts.constant.as_ref().map(|constant| format!(" = {constant}")) }{ " " }{ name }{ in_input }
+                    if facts.constant.is_none() {
+                        { " : " }<span class="token-type">{ &facts.ty }</span>
+                    }
+                </code>
+            </li>
         }
     };
+    let mut offer = Some(offer);
     let result = |result @ Operand { facts, .. }: &Operand| {
-        row(result, mentions(if facts.uses.is_empty() { " unused" } else { " for" }, &facts.uses, more_uses(facts)))
+        let uses = mentions(if facts.uses.is_empty() { " unused" } else { " for" }, &facts.uses, more_uses(facts));
+        row(result, html! { <>{ uses }{ offer.take() }</> })
     };
     html! {
         <ul class="op-values" aria-label="Operands and results">
             { for trace.operands.iter().map(operand) }
             { trace.scale.as_ref().map(scale) }
             { for trace.results.iter().map(result) }
-            { offer }
         </ul>
     }
 }
@@ -63,7 +70,7 @@ fn names(Operand { written_name, facts, .. }: &Operand, stage: usize) -> (&str, 
 fn scale(Scale { range, channels, each }: &Scale) -> Html {
     let over = if *channels > 1 { format!(" in {channels} channels") } else { String::new() };
     let summary = html! {
-        <><code><b>{ "effective scale" }</b>{ " = " }{ range }</code><span>{ over }{ ", as multiplier / 2^shift" }</span></>
+        <><code title="multiplier / 2^shift"><b>{ "effective scale" }</b>{ " = " }{ range }</code><span>{ over }</span></>
     };
     if each.is_empty() {
         return html! { <li>{ summary }</li> };
