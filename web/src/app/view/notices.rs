@@ -115,7 +115,7 @@ fn describe(origin: Origin) -> &'static str {
         Origin::Link => "This came from a link.",
         Origin::Example => "This is an example.",
         Origin::Lesson => "This came from a lesson.",
-        Origin::Isolated => "These ops were isolated. The browser’s Back button returns to their module.",
+        Origin::Isolated => "These ops were isolated from another module.",
         Origin::File => "This came from a file.",
         Origin::ReplacedDraft => "This is the draft that you replaced.",
         Origin::Recent => "This is an earlier text.",

@@ -136,7 +136,7 @@ pub fn Column(props: &Props) -> Html {
                 { diagnostics::list(&messages, services) }
             }
             if *number + 1 == stages.report.stages.len() && !is_log {
-                { left_over::panel(&stages.report, services) }
+                { left_over::panel(&stages.report, props.marks.trace().is_some(), services) }
             }
         </section>
     }
