@@ -1,10 +1,10 @@
 // The costs in Overview.
 
-import { FUSED } from "./pipelines";
+import { TO_LOOPS } from "./pipelines";
 import { example, expect, expectAccessible, linkTo, test } from "./playground";
 
 test("Overview plots ResNet-18's costs, and leads from a layer's to its op", async ({ app, page }) => {
-  await app.open(linkTo({ source: example("torch_resnet18_elided.mlir"), pipeline: FUSED, view: { layout: "overview" } }));
+  await app.open(linkTo({ source: example("torch_resnet18_elided.mlir"), pipeline: TO_LOOPS, view: { layout: "overview" } }));
   const cost = page.getByRole("region", { name: "Cost" });
   const stage = cost.getByRole("combobox", { name: "Stage to count" });
   const plot = (name: RegExp) => cost.getByRole("img", { name });

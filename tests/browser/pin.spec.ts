@@ -21,10 +21,10 @@ test("a pinned run stands beside the next, with the differences in cost, in the 
   await app.pipeline.fill(FUSED);
   await expectFusionsCost(app);
   await expect(compare).toContainText("This run adds linalg-fuse-elementwise-ops.");
-  const pinnedLines = compare.locator('.line[data-stage="15"]');
+  const pinnedLines = compare.locator('.line[data-stage="13"]');
   await pinnedLines.and(page.locator('[data-change="removed"]')).filter({ hasText: "memref.alloc" }).first().click();
   await expect(pinnedLines.and(page.locator(".related")).first()).toBeVisible();
-  await expect(compare.locator('.line.related[data-stage="13"]').first()).toBeVisible();
+  await expect(compare.locator('.line.related[data-stage="12"]').first()).toBeVisible();
   await expectAccessible(page);
 
   await page.reload();

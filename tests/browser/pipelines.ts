@@ -3,7 +3,8 @@
 const OUT_OF_TOSA =
   "tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,tosa-optional-decompositions," +
   "tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},tosa-to-tensor),canonicalize,cse";
-const TO_LOOPS = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-linalg-to-loops";
+const BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}";
 
-export const UNFUSED = `builtin.module(${OUT_OF_TOSA},${TO_LOOPS})`;
-export const FUSED = `builtin.module(${OUT_OF_TOSA},linalg-fuse-elementwise-ops,${TO_LOOPS})`;
+export const UNFUSED = `builtin.module(${OUT_OF_TOSA},${BUFFERIZE})`;
+export const FUSED = `builtin.module(${OUT_OF_TOSA},linalg-fuse-elementwise-ops,${BUFFERIZE})`;
+export const TO_LOOPS = `builtin.module(${OUT_OF_TOSA},linalg-fuse-elementwise-ops,${BUFFERIZE},convert-linalg-to-loops)`;

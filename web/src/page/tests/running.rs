@@ -1,12 +1,14 @@
 //! Runs, the selection, the layout and notices.
 
+use stepdown_core::engine::link::Layout;
+
 use super::browser::with_draft;
 use crate::connection::Failure;
 use crate::page::effect::Timer;
 use crate::page::notice::Notice;
 use crate::page::run::Activity;
 use crate::page::selection::Event::{Clear, PickSource};
-use crate::page::{Action, editing, layout};
+use crate::page::{Action, editing, layout, pin};
 
 #[test]
 fn edits_during_a_run_wait_for_a_pause_and_that_run_is_never_shown() {
@@ -81,4 +83,17 @@ fn an_edit_withdraws_undo_and_a_problem_outlasts_an_earlier_timer() {
     assert_eq!(browser.act(Notice::Done("Done.".into())).elapse(Timer::Notice).notice(), "");
     browser.act(Notice::Done("Done.".into())).act(Notice::Problem("No.".into()));
     assert_eq!(browser.elapse(Timer::Notice).type_at_start("\n").notice(), "No.");
+}
+
+#[test]
+fn a_pin_outlasts_the_pipeline_and_a_reload_and_unpinning_can_be_undone() {
+    let mut browser = with_draft();
+    let pinned = Some(pin::current(&browser.page.document.state));
+    browser.act(Action::Pin).settle().act(Action::SetPipeline("cse,cse".into())).settle();
+    assert_eq!(browser.reloaded().jobs.last().map(|job| (&*job.pipeline, &job.pinned)), Some(("cse,cse", &pinned)));
+
+    let state = &browser.act(Action::Unpin).settle().page.document.state;
+    assert_eq!((&state.pinned, state.view.layout), (&None, Layout::Stages));
+    let state = &browser.act(Action::Undo).settle().page.document.state;
+    assert_eq!((&state.pinned, state.view.layout), (&pinned, Layout::Compare));
 }

@@ -18,6 +18,9 @@ use crate::view::figures;
 use crate::view::widgets::select::select;
 use crate::worker::WorkerHandle;
 
+/// A level is named only if it has one in this many of the stages.
+const WIDEST_NAME: usize = 8;
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub stages: Rc<Stages>,
@@ -126,7 +129,9 @@ fn axis(stages: &Stages) -> Html {
             <div>
                 for level in &stages.report.levels {
                     <span title={level.name.clone()} style={format!("flex-grow: {}", level.stages.len() + usize::from(level.stages.start == 1))}>
-                        { &level.name }
+                        if level.stages.len() * WIDEST_NAME >= stages.report.stages.len() {
+                            { &level.name }
+                        }
                     </span>
                 }
             </div>
