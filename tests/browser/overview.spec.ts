@@ -23,5 +23,5 @@ test("Overview plots ResNet-18's costs, and leads from a layer's to its op", asy
   await plot(/^Allocations/).getByTitle("Input: ").click();
   await expect(stage).toHaveValue("Input");
   await expect(cost.getByRole("button", { name: "Allocations unknown" })).toBeVisible();
-  await expect(cost.getByRole("group", { name: "Layers" })).toContainText("tensor");
+  await expect(cost.getByRole("group", { name: "Layers" })).toContainText("Tensors have no memory of their own");
 });

@@ -22,7 +22,11 @@ test("a pinned run stands beside the next, with the differences in cost, in the 
   await expectFusionsCost(app);
   await expect(compare).toContainText("This run adds linalg-fuse-elementwise-ops.");
   const pinnedLines = compare.locator('.line[data-stage="13"]');
-  await pinnedLines.and(page.locator('[data-change="removed"]')).filter({ hasText: "memref.alloc" }).first().click();
+  await app.button("Search both stages").click();
+  await compare.getByRole("searchbox").fill("linalg.conv_2d");
+  await pinnedLines.filter({ hasText: "linalg.conv_2d" }).first().click();
+  await expect(page.getByRole("region", { name: "Inspector" })).toContainText("tosa.conv2d");
+  await page.getByRole("checkbox", { name: "Focus" }).check();
   await expect(pinnedLines.and(page.locator(".related")).first()).toBeVisible();
   await expect(compare.locator('.line.related[data-stage="12"]').first()).toBeVisible();
   await expectAccessible(page);
