@@ -333,7 +333,7 @@ impl Component for Listing {
                     <p class="inferred">{ lack }</p>
                 }
                 if self.excerpt.is_inferred {
-                    <p class="inferred">{ "Inferred: Stepdown did not make this change, so it matches the ops by location, wording and place." }</p>
+                    <p class="inferred">{ "Inferred: Stepdown ran no pass from the one to the other, so it matches the ops by location, wording and place." }</p>
                 }
             </>
         }
