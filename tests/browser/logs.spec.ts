@@ -152,7 +152,7 @@ test("what needs a pipeline is not offered for a log", async ({ app, page }) => 
   for (const name of ["Builder", "Presets", "Format", "Rules of", "Fix: "]) await expect(app.button(name)).toHaveCount(0);
   await expect(app.button("Reduce")).toHaveAttribute("title", /a log has only/);
   await app.button("Export").click();
-  await expect(page.getByRole("list", { name: "Export" }).getByRole("button")).toHaveText([/Copy as an embed/]);
+  await expect(page.getByRole("list", { name: "Export" }).getByRole("button")).toHaveText([/Copy as an embed/, /Print a hand-out/]);
 });
 
 test("Check names the pass with a planted fault, and the dump that it stepped over", async ({ app, page }) => {

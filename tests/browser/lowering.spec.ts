@@ -18,6 +18,7 @@ test("a real model is lowered, broken, mended and shared", async ({ app, page, b
   for (const [index, pass] of PASSES.entries()) {
     await expect(page.getByRole("region", { name: `Stage ${index + 1}: ${pass}`, exact: true })).toContainText("@main");
   }
+  await app.stage(1).getByRole("button", { name: "14 constants" }).click();
   await expect(app.stage(1)).toContainText("dense<…2048 values…>");
   await expect(app.stage(4)).not.toContainText("tosa.reshape");
 

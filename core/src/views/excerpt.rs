@@ -39,6 +39,8 @@ pub struct Excerpt {
     pub lines: Vec<Line>,
     /// The row of the window's top.
     pub top_row: usize,
+    /// That of a network's first op that computes.
+    pub opening_row: Option<usize>,
     pub total_lines: usize,
     pub total_rows: usize,
     /// The width of the longest line, unwrapped.
@@ -135,7 +137,7 @@ impl IndexedText {
             line_at(top.saturating_sub(window.above))..line_at(top + window.below.saturating_sub(1)) + self.abreast;
         let lines = indices.filter_map(|index| self.line(index)).collect();
         let (total_lines, total_columns) = (self.lines.len(), self.widest);
-        Excerpt { lines, top_row, total_lines, total_rows, total_columns, is_inferred: false }
+        Excerpt { lines, top_row, opening_row: None, total_lines, total_rows, total_columns, is_inferred: false }
     }
 
     fn wrap_at(&mut self, columns: Option<usize>) {
@@ -151,7 +153,8 @@ impl IndexedText {
         }
     }
 
-    fn first_row(&self, index: usize) -> usize {
+    /// At the width of the latest excerpt.
+    pub fn first_row(&self, index: usize) -> usize {
         (index / self.abreast).checked_sub(1).and_then(|previous| self.row_ends.get(previous)).copied().unwrap_or(0)
     }
 

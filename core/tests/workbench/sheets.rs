@@ -87,6 +87,11 @@ fn at_every_level_a_network_opens_on_its_code() {
         let longest = lines.split(|line| !is_constant(&line)).map(<[Line]>::len).max().unwrap();
         assert!(longest < 4, "stage {stage} has {longest} constants in a row");
 
+        let window = Window { top: Top::Row(0), above: 0, below: 1, columns: None };
+        let opening = engine.lines(Shown::Stage(stage), Folding::default(), window).unwrap().opening_row.unwrap();
+        let firsts = ["tosa.conv2d", "tensor.pad", "memref.alloc", "llvm.add", "add i64"];
+        assert!(firsts.iter().any(|op| lines[opening].text.contains(op)), "stage {stage}: {}", lines[opening].text);
+
         let all =
             self::lines(&mut engine, Shown::Stage(stage), Folding { folded: Folded::Nothing, ..Folding::default() });
         let products =

@@ -1,6 +1,6 @@
 //! All the lines of a stage or of a diff, before any is folded, and their order in one column or two.
 
-use super::roles::{Role, roles};
+use super::roles::{Role, opening, roles};
 use crate::views::diff::{self, Comparison, DiffRow, Difference};
 use crate::views::excerpt::{Kind, Note, line_ranges};
 use crate::views::listing::{Pick, Viewer};
@@ -31,13 +31,14 @@ struct StageText {
     text: Rc<str>,
     lines: Vec<Range<usize>>,
     roles: Vec<Role>,
+    opening: Option<usize>,
 }
 
 impl StageText {
     fn of(viewer: Viewer, stage: usize) -> Option<Self> {
         let listing = viewer.listing(stage)?;
         let (text, roles) = (listing.text.clone(), roles(viewer, stage, &listing));
-        Some(Self { stage, lines: line_ranges(&text), text, roles })
+        Some(Self { stage, lines: line_ranges(&text), text, opening: opening(viewer, stage, &listing, &roles), roles })
     }
 }
 
@@ -86,6 +87,11 @@ impl Contents {
     /// Of the texts that it holds on to.
     pub fn bytes(&self) -> usize {
         self.after.text.len() + self.before.as_ref().map_or(0, |before| before.text.len())
+    }
+
+    /// The line that a network is to open on. A diff opens on its first change.
+    pub fn opening(&self) -> Option<Pick> {
+        self.after.opening.filter(|_| !self.is_diff()).map(|line| Pick { stage: self.after.stage, line })
     }
 
     /// In lines.

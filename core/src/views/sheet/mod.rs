@@ -73,6 +73,8 @@ struct Layout {
     folding: Folding,
     notes: Vec<Note>,
     text: IndexedText,
+    /// The index of the line to open on.
+    opening: Option<usize>,
 }
 
 impl Layout {
@@ -90,7 +92,7 @@ impl Layout {
 impl Sheet {
     fn excerpt(&mut self, folding: Folding, mut window: Window) -> Excerpt {
         let known = self.layout.take().filter(|layout| layout.serves(&folding));
-        let Layout { notes, text, .. } = self.layout.insert(match known {
+        let Layout { notes, text, opening, .. } = self.layout.insert(match known {
             Some(layout) => Layout { folding, ..layout },
             None => lay_out(&self.contents, folding),
         });
@@ -99,7 +101,13 @@ impl Sheet {
         }
         let mut excerpt = text.excerpt(&window);
         excerpt.lines.iter_mut().for_each(|line| line.note = notes.get(line.index).copied().unwrap_or(BLANK));
-        Excerpt { total_lines: self.contents.longest_stage(), is_inferred: self.contents.is_inferred, ..excerpt }
+        let opening_row = opening.map(|index| text.first_row(index));
+        Excerpt {
+            opening_row,
+            total_lines: self.contents.longest_stage(),
+            is_inferred: self.contents.is_inferred,
+            ..excerpt
+        }
     }
 }
 
@@ -131,7 +139,8 @@ fn lay_out(contents: &Contents, folding: Folding) -> Layout {
         }
         None => folded_lines(contents, &folding).iter().for_each(|(note, line)| add(*note, line)),
     }
-    Layout { folding, notes, text: IndexedText::new(text, if contents.is_side_by_side() { 2 } else { 1 }) }
+    let opening = contents.opening().and_then(|pick| place_of(pick, &notes));
+    Layout { folding, notes, opening, text: IndexedText::new(text, if contents.is_side_by_side() { 2 } else { 1 }) }
 }
 
 fn folded_lines<'c>(contents: &'c Contents, folding: &Folding) -> Vec<(Note, Cow<'c, str>)> {

@@ -6,6 +6,9 @@ use crate::ir::{Attr, OpView, Traits, Type};
 use crate::views::diff::wording::alias_definition;
 use crate::views::listing::{Listing, PartOp, Viewer};
 
+/// A module with so many constants above its code is a network, whose heading alone can fill a screen.
+const WALL_OF_CONSTANTS: usize = 20;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Alias,
@@ -24,12 +27,10 @@ impl Role {
 
 /// One for each line.
 pub fn roles(viewer: Viewer, stage: usize, listing: &Listing) -> Vec<Role> {
-    // The lines of LLVM IR have the ops of the last stage.
-    let stage = if stage == viewer.stages.count() { stage.saturating_sub(1) } else { stage };
     let mut roles: Vec<Role> = Vec::new();
     for (line, text) in listing.text.lines().enumerate() {
         let owner = listing.op_at(line);
-        let role = match owner.zip(owner.and_then(|owner| viewer.op(stage, owner))) {
+        let role = match owner.zip(owner.and_then(|owner| op_of(viewer, stage, owner))) {
             Some((PartOp { part, .. }, op)) => {
                 let first_line = |op: OpView| listing.line_of(PartOp { part, op: op.id });
                 // Most ops are printed after their operands, and the others are not worth a second look.
@@ -54,6 +55,20 @@ pub fn roles(viewer: Viewer, stage: usize, listing: &Listing) -> Vec<Role> {
         roles.push(role);
     }
     roles
+}
+
+/// The line of the first op that computes, if that comes after a wall of constants.
+pub fn opening(viewer: Viewer, stage: usize, listing: &Listing, roles: &[Role]) -> Option<usize> {
+    let computes = |op: OpView| op.parent().is_some_and(OpView::is_function) && !is_packing(op);
+    let mut ops = listing.ops().filter(|&(line, _)| roles.get(line) == Some(&Role::Other));
+    let (line, _) = ops.find(|&(_, op)| op_of(viewer, stage, op).is_some_and(computes))?;
+    let constants = roles.iter().take(line).filter(|&&role| role == Role::Constant).count();
+    (constants >= WALL_OF_CONSTANTS).then_some(line)
+}
+
+/// The lines of LLVM IR have the ops of the last stage.
+fn op_of(viewer: Viewer<'_>, stage: usize, op: PartOp) -> Option<OpView<'_>> {
+    viewer.op(if stage == viewer.stages.count() { stage.checked_sub(1)? } else { stage }, op)
 }
 
 /// A constant, a global, or the op that gives a global's buffer.

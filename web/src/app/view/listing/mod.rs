@@ -35,7 +35,7 @@ const PADDING_COLUMNS: usize = 4;
 const BLOCK_ROWS: usize = 16;
 /// Rows left in sight above an op that is scrolled to.
 const ROWS_ABOVE_ANCHOR: usize = 3;
-/// Rows that must show of what a selected op came from or became, or the column scrolls.
+/// Rows that must show of what a selected op came from or became, or of a network's code, or the column scrolls.
 const ROWS_OF_A_RELATIVE: usize = 8;
 /// The same for a line that a search has found. The fold that closes over the match before may move it.
 const ROWS_OF_A_MATCH: usize = 3;
@@ -186,6 +186,8 @@ pub struct Listing {
     sought: Option<Pick>,
     /// The place to go back to, until that is done.
     resumed: Option<Pick>,
+    /// The top row that it opened on. While the reader leaves it there, it follows the module.
+    resting_row: usize,
     observers: Option<(Nearness, Resizes, EventListener)>,
 }
 
@@ -276,7 +278,12 @@ impl Component for Listing {
             self.observers = self.observe(context);
         }
         if std::mem::take(&mut self.undrawn) {
-            self.scroll_to_requested_line();
+            let is_left_alone = self.folding == Folding::default() && context.props().marks.trace().is_none();
+            self.viewport = self.viewport.or_else(|| self.measure());
+            match self.viewport.filter(|viewport| is_left_alone && viewport.top == self.resting_row) {
+                Some(viewport) if self.sought.or(self.resumed).is_none() => self.open_on_first_op(viewport),
+                _ => self.scroll_to_requested_line(),
+            }
             self.busy = false;
         }
         self.fetch(context);
@@ -416,6 +423,15 @@ impl Listing {
 
     fn line_at(&self, row: usize) -> Option<&excerpt::Line> {
         self.excerpt.lines.iter().rfind(|line| line.row <= row)
+    }
+
+    /// Scrolls past a heading that fills the screen.
+    fn open_on_first_op(&mut self, viewport: Viewport) {
+        let out_of_sight = self.excerpt.opening_row.filter(|row| row + ROWS_OF_A_RELATIVE > viewport.rows);
+        let row = out_of_sight.map_or(0, |row| row.saturating_sub(ROWS_ABOVE_ANCHOR));
+        if std::mem::replace(&mut self.resting_row, row) != row {
+            self.scroll_to(row);
+        }
     }
 
     fn scroll_to_requested_line(&mut self) {
