@@ -21,7 +21,7 @@ test("a pinned run stands beside the next, with the differences in cost, in the 
   await app.pipeline.fill(FUSED);
   await expectFusionsCost(app);
   await expect(compare).toContainText("This run adds linalg-fuse-elementwise-ops.");
-  const pinnedLines = compare.locator('.line[data-stage="13"]');
+  const pinnedLines = compare.locator('.line[data-stage="14"]');
   await app.button("Search both stages").click();
   await compare.getByRole("searchbox").fill("linalg.conv_2d");
   await pinnedLines.filter({ hasText: "linalg.conv_2d" }).first().click();
