@@ -36,8 +36,9 @@ const WEB_LIBRARY: &[&str] =
 
 const APP: &[&str] = &[
     "browser",
-    "preferences",
     "address",
+    "preferences",
+    "reload",
     "worker",
     "conversion",
     "store",
