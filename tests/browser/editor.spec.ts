@@ -148,6 +148,9 @@ test("a network opens on its first op that computes, and what must be seen comes
   expect(await app.source()).toBe(source);
 
   await expect(app.stage(1)).toContainText("@main");
+  await app.editor.getByText("func.func").click();
+  await expect(app.editor.locator(".picked")).toContainText("@main");
+  await expect(folds).toHaveText(["66 constants"]);
   await app.editor.getByText("tosa.conv2d").first().click();
   await expect(constant("%66")).toHaveClass(/picked/);
   for (const key of ["Escape", "k"]) await page.keyboard.press(key);

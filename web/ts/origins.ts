@@ -41,7 +41,9 @@ export function light(view: EditorView, extents: Extent[], picked: boolean, anch
   const numbers = new Set(extents.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)));
   const starts = [...numbers].filter((number) => number <= doc.lines).map((number) => doc.line(number).from);
   const marks = starts.map((from, n) => Decoration.line({ class: picked && n === 0 ? "picked" : "related" }).range(from));
-  view.dispatch({ effects: [setLit.of(Decoration.set(marks, true)), uncover.of([...numbers])] });
+  // Only the start of each stretch, or selecting a function would unfold all of its constants.
+  const shown = [...numbers].filter((number) => number === anchor || !numbers.has(number - 1));
+  view.dispatch({ effects: [setLit.of(Decoration.set(marks, true)), uncover.of(shown)] });
   // By then the inspector has taken its room.
   requestAnimationFrame(() => {
     // An edit since then has cleared the selection, and may have taken its line.
