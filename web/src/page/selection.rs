@@ -253,7 +253,7 @@ impl Selection {
         let pick = trace.pick;
         self.question.cancel();
         // An op that is only found again after a run leaves the graph at the function that was chosen since.
-        if view.op.as_ref() != Some(&trace.name) {
+        if self.trace.is_some() || view.op.as_ref() != Some(&trace.name) {
             view.function.clone_from(&trace.function);
         }
         self.range.take_if(|start| start.pick.map_or(0, |it| it.stage) != pick.stage);
