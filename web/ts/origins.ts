@@ -19,7 +19,7 @@ const lit = StateField.define<DecorationSet>({
 export function origins(onClick: (first: number, last: number) => void): Extension {
   const pick = ({ state }: EditorView): boolean => {
     const { from, to, empty } = state.selection.main;
-    const [first, last] = [from, empty ? to : to - 1].map((position) => state.doc.lineAt(position).number);
+    const [first, last] = [state.doc.lineAt(from).number, state.doc.lineAt(empty ? to : to - 1).number];
     // Some words of one line are selected to be copied.
     if (empty || first < last) onClick(first, last);
     return true;
