@@ -36,7 +36,7 @@ pub struct Report {
     /// The passes, grouped by the level of IR that they work on. A log has none.
     pub levels: Vec<LevelOfPasses>,
     /// Once the pinned pipeline has run, if there is one.
-    pub pinned: Option<PinnedReport>,
+    pub pinned: Option<Box<PinnedReport>>,
 }
 
 /// What another pipeline made of the same source.

@@ -22,7 +22,7 @@ fn run(source: &str, pipeline: &str, pinned: &str, earlier: Option<Pin>) -> (Eng
 }
 
 fn pinned_report(pipeline: &str, pinned: &str) -> PinnedReport {
-    run(SOURCE, pipeline, pinned, None).0.report().pinned.unwrap()
+    *run(SOURCE, pipeline, pinned, None).0.report().pinned.unwrap()
 }
 
 #[test]
