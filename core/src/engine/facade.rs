@@ -236,7 +236,7 @@ impl Engine {
             .into_iter()
             .map(|(severity, it)| it.clone().coded(Code::Pipeline).report(severity, &Lines::new("")));
         let next_pass = self.subject.run().ok().and_then(fix::next_pass);
-        let pinned = self.pin.as_ref().and_then(Pin::report).cloned();
+        let pinned = self.pin.as_ref().and_then(Pin::report).cloned().map(Box::new);
         Report { pipeline: pipeline.collect(), next_pass, pinned, ..report::report(self.subject.stages()) }
     }
 
