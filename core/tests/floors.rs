@@ -35,8 +35,8 @@ const WEB_LIBRARY: &[&str] =
     &["splice", "highlight", "protocol", "catalog", "gallery", "document", "location", "connection", "page"];
 
 const APP: &[&str] = &[
-    "browser",
     "address",
+    "browser",
     "preferences",
     "reload",
     "worker",
