@@ -84,7 +84,7 @@ test("the selection outlasts a half-typed pass, and Check's fields do not outlas
   await region(page, "Inspector").getByRole("button", { name: "linalg.generic" }).click();
   await expect(title(page)).toContainText("in stage 2");
   await app.pipeline.fill(`cs,${pipeline}`);
-  await expect(app.stage(3)).toContainText("This pass did not run");
+  await expect(app.pipeline).toHaveAttribute("aria-invalid", "true");
   await app.pipeline.fill(`cse,${pipeline}`);
   await expect(title(page)).toContainText("linalg.generic in stage 3");
 
