@@ -59,8 +59,12 @@ pub fn read_valid(
         let (module, remarks) = verified(read_unverified(source, part, options));
         module.is_ok() && remarks.was_upgraded
     };
-    let point_to_upgrade =
-        |error: Reason| error.without_advice(|_| true).or_set("another version of LLVM wrote this; without --as-mlir-22, the upgrade reads it", "another version of LLVM wrote this; with “As MLIR 22” switched off, the upgrade reads it");
+    let point_to_upgrade = |error: Reason| {
+        error.without_advice(|_| true).or_set(
+            "another version of LLVM wrote this; without --as-mlir-22, the upgrade reads it",
+            "another version of LLVM wrote this; with “As MLIR 22” switched off, the upgrade reads it",
+        )
+    };
     match module {
         Err(errors) if settings.as_mlir_22 && is_read_once_upgraded() => {
             (Err(errors.into_iter().map(point_to_upgrade).collect()), remarks)

@@ -153,7 +153,9 @@ pub(super) fn skipped(name: &str) -> Reason {
 fn with_other_name(reason: Reason, name: &str) -> Reason {
     // A pass that has a successor is missing only where the upgrade is off.
     let replaced = |reason: Reason, successors: &str| {
-        reason.help(format!("write {successors} in its place")).or_set("leave out --as-mlir-22 to have it upgraded", "switch off “As MLIR 22” to have it upgraded")
+        reason
+            .help(format!("write {successors} in its place"))
+            .or_set("leave out --as-mlir-22 to have it upgraded", "switch off “As MLIR 22” to have it upgraded")
     };
     match removed::successor(name) {
         Some(Successor::OneShot(_)) => replaced(reason, ONE_SHOT),

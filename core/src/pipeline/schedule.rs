@@ -48,8 +48,10 @@ impl Pipeline {
 
 fn ensure_fit_for_log(Invocation { settings, command, .. }: &Invocation, has_passes: bool) -> Result {
     match settings.from_log {
-        true if has_passes => Err(reason!("a log has its own stages, so no pass can go with --from-log")
-            .or_set("continue from one of its stages, or pipe what --stage=N prints into a second call", "continue from one of its stages")),
+        true if has_passes => Err(reason!("a log has its own stages, so no pass can go with --from-log").or_set(
+            "continue from one of its stages, or pipe what --stage=N prints into a second call",
+            "continue from one of its stages",
+        )),
         true if settings.split_marker.is_some() => {
             Err(reason!("a log is not split, so --split-input-file cannot go with --from-log"))
         }

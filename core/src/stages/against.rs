@@ -20,7 +20,10 @@ impl Stages {
         let module = match first_heading(&file.text).filter(|_| module.is_err() && is_log(&file.text)) {
             Some(heading) => Err(vec![
                 reason!(Syntax, "this is a compiler's log, and only one module can be compared with")
-                    .or_set("print one of its stages with --from-log and --stage=N, and compare with that", "open it by itself, download one of its stages, and compare with that")
+                    .or_set(
+                        "print one of its stages with --from-log and --stage=N, and compare with that",
+                        "open it by itself, download one of its stages, and compare with that",
+                    )
                     .at((start + heading.start..start + heading.end).into()),
             ]),
             None => module.map(Rc::new),

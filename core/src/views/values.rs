@@ -95,7 +95,9 @@ pub(super) fn elements_of(value: ValueView, most: usize) -> Option<Dense> {
     };
     match value.constant().or_else(of_global)? {
         Attr::Dense(dense) => Some(Dense::clone(dense)),
-        scalar @ (Attr::Int(..) | Attr::Float(_)) => Some(Dense::splat(Type::tensor(&[], &scalar.ty()?), scalar.clone())),
+        scalar @ (Attr::Int(..) | Attr::Float(_)) => {
+            Some(Dense::splat(Type::tensor(&[], &scalar.ty()?), scalar.clone()))
+        }
         Attr::Resource(name, ty) => {
             // A blob starts with its alignment.
             let bytes = value.module.resources.get(name)?.get(size_of::<u32>()..)?;

@@ -297,7 +297,8 @@ impl<S: Storage> Page<S> {
             Some(input::Outcome::Isolated(state)) => {
                 let opened = self.navigator(effects).visit_isolated(*state);
                 self.follow_navigation(Some(opened), effects);
-                self.notices.show(Notice::Done("The browser’s Back button returns to the whole module.".into()), effects);
+                self.notices
+                    .show(Notice::Done("The browser’s Back button returns to the whole module.".into()), effects);
             }
             Some(input::Outcome::File(notice)) => {
                 self.navigator(effects).visit_file();

@@ -75,7 +75,8 @@ pub(super) fn work_out(sheet: &mut Sheet, nest: Structured) -> Option<()> {
         let so_far = carried.first()?;
         if turns > 1 {
             sheet.term(&|sheet| {
-                let said = |it: usize| format!("{} = {}", sheet.name(it, places[it]), element(&operands[it], places[it]));
+                let said =
+                    |it: usize| format!("{} = {}", sheet.name(it, places[it]), element(&operands[it], places[it]));
                 let what = read.clone().map(said).collect::<Vec<_>>().join(", ") + ", and so far";
                 Step { what, formula: String::new(), value: scalar(so_far, ty) }
             });
@@ -120,7 +121,11 @@ impl<'m> Body<'m> {
             }
             if let Some(steps) = steps.as_mut().filter(|_| !results.is_empty()) {
                 let what = [op.name()].into_iter().chain(op.case("predicate")).collect::<Vec<_>>().join(" ");
-                let formula = if operands.is_empty() { String::new() } else { format!("({})", listed(&operands, op.operand_ids(), *op)) };
+                let formula = if operands.is_empty() {
+                    String::new()
+                } else {
+                    format!("({})", listed(&operands, op.operand_ids(), *op))
+                };
                 steps.push(Step { what, formula, value: listed(&results, op.result_ids(), *op) });
             }
             known.extend(op.result_ids().into_iter().zip(results));

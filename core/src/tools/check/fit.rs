@@ -48,8 +48,10 @@ fn paired_types<'i>(program: Program, [old, new]: &'i [Interface; 2]) -> Result<
         }
         let contradicts = |(&stated, &size): (&i64, &usize)| stated != DYNAMIC && stated != size as i64;
         if is.shape().is_some_and(|sizes| sizes.iter().zip(&given.shape).any(contradicts)) {
-            return Err(reason!("its argument {index} is {is}, and that ran on a {}", given.ty())
-                .or_set("give the dynamic axes these sizes, with --dynamic-size", "write these sizes under “Dynamic sizes”"));
+            return Err(reason!("its argument {index} is {is}, and that ran on a {}", given.ty()).or_set(
+                "give the dynamic axes these sizes, with --dynamic-size",
+                "write these sizes under “Dynamic sizes”",
+            ));
         }
         pairs.push((was, is));
     }

@@ -98,7 +98,13 @@ impl Check {
     }
 
     /// `None` unless the op can be worked out, and the run got to it. It may cost a run of the stage.
-    pub fn work_out(&mut self, viewer: Viewer, of: Pick, index: &[usize], progress: &mut dyn FnMut(u64)) -> Option<Worked> {
+    pub fn work_out(
+        &mut self,
+        viewer: Viewer,
+        of: Pick,
+        index: &[usize],
+        progress: &mut dyn FnMut(u64),
+    ) -> Option<Worked> {
         inspect::work_out(&mut self.parts, viewer, of, index, progress)
     }
 }

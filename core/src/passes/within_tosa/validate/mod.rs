@@ -58,7 +58,10 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
 fn check_as_mlir_22(rw: &mut Rewriter, op: Op, target: &TargetEnv) -> Result {
     let Err(reason) = levels::check_length_of_padding(rw.view(op), target) else { return Ok(()) };
     rw.concerning(op, |rw| match rw.reproduce(&PADDING_AS_RANK) {
-        true => Err(reason.note(PADDING_AS_RANK.why).or_set("leave out --as-mlir-22, which repeats this fault", "switch off “As MLIR 22”, which repeats this fault")),
+        true => Err(reason.note(PADDING_AS_RANK.why).or_set(
+            "leave out --as-mlir-22, which repeats this fault",
+            "switch off “As MLIR 22”, which repeats this fault",
+        )),
         false => Ok(()),
     })
 }

@@ -131,7 +131,13 @@ fn heat_map(Plane { heat, largest, .. }: &Plane) -> Html {
         }
     }
     let path = |(shade, d): (usize, String)| {
-        let class = if shade > 2 * SHADES { "not-finite" } else if shade < SHADES { "below" } else { "above" };
+        let class = if shade > 2 * SHADES {
+            "not-finite"
+        } else if shade < SHADES {
+            "below"
+        } else {
+            "above"
+        };
         html! { <path {d} {class} opacity={format!("{}%", shade.abs_diff(SHADES).min(SHADES) * 100 / SHADES)} /> }
     };
     let cells = cells.into_iter().enumerate().filter(|(_, cells)| !cells.is_empty()).map(path);

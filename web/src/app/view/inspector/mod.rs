@@ -89,7 +89,9 @@ fn inspector(page: &Page, trace: &Trace, stages: &Stages, services: &Services) -
 
 fn isolate_buttons(selection: &selection::Selection, services: &Services) -> Html {
     let Some(ops) = selection.chosen() else { return Html::default() };
-    let label = selection.lines_of_range().map_or("Isolate".to_owned(), |[first, last]| format!("Isolate lines {first}–{last}"));
+    let label = selection
+        .lines_of_range()
+        .map_or("Isolate".to_owned(), |[first, last]| format!("Isolate lines {first}–{last}"));
     html! {
         <>
             <button

@@ -28,7 +28,8 @@ pub fn operands(trace: &Trace, offer: Html, services: &Services) -> Html {
         }
     };
     let operand = |operand @ Operand { role, facts, .. }: &Operand| {
-        let Some(definition) = facts.definition.as_ref().filter(|_| facts.is_constant || facts.constant.is_some()) else {
+        let Some(definition) = facts.definition.as_ref().filter(|_| facts.is_constant || facts.constant.is_some())
+        else {
             let lead = if facts.is_argument { " an argument of" } else { " from" };
             return row(operand, mentions(lead, facts.definition.as_slice(), None));
         };

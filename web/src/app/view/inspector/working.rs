@@ -36,7 +36,8 @@ pub fn Working(props: &Props) -> Html {
 fn working(Props { of, element, shows_values, services, .. }: &Props, worked: &Worked) -> Html {
     let Worked { shape, value, steps, terms, term_count, .. } = worked;
     // Ahead of the answer, so that quick steps all count.
-    let index: Vec<_> = (0..).zip(shape).map(|(axis, size)| element.get(axis).map_or(0, |&at| at.min(size - 1))).collect();
+    let index: Vec<_> =
+        (0..).zip(shape).map(|(axis, size)| element.get(axis).map_or(0, |&at| at.min(size - 1))).collect();
     let field = |(axis, &size): (usize, &usize)| {
         let (others, services) = (index.clone(), services.clone());
         let oninput = move |event: InputEvent| {
@@ -54,8 +55,13 @@ fn working(Props { of, element, shows_values, services, .. }: &Props, worked: &W
             </>
         }
     };
-    let probe = Probe { stage: of.stage, line: of.line, tensor: 0, origin: index[..index.len().saturating_sub(2)].to_vec() };
-    let listed = if terms.len() < *term_count { format!("The first {} of {term_count} terms", terms.len()) } else { "Each term".to_owned() };
+    let probe =
+        Probe { stage: of.stage, line: of.line, tensor: 0, origin: index[..index.len().saturating_sub(2)].to_vec() };
+    let listed = if terms.len() < *term_count {
+        format!("The first {} of {term_count} terms", terms.len())
+    } else {
+        "Each term".to_owned()
+    };
     html! {
         <>
             <p>
