@@ -14,7 +14,7 @@ function uncover(): void {
   if (!dock || getComputedStyle(dock).position !== "sticky") return;
   // An op that is only found again after a run must not take the page away from the pipeline's field.
   if (focused !== document.body && !focused?.closest(".split, .dock")) return;
-  const op = focused?.closest(".pane")?.querySelector(".picked") ?? document.querySelector(".split .picked");
+  const op = focused.closest(".pane")?.querySelector(".picked") ?? document.querySelector(".split .picked");
   if (!op) return;
   const { top, bottom } = op.getBoundingClientRect();
   const [above, covered] = [top - MARGIN_PIXELS, bottom + MARGIN_PIXELS - dock.getBoundingClientRect().top];
