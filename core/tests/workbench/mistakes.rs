@@ -213,6 +213,6 @@ fn a_diagnostic_as_the_first_release_serialized_it_still_reads() {
     let written = serde_json::to_string(&read).unwrap();
     let with_later_fields = json
         .replace("3}", r#"3,"is_in_second_file":false}"#)
-        .replace(r#""h"}"#, r#""h","code":"other","labels":[],"repeats":[],"fixes":[]}"#);
+        .replace(r#""h"}"#, r#""h","code":"other","labels":[],"repeats":[],"fixes":[],"help_in_page":null}"#);
     assert_eq!(written, with_later_fields);
 }
