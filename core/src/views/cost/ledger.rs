@@ -160,15 +160,18 @@ impl Ledger {
     pub fn why_unknown(&self, module: &Module, lines: &Lines) -> Vec<String> {
         let sentence = |&(cause, op): &(Cause, Op)| {
             let op = module.op(op);
-            let it = format!("'{}' from line {}", op.name(), lines.place(op.span()).line);
+            // Finding a line means reading through the source.
+            let it = || format!("'{}' from line {}", op.name(), lines.place(op.span()).line);
             match cause {
                 Cause::Tensors => "Tensors have no memory of their own until one-shot-bufferize gives it.".to_owned(),
-                Cause::Size => format!("A size that {it} needs is not in its types, and follows from no constant."),
-                Cause::Control => format!("Whether or how often {it} runs depends on values that only a run computes."),
-                Cause::Opaque => format!("Stepdown cannot see what {it} does."),
-                Cause::Free => format!("What {it} frees depends on values that only a run computes."),
+                Cause::Size => format!("A size that {} needs is not in its types, and follows from no constant.", it()),
+                Cause::Control => {
+                    format!("Whether or how often {} runs depends on values that only a run computes.", it())
+                }
+                Cause::Opaque => format!("Stepdown cannot see what {} does.", it()),
+                Cause::Free => format!("What {} frees depends on values that only a run computes.", it()),
                 Cause::Limit => {
-                    format!("Counting {it} passes a limit: 64 bits, {COST_STEPS} steps or a depth of {RUN_DEPTH}.")
+                    format!("Counting {} passes a limit: 64 bits, {COST_STEPS} steps or a depth of {RUN_DEPTH}.", it())
                 }
             }
         };
