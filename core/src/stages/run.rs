@@ -230,7 +230,7 @@ fn ensure_room(kept: usize, module: &Module) -> Result {
     Err(reason!(Limit, "the stages so far hold more than the limit of {KEPT_OPS} ops and changes")
         .at(module.op(module.root).span())
         .or_set(
-            "continue from an earlier stage, or use stepdown-opt, which keeps them only for --run and --check",
+            "continue from an earlier stage, or use stepdown-opt, which keeps them only for --run, --check, --cost and --json",
             "continue from an earlier stage, or use the command stepdown-opt, which need not keep them",
         ))
 }
