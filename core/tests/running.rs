@@ -120,3 +120,17 @@ fn an_allocation_shows_what_was_written_through_its_views() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_file_that_would_be_misread_or_passed_over_is_refused() -> Outcome {
+    let source = "func.func @f(%x: tensor<2xi8>) -> tensor<2xi8> { return %x : tensor<2xi8> }";
+    for (flags, message) in [
+        (&["--run", "--save=0=y.npz"][..], "y.npz names an archive"),
+        (&["--run", "--input=0=MISSING.NPY"], "cannot read MISSING.NPY"),
+        (&["--against=a.mlir", "--against=b.mlir"], "both 'a.mlir' and 'b.mlir'"),
+    ] {
+        let refused = run(flags, source)?;
+        assert!(refused.code == Some(1) && refused.stderr.contains(message), "{refused:?}");
+    }
+    Ok(())
+}

@@ -96,5 +96,5 @@ impl Inputs {
 
 /// A `.npz` is taken for a file too, so that its refusal can say what to do.
 pub fn names_array_file(text: &str) -> bool {
-    text.ends_with(".npy") || text.ends_with(".npz")
+    text.rsplit_once('.').is_some_and(|(_, ending)| ["npy", "npz"].iter().any(|it| it.eq_ignore_ascii_case(ending)))
 }

@@ -77,6 +77,9 @@ impl ResultFile {
         let (result, name) = parts.filter(|(_, name)| !name.is_empty()).ok_or_else(|| {
             reason!("'{text}' is not a result's index and a file").help(format!("write --{flag}=0=y.npy"))
         })?;
+        if name.to_ascii_lowercase().ends_with(".npz") {
+            return Err(reason!("{name} names an archive, but --{flag} takes one array").help("name a .npy file"));
+        }
         list.push(Self { result, name: name.to_owned(), bytes: Vec::new() });
         Ok(())
     }
