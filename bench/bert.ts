@@ -50,6 +50,8 @@ export async function* bert(): AsyncIterable<Row> {
     await expectNoFailure(tab);
     yield await longestTask(browser, tab, "scrolling", scroll);
     yield await longestTask(browser, tab, "lowering to LLVM", lowerToLlvm);
+    yield await longestTask(browser, tab, "reading one layer", readOneLayer);
+    yield await longestTask(browser, tab, "comparing costs", compareCosts);
   } finally {
     await browser.close();
     await server.stop();
@@ -76,6 +78,41 @@ async function lowerToLlvm(tab: Page) {
   await tab.locator(`${FINISHED[0]} section[aria-label$=": reconcile-unrealized-casts"]`).waitFor({ state: "attached" });
   await tab.locator(`nav[aria-label="Passes"] button`).last().click();
   await tab.waitForTimeout(2 * REST_MS);
+}
+
+/** Rests after each, so that the trace has all that it sets off. */
+async function inTurn(tab: Page, ...acts: (() => Promise<unknown>)[]) {
+  for (const act of acts) {
+    await act();
+    await tab.waitForTimeout(4 * REST_MS);
+  }
+}
+
+/** Picks a matrix product from the outline, follows it with Focus to its last column, and searches that. */
+async function readOneLayer(tab: Page) {
+  const click = (selector: string) => () => tab.locator(selector).last().click();
+  const enter = (text: string) => () => tab.keyboard.type(`${text}\n`, { delay: KEY_MS });
+  await inTurn(
+    tab,
+    click('button[aria-label="Outline"]'),
+    click('[aria-label="Filter layers"]'),
+    enter("matmul"),
+    click('label:has-text("Focus")'),
+    click('nav[aria-label="Passes"] button'),
+    click('button[aria-label^="Search stage"]'),
+    enter("llvm.fmul"),
+  );
+}
+
+/** Opens Overview, pins the run, and compares it with one that has no fusion. */
+async function compareCosts(tab: Page) {
+  await inTurn(
+    tab,
+    () => tab.locator('button:text-is("Overview")').click(),
+    () => tab.locator('.pipeline button:has-text("Pin")').click(),
+    () => tab.locator("#pipeline").fill(TO_LLVM.replace("linalg-fuse-elementwise-ops,", "")),
+    () => tab.locator('table[aria-label="Differences in cost"]').waitFor(),
+  );
 }
 
 /** Turns the wheel down the editor, down a stage, across the columns and down the last. */
