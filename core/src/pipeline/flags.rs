@@ -184,7 +184,9 @@ pub static FLAGS: &[Flag] = &[
     ),
     valued("against", "FILE", "Add the module in FILE as a last stage, for --check to compare.", |i, file| {
         let earlier = i.command.against.replace(file.into());
-        earlier.map_or(Ok(()), |earlier| Err(reason!("--against takes one file, but both '{earlier}' and '{file}' are given")))
+        earlier.map_or(Ok(()), |earlier| {
+            Err(reason!("--against takes one file, but both '{earlier}' and '{file}' are given"))
+        })
     }),
     valued("seed", "N", "Seed the inputs and elided weights of a run. The default is 0.", |i, n| i.run_on.set_seed(n)),
     valued("inputs", "random|edge", "Run on random values, or on zeros, extremes, infinities and NaN.", |i, word| {
