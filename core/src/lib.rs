@@ -21,6 +21,7 @@ mod numeric;
 mod passes;
 mod pipeline;
 mod rewrite;
+mod sorting;
 mod stages;
 mod text;
 mod tools;

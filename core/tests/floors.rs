@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 /// From the ground up.
 const CORE: &[&str] = &[
+    "sorting",
     "limits",
     "diagnostic",
     "known_faults",

@@ -3,6 +3,7 @@
 use super::code::Code;
 use super::reason::Reason;
 use crate::limits::ERRORS;
+use crate::sorting::Sorting;
 
 /// In the order in which they were found. The first is the one at which `mlir-opt` stops.
 #[derive(Debug, Default)]
@@ -40,7 +41,7 @@ impl Errors {
         let are_more = errors.len() > ERRORS;
         errors.truncate(ERRORS);
         if let [_, others @ ..] = &mut errors[..] {
-            others.sort_by_key(Reason::span);
+            others.order_by_key(Reason::span);
         }
         let last = errors.pop_if(|_| are_more);
         errors.extend(last.map(|last| last.note(format!("there are more errors, past the limit of {ERRORS} a stage"))));

@@ -13,6 +13,7 @@ use super::tensor::Tensor;
 use super::word::Word;
 use crate::diagnostic::{Reason, Result, counted, ensure, reason, refuse};
 use crate::ir::{Module, Op, Type};
+use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
@@ -178,7 +179,7 @@ impl<'m> AddressSpace<'m> {
     pub fn live_on_the_heap(&self) -> Vec<u64> {
         let live = self.allocations.iter().filter(|(_, it)| it.place == Place::Heap && it.buffer.read().is_ok());
         let mut starts: Vec<_> = live.map(|(&start, _)| start).collect();
-        starts.sort_unstable();
+        starts.order();
         starts
     }
 

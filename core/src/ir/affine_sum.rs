@@ -9,6 +9,7 @@
 
 use super::affine::{AffineExpr, AffineOp, gcd};
 use crate::limits::AFFINE_TERMS;
+use crate::sorting::Sorting;
 use AffineExpr::{Binary, Const, Dim, Symbol};
 use AffineOp::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use std::collections::BTreeMap;
@@ -144,7 +145,7 @@ impl AffineExpr {
             return in_order;
         }
         let mut terms: Vec<_> = sum.iter().collect();
-        terms.sort_by_key(|&(&term, _)| compounds.rank(term));
+        terms.order_by_key(|&(&term, _)| compounds.rank(term));
         compounds.written(terms)
     }
 

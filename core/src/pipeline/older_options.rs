@@ -2,6 +2,7 @@
 
 use super::options::{Mention, boolean, each_option};
 use crate::diagnostic::{Reason, reason};
+use crate::sorting::Sorting;
 
 #[derive(Clone, Copy)]
 enum Today {
@@ -94,7 +95,7 @@ pub(super) fn split_validation(text: &str) -> Option<[String; 2]> {
                     predates_extensions |= now != [word];
                     profiles.extend_from_slice(now);
                 }
-                profiles.sort_unstable_by(|a, b| b.cmp(a));
+                profiles.order_by(|a, b| b.cmp(a));
                 profiles.dedup();
                 target.push(format!("profiles={}", profiles.join(",")));
             }

@@ -3,6 +3,7 @@
 use super::{Change, Rewriter, Rule};
 use crate::dialects::{self, Folded};
 use crate::ir::{Attr, Op, OpView, Traits, Type, Value};
+use crate::sorting::Sorting;
 
 /// Folders are declared by their ops' rows, and share this name in the log.
 pub(super) const FOLD: Rule =
@@ -24,7 +25,7 @@ fn sort_commutative(op: OpView) -> Option<Folded> {
         return None;
     }
     let mut operands = op.operand_ids();
-    operands.sort_by_key(|&operand| op.module.value(operand).is_constant());
+    operands.order_by_key(|&operand| op.module.value(operand).is_constant());
     Some(Folded::InPlace(operands, op.attrs().clone()))
 }
 

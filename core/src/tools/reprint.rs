@@ -4,6 +4,7 @@ use crate::diagnostic::counted;
 use crate::dialects::GRAMMAR;
 use crate::import::trivia::Trivia;
 use crate::ir::{Module, Op};
+use crate::sorting::Sorting;
 use crate::stages::{Part, Run, Stages};
 use crate::text::{self, PrintOptions};
 use rustc_hash::FxHashSet;
@@ -80,7 +81,7 @@ fn formatted_part(stages: &Stages, part: &Part, changes: &mut Vec<String>) -> Op
         .filter(|&(_, op)| seen.insert(op))
         .filter_map(|(line, op)| Some(((module.op(op).span().start as usize).checked_sub(part.range.start)?, line)))
         .collect();
-    starts.sort_unstable();
+    starts.order();
     Some(with_comments(&printed, &before, &starts))
 }
 

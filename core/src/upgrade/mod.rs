@@ -20,6 +20,7 @@ pub use spellings::OTHER_VERSIONS;
 
 use crate::diagnostic::{Advice, Code, Errors, Reason, Result, Span, counted, reason};
 use crate::ir::{Module, OpSpec, Opcode};
+use crate::sorting::Sorting;
 use rustc_hash::{FxHashMap, FxHashSet};
 use site::Site;
 use std::sync::LazyLock;
@@ -126,7 +127,7 @@ fn try_steps(mut site: Site, tallies: &mut [Tally]) -> Result {
 fn remarks(tallies: Vec<Tally>) -> Vec<Reason> {
     let first_place = |(tally, step): (Tally, &&'static Step)| Some((*tally.places.iter().min()?, tally, *step));
     let mut applied: Vec<_> = tallies.into_iter().zip(STEPS.iter()).filter_map(first_place).collect();
-    applied.sort_by_key(|(first, ..)| *first);
+    applied.order_by_key(|(first, ..)| *first);
     let mut is_refusal_told = false;
     let remark = |(first, tally, step): (Span, Tally, &Step)| {
         let (ops, Step { versions, change, name, .. }) = (counted(tally.places.len(), "op"), step);

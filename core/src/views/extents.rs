@@ -3,6 +3,7 @@
 use super::listing::{PartOp, Viewer};
 use crate::diagnostic::{Lines, Span};
 use crate::import::lexer;
+use crate::sorting::Sorting;
 
 /// Lines count from 1, and `last` is included.
 pub struct Extent {
@@ -16,7 +17,7 @@ pub fn extents(viewer: Viewer, lines: &Lines) -> Vec<Extent> {
     let (source, Some(listing)) = (&viewer.stages.source.text, viewer.listing(0)) else { return Vec::new() };
     let spans = listing.ops().filter_map(|(_, op)| Some((op, viewer.op(0, op)?.span())));
     let mut spans: Vec<_> = spans.filter(|(_, span)| span.end > 0).collect();
-    spans.sort_by_key(|(_, span)| span.start);
+    spans.order_by_key(|(_, span)| span.start);
     let ends = spans.iter().skip(1).map(|(_, next)| next.start as usize).chain([source.len()]);
     let extent = |(&(op, span), end): (&(PartOp, Span), usize)| {
         // The text after the last line break starts the next op.

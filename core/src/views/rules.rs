@@ -4,6 +4,7 @@ use super::listing::PartOp;
 use crate::diagnostic::{Place, Reason};
 use crate::ir::OpView;
 use crate::rewrite::Change;
+use crate::sorting::Sorting;
 use crate::stages::Stages;
 use cranelift_entity::EntityRef;
 use indexmap::{IndexMap, IndexSet};
@@ -97,6 +98,6 @@ fn known(stages: &Stages, stage: usize, PartOp { part, op }: PartOp) -> Option<O
 
 fn by_count(uses: impl Iterator<Item = RuleUse>) -> Vec<RuleUse> {
     let mut uses: Vec<_> = uses.collect();
-    uses.sort_by_key(|used| Reverse(used.count));
+    uses.order_by_key(|used| Reverse(used.count));
     uses
 }

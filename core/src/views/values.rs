@@ -7,6 +7,7 @@ use crate::dialects::memref;
 use crate::eval::storage_type;
 use crate::import::lexer;
 use crate::ir::{Attr, Def, Dense, OpView, Traits, Type, Value, ValueView};
+use crate::sorting::Sorting;
 use serde::{Deserialize, Serialize};
 
 /// Uses past these are only counted.
@@ -171,7 +172,7 @@ pub(super) fn facts(value: ValueView, name: String, line_of: &dyn Fn(OpView) -> 
     let mention = |op: OpView| Some(Mention { line: line_of(op)?, op: op.name().to_owned() });
     let owner = value.defining_op().or_else(|| Some(module.op(module.block_owner(value.block()?)?)));
     let mut uses: Vec<_> = value.users().filter_map(mention).collect();
-    uses.sort();
+    uses.order();
     uses.dedup();
     let use_count = uses.len();
     uses.truncate(LISTED_USES);

@@ -8,6 +8,7 @@ use crate::diagnostic::{Result, counted, ensure, reason, refuse};
 use crate::dialects::linalg;
 use crate::dialects::loop_nest::Body;
 use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, OpView, Type, Value, ValueView};
+use crate::sorting::Sorting;
 
 type Point = smallvec::SmallVec<[AffineExpr; 8]>;
 
@@ -269,7 +270,7 @@ pub fn reduce(op: OpView) -> Result {
 pub fn transpose(op: OpView) -> Result {
     let (input, permutation) = (op.operand(0).ranked()?, op.ints("permutation")?);
     let mut sorted = permutation.to_vec();
-    sorted.sort_unstable();
+    sorted.order();
     ensure!(
         sorted.into_iter().eq(0..input.rank() as i64),
         "its permutation {permutation:?} must list each axis of {} once",

@@ -4,6 +4,7 @@ use crate::diagnostic::{Result, ensure};
 use crate::dialects::row::{defaulted, implied, required};
 use crate::dialects::rules::{BOOL_ATTR, I32_ATTR};
 use crate::ir::{Attr, AttrRule, AttrSpec, EnumDef, Foreign, Type};
+use crate::sorting::Sorting;
 use crate::text::Parser;
 
 const fn cases(name: &'static str, cases: &'static [&'static str]) -> EnumDef {
@@ -88,7 +89,7 @@ pub(super) fn read(p: &mut Parser, mnemonic: &str) -> Result<Option<Attr>> {
         p.expect("=")?;
         Ok((position, p.integer()?))
     })?;
-    entries.sort_unstable();
+    entries.order();
     let is_complete = entries.iter().map(|&(position, _)| position).eq(0..names.len());
     ensure!(is_complete, "#tosa.{mnemonic} must give {}, once each", names.join(" and "));
     let zero_points: ZeroPoints = names.iter().zip(entries).map(|(&name, (_, value))| (name, value)).collect();

@@ -9,6 +9,7 @@ use super::sizes::{
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::row::Inferred;
 use crate::ir::{DYNAMIC, OpView, element_count};
+use crate::sorting::Sorting;
 
 /// What every op here that keeps the rank asks of its first operand and its result.
 fn verify_rank_and_element(op: OpView) -> Result {
@@ -182,7 +183,7 @@ pub fn verify_transpose(op: OpView) -> Result {
     ensure_same_element([input, result])?;
     let rank = common_rank([input, result])?.unwrap_or(perms.len());
     let mut sorted = perms.to_vec();
-    sorted.sort_unstable();
+    sorted.order();
     ensure!(
         sorted.into_iter().eq(0..rank as i64),
         Attribute,

@@ -14,6 +14,7 @@ use crate::eval::elements::{Elements, Line, Wrap};
 use crate::eval::memory::Charge;
 use crate::eval::scalar_ops::Kind;
 use crate::ir::Type;
+use crate::sorting::Sorting;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{ArrayView2, ArrayViewMut2, LinalgScalar};
 
@@ -153,7 +154,7 @@ impl<'a> Contraction<'a> {
                 [true, _, false] => rows.push(level),
             }
         }
-        summed.sort_by_key(|&level| std::cmp::Reverse(left.access.position.factor(level).unsigned_abs()));
+        summed.order_by_key(|&level| std::cmp::Reverse(left.access.position.factor(level).unsigned_abs()));
         let found = Self { nest, ty, left, right, target, batches, rows, columns, summed };
         (found.count(&found.rows).min(found.count(&found.columns)) >= NARROWEST).then_some(found)
     }

@@ -8,6 +8,7 @@ use super::linear::Linear;
 use crate::diagnostic::Result;
 use crate::eval::buffer::Buffer;
 use crate::eval::races::{self, Touch};
+use crate::sorting::Sorting;
 
 /// The position of an instruction, and of the strip that it fills.
 pub type Register = usize;
@@ -104,7 +105,7 @@ impl Nest {
         let moving = (0..self.ranges.len()).filter(|&level| self.moves(level, access));
         let mut steps: Vec<_> =
             moving.map(|level| (access.position.factor(level).unsigned_abs(), self.ranges[level] as u64)).collect();
-        steps.sort_unstable();
+        steps.order();
         steps
             .into_iter()
             .try_fold(0, |reach, (step, range)| (step > reach).then(|| reach + step * (range - 1)))

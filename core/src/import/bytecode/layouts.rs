@@ -6,6 +6,7 @@
 
 use crate::dialects::{GRAMMAR, affine, llvm, omp, tosa};
 use crate::ir::{AttrRule, AttrSpec, OpSpec, Opcode, Presence, SEGMENT_SIZES};
+use crate::sorting::Sorting;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
@@ -88,13 +89,13 @@ pub fn layouts_of(name: &str) -> Vec<Vec<Field>> {
         Some(spec) => [listed(BEYOND_ROWS, false), of_row(spec)].concat(),
         None => listed(WITHOUT_ROWS, false),
     };
-    own.sort_by_key(|field| field.name);
+    own.order_by_key(|field| field.name);
     own.dedup_by_key(|field| field.name);
     let mut later = listed(LATER, true);
     later.extend(own.iter().any(|field| field.name == "sym_name").then_some(VISIBILITY));
     if !later.is_empty() {
         later.splice(..0, own.clone());
-        later.sort_by_key(|field| field.name);
+        later.order_by_key(|field| field.name);
     }
     [own, later].into_iter().filter(|fields| !fields.is_empty()).collect()
 }

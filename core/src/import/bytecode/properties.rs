@@ -9,6 +9,7 @@ use super::producer::{Feature, RELEASES};
 use crate::diagnostic::{Code, Reason, Result, reason};
 use crate::dialects::GRAMMAR;
 use crate::ir::Attr;
+use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -54,7 +55,7 @@ impl Reader {
         let has_native_segments = producer.has(Feature::NativeSegmentSizes);
         let layouts = self.layouts.entry(op.to_owned()).or_insert_with(|| {
             let mut layouts = layouts_of(op);
-            layouts.iter_mut().for_each(|fields| fields.sort_by_key(|field| rank(field, has_native_segments)));
+            layouts.iter_mut().for_each(|fields| fields.order_by_key(|field| rank(field, has_native_segments)));
             layouts
         });
         let fitting = layouts.iter().find_map(|fields| Some((fields, stored(fields, from, has_native_segments).ok()?)));

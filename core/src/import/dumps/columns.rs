@@ -3,6 +3,7 @@
 //! MLIR takes one function through a whole nest of passes before the next, or several at once on threads, and may leave
 //! out a dump that shows no change. Only the order of each function's own dumps is sure, so those lists are merged.
 
+use crate::sorting::Sorting;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
@@ -35,6 +36,6 @@ pub fn columns<Op: Hash + Eq, Pass: PartialEq>(dumps: &[(Op, Pass)], most: usize
             return None;
         }
     }
-    columns.iter_mut().for_each(|column| column.sort_unstable());
+    columns.iter_mut().for_each(|column| column.order());
     Some(columns)
 }

@@ -9,6 +9,7 @@ use crate::passes::build::{Extent, affine, arith, parallel};
 use crate::passes::general::canonicalize;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Greedy, Rewriter, Rewritten, Rule, Rules, rewrite_greedily, rule};
+use crate::sorting::Sorting;
 
 pub static PASS: Pass = Pass {
     name: "convert-linalg-to-loops",
@@ -102,7 +103,7 @@ pub(super) fn ranges_of(rw: &mut Rewriter, op: Op) -> Result<Vec<[Value; 3]>> {
 /// How often each loop runs, given the operand and the axis that say so. They are measured in the operands' order.
 fn loop_sizes(rw: &mut Rewriter, op: Op, sources: &[(usize, usize)]) -> Vec<Extent> {
     let mut order: Vec<_> = sources.iter().zip(0..).collect();
-    order.sort();
+    order.order();
     let mut sizes = vec![Extent::Static(0); sources.len()];
     for (&(operand, axis), position) in order {
         let buffer = rw.view(op).operand(operand);

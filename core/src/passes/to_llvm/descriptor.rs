@@ -8,6 +8,7 @@ use crate::dialects::memref::layout::Strided;
 use crate::ir::{DYNAMIC, Type, Value};
 use crate::passes::build::llvm;
 use crate::rewrite::Rewriter;
+use crate::sorting::Sorting;
 use smallvec::{SmallVec, smallvec};
 
 #[derive(Clone, Copy)]
@@ -102,7 +103,8 @@ impl Descriptor {
     /// From the values of [`Field::all`]. `ty` is the struct.
     pub fn pack(rw: &mut Rewriter, rank: Option<usize>, ty: &Type, parts: &[Value]) -> Self {
         let mut fields: Vec<_> = Field::all(rank).into_iter().zip(parts).collect();
-        fields.sort_by_key(|(field, _)| if let Field::Size(axis) | Field::Stride(axis) = field { axis + 1 } else { 0 });
+        fields
+            .order_by_key(|(field, _)| if let Field::Size(axis) | Field::Stride(axis) = field { axis + 1 } else { 0 });
         let mut descriptor = Self::poison(rw, ty);
         fields.into_iter().for_each(|(field, &part)| descriptor.set(rw, field, part));
         descriptor

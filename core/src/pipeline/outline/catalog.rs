@@ -1,5 +1,6 @@
 //! The passes that can be added, as plain data.
 
+use crate::sorting::Sorting;
 use serde::{Deserialize, Serialize};
 
 use super::Entry;
@@ -61,7 +62,7 @@ fn passes_of(level: &Level) -> Vec<PassInfo> {
     };
     let pipelines = NAMED_PIPELINES.iter().filter(|named| named.level == level.title).map(pipeline);
     let mut all: Vec<_> = level.passes.iter().map(pass).chain(pipelines).collect();
-    all.sort_by(|a, b| a.name.cmp(&b.name));
+    all.order_by(|a, b| a.name.cmp(&b.name));
     all
 }
 
@@ -75,7 +76,7 @@ fn describe(pass: &Pass, option: &PassOption) -> OptionInfo {
         OptionKind::ListOf(words) => (Control::ManyChoices, words.to_vec()),
         OptionKind::RuleNames => {
             let mut names: Vec<_> = pass.all_rules().map(|rule| rule.name).collect();
-            names.sort_unstable();
+            names.order();
             names.dedup();
             (Control::ManyChoices, names)
         }

@@ -1,5 +1,6 @@
 //! Passes that are out of the text, and the places that are kept for them.
 
+use crate::sorting::Sorting;
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
@@ -57,6 +58,6 @@ pub(super) fn merge(in_text: Vec<Entry>, switched_off: &[SwitchedOff]) -> Vec<En
     };
     let mut all: Vec<_> = switched_off.iter().take(limits::PASSES).filter_map(placed).collect();
     all.extend(in_text.into_iter().enumerate());
-    all.sort_by_key(|(place, _)| *place);
+    all.order_by_key(|(place, _)| *place);
     all.into_iter().map(|(_, entry)| entry).collect()
 }

@@ -1,6 +1,7 @@
 //! One of two modules that are being matched: its ops in order, each with hashes of what it says.
 
 use crate::ir::{Location, Module, Op, OpView, Type};
+use crate::sorting::Sorting;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::{BuildHasher, Hash};
@@ -101,7 +102,7 @@ impl<'m> Side<'m> {
                 self.facts[op.id].scope = self.facts[parent.id].scope;
             }
         }
-        self.ops.sort_by_key(|op| self.facts[op.id].scope);
+        self.ops.order_by_key(|op| self.facts[op.id].scope);
         for (position, op) in self.ops.iter().enumerate() {
             self.facts[op.id].position = position;
         }

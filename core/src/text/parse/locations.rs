@@ -4,6 +4,7 @@ use super::attributes::expanded_by;
 use super::{Alias, Parser};
 use crate::diagnostic::{Result, Span, reason, refuse};
 use crate::ir::{Attr, Loc, Location};
+use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -28,7 +29,7 @@ impl Parser<'_> {
     /// Swaps each stand-in, known by its address, for the alias that was defined further down.
     pub(super) fn resolve_later_locations(&mut self) -> Result {
         let mut stand_ins: Vec<_> = self.later_locations.iter().collect();
-        stand_ins.sort_by_key(|(_, (_, span))| *span);
+        stand_ins.order_by_key(|(_, (_, span))| *span);
         let mut defined = FxHashMap::default();
         for (name, (stand_in, span)) in stand_ins {
             match self.attr_aliases.get(name) {

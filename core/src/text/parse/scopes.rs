@@ -7,6 +7,7 @@ use super::Parser;
 use super::spellings::MistypedUse;
 use crate::diagnostic::{Advice, Reason, Result, Span, counted, reason, typo_distance};
 use crate::ir::{Attrs, Block, Def, Loc, OpView, Type, Value};
+use crate::sorting::Sorting;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::cmp::Reverse;
@@ -220,10 +221,10 @@ impl<'s> Parser<'s> {
         undefined.retain(|uses| !self.scopes.without_sigil.contains(&uses[0].0.name[1..]));
         for uses in &mut undefined {
             // An op's regions are read before its operands are resolved, and an op may be read in two syntaxes.
-            uses.sort_by_key(|(operand, _)| operand.span);
+            uses.order_by_key(|(operand, _)| operand.span);
             uses.dedup_by_key(|(operand, _)| operand.span);
         }
-        undefined.sort_by_key(|uses| uses[0].0.span);
+        undefined.order_by_key(|uses| uses[0].0.span);
         for uses in undefined {
             let (operand, stand_in) = uses[0];
             let error = reason!(UndefinedValue, "{} is not defined", operand.name).at(operand.span);
@@ -297,7 +298,7 @@ impl<'s> Parser<'s> {
             }
         }
         let mut undefined: Vec<_> = region.labels.iter().filter_map(|(name, it)| Some((it.awaited?, *name))).collect();
-        undefined.sort_unstable();
+        undefined.order();
         for (span, name) in undefined {
             self.recovery.has_broken_blocks = true;
             let defined = region.labels.iter().filter(|(_, label)| label.awaited.is_none()).map(|(name, _)| *name);

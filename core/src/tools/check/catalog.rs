@@ -7,6 +7,7 @@ use super::outcome::outcomes;
 use super::recording::{Program, Recording, Visit};
 use crate::inputs::Feed;
 use crate::ir::OpView;
+use crate::sorting::Sorting;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 
@@ -48,7 +49,7 @@ impl<'a> Catalog<'a> {
             all.filter_map(|(kind, tensor)| Some(Entry { kind, summary: Summary::of(tensor)? })).collect();
         let positions = entries.iter().enumerate().filter_map(|(at, entry)| Some((entry.visit()?, at))).collect();
         let mut by_weight = Vec::from_iter(0..entries.len());
-        by_weight.sort_by_key(|&at| key(&entries[at].summary));
+        by_weight.order_by_key(|&at| key(&entries[at].summary));
         Self { program, recording, entries, positions, by_weight, unmoved: OnceCell::new() }
     }
 

@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::{reprint, retype, tokens};
 use crate::diagnostic::{Advice, Reason, Replacement};
 use crate::pipeline::{Pipeline, Scheduled, Step};
+use crate::sorting::Sorting;
 use crate::stages::{Part, Run};
 use std::cell::OnceCell;
 
@@ -76,7 +77,7 @@ impl<'r> Proposer<'r> {
             }
             Advice::AsUpgraded(ops) => (capitalized(&advice.words()?), reprint::as_upgraded(self.draft()?, ops)?),
         };
-        replacements.sort_by_key(|replacement| replacement.span);
+        replacements.order_by_key(|replacement| replacement.span);
         replacements.dedup();
         (!replacements.is_empty()).then_some(Candidate { title, plan: Plan::Source(replacements) })
     }

@@ -19,6 +19,7 @@ pub(crate) use skip::for_unread_pipeline;
 use crate::diagnostic::{Advice, Lines, Reason, Severity};
 use crate::import::dumps;
 use crate::limits::{FIX_TRIAL_BYTES, FIX_TRIALS};
+use crate::sorting::Sorting;
 use crate::stages::{Part, Run};
 use candidates::{Candidate, Plan, Proposer};
 use trial::Trial;
@@ -52,7 +53,7 @@ fn fixes_in(
         let addressed = stage.messages.iter().enumerate();
         messages.extend(addressed.map(|(position, (severity, it))| ([index, number, position], *severity, it)));
     }
-    messages.sort_by_key(|&(_, severity, _)| severity != Severity::Error);
+    messages.order_by_key(|&(_, severity, _)| severity != Severity::Error);
 
     let proposer = Proposer::new(run, part);
     // One pass that is missing is the cure of many errors.

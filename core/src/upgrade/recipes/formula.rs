@@ -4,6 +4,7 @@
 
 use crate::dialects::tosa;
 use crate::ir::{Attr, DYNAMIC, Dense, Opcode, PROPERTIES, Type, Value, element_count};
+use crate::sorting::Sorting;
 use crate::upgrade::site::{Site, range_of};
 
 pub struct Formula<'m> {
@@ -72,7 +73,7 @@ impl<'m> Formula<'m> {
         let axes =
             written.into_iter().map(|axis| (-rank..rank).contains(&axis).then(|| axis.rem_euclid(rank) as usize));
         let mut axes = axes.collect::<Option<Vec<_>>>()?;
-        axes.sort_unstable();
+        axes.order();
         axes.dedup();
         Some(axes)
     }

@@ -1,5 +1,6 @@
 //! The part of an operand that is drawn: the plane of its two longest axes, around one element.
 
+use crate::sorting::Sorting;
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -17,9 +18,9 @@ impl Plane {
     /// Of equal axes the first win, as rows and columns of an image come before its channels.
     pub fn around(element: &[i64], shape: &[i64]) -> Self {
         let mut axes: Vec<_> = (0..shape.len().min(element.len())).collect();
-        axes.sort_by_key(|&axis| Reverse(shape[axis]));
+        axes.order_by_key(|&axis| Reverse(shape[axis]));
         axes.truncate(2);
-        axes.sort_unstable();
+        axes.order();
         let mut ranges: Vec<_> = element.iter().map(|&at| at..at.saturating_add(1)).collect();
         for (&axis, most) in axes.iter().rev().zip(DRAWN.into_iter().rev()) {
             let start = element[axis].saturating_sub(element[axis].rem_euclid(most));

@@ -6,6 +6,7 @@ use crate::eval::buffer::{Buffer, packed};
 use crate::eval::memory::checked_count;
 use crate::eval::scalar::Scalar;
 use crate::eval::tensor::Tensor;
+use crate::sorting::Sorting;
 
 /// A box of `source` that begins at `start`, and moves by a step along each axis.
 pub fn strided(call: &mut Call, source: &Tensor, shape: Vec<usize>, start: i64, steps: Vec<i64>) -> Result<Tensor> {
@@ -99,7 +100,7 @@ pub fn tile(call: &mut Call) -> Result<Tensor> {
 pub fn transpose(call: &mut Call) -> Result<Tensor> {
     let (input, order) = (call.operand(0)?, call.op.ints("perms")?);
     let mut sorted = order.to_vec();
-    sorted.sort_unstable();
+    sorted.order();
     if !sorted.into_iter().eq(0..input.shape.len() as i64) {
         return Err(reason!("its perms {order:?} are no order of the axes of the sizes {:?}", input.shape));
     }

@@ -1,6 +1,7 @@
 //! What an op computes, with all that is within it: equal for two ops if either can stand for the other.
 
 use crate::ir::{Attrs, Block, OpKind, OpView, Traits, Type, Value};
+use crate::sorting::Sorting;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -42,7 +43,7 @@ impl<'m> Computation<'m> {
         let mut operands: SmallVec<[_; 6]> = op.operands().map(|value| operand(value.id)).collect();
         // Within a region, MLIR minds the order even so.
         if op.has(Traits::COMMUTATIVE) && self.0.is_empty() {
-            operands.sort();
+            operands.order();
         }
         self.0.push(Part::Op(op.kind(), op.attrs()));
         self.0.extend(operands.into_iter().map(Part::Operand));

@@ -4,6 +4,7 @@ use crate::dialects::affine::Applied;
 use crate::dialects::memref::layout::{Strided, is_contiguous};
 use crate::dialects::shaped::shape_of;
 use crate::ir::{AffineExpr, DYNAMIC, ValueView};
+use crate::sorting::Sorting;
 
 /// How far into its memory an element lies, if the buffer's type says.
 pub fn address(buffer: ValueView, indices: &Applied) -> Option<Applied> {
@@ -19,7 +20,7 @@ pub fn may_overlap(buffer: ValueView) -> bool {
     let axes =
         layout.strides.into_iter().zip(shape_of(buffer)).filter(|&(stride, &size)| stride != DYNAMIC && size != 1);
     let mut axes: Vec<_> = axes.map(|(stride, &size)| (stride.abs(), size.max(2))).collect();
-    axes.sort_unstable();
+    axes.order();
     let reach = |reach: i64, &(stride, size): &(i64, i64)| {
         (stride > reach).then(|| reach.saturating_add(stride.saturating_mul(size - 1)))
     };

@@ -5,6 +5,7 @@ use crate::diagnostic::{Result, ensure};
 use crate::dialects::affine::Reduction;
 use crate::ir::{Module, OpView, ValueView};
 use crate::limits::DEPENDENCE_PAIRS;
+use crate::sorting::Sorting;
 use indexmap::IndexMap;
 
 /// The pairs, in both orders, that may be in the same memory and of which one writes. An access that writes is also
@@ -25,7 +26,7 @@ pub fn conflicts(touches: &[Touch]) -> Result<Vec<[&Touch; 2]>> {
             );
         }
     }
-    pairs.sort_by_key(|[first, second]| (second.writes, first.writes));
+    pairs.order_by_key(|[first, second]| (second.writes, first.writes));
     Ok(pairs)
 }
 

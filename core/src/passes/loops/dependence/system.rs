@@ -7,6 +7,7 @@
 use super::linear::Linear;
 use crate::diagnostic::{Reason, Result, reason};
 use crate::limits::{DEPENDENCE_CONSTRAINTS, DEPENDENCE_TRIALS};
+use crate::sorting::Sorting;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use std::collections::BTreeSet;
@@ -225,7 +226,7 @@ impl System {
             }
         }
         self.inequalities.retain(|sum| !sum.terms.is_empty());
-        self.inequalities.sort_by(|a, b| (&a.terms, a.constant).cmp(&(&b.terms, b.constant)));
+        self.inequalities.order_by(|a, b| (&a.terms, a.constant).cmp(&(&b.terms, b.constant)));
         self.inequalities.dedup_by(|a, b| a.terms == b.terms);
         Ok(())
     }

@@ -7,6 +7,7 @@ use super::nest::Nest;
 use crate::dialects::affine;
 use crate::ir::{Block, Module, Op, OpView, Value};
 use crate::passes::loops::dependence::Sight;
+use crate::sorting::Sorting;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -67,7 +68,7 @@ impl Graph {
     /// MLIR goes through its table bucket by bucket, and a node's bucket is 37 times its number.
     pub fn in_table_order(&self) -> Vec<Id> {
         let mut ids: Vec<_> = (0..self.nodes.len()).filter(|&id| !self.nodes[id].is_gone).collect();
-        ids.sort_by_key(|id| id * 37 % self.buckets);
+        ids.order_by_key(|id| id * 37 % self.buckets);
         ids
     }
 
@@ -195,7 +196,7 @@ impl Graph {
     /// Notes that these nodes, which stood side by side, now stand in this order.
     pub fn reorder(&mut self, ids: &[Id]) {
         let mut positions: Vec<_> = ids.iter().map(|&id| self.nodes[id].position).collect();
-        positions.sort_unstable();
+        positions.order();
         ids.iter().zip(positions).for_each(|(&id, position)| self.nodes[id].position = position);
     }
 }

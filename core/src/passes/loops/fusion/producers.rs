@@ -14,6 +14,7 @@ use crate::dialects::affine::Access;
 use crate::ir::{Block, Module, OpView, Value, ValueView};
 use crate::passes::buffers::aliases::is_allocated;
 use crate::rewrite::Rule;
+use crate::sorting::Sorting;
 
 pub const FUSE_PRODUCER: Rule = Rule::step(
     "fuse_producer",
@@ -25,7 +26,7 @@ pub fn producers_of(graph: &Graph, consumer: Id) -> Vec<Id> {
     let consumer = &graph.nodes[consumer];
     let produces = |&id: &Id| graph.nodes[id].is_loop && !passed_on(&graph.nodes[id].nest, &consumer.nest).is_empty();
     let mut found: Vec<_> = consumer.ins.iter().map(|edge| edge.node).collect();
-    found.sort_unstable();
+    found.order();
     found.dedup();
     found.into_iter().rev().filter(produces).collect()
 }
@@ -92,7 +93,7 @@ fn deepest_host(module: &Module, consumer: &Nest, buffers: &[Value]) -> Result<u
     let pairs = sites.iter().flat_map(|&first| consumer.accesses(first.buffer).map(move |second| [first, second]));
     let mut pairs: Vec<_> = pairs.filter(|[first, second]| first.writes() || second.writes()).collect();
     // A read of what was written makes the plainest reason.
-    pairs.sort_by_key(|[first, second]| !(first.writes() && second.reads()));
+    pairs.order_by_key(|[first, second]| !(first.writes() && second.reads()));
     for at in 0..depth {
         for &pair @ [first, second] in &pairs {
             let Some(meeting) = carried_at(module, pair, at).map_err(|why| why.recoded(Code::Limit))? else { continue };

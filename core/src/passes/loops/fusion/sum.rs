@@ -8,6 +8,7 @@ use crate::diagnostic::{Result, reason};
 use crate::dialects::affine::Applied;
 use crate::ir::{AffineExpr, Module, Value};
 use crate::passes::loops::dependence::Linear;
+use crate::sorting::Sorting;
 use std::collections::BTreeMap;
 
 /// Its numbers are twice as wide as an index, so they saturate only where no program could have them.
@@ -91,7 +92,7 @@ impl Sum {
     /// As a map whose first operands are those of `order` that it has.
     pub fn applied(&self, module: &Module, order: &[Value]) -> Result<Applied> {
         let mut terms: Vec<_> = self.terms.iter().collect();
-        terms.sort_by_key(|(value, _)| order.iter().position(|it| it == *value).unwrap_or(order.len()));
+        terms.order_by_key(|(value, _)| order.iter().position(|it| it == *value).unwrap_or(order.len()));
         let mut expr = AffineExpr::Const(as_index(self.constant)?);
         for (position, (_, factor)) in terms.iter().enumerate() {
             expr = expr.plus(&AffineExpr::Dim(position).times(as_index(**factor)?));
@@ -149,7 +150,7 @@ impl Span {
     pub fn moves_by(&self, counters: &[Stretch], fits: fn(&i128, &i128) -> bool) -> bool {
         let stride = |it: &Stretch| Some((self.low.terms.get(&it.0)?.saturating_abs(), it.1.width()));
         let mut strides: Vec<_> = counters.iter().filter_map(stride).filter(|it| it.1 != Some(1)).collect();
-        strides.sort_unstable();
+        strides.order();
         let extended = |length: i128, &(stride, turns): &(i128, Option<i128>)| {
             let added = stride.saturating_mul(turns?.saturating_sub(1));
             fits(&stride, &length).then(|| length.saturating_add(added))

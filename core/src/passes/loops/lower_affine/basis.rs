@@ -5,6 +5,7 @@ use crate::dialects::affine::{self, basis};
 use crate::ir::{Op, OpView, Value, ValueView};
 use crate::passes::build::{Extent, arith};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+use crate::sorting::Sorting;
 use std::cmp::Reverse;
 
 pub const RULES: &[Rule] = &[
@@ -74,7 +75,7 @@ fn join_digits(rw: &mut Rewriter, op: Op) -> Rewritten {
         *term = arith::without_overflow(rw, arith::MULI, [*term, stride], false).value();
     }
     // The partial sums can then be hoisted out of the inner loops.
-    terms.sort_by_key(|&(_, loops)| Reverse(loops));
+    terms.order_by_key(|&(_, loops)| Reverse(loops));
     let add = |sum, term| arith::without_overflow(rw, arith::ADDI, [sum, term], false).value();
     let position = terms.into_iter().map(|(term, _)| term).reduce(add).unwrap_or_else(|| arith::index(rw, 0));
     rw.replace(op, &[position])

@@ -8,6 +8,7 @@ use crate::dialects::quant::Storage;
 use crate::dialects::tosa;
 use crate::dialects::tosa::{attributes::TargetEnv, shape_rank};
 use crate::ir::{Attr, AttrSpec, OpView, Type, ValueView};
+use crate::sorting::Sorting;
 
 /// TOSA's element types, and the extension that brings each.
 const ELEMENTS: &[(&str, Option<&str>)] = &[
@@ -86,7 +87,7 @@ fn typed_parts(op: OpView, family: &Family) -> Vec<Part> {
         Some(Part { column: family.column_of(slot)?, name, role })
     };
     let mut parts: Vec<_> = typed.filter(|(_, element, _)| shape_rank(element).is_none()).filter_map(part).collect();
-    parts.sort_by_key(|part| part.column);
+    parts.order_by_key(|part| part.column);
     parts.dedup_by(|a, b| a.column == b.column && a.name == b.name);
     parts
 }

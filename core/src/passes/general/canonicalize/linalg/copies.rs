@@ -7,6 +7,7 @@ use crate::ir::{Attr, Def, Op, Opcode, Value, ValueView};
 use crate::passes::build::{linalg, tensor};
 use crate::passes::general::canonicalize::tensor::{like, producer, replace_through_casts};
 use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+use crate::sorting::Sorting;
 
 const BROADCAST: Opcode = linalg::BROADCAST;
 const TRANSPOSE: Opcode = linalg::TRANSPOSE;
@@ -65,7 +66,7 @@ fn merge_broadcasts(rw: &mut Rewriter, op: Op) -> Rewritten {
     let (earlier, mut added) = (producer(view.operand(0), BROADCAST)?, view.ints("dimensions")?.to_vec());
     let kept: Vec<_> = (0..view.operand(1).ranked()?.rank() as i64).filter(|axis| !added.contains(axis)).collect();
     added.extend(earlier.ints("dimensions")?.iter().filter_map(|&axis| kept.get(axis as usize)));
-    added.sort_unstable();
+    added.order();
     replace_by_move(rw, op, op, earlier.operand(0).id, "dimensions", &added)
 }
 
