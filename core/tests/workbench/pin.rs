@@ -1,5 +1,7 @@
 //! A pinned run beside the current one, and the levels of a run's passes.
 
+#![cfg(test)]
+
 use stepdown_core::engine::diff::Comparison;
 use stepdown_core::engine::link::Pinned;
 use stepdown_core::engine::report::PinnedReport;

@@ -27,7 +27,8 @@ pub fn gather(module: &mut Module, chosen: &[Op]) -> Result<Op> {
     brought.iter().for_each(|&op| move_to(module, op, entry));
     for ((old, ops), &new) in blocks.iter().zip(&new_blocks) {
         if new != entry {
-            module.set_arguments(new, &module.arguments(*old).to_vec());
+            let arguments = module.arguments(*old).to_vec();
+            module.set_arguments(new, &arguments);
             module.set_arguments(*old, &[]);
         }
         for &op in ops {

@@ -17,7 +17,7 @@ pub fn of_element(element: &Type) -> Option<u64> {
 /// One for a scalar.
 pub fn elements_in(ty: &Type) -> Option<u64> {
     let sizes = if ty.shaped().is_some() { ty.shape()? } else { &[] };
-    sizes.iter().fold(Some(1), |count, &size| product(count, u64::try_from(size).ok()))
+    sizes.iter().map(|&size| u64::try_from(size).ok()).reduce(product).unwrap_or(Some(1))
 }
 
 /// The bytes of the constant that an op defines, by its type: a splat and an elided constant count in full. A scalar is
