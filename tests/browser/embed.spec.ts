@@ -21,7 +21,7 @@ test("an embed of 760x400 has room for a layer, with Focus and values", async ({
   await page.setViewportSize({ width: 760, height: 400 });
   await app.open(address());
   const column = app.stage(4);
-  await expect(page.getByRole("switch", { name: "Focus" })).toBeChecked();
+  await expect(page.getByRole("checkbox", { name: "Focus" })).toBeChecked();
   await expect(column.locator(".line", { hasText: "linalg.generic" }).first()).toBeInViewport();
   await expect(page.locator(".cm-line.picked")).toBeInViewport({ ratio: 0.9 });
   expect(await rowsOf(column.locator(".listing"))).toBeGreaterThan(14);
@@ -52,7 +52,7 @@ test("an embed never scrolls the page that holds it", async ({ page }) => {
 
   await frame.getByRole("button", { name: "Go to 1, " }).click();
   await expect(stage(1)).toBeInViewport({ ratio: 0.2 });
-  await frame.getByRole("switch", { name: "Focus" }).uncheck();
+  await frame.getByRole("checkbox", { name: "Focus" }).uncheck();
   await page.keyboard.press("l");
   await expect(stage(2).locator(".line.picked")).toBeAttached();
   await page.keyboard.press("e");
