@@ -1,6 +1,6 @@
 // Lights up the lines of the selected op, or of the ops that it came from, and reports the lines that are clicked.
 
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { EditorSelection, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
 import { uncover } from "./editor/runs";
 import { uncoverSelection } from "./dock";
@@ -48,8 +48,10 @@ export function light(view: EditorView, extents: Extent[], picked: boolean, anch
   requestAnimationFrame(() => {
     // An edit since then has cleared the selection, and may have taken its line.
     if (anchor === undefined || anchor > doc.lines || view.state.doc !== doc) return;
-    const { from } = doc.line(anchor);
-    if (!isInSight(view, from)) view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    const { from, to } = doc.line(anchor);
+    // In an embed, a line wraps into many rows.
+    const rows = EditorSelection.range(view.lineWrapping ? to : from, from);
+    if (!isInSight(view, from)) view.dispatch({ effects: EditorView.scrollIntoView(rows, { y: "center" }) });
   });
 }
 
