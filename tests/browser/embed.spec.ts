@@ -54,7 +54,7 @@ test("an embed never scrolls the page that holds it", async ({ page }) => {
   await expect(stage(1)).toBeInViewport({ ratio: 0.2 });
   await frame.getByRole("checkbox", { name: "Focus" }).uncheck();
   await page.keyboard.press("l");
-  await expect(stage(2).locator(".line.picked")).toBeAttached();
+  await expect(frame.locator(".line.picked")).toBeAttached();
   await page.keyboard.press("e");
   await expect(frame.getByRole("textbox", { name: "Input module" })).toBeFocused();
   expect(await page.evaluate(() => scrollY)).toBe(0);

@@ -12,7 +12,7 @@ const DEEPEST = 32;
 const ENTITIES = new Map(Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: "\u00a0" }));
 
 /** It knows no HTML, so `tensor<4xf32>` and `<script>` are words like any other. */
-const OPTIONS = new Marked({ tokenizer: { html: () => undefined, tag: () => undefined } }).defaults;
+const OPTIONS = new Marked({ tokenizer: { html: (): undefined => undefined, tag: (): undefined => undefined } }).defaults;
 
 /** `line` is where the Markdown starts in its file. */
 export function readProse(markdown: string, line: number, scenes: string[]): Prose {
