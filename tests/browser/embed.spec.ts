@@ -30,6 +30,7 @@ test("an embed of 760x400 has room for a layer, with Focus and values", async ({
 
   await page.getByRole("button", { name: "Check", exact: true }).click();
   await column.getByRole("button", { name: "Show values" }).click();
+  await expect(page.getByRole("region", { name: "Values" })).toContainText("linalg.generic");
   await expect(page.getByRole("region", { name: "Values" }).getByRole("cell").first()).toBeInViewport({ ratio: 1 });
   expect(await rowsOf(column.locator(".listing"))).toBeGreaterThan(11);
   expect(await overflowOf(page.locator(".page"))).toEqual({ x: 0, y: 0 });
@@ -38,6 +39,14 @@ test("an embed of 760x400 has room for a layer, with Focus and values", async ({
   await page.setViewportSize({ width: 360, height: 400 });
   await expect(page.getByRole("link", { name: "Open in Stepdown" })).toBeInViewport({ ratio: 1 });
   expect(await overflowOf(page.locator(".page"))).toEqual({ x: 0, y: 0 });
+});
+
+test("an embed opens on its stage although Focus narrows those before it", async ({ app, page }) => {
+  await page.setViewportSize({ width: 760, height: 400 });
+  const view = { ...state.view, stage: { pass: "tosa-to-linalg", occurrence: 0 } };
+  await app.open(linkTo({ ...state, view }).replace("#", "?embed#"));
+  await expect(app.stage(1)).toContainText("no change to this op");
+  await expect(app.stage(2).getByRole("heading")).toBeInViewport({ ratio: 1 });
 });
 
 test("an embed never scrolls the page that holds it", async ({ page }) => {

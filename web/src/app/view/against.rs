@@ -69,7 +69,7 @@ pub fn findings(page: &Page, services: &Services, stages: &Stages) -> Option<Htm
     let messages: Vec<_> = stage.diagnostics.iter().chain(verdict.and_then(Verdict::message)).cloned().collect();
     Some(html! {
         <>
-            { verdict.filter(|_| has_ir(stage)).map(|verdict| check::verdict(number, verdict, services)) }
+            { verdict.filter(|_| has_ir(stage)).map(|verdict| check::verdict(number, verdict, page.selection.marks(number).anchor(), services)) }
             { diagnostics::list(&messages, services) }
         </>
     })

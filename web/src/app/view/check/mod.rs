@@ -101,14 +101,15 @@ fn outcome(page: &Page, report: Option<&CheckReport>) -> Html {
     }
 }
 
-/// The row under a column's title.
-pub fn verdict(stage: usize, verdict: &Verdict, services: &Services) -> Html {
+/// The row under a column's title. Its button shows the values of the `selected` line, or else the first.
+pub fn verdict(stage: usize, verdict: &Verdict, selected: Option<usize>, services: &Services) -> Html {
     let (class, mark) = match verdict {
         Verdict::Reference | Verdict::Same => ("good", icon::CHECK),
         Verdict::NotRun => ("", icon::SKIPPED),
         _ => ("bad", icon::WARNING),
     };
-    let show = services.on(move || checking::Event::Inspect(Some(Probe { stage, ..Probe::default() })));
+    let line = selected.unwrap_or_default();
+    let show = services.on(move || checking::Event::Inspect(Some(Probe { stage, line, ..Probe::default() })));
     html! {
         <div class="verdict">
             <span {class}>{ icon(mark) }{ verdict.summary() }</span>

@@ -48,7 +48,10 @@ pub fn Column(props: &Props) -> Html {
     let section = use_node_ref();
     let place = use_memo((), |()| Cell::new(0));
     let wide = use_state(|| false);
-    use_effect_with((section.clone(), *jump, *wide), |(section, jump, wide)| {
+    // Focus narrows other columns, and so moves this one. An op that is picked in another column keeps that one in sight.
+    let is_focused = props.focus && props.marks.trace().is_some_and(|trace| [0, *number].contains(&trace.pick.stage));
+    let has_moved = is_focused && jump.is_some();
+    use_effect_with((section.clone(), *jump, *wide, has_moved), |(section, jump, wide, _)| {
         if jump.is_some() || *wide {
             scroll_to(section, ScrollLogicalPosition::Start);
         }
@@ -128,7 +131,7 @@ pub fn Column(props: &Props) -> Html {
             </div>
             { op_counts(Some(detailed)) }
             if let Some(verdict) = props.verdict.as_ref().filter(|_| has_ir(stage) && stage.status != Status::Skipped) {
-                { check::verdict(*number, verdict, services) }
+                { check::verdict(*number, verdict, props.marks.anchor(), services) }
             }
             { body(props, stage, place, on_near) }
             // The input's own diagnostics are under the editor.
