@@ -389,3 +389,51 @@ fn the_dumps_of_a_log_have_costs_that_lead_back_to_the_first() -> Outcome {
     assert_eq!((&largest["name"], &largest["multiply_adds"]), (&json!("tosa.conv2d"), &json!(240_000)));
     Ok(())
 }
+
+#[test]
+fn a_guarded_or_narrowed_sum_counts_and_an_unknown_op_on_floats_is_unknown() -> Outcome {
+    let guarded = "func.func @main(%a: memref<4x8xf32>, %b: memref<8xf32>, %c: memref<4xf32>, %n: index) {
+ %z = arith.constant 0.0 : f32
+ affine.for %j = 0 to 4 { 
+ %r = affine.for %i = 0 to 8 iter_args(%s = %z) -> f32 {
+  %ok = arith.cmpi slt, %i, %j : index
+  %t = scf.if %ok -> f32 {
+  %x = affine.load %a[%j, %i] : memref<4x8xf32>
+  %y = affine.load %b[%i] : memref<8xf32>
+  %p = arith.mulf %x, %y : f32
+  %q = arith.addf %s, %p : f32
+  scf.yield %q : f32 } else { scf.yield %s : f32 }
+  affine.yield %t : f32
+ }
+ affine.store %r, %c[%j] : memref<4xf32> }
+ return
+}";
+    let narrowed = "func.func @main(%a: memref<8xf16>, %b: memref<8xf16>, %c: memref<f16>) {
+ affine.for %i = 0 to 8 {
+  %x = affine.load %a[%i] : memref<8xf16>
+  %y = affine.load %b[%i] : memref<8xf16>
+  %o = affine.load %c[] : memref<f16>
+  %xe = arith.extf %x : f16 to f32
+  %ye = arith.extf %y : f16 to f32
+  %oe = arith.extf %o : f16 to f32
+  %p = arith.mulf %xe, %ye : f32
+  %q = arith.addf %oe, %p : f32
+  %t = arith.truncf %q : f32 to f16
+  affine.store %t, %c[] : memref<f16>
+ }
+ return
+}";
+    let unknown = r#"func.func @main(%a: memref<8xf32>, %b: memref<8xf32>, %z: f32) -> f32 {
+ %r = affine.for %i = 0 to 8 iter_args(%s = %z) -> f32 {
+  %x = affine.load %a[%i] : memref<8xf32>
+  %y = affine.load %b[%i] : memref<8xf32>
+  %p = "llvm.intr.fmuladd"(%x, %y, %s) : (f32,f32,f32) -> f32
+  affine.yield %p : f32
+ }
+ return %r : f32
+}"#;
+    for (source, expected) in [(guarded, Some(6)), (narrowed, Some(8)), (unknown, None)] {
+        assert_multiply_adds(source, "lower-affine", expected)?;
+    }
+    Ok(())
+}

@@ -128,3 +128,49 @@ fn a_whole_loop_of_branches_can_be_isolated_but_not_half_of_one() -> Outcome {
     assert!(half.is_err_and(|error| error.starts_with("a branch leaves these ops")));
     Ok(())
 }
+
+#[test]
+fn what_a_loop_carries_out_and_a_returned_constant_are_results() -> Outcome {
+    let looping = "func.func @main(%x: f32, %n: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %y = arith.addf %x, %x : f32
+  cf.br ^h(%c0, %y : index, f32)
+^h(%i: index, %a: f32):
+  %c = arith.cmpi slt, %i, %n : index
+  cf.cond_br %c, ^b, ^e
+^b:
+  %s = arith.mulf %a, %x : f32
+  %j = arith.addi %i, %c1 : index
+  cf.br ^h(%j, %s : index, f32)
+^e:
+  %z = arith.negf %x : f32
+  %r = arith.addf %a, %z : f32
+  return %r : f32
+}";
+    assert!(isolated(looping, "4:14", &[])?.contains(") -> (f32, f32) {"));
+    let casting = r#"func.func @main(%v: tensor<2xf32>) -> (tensor<2xf32>,tensor<2xf32>) {
+  %c = "tosa.const"() <{values = dense<[1,2]> : tensor<2xi32>}> : () -> tensor<2xi32>
+  %f = tosa.cast %c : (tensor<2xi32>) -> tensor<2xf32>
+  %r = tosa.abs %v : (tensor<2xf32>) -> tensor<2xf32>
+  return %f, %r : tensor<2xf32>, tensor<2xf32>
+}"#;
+    assert_eq!(isolated(casting, "2:4", &[])?, run(&[], casting)?.stdout);
+    Ok(())
+}
+
+#[test]
+fn a_call_of_the_ops_own_function_is_refused() {
+    let source = "func.func @f(%m: memref<i32>, %b: i1, %no: i1, %v: i32) {
+  memref.store %v, %m[] : memref<i32>
+  scf.if %b {
+    func.call @f(%m, %no, %no, %v) : (memref<i32>, i1, i1, i32) -> ()
+  }
+  return
+}";
+    for lines in ["2:4", "4"] {
+        assert!(
+            isolated(source, lines, &[]).is_err_and(|error| error.to_string().contains("call the function that they"))
+        );
+    }
+}

@@ -6,8 +6,8 @@ use crate::dialects::tosa::shape_rank;
 use crate::dialects::{func, kind, linalg, llvm, tosa};
 use crate::ir::{Attr, Block, Loc, Marks, Module, NewOp, Op, OpView, Opcode, Traits, Type, Value, ValueView};
 
-/// Gives the function, which has no name yet and stands before the one that held the ops. That one is left broken.
-pub fn gather(module: &mut Module, chosen: &[Op]) -> Result<Op> {
+/// Gives the function, which has no name yet, and the one that held the ops, which is left broken.
+pub fn gather(module: &mut Module, chosen: &[Op]) -> Result<(Op, Op)> {
     let first = module.op(*chosen.first().ok_or_else(nothing)?);
     let outermost =
         std::iter::once(first).chain(first.ancestors()).take_while(|op| !op.has(Traits::SYMBOL_TABLE)).last();
@@ -50,7 +50,7 @@ pub fn gather(module: &mut Module, chosen: &[Op]) -> Result<Op> {
         false => Type::function(types(&arguments), types(&results)),
     };
     set_attr(module, function, "function_type", Attr::Type(ty));
-    Ok(function)
+    Ok((function, home))
 }
 
 /// What goes into the function, and what crosses its edge.
@@ -66,17 +66,18 @@ struct Cut {
 impl Cut {
     fn of(module: &Module, chosen: &[Op]) -> Result<Self> {
         let (fixed, mut inside, mut defined) = (fixed_ops(module), Marks::default(), Marks::default());
-        // Among ops that compute, a constant is there only if they use it.
         let is_branch = |op: Op| !module.op(op).successors().is_empty();
         let computes = chosen.iter().any(|&op| !fixed.contains(op));
+        // Among ops that compute, a constant is there only if they use it, or if it is a result of the function.
+        let is_returned = |op: Op| module.op(op).results().any(|result| result.users().any(|user| user.is_return()));
+        let is_spare = |op: Op| computes && fixed.contains(op) && !is_returned(op);
         let ends = [chosen.first(), chosen.last()].map(|op| module.op(*op?).block());
-        let chosen: Vec<_> =
-            chosen.iter().copied().filter(|&op| !(is_branch(op) || computes && fixed.contains(op))).collect();
+        let chosen: Vec<_> = chosen.iter().copied().filter(|&op| !(is_branch(op) || is_spare(op))).collect();
         let ([Some(first), Some(last)], false) = (ends, chosen.is_empty()) else { return Err(nothing()) };
         let blocks = by_block(module, first, last, &chosen)?;
         let ops: Vec<_> = blocks.iter().flat_map(|(_, ops)| ops).flat_map(|&op| module.preorder(op)).collect();
         let later_arguments = blocks.iter().skip(1).flat_map(|(block, _)| module.arguments(*block));
-        later_arguments.for_each(|&argument| _ = defined.insert(argument));
+        later_arguments.clone().for_each(|&argument| _ = defined.insert(argument));
         for op in ops.iter().map(|&op| module.op(op)) {
             inside.insert(op.id);
             op.result_ids().into_iter().chain(op.region_arguments()).for_each(|value| _ = defined.insert(value));
@@ -104,9 +105,11 @@ impl Cut {
             let is_dead_end = value.defining_op().is_some_and(|op| op.results().all(|result| !result.is_used()));
             is_dead_end || value.users().any(|user| !inside.contains(user.id))
         };
-        let given = chosen.iter().flat_map(|&op| module.op(op).results());
+        let carried = later_arguments.map(|&argument| module.value(argument));
+        let given = carried.chain(chosen.iter().flat_map(|&op| module.op(op).results()));
         let results = given.filter(|value| is_wanted(value) && !is_shape(*value)).map(|value| value.id);
-        Ok(Self { brought, blocks, arguments, results: results.collect() })
+        let results = results.collect();
+        Ok(Self { brought, blocks, arguments, results })
     }
 }
 

@@ -76,8 +76,8 @@ pub(crate) fn written(stages: &Stages, first: u32, last: u32) -> Result<Module> 
 fn isolated(original: &Module, ops: &[Op]) -> Result<Module> {
     let ops = choose::statements(original, ops)?;
     let mut module = original.clone();
-    let function = function::gather(&mut module, &ops)?;
-    symbols::keep_only(&mut module, function);
+    let (function, home) = function::gather(&mut module, &ops)?;
+    symbols::keep_only(&mut module, function, home)?;
     dialects::verify(&module).map_err(|error| error.after("these ops cannot stand alone: "))?;
     Ok(module)
 }

@@ -1,11 +1,12 @@
 //! Leaves a module with one function and what that names.
 
 use super::function::set_attr;
+use crate::diagnostic::{Result, reason};
 use crate::dialects::{find_symbol, tosa};
 use crate::ir::{Attr, Marks, Module, Op, OpView, Traits};
 
-/// Names the function `@main`, which is the one that Check runs, or else the like.
-pub fn keep_only(module: &mut Module, function: Op) {
+/// Names the function `@main`, which is the one that Check runs, or else the like. Its ops were taken out of `home`.
+pub fn keep_only(module: &mut Module, function: Op, home: Op) -> Result {
     let (mut kept, mut pending, mut names) = (Marks::default(), vec![function], Vec::new());
     while let Some(symbol) = pending.pop() {
         for op in if kept.insert(symbol) { module.preorder(symbol) } else { Vec::new() } {
@@ -13,6 +14,9 @@ pub fn keep_only(module: &mut Module, function: Op) {
             add_names(op, &mut names);
             pending.extend(names[first_new..].iter().filter_map(|name| Some(find_symbol(op, name)?.id)));
         }
+    }
+    if kept.contains(home) {
+        return Err(reason!("these ops call the function that they are in, which would be left without them"));
     }
     let mut name = "main".to_owned();
     while names.contains(&name.as_str()) {
@@ -23,6 +27,7 @@ pub fn keep_only(module: &mut Module, function: Op) {
     let unused = tables.iter().flat_map(|table| table.children()).filter(|op| !kept.contains(op.id));
     unused.map(|op| op.id).collect::<Vec<_>>().into_iter().for_each(|op| module.erase(op));
     set_attr(module, function, "sym_name", Attr::string(&name));
+    Ok(())
 }
 
 fn add_names<'m>(op: OpView<'m>, names: &mut Vec<&'m str>) {

@@ -124,7 +124,14 @@ impl Finder {
             }
             let Some(op) = maker.filter(|op| self.seen.insert(op.id)) else { return };
             match meaning(op) {
-                arith::ADDF | arith::ADDI | arith::EXTF | arith::EXTSI | arith::EXTUI => terms.extend(op.operands()),
+                arith::ADDF | arith::ADDI => terms.extend(op.operands()),
+                arith::EXTF | arith::EXTSI | arith::EXTUI | arith::TRUNCF | arith::TRUNCI => terms.push(op.operand(0)),
+                // A turn that is left out hands on the sum so far.
+                scf::IF | affine::IF => {
+                    let Some(position) = op.results().position(|result| result.id == term.id) else { return };
+                    let ends = (0..op.regions().len()).filter_map(|region| op.module.last_op(op.entry(region)?));
+                    terms.extend(ends.map(|end| end.operand(position)));
+                }
                 // A sum of squares is a norm or a variance.
                 _ if self.multiplies_elements(op) && op.operand(0).id != op.operand(1).id => {
                     terms.extend(op.operands().skip(2));

@@ -19,7 +19,7 @@ pub enum Work<'m> {
     Calls(OpView<'m>),
     /// Gives a tensor, for which bufferization may or may not allocate.
     MakesTensor,
-    /// Has tensors or memory, and may do anything with them.
+    /// Has tensors, memory or several floats, and may do anything with them.
     Opaque,
     Other,
 }
@@ -30,6 +30,7 @@ impl<'m> Work<'m> {
             let is_data = |ty: &Type| ty.shaped().is_some() || llvm::is_pointer(ty) || is_aggregate(ty);
             !op.regions().is_empty() || op.operand_types().chain(op.result_types()).any(is_data)
         };
+        let may_multiply = || op.operands().filter(|it| it.element().is_float()).count() > 1;
         match op.opcode() {
             memref::ALLOC | bufferization::CLONE => Self::Allocates,
             memref::REALLOC => Self::Reallocates,
@@ -43,7 +44,7 @@ impl<'m> Work<'m> {
                 let known = with_body.or_else(|| Self::of_library(op.callee()?));
                 known.unwrap_or(if is_opaque() || op.callee().is_none() { Self::Opaque } else { Self::Other })
             }
-            _ if op.kind().spec().is_none() && is_opaque() => Self::Opaque,
+            _ if op.kind().spec().is_none() && (is_opaque() || may_multiply()) => Self::Opaque,
             _ if !op.has(Traits::CONSTANT) && op.result_types().any(Type::is_tensor) => Self::MakesTensor,
             _ => Self::Other,
         }
