@@ -3,8 +3,6 @@
 //! Beside its address, an entry names the slot that it shows, unless that is the draft. It holds no text: browsers ignore a
 //! page that rewrites its history often.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use stepdown_core::engine::link::{self, LinkError, State};
 
 use crate::document::{Origin, Slot};
@@ -44,9 +42,9 @@ impl Location {
     /// The lesson's name. A teacher's own is named after its text, so that no link reaches what is stored for another.
     pub fn lesson(&self) -> Option<String> {
         let Some(packed) = self.packed_lesson() else { return self.after_lesson().map(str::to_owned) };
-        let mut hasher = DefaultHasher::new();
-        packed.hash(&mut hasher);
-        Some(format!("{OWN}{:016x}", hasher.finish()))
+        // FNV-1a. Students' edits are stored under this name, and the standard library's hash may change.
+        let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        Some(format!("{OWN}{:016x}", packed.bytes().fold(0xcbf2_9ce4_8422_2325, step)))
     }
 
     /// A teacher's own lesson, as its link holds it: a version, a dot and the text. ts/course/reader.ts reads that.
