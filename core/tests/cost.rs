@@ -437,3 +437,113 @@ fn a_guarded_or_narrowed_sum_counts_and_an_unknown_op_on_floats_is_unknown() -> 
     }
     Ok(())
 }
+
+/// A loop of 8 turns that carries `%s` on as `%t`. `%ok` holds in 3 of them, and `PRODUCT` defines `%p`.
+fn guarded_loop(body: &str) -> String {
+    let body = body.replace("PRODUCT", "%p = arith.muli %x, %y : i32");
+    format!(
+        "func.func @main(%a: memref<8xi32>, %b: memref<8xi32>, %c: memref<i32>, %bias: i32, %flag: i1) -> i32 {{
+           %z = arith.constant 0 : i32
+           %c3 = arith.constant 3 : index
+           %r = affine.for %i = 0 to 8 iter_args(%s = %z) -> i32 {{
+             %ok = arith.cmpi slt, %i, %c3 : index
+             %x = affine.load %a[%i] : memref<8xi32>
+             %y = affine.load %b[%i] : memref<8xi32>
+             {body}
+             affine.yield %t : i32
+           }}
+           return %r : i32
+         }}"
+    )
+}
+
+#[test]
+fn a_guard_is_followed_as_a_conditional_as_branches_and_as_a_select() -> Outcome {
+    let either = |test: &str, then: &str, chosen: &str, otherwise: &str| {
+        format!("scf.if {test} -> i32 {{ {then}\nscf.yield {chosen} : i32 }} else {{ scf.yield {otherwise} : i32 }}")
+    };
+    let add = "PRODUCT\n%q = arith.addi %s, %p : i32";
+    let (load, store) = ("%o = affine.load %c[] : memref<i32>", "affine.store %t, %c[] : memref<i32>");
+    let padded = |buffer| either("%ok", &format!("%e = affine.load {buffer}[%i] : memref<8xi32>"), "%e", "%z");
+    for (body, expected) in [
+        (format!("%t = {}", either("%ok", add, "%q", "%s")), Some(3)),
+        (format!("%t = {}", either("%flag", add, "%q", "%s")), None),
+        (format!("%g = {}\n%t = arith.addi %s, %g : i32", either("%ok", "PRODUCT", "%p", "%z")), Some(3)),
+        (format!("{load}\n%t = {}\n{store}", either("%ok", &add.replace("%s", "%o"), "%q", "%o")), Some(3)),
+        (format!("{add}\n%t = arith.select %ok, %q, %s : i32"), Some(8)),
+        (format!("{add}\naffine.store %q, %a[%i] : memref<8xi32>\n%t = arith.select %flag, %s, %q : i32"), Some(8)),
+        ("PRODUCT\n%g = arith.select %ok, %p, %z : i32\n%t = arith.addi %g, %s : i32".to_owned(), Some(8)),
+        ("PRODUCT\n%g = arith.select %ok, %bias, %s : i32\n%t = arith.addi %g, %p : i32".to_owned(), Some(8)),
+        (
+            format!(
+                "%u = {}\n%v = {}\n%p = arith.muli %u, %v : i32\n%t = arith.addi %s, %p : i32",
+                padded("%a"),
+                padded("%b")
+            ),
+            Some(8),
+        ),
+        // These choose between the value so far and a new one, and add nothing up.
+        (format!("%t = {}", either("%ok", "PRODUCT", "%p", "%s")), Some(0)),
+        ("PRODUCT\n%q = arith.addi %bias, %p : i32\n%t = arith.select %ok, %q, %s : i32".to_owned(), Some(0)),
+    ] {
+        let pipeline = "lower-affine,convert-scf-to-cf,canonicalize,convert-to-llvm,reconcile-unrealized-casts,cse";
+        assert_multiply_adds(&guarded_loop(&body), pipeline, expected).map_err(|e| format!("{body}: {e}"))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_sum_is_followed_along_a_conditional_branch_back() -> Outcome {
+    let source = "func.func @main(%x: f32, %y: f32, %z: f32) -> f32 {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %c5 = arith.constant 5 : index
+      cf.br ^turn(%c0, %z : index, f32)
+    ^turn(%i: index, %s: f32):
+      %p = arith.mulf %x, %y : f32
+      %q = arith.addf %s, %p : f32
+      %next = arith.addi %i, %c1 : index
+      %go = arith.cmpi slt, %next, %c5 : index
+      cf.cond_br %go, ^turn(%next, %q : index, f32), ^end(%q : f32)
+    ^end(%r: f32):
+      return %r : f32
+    }";
+    assert_multiply_adds(source, "convert-to-llvm", Some(5))
+}
+
+#[test]
+fn a_padded_or_transposed_convolution_is_read_back_with_its_multiply_adds() -> Outcome {
+    let window =
+        "{acc_type = f32, dilation = array<i64: 1, 1>, stride = array<i64: 1, 1>, pad = array<i64: 1, 1, 1, 1>}";
+    let padded = one_op("conv2d", &["1x4x4x3", "5x3x3x3", "5"], window, "1x4x4x5");
+    assert_multiply_adds(&padded, TO_LLVM, Some(16 * 135))?;
+    let spread = "{acc_type = f32, out_pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>}";
+    let transposed = one_op("transpose_conv2d", &["1x4x4x3", "5x2x2x3", "5"], spread, "1x8x8x5");
+    assert_multiply_adds(&transposed, TO_LLVM, Some(16 * 60))
+}
+
+#[test]
+fn constant_bytes_are_unknown_once_elided_weights_are_merged() -> Outcome {
+    let source = "func.func @f() -> (tensor<4xf32>, tensor<4xf32>) {
+      %a = arith.constant dense_resource<__elided__> : tensor<4xf32>
+      %b = arith.constant dense_resource<__elided__> : tensor<4xf32>
+      return %a, %b : tensor<4xf32>, tensor<4xf32>
+    }";
+    assert_eq!(last_cost(source, "symbol-dce")?.total.constant_bytes, Some(32));
+    for pipeline in ["cse", "canonicalize", "one-shot-bufferize{bufferize-function-boundaries},convert-to-llvm"] {
+        let cost = last_cost(source, pipeline)?;
+        assert_eq!(cost.total.constant_bytes, None, "{pipeline}");
+        assert!(cost.why_unknown.concat().contains("Elided constants"), "{cost:?}");
+        assert_eq!(cost.layers.iter().filter(|layer| layer.figures.constant_bytes.is_none()).count(), 2, "{cost:?}");
+        let named = source.replacen("__elided__", "first", 1);
+        assert_eq!(last_cost(&named, pipeline)?.total.constant_bytes, Some(32), "{pipeline}");
+    }
+    // One that was never used is only dropped.
+    assert_eq!(last_cost(&source.replace("%a, %b", "%a, %a"), "cse")?.total.constant_bytes, Some(16));
+
+    let resnet = costs(&finished(RESNET, TO_LOOPS))?;
+    let mut bytes: Vec<_> = resnet.iter().map(|cost| cost.total.constant_bytes).collect();
+    bytes.dedup();
+    assert_eq!(bytes, [Some(46_800_305), None]);
+    Ok(())
+}

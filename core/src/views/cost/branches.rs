@@ -100,7 +100,7 @@ impl<'m> Walk<'m> {
 }
 
 /// The values that a branch gives to one of its successors.
-fn passed(branch: OpView, successor: usize) -> Vec<Value> {
+pub fn passed(branch: OpView, successor: usize) -> Vec<Value> {
     let slots = branch.kind().spec().map_or(&[][..], |spec| spec.operands);
     let slot = slots.iter().rev().nth(branch.successors().len() - 1 - successor);
     slot.map_or_else(Vec::new, |slot| branch.slot(slot.name).map(|value| value.id).collect())

@@ -3,8 +3,9 @@
 //! An op that a pass makes or copies keeps the place in the source of the op that it came from, also when it is fused
 //! into another. Between another program's dumps, the inferred matches lead back instead.
 
+use super::elided::{Merged, UNKNOWN_BYTES};
 use super::figures::Figures;
-use super::products;
+use super::products::{self, Products};
 use crate::diagnostic::Span;
 use crate::dialects::linalg::Structured;
 use crate::ir::{Marks, Module, Op, OpView, Traits};
@@ -22,7 +23,8 @@ pub struct Layers<'s> {
     input: Option<&'s Module>,
     /// The op of the input that starts at each offset, if the passes were Stepdown's own.
     at_offset: Option<FxHashMap<u32, Op>>,
-    multiply_adds: Marks<Op>,
+    multiply_adds: Products,
+    pub merged: Merged,
 }
 
 impl<'s> Layers<'s> {
@@ -32,15 +34,18 @@ impl<'s> Layers<'s> {
         let first = (is_own_work || by_layer && reach(stages, part, stage).start == 0)
             .then(|| (0..=stage).find_map(|stage| Some((stage, part.module(stage)?.as_ref()))));
         let (input_stage, input) = first.flatten().map_or((0, None), |(stage, module)| (stage, Some(module)));
-        let mut layers =
-            Self { stages, part, stage, input_stage, input, at_offset: None, multiply_adds: Marks::default() };
+        let (multiply_adds, merged) = Default::default();
+        let mut layers = Self { stages, part, stage, input_stage, input, at_offset: None, multiply_adds, merged };
         if let Some(input) = input.filter(|_| is_own_work && stage > 0) {
             layers.multiply_adds = products::multiply_adds(input, &|_| None);
+            if let Some(module) = part.module(stage) {
+                layers.merged = Merged::between(input, module);
+            }
             let mut at_offset = FxHashMap::default();
             // Upgrading an op, or filling in a named op's body, gives several ops one place.
             for op in input.postorder(input.root).into_iter().map(|op| input.op(op)) {
                 let known = at_offset.entry(op.span().start).or_insert(op.id);
-                if op.span() != Span::default() && !layers.multiply_adds.contains(*known) {
+                if op.span() != Span::default() && !layers.multiply_adds.ops.contains(*known) {
                     *known = op.id;
                 }
             }
@@ -50,7 +55,8 @@ impl<'s> Layers<'s> {
     }
 
     pub fn is_from_product(&self, op: OpView) -> Option<bool> {
-        Some(self.multiply_adds.contains(*self.at_offset.as_ref()?.get(&op.span().start)?))
+        let source = *self.at_offset.as_ref()?.get(&op.span().start)?;
+        (!self.multiply_adds.undecided.contains(source)).then(|| self.multiply_adds.ops.contains(source))
     }
 
     fn source_of(&self, op: OpView) -> Option<Op> {
@@ -67,8 +73,10 @@ impl<'s> Layers<'s> {
         let (ops, layer_of) =
             self.input.map(|input| (input.preorder(input.root), layer_of_each(input))).unwrap_or_default();
         let (mut sums, mut rest) = (vec![Figures::ZERO; layer_of.len()], Figures::ZERO);
-        for &(op, figures) in entries {
-            let source = self.input.and_then(|_| self.source_of(module.op(op)));
+        let traced = entries.iter().map(|&(op, it)| (self.input.and_then(|_| self.source_of(module.op(op))), it));
+        // A layer whose weights were merged into another's has no entry for them.
+        let merged = self.merged.in_input.iter().map(|&constant| (Some(constant), UNKNOWN_BYTES));
+        for (source, figures) in traced.chain(merged) {
             let layer = source.and_then(|source| *layer_of.get(source.index())?);
             let sum = layer.map_or(&mut rest, |layer| &mut sums[layer.index()]);
             *sum = sum.plus(figures);

@@ -15,6 +15,7 @@ pub enum Cause {
     Opaque,
     Free,
     Limit,
+    Merged,
 }
 
 /// A moment is the time between two frees, in which the memory in use only grows.
@@ -49,7 +50,7 @@ pub struct Ledger {
     /// The first moment in which a buffer may have been freed unseen, and the op that did it.
     unsure_since: Option<(Moment, Op)>,
     /// By cause, the first op that it held for.
-    causes: [Option<(Cause, Op)>; 6],
+    causes: [Option<(Cause, Op)>; 7],
 }
 
 impl Ledger {
@@ -170,6 +171,11 @@ impl Ledger {
                 }
                 Cause::Opaque => format!("Stepdown cannot see what {} does.", it()),
                 Cause::Free => format!("What {} frees depends on values that only a run computes.", it()),
+                // It names no op, since which of them is left changes from pass to pass.
+                Cause::Merged => {
+                    "Elided constants of one type look equal, so passes merge them, as they would not the real weights."
+                        .to_owned()
+                }
                 Cause::Limit => {
                     format!("Counting {} passes a limit: 64 bits, {COST_STEPS} steps or a depth of {RUN_DEPTH}.", it())
                 }

@@ -5,6 +5,7 @@
 
 mod branches;
 mod bytes;
+mod elided;
 mod figures;
 mod known;
 mod layers;
@@ -12,6 +13,7 @@ mod ledger;
 mod loops;
 mod number;
 mod products;
+mod sums;
 mod values;
 mod walk;
 mod work;
@@ -21,6 +23,7 @@ pub use figures::{Figures, grouped};
 use super::listing::{PartOp, Pick, Viewer};
 use crate::stages::Stages;
 use layers::Layers;
+use ledger::Cause;
 use serde::{Deserialize, Serialize};
 use walk::Walk;
 
@@ -65,6 +68,9 @@ pub(crate) fn of_stage(
         let Some(module) = part.module(stage) else { continue };
         let layers = Layers::of(stages, part, stage, by_layer);
         let mut ledger = Walk::through(module, products::multiply_adds(module, &|op| layers.is_from_product(op)));
+        for &constant in &layers.merged.in_stage {
+            ledger.enter(constant, elided::UNKNOWN_BYTES, Cause::Merged);
+        }
         let total = ledger.close();
         let cost = cost.get_or_insert(StageCost { total: Figures::ZERO, why_unknown: Vec::new(), layers: Vec::new() });
         let is_new_peak = total.peak_bytes > cost.total.peak_bytes;

@@ -9,7 +9,7 @@ use super::figures::{Figures, product};
 use super::known::{Known, Memory};
 use super::ledger::{Cause, Ledger};
 use super::number::Number;
-use super::products;
+use super::products::{self, Products};
 use super::values::Values;
 use super::work::Work;
 use crate::dialects::linalg::Structured;
@@ -29,13 +29,13 @@ pub struct Walk<'m> {
     pub steps_left: usize,
     /// Of calls, regions and counters within each other.
     pub depth: usize,
-    multiply_adds: Marks<Op>,
+    multiply_adds: Products,
     doubted_functions: Marks<Op>,
 }
 
 impl<'m> Walk<'m> {
     /// Calls each function once that Check would run, unless another calls it.
-    pub fn through(module: &'m Module, multiply_adds: Marks<Op>) -> Ledger {
+    pub fn through(module: &'m Module, multiply_adds: Products) -> Ledger {
         let (values, steps_left) = (Values::new(module), COST_STEPS + 4 * module.ops_created());
         let (ledger, alike, depth, doubted_functions) = Default::default();
         let mut walk = Self { module, values, ledger, alike, steps_left, depth, multiply_adds, doubted_functions };
@@ -122,7 +122,9 @@ impl<'m> Walk<'m> {
             _ => {}
         }
         self.values.set_all(&op.result_ids(), results);
-        if self.multiply_adds.contains(op.id) {
+        if self.multiply_adds.undecided.contains(op.id) {
+            self.ledger.enter(op.id, Figures { multiply_adds: None, ..Figures::ZERO }, Cause::Limit);
+        } else if self.multiply_adds.ops.contains(op.id) {
             let multiply_adds = self.count(products::count(op, &self.values));
             self.ledger.enter(op.id, Figures { multiply_adds, ..Figures::ZERO }, Cause::Size);
         }
@@ -212,7 +214,7 @@ impl<'m> Walk<'m> {
                     }
                     Work::Other => {}
                 }
-                if self.multiply_adds.contains(op.id) {
+                if self.multiply_adds.ops.contains(op.id) {
                     self.ledger.enter(op.id, Figures { multiply_adds: None, ..Figures::ZERO }, cause);
                 }
             }

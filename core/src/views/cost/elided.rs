@@ -1,0 +1,39 @@
+//! Finds the elided constants that passes have merged, so that their bytes are no longer those of the real weights.
+//!
+//! Folding, `cse` and bufferization each merge in their own way, and go on to merge what is computed from the constants.
+//! So this only compares how many there are of each size, and the bytes become unknown.
+
+use super::bytes;
+use super::figures::Figures;
+use crate::ir::{Attr, Module, Op};
+
+pub const UNKNOWN_BYTES: Figures = Figures { constant_bytes: None, ..Figures::ZERO };
+
+/// The elided constants of each size of which a stage has some, but fewer than the input.
+#[derive(Default)]
+pub struct Merged {
+    pub in_input: Vec<Op>,
+    pub in_stage: Vec<Op>,
+}
+
+impl Merged {
+    pub fn between(input: &Module, stage: &Module) -> Self {
+        let (before, after) = (elided(input), elided(stage));
+        let count = |constants: &[(Op, u64)], bytes| constants.iter().filter(|it| it.1 == bytes).count();
+        let is_merged = |bytes| (1..count(&before, bytes)).contains(&count(&after, bytes));
+        let merged = |constants: &[(Op, u64)]| constants.iter().filter(|it| is_merged(it.1)).map(|it| it.0).collect();
+        Self { in_input: merged(&before), in_stage: merged(&after) }
+    }
+}
+
+/// Those in use, with their bytes. Resources that have lost their data but kept their names stay apart.
+fn elided(module: &Module) -> Vec<(Op, u64)> {
+    let mut constants = Vec::new();
+    for op in module.preorder(module.root).into_iter().map(|op| module.op(op)) {
+        let is_elided = |attr: &Attr| matches!(attr, Attr::Resource(name, _) if &**name == "__elided__");
+        if op.attrs().iter().any(|(_, attr)| is_elided(attr)) && op.results().all(|result| result.is_used()) {
+            constants.extend(bytes::of_constant(op).filter(|&bytes| bytes > 0).map(|bytes| (op.id, bytes)));
+        }
+    }
+    constants
+}
