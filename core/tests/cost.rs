@@ -278,8 +278,12 @@ fn the_peak_follows_frees_through_loops_views_and_calls() -> Outcome {
 
 #[test]
 fn what_cannot_be_known_is_unknown_and_says_why() -> Outcome {
-    for cost in costs(&finished(WHILE, TO_LLVM))? {
-        assert_eq!((cost.total.multiply_adds, memory(&cost)), (None, [None; 3]));
+    // The loop's counter is followed up to tosa-to-linalg.
+    let stages = costs(&finished(WHILE, TO_LLVM))?;
+    let (counted, lowered) = stages.split_at(6);
+    assert!(counted.iter().all(|cost| cost.total.multiply_adds == Some(8 * 16 * 16)), "{counted:?}");
+    for cost in lowered {
+        assert_eq!((cost.total.multiply_adds, memory(cost)), (None, [None; 3]));
         assert!(cost.total.constant_bytes.is_some_and(|bytes| bytes >= 1024));
         assert!(cost.why_unknown.iter().any(|why| why.starts_with("Whether or how often")));
     }
@@ -545,5 +549,30 @@ fn constant_bytes_are_unknown_once_elided_weights_are_merged() -> Outcome {
     let mut bytes: Vec<_> = resnet.iter().map(|cost| cost.total.constant_bytes).collect();
     bytes.dedup();
     assert_eq!(bytes, [Some(46_800_305), None]);
+    Ok(())
+}
+
+#[test]
+fn a_tosa_loop_is_counted_if_its_turns_follow_from_constants() -> Outcome {
+    let (limit, test) = ("dense<8> : tensor<i32>", "%8 = tosa.greater %5, %arg2");
+    let negated = "%more = tosa.greater %arg2, %5 : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      %not = tosa.logical_not %more : (tensor<i1>) -> tensor<i1>
+      %true = tosa.equal %5, %5 : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      %8 = tosa.logical_and %not, %true : (tensor<i1>, tensor<i1>) -> tensor<i1>";
+    for (from, to, turns) in [
+        (limit, "dense<1000000> : tensor<i32>", Some(1_000_000)),
+        (limit, "dense<-1> : tensor<i32>", Some(0)),
+        (limit, "dense_resource<__elided__> : tensor<i32>", None),
+        (test, "%8 = tosa.greater_equal %5, %arg2", Some(9)),
+        (test, "%8 = tosa.equal %6, %arg2", Some(1)),
+        (test, "%8 = tosa.greater %5, %4", None),
+        (&format!("{test} : (tensor<i32>, tensor<i32>) -> tensor<i1>"), negated, Some(9)),
+        ("tosa.add %arg2, %4", "tosa.add %arg2, %5", Some(1)),
+        ("tosa.add %arg2, %4", "tosa.sub %arg2, %4", None),
+    ] {
+        let source = WHILE.replace(from, to);
+        assert_multiply_adds(&source, "func.func(tosa-to-scf)", turns.map(|turns| turns * 256))
+            .map_err(|e| format!("{to}: {e}"))?;
+    }
     Ok(())
 }

@@ -2,11 +2,12 @@
 //!
 //! A block that a later one branches back to is a loop's head, and each arrival there begins a turn.
 
+use super::edges::passed;
 use super::ledger::Cause;
 use super::loops::Turn;
 use super::walk::Walk;
 use crate::dialects::llvm;
-use crate::ir::{Block, Dominance, OpView, Region, Value};
+use crate::ir::{Block, Dominance, OpView, Region};
 use rustc_hash::FxHashMap;
 
 type Positions = FxHashMap<Block, usize>;
@@ -97,11 +98,4 @@ impl<'m> Walk<'m> {
             may_leave |= successors.is_empty() && !self.module.last_op(block)?.is(llvm::UNREACHABLE);
         }
     }
-}
-
-/// The values that a branch gives to one of its successors.
-pub fn passed(branch: OpView, successor: usize) -> Vec<Value> {
-    let slots = branch.kind().spec().map_or(&[][..], |spec| spec.operands);
-    let slot = slots.iter().rev().nth(branch.successors().len() - 1 - successor);
-    slot.map_or_else(Vec::new, |slot| branch.slot(slot.name).map(|value| value.id).collect())
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 pub enum Known {
     #[default]
     Nothing,
-    /// An integer, or a pointer that is only a number, as null is.
+    /// An integer, a tensor of just one, or a pointer that is only a number, as null is.
     Number(Number),
     /// A tensor, a memref or an address. The sizes are there only if its type leaves some open.
     Held(Memory, Rc<[Option<Number>]>),

@@ -5,7 +5,7 @@ use super::ledger::{Cause, Mark};
 use super::number::{Number, TurnId};
 use super::walk::Walk;
 use crate::dialects::affine::{self, Applied, Condition, Loop, Parallel};
-use crate::dialects::{arith, omp, scf};
+use crate::dialects::{arith, omp, scf, tosa};
 use crate::eval::computed_by;
 use crate::ir::{Op, OpView, Value};
 use crate::limits::RUN_DEPTH;
@@ -34,7 +34,8 @@ impl<'m> Walk<'m> {
         let (id, mut slopes) = (self.alike.len(), Vec::new());
         self.alike.push(u64::MAX);
         for (position, known) in carried.iter_mut().enumerate() {
-            let sum = passed_back.get(position).and_then(|&next| computed_by(self.module.value(next), arith::ADDI));
+            let next = passed_back.get(position).map(|&next| self.module.value(next));
+            let sum = next.and_then(|next| computed_by(next, arith::ADDI).or_else(|| next.defined_by(tosa::ADD)));
             let stated = sum.and_then(|sum| i64::try_from(sum.operand(1).constant_int()?).ok());
             let slope = stated.or_else(|| Some(self.values.number(sum?.operand(1).id)?.value)).unwrap_or(0);
             if let Known::Number(number) = known {
@@ -86,7 +87,7 @@ impl<'m> Walk<'m> {
     pub fn control(&mut self, op: OpView<'m>) -> Option<Vec<Known>> {
         let given = self.values.all(&op.operand_ids()[op.forwarded()]);
         match op.opcode() {
-            scf::WHILE => self.repeat_while(op, given),
+            scf::WHILE | tosa::WHILE_LOOP => self.repeat_while(op, given),
             _ if let Some(ranges) = ranges_of(op) => {
                 let carried = if op.is_parallel_loop() || op.results().len() == 0 { Vec::new() } else { given };
                 self.count_through(op, &ranges, &mut Vec::new(), carried)
@@ -160,7 +161,12 @@ impl<'m> Walk<'m> {
         let passed_back = op.children().last()?.operand_ids();
         for walks in 0.. {
             let turn = self.begin_turn(carried, &passed_back, walks);
-            let mut passed = self.region(op, 0, turn.carried.clone()).into_iter();
+            let mut passed = self.region(op, 0, turn.carried.clone());
+            // TOSA's condition hands nothing on: the body and the results get what it was given.
+            if op.is(tosa::WHILE_LOOP) && !passed.is_empty() {
+                passed.extend(turn.carried.iter().cloned());
+            }
+            let mut passed = passed.into_iter();
             if self.rely_on(passed.next()?.number().cloned())? == 0 {
                 return Some(passed.collect());
             }

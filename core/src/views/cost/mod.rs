@@ -5,6 +5,7 @@
 
 mod branches;
 mod bytes;
+mod edges;
 mod elided;
 mod figures;
 mod known;

@@ -3,12 +3,12 @@
 //! A sum is followed back through casts and through *choices*, which are what a guard is at any level: the result of a
 //! conditional or of a select, or an argument of the block in which branches join.
 
-use super::branches::passed;
+use super::edges::{carried_by_branches, handed_to_blocks};
 use crate::dialects::affine::{self, Access, Parallel};
 use crate::dialects::linalg::Structured;
 use crate::dialects::{arith, llvm, math, memref, scf, tensor};
 use crate::eval::meaning;
-use crate::ir::{Def, Dominance, Marks, Module, Op, OpView, Traits, Type, Value, ValueView};
+use crate::ir::{Def, Marks, Module, Op, OpView, Traits, Type, Value, ValueView};
 use crate::limits::COST_STEPS;
 use rustc_hash::FxHashSet;
 
@@ -142,36 +142,6 @@ fn sides_of_choice(value: ValueView) -> Vec<ValueView> {
         }
         _ => Vec::new(),
     }
-}
-
-/// Each operand of a branch, with the argument that it becomes. Of an unknown op, any may become any of its type.
-fn handed_to_blocks(branch: OpView) -> Vec<(Value, Value)> {
-    let (module, mut pairs) = (branch.module, Vec::new());
-    for (successor, &block) in branch.successors().iter().enumerate() {
-        let arguments = module.arguments(block).iter().copied();
-        if branch.control().is_some() {
-            pairs.extend(passed(branch, successor).into_iter().zip(arguments));
-            continue;
-        }
-        for argument in arguments {
-            let fitting = branch.operands().filter(|operand| operand.ty() == module.value(argument).ty());
-            fitting.for_each(|operand| pairs.push((operand.id, argument)));
-        }
-    }
-    pairs
-}
-
-fn carried_by_branches(module: &Module, ops: &[Op]) -> Marks<Value> {
-    let (mut carried, mut earlier) = (Marks::default(), Marks::default());
-    for &region in ops.iter().flat_map(|&op| module.op(op).regions()).filter(|&&it| module.blocks(it).len() > 1) {
-        for block in Dominance::of(module, region).order {
-            earlier.insert(block);
-            for &head in module.successors(block).iter().filter(|&&target| earlier.contains(target)) {
-                module.arguments(head).iter().for_each(|&argument| _ = carried.insert(argument));
-            }
-        }
-    }
-    carried
 }
 
 /// The integers that come from the elements of a tensor or a buffer, and so are no indices or sizes.

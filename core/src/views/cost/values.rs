@@ -7,7 +7,7 @@ use crate::dialects::affine::{self, Applied};
 use crate::dialects::builtin::UNREALIZED_CONVERSION_CAST as CAST;
 use crate::dialects::llvm::{self, GepIndex};
 use crate::dialects::shaped::reassociation;
-use crate::dialects::{arith, bufferization, index, memref, tensor};
+use crate::dialects::{arith, bufferization, index, memref, tensor, tosa};
 use crate::eval::{is_aggregate, meaning};
 use crate::ir::{AffineExpr, Attr, DYNAMIC, Module, OpView, Opcode, Traits, Type, Value, ValueView, View};
 use crate::numeric::{self, Int};
@@ -97,6 +97,7 @@ impl Values {
                 _ => first.clone(),
             },
             CAST if op.operands().len() == 1 && is_aggregate(ty) => first.clone(),
+            _ if let Some(number) = self.only_element(op) => Known::Number(number),
             _ if op.view_kind().is_some() => self.shaped(op, first.memory()),
             _ if ty.is_tensor() || ty.is_memref() => self.shaped(op, Memory::Unknown),
             memref::EXTRACT_ALIGNED_POINTER_AS_INDEX => first.memory().into(),
@@ -148,6 +149,31 @@ impl Values {
         Known::Held(memory, sizes.into())
     }
 
+    /// The integer in a result that is a tensor of just one, which is how TOSA counts the turns of a loop.
+    fn only_element(&self, op: OpView) -> Option<Number> {
+        let (operand, ty) = (|index| self.number(op.operand(index).id), op.result(0).ty());
+        let is_counter = matches!(*ty.element(), Type::I1 | Type::I32 | Type::I64);
+        if !(ty.is_tensor() && is_counter && bytes::elements_in(ty) == Some(1)) {
+            return None;
+        }
+        let holds = |orders: &[i64]| {
+            let order = operand(0)?.order(&operand(1)?)?;
+            Some(Number { value: orders.contains(&order.value).into(), ..order })
+        };
+        let number = match op.opcode() {
+            tosa::ADD => operand(0)?.plus(&operand(1)?, 1),
+            tosa::SUB => operand(0)?.plus(&operand(1)?, -1),
+            tosa::EQUAL => holds(&[0]),
+            tosa::GREATER => holds(&[1]),
+            tosa::GREATER_EQUAL => holds(&[0, 1]),
+            tosa::LOGICAL_NOT => Number::from(1).plus(&operand(0)?, -1),
+            tosa::LOGICAL_AND => operand(0)?.times(&operand(1)?),
+            tosa::RESHAPE | tosa::IDENTITY => operand(0),
+            _ => i64::try_from(op.result(0).constant_int()?).ok().map(Number::from),
+        };
+        number.filter(|number| ty.element().wrap(number.value.into()) == number.value.into())
+    }
+
     fn selected(&self, op: OpView) -> Option<Known> {
         let condition = self.number(op.operand(0).id)?;
         match self.get(op.operand(if condition.value != 0 { 1 } else { 2 }).id) {
@@ -189,6 +215,7 @@ impl Values {
                 };
                 operand(0)?.plus(&index, i64::try_from(size).ok()?)
             }
+            tensor::EXTRACT => operand(0),
             arith::CMPI => self.compared(op),
             arith::INDEX_CAST | arith::EXTSI | arith::TRUNCI | index::CASTS | CAST => {
                 operand(0).filter(|_| *op.operand(0).ty() != Type::I1)

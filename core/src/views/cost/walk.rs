@@ -133,7 +133,9 @@ impl<'m> Walk<'m> {
     fn compute(&mut self, op: OpView<'m>) -> Vec<Known> {
         if let Some(nest) = Structured::of(op) {
             self.structured(nest);
-            return self.values.all(&op.operand_ids()[op.destinations()]);
+            // A result has its destination's sizes, but no longer its element.
+            let overwritten = |known: Known| if known.number().is_some() { Memory::Unknown.into() } else { known };
+            return self.values.all(&op.operand_ids()[op.destinations()]).into_iter().map(overwritten).collect();
         }
         if op.is(memref::EXTRACT_STRIDED_METADATA) {
             let source = op.operand(0);
