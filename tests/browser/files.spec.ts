@@ -45,12 +45,7 @@ test("a chosen or dropped file opens beside the draft", async ({ app, page }) =>
   await expect(app.pipeline).toHaveValue(/cse/);
   expect(await app.source()).toBe(text);
 
-  const dataTransfer = await page.evaluateHandle((text) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([text], "dropped.mlir"));
-    return transfer;
-  }, moduleNamed("dropped"));
-  await app.editor.dispatchEvent("drop", { dataTransfer });
+  await app.drop("dropped.mlir", moduleNamed("dropped"));
   await app.expectModule("dropped");
   await page.reload();
   await app.expectModule("dropped");
@@ -78,22 +73,14 @@ test("a file from Windows, a log or a mail gives the clean module", async ({ app
   await app.expectModule("western");
 });
 
-test("a chosen .tosa file and dropped bytecode open as text", async ({ app, page }) => {
+test("a chosen .tosa file and dropped bytecode open as text", async ({ app }) => {
   await app.open();
   await app.lower("mine");
   await open(app, TOSA_FILE);
   await app.expectModule("main");
   expect(await app.source()).toContain("tosa.variable_write @total");
 
-  const dataTransfer = await page.evaluateHandle(
-    (bytes) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], "dropped.mlirbc"));
-      return transfer;
-    },
-    Array.from(readFileSync(BYTECODE_FILE)),
-  );
-  await app.editor.dispatchEvent("drop", { dataTransfer });
+  await app.drop("dropped.mlirbc", readFileSync(BYTECODE_FILE));
   await app.expectModule("stateful");
   expect(await app.source()).toContain("tosa.variable_write @total");
   await app.button("Back to my draft").click();

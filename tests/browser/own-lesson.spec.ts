@@ -70,6 +70,8 @@ test("a teacher's file opens as a lesson, which its link holds, apart from the c
   await choose(page, "Open a lesson file", LESSON.replace("Reading TOSA", "Second draft"));
   await expect(lesson.getByRole("heading", { name: "Second draft" })).toBeVisible();
   await expect(app.pipeline).toHaveValue(/tosa-to-linalg-named/);
+  await app.drop("dropped.md", LESSON.replace("Reading TOSA", "Third draft"));
+  await expect(lesson.getByRole("heading", { name: "Third draft" })).toBeVisible();
   await app.button("Close the lesson").click();
   await app.expectModule("draft");
 

@@ -67,6 +67,18 @@ export class Playground {
     await this.page.keyboard.press("ControlOrMeta+v");
   }
 
+  async drop(name: string, content: string | Uint8Array) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
+        return transfer;
+      },
+      [name, [...Buffer.from(content)]] as const,
+    );
+    await this.editor.dispatchEvent("drop", { dataTransfer });
+  }
+
   /** All of the editor's text, of which the page draws only a part. */
   async source() {
     await this.editor.focus();
