@@ -72,6 +72,10 @@ impl Stages {
     }
 }
 
+pub fn total_ops(stage: &StageReport) -> usize {
+    stage.ops_by_dialect.iter().map(|(_, count)| *count as usize).sum()
+}
+
 pub fn has_ir(stage: &StageReport) -> bool {
     stage.has_dump
         || matches!(stage.status, Status::Changed | Status::Unchanged | Status::PartlyFailed | Status::Skipped)

@@ -41,6 +41,8 @@ const ROWS_OF_A_RELATIVE: usize = 8;
 const ROWS_OF_A_MATCH: usize = 3;
 /// A column is drawn when it is this near to the columns in view.
 const NEAR_MARGIN: &str = "0px 400%";
+/// A long stage fills its column with lines, and twenty such columns would slow every frame.
+const LONG_NEAR_MARGIN: &str = "0px 75%";
 /// The browser takes a frame to say which columns are near. These do not wait for it.
 const STAGES_NEAR_AT_FIRST: usize = 4;
 /// A dump must be read before it is drawn, so it must be nearer, and for this long: a fast scroll passes hundreds.
@@ -62,6 +64,9 @@ pub struct Props {
     /// Whether to show only the marked lines, while an op is selected.
     #[prop_or_default]
     pub focus: bool,
+    /// Whether the stage has many screens of lines.
+    #[prop_or_default]
+    pub is_long: bool,
     /// Set for a dump of a log, which is read only while it is near the screen. It is told whether it is.
     #[prop_or_default]
     pub on_near: Option<Callback<bool>>,
@@ -109,6 +114,14 @@ impl Props {
             true => "The selected op is not followed this far.",
             false => "No op of this stage stands for the selected one.",
         })
+    }
+
+    fn near_margin(&self) -> &'static str {
+        match self.on_near {
+            Some(_) => DUMP_NEAR_MARGIN,
+            None if self.is_long => LONG_NEAR_MARGIN,
+            None => NEAR_MARGIN,
+        }
     }
 
     fn side_by_side(&self) -> bool {
@@ -160,6 +173,8 @@ pub enum Message {
 #[derive(Clone, Copy)]
 struct Viewport {
     top: usize,
+    /// The first row that does not show whole.
+    end: usize,
     rows: usize,
     across: usize,
 }
@@ -186,6 +201,8 @@ pub struct Listing {
     sought: Option<Pick>,
     /// The place to go back to, until that is done.
     resumed: Option<Pick>,
+    /// Whether to scroll to the top once the lines are there. Scrolling sooner would lay out the page for each column.
+    rewinding: bool,
     /// The top row that it opened on. While the reader leaves it there, it follows the module.
     resting_row: usize,
     observers: Option<(Nearness, Resizes, EventListener)>,
@@ -236,13 +253,18 @@ impl Component for Listing {
                 let link = context.link().clone();
                 self.nearing = Some(Timeout::new(DUMP_NEAR_MS, move || link.send_message(Message::StayedNear)));
             }
+            Message::Near(false) if context.props().is_long => {
+                self.set_near(false, context.props());
+                (self.excerpt.lines, self.requested) = (Vec::new(), None);
+                return true;
+            }
             Message::Near(near) => self.set_near(near, context.props()),
             Message::StayedNear => self.set_near(true, context.props()),
             Message::Fetched(Some(excerpt)) => {
                 (self.excerpt, self.undrawn) = (excerpt, true);
                 return true;
             }
-            Message::Fetched(None) => (self.busy, self.sought) = (false, None),
+            Message::Fetched(None) => (self.busy, self.sought, self.rewinding) = (false, None, false),
         }
         self.fetch(context);
         is_of_search
@@ -257,24 +279,26 @@ impl Component for Listing {
             // Every column starts its picture at the top, which aligns them. Out of it, the op stays in sight.
             self.sought = new.anchor().or(old.anchor().filter(|_| old.is_focused())).filter(|_| !new.is_focused());
             self.folding.opened.extend(self.sought);
-            if new.is_focused() {
-                self.scroll_to(0);
-            }
+            self.rewinding = new.is_focused();
         } else if has_other_marks {
             let picked = new.marks.picked().or_else(|| new.against.as_ref()?.marks.picked());
             let rows = if picked.is_some() { 1 } else { ROWS_OF_A_RELATIVE };
             self.sought = new.anchor().filter(|&line| !self.is_in_sight(line, rows));
             self.folding.opened.extend(self.sought);
         }
+        if old.near_margin() != new.near_margin() {
+            self.observers = None;
+        }
         self.fetch(context);
         has_other_marks
+            || self.observers.is_none()
             || (old.wrap, old.probed, old.focus, old.on_probe.is_some())
                 != (new.wrap, new.probed, new.focus, new.on_probe.is_some())
             || (self.searches > 0 && (old.run, old.stage) != (new.run, new.stage))
     }
 
-    fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
-        if first_render {
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        if self.observers.is_none() {
             self.observers = self.observe(context);
         }
         if std::mem::take(&mut self.undrawn) {
@@ -351,7 +375,7 @@ impl Listing {
     fn observe(&self, context: &Context<Self>) -> Option<(Nearness, Resizes, EventListener)> {
         let scroller = self.scroller.cast::<Element>()?;
         let columns = scroller.closest(".columns").ok()??;
-        let margin = if context.props().on_near.is_some() { DUMP_NEAR_MARGIN } else { NEAR_MARGIN };
+        let margin = context.props().near_margin();
         let nearness = Nearness::watch(&scroller, &columns, margin, context.link().callback(Message::Near))?;
         let resizes = Resizes::watch(&scroller, context.link().callback(|()| Message::Resized))?;
         let link = context.link().clone();
@@ -388,7 +412,7 @@ impl Listing {
             window: self.window(props, viewport),
         };
         let wanted = (props.run, lines);
-        if self.requested.as_ref() != Some(&wanted) || self.sought.is_some() {
+        if self.requested.as_ref() != Some(&wanted) || self.sought.is_some() || self.rewinding {
             let (worker, lines) = (props.services.worker.clone(), wanted.1.clone());
             (self.requested, self.busy) = (Some(wanted), true);
             context.link().send_future(async move { Message::Fetched(worker.answer(lines).await.flatten()) });
@@ -397,14 +421,16 @@ impl Listing {
 
     fn measure(&self) -> Option<Viewport> {
         let (scroller, ruler) = (self.scroller.cast::<Element>()?, self.ruler.cast::<Element>()?);
+        let (top, height) = (pixels(scroller.scroll_top()), pixels(scroller.client_height()));
         Some(Viewport {
-            top: pixels(scroller.scroll_top()) / ROW_PIXELS,
-            rows: pixels(scroller.client_height()) / ROW_PIXELS,
+            top: top / ROW_PIXELS,
+            end: (top + height) / ROW_PIXELS,
+            rows: height / ROW_PIXELS,
             across: (pixels(scroller.client_width()) * RULER_COLUMNS).checked_div(pixels(ruler.client_width()))?,
         })
     }
 
-    fn window(&self, props: &Props, Viewport { top: row, rows, across }: Viewport) -> Window {
+    fn window(&self, props: &Props, Viewport { top: row, rows, across, .. }: Viewport) -> Window {
         let across = if props.side_by_side() { across / 2 } else { across };
         let columns = props.wrap.then(|| across.saturating_sub(self.digits() + PADDING_COLUMNS));
 
@@ -415,6 +441,7 @@ impl Listing {
             .is_some_and(|(_, lines)| lines.window.columns != columns && lines.folding == self.folding);
         let top = match (self.sought, self.resumed, self.line_at(row)) {
             (Some(line), ..) | (_, Some(line), _) => Top::Op(line),
+            _ if self.rewinding => Top::Row(0),
             (.., Some(line)) if rewraps && row > 0 => Top::Line(line.index),
             _ => Top::Row(row - row % BLOCK_ROWS),
         };
@@ -445,6 +472,7 @@ impl Listing {
             }
             Top::Op(pick) if resumed == Some(pick) => self.scroll_to(row),
             Top::Line(_) => self.scroll_to(row),
+            Top::Row(0) if self.rewinding => self.scroll_to(0),
             Top::Op(_) | Top::Row(_) => {}
         }
     }
@@ -452,16 +480,17 @@ impl Listing {
     fn scroll_to(&mut self, row: usize) {
         if let Some(scroller) = self.scroller.cast::<Element>() {
             scroller.set_scroll_top(row.saturating_mul(ROW_PIXELS).try_into().unwrap_or(i32::MAX));
-            self.viewport = None;
+            (self.viewport, self.rewinding) = (None, false);
         }
     }
 
     /// Whether that many rows show, from the line's first on.
     fn is_in_sight(&self, pick: Pick, rows: usize) -> bool {
         let line = self.excerpt.lines.iter().find(|line| line.note.kind != Kind::Fold && line.note.of == Some(pick));
-        let Some((line, scroller)) = line.zip(self.scroller.cast::<Element>()) else { return false };
-        let top = pixels(scroller.scroll_top());
-        line.row >= top / ROW_PIXELS && line.row + rows <= (top + pixels(scroller.client_height())) / ROW_PIXELS
+        line.is_some_and(|line| {
+            let viewport = self.viewport.or_else(|| self.measure());
+            viewport.is_some_and(|viewport| line.row >= viewport.top && line.row + rows <= viewport.end)
+        })
     }
 
     fn digits(&self) -> usize {

@@ -9,7 +9,7 @@ use stepdown_core::engine::report::{StageReport, Status};
 use stepdown_core::engine::request;
 use stepdown_core::{Diagnostic, Severity};
 use stepdown_web::page::selection::Marks;
-use stepdown_web::page::stages::{Stages, has_ir};
+use stepdown_web::page::stages::{Stages, has_ir, total_ops};
 use stepdown_web::page::{Action, checking, layout};
 use web_sys::{Element, HtmlElement, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -22,6 +22,8 @@ use crate::view::op_counts::op_counts;
 use crate::view::widgets::icon::{self, icon, icon_button, spinner};
 use crate::view::widgets::placeholder::placeholder;
 use crate::view::{check, diagnostics, left_over, strip};
+
+const MOST_OPS_OF_A_SHORT_STAGE: usize = 500;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -181,10 +183,11 @@ fn body(
 ) -> Html {
     match stage.status {
         _ if has_ir(stage) => {
+            let is_long = total_ops(stage) > MOST_OPS_OF_A_SHORT_STAGE;
             let (stage, marks, services) = (*number, marks.clone(), services.clone());
             let probe = move |line| checking::Event::Inspect(Some(Probe { stage, line, ..Probe::default() }));
             let on_probe = verdict.as_ref().map(|_| services.act.reform(move |line| Action::Check(probe(line))));
-            html! { <Listing run={stages.run} {stage} wrap={*wrap} probed={*probed} {on_probe} {place} focus={*focus} {on_near} {marks} against={against.clone()} {services} /> }
+            html! { <Listing run={stages.run} {stage} {is_long} wrap={*wrap} probed={*probed} {on_probe} {place} focus={*focus} {on_near} {marks} against={against.clone()} {services} /> }
         }
         Status::Pending => placeholder(spinner(), "Waiting", Html::default()),
         Status::Failed if *number > 0 || stages.report.is_log => Html::default(),

@@ -10,7 +10,7 @@ use stepdown_core::engine::report::{StageReport, Status};
 use stepdown_core::engine::request;
 use stepdown_web::highlight::dialect_class;
 use stepdown_web::page::layout;
-use stepdown_web::page::stages::{Stages, has_ir};
+use stepdown_web::page::stages::{Stages, has_ir, total_ops};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -42,8 +42,10 @@ fn Overview(Props { stages, selected, services }: &Props) -> Html {
     let first_change = || stages.passes().find(|(_, stage)| stage.status == Status::Changed).map(|(number, _)| number);
     let first = usize::from(!stages.report.is_log);
     let shown = selected.or(stages.failed()).or_else(first_change).unwrap_or(first).max(first);
+    // The bars come with the times. Drawn with the click that takes the columns away, they would hold up its frame.
+    let has_bars = answer.is_some();
     let list = use_node_ref();
-    use_effect_with((list.clone(), shown), |(list, shown)| {
+    use_effect_with((list.clone(), shown, has_bars), |(list, shown, _)| {
         list.cast().and_then(|list| scroll_to_row(&list, *shown));
     });
     let most_ops = stages.report.stages.iter().map(total_ops).max().unwrap_or(0);
@@ -70,7 +72,7 @@ fn Overview(Props { stages, selected, services }: &Props) -> Html {
                 // A pass that changed nothing has the ops of the row above.
                 if stage.has_dump && stage.ops_by_dialect.is_empty() && stage.status != Status::Unchanged {
                     <p>{ "Not counted: it stays text, or has yet to be read" }</p>
-                } else if has_ir(stage) && (number == 0 || !matches!(stage.status, Status::Unchanged | Status::Skipped)) {
+                } else if has_bars && has_ir(stage) && (number == 0 || !matches!(stage.status, Status::Unchanged | Status::Skipped)) {
                     { ops(stage, most_ops) }
                 }
             </li>
@@ -118,10 +120,6 @@ fn ops(stage: &StageReport, most_ops: usize) -> Html {
             </p>
         </>
     }
-}
-
-fn total_ops(stage: &StageReport) -> usize {
-    stage.ops_by_dialect.iter().map(|(_, count)| *count as usize).sum()
 }
 
 fn milliseconds(time: u32) -> String {
