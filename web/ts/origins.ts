@@ -44,15 +44,16 @@ export function light(view: EditorView, extents: Extent[], picked: boolean, anch
   // Only the start of each stretch, or selecting a function would unfold all of its constants.
   const shown = [...numbers].filter((number) => number === anchor || !numbers.has(number - 1));
   view.dispatch({ effects: [setLit.of(Decoration.set(marks, true)), uncover.of(shown)] });
-  // By then the inspector has taken its room.
-  requestAnimationFrame(() => {
+  const reveal = (): void => {
     // An edit since then has cleared the selection, and may have taken its line.
     if (anchor === undefined || anchor > doc.lines || view.state.doc !== doc) return;
     const { from, to } = doc.line(anchor);
     // In an embed, a line wraps into many rows.
     const rows = EditorSelection.range(view.lineWrapping ? to : from, from);
     if (!isInSight(view, from)) view.dispatch({ effects: EditorView.scrollIntoView(rows, { y: "center" }) });
-  });
+  };
+  // After the frame in which the inspector takes its room.
+  requestAnimationFrame(() => setTimeout(reveal));
 }
 
 function isInSight(view: EditorView, position: number): boolean {

@@ -30,6 +30,7 @@ mod reduce;
 mod sharing;
 mod shortcuts;
 mod strip;
+mod turns;
 mod widgets;
 mod words;
 

@@ -21,6 +21,7 @@ use yew::prelude::*;
 
 use super::line::Line;
 use super::observers::{Nearness, Resizes};
+use super::turns::take_turn;
 use crate::browser;
 use crate::services::Services;
 use search::Search;
@@ -415,7 +416,14 @@ impl Listing {
         if self.requested.as_ref() != Some(&wanted) || self.sought.is_some() || self.rewinding {
             let (worker, lines) = (props.services.worker.clone(), wanted.1.clone());
             (self.requested, self.busy) = (Some(wanted), true);
-            context.link().send_future(async move { Message::Fetched(worker.answer(lines).await.flatten()) });
+            let is_long = props.is_long;
+            context.link().send_future(async move {
+                let excerpt = worker.answer(lines).await.flatten();
+                if is_long {
+                    take_turn().await;
+                }
+                Message::Fetched(excerpt)
+            });
         }
     }
 

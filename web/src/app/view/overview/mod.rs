@@ -14,8 +14,9 @@ use stepdown_web::page::stages::{Stages, has_ir, total_ops};
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::answer::use_answer;
+use super::answer::{unless_cancelled, use_answer};
 use super::strip;
+use super::turns::take_turn;
 use crate::services::Services;
 use crate::store::Page;
 use crate::view::words::counted;
@@ -42,12 +43,19 @@ fn Overview(Props { stages, selected, services }: &Props) -> Html {
     let first_change = || stages.passes().find(|(_, stage)| stage.status == Status::Changed).map(|(number, _)| number);
     let first = usize::from(!stages.report.is_log);
     let shown = selected.or(stages.failed()).or_else(first_change).unwrap_or(first).max(first);
-    // The bars come with the times. Drawn with the click that takes the columns away, they would hold up its frame.
-    let has_bars = answer.is_some();
+    // The click that opens this has enough to do in taking the columns away.
+    let has_turn = use_state(|| false);
+    use_effect_with(has_turn.setter(), |setter| {
+        let setter = setter.clone();
+        unless_cancelled(take_turn(), move |()| setter.set(true))
+    });
     let list = use_node_ref();
-    use_effect_with((list.clone(), shown, has_bars), |(list, shown, _)| {
+    use_effect_with((list.clone(), shown, *has_turn), |(list, shown, _)| {
         list.cast().and_then(|list| scroll_to_row(&list, *shown));
     });
+    if !*has_turn {
+        return html! { <div class="overview" /> };
+    }
     let most_ops = stages.report.stages.iter().map(total_ops).max().unwrap_or(0);
 
     let row = |(number, stage): (usize, &StageReport)| {
@@ -72,7 +80,7 @@ fn Overview(Props { stages, selected, services }: &Props) -> Html {
                 // A pass that changed nothing has the ops of the row above.
                 if stage.has_dump && stage.ops_by_dialect.is_empty() && stage.status != Status::Unchanged {
                     <p>{ "Not counted: it stays text, or has yet to be read" }</p>
-                } else if has_bars && has_ir(stage) && (number == 0 || !matches!(stage.status, Status::Unchanged | Status::Skipped)) {
+                } else if has_ir(stage) && (number == 0 || !matches!(stage.status, Status::Unchanged | Status::Skipped)) {
                     { ops(stage, most_ops) }
                 }
             </li>
