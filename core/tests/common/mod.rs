@@ -69,11 +69,15 @@ impl Needs {
         name: impl Into<String>,
         test: impl FnOnce() -> Result<(), E> + Send + 'static,
     ) -> Trial {
-        if self.missing.is_empty() {
-            return Trial::test(name, || test().map_err(Into::into));
-        }
+        let name = name.into();
+        self.unmet(&name).unwrap_or_else(|| Trial::test(name, || test().map_err(Into::into)))
+    }
+
+    /// What stands in the place of a test, if something is missing.
+    pub fn unmet(&self, name: impl Into<String>) -> Option<Trial> {
         let failure = format!("not installed: {}", self.missing.join(", "));
-        Trial::test(name, || Err(failure.into())).with_ignored_flag(std::env::var_os("CI").is_none())
+        let trial = Trial::test(name, || Err(failure.into())).with_ignored_flag(std::env::var_os("CI").is_none());
+        (!self.missing.is_empty()).then_some(trial)
     }
 }
 
