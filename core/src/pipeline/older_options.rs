@@ -12,6 +12,8 @@ enum Today {
     Setting(&'static str),
     /// A switch that is now a pass of its own, which runs first.
     PassBefore(&'static str),
+    /// The switch by which bufferizing also freed the buffers.
+    Freeing,
     /// Left out. The words say what happens without it.
     Gone(&'static str),
 }
@@ -27,7 +29,7 @@ const OPTIONS: &[(&str, &str, Today)] = &[
     ("convert-func-to-llvm", "emit-c-wrappers", Today::PassBefore("llvm-request-c-wrappers")),
     ("linalg-fold-unit-extent-dims", "fold-one-trip-loops-only", Today::Gone("operands lose their unit axes too")),
     ("one-shot-bufferize", "allow-return-allocs", Today::Named("allow-return-allocs-from-loops")),
-    ("one-shot-bufferize", "create-deallocs", Today::Gone("it frees no buffer; buffer-deallocation-pipeline does")),
+    ("one-shot-bufferize", "create-deallocs", Today::Freeing),
     ("-to-llvm", "use-opaque-pointers", Today::Gone("every pointer is opaque")),
 ];
 
@@ -35,6 +37,7 @@ const OPTIONS: &[(&str, &str, Today)] = &[
 pub(super) struct Upgraded {
     pub options: String,
     pub pass_before: Option<&'static str>,
+    pub frees_buffers: bool,
     /// One for each older option.
     pub reasons: Vec<Reason>,
 }
@@ -42,6 +45,7 @@ pub(super) struct Upgraded {
 /// `None` if `text` has no older option of that pass.
 pub(super) fn upgrade(pass: &str, text: &str) -> Option<Upgraded> {
     let (mut options, mut pass_before, mut reasons) = (Vec::new(), None, Vec::new());
+    let mut frees_buffers = false;
     for Mention { name, value, typed } in each_option(text) {
         let Some(&(.., today)) = OPTIONS.iter().find(|(end, older, _)| pass.ends_with(end) && *older == name) else {
             options.push(typed.to_owned());
@@ -61,15 +65,19 @@ pub(super) fn upgrade(pass: &str, text: &str) -> Option<Upgraded> {
                 pass_before = Some(first);
                 older.help(format!("run {first} before it"))
             }
-            (Today::Setting(_) | Today::PassBefore(_), Some(false)) => older.help("leave it out"),
-            (Today::Setting(_) | Today::PassBefore(_), None) => {
+            (Today::Freeing, Some(true)) => {
+                frees_buffers = true;
+                older.help("run buffer-deallocation-pipeline once functions take and return buffers")
+            }
+            (Today::Setting(_) | Today::PassBefore(_) | Today::Freeing, Some(false)) => older.help("leave it out"),
+            (Today::Setting(_) | Today::PassBefore(_) | Today::Freeing, None) => {
                 options.push(typed.to_owned());
                 continue;
             }
             (Today::Gone(consequence), _) => older.note(consequence).help("leave it out"),
         });
     }
-    (!reasons.is_empty()).then(|| Upgraded { options: options.join(" "), pass_before, reasons })
+    (!reasons.is_empty()).then(|| Upgraded { options: options.join(" "), pass_before, frees_buffers, reasons })
 }
 
 /// TOSA had no extensions while its profiles were `bi`, `mi` and `mt`: these were part of them.

@@ -15,6 +15,7 @@ const ARITH_TO_LLVM: &str = "convert-arith-to-llvm";
 const FUNC_TO_LLVM: &str = "convert-func-to-llvm";
 const HIDE_LOOPS: [&str; 2] = ["convert-scf-to-openmp", "convert-scf-to-cf"];
 const BOUNDARIES: &str = "bufferize-function-boundaries";
+const COPY_FIRST: &str = "copy-before-write";
 
 /// Passes that 22 still has, each with those that have taken over a part of its work.
 const FORMER_DUTIES: &[(&str, &[&str])] =
@@ -72,6 +73,7 @@ pub(super) fn upgrade(asked: &[Asked], has_older_nests: bool, remarks: &mut Vec<
         }
     }
     upgrade.end_bufferization();
+    upgrade.restore_freeing();
     // Whether a pass is meant as it once was shows only in the company that it keeps.
     if has_older_nests || !upgrade.remarks.is_empty() {
         upgrade.restore_former_duties();
@@ -85,6 +87,8 @@ struct Upgrade {
     passes: Vec<Asked>,
     remarks: Vec<Reason>,
     bufferization: Option<Bufferization>,
+    /// Whether a `one-shot-bufferize` was told to free its buffers.
+    owes_freeing: bool,
 }
 
 /// The latest `one-shot-bufferize`, while it can do the work of the former passes that follow it.
@@ -105,6 +109,7 @@ impl Upgrade {
             self.passes.extend(older.pass_before.map(|before| pass.giving_way_to(before)));
             self.remarks.extend(older.reasons.into_iter().map(|reason| reason.after("upgraded an option: ")));
             pass.written.options = older.options;
+            self.owes_freeing |= older.frees_buffers;
         }
         self.passes.push(pass);
     }
@@ -176,6 +181,8 @@ impl Upgrade {
         }
         let gains_boundaries = has(Share::Boundaries) && !pass.has_switch(BOUNDARIES);
         if gains_boundaries {
+            // Without this it would now write to the buffers of arguments, which were tensors to it.
+            options.extend((!pass.is_upgraded && !pass.has_switch(COPY_FIRST)).then_some(COPY_FIRST));
             options.extend([BOUNDARIES, "function-boundary-type-conversion=identity-layout-map"]);
         }
         pass.written.options = format!("{} {}", pass.written.options, options.join(" ")).trim().to_owned();
@@ -187,9 +194,22 @@ impl Upgrade {
         }
         let remark = reason!("left out {names}, which MLIR has removed: the earlier {ONE_SHOT} does that work");
         self.remarks.push(match gains_boundaries {
-            true => remark.note(format!("it runs as {spelled}, so a function may write to its arguments' buffers")),
+            true => remark.note(format!("it runs as {spelled}")),
             false => remark,
         });
+    }
+
+    /// While functions return tensors, what they return would be freed too. So that has to wait for their boundaries.
+    fn restore_freeing(&mut self) {
+        let last = self.passes.iter().rposition(|pass| pass.name() == ONE_SHOT);
+        let Some(position) = last.filter(|_| self.owes_freeing) else { return };
+        let frees = |pass: &Asked| [DEALLOCATE, "ownership-based-buffer-deallocation"].contains(&pass.name());
+        if self.passes[position].has_switch(BOUNDARIES) && !self.passes[position..].iter().any(frees) {
+            let heirs = [DEALLOCATE, "convert-bufferization-to-memref"];
+            let added = heirs.map(|heir| self.passes[position].giving_way_to(heir));
+            self.passes.splice(position + 1..position + 1, added);
+            self.remarks.push(reason!("added {} after {ONE_SHOT}, which once did that work too", heirs.join(", ")));
+        }
     }
 
     fn restore_former_duties(&mut self) {

@@ -14,6 +14,8 @@ use crate::known_faults::{Fault, Faults};
 use crate::limits;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::any::Any;
+use std::rc::Rc;
 
 pub(super) const ERASE_UNUSED: Rule =
     Rule::step("erase_unused", "Erases an op that has no effect and whose results nothing uses.");
@@ -39,6 +41,7 @@ pub struct Rewriter {
     pub(super) names: FxHashMap<(Op, &'static str), Suffixes>,
     /// The location of new ops, where it is not that of the op which they are made from.
     location: Option<Loc>,
+    survey: Option<Rc<dyn Any>>,
     pub settings: Settings,
 }
 
@@ -82,7 +85,7 @@ impl Rewriter {
         let log = Log::new(module.root, module.ops_created(), detail);
         let messages = Messages { told: Vec::new(), faults: Faults::new(as_mlir_22), remarked: FxHashSet::default() };
         let (pool, cuts, names) = Default::default();
-        Self { module, pool, point: None, log, messages, cuts, names, location: None, settings }
+        Self { module, pool, point: None, log, messages, cuts, names, location: None, survey: None, settings }
     }
 
     /// Takes the pass's outcome, and makes it an internal error if a rule left a change half done.
@@ -96,6 +99,14 @@ impl Rewriter {
 
     pub fn module(&self) -> &Module {
         &self.module
+    }
+
+    /// What a pass that runs on each function has to know of the whole module. It is found once for them all.
+    pub fn survey<T: Any>(&mut self, find: fn(&Module) -> T) -> Rc<T> {
+        let known = self.survey.take().and_then(|known| known.downcast().ok());
+        let survey = known.unwrap_or_else(|| Rc::new(find(&self.module)));
+        self.survey = Some(survey.clone());
+        survey
     }
 
     pub fn view(&self, op: Op) -> OpView<'_> {
