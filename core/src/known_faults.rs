@@ -179,6 +179,20 @@ pub static BARE_POINTER_BEFORE_ELEMENTS: Fault = Fault {
     why: "the caller would read the padding as elements, and it could not free a pointer to the elements",
 };
 
+pub static BARE_POINTER_IS_FREED: Fault = Fault {
+    name: "bare-pointer-is-freed",
+    mlir_22: "passes a buffer with an alignment as a bare pointer, although that pointer may be freed",
+    right: "refuses to",
+    why: "it points to the elements, which may start after the allocation does",
+};
+
+pub static DIGITS_LOST_NEAR_ZERO: Fault = Fault {
+    name: "digits-lost-near-zero",
+    mlir_22: "converts math.expm1 and math.log1p to exp(x) - 1 and log(1 + x)",
+    right: "corrects for the rounding near 1",
+    why: "a small operand would lose its digits, which these ops are there to keep: in f32, 1e-10 would give 0",
+};
+
 pub static LISTED_TWICE_LEAKS: Fault = Fault {
     name: "listed-twice-leaks",
     mlir_22: "heeds only the first condition for memory that a bufferization.dealloc lists twice",
@@ -230,7 +244,7 @@ pub static FUSED_PAST_ACCESS: Fault = Fault {
 
 pub static FUSED_OUT_OF_ORDER: Fault = Fault {
     name: "fused-out-of-order",
-    mlir_22: "fuses two nests without regard to views, or to the second overwriting what the first reads",
+    mlir_22: "fuses two nests without regard to other names of a buffer, or to the second overwriting what the first reads",
     right: "leaves them apart",
     why: "an iteration could find an element already overwritten, or not yet written",
 };
@@ -251,7 +265,7 @@ pub static FUSION_DROPS_ELEMENTS: Fault = Fault {
 
 pub static INTERCHANGE_BEFORE_FUSION: Fault = Fault {
     name: "interchange-before-fusion",
-    mlir_22: "reorders the loops of a nest before fusing, without regard to views or to accesses that are not affine",
+    mlir_22: "reorders the loops of a nest before fusing, without regard to other names of a buffer or to other ops",
     right: "keeps their order",
     why: "an iteration could run before the one whose result it reads",
 };
@@ -281,6 +295,7 @@ pub static FAULTS: &[&Fault] = &[
     &RESHAPE_IS_LEFT,
     &BARE_POINTER_TO_NO_GLOBAL,
     &BARE_POINTER_BEFORE_ELEMENTS,
+    &BARE_POINTER_IS_FREED,
     &LISTED_TWICE_LEAKS,
     &BUFFER_WRITTEN_EARLY,
     &CLONE_OUTLIVES_SOURCE,
@@ -312,6 +327,7 @@ pub static FAULTS: &[&Fault] = &[
     &SIGN_OF_ZERO,
     &EXTREME_OF_ZEROS,
     &EXPANDED_CAST,
+    &DIGITS_LOST_NEAR_ZERO,
     &OWN_FUNCTION_AS_LIBRARY,
     &DIVISION_BEFORE_LOOP,
     &FUSED_PAST_ACCESS,
@@ -577,7 +593,7 @@ pub static HOISTED_FROM_IDLE_LOOP: Fault = Fault {
 
 pub static HOISTED_PAST_ALIAS: Fault = Fault {
     name: "hoisted-past-alias",
-    mlir_22: "moves an op out of an affine.for without regard to other views of its buffer, to calls or to assertions",
+    mlir_22: "moves an op out of an affine.for without regard to other names of its buffer, to calls or to assertions",
     right: "leaves it in the loop",
     why: "those may touch the same element, or stop the program before the op would run",
 };
@@ -605,7 +621,7 @@ pub static TILES_REVERSE_DEPENDENCE: Fault = Fault {
 
 pub static PARALLEL_THROUGH_VIEWS: Fault = Fault {
     name: "parallel-through-views",
-    mlir_22: "makes a loop parallel whose turns reach one element through different views of a buffer",
+    mlir_22: "makes a loop parallel whose turns reach one element by two names, such as views or arguments",
     right: "keeps its turns in order",
     why: "one turn writes the element that another reads or writes",
 };

@@ -37,6 +37,7 @@ fn main() {
     let trials = vec![
         nothing.trial("models_get_to_llvm_and_pass_check", models_get_to_llvm_and_pass_check),
         nothing.trial("each_change_has_a_remark_and_22_refuses", each_change_has_a_remark_and_22_refuses),
+        nothing.trial("arguments_are_not_overwritten", arguments_are_not_overwritten),
         nothing.trial("a_pipeline_of_today_is_left_alone", a_pipeline_of_today_is_left_alone),
         Needs::of(&["mlir-opt-19"]).trial("signatures_are_those_of_llvm_19", signatures_are_those_of_llvm_19),
         Needs::of(&["mlir-opt-19"]).trial("each_pass_of_llvm_19_is_known", each_pass_of_llvm_19_is_known),
@@ -66,14 +67,23 @@ fn scheduled(passes: &str) -> String {
 fn each_change_has_a_remark_and_22_refuses() -> Outcome {
     let like_before = "allow-return-allocs-from-loops copy-before-write unknown-type-conversion=identity-layout-map";
     let boundaries = "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map";
+    let freeing = "buffer-deallocation-pipeline,convert-bufferization-to-memref";
     for (older, today) in [
         (
             "func.func(linalg-bufferize),cse,arith-bufferize",
             format!("one-shot-bufferize{{{like_before} allow-unknown-ops}},cse"),
         ),
         ("func-bufferize,finalizing-bufferize", format!("one-shot-bufferize{{{like_before} {boundaries}}}")),
-        ("one-shot-bufferize,cse,func-bufferize", format!("one-shot-bufferize{{{boundaries}}},cse")),
-        ("func.func(buffer-deallocation)", "buffer-deallocation-pipeline,convert-bufferization-to-memref".into()),
+        ("one-shot-bufferize,cse,func-bufferize", format!("one-shot-bufferize{{copy-before-write {boundaries}}},cse")),
+        (
+            "one-shot-bufferize{bufferize-function-boundaries create-deallocs},cse",
+            format!("one-shot-bufferize{{bufferize-function-boundaries}},{freeing},cse"),
+        ),
+        (
+            "one-shot-bufferize{bufferize-function-boundaries create-deallocs=true},cse,buffer-deallocation",
+            format!("one-shot-bufferize{{bufferize-function-boundaries}},cse,{freeing}"),
+        ),
+        ("func.func(buffer-deallocation)", freeing.into()),
         (
             "cse,convert-scf-to-openmp,buffer-deallocation",
             "cse,buffer-deallocation-pipeline,convert-bufferization-to-memref,convert-scf-to-openmp".into(),
@@ -98,6 +108,19 @@ fn each_change_has_a_remark_and_22_refuses() -> Outcome {
         assert!(!remarks.is_empty() && remarks.iter().all(|it| !it.message.contains("func.func")), "{remarks:?}");
         assert_eq!(run(&["--as-mlir-22", "-p", &nested(older)], "")?.code, Some(1), "{older}");
     }
+    Ok(())
+}
+
+fn arguments_are_not_overwritten() -> Outcome {
+    let source = "func.func @f(%a: tensor<4xi32>, %i: index, %x: i32) -> tensor<4xi32> {
+      %b = tensor.insert %x into %a[%i] : tensor<4xi32>
+      return %b : tensor<4xi32>
+    }";
+    let lowered = run(&["--one-shot-bufferize", "--func-bufferize"], source)?.stdout;
+    assert!(
+        lowered.contains("memref.copy %arg0, %alloc") && lowered.contains("memref.store %arg2, %alloc"),
+        "{lowered}"
+    );
     Ok(())
 }
 

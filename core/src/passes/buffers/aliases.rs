@@ -24,12 +24,13 @@ impl Aliases {
 
     /// The buffer itself, and then every value that may view its memory because it was made from it.
     pub fn of(&self, buffer: Value) -> Vec<Value> {
-        reached_from(buffer, |value| self.0.get(&value).cloned().unwrap_or_default())
+        reached_from(vec![buffer], &mut |value| self.0.get(&value).cloned().unwrap_or_default())
     }
 }
 
-fn reached_from(start: Value, mut steps: impl FnMut(Value) -> Vec<Value>) -> Vec<Value> {
-    let mut reached = IndexSet::<_, FxBuildHasher>::from_iter([start]);
+/// The values to start from, and all that any number of steps lead to.
+pub fn reached_from(starts: Vec<Value>, steps: &mut dyn FnMut(Value) -> Vec<Value>) -> Vec<Value> {
+    let mut reached = IndexSet::<_, FxBuildHasher>::from_iter(starts);
     let mut done = 0;
     while let Some(&value) = reached.get_index(done) {
         reached.extend(steps(value));
@@ -126,7 +127,7 @@ impl Origins {
     pub fn of(buffer: ValueView) -> Self {
         let (module, base) = (buffer.module, viewed(buffer).id);
         let (mut roots, mut least_known) = (Vec::new(), None);
-        reached_from(base, |value| {
+        reached_from(vec![base], &mut |value| {
             let sources = sources(module.value(value));
             let is_root = sources.is_none() || module.value(value).defining_op().is_some_and(may_give_operand);
             if is_root {

@@ -6,7 +6,7 @@ mod op_stats;
 mod reconcile_casts;
 mod symbols;
 
-pub(super) use symbols::visibility;
+pub(super) use symbols::{callees_first, visibility};
 
 use super::pass::Level;
 

@@ -3,7 +3,7 @@
 //! Unlike `loop-invariant-code-motion` it also moves loads, stores and whole inner loops, if nothing else in the loop
 //! gets in their way. MLIR 22 looks for that only among the ops that name the same buffer.
 
-use super::dependence::{Meeting, Memory, Root, Sight, Touch, is_defined_within};
+use super::dependence::{Meeting, Root, Sharing, Sight, Touch, is_defined_within};
 use super::effects::affected;
 use super::judged::{Verdict, apply_judged};
 use super::turns::{Turns, counted_loop};
@@ -33,11 +33,12 @@ pub static PASS: Pass = Pass {
 };
 
 fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
+    let sharing = rw.survey(Sharing::of);
     for repeated in rw.module().postorder(function) {
         if !rw.view(repeated).is(affine::FOR) {
             continue;
         }
-        let survey = Survey::of(rw.view(repeated))?;
+        let survey = Survey::of(rw.view(repeated), &sharing)?;
         let body = rw.view(repeated).children().filter(|op| !op.has(Traits::TERMINATOR));
         for op in body.map(|op| op.id).collect::<Vec<_>>() {
             apply_judged(rw, op, &HOIST_AFFINE_INVARIANT, survey.judge(rw.view(op)), |rw| {
@@ -69,7 +70,8 @@ impl Users {
 }
 
 /// What one loop does to memory.
-struct Survey {
+struct Survey<'s> {
+    sharing: &'s Sharing,
     repeated: Op,
     surely_runs: bool,
     by_name: FxHashMap<Value, Users>,
@@ -80,13 +82,13 @@ struct Survey {
     has_wild_op: bool,
 }
 
-impl Survey {
-    fn of(repeated: OpView) -> Result<Self> {
+impl<'s> Survey<'s> {
+    fn of(repeated: OpView, sharing: &'s Sharing) -> Result<Self> {
         let (module, counted) = (repeated.module, counted_loop(repeated)?);
         let surely_runs = Turns::of(module, &counted).is_ok_and(|turns| turns.spans_at_least(module, 1));
         let (by_name, by_root) = Default::default();
         let mut survey =
-            Self { repeated: repeated.id, surely_runs, by_name, by_root, has_call: false, has_wild_op: false };
+            Self { sharing, repeated: repeated.id, surely_runs, by_name, by_root, has_call: false, has_wild_op: false };
         for op in module.preorder(repeated.id).into_iter().map(|op| module.op(op)) {
             for effect in [Effects::READS, Effects::WRITES] {
                 affected(op, effect).into_iter().for_each(|buffer| survey.add(op, buffer, effect));
@@ -108,8 +110,8 @@ impl Survey {
                 self.has_wild_op |= buffers.is_empty() && !op.is_call() && !op.is(vector::PRINT);
             }
         }
-        for memory in buffers.into_iter().map(Memory::of) {
-            memory.roots().iter().for_each(|root| self.by_root.entry(root.clone()).or_default().add(op.id, effect));
+        for memory in buffers.into_iter().map(|buffer| self.sharing.memory(buffer)) {
+            memory.roots().iter().for_each(|root| self.by_root.entry(*root).or_default().add(op.id, effect));
         }
     }
 
@@ -148,14 +150,15 @@ impl Survey {
 
     /// Whether an op that does not name the access's buffer may touch one of its elements all the same.
     fn has_hidden_rival(&self, module: &Module, access: &Access) -> bool {
-        let Some(own) = Touch::of(module.op(access.op)) else { return true };
+        let touch = |op| Touch::of(module.op(op)).map(|touch| touch.with(self.sharing, module));
+        let Some(own) = touch(access.op) else { return true };
         let may_meet = |rival: Op| {
-            let Some(other) = Touch::of(module.op(rival)) else { return true };
+            let Some(other) = touch(rival) else { return true };
             let meeting = Meeting::of([&own, &other], Some(self.repeated), module, Sight::Whole);
             meeting.and_then(|meeting| meeting.map_or(Ok(false), |it| it.is_possible())).unwrap_or(true)
         };
         own.memory.roots().iter().any(|root| {
-            (self.has_call && matches!(root, Root::Global(_)))
+            (self.has_call && matches!(root, Root::Global(_) | Root::Held))
                 || self.by_root.get(root).is_some_and(|users| users.rivals_of(access).any(may_meet))
         })
     }

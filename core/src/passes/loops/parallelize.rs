@@ -7,7 +7,9 @@
 //!                                                            %r = %x + %p
 //! ```
 
-use super::dependence::{Counter, Sight, Touch, carried, conflicts, is_defined_within, may_seem_carried, touches};
+use super::dependence::{
+    Counter, Sharing, Sight, Touch, carried, conflicts, is_defined_within, may_seem_carried, touches,
+};
 use super::obstacles::{Obstacle, Obstacles, with_count};
 use super::turns::counted_loop;
 use crate::diagnostic::{Reason, Result, counted, ensure, reason};
@@ -67,14 +69,14 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     let mut obstacles = Obstacles::new(&PARALLELIZE_LOOP, "made parallel");
     // All are judged before any is changed, since MLIR knows less of a parallel loop than of the loop that it was.
     let (mut chosen, mut is_chosen) = (Vec::new(), FxHashSet::default());
-    let mut past_mlir = Vec::new();
+    let (sharing, mut past_mlir) = (rw.survey(Sharing::of), Vec::new());
     for op in rw.module().preorder(function) {
         let Some(counted) = Loop::of(rw.view(op)) else { continue };
         let is_parallel = |outer: &OpView| outer.is(affine::PARALLEL) || is_chosen.contains(&outer.id);
         let has_room = rw.view(op).ancestors().filter(is_parallel).count() < most_nested;
         let verdict = ensure_form(rw.module(), &counted, has_room, with_reductions)
             .map_err(Obstacle::Form)
-            .and_then(|()| ensure_independent(rw.module(), &counted));
+            .and_then(|()| ensure_independent(rw.module(), &counted, &sharing));
         past_mlir.extend(matches!(verdict, Ok(Independent::OnlyInIntegers)).then_some(op));
         if obstacles.allow(rw, op, verdict.map(drop))? {
             chosen.push(op);
@@ -126,9 +128,9 @@ fn reductions(module: &Module, counted: &Loop) -> Result<Vec<Carried>> {
     .collect()
 }
 
-fn ensure_independent(module: &Module, counted: &Loop) -> Result<Independent, Obstacle> {
+fn ensure_independent(module: &Module, counted: &Loop, sharing: &Sharing) -> Result<Independent, Obstacle> {
     let beyond = |reason| Obstacle::Beyond(None, reason);
-    let mut accesses = touches(module.op(counted.op)).map_err(beyond)?;
+    let mut accesses = touches(module.op(counted.op), sharing).map_err(beyond)?;
     let is_of_one_turn = |base| is_allocated(base) && is_defined_within(base, counted.op);
     accesses.retain(|touch| !is_of_one_turn(module.value(touch.memory.base)));
     let (mut pairs, counter) = (conflicts(&accesses).map_err(beyond)?, Counter::from(counted));

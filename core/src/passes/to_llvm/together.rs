@@ -1,7 +1,6 @@
 //! The passes that apply the rules of several conversions at once, so that no casts are left between them.
 
 use super::convert::{FILTER, convert_to_llvm_where};
-use super::func::ensure_wrapper_names_are_free;
 use super::{cf, func, memref, openmp, scalars, vector};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::{self, Dialect, builtin};
@@ -79,14 +78,14 @@ fn convert_all(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     let rules = Rules::new(chosen.flat_map(|(rules, _)| rules.iter().copied().flatten()));
     // MLIR converts these too, and Stepdown has no rows for them.
     let lacking: &[&str] = if filter.is_empty() { &["complex", "gpu"] } else { &[] };
-    ensure_wrapper_names_are_free(rw, rw.view(root))?;
+    func::ensure_convertible(rw, root)?;
     // Unlike the other conversions, this one folds the casts that it finds.
     convert_to_llvm_where(&PASS, rw, root, &rules, |op| refusing(lacking, op))
 }
 
 fn convert_around_openmp(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
     let rules = Rules::new(OPENMP_PASS.all_rules().filter(|rule| !rule.ops.contains(dialects::arith::CEILDIVSI)));
-    ensure_wrapper_names_are_free(rw, rw.view(root))?;
+    func::ensure_convertible(rw, root)?;
     convert_to_llvm_where(&OPENMP_PASS, rw, root, &rules, |op| match op.is(builtin::UNREALIZED_CONVERSION_CAST) {
         true => Legality::Legal,
         false => refusing(&[], op),

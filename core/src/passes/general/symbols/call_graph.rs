@@ -22,6 +22,11 @@ pub fn calls_within(module: &Module, symbols: &Symbols, op: Op) -> Vec<(Op, Op)>
     calls.filter(|&(_, callee)| is_defined_function(module.op(callee))).collect()
 }
 
+/// The [`CallGraph::components`] of a whole module.
+pub fn callees_first(module: &Module) -> Vec<Vec<Op>> {
+    CallGraph::of(module, &Symbols::within(module, module.root), module.root).components()
+}
+
 impl CallGraph {
     pub fn of(module: &Module, symbols: &Symbols, root: Op) -> Self {
         let functions = module.preorder(root).into_iter().filter(|&op| is_defined_function(module.op(op)));

@@ -4,6 +4,8 @@ mod call_graph;
 pub mod dce;
 pub mod inline;
 
+pub use call_graph::callees_first;
+
 use crate::ir::{Attr, Module, Op, OpView, Traits};
 use rustc_hash::FxHashMap;
 

@@ -213,7 +213,10 @@ impl<'m> Meeting<'m> {
             let address = |touch: &Touch| touch.places.iter().find_map(|place| address(buffer(place.0), &place.1));
             is_same(pair[0].memory.base, pair[1].memory.base).then(|| Some([address(pair[0])?, address(pair[1])?]))?
         };
-        let unknown = || reason!("two buffers may share memory, and where one lies in the other is not known");
+        let unknown = || match pair.iter().any(|touch| touch.memory.is_passed_twice) {
+            true => reason!("a call in the module passes a buffer that this function also has by another name"),
+            false => reason!("two buffers may share memory, and where one lies in the other is not known"),
+        };
         in_common.or_else(by_address).ok_or_else(unknown)
     }
 

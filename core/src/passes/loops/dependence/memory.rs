@@ -1,20 +1,24 @@
-//! Which memory a buffer may be. As in MLIR, buffers that come into a function separately are taken to be separate.
+//! Which memory a buffer may be.
 
-use crate::dialects::memref;
-use crate::ir::{Attr, Value, ValueView};
-use crate::passes::buffers::aliases::Origins;
+use crate::dialects::{find_symbol, memref};
+use crate::ir::{Attr, Op, Value, ValueView};
+use crate::passes::buffers::aliases::viewed;
 
-/// Where a buffer's memory comes into the function: an allocation, an argument, the result of a call, or a global.
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// Two buffers may share memory only if they have one of these in common.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Root {
+    /// Where memory comes into the function: an allocation, an argument, or the result of a call.
     Value(Value),
-    Global(String),
+    Global(Op),
+    /// All that may be stored in a buffer of buffers, and loaded from it.
+    Held,
 }
 
 impl Root {
     pub fn of(buffer: ValueView) -> Self {
-        let global = buffer.defined_by(memref::GET_GLOBAL).and_then(|op| op.attr("name")).and_then(Attr::as_symbol);
-        global.map_or(Self::Value(buffer.id), |name| Self::Global(name.to_owned()))
+        let fetch = buffer.defined_by(memref::GET_GLOBAL);
+        let global = fetch.and_then(|op| find_symbol(op, op.attr("name").and_then(Attr::as_symbol)?));
+        global.map_or(Self::Value(buffer.id), |global| Self::Global(global.id))
     }
 }
 
@@ -22,21 +26,28 @@ impl Root {
 pub struct Memory {
     /// The buffer under all the views.
     pub base: Value,
-    roots: Vec<Root>,
+    pub(super) roots: Vec<Root>,
+    /// Whether a call passes it to a function that also has it by another name.
+    pub(super) is_passed_twice: bool,
 }
 
 impl Memory {
-    pub fn of(buffer: ValueView) -> Self {
-        let Origins { base, roots, .. } = Origins::of(buffer);
-        Self { base, roots: roots.into_iter().map(|root| Root::of(buffer.module.value(root))).collect() }
+    /// Only as far as views tell. That is enough to compare two accesses to one buffer; others need [`super::Sharing`].
+    pub(super) fn under_views(buffer: ValueView) -> Self {
+        let base = viewed(buffer);
+        Self { base: base.id, roots: vec![Root::of(base)], is_passed_twice: false }
     }
 
-    /// There are several where a select, a branch or a loop chooses among buffers.
     pub fn roots(&self) -> &[Root] {
         &self.roots
     }
 
+    /// The first root that the two have in common.
+    pub(super) fn common_root(&self, other: &Self) -> Option<Root> {
+        self.roots.iter().copied().find(|root| other.roots.contains(root))
+    }
+
     pub fn may_meet(&self, other: &Self) -> bool {
-        self.roots.iter().any(|root| other.roots.contains(root))
+        self.common_root(other).is_some()
     }
 }

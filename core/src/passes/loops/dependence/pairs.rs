@@ -16,10 +16,12 @@ pub fn conflicts(touches: &[Touch]) -> Result<Vec<[&Touch; 2]>> {
         touch.memory.roots().iter().for_each(|root| by_memory.entry(root).or_default().push(touch));
     }
     let mut pairs = Vec::new();
-    for sharing in by_memory.values() {
+    for (&&root, sharing) in &by_memory {
         for &write in sharing.iter().filter(|touch| touch.writes) {
-            pairs.extend(sharing.iter().map(|&other| [write, other]));
-            pairs.extend(sharing.iter().filter(|other| !other.writes).map(|&read| [read, write]));
+            // Two that have several roots in common are paired only once.
+            let others = sharing.iter().filter(|other| write.memory.common_root(&other.memory) == Some(root));
+            pairs.extend(others.clone().map(|&other| [write, other]));
+            pairs.extend(others.filter(|other| !other.writes).map(|&read| [read, write]));
             ensure!(
                 pairs.len() <= DEPENDENCE_PAIRS,
                 "it has more than {DEPENDENCE_PAIRS} pairs of accesses to compare"

@@ -6,13 +6,14 @@
 //! ```
 
 use super::memory::Memory;
+use super::sharing::Sharing;
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::affine::{Access, Applied};
 use crate::dialects::memref::{self, subview_axes};
 use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::window::Window;
 use crate::dialects::shaped::{Extent, shape_of};
-use crate::ir::{AffineExpr, AffineOp, Effects, Op, OpView, Value, ValueView, View};
+use crate::ir::{AffineExpr, AffineOp, Effects, Module, Op, OpView, Value, ValueView, View};
 use crate::limits::AFFINE_TERMS;
 
 /// How many views are looked through for one access, so that a long chain does not cost its square.
@@ -31,7 +32,7 @@ pub struct Touch {
 }
 
 impl Touch {
-    /// That of a load or a store, of the affine or the memref dialect.
+    /// That of a load or a store, of the affine or the memref dialect, to compare with others of the same buffer.
     pub fn of(op: OpView) -> Option<Self> {
         let (buffer, indices) = match op.opcode() {
             memref::LOAD | memref::STORE => {
@@ -47,9 +48,14 @@ impl Touch {
         Some(Self { places: places.take(MOST_VIEWS).collect(), ..Self::anywhere(op, op.module.value(buffer)) })
     }
 
+    /// The same, to compare with those of any buffer.
+    pub fn with(self, sharing: &Sharing, module: &Module) -> Self {
+        Self { memory: sharing.memory(module.value(self.buffer)), ..self }
+    }
+
     fn anywhere(op: OpView, buffer: ValueView) -> Self {
         let writes = op.effects().intersects(Effects::WRITES | Effects::FREES);
-        Self { op: op.id, buffer: buffer.id, writes, memory: Memory::of(buffer), places: Vec::new() }
+        Self { op: op.id, buffer: buffer.id, writes, memory: Memory::under_views(buffer), places: Vec::new() }
     }
 
     /// Its subscripts in the buffer that it names. `None` unless it is a load or a store.
@@ -59,7 +65,7 @@ impl Touch {
 }
 
 /// Those of all the ops within `root`, in order.
-pub fn touches(root: OpView) -> Result<Vec<Touch>> {
+pub fn touches(root: OpView, sharing: &Sharing) -> Result<Vec<Touch>> {
     let mut found = Vec::new();
     for op in root.module.preorder(root.id).into_iter().map(|op| root.module.op(op)) {
         if let Some(touch) = Touch::of(op) {
@@ -70,7 +76,7 @@ pub fn touches(root: OpView) -> Result<Vec<Touch>> {
             found.extend(buffers.into_iter().map(|buffer| Touch::anywhere(op, buffer)));
         }
     }
-    Ok(found)
+    Ok(found.into_iter().map(|touch| touch.with(sharing, root.module)).collect())
 }
 
 /// The subscripts in a view's source of the element that has these in the view.

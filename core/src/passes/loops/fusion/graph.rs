@@ -6,7 +6,7 @@
 use super::nest::Nest;
 use crate::dialects::affine;
 use crate::ir::{Block, Module, Op, OpView, Value};
-use crate::passes::loops::dependence::Sight;
+use crate::passes::loops::dependence::{Sharing, Sight};
 use crate::sorting::Sorting;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -40,12 +40,13 @@ pub struct Graph {
     by_op: FxHashMap<Op, Id>,
     /// The size of the hash table in which MLIR keeps the nodes.
     buckets: usize,
+    sharing: Rc<Sharing>,
 }
 
 impl Graph {
-    pub fn of(module: &Module, block: Block) -> Self {
+    pub fn of(module: &Module, block: Block, sharing: Rc<Sharing>) -> Self {
         let (nodes, linked, by_op) = Default::default();
-        let mut graph = Self { block, nodes, linked, by_op, buckets: 64 };
+        let mut graph = Self { block, nodes, linked, by_op, buckets: 64, sharing };
         let counts = |op: &OpView| op.is(affine::FOR) || op.results().any(|it| it.is_used()) || !op.is_pure();
         for (position, op) in (1..).zip(module.ops_in(block).filter(counts)) {
             graph.add(op, position);
@@ -56,7 +57,7 @@ impl Graph {
     }
 
     pub fn add(&mut self, op: OpView, position: usize) -> Id {
-        let (id, nest, is_loop) = (self.nodes.len(), Rc::new(Nest::of(op)), op.is(affine::FOR));
+        let (id, nest, is_loop) = (self.nodes.len(), Rc::new(Nest::of(op, self.sharing.clone())), op.is(affine::FOR));
         self.nodes.push(Node { nest, is_loop, is_gone: false, position, ins: Vec::new(), outs: Vec::new() });
         self.by_op.insert(op.id, id);
         if self.by_op.len() * 4 >= self.buckets * 3 {
@@ -137,7 +138,7 @@ impl Graph {
     pub fn renew(&mut self, id: Id, op: OpView) {
         self.by_op.remove(&self.nodes[id].nest.op);
         self.by_op.insert(op.id, id);
-        self.nodes[id].nest = Rc::new(Nest::of(op));
+        self.nodes[id].nest = Rc::new(Nest::of(op, self.sharing.clone()));
     }
 
     pub fn link(&mut self, from: Id, to: Id, value: Value) {

@@ -10,7 +10,7 @@ use super::schedule::Turn;
 use super::slice::Cut;
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::{affine, memref};
-use crate::ir::{Module, OpView, Traits, Value};
+use crate::ir::{Module, OpView, Value};
 use crate::known_faults::{FUSED_OUT_OF_ORDER, FUSED_PAST_ACCESS, FUSION_DROPS_ELEMENTS, SLICE_IS_NOT_SEPARATE};
 use crate::passes::buffers::aliases::{frees, is_allocated};
 use crate::passes::loops::dependence::{Meeting, Root, Side, Sight};
@@ -71,11 +71,11 @@ impl Fusion<'_> {
     fn ensure_no_outward_clash(&self, [a, b]: [&Nest; 2]) -> Result {
         for (op, other) in [(a.outward, b), (b.outward, a)].into_iter().filter_map(|(op, other)| Some((op?, other))) {
             let op = self.module.op(op);
-            let table = op.ancestors().find(|outer| outer.has(Traits::SYMBOL_TABLE));
-            let is_constant =
-                |name: &str| table.and_then(|it| self.module.symbol(it.id, name)).is_some_and(|it| it.flag("constant"));
-            let mut roots = other.sites.iter().flat_map(|site| site.memory.roots());
-            let has_variable = roots.any(|root| matches!(root, Root::Global(name) if !is_constant(name)));
+            let has_variable = other.sites.iter().flat_map(|site| site.memory.roots()).any(|root| match *root {
+                Root::Global(global) => !self.module.op(global).flag("constant"),
+                Root::Held => true,
+                Root::Value(_) => false,
+            });
             let clashes = other.outward.is_some() || (has_variable && op.effects().is_all());
             ensure!(!clashes, "the effects of a '{}' would come in another order", op.name());
         }
@@ -238,7 +238,7 @@ impl Fusion<'_> {
 
     /// Whether a user of a buffer does not need what a store of the two nests leaves there.
     fn is_blind_to(&self, user: OpView, store: &Site) -> bool {
-        if user.is(affine::STORE) || user.is(memref::DIM) || frees(user) {
+        if (user.is(affine::STORE) && user.operand(0).id != store.buffer) || user.is(memref::DIM) || frees(user) {
             return true;
         }
         let Some(id) = self.graph.holder(user).filter(|_| user.is(affine::LOAD)) else { return false };

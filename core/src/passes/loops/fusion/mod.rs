@@ -24,6 +24,7 @@ use crate::diagnostic::{Code, Result, reason};
 use crate::dialects::affine;
 use crate::ir::{Block, Control, Op, OpView, Value};
 use crate::passes::buffers::aliases::is_allocated;
+use crate::passes::loops::dependence::Sharing;
 use crate::passes::loops::obstacles::{Obstacle, Obstacles};
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Rewriter, Rule, Rules};
@@ -51,6 +52,7 @@ pub static PASS: Pass = Pass {
 const DONE: &str = "fused";
 
 fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
+    let sharing = rw.survey(Sharing::of);
     let (module, options) = (rw.module(), Options::of(&rw.settings));
     let regions = module.postorder(root).into_iter().flat_map(|op| module.op(op).regions());
     let has_two_nests = |&block: &Block| module.ops_in(block).filter(|op| op.is(affine::FOR)).nth(1).is_some();
@@ -63,7 +65,7 @@ fn run(rw: &mut Rewriter, root: Op, _: &Rules) -> Result {
             Obstacles::new(&FUSE_PRODUCER, DONE).allow(rw, opaque, Err(Obstacle::Form(why)))?;
             continue;
         }
-        let graph = Graph::of(rw.module(), block);
+        let graph = Graph::of(rw.module(), block, sharing.clone());
         let obstacles = [&FUSE_PRODUCER, &FUSE_SIBLING].map(|rule| Obstacles::new(rule, DONE));
         Fuser { rw, graph, options: &options, scratch: &mut scratch, obstacles, remarked: FxHashSet::default() }
             .run()?;

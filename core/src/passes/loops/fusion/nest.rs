@@ -5,7 +5,7 @@ use crate::diagnostic::{Result, reason};
 use crate::dialects::affine::{self, Loop};
 use crate::dialects::{bufferization, memref};
 use crate::ir::{Effects, Module, Op, OpView, Value, ValueView};
-use crate::passes::loops::dependence::{Meeting, Memory, Root, Sight, Touch, is_defined_within};
+use crate::passes::loops::dependence::{Meeting, Memory, Root, Sharing, Sight, Touch, is_defined_within};
 use crate::passes::loops::turns::Turns;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -132,16 +132,17 @@ pub struct Nest {
     pub outward: Option<Op>,
     by_root: FxHashMap<Root, Vec<usize>>,
     by_buffer: FxHashMap<Value, Vec<usize>>,
+    sharing: Rc<Sharing>,
 }
 
 impl Nest {
-    pub fn of(root: OpView) -> Self {
+    pub fn of(root: OpView, sharing: Rc<Sharing>) -> Self {
         let mut around: Vec<_> = root.ancestors().take_while(|it| !it.is_function()).filter_map(Level::of).collect();
         around.reverse();
         let (sites, levels, inputs, by_root, by_buffer) = Default::default();
         let (op, outer) = (root.id, around.len());
         let mut nest =
-            Self { op, outer, sites, levels, inputs, has_affine_if: false, outward: None, by_root, by_buffer };
+            Self { op, outer, sites, levels, inputs, has_affine_if: false, outward: None, by_root, by_buffer, sharing };
         nest.take_in(root, &mut around, false);
         nest
     }
@@ -170,7 +171,8 @@ impl Nest {
     }
 
     fn add_site(&mut self, op: OpView, buffer: ValueView, effects: Effects, loops: &Levels, is_guarded: bool) {
-        let touch = Touch::of(op).filter(|touch| touch.buffer == buffer.id);
+        let touch =
+            Touch::of(op).filter(|touch| touch.buffer == buffer.id).map(|touch| touch.with(&self.sharing, op.module));
         let is_affine = touch.is_some() && (op.is(affine::LOAD) || op.is(affine::STORE));
         let is_known = |&value: &Value| {
             loops.iter().any(|level| level.counter == value) || !is_defined_within(op.module.value(value), self.op)
@@ -178,9 +180,9 @@ impl Nest {
         let indices = touch.as_ref().and_then(Touch::indices).filter(|_| is_affine);
         let sums = indices.and_then(|indices| Sum::all_of(op.module, indices));
         let subscripts = sums.filter(|sums| sums.iter().all(|sum| sum.terms.keys().all(is_known)));
-        let memory = touch.as_ref().map_or_else(|| Memory::of(buffer), |touch| touch.memory.clone());
+        let memory = touch.as_ref().map_or_else(|| self.sharing.memory(buffer), |touch| touch.memory.clone());
         for root in memory.roots() {
-            self.by_root.entry(root.clone()).or_default().push(self.sites.len());
+            self.by_root.entry(*root).or_default().push(self.sites.len());
         }
         self.by_buffer.entry(buffer.id).or_default().push(self.sites.len());
         let is_declared = !op.effects().is_all() && !op.is(bufferization::DEALLOC);

@@ -20,7 +20,7 @@ use super::turns::{Turns, counted_loop};
 use crate::diagnostic::{Result, counted, ensure, reason};
 use crate::ir::{AffineExpr, Attrs, Module, Op, OpView, Value};
 use crate::passes::build::affine::{self, Applied, Loop};
-use crate::passes::loops::dependence::System;
+use crate::passes::loops::dependence::{Sharing, System};
 use crate::passes::{OptionKind, Pass, PassOption, Scope};
 use crate::rewrite::{Rewriter, Rule, Rules};
 use separate::{SEPARATE_FULL_TILES, separate_full_tiles};
@@ -56,13 +56,13 @@ pub static PASS: Pass = Pass {
 
 fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     let (request, mut obstacles) = (Sizes::of(&rw.settings)?, Obstacles::new(&TILE_BAND, "tiled"));
-    let mut rounded_otherwise = Vec::new();
+    let (sharing, mut rounded_otherwise) = (rw.survey(Sharing::of), Vec::new());
     for root in rw.view(function).children().filter(|op| op.is(affine::FOR)).map(|op| op.id).collect::<Vec<_>>() {
         let band = band_from(rw.view(root));
         let sizes = request.for_band(rw.module(), &band);
         let order = ensure_form(rw.module(), &band, &sizes)
             .map_err(Obstacle::Form)
-            .and_then(|()| order::ensure_kept(rw.module(), &band, &sizes));
+            .and_then(|()| order::ensure_kept(rw.module(), &band, &sizes, &sharing));
         rounded_otherwise.extend(matches!(order, Ok(order::Kept::ButForRounding)).then_some(root));
         if obstacles.allow(rw, root, order.map(drop))? {
             rw.working_on(root, &TILE_BAND, |rw| tile(rw, &band, &sizes))?;

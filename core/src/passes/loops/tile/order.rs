@@ -9,7 +9,7 @@ use crate::dialects::affine::{Access, Applied, Loop};
 use crate::ir::{AffineExpr, AffineOp, Module};
 use crate::known_faults::TILES_REVERSE_DEPENDENCE;
 use crate::passes::loops::dependence::{
-    Counter, Linear, Meeting, Side, Sight, Touch, accumulator, carried, conflicts, counters_around, touches,
+    Counter, Linear, Meeting, Sharing, Side, Sight, Touch, accumulator, carried, conflicts, counters_around, touches,
 };
 use crate::passes::loops::obstacles::Obstacle;
 use rustc_hash::FxHashMap;
@@ -20,7 +20,7 @@ pub enum Kept {
     ButForRounding,
 }
 
-pub fn ensure_kept(module: &Module, band: &[Loop], sizes: &[i64]) -> Result<Kept, Obstacle> {
+pub fn ensure_kept(module: &Module, band: &[Loop], sizes: &[i64], sharing: &Sharing) -> Result<Kept, Obstacle> {
     let Some((root, innermost)) = band.first().zip(band.last()) else { return Ok(Kept::Exactly) };
     if let Some(reason) = refusal_of_mlir(module, band).map_err(|reason| Obstacle::Beyond(None, reason))? {
         return Err(Obstacle::Dependence(reason));
@@ -32,11 +32,11 @@ pub fn ensure_kept(module: &Module, band: &[Loop], sizes: &[i64]) -> Result<Kept
         return Ok(Kept::Exactly);
     }
     let beyond = |reason| Obstacle::Beyond(Some(&TILES_REVERSE_DEPENDENCE), reason);
-    let (accesses, mut kept) = (touches(module.op(root.op)).map_err(beyond)?, Kept::Exactly);
+    let (accesses, mut kept) = (touches(module.op(root.op), sharing).map_err(beyond)?, Kept::Exactly);
     let mut scratch = FxHashMap::default();
     for pair in conflicts(&accesses).map_err(beyond)? {
-        let sharing = || accesses.iter().filter(|other| other.memory.may_meet(&pair[0].memory)).collect::<Vec<_>>();
-        if *scratch.entry(pair[0].buffer).or_insert_with(|| is_scratch(module, innermost.op, &sharing())) {
+        let meeting = || accesses.iter().filter(|other| other.memory.may_meet(&pair[0].memory)).collect::<Vec<_>>();
+        if *scratch.entry(pair[0].buffer).or_insert_with(|| is_scratch(module, [root.op, innermost.op], &meeting())) {
             continue;
         }
         let Some(meeting) = reversed(module, band, sizes, pair).map_err(beyond)? else { continue };

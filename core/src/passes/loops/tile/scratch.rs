@@ -5,11 +5,17 @@
 
 use crate::dialects::affine::Loop;
 use crate::ir::{AffineExpr, Module, Op};
-use crate::passes::loops::dependence::Touch;
+use crate::passes::buffers::aliases::is_allocated;
+use crate::passes::loops::dependence::{Root, Touch, is_defined_within};
 
 /// Whether that is true of the memory of these accesses, which are all that the band has to it, in order.
-pub fn is_scratch(module: &Module, innermost: Op, accesses: &[&Touch]) -> bool {
+pub fn is_scratch(module: &Module, [outermost, innermost]: [Op; 2], accesses: &[&Touch]) -> bool {
     let Some((first, later)) = accesses.split_first() else { return false };
+    // A choice among buffers may fall otherwise in each iteration.
+    let base = module.value(first.memory.base);
+    if is_defined_within(base, outermost) && !is_allocated(base) && Root::of(base) == Root::Value(base.id) {
+        return false;
+    }
     let Some(filling) = filling_loops(module, innermost, first) else { return false };
     later.iter().all(|touch| {
         let is_after_filling = !module.op(touch.op).ancestors().any(|outer| filling.contains(&outer.id));
@@ -23,9 +29,7 @@ fn filling_loops(module: &Module, innermost: Op, store: &Touch) -> Option<Vec<Op
     let always_run = |outer| Loop::of(outer).filter(|counted| counted.turns().is_some_and(|turns| turns > 0));
     let mut around = between.map(always_run).collect::<Option<Vec<_>>>()?;
     let indices = store.indices().filter(|_| store.writes && store.buffer == store.memory.base)?;
-    // A choice among buffers may fall otherwise in each iteration.
-    let is_chosen = store.memory.roots().len() > 1;
-    let indices = (!is_chosen).then(|| indices.clone().composed(module))?;
+    let indices = indices.clone().composed(module);
     let axes = indices.results.iter().zip(module.type_of(store.buffer).static_shape()?);
     let long_axes = axes.filter(|&(subscript, &size)| (subscript, size) != (&AffineExpr::Const(0), 1));
     long_axes

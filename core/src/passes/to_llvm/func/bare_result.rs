@@ -27,26 +27,46 @@ enum Pointers {
     MayDiffer,
 }
 
+/// Whether some buffers' elements may start after their allocations do.
+pub enum Padding {
+    None {
+        has_global: bool,
+    },
+    /// Because of this value.
+    Possible(Value),
+}
+
 /// The field that serves for all the memrefs that `ret` returns.
 pub fn returned_field(rw: &mut Rewriter, ret: Op) -> Result<Field> {
-    let mut pending: Vec<_> = rw.view(ret).operands().filter(|it| it.ty().is_memref()).map(|it| it.id).collect();
+    let buffers = rw.view(ret).operands().filter(|it| it.ty().is_memref()).map(|it| it.id).collect();
+    match padding_of(rw, buffers) {
+        Padding::None { has_global: true } if !rw.reproduce(&BARE_POINTER_TO_NO_GLOBAL) => Ok(Field::Aligned),
+        Padding::Possible(padded) if !rw.reproduce(&BARE_POINTER_BEFORE_ELEMENTS) => {
+            Err(needs_two_pointers(rw.value(padded)))
+        }
+        _ => Ok(Field::Allocated),
+    }
+}
+
+pub fn padding_of(rw: &Rewriter, mut pending: Vec<Value>) -> Padding {
     let (mut met, mut has_global) = (FxHashSet::from_iter(pending.iter().copied()), false);
     while let Some(value) = pending.pop() {
         match pointers(rw, rw.value(value)) {
             Pointers::Equal => {}
             Pointers::OfGlobal => has_global = true,
             Pointers::Inherited(from) => pending.extend(from.into_iter().filter(|&source| met.insert(source))),
-            Pointers::MayDiffer if rw.reproduce(&BARE_POINTER_BEFORE_ELEMENTS) => return Ok(Field::Allocated),
-            Pointers::MayDiffer => return Err(needs_two_pointers(rw.value(value))),
+            Pointers::MayDiffer => return Padding::Possible(value),
         }
     }
-    Ok(if has_global && !rw.reproduce(&BARE_POINTER_TO_NO_GLOBAL) { Field::Aligned } else { Field::Allocated })
+    Padding::None { has_global }
 }
 
 fn pointers(rw: &Rewriter, value: ValueView) -> Pointers {
     let inherited = || sources(value).map_or(Pointers::MayDiffer, Pointers::Inherited);
     let Some(op) = value.defining_op() else {
-        let came_bare = is_parameter(value) && (value.ty().is_memref() || llvm::is_pointer(value.ty()));
+        let is_bare =
+            |function| value.ty().is_memref() && Convention::of(rw, Some(function)) == Convention::BarePointers;
+        let came_bare = taken_by(value).is_some_and(|function| is_bare(function) || llvm::is_pointer(value.ty()));
         return if came_bare { Pointers::Equal } else { inherited() };
     };
     match op {
@@ -65,10 +85,11 @@ fn pointers(rw: &Rewriter, value: ValueView) -> Pointers {
     }
 }
 
-fn is_parameter(value: ValueView) -> bool {
-    let Def::Argument(block, _) = value.def() else { return false };
+/// The function whose argument it is.
+pub fn taken_by(value: ValueView) -> Option<OpView> {
+    let Def::Argument(block, _) = value.def() else { return None };
     let owner = value.module.block_owner(block).map(|owner| value.module.op(owner));
-    owner.is_some_and(|owner| owner.is_function() && owner.entry(0) == Some(block))
+    owner.filter(|owner| owner.is_function() && owner.entry(0) == Some(block))
 }
 
 /// Whether the allocation may take more memory than it needs, so as to start its elements at an alignment.
@@ -76,8 +97,12 @@ fn is_padded(allocation: OpView, element: &Type) -> bool {
     allocation.attr("alignment").is_some() || !(element.is_int() || element.is_float() || *element == Type::Index)
 }
 
+/// Whether an insertion or an extraction is of that field.
+pub fn concerns(op: OpView, field: Field) -> bool {
+    op.ints("position").is_ok_and(|at| *at == *field.position())
+}
+
 fn inserted_pointers(last: OpView) -> Pointers {
-    let concerns = |op: OpView, field: Field| op.ints("position").is_ok_and(|at| *at == *field.position());
     if !concerns(last, Field::Allocated) && !concerns(last, Field::Aligned) {
         return Pointers::Inherited(vec![last.operand(0).id]);
     }

@@ -1,15 +1,19 @@
 //! `convert-func-to-llvm`: functions, calls and returns.
 
+mod bare_arguments;
 mod bare_result;
 mod calls;
 mod convention;
 mod function;
 mod wrappers;
 
-pub use wrappers::{REQUEST_PASS, ensure_wrapper_names_are_free};
+pub use wrappers::REQUEST_PASS;
 
 use super::convert::{INDEX_BITWIDTH, convert_to_llvm};
+use crate::diagnostic::Result;
+use crate::ir::Op;
 use crate::passes::{Pass, Scope};
+use crate::rewrite::Rewriter;
 
 pub static PASS: Pass = Pass {
     name: "convert-func-to-llvm",
@@ -18,9 +22,15 @@ pub static PASS: Pass = Pass {
     scope: Scope::Module,
     options: &[INDEX_BITWIDTH, convention::BARE_POINTERS],
     lowers: true,
-    rules: &[function::RULES, calls::RULES],
+    rules: &[function::RULES, calls::RULES, &[bare_arguments::CHECK_BARE_ARGUMENTS]],
     run: |rw, root, rules| {
-        ensure_wrapper_names_are_free(rw, rw.view(root))?;
+        ensure_convertible(rw, root)?;
         convert_to_llvm(&PASS, rw, root, rules)
     },
 };
+
+/// What has to hold of the whole module before its first function is converted.
+pub fn ensure_convertible(rw: &mut Rewriter, root: Op) -> Result {
+    wrappers::ensure_wrapper_names_are_free(rw, rw.view(root))?;
+    bare_arguments::ensure_bare_pointers_can_be_freed(rw, root)
+}

@@ -20,6 +20,11 @@ pub fn is_set(rw: &Rewriter, option: &PassOption) -> bool {
     rw.settings.has(option.name) && rw.settings.flag(option.name)
 }
 
+/// Whether a function of that name is what a `memref.dealloc` comes to call.
+pub fn is_free(name: &str) -> bool {
+    [false, true].map(|is_generic| Library::Free.name(is_generic)).contains(&name)
+}
+
 #[derive(Clone, Copy)]
 pub enum Library {
     Malloc,

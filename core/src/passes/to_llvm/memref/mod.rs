@@ -12,6 +12,8 @@ mod library;
 mod reshape;
 mod views;
 
+pub use library::is_free;
+
 use super::convert::{INDEX_BITWIDTH, convert_to_llvm};
 use crate::passes::{Pass, Scope};
 use crate::rewrite::Rule;

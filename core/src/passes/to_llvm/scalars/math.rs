@@ -4,8 +4,9 @@ use super::elementwise::{
     converted_attrs, counterpart, ensure_native_floats, paired, replace_by, replace_rows, replacement_rows, splat,
 };
 use crate::diagnostic::{Result, Severity, reason};
-use crate::dialects::{OpSet, math};
+use crate::dialects::{OpSet, arith, math};
 use crate::ir::{Attr, Attrs, Op, Opcode, Type, Value};
+use crate::known_faults::DIGITS_LOST_NEAR_ZERO;
 use crate::passes::build::llvm;
 use crate::passes::to_llvm::convert::{convert_to_llvm, fail};
 use crate::passes::{OptionKind, Pass, PassOption, Scope};
@@ -20,7 +21,7 @@ pub static PASS: Pass = Pass {
         "approximate-log1p",
         OptionKind::Flag,
         "true",
-        "Compute math.log1p as log(1 + x). Otherwise it stays.",
+        "Compute math.log1p by way of log(1 + x). Otherwise it stays.",
     )],
     lowers: true,
     rules: &[RULES],
@@ -44,10 +45,18 @@ pub const RULES: &[Rule] = &[
         "Becomes llvm.intr.is.fpclass with the mask of those floats."
     ),
     rule!(Converting(convert_rsqrt), [math::RSQRT], "Becomes 1 / sqrt(x).").answers_to("RsqrtOpLowering"),
-    rule!(Converting(convert_expm1), [math::EXPM1], "Becomes exp(x) - 1, which is less accurate near zero.")
-        .answers_to("ExpM1OpLowering"),
-    rule!(Converting(convert_log1p), [math::LOG1P], "Becomes log(1 + x), which is less accurate near zero.")
-        .answers_to("Log1pOpLowering"),
+    rule!(
+        Converting(convert_expm1),
+        [math::EXPM1],
+        "Becomes exp(x) - 1, corrected for the digits that this loses near zero."
+    )
+    .answers_to("ExpM1OpLowering"),
+    rule!(
+        Converting(convert_log1p),
+        [math::LOG1P],
+        "Becomes log(1 + x), corrected for the digits that this loses near zero."
+    )
+    .answers_to("Log1pOpLowering"),
     rule!(Converting(convert_sincos), [math::SINCOS], "Becomes a sine and a cosine."),
 ];
 
@@ -128,7 +137,7 @@ fn replace_by_formula(
     rw: &mut Rewriter,
     op: Op,
     types: &mut TypeConversion,
-    formula: fn(&mut Rewriter, Step, Value, Value) -> Value,
+    formula: &dyn Fn(&mut Rewriter, Step, Value, Value) -> Value,
 ) -> Rewritten {
     ensure_native_floats(rw.view(op))?;
     let attrs = converted_attrs(rw.view(op));
@@ -144,24 +153,56 @@ fn replace_by_formula(
 }
 
 fn convert_rsqrt(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
-    replace_by_formula(rw, op, types, |rw, step, x, one| {
+    replace_by_formula(rw, op, types, &|rw, step, x, one| {
         let root = step(rw, llvm::INTR_SQRT, &[x]);
         step(rw, llvm::FDIV, &[one, root])
     })
 }
 
 fn convert_expm1(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
-    replace_by_formula(rw, op, types, |rw, step, x, one| {
+    let is_rough = may_be_rough(rw, op)?;
+    replace_by_formula(rw, op, types, &|rw, step, x, one| {
         let power = step(rw, llvm::INTR_EXP, &[x]);
-        step(rw, llvm::FSUB, &[power, one])
+        let rough = step(rw, llvm::FSUB, &[power, one]);
+        if is_rough {
+            return rough;
+        }
+        let rounded = llvm::apply(rw, llvm::INTR_LOG, &[power]);
+        corrected(rw, rough, [x, rounded], one)
     })
 }
 
 fn convert_log1p(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
-    replace_by_formula(rw, op, types, |rw, step, x, one| {
+    let is_rough = may_be_rough(rw, op)?;
+    replace_by_formula(rw, op, types, &|rw, step, x, one| {
         let sum = step(rw, llvm::FADD, &[one, x]);
-        step(rw, llvm::INTR_LOG, &[sum])
+        let rough = step(rw, llvm::INTR_LOG, &[sum]);
+        if is_rough {
+            return rough;
+        }
+        let rounded = llvm::apply(rw, llvm::FSUB, &[sum, one]);
+        corrected(rw, rough, [x, rounded], one)
     })
+}
+
+/// The flag `afn` asks for no more than an approximation.
+fn may_be_rough(rw: &mut Rewriter, op: Op) -> Result<bool> {
+    ensure_native_floats(rw.view(op))?;
+    Ok(arith::has_flags(rw.view(op), "fastmath", &["afn"]) || rw.reproduce(&DIGITS_LOST_NEAR_ZERO))
+}
+
+/// A step through a number near 1 has rounded `x`, and `rough` is the right result for that `rounded` operand. Near
+/// zero the function is almost linear, so scaling by `x / rounded` gives the lost digits back, as Kahan showed.
+fn corrected(rw: &mut Rewriter, rough: Value, [x, rounded]: [Value; 2], one: Value) -> Value {
+    let ratio = llvm::apply(rw, llvm::FDIV, &[x, rounded]);
+    let scaled = llvm::apply(rw, llvm::FMUL, &[rough, ratio]);
+    let magnitude = llvm::apply(rw, llvm::INTR_FABS, &[x]);
+    let is_small = llvm::compare(rw, "olt", magnitude, one);
+    let result = llvm::apply(rw, llvm::SELECT, &[is_small, scaled, rough]);
+    let ty = rw.type_of(x);
+    let zero = splat(rw, Attr::number(0.0, ty.element()), &ty);
+    let is_all_lost = llvm::compare(rw, "oeq", rounded, zero);
+    llvm::apply(rw, llvm::SELECT, &[is_all_lost, x, result])
 }
 
 fn convert_sincos(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
