@@ -2,6 +2,8 @@
 //!
 //! The generators of planus and of flatc write `unsafe` code, with a reader and a builder for each of 110 tables. The
 //! reader needs only the numbers of the enums' cases and the slots of the tables' fields.
+//!
+//! It also sets the size of the command's stack on Windows.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -9,6 +11,9 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 const SCHEMA: &str = "schema/tosa.fbs";
+
+/// What Linux and macOS give the main thread, and what `limits::NESTING` is tested with. Windows gives 1 MiB.
+const STACK_BYTES: usize = 8 << 20;
 
 /// An enum, a union or a table.
 struct Declaration<'s> {
@@ -19,6 +24,14 @@ struct Declaration<'s> {
 type Schema<'s> = BTreeMap<&'s str, Declaration<'s>>;
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if std::env::var("CARGO_CFG_TARGET_OS")? == "windows" {
+        let flag = if std::env::var("CARGO_CFG_TARGET_ENV")? == "msvc" { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={flag}{STACK_BYTES}");
+    }
+    write_schema()
+}
+
+fn write_schema() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={SCHEMA}");
     let text = std::fs::read_to_string(SCHEMA)?;
     let text: String = text.lines().flat_map(|line| [before(line, &['/']), " "]).collect();
