@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck disable=SC2034 # It names the archives of the other scripts.
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 tools=$PWD/.tools
-PATH=$tools/cargo/bin:$PATH:$tools/conda/bin:$tools/npm/node_modules/.bin:$tools/python/bin
+PATH=$tools/cargo/bin:$PATH:$tools/conda/bin:$tools/npm/node_modules/.bin:$tools/python/bin:$tools/checks/bin
 
 have() {
   command -v "$1" >/dev/null
