@@ -28,17 +28,29 @@ pub fn reduce(job: &Job) -> Result<String, Reason> {
     Ok(format!("// RUN: {}\n{}", command.replace(char::is_control, " "), reduced.module))
 }
 
-/// Runs the command on a module, and says whether it ends by the same signal as when it first crashed.
+/// Runs the command on a module, and says whether it ends in the same way as when it first crashed.
 fn crash(command: &str) -> Result<impl FnMut(&str) -> Result<bool, Reason> + use<>, Reason> {
-    let words = shlex::split(command).ok_or_else(|| Reason::new("a quote in the command of --test is never closed"))?;
+    let words = if cfg!(windows) { split_keeping_backslashes(command) } else { shlex::split(command) };
+    let words = words.ok_or_else(|| Reason::new("a quote in the command of --test is never closed"))?;
     let (program, arguments) = words.split_first().ok_or_else(|| Reason::new("the command of --test is empty"))?;
     let (program, arguments, mut first) = (program.clone(), arguments.to_vec(), None);
     Ok(move |module: &str| {
         let status = run(&program, &arguments, module)
             .map_err(|error| Reason::new(format!("cannot run {program}: {error}")))?
             .ok_or_else(|| Reason::new(format!("{program} ran past the limit of {} s", limits::TEST_SECONDS)))?;
-        Ok(status.code().is_none() && *first.get_or_insert(status) == status)
+        Ok(is_crash(status.code()) && *first.get_or_insert(status) == status)
     })
+}
+
+/// On Windows a backslash parts a path, and escapes nothing. A NUL, which no argument can hold, takes its place meanwhile.
+fn split_keeping_backslashes(command: &str) -> Option<Vec<String>> {
+    let words = shlex::split(&command.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
+/// A signal leaves no exit code. Windows has no signals, and gives the exception's number, such as 0xC0000005.
+fn is_crash(exit_code: Option<i32>) -> bool {
+    exit_code.is_none_or(|code| matches!(code.cast_unsigned() >> 16, 0x8000 | 0xC000))
 }
 
 /// `None` if the time ran out.
@@ -60,4 +72,22 @@ fn run(program: &str, arguments: &[String], module: &str) -> std::io::Result<Opt
         child.wait()?;
     }
     Ok(status)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_stays_whole() {
+        let words = split_keeping_backslashes(r#"C:\llvm\mlir-opt.exe "\\host\my files\" 'a\b' %s"#);
+        assert_eq!(words.unwrap(), [r"C:\llvm\mlir-opt.exe", r"\\host\my files\", r"a\b", "%s"]);
+    }
+
+    #[test]
+    fn a_windows_exception_is_a_crash_and_a_failure_is_none() {
+        let exceptions = [0xC000_0005_u32, 0xC000_0409, 0x8000_0003];
+        assert!(exceptions.iter().all(|code| is_crash(Some(code.cast_signed()))));
+        assert!(![0, 1, 255, -1].iter().any(|&code| is_crash(Some(code))));
+    }
 }
