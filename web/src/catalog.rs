@@ -1,6 +1,7 @@
 //! The examples and the preset pipelines. Adding either is adding a row; the browser tests run every row.
 
 use stepdown_core::engine::link::State;
+use stepdown_core::engine::presets::{OUT_OF_TOSA, TO_LINALG, TO_LLVM, TO_LOOPS};
 
 pub struct Preset {
     pub title: &'static str,
@@ -15,25 +16,6 @@ pub struct Example {
     pub file: &'static str,
     pub pipeline: &'static str,
 }
-
-const TO_LINALG: &str = "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor))";
-
-const OUT_OF_TOSA: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
-    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
-    tosa-to-tensor),canonicalize,cse)";
-
-const TO_LOOPS: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
-    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
-    tosa-to-tensor),canonicalize,cse,linalg-fuse-elementwise-ops,\
-    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-linalg-to-loops)";
-
-/// Arguments get the plain layout, in which a C caller has its arrays.
-const TO_LLVM: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
-    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
-    tosa-to-tensor),canonicalize,cse,linalg-fuse-elementwise-ops,one-shot-bufferize{bufferize-function-boundaries \
-    allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map},\
-    buffer-deallocation-pipeline,convert-bufferization-to-memref,convert-linalg-to-loops,expand-strided-metadata,\
-    lower-affine,convert-scf-to-cf,convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)";
 
 pub const PRESETS: &[Preset] = &[
     Preset {

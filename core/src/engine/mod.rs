@@ -15,7 +15,7 @@ mod terminal;
 
 pub use crate::diagnostic::severity_word;
 pub use crate::import::{bytes, dumps as logs, lexer, link, report as pasted};
-pub use crate::pipeline::outline;
+pub use crate::pipeline::{outline, presets};
 pub use crate::tools::pin::Pin;
 pub use crate::tools::{check, course, export, fix, reduce, reference, reprint};
 pub use crate::views::{diff, excerpt, graph, indexing, layers, report, rules, sheet, trace, values};

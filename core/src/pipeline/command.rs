@@ -37,6 +37,7 @@ pub(super) const WITH_VALUE: &[&str] = &[
     "o",
     "p",
     "pass-pipeline",
+    "preset",
     "from-report",
     "from-link",
     "link",

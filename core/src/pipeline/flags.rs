@@ -1,7 +1,7 @@
 //! The table of flags: `mlir-opt`'s general ones that Stepdown has, and its own. The help and the manual are made from it.
 
 use super::invocation::{Invocation, ResultFile};
-use super::shell;
+use super::{presets, shell};
 use crate::diagnostic::{Result, reason};
 
 pub struct Flag {
@@ -60,6 +60,7 @@ pub static FLAGS: &[Flag] = &[
         i.typed.replaced.extend(i.typed.last_call.pipeline.replace(shell::as_typed(text)));
         Ok(())
     }),
+    valued("preset", "NAME", "Run the passes of a preset: to-linalg, out-of-tosa, to-loops or to-llvm.", presets::add),
     valued(
         "from-report",
         "FILE",

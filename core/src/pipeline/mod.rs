@@ -15,6 +15,7 @@ mod older_passes;
 mod options;
 pub mod outline;
 mod portable;
+pub mod presets;
 mod read;
 mod removed;
 mod run;

@@ -55,7 +55,7 @@ impl Invocation {
         let as_typed = value
             .filter(|_| name != "from-log")
             .map_or(format!("--{name}"), |value| format!("--{name}={}", quoted(value)));
-        if action.is_some() && name != "pass-pipeline" && !NOT_TAKEN.contains(&name) {
+        if action.is_some() && !matches!(name, "pass-pipeline" | "preset") && !NOT_TAKEN.contains(&name) {
             self.typed.own_flags.push(as_typed.clone());
         }
         match action {

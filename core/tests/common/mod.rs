@@ -10,22 +10,10 @@ use libtest_mimic::{Failed, Trial};
 use std::io::Write;
 use std::process::{Command, Stdio};
 use stepdown_core::engine::Engine;
+#[allow(unused_imports, reason = "each test binary uses a part")]
+pub use stepdown_core::engine::presets::{TO_LLVM, TO_LOOPS};
 
 pub type Outcome = Result<(), Box<dyn std::error::Error>>;
-
-/// The page's preset of that name.
-pub const TO_LOOPS: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
-    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
-    tosa-to-tensor),canonicalize,cse,linalg-fuse-elementwise-ops,\
-    one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-linalg-to-loops)";
-
-/// Likewise.
-pub const TO_LLVM: &str = "builtin.module(tosa-to-mlprogram,func.func(tosa-convert-integer-type-to-signless,tosa-to-scf,\
-    tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale=true},\
-    tosa-to-tensor),canonicalize,cse,linalg-fuse-elementwise-ops,one-shot-bufferize{bufferize-function-boundaries \
-    allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map},\
-    buffer-deallocation-pipeline,convert-bufferization-to-memref,convert-linalg-to-loops,expand-strided-metadata,\
-    lower-affine,convert-scf-to-cf,convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,reconcile-unrealized-casts)";
 
 #[derive(Debug, PartialEq)]
 pub struct Run {

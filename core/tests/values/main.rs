@@ -41,12 +41,14 @@ impl Pipeline {
     }
 
     /// The page's presets, and the others.
-    fn all() -> Outcome<Vec<Self>> {
-        let catalog = regex::Regex::new(r"\\\n *")?.replace_all(include_str!("../../../web/src/catalog.rs"), "");
-        let presets: Vec<_> = catalog.split('"').filter(|text| text.starts_with("builtin.module(")).collect();
-        assert!(presets.len() >= 6, "the presets are no longer string literals of the catalog");
+    fn all() -> Vec<Self> {
+        let catalog = include_str!("../../../web/src/catalog.rs");
+        let short = catalog.split('"').filter(|text| text.starts_with("builtin.module("));
+        let named = stepdown_core::engine::presets::BY_NAME.map(|(_, pipeline)| pipeline);
+        let presets: Vec<_> = named.into_iter().chain(short).collect();
+        assert!(presets.len() >= 6, "the short presets are no longer string literals of the catalog");
         let others = OTHER_PIPELINES.map(|passes| format!("builtin.module({passes})"));
-        Ok(presets.into_iter().chain(others.iter().map(String::as_str)).map(Self::new).collect())
+        presets.into_iter().chain(others.iter().map(String::as_str)).map(Self::new).collect()
     }
 
     /// `None` if the program is refused, as it may be only at a place and for a reason.
@@ -200,7 +202,7 @@ impl Sweep {
 
 fn sweep(elements: impl Iterator<Item = Element>) -> Outcome {
     let (is_exhaustive, only) = (std::env::var_os("EXHAUSTIVE").is_some(), std::env::var("ONLY").ok());
-    let (mut sweep, mut failures) = (Sweep::through(Pipeline::all()?)?, 0);
+    let (mut sweep, mut failures) = (Sweep::through(Pipeline::all())?, 0);
     for (seed, program) in (0..).zip(elements.flat_map(ops::programs)) {
         let mut random = Rng::with_seed(seed);
         let is_sampled = random.u32(..SAMPLE) == 0 || is_exhaustive;

@@ -31,7 +31,7 @@ fn spans_of_passes(text: &str, invocation: &Invocation) -> Vec<Range<usize>> {
     while let Some(span) = words.next() {
         let Some(flag) = text[span.clone()].trim_matches(['"', '\'']).strip_prefix('-') else { continue };
         let name = flag.trim_start_matches('-').split('=').next().unwrap_or("");
-        let is_pipeline = matches!(name, "pass-pipeline" | "p");
+        let is_pipeline = matches!(name, "pass-pipeline" | "p" | "preset");
         if !is_pipeline && !invocation.calls().flat_map(|call| &call.flags).any(|(pass, _)| pass == name) {
             continue;
         }
