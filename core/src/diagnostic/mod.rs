@@ -9,6 +9,7 @@
 mod advice;
 mod code;
 mod errors;
+mod line_index;
 mod place;
 mod plain;
 mod reason;
@@ -17,6 +18,7 @@ mod words;
 pub use advice::{Advice, Replacement};
 pub use code::Code;
 pub use errors::Errors;
+pub(crate) use line_index::LineIndex;
 pub use place::{Lines, Place, Position, Span, start_of_second};
 pub use plain::{Change, Diagnostic, Edit, Fix, Label, Severity, severity_word};
 pub use reason::{Reason, Result};

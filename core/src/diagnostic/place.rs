@@ -1,8 +1,10 @@
 //! Where in the source something is: as bytes within the compiler, and as lines and columns for users.
 
 use serde::{Deserialize, Serialize};
+use super::line_index::LineIndex;
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 /// A range of bytes in the source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,7 +56,7 @@ pub struct Position {
 /// Turns byte offsets in a source into lines and columns.
 pub struct Lines<'s> {
     source: &'s str,
-    starts: OnceCell<Vec<usize>>,
+    index: Rc<OnceCell<LineIndex>>,
     /// The name and the lines of the file of `--against`.
     second: Option<(&'s str, Box<Lines<'s>>)>,
 }
@@ -66,12 +68,21 @@ pub fn start_of_second(source: &str) -> usize {
 
 impl<'s> Lines<'s> {
     pub fn new(source: &'s str) -> Self {
-        Self { source, starts: OnceCell::new(), second: None }
+        Self::sharing(source, Rc::default())
+    }
+
+    /// With the index that all `Lines` of that source have in common, so that it is made at most once.
+    pub(crate) fn sharing(source: &'s str, index: Rc<OnceCell<LineIndex>>) -> Self {
+        Self { source, index, second: None }
     }
 
     /// Also places the spans of a second file.
-    pub fn with_second(self, name: &'s str, text: &'s str) -> Self {
-        Self { second: Some((name, Box::new(Self::new(text)))), ..self }
+    pub fn with_second(self, name: &'s str, lines: Self) -> Self {
+        Self { second: Some((name, Box::new(lines))), ..self }
+    }
+
+    fn index(&self) -> &LineIndex {
+        self.index.get_or_init(|| LineIndex::of(self.source))
     }
 
     /// The name of the second file, if the place is in it.
@@ -80,13 +91,14 @@ impl<'s> Lines<'s> {
     }
 
     pub fn position(&self, offset: u32) -> Position {
-        let starts = self.starts.get_or_init(|| {
-            std::iter::once(0).chain(self.source.match_indices('\n').map(|(offset, _)| offset + 1)).collect()
-        });
-        let offset = self.source.floor_char_boundary(offset as usize);
-        let line = starts.partition_point(|&start| start <= offset);
-        let column = self.source[starts[line - 1]..offset].trim_start_matches('\u{feff}').chars().count() + 1;
-        Position { line: line as u32, column: column as u32 }
+        let (line, column) = self.index().locate(self.source, self.source.floor_char_boundary(offset as usize));
+        Position { line: line as u32 + 1, column: column as u32 + 1 }
+    }
+
+    /// What a line has from that column on, without its end.
+    pub fn rest_of_line(&self, line: u32, column: u32) -> &'s str {
+        let [line, column] = [line, column].map(|number| number.saturating_sub(1) as usize);
+        self.index().rest_of_line(self.source, line, column)
     }
 
     /// The part of the span that is on its first line, and at least one column.

@@ -14,6 +14,7 @@ mod tensors;
 mod to_llvm;
 mod within_tosa;
 
+pub use general::Symbols;
 pub use pass::{Level, OptionKind, Pass, PassOption, Scope};
 pub use road::{ends_its_parent, lowers_later, place_on_road, remover};
 pub use shape_advice::{is_to_infer_shapes, with_shape_advice};

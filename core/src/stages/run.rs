@@ -8,7 +8,7 @@ use super::stage::{Content, INPUT, Stage, Status};
 use crate::diagnostic::{Advice, Code, Reason, Result, Severity, reason};
 use crate::dialects;
 use crate::import::dumps::{first_heading, is_log};
-use crate::import::module::{names_unregistered_dialect, read_valid};
+use crate::import::module::read_valid;
 use crate::import::source::Source;
 use crate::ir::Module;
 use crate::limits::KEPT_OPS;
@@ -115,7 +115,7 @@ impl Run {
         let is_last = pipeline.steps.iter().take(pipeline.reach()).skip(*latest + 1).all(|it| it.scheduled().is_none());
         let (as_mlir_22, verify) = (pipeline.settings.as_mlir_22, Verify::of(&pipeline.settings, is_last));
         let is_dead_end = *latest == pipeline.reach();
-        let has_unregistered = is_dead_end && names_unregistered_dialect(&stages.source.text);
+        let has_unregistered = is_dead_end && stages.source.names_unregistered_dialect();
         let dead_end = is_dead_end.then(|| pipeline.dead_end_with_advice(file.as_deref(), has_unregistered)).flatten();
         let mut has_run = false;
         for part in &mut stages.parts {

@@ -26,7 +26,7 @@ impl Trial {
         let (source, replacements, steps) = match plan {
             Plan::Pipeline(pipeline) => (original.clone(), Vec::new(), pipeline.steps.get(..=stage)?.to_vec()),
             Plan::Source(replacements) => {
-                let source = Source { name: original.name.clone(), text: edited(&original.text, &replacements)? };
+                let source = Source::new(original.name.clone(), edited(&original.text, &replacements)?);
                 (Rc::new(source), replacements, run.pipeline.steps.get(..stage)?.to_vec())
             }
         };

@@ -1,4 +1,7 @@
 //! Finds the ops that feed a transpose, and copies them with their axes reordered.
+//!
+//! A fan-in goes up to constants, reshapes and transposes. Those of many transposes may overlap, so no walk comes to an
+//! op twice.
 
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::verify_op;
@@ -6,7 +9,7 @@ use crate::ir::{Attr, Op, OpView, Traits, Type, Value, ValueView};
 use crate::passes::build::tosa;
 use crate::passes::permutation::{is_identity, permuted, transposed};
 use crate::rewrite::{Rewriter, Rule};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub const HOIST_TRANSPOSE: Rule =
     Rule::step("hoist_transpose", "Makes an op again in the transposed layout, so that a transpose moves above it.");
@@ -24,44 +27,64 @@ fn moved_operands(op: OpView) -> Option<usize> {
     }
 }
 
-/// The ops from `value` up to constants, reshapes and transposes, each after those that feed it.
-pub fn collect(value: ValueView) -> Result<Vec<Op>> {
-    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut stack = vec![(value, false)];
-    while let Some((value, is_fed)) = stack.pop() {
-        let found = value.defining_op().and_then(|op| Some((op, moved_operands(op)?)));
-        let (op, moved) = found.ok_or_else(|| reason!("a transpose cannot move past {}", value.role()))?;
-        if is_fed {
-            order.push(op.id);
-        } else if seen.insert(op.id) {
-            value.ranked()?;
-            stack.push((value, true));
-            stack.extend(op.operands().take(moved).rev().map(|operand| (operand, false)));
-        }
-    }
-    Ok(order)
+fn maker(value: ValueView) -> Result<Op> {
+    let op = value.defining_op().filter(|&op| moved_operands(op).is_some());
+    op.map(|op| op.id).ok_or_else(|| reason!("a transpose cannot move past {}", value.role()))
 }
 
-/// For one order of axes, what each value of a fan-in is once it is transposed.
-#[derive(Default)]
-pub struct Copies(FxHashMap<Value, Value>);
+/// The operands through which a fan-in goes on from this value.
+pub fn feeders(value: ValueView) -> Vec<Value> {
+    let Some(op) = value.defining_op() else { return Vec::new() };
+    op.operands().take(moved_operands(op).unwrap_or(0)).map(|operand| operand.id).collect()
+}
 
-impl Copies {
-    pub fn of(&self, value: Value) -> Value {
+/// What a walk has made of each value that it came to. It is [`Value::MISSING`] where it failed, there or further up.
+#[derive(Default)]
+pub struct Walk(FxHashMap<Value, Value>);
+
+impl Walk {
+    fn of(&self, value: Value) -> Value {
         self.0.get(&value).copied().unwrap_or(Value::MISSING)
     }
 
-    /// Copies an op whose operands have their copies.
-    pub fn add(&mut self, rw: &mut Rewriter, op: Op, perms: &[i64]) -> Result {
-        let result = rw.view(op).result(0).id;
-        if !self.0.contains_key(&result) {
-            let after = rw.point_after(result);
-            let copy = rw.working_on(op, &HOIST_TRANSPOSE, |rw| rw.at(after, |rw| self.copy(rw, op, perms)))?;
-            self.0.insert(result, copy);
+    /// Has `make` work on the values of a fan-in that are new to it, each after those that feed it, until one fails.
+    fn up_from(
+        &mut self,
+        rw: &mut Rewriter,
+        start: Value,
+        make: &dyn Fn(&Self, &mut Rewriter, Value) -> Result<Value>,
+    ) -> Result<Value> {
+        let mut stack = vec![(start, false)];
+        while let Some((value, is_fed)) = stack.pop() {
+            if is_fed {
+                let made = make(self, rw, value)?;
+                self.0.insert(value, made);
+            } else if let Some(&made) = self.0.get(&value) {
+                ensure!(made != Value::MISSING, "a transpose cannot move past what feeds it");
+            } else {
+                self.0.insert(value, Value::MISSING);
+                stack.push((value, true));
+                stack.extend(feeders(rw.value(value)).into_iter().rev().map(|feeder| (feeder, false)));
+            }
         }
-        Ok(())
+        Ok(self.of(start))
     }
 
+    /// Refuses a fan-in with an op into which no transpose can move.
+    pub fn ensure_movable(&mut self, rw: &mut Rewriter, start: Value) -> Result {
+        let check = |_: &Self, rw: &mut Rewriter, value| Ok(maker(rw.value(value)).and(rw.value(value).ranked())?.id);
+        self.up_from(rw, start, &check).map(drop)
+    }
+
+    /// What `start` is once it is transposed. One walk serves one order of axes.
+    pub fn transposed(&mut self, rw: &mut Rewriter, start: Value, perms: &[i64]) -> Result<Value> {
+        self.up_from(rw, start, &|copies, rw, value| {
+            let (op, after) = (maker(rw.value(value))?, rw.point_after(value));
+            rw.working_on(op, &HOIST_TRANSPOSE, |rw| rw.at(after, |rw| copies.copy(rw, op, perms)))
+        })
+    }
+
+    /// Copies an op whose operands have their copies.
     fn copy(&self, rw: &mut Rewriter, op: Op, perms: &[i64]) -> Result<Value> {
         let op = rw.view(op);
         let result = op.result(0).ranked()?;

@@ -8,12 +8,12 @@ mod fan_in;
 
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::tosa;
-use crate::ir::{Op, OpView, Value};
+use crate::ir::{Module, Op, OpView, Value};
 use crate::passes::permutation::is_identity;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Rewriter, Rule, Rules};
-use fan_in::Copies;
-use rustc_hash::FxHashMap;
+use fan_in::{Walk, feeders};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const CANCEL_TRANSPOSE: Rule =
     Rule::step("cancel_transpose", "Replaces a transpose by a value that already has its layout.");
@@ -32,9 +32,15 @@ pub static PASS: Pass = Pass {
 /// A transpose whose fan-in has been copied.
 struct Candidate {
     transpose: Op,
-    perms: Vec<i64>,
-    fan_in: Vec<Op>,
     replacement: Value,
+}
+
+/// The work for one order of axes.
+#[derive(Default)]
+struct Layout {
+    copies: Walk,
+    /// The inputs of its candidates.
+    inputs: Vec<Value>,
 }
 
 fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
@@ -44,15 +50,14 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     }
     let mut transposes = module.postorder(function);
     transposes.retain(|&op| rw.view(op).is(tosa::TRANSPOSE));
-    let mut copies = FxHashMap::default();
-    let mut candidates = Vec::new();
+    let (mut movable, mut layouts, mut candidates) = (Walk::default(), FxHashMap::default(), Vec::new());
     for transpose in transposes {
-        candidates.extend(candidate(rw, transpose, &mut copies).ok());
+        candidates.extend(candidate(rw, transpose, &mut movable, &mut layouts).ok());
         rw.check_growth()?;
     }
-    drop_wasteful(rw, &mut candidates);
+    drop_wasteful(rw.module(), &layouts, &mut candidates);
     // Backwards, since an earlier transpose may be a later one's replacement.
-    for Candidate { transpose, replacement, .. } in candidates.into_iter().rev() {
+    for Candidate { transpose, replacement } in candidates.into_iter().rev() {
         rw.working_on(transpose, &CANCEL_TRANSPOSE, |rw| rw.replace(transpose, &[replacement]))?;
     }
     for op in rw.module().preorder(function).into_iter().rev() {
@@ -63,40 +68,65 @@ fn run(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     Ok(())
 }
 
-fn candidate(rw: &mut Rewriter, transpose: Op, copies: &mut FxHashMap<Vec<i64>, Copies>) -> Result<Candidate> {
+fn candidate(
+    rw: &mut Rewriter,
+    transpose: Op,
+    movable: &mut Walk,
+    layouts: &mut FxHashMap<Vec<i64>, Layout>,
+) -> Result<Candidate> {
     let view = rw.view(transpose);
-    let (input, result, perms) = (view.operand(0).ranked()?, view.result(0).ranked()?, view.ints("perms")?.to_vec());
+    let (input, result, perms) = (view.operand(0).ranked()?.id, view.result(0).ranked()?, view.ints("perms")?.to_vec());
     ensure!(!is_identity(&perms), "it moves no axis");
-    let fan_in = fan_in::collect(view.operand(0))?;
-    let copies = copies.entry(perms.clone()).or_default();
-    fan_in.iter().try_for_each(|&op| copies.add(rw, op, &perms))?;
-    let replacement = copies.of(input.id);
+    movable.ensure_movable(rw, input)?;
+    let layout = layouts.entry(perms.clone()).or_default();
+    let replacement = layout.copies.transposed(rw, input, &perms)?;
     ensure!(rw.type_of(replacement) == result.ty, "the copy of its input is not a {}", result.ty);
-    Ok(Candidate { transpose, perms, fan_in, replacement })
+    layout.inputs.push(input);
+    Ok(Candidate { transpose, replacement })
 }
 
 /// Keeps the candidates whose fan-in feeds only equal transposes, and the fan-ins of others that are kept.
-fn drop_wasteful(rw: &Rewriter, candidates: &mut Vec<Candidate>) {
-    let mut covering = FxHashMap::<(Op, &[i64]), usize>::default();
-    for candidate in candidates.iter() {
-        candidate.fan_in.iter().for_each(|&op| *covering.entry((op, &candidate.perms)).or_default() += 1);
+fn drop_wasteful(module: &Module, layouts: &FxHashMap<Vec<i64>, Layout>, candidates: &mut Vec<Candidate>) {
+    let mut wasteful = FxHashSet::default();
+    for (perms, layout) in layouts {
+        let staying = needed_anyway(module, perms, &layout.inputs);
+        let users = staying.into_iter().flat_map(|value| module.value(value).users());
+        wasteful.extend(users.filter(|&user| transposes_by(user, perms)).map(|user| user.id));
     }
-    let mut kept = vec![true; candidates.len()];
-    let mut settled = false;
-    while !std::mem::replace(&mut settled, true) {
-        for (Candidate { perms, fan_in, .. }, kept) in candidates.iter().zip(&mut kept).rev().filter(|(_, kept)| **kept)
-        {
-            let goes_too = |user: OpView| match user.is(tosa::TRANSPOSE) {
-                true => user.ints("perms").is_ok_and(|theirs| theirs == perms),
-                false => covering.get(&(user.id, perms)).is_some_and(|&count| count > 0),
-            };
-            let mut ops = fan_in.iter().map(|&op| rw.view(op));
-            if !ops.all(|op| op.is(tosa::CONST) || op.result(0).users().all(goes_too)) {
-                (*kept, settled) = (false, false);
-                fan_in.iter().for_each(|&op| *covering.entry((op, perms)).or_insert(1) -= 1);
-            }
+    candidates.retain(|candidate| !wasteful.contains(&candidate.transpose));
+}
+
+fn transposes_by(op: OpView, perms: &[i64]) -> bool {
+    op.is(tosa::TRANSPOSE) && op.ints("perms").is_ok_and(|theirs| theirs == perms)
+}
+
+/// The values of these fan-ins that would stay beside their copies. Constants cost nothing, and do not count.
+///
+/// One that stays needs those that feed it, and makes it a waste to copy those that it feeds.
+fn needed_anyway(module: &Module, perms: &[i64], inputs: &[Value]) -> FxHashSet<Value> {
+    let feeders = |value| feeders(module.value(value));
+    let fan_ins = reached(inputs.to_vec(), &feeders, &|value| module.value(value).defined_by(tosa::CONST).is_none());
+    let is_copied = |user: &OpView| !user.is(tosa::TRANSPOSE) && fan_ins.contains(&user.result(0).id);
+    let has_other_user =
+        |&value: &Value| !module.value(value).users().all(|user| transposes_by(user, perms) || is_copied(&user));
+    let neighbours = |value| {
+        let fed = module.value(value).users().filter(is_copied).map(|user| user.result(0).id);
+        fed.chain(feeders(value)).collect()
+    };
+    reached(fan_ins.iter().copied().filter(has_other_user).collect(), &neighbours, &|value| fan_ins.contains(&value))
+}
+
+/// The values that count, among the `pending` ones and those to which they lead.
+fn reached(
+    mut pending: Vec<Value>,
+    next: &dyn Fn(Value) -> Vec<Value>,
+    counts: &dyn Fn(Value) -> bool,
+) -> FxHashSet<Value> {
+    let mut found = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if counts(value) && found.insert(value) {
+            pending.extend(next(value));
         }
     }
-    let mut kept = kept.into_iter();
-    candidates.retain(|_| kept.next() == Some(true));
+    found
 }

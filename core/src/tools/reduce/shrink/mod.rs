@@ -4,6 +4,7 @@
 mod attributes;
 mod functions;
 mod ops;
+mod symbols;
 
 use crate::ir::{Module, OpView};
 use crate::pipeline::Pipeline;
@@ -50,7 +51,7 @@ macro_rules! shrink {
 /// Ops go before passes, since each halving of the module halves the cost of every later trial. Only dropping an op adds
 /// anything (arguments and results), so shrinking ends.
 const SHRINKS: &[Shrink] = &[
-    shrink!(ops::symbols, ops::drop_alone),
+    shrink!(symbols::droppable, symbols::drop),
     shrink!(ops::computations, ops::drop_with_constants),
     Shrink { count: |case| case.passes.len(), apply: |case, stretch| case.passes.drain(stretch).count() > 0 },
     shrink!(functions::results, functions::drop_results),
@@ -61,28 +62,47 @@ const SHRINKS: &[Shrink] = &[
     shrink!(attributes::weights, attributes::make_splats),
 ];
 
+/// How many trials in a row a shrink may fail at first, before the next has its turn.
+const FIRST_PATIENCE: usize = 32;
+/// After so many successes in a row, each further one doubles the stretch.
+const LUCKY_STREAK: usize = 4;
+
 /// Tries each shrink on all its parts, then on halves, quarters and so on, and goes round until none is of any use.
+///
+/// A trial costs as much as the whole case, so trying its parts one by one costs the square. A shrink that keeps failing
+/// therefore gives way to the others, and goes on to short stretches only once none of them gets anywhere with long ones.
 pub struct Search {
     pub best: Case,
     shrink: usize,
     /// The stretch of parts to try next.
     start: usize,
     width: usize,
-    /// How many shrinks have been begun since the last success.
+    /// The trials in a row that this shrink has failed, or else passed.
+    failures: usize,
+    successes: usize,
+    /// The failures after which a shrink gives way.
+    patience: usize,
+    /// How many shrinks have been left since the last success, and whether one of them gave way.
     fruitless: usize,
+    has_untried: bool,
 }
 
 impl Search {
     pub fn new(best: Case) -> Self {
-        Self { best, shrink: 0, start: 0, width: usize::MAX, fruitless: 0 }
+        let (shrink, start, failures, successes, fruitless, has_untried) = Default::default();
+        let (width, patience) = (usize::MAX, FIRST_PATIENCE);
+        Self { best, shrink, start, width, failures, successes, patience, fruitless, has_untried }
     }
 
     /// Makes one trial, and says whether there was one left.
     pub fn step(&mut self, still_fails: impl FnOnce(&Case) -> bool) -> bool {
         let Some(candidate) = self.candidate() else { return false };
         if still_fails(&candidate) {
-            (self.best, self.fruitless) = (candidate, 0);
+            (self.best, self.fruitless, self.has_untried) = (candidate, 0, false);
+            (self.failures, self.successes) = (0, self.successes + 1);
+            self.width *= if self.successes > LUCKY_STREAK { 2 } else { 1 };
         } else {
+            (self.failures, self.successes) = (self.failures + 1, 0);
             self.start += self.width;
         }
         true
@@ -93,20 +113,31 @@ impl Search {
             let shrink = &SHRINKS[self.shrink];
             let count = (shrink.count)(&self.best);
             self.width = self.width.min(count);
-            if self.start < count {
+            if self.failures >= self.patience {
+                self.has_untried = true;
+                self.begin_next_shrink();
+            } else if self.start < count {
                 let mut candidate = self.best.clone();
                 if (shrink.apply)(&mut candidate, self.start..count.min(self.start + self.width)) {
                     return Some(candidate);
                 }
+                self.failures += 1;
                 self.start += self.width;
             } else if self.width > 1 {
                 (self.start, self.width) = (0, self.width.div_ceil(2));
             } else {
-                (self.shrink, self.start, self.width) = ((self.shrink + 1) % SHRINKS.len(), 0, usize::MAX);
-                self.fruitless += 1;
+                self.begin_next_shrink();
             }
         }
         None
+    }
+
+    fn begin_next_shrink(&mut self) {
+        (self.shrink, self.start, self.width) = ((self.shrink + 1) % SHRINKS.len(), 0, usize::MAX);
+        (self.failures, self.successes, self.fruitless) = (0, 0, self.fruitless + 1);
+        if self.fruitless > SHRINKS.len() && self.has_untried {
+            (self.patience, self.fruitless, self.has_untried) = (4 * self.patience, 0, false);
+        }
     }
 }
 

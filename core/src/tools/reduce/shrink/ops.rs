@@ -1,8 +1,10 @@
 //! Drops ops. What they gave comes in as arguments, and what only they used goes out as results.
 
-use super::{all_ops, functions};
+use super::all_ops;
+use super::functions::Additions;
 use crate::dialects::tosa::shape_rank;
 use crate::ir::{Module, Op, OpView, Traits, Value, ValueView};
+use rustc_hash::FxHashSet;
 
 fn ops_where(module: &Module, wanted: impl Fn(OpView) -> bool) -> Vec<Op> {
     let can_go = |op: OpView| op.id != module.root && !op.has(Traits::TERMINATOR) && op.successors().is_empty();
@@ -36,25 +38,26 @@ pub fn drop_with_constants(module: &mut Module, ops: &[Op]) -> bool {
 
 /// Also drops each op that loses its last use and for which `goes_too` holds.
 fn drop(module: &mut Module, ops: &[Op], goes_too: fn(OpView) -> bool) -> bool {
-    let (mut operands, mut changed) = (Vec::new(), false);
+    let (mut operands, mut additions, mut changed) = (Vec::new(), Additions::default(), false);
     // Users go first, so that only the values which cross the cut become arguments.
     for &op in ops.iter().rev() {
         let within = module.preorder(op).into_iter().flat_map(|op| module.op(op).operand_ids()).collect::<Vec<_>>();
-        if module.op(op).block().is_some() && free_results(module, op) {
+        if module.op(op).block().is_some() && free_results(module, op, &mut additions) {
             module.erase(op);
             operands.extend(within);
             changed = true;
         }
     }
-    for value in operands.into_iter().rev() {
+    let mut seen = FxHashSet::default();
+    for value in operands.into_iter().rev().filter(|&value| seen.insert(value)) {
         let value = module.value(value);
-        match value.defining_op().filter(|op| op.block().is_some() && !value.is_used()).map(|op| (op.id, goes_too(op)))
-        {
-            Some((op, true)) => module.erase(op),
-            Some((op, false)) if can_cross_a_signature(value) => functions::add_result(module, op, value.id),
+        match value.defining_op().filter(|op| op.block().is_some() && !value.is_used()) {
+            Some(op) if goes_too(op) => module.erase(op.id),
+            Some(op) if can_cross_a_signature(value) => additions.add_result(op, value.id),
             _ => {}
         }
     }
+    additions.declare(module);
     changed
 }
 
@@ -64,10 +67,10 @@ fn can_cross_a_signature(value: ValueView) -> bool {
 }
 
 /// Gives the users of an op's results arguments in their place, and says whether that could be done.
-fn free_results(module: &mut Module, op: Op) -> bool {
+fn free_results(module: &mut Module, op: Op, additions: &mut Additions) -> bool {
     let used: Vec<Value> = module.op(op).results().filter(|result| result.is_used()).map(|result| result.id).collect();
     used.iter().all(|&result| can_cross_a_signature(module.value(result)))
-        && used.into_iter().all(|result| functions::turn_into_argument(module, op, result).is_some())
+        && used.into_iter().all(|result| additions.turn_into_argument(module, op, result).is_some())
 }
 
 /// Drops each op that has an operand of its result's type, which then stands for the result. That keeps a chain whole.

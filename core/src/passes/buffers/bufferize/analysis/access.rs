@@ -10,6 +10,7 @@ use crate::passes::buffers::bufferize::calls::Calls;
 use crate::passes::buffers::bufferize::interface::how_within;
 use crate::rewrite::Edge;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Operand {
@@ -45,6 +46,8 @@ pub struct Accesses<'m> {
     pub read_only_results: FxHashSet<(Op, usize)>,
     /// For a value that is known to have the very buffer of an earlier one, the first such value.
     pub same_as: FxHashMap<Value, Value>,
+    /// For the results of conditionals, what `is_definition` found. Each asks it of all the conditionals within.
+    written_within: RefCell<FxHashMap<Value, bool>>,
 }
 
 pub fn tensor_operands(op: OpView<'_>) -> impl Iterator<Item = Operand> {
@@ -66,8 +69,8 @@ pub fn yielded(op: OpView, region: usize, position: usize) -> Option<Operand> {
 
 impl<'m> Accesses<'m> {
     pub fn new(module: &'m Module, calls: &'m Calls, boundaries: bool, faults: &'m [&'static Fault]) -> Self {
-        let (summaries, read_only_results, same_as) = Default::default();
-        Self { module, calls, boundaries, faults, summaries, read_only_results, same_as }
+        let (summaries, read_only_results, same_as, written_within) = Default::default();
+        Self { module, calls, boundaries, faults, summaries, read_only_results, same_as, written_within }
     }
 
     pub fn value(&self, operand: Operand) -> ValueView<'m> {
@@ -274,14 +277,19 @@ impl<'m> Accesses<'m> {
         let Some(op) = value.defining_op() else { return true };
         let sources = self.sources(value.id);
         if self.how(op) == Conditional {
+            if let Some(&known) = self.written_within.borrow().get(&value.id) {
+                return known;
+            }
             let is_within = |value: ValueView| {
                 value.defining_op().is_some_and(|maker| maker.ancestors().any(|around| around.id == op.id))
             };
-            return sources.into_iter().any(|(source, _)| {
+            let is_written = sources.into_iter().any(|(source, _)| {
                 let (ends, _) =
                     self.trace(self.value(source).id, &|value| !is_within(value) || self.is_definition(value));
                 ends.into_iter().any(|end| is_within(self.module.value(end)))
             });
+            self.written_within.borrow_mut().insert(value.id, is_written);
+            return is_written;
         }
         !gives_empty_tensor(op) && (sources.is_empty() || sources.into_iter().any(|(source, _)| self.writes(source)))
     }

@@ -1,7 +1,7 @@
 //! Whether a write destroys what a read of the same buffer still needs.
 
 use super::access::{Accesses, Operand, Relation};
-use super::order::{Order, exclude_each_other, is_in_block, is_within};
+use super::order::{Order, is_in_block};
 use super::planned::Cause;
 use crate::dialects::Bufferize;
 use crate::dialects::linalg::Structured;
@@ -38,7 +38,7 @@ impl Read {
 
         let is_harmless_once = order.is_before(reader, writer)
             || read == write
-            || exclude_each_other(reader, writer)
+            || order.exclude_each_other(reader, writer)
             || (read.op == write.op && works_element_by_element(accesses, order, read, write));
         let repeats =
             || definitions().filter_map(ValueView::block).any(|block| order.repeat_without(reader, writer, block));
@@ -50,10 +50,10 @@ impl Read {
             Some(maker) if maker.id == writer.id => {
                 !matches!(accesses.aliases(write)[..], [(only, _)] if only == definition.id)
             }
-            Some(maker) => !order.is_before(writer, maker) && !is_within(writer, maker.id),
+            Some(maker) => !order.is_before(writer, maker) && !order.is_within(writer.id, maker.id),
             None => definition
                 .block()
-                .is_some_and(|block| is_in_block(writer, block) || (follows_branches && branches_from(writer, block))),
+                .is_some_and(|block| is_in_block(writer, block) || (follows_branches && branches_from(order, writer, block))),
         };
         let destroys = definitions().any(comes_after) && !stays_within_slice(accesses, read, write);
         destroys.then_some(if is_harmless_once { Cause::ReadInNextRound } else { Cause::ReadLater })
@@ -61,9 +61,9 @@ impl Read {
 }
 
 /// Whether the op stands in a block that control can come to from `block`.
-fn branches_from(op: OpView, block: Block) -> bool {
+fn branches_from(order: &Order, op: OpView, block: Block) -> bool {
     let owner = op.module.block_owner(block).filter(|_| !op.module.successors(block).is_empty());
-    owner.is_some_and(|owner| is_within(op, owner))
+    owner.is_some_and(|owner| order.is_within(op.id, owner))
 }
 
 /// Whether the op reads each element only just before it writes that same element.

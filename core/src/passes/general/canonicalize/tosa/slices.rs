@@ -2,13 +2,14 @@
 
 use super::{producer, replace_by};
 use crate::diagnostic::{Result, ensure, reason};
-use crate::ir::{Attrs, DYNAMIC, Op, OpView, Type, Value, ValueView};
+use crate::ir::{Attrs, DYNAMIC, Op, OpView, Type, Use, Value, ValueView};
 use crate::known_faults::SLICE_TO_THE_END;
 use crate::passes::build::tosa;
-use crate::rewrite::{Rewriter, Rewritten, Rule, rule};
+use crate::rewrite::{Rewriter, Rewritten, Rule, Stateful, rule};
+use rustc_hash::FxHashMap;
 
 pub const RULES: &[Rule] = &[
-    rule!(slice_of_concat, [tosa::SLICE], "Slices one input of a concatenation, if the slice lies within it.")
+    rule!(WithState(slice_of_concat), [tosa::SLICE], "Slices one input of a concatenation, if the slice lies within it.")
         .answers_to("ConcatSliceOptimization"),
     rule!(slice_of_pad, [tosa::SLICE], "Leaves out the padding that a slice cuts off again.")
         .answers_to("PadSliceOptimization"),
@@ -41,23 +42,48 @@ fn replace_by_slice(rw: &mut Rewriter, op: Op, operands: [Value; 3]) -> Rewritte
     replace_by(rw, op, tosa::SLICE, &operands, &Attrs::default())
 }
 
-fn slice_of_concat(rw: &mut Rewriter, op: Op) -> Rewritten {
+/// For each concatenation, where its inputs end along its axis, so that many slices need not each add them up.
+/// It goes by its first operand's use, which is another one once the op has other operands.
+type InputEnds = FxHashMap<Use, Vec<i64>>;
+
+fn slice_of_concat() -> Stateful {
+    let mut known = InputEnds::default();
+    Box::new(move |rw, op| slice_one_input(rw, op, &mut known))
+}
+
+/// Up to the first input that has a dynamic size.
+fn input_ends(concat: OpView, axis: usize) -> Vec<i64> {
+    let mut end = 0i64;
+    let lengths = concat.operand_types().map_while(|ty| ty.static_shape()?.get(axis));
+    lengths
+        .map(|&length| {
+            end = end.saturating_add(length);
+            end
+        })
+        .collect()
+}
+
+fn slice_one_input(rw: &mut Rewriter, op: Op, known: &mut InputEnds) -> Rewritten {
     let slice = rw.view(op);
     let concat = producer(slice, tosa::CONCAT)?;
     let whole = slice.operand(0).statically_shaped()?;
     let axis = whole.axis(concat.int("axis")?)?;
     let [mut starts, sizes] = starts_and_sizes(slice, whole.rank())?;
-    let mut inputs = concat.operand_ids().into_iter();
-    let input = loop {
-        let input = inputs.next().ok_or_else(|| reason!("it takes from more than one input of the concatenation"))?;
-        let input = rw.value(input).statically_shaped()?;
-        let length = input.shape[input.axis(axis as i64)?];
-        if starts[axis] >= 0 && starts[axis] + sizes[axis] <= length {
-            break input.id;
-        }
-        starts[axis] = starts[axis].saturating_sub(length);
-    };
-    if sizes[axis] == REST && inputs.len() > 0 {
+    let first_use = concat.operand_uses().next().ok_or_else(|| reason!("the concatenation has no inputs"))?;
+    let ends = known.entry(first_use).or_insert_with(|| input_ends(concat, axis));
+    // The input with a dynamic size may have been refined since.
+    if concat.operand(ends.len()).ty().static_shape().is_some_and(|shape| axis < shape.len()) {
+        *ends = input_ends(concat, axis);
+    }
+
+    let position = ends.partition_point(|&end| end < starts[axis] + sizes[axis]);
+    starts[axis] -= ends[..position].last().unwrap_or(&0);
+    let inputs = concat.operands().len();
+    ensure!(starts[axis] >= 0 && position < inputs, "it takes from more than one input of the concatenation");
+    let input = rw.value(concat.operand(position).id).statically_shaped()?;
+    input.axis(axis as i64)?;
+    let input = input.id;
+    if sizes[axis] == REST && position + 1 < inputs {
         rw.only_as_mlir_22(&SLICE_TO_THE_END)?;
     }
     let operands = [input, tosa::shape(rw, &starts), tosa::shape(rw, &sizes)];
