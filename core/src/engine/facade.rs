@@ -68,7 +68,7 @@ enum Subject {
 
 impl Subject {
     fn of_log(source: Rc<Source>, settings: &Settings) -> Self {
-        let plain = undecorated(&source.text).map(|text| Source { name: source.name.clone(), text });
+        let plain = undecorated(&source.text).map(|text| Source::new(source.name.clone(), text));
         let source = plain.map_or(source, Rc::new);
         match Stages::of_log(source.clone(), settings) {
             Ok(stages) => {
@@ -166,7 +166,7 @@ impl Engine {
 
     /// Has the module of a second file follow the last pass, as `--against` does.
     pub fn against(self, name: &str, text: &str) -> Self {
-        Self { against: Some(Source { name: name.to_owned(), text: text.to_owned() }), ..self }
+        Self { against: Some(Source::new(name.to_owned(), text.to_owned())), ..self }
     }
 
     /// Also takes the source through a pinned pipeline, unless the `earlier` engine's pin has done that. A log has no pin.

@@ -29,7 +29,7 @@ pub fn read(inputs: &[String]) -> Result<Source, Reason> {
         None => read_to_limit(&name, Ok(std::io::stdin()))?,
     };
     let text = text_of(&name, bytes)?;
-    Ok(Source { name, text })
+    Ok(Source::new(name, text))
 }
 
 /// A log, or a folder of dumps as one.
@@ -63,12 +63,12 @@ pub fn read_log(inputs: &[String]) -> Result<Source, Reason> {
         Reason::new(format!("{name} has no dump, which is a file such as 0_cse.mlir"))
             .help("run the compiler with --mlir-print-ir-after-all beside --mlir-print-ir-tree-dir")
     })?;
-    Ok(Source { name, text })
+    Ok(Source::new(name, text))
 }
 
 /// The module of a report, on the lines that it has there, and the flags of the report's command.
 pub fn read_report(inputs: &[String], told: &mut Vec<Message>) -> Result<(Source, Vec<String>), Reason> {
-    let Source { name, text } = read(inputs)?;
+    let Source { name, text, .. } = read(inputs)?;
     let pasted = Pasted::read(&text).unwrap_or(Pasted { module: text, ..Pasted::default() });
     let taken = pasted
         .pipeline()
@@ -78,7 +78,7 @@ pub fn read_report(inputs: &[String], told: &mut Vec<Message>) -> Result<(Source
         let other = format!("the report has more IR, which is not run: {lines}");
         told.push(crate::terminal::tell_reason(Severity::Remark, Reason::new(other)));
     }
-    Ok((Source { name, text: "\n".repeat(pasted.lines_above) + &pasted.module }, pasted.flags))
+    Ok((Source::new(name, "\n".repeat(pasted.lines_above) + &pasted.module), pasted.flags))
 }
 
 /// Fills in the bytes of the `.npy` files that the flags name.

@@ -24,7 +24,7 @@ pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {
     let message = &diagnostic.message;
     let mut lines = match source.zip(diagnostic.place) {
         Some((source, place)) => {
-            let [text, marks] = excerpt(&source.text, place);
+            let [text, marks] = excerpt(&source.lines(None), place);
             vec![format!("{}:{}:{}: {severity}: {message}", source.name, place.line, place.column), text, marks]
         }
         None => vec![format!("stepdown-opt: {severity}: {message}")],
@@ -38,11 +38,10 @@ pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {
 }
 
 /// The source line, and the marks to put under it.
-fn excerpt(text: &str, place: Place) -> [String; 2] {
-    let line = text.lines().nth(place.line as usize - 1).unwrap_or("").trim_start_matches('\u{feff}');
+fn excerpt(lines: &Lines, place: Place) -> [String; 2] {
     let before = place.column as usize - 1;
     let skipped = if before < EXCERPT_WIDTH * 3 / 4 { 0 } else { before - EXCERPT_WIDTH / 2 };
-    let mut rest = line.chars().skip(skipped);
+    let mut rest = lines.rest_of_line(place.line, skipped as u32 + 1).chars();
     let shown: String = rest.by_ref().take(EXCERPT_WIDTH).collect();
     let (lead, trail) = (if skipped > 0 { "..." } else { "" }, if rest.next().is_some() { "..." } else { "" });
     let width = ((place.end_column - place.column) as usize).min(EXCERPT_WIDTH - (before - skipped));

@@ -8,6 +8,8 @@ mod symbols;
 
 pub(super) use symbols::{callees_first, visibility};
 
+pub use symbols::Symbols;
+
 use super::pass::Level;
 
 #[rustfmt::skip]

@@ -10,16 +10,16 @@ use crate::ir::{Attr, Module, Op, OpView, Traits};
 use rustc_hash::FxHashMap;
 
 /// The symbols of a module and of the modules within it, each under its table and name.
-struct Symbols(FxHashMap<(Op, String), Op>);
+pub struct Symbols(FxHashMap<(Op, String), Op>);
 
 impl Symbols {
-    fn within(module: &Module, root: Op) -> Self {
+    pub fn within(module: &Module, root: Op) -> Self {
         let entry = |op: OpView| Some(((op.parent()?.id, op.symbol_name()?.to_owned()), op.id));
         Self(module.preorder(root).into_iter().filter_map(|op| entry(module.op(op))).collect())
     }
 
     /// The symbols that an op's own attributes name. `@a::@b` names both.
-    fn named_by(&self, op: OpView) -> Vec<Op> {
+    pub fn named_by(&self, op: OpView) -> Vec<Op> {
         let (mut pending, mut named): (Vec<_>, _) = (op.attrs().iter().map(|(_, attr)| attr).collect(), Vec::new());
         while let Some(attr) = pending.pop() {
             match attr {
