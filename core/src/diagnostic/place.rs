@@ -1,7 +1,7 @@
 //! Where in the source something is: as bytes within the compiler, and as lines and columns for users.
 
-use serde::{Deserialize, Serialize};
 use super::line_index::LineIndex;
+use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;

@@ -39,8 +39,7 @@ pub fn open(link: &str) -> Result<(Source, Option<Source>, Invocation), Reason> 
     }
     invocation.settings.as_mlir_22 |= state.options.as_mlir_22;
     invocation.run_on = state.inputs;
-    let against =
-        state.against.map(|file| Source::new(file.name.replace(char::is_control, " "), file.source));
+    let against = state.against.map(|file| Source::new(file.name.replace(char::is_control, " "), file.source));
     Ok((Source::new("<link>".to_owned(), state.source), against, invocation))
 }
 

@@ -23,7 +23,13 @@ fn drop_at<T>(list: &mut Vec<T>, dropped: &[Position]) {
 }
 
 /// Changes a function's type and its lists of attributes. The rest of the type stays, even where it is the error.
-fn change_signature(module: &mut Module, function: Op, list: List, dropped: &[Position], added: &[Value]) -> Option<()> {
+fn change_signature(
+    module: &mut Module,
+    function: Op,
+    list: List,
+    dropped: &[Position],
+    added: &[Value],
+) -> Option<()> {
     let old = signature(module.op(function)).ok()?;
     let (mut inputs, mut results, mut attrs) =
         (old.inputs.clone(), old.results.clone(), module.op(function).attrs().clone());

@@ -145,3 +145,20 @@ impl Search {
 fn all_ops(module: &Module) -> impl Iterator<Item = OpView<'_>> {
     module.postorder(module.root).into_iter().map(|op| module.op(op))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::import::module::read;
+    use crate::pipeline::Settings;
+
+    #[test]
+    fn a_shrink_that_gave_way_still_comes_to_each_part() -> crate::diagnostic::Result {
+        let needed = Vec::from_iter((0..10 * FIRST_PATIENCE).step_by(2));
+        let module = read("", 0..0, &Settings::default())?;
+        let mut search = Search::new(Case { module, passes: (0..10 * FIRST_PATIENCE).collect() });
+        while search.step(|case| needed.iter().all(|pass| case.passes.binary_search(pass).is_ok())) {}
+        assert_eq!(search.best.passes, needed);
+        Ok(())
+    }
+}

@@ -51,9 +51,9 @@ impl Read {
                 !matches!(accesses.aliases(write)[..], [(only, _)] if only == definition.id)
             }
             Some(maker) => !order.is_before(writer, maker) && !order.is_within(writer.id, maker.id),
-            None => definition
-                .block()
-                .is_some_and(|block| is_in_block(writer, block) || (follows_branches && branches_from(order, writer, block))),
+            None => definition.block().is_some_and(|block| {
+                is_in_block(writer, block) || (follows_branches && branches_from(order, writer, block))
+            }),
         };
         let destroys = definitions().any(comes_after) && !stays_within_slice(accesses, read, write);
         destroys.then_some(if is_harmless_once { Cause::ReadInNextRound } else { Cause::ReadLater })

@@ -140,7 +140,9 @@ impl<'m> Order<'m> {
         let holds_definition = |op| self.module.block_owner(definition).is_some_and(|owner| self.is_within(owner, op));
         let mut loops = std::iter::successors(self.standing(a.id).repeater, |&op| self.standing(op).repeater);
         loops.find(|&op| self.is_within(b.id, op)).is_some_and(|innermost| !holds_definition(innermost))
-            || self.blocks_apart(a, b).is_some_and(|(a, b)| self.reaches(a, b, definition) && self.reaches(b, a, definition))
+            || self
+                .blocks_apart(a, b)
+                .is_some_and(|(a, b)| self.reaches(a, b, definition) && self.reaches(b, a, definition))
     }
 
     fn reaches(&self, from: Block, to: Block, avoided: Block) -> bool {

@@ -9,8 +9,12 @@ use crate::rewrite::{Rewriter, Rewritten, Rule, Stateful, rule};
 use rustc_hash::FxHashMap;
 
 pub const RULES: &[Rule] = &[
-    rule!(WithState(slice_of_concat), [tosa::SLICE], "Slices one input of a concatenation, if the slice lies within it.")
-        .answers_to("ConcatSliceOptimization"),
+    rule!(
+        WithState(slice_of_concat),
+        [tosa::SLICE],
+        "Slices one input of a concatenation, if the slice lies within it."
+    )
+    .answers_to("ConcatSliceOptimization"),
     rule!(slice_of_pad, [tosa::SLICE], "Leaves out the padding that a slice cuts off again.")
         .answers_to("PadSliceOptimization"),
     rule!(settle_slice_sizes, [tosa::SLICE], "Writes the result's size in the place of a size of -1.")
