@@ -1,8 +1,9 @@
 //! Reads and writes one element, at `aligned + offset + i[0] * strides[0] + i[1] * strides[1] + ...`.
 
 use super::buffer::{Buffer, advanced};
+use super::strides::may_make_negative_stride;
 use crate::diagnostic::Result;
-use crate::dialects::memref;
+use crate::dialects::memref::{self, layout::has_default_layout};
 use crate::ir::{Attr, Attrs, DYNAMIC, Op, OpView, Opcode, Type, Value};
 use crate::known_faults::NEGATIVE_STRIDE_IS_POISON;
 use crate::passes::build::llvm::{self, GepIndex};
@@ -48,7 +49,10 @@ pub fn element_address(rw: &mut Rewriter, buffer: &Buffer, indices: &[Value]) ->
         first = advanced(rw, first, &buffer.ty.element, offset);
     }
 
-    let runs_backwards = layout.strides.iter().any(|&stride| stride < 0 && stride != DYNAMIC);
+    // The strides of the default layout are products of sizes.
+    let has_open_stride = layout.strides.contains(&DYNAMIC) && !has_default_layout(&buffer.ty.memref);
+    let runs_backwards = layout.strides.iter().any(|&stride| stride < 0 && stride != DYNAMIC)
+        || (has_open_stride && *rw.survey(may_make_negative_stride));
     let (overflow, no_wrap) = match runs_backwards && !rw.reproduce(&NEGATIVE_STRIDE_IS_POISON) {
         true => (llvm::NO_SIGNED_WRAP, llvm::INBOUNDS),
         false => (llvm::NO_SIGNED_WRAP | llvm::NO_UNSIGNED_WRAP, llvm::INBOUNDS | llvm::NUW),

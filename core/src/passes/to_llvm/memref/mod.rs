@@ -10,6 +10,7 @@ mod copy;
 mod globals;
 mod library;
 mod reshape;
+mod strides;
 mod views;
 
 pub use library::is_free;
