@@ -37,6 +37,8 @@ pub fn trials(needs: &Needs) -> Vec<Trial> {
         needs.trial("a_log_cut_anywhere_keeps_its_start", a_log_cut_anywhere_keeps_its_start),
         needs.trial("a_log_given_as_a_module_gets_advice", a_log_given_as_a_module_gets_advice),
         needs.trial("the_command_lists_prints_and_links", the_command_lists_prints_and_links),
+        needs.trial("a_namesake_is_never_put_in_another_module", a_namesake_is_never_put_in_another_module),
+        needs.trial("namesakes_that_stay_leave_the_module_known", namesakes_that_stay_leave_the_module_known),
         older("mlir-opt-16"),
         older("mlir-opt-19"),
     ];
@@ -168,5 +170,55 @@ fn older_headings(tool: &str) -> Outcome {
     let expected = [("input", Status::Unchanged), ("tosa-to-linalg", Status::Changed), ("cse", Status::Unchanged)];
     assert_eq!(stages(&opened(&log)), expected.map(|(name, status)| (name.to_owned(), status)));
     assert_eq!(run(&["--from-log=-", "--check"], log)?.code, Some(0));
+    Ok(())
+}
+
+/// Two nested modules, each with a function that `cse` changes, and with the same declaration.
+fn nested_modules(functions: [&str; 2]) -> String {
+    let module = |name: &str, function: &str, op: &str| {
+        format!(
+            "module @{name} {{
+              func.func private @outside()
+              func.func @{function}(%x: i32) -> i32 {{
+                %0 = arith.{op} %x, %x : i32
+                %1 = arith.{op} %x, %x : i32
+                %2 = arith.{op} %0, %1 : i32
+                return %2 : i32
+              }}
+            }}\n"
+        )
+    };
+    module("a", functions[0], "addi") + &module("b", functions[1], "muli")
+}
+
+const NESTED_CSE: &str = "builtin.module(func.func(cse))";
+
+fn a_namesake_is_never_put_in_another_module() -> Outcome {
+    let source = nested_modules(["f", "f"]);
+    let [input, output] = [&[][..], &[NESTED_CSE]].map(|passes| log_of(&source, passes, &[]));
+    let (input, output) = (input?, output?);
+    let pipelines: [&[&str]; 3] =
+        [&[NESTED_CSE], &["symbol-privatize{exclude=a,b}", NESTED_CSE], &["builtin.module(sccp,func.func(cse))"]];
+    for passes in pipelines {
+        for flags in [&[AFTER_ALL][..], &[AFTER_ALL, ONE_THREAD], &[BEFORE_ALL, AFTER_ALL, ONE_THREAD]] {
+            let engine = opened(&log_of(&source, passes, flags)?);
+            let stages = engine.report().stages;
+            for (index, stage) in stages.iter().enumerate() {
+                let says_so = stage.diagnostics.iter().any(|it| it.message.contains("several ops named @"));
+                let is_true = [input.trim_end(), output.trim_end()].contains(&&*text(&engine, index));
+                assert!(is_true != says_so, "{passes:?} {flags:?} {index}: {}", text(&engine, index));
+                assert_eq!(stage.ops_by_dialect.is_empty(), says_so);
+            }
+            assert_eq!(text(&engine, stages.len() - 1), output.trim_end());
+        }
+    }
+    Ok(())
+}
+
+fn namesakes_that_stay_leave_the_module_known() -> Outcome {
+    let source = nested_modules(["f", "g"]);
+    let engine = opened(&log_of(&source, &["symbol-privatize{exclude=a,b}", NESTED_CSE], &[AFTER_ALL, ONE_THREAD])?);
+    assert_eq!(text(&engine, names(&engine).len() - 1), log_of(&source, &[NESTED_CSE], &[])?.trim_end());
+    assert_eq!(engine.report().diagnostics().next(), None);
     Ok(())
 }

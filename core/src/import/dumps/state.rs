@@ -22,8 +22,10 @@ pub struct State<'s> {
     /// `None` until the log has shown the whole module.
     frame: Option<Body<'s>>,
     resources: Range<usize>,
-    /// `None` for a key that several ops have, so that nothing says which a dump is of.
-    slots: FxHashMap<Key<'s>, Option<Slot>>,
+    /// Nested modules can each have an op of one key. Nothing says which of those a dump is of.
+    slots: FxHashMap<Key<'s>, Vec<Slot>>,
+    /// The latest such dump that shows a change. After one, the module is unknown.
+    unplaced: Option<(Key<'s>, Piece)>,
     /// By the start of what is replaced.
     replaced: BTreeMap<usize, (Range<usize>, Piece)>,
     /// The ops that have no place in the frame.
@@ -32,14 +34,14 @@ pub struct State<'s> {
 
 impl<'s> State<'s> {
     pub fn empty(source: &'s str) -> Self {
-        let (frame, resources, slots, replaced, added) = Default::default();
-        Self { source, wording: Wording::new(source), frame, resources, slots, replaced, added }
+        let (frame, resources, slots, unplaced, replaced, added) = Default::default();
+        Self { source, wording: Wording::new(source), frame, resources, slots, unplaced, replaced, added }
     }
 
     pub fn of_module(source: &'s str, module: &Body<'s>) -> Self {
         let mut state =
             Self { frame: Some(module.clone()), resources: module.resources.clone(), ..Self::empty(source) };
-        state.find_slots(&module.piece, 0);
+        state.find_slots(&module.piece, 0, None);
         state
     }
 
@@ -54,7 +56,10 @@ impl<'s> State<'s> {
             state.added.entry(key).or_insert(piece);
         }
         let Some(later) = later.filter(|later| !later.is_cut_off) else { return state };
-        let outer: Vec<_> = units(source, &later.piece.op).into_iter().filter(|unit| unit.depth == 1).collect();
+        let (all, mut seen) = (units(source, &later.piece.op), FxHashSet::default());
+        let mut namesakes = all.iter().filter(|unit| !seen.insert(unit.key));
+        state.unplaced = namesakes.find_map(|unit| Some((unit.key, state.added.get(&unit.key)?.clone())));
+        let outer: Vec<_> = all.into_iter().filter(|unit| unit.depth == 1).collect();
         let mut lent: FxHashMap<_, _> = outer.iter().filter_map(|unit| Some((unit.key.symbol?, unit))).collect();
         state.added.keys().filter_map(|key| key.symbol).for_each(|symbol| _ = lent.remove(symbol));
         let mut next = 0;
@@ -69,12 +74,35 @@ impl<'s> State<'s> {
         Self { resources: later.resources.clone(), ..state }
     }
 
-    fn find_slots(&mut self, within: &Piece, outer_depth: usize) {
+    /// The ops within a dump take the place of their namesakes within the text that it replaces, and of no others.
+    fn find_slots(&mut self, within: &Piece, outer_depth: usize, old: Option<&Piece>) {
         let mut seen = FxHashSet::default();
         for Unit { key, range, depth } in units(self.source, &within.op) {
-            let slot = Slot { first: within.with_op(range), depth: outer_depth + depth };
-            self.slots.insert(key, seen.insert(key).then_some(slot));
+            let mut slots = self.slots.remove(&key).unwrap_or_default();
+            if let Some(old) = old.filter(|_| seen.insert(key)) {
+                slots.retain(|slot| !self.holds(old, slot));
+            }
+            slots.push(Slot { first: within.with_op(range), depth: outer_depth + depth });
+            self.slots.insert(key, slots);
         }
+    }
+
+    fn holds(&self, outer: &Piece, slot: &Slot) -> bool {
+        outer.op.contains(&slot.first.op.start) || self.replaced_in(outer).any(|(_, inner)| self.holds(inner, slot))
+    }
+
+    fn replaced_in(&self, outer: &Piece) -> impl Iterator<Item = &(Range<usize>, Piece)> {
+        let within = self.replaced.range(outer.op.clone()).filter(|(start, _)| **start > outer.op.start);
+        within.map(|(_, replacement)| replacement)
+    }
+
+    fn slots_of(&self, key: Key<'s>) -> &[Slot] {
+        self.slots.get(&key).map_or(&[], Vec::as_slice)
+    }
+
+    /// A dump that could be of several ops, since which the module is unknown.
+    pub fn unplaced(&self) -> Option<&(Key<'s>, Piece)> {
+        self.unplaced.as_ref()
     }
 
     pub fn has_frame(&self) -> bool {
@@ -82,7 +110,7 @@ impl<'s> State<'s> {
     }
 
     pub fn depth_of(&self, key: Key<'s>) -> usize {
-        self.slots.get(&key).and_then(Option::as_ref).map_or(1, |slot| slot.depth)
+        self.slots_of(key).first().map_or(1, |slot| slot.depth)
     }
 
     /// Whether a dump is of the top module, and not of an op within it.
@@ -94,8 +122,11 @@ impl<'s> State<'s> {
 
     /// Puts the dump of an op in that op's place, and says whether it differs from what was there.
     pub fn put(&mut self, key: Key<'s>, new: &Piece) -> bool {
-        let (depth, slot) = (self.depth_of(key), self.slots.get(&key).and_then(Option::as_ref));
-        let old = match slot.map(|slot| slot.first.clone()) {
+        if self.slots_of(key).len() > 1 {
+            return self.put_among_namesakes(key, new);
+        }
+        let depth = self.depth_of(key);
+        let old = match self.slots_of(key).first().map(|slot| slot.first.clone()) {
             Some(first) => {
                 let earlier = self.replaced.insert(first.op.start, (first.op.clone(), new.clone()));
                 Some(earlier.map_or(first, |(_, earlier)| earlier))
@@ -103,20 +134,31 @@ impl<'s> State<'s> {
             None => self.added.insert(key, new.clone()),
         };
         if depth < DEPTH {
-            self.find_slots(new, depth);
+            self.find_slots(new, depth, old.as_ref());
         }
         old.is_none_or(|old| !self.is_alike(&old, new))
     }
 
+    /// A dump that is like one of them changes nothing, so it needs no place.
+    fn put_among_namesakes(&mut self, key: Key<'s>, new: &Piece) -> bool {
+        let latest = |slot: &Slot| self.replaced.get(&slot.first.op.start).map_or(&slot.first, |(_, it)| it).clone();
+        let unplaced = self.unplaced.iter().map(|(_, piece)| piece.clone());
+        let known = Vec::from_iter(unplaced.chain(self.slots_of(key).iter().map(latest)));
+        let has_changed = !known.iter().any(|old| self.is_alike(old, new));
+        if has_changed {
+            self.unplaced = Some((key, new.clone()));
+        }
+        has_changed
+    }
+
     fn is_alike(&mut self, old: &Piece, new: &Piece) -> bool {
-        let within = self.replaced.range(old.op.clone()).filter(|(start, _)| **start > old.op.start);
-        let within = Vec::from_iter(within.map(|(_, replacement)| replacement.clone()));
+        let within = Vec::from_iter(self.replaced_in(old).cloned());
         self.wording.are_alike([(old, &within), (new, &[])])
     }
 
     /// Whether the module is that one.
     pub fn is(&mut self, module: &Body<'s>) -> bool {
-        if self.source[self.resources.clone()] != self.source[module.resources.clone()] {
+        if self.unplaced.is_some() || self.source[self.resources.clone()] != self.source[module.resources.clone()] {
             return false;
         }
         match self.frame.clone() {
@@ -131,7 +173,7 @@ impl<'s> State<'s> {
 
     /// Whether that module has all that is known of one which was never shown whole.
     pub fn is_part_of(&mut self, module: &Body<'s>) -> bool {
-        let ours = if self.frame.is_none() { self.added.clone() } else { return false };
+        let ours = if self.frame.is_none() && self.unplaced.is_none() { self.added.clone() } else { return false };
         let theirs: FxHashMap<_, _> =
             units(self.source, &module.piece.op).into_iter().map(|it| (it.key, it.range)).collect();
         let is_there = |(key, ours): (Key<'s>, Piece)| {

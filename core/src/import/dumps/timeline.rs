@@ -27,6 +27,8 @@ pub struct LoggedStage {
 
 pub enum Ir {
     Own(Patchwork),
+    /// Only the pass's own dumps, and why the module around them is unknown.
+    Fragments(Patchwork, Reason),
     AsBefore,
     /// The compiler died in the pass.
     Missing,
@@ -199,8 +201,16 @@ impl<'s> Timeline<'_, 's> {
         };
         if let Some((name, options)) = name {
             let is_new = std::mem::take(&mut self.knows_more) || has_changed || is_first;
-            let ir = if is_new { Ir::Own(self.state.patchwork()) } else { Ir::AsBefore };
-            if let Ir::Own(patchwork) = &ir {
+            let ir = match self.state.unplaced() {
+                Some(unplaced) => {
+                    self.knows_more = true;
+                    let added = column.iter().map(|&index| dumps[index].body.piece.clone()).collect();
+                    Ir::Fragments(Patchwork { added, ..Patchwork::default() }, has_no_place(unplaced))
+                }
+                None if is_new => Ir::Own(self.state.patchwork()),
+                None => Ir::AsBefore,
+            };
+            if let Ir::Own(patchwork) | Ir::Fragments(patchwork, _) = &ir {
                 self.pieces += patchwork.replaced.len() + patchwork.added.len();
             }
             let has_failed = column.iter().any(|&index| dumps[index].heading.as_ref().is_some_and(|it| it.has_failed));
@@ -261,6 +271,14 @@ fn are_alike(source: &str, old: &Patchwork, new: &Patchwork) -> bool {
         && !old.frame.op.is_empty()
         && source[old.resources.clone()] == source[new.resources.clone()]
         && Wording::new(source).are_alike([(&old.frame, &old.replaced), (&new.frame, &new.replaced)])
+}
+
+fn has_no_place((key, dump): &(Key, Piece)) -> Reason {
+    let ops = key.symbol.map_or("such ops".to_owned(), |symbol| format!("ops named @{symbol}"));
+    reason!(Other, "this stage is only its pass's dumps, as text: the module has several {ops}")
+        .at((dump.op.start..dump.op.end).into())
+        .note("the log does not say which of them this dump is of")
+        .help("print with --mlir-print-ir-module-scope --mlir-disable-threading")
 }
 
 fn too_many_stages() -> Reason {
