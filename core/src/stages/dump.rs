@@ -25,6 +25,11 @@ impl LazyDump {
         Self { source, settings, patchwork, module: OnceCell::new(), refusal: OnceCell::new() }
     }
 
+    /// It is never read, for this reason.
+    pub(super) fn only_text(self, why: Reason) -> Self {
+        Self { refusal: Some((Severity::Remark, why)).into(), ..self }
+    }
+
     pub fn module(&self) -> Option<&Rc<Module>> {
         if self.module.get().is_some() || self.refusal().is_some() {
             return self.module.get();

@@ -22,6 +22,9 @@ impl Stages {
                 Ir::Own(patchwork) => {
                     latest = Some(Rc::new(LazyDump::new(source.clone(), settings.clone(), patchwork)))
                 }
+                Ir::Fragments(patchwork, why) => {
+                    latest = Some(Rc::new(LazyDump::new(source.clone(), settings.clone(), patchwork).only_text(why)))
+                }
                 Ir::AsBefore => {}
                 Ir::Missing => latest = None,
             }
