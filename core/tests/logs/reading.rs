@@ -192,19 +192,24 @@ fn nested_modules(functions: [&str; 2]) -> String {
 }
 
 const NESTED_CSE: &str = "builtin.module(func.func(cse))";
+const BOTH_LEVELS: &str = "builtin.module(sccp,func.func(cse))";
 
 fn a_namesake_is_never_put_in_another_module() -> Outcome {
     let source = nested_modules(["f", "f"]);
     let [input, output] = [&[][..], &[NESTED_CSE]].map(|passes| log_of(&source, passes, &[]));
     let (input, output) = (input?, output?);
-    let pipelines: [&[&str]; 3] =
-        [&[NESTED_CSE], &["symbol-privatize{exclude=a,b}", NESTED_CSE], &["builtin.module(sccp,func.func(cse))"]];
+    let pipelines: [&[&str]; 4] = [
+        &[NESTED_CSE],
+        &["symbol-privatize{exclude=a,b}", NESTED_CSE],
+        &[BOTH_LEVELS],
+        &["symbol-privatize{exclude=a,b}", BOTH_LEVELS],
+    ];
     for passes in pipelines {
         for flags in [&[AFTER_ALL][..], &[AFTER_ALL, ONE_THREAD], &[BEFORE_ALL, AFTER_ALL, ONE_THREAD]] {
             let engine = opened(&log_of(&source, passes, flags)?);
             let stages = engine.report().stages;
             for (index, stage) in stages.iter().enumerate() {
-                let says_so = stage.diagnostics.iter().any(|it| it.message.contains("several ops named @"));
+                let says_so = stage.diagnostics.iter().any(|it| it.message.contains("only its pass's dumps"));
                 let is_true = [input.trim_end(), output.trim_end()].contains(&&*text(&engine, index));
                 assert!(is_true != says_so, "{passes:?} {flags:?} {index}: {}", text(&engine, index));
                 assert_eq!(stage.ops_by_dialect.is_empty(), says_so);

@@ -2,6 +2,7 @@
 
 use super::layout::{Body, DEPTH, Key, Unit, units};
 use super::wording::Wording;
+use crate::diagnostic::{Reason, reason};
 use crate::import::lexer;
 use crate::text::{Patchwork, Piece};
 use indexmap::IndexMap;
@@ -24,8 +25,8 @@ pub struct State<'s> {
     resources: Range<usize>,
     /// Nested modules can each have an op of one key. Nothing says which of those a dump is of.
     slots: FxHashMap<Key<'s>, Vec<Slot>>,
-    /// The latest such dump that shows a change. After one, the module is unknown.
-    unplaced: Option<(Key<'s>, Piece)>,
+    /// The latest dump that has no place, and why. After one, the module is unknown.
+    unplaced: Option<(Piece, Reason)>,
     /// By the start of what is replaced.
     replaced: BTreeMap<usize, (Range<usize>, Piece)>,
     /// The ops that have no place in the frame.
@@ -45,6 +46,16 @@ impl<'s> State<'s> {
         state
     }
 
+    /// For a log whose first module is only one of several within its last, which then tells what is nested.
+    pub fn around(source: &'s str, first: &Body<'s>, last: &Body<'s>) -> Option<Self> {
+        let nested = (first.key != last.key).then(|| units(source, &last.piece.op))?;
+        let has_several = nested.iter().filter(|unit| unit.key.is_module()).count() > 1;
+        (has_several && nested.iter().any(|unit| unit.key == first.key)).then(|| {
+            let why = reason!(Other, "the log starts within a nested module, and has not shown the others");
+            Self { unplaced: Some((first.piece.clone(), why)), ..Self::of_module(source, last) }
+        })
+    }
+
     /// For a log that starts with functions. A later module lends their order, their resources and the symbols that they name.
     pub fn of_functions(
         source: &'s str,
@@ -58,7 +69,7 @@ impl<'s> State<'s> {
         let Some(later) = later.filter(|later| !later.is_cut_off) else { return state };
         let (all, mut seen) = (units(source, &later.piece.op), FxHashSet::default());
         let mut namesakes = all.iter().filter(|unit| !seen.insert(unit.key));
-        state.unplaced = namesakes.find_map(|unit| Some((unit.key, state.added.get(&unit.key)?.clone())));
+        state.unplaced = namesakes.find_map(|unit| Some(has_namesakes(unit.key, state.added.get(&unit.key)?)));
         let outer: Vec<_> = all.into_iter().filter(|unit| unit.depth == 1).collect();
         let mut lent: FxHashMap<_, _> = outer.iter().filter_map(|unit| Some((unit.key.symbol?, unit))).collect();
         state.added.keys().filter_map(|key| key.symbol).for_each(|symbol| _ = lent.remove(symbol));
@@ -100,9 +111,11 @@ impl<'s> State<'s> {
         self.slots.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    /// A dump that could be of several ops, since which the module is unknown.
-    pub fn unplaced(&self) -> Option<&(Key<'s>, Piece)> {
-        self.unplaced.as_ref()
+    pub fn why_unknown(&self) -> Option<Reason> {
+        let (dump, why) = self.unplaced.as_ref()?;
+        let why = why.clone().after("this stage is only its pass's dumps, as text: ");
+        let advice = "print with --mlir-print-ir-module-scope --mlir-disable-threading";
+        Some(why.at((dump.op.start..dump.op.end).into()).help(advice))
     }
 
     pub fn has_frame(&self) -> bool {
@@ -142,11 +155,11 @@ impl<'s> State<'s> {
     /// A dump that is like one of them changes nothing, so it needs no place.
     fn put_among_namesakes(&mut self, key: Key<'s>, new: &Piece) -> bool {
         let latest = |slot: &Slot| self.replaced.get(&slot.first.op.start).map_or(&slot.first, |(_, it)| it).clone();
-        let unplaced = self.unplaced.iter().map(|(_, piece)| piece.clone());
+        let unplaced = self.unplaced.iter().map(|(piece, _)| piece.clone());
         let known = Vec::from_iter(unplaced.chain(self.slots_of(key).iter().map(latest)));
         let has_changed = !known.iter().any(|old| self.is_alike(old, new));
         if has_changed {
-            self.unplaced = Some((key, new.clone()));
+            self.unplaced = Some(has_namesakes(key, new));
         }
         has_changed
     }
@@ -190,6 +203,11 @@ impl<'s> State<'s> {
             resources: self.resources.clone(),
         }
     }
+}
+
+fn has_namesakes(key: Key, dump: &Piece) -> (Piece, Reason) {
+    let ops = key.symbol.map_or("such ops".to_owned(), |symbol| format!("ops named @{symbol}"));
+    (dump.clone(), reason!(Other, "the module has several {ops}, and the log does not say which this is"))
 }
 
 fn symbols_in(text: &str) -> impl Iterator<Item = &str> {

@@ -90,10 +90,12 @@ pub fn stages_in(source: &str) -> Result<Vec<LoggedStage>> {
                 "run the compiler with --mlir-print-ir-after-all and keep its standard error, or leave out --from-log",
             ));
     }
+    let mut modules = dumps.iter().map(|dump| &dump.body).filter(|body| body.key.is_module());
+    let around = modules.next().zip(modules.next_back()).and_then(|(first, last)| State::around(source, first, last));
     let mut timeline = Timeline {
         source,
         dumps: &dumps,
-        state: State::empty(source),
+        state: around.unwrap_or_else(|| State::empty(source)),
         stages: Vec::new(),
         stage_of: vec![0; dumps.len()],
         under_way: None,
@@ -171,7 +173,7 @@ impl<'s> Timeline<'_, 's> {
             return Some(State::of_module(source, &dump.body));
         }
         let later = self.dumps.get(first + run.len()).filter(|dump| self.state.is_whole(&dump.body));
-        if self.stages.is_empty() {
+        if self.stages.is_empty() && !self.state.has_frame() {
             return Some(State::of_functions(source, run.iter().cloned(), later.map(|dump| &dump.body)));
         }
         let (pass, later) = (self.under_way.filter(|(_, is_whole)| *is_whole)?.0.pass, later?);
@@ -201,11 +203,11 @@ impl<'s> Timeline<'_, 's> {
         };
         if let Some((name, options)) = name {
             let is_new = std::mem::take(&mut self.knows_more) || has_changed || is_first;
-            let ir = match self.state.unplaced() {
-                Some(unplaced) => {
+            let ir = match self.state.why_unknown() {
+                Some(why) => {
                     self.knows_more = true;
                     let added = column.iter().map(|&index| dumps[index].body.piece.clone()).collect();
-                    Ir::Fragments(Patchwork { added, ..Patchwork::default() }, has_no_place(unplaced))
+                    Ir::Fragments(Patchwork { added, ..Patchwork::default() }, why)
                 }
                 None if is_new => Ir::Own(self.state.patchwork()),
                 None => Ir::AsBefore,
@@ -271,14 +273,6 @@ fn are_alike(source: &str, old: &Patchwork, new: &Patchwork) -> bool {
         && !old.frame.op.is_empty()
         && source[old.resources.clone()] == source[new.resources.clone()]
         && Wording::new(source).are_alike([(&old.frame, &old.replaced), (&new.frame, &new.replaced)])
-}
-
-fn has_no_place((key, dump): &(Key, Piece)) -> Reason {
-    let ops = key.symbol.map_or("such ops".to_owned(), |symbol| format!("ops named @{symbol}"));
-    reason!(Other, "this stage is only its pass's dumps, as text: the module has several {ops}")
-        .at((dump.op.start..dump.op.end).into())
-        .note("the log does not say which of them this dump is of")
-        .help("print with --mlir-print-ir-module-scope --mlir-disable-threading")
 }
 
 fn too_many_stages() -> Reason {
