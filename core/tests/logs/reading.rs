@@ -207,9 +207,11 @@ fn a_namesake_is_never_put_in_another_module() -> Outcome {
     for passes in pipelines {
         for flags in [&[AFTER_ALL][..], &[AFTER_ALL, ONE_THREAD], &[BEFORE_ALL, AFTER_ALL, ONE_THREAD]] {
             let engine = opened(&log_of(&source, passes, flags)?);
-            let stages = engine.report().stages;
+            let (stages, mut says_so) = (engine.report().stages, false);
             for (index, stage) in stages.iter().enumerate() {
-                let says_so = stage.diagnostics.iter().any(|it| it.message.contains("only its pass's dumps"));
+                // A report does not repeat the remark for a pass that changed nothing.
+                says_so &= stage.status == Status::Unchanged;
+                says_so |= stage.diagnostics.iter().any(|it| it.message.contains("only its pass's dumps"));
                 let is_true = [input.trim_end(), output.trim_end()].contains(&&*text(&engine, index));
                 assert!(is_true != says_so, "{passes:?} {flags:?} {index}: {}", text(&engine, index));
                 assert_eq!(stage.ops_by_dialect.is_empty(), says_so);
