@@ -143,6 +143,7 @@ impl Module {
     /// Puts an op that is in no block before `before`, or else at the end of `block`.
     pub fn insert(&mut self, op: Op, block: Block, before: Option<Op>) {
         self.declarations.take();
+        self.functions.take();
         let previous = match before {
             Some(next) => std::mem::replace(&mut self.ops[next].previous, op.into()),
             None => std::mem::replace(&mut self.blocks[block].last, op.into()),
@@ -158,6 +159,7 @@ impl Module {
     /// Takes an op out of its block, and leaves it otherwise whole.
     pub fn detach(&mut self, op: Op) {
         self.declarations.take();
+        self.functions.take();
         let data = &mut self.ops[op];
         let (Some(block), previous, next) = (data.block.take(), data.previous.take(), data.next.take()) else { return };
         match previous {

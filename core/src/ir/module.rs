@@ -5,6 +5,7 @@
 
 use super::block_list::BlockList;
 use super::{Attrs, Loc, OpKind, OpView, Type, ValueView};
+use crate::sorting::Sorting;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
 use rustc_hash::FxHashMap;
@@ -115,6 +116,8 @@ pub struct Module {
     symbols: RefCell<FxHashMap<Op, FxHashMap<String, Op>>>,
     /// What [`Self::declarations`] found. Placing or detaching an op clears it.
     pub(super) declarations: OnceCell<Vec<Op>>,
+    /// Likewise for [`Self::functions_named`], in the order of the names.
+    pub(super) functions: OnceCell<Vec<Op>>,
 }
 
 impl Default for Module {
@@ -133,6 +136,7 @@ impl Default for Module {
             root: Op(0),
             symbols: RefCell::default(),
             declarations: OnceCell::new(),
+            functions: OnceCell::new(),
             resources: Rc::default(),
         }
     }
@@ -245,6 +249,18 @@ impl Module {
                 |op: &OpView| op.symbol_name().is_some() && !op.ancestors().chain([*op]).any(|it| it.is_function());
             ops.filter(is_declaration).map(|op| op.id).collect()
         })
+    }
+
+    /// The functions of that name that have a body, in any nested module. It costs O(log n) until the next edit.
+    pub fn functions_named(&self, name: &str) -> &[Op] {
+        let name_of = |&op: &Op| self.op(op).symbol_name();
+        let all = self.functions.get_or_init(|| {
+            let mut functions = self.preorder(self.root);
+            functions.retain(|&op| self.op(op).is_function() && self.op(op).entry(0).is_some());
+            functions.order_by_key(name_of);
+            functions
+        });
+        &all[all.partition_point(|op| name_of(op) < Some(name))..all.partition_point(|op| name_of(op) <= Some(name))]
     }
 
     /// `op` and every op within it, each before those within it.

@@ -8,7 +8,7 @@ mod template;
 pub use grammar::{DialectSyntax, Form, Grammar, Namer, Syntax};
 pub use parse::{
     Argument, Operand, OtherVersions, ParseOptions, Parsed, Parser, Patchwork, Piece, Spellings, parse, parse_location,
-    parse_type,
+    parse_sparse, parse_type,
 };
 pub use print::{
     MOST_UNFOLDED, Output, PrintOptions, Printer, float_text, output, print, print_mapped, print_named, value_names,

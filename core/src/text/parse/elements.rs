@@ -179,6 +179,24 @@ impl<'s> Parser<'s> {
         };
         Ok(Attr::Verbatim(format!("sparse<{indices}, {values}>").into(), ty))
     }
+
+    /// The indices, one after another, and the values of what [`Self::sparse`] has kept as text.
+    pub(super) fn sparse_parts(&mut self, ty: &Type) -> Result<(Vec<i64>, Attr)> {
+        self.expect("sparse")?;
+        self.expect("<")?;
+        let (indices_start, indices) = (self.here(), self.nesting()?);
+        self.expect(",")?;
+        let hex = if self.at("\"") { Some(self.raw_string()?) } else { None };
+        let (values_start, values) = (self.here(), if hex.is_none() { self.nesting()? } else { None });
+        let count = indices.or(values).and_then(|sizes| sizes.first().copied()).unwrap_or(1);
+        let indices_type = Type::tensor(&[count, ty.rank().unwrap_or(0) as i64], &Type::I64);
+        let indices = self.elements_at(indices_start, indices_type)?.to_i64s();
+        let values = match (hex, Type::tensor(&[count], ty.element())) {
+            (Some(hex), list) => from_hex(hex, list)?,
+            (None, list) => self.elements_at(values_start, list)?.into(),
+        };
+        Ok((indices.ok_or_else(|| reason!("it has too many indices"))?, values))
+    }
 }
 
 fn is_numeric(ty: &Type) -> bool {

@@ -27,6 +27,11 @@ pub fn parse_type(text: &str, grammar: &Grammar) -> Result<Type> {
     Parser::new(text, 0..text.len(), grammar, ParseOptions { allow_unregistered: true, ..ParseOptions::default() }).ty()
 }
 
+/// Reads the indices, one after another, and the values of a `sparse<...>` of numbers as the printer writes it.
+pub fn parse_sparse(text: &str, ty: &Type, grammar: &Grammar) -> Result<(Vec<i64>, crate::ir::Attr)> {
+    Parser::new(text, 0..text.len(), grammar, ParseOptions::default()).sparse_parts(ty)
+}
+
 /// Reads a text that is one `loc(...)`.
 pub fn parse_location(text: &str, grammar: &Grammar) -> Result<Rc<Location>> {
     let mut parser = Parser::new(text, 0..text.len(), grammar, ParseOptions::default());

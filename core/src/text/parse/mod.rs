@@ -16,7 +16,7 @@ mod scopes;
 mod spellings;
 mod types;
 
-pub use file::{parse, parse_location, parse_type};
+pub use file::{parse, parse_location, parse_sparse, parse_type};
 pub use patchwork::{Patchwork, Piece};
 pub use scopes::{Argument, Operand};
 pub use spellings::Spellings;
