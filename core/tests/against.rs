@@ -315,3 +315,91 @@ fn a_link_holds_the_second_file_and_names_none() {
     let in_the_field = finished(CHAIN, "--against=other.mlir").report().pipeline;
     assert!(in_the_field[0].message.contains("no part of a pipeline"), "{in_the_field:?}");
 }
+
+#[test]
+fn a_sign_that_may_have_gone_into_elided_weights_accuses_nobody() {
+    let weights =
+        "%w = \"tosa.const\"() <{values = dense_resource<__elided__> : tensor<2x8xf32>}> : () -> tensor<2x8xf32>";
+    let with = |op: &str| CHAIN.replace("%1 = tosa.add %0, %x", &format!("{weights}\n%1 = tosa.{op} %0, %w"));
+    for added in [with("add"), lowered(&with("add"), TO_LINALG).unwrap()] {
+        let found = verdict(&with("sub"), &added);
+        assert!(
+            matches!(&found, Verdict::NothingCompared(why) if why.message.contains("may have folded")),
+            "{found:?}"
+        );
+    }
+    assert!(accusation(verdict(&with("sub"), &with("maximum"))).message.contains("'tosa.sub'"));
+}
+
+#[test]
+fn freeing_an_argument_changes_the_result() {
+    let reads = "func.func @f(%x: memref<i32>) -> i32 { %v = memref.load %x[] : memref<i32>\nreturn %v : i32 }";
+    let frees = reads.replace("return", "memref.dealloc %x : memref<i32>\nreturn");
+    let in_llvm = lowered(&frees, "builtin.module(convert-to-llvm)").unwrap();
+    for second in [&frees, &in_llvm] {
+        assert!(
+            accusation(verdict(reads, second)).message.contains("argument 0 was left to the caller, and is now freed")
+        );
+    }
+    assert_eq!(verdict(&frees, &in_llvm), Verdict::Same);
+}
+
+#[test]
+fn a_scalar_function_may_be_approximated_and_no_more() {
+    let with = |ops: &str| {
+        format!(
+            "func.func @f(%x: memref<64xf32>) {{
+              affine.for %i = 0 to 64 {{
+                %v = affine.load %x[%i] : memref<64xf32>
+                {ops}
+                affine.store %r, %x[%i] : memref<64xf32>
+              }}
+              return
+            }}"
+        )
+    };
+    let in_branches = |ops: &str| lowered(&with(ops), "builtin.module(lower-affine,convert-scf-to-cf)").unwrap();
+    let expm1 = in_branches("%r = math.expm1 %v : f32");
+    let less = |one| {
+        in_branches(&format!("%e = math.exp %v : f32\n%c = arith.constant {one} : f32\n%r = arith.subf %e, %c : f32"))
+    };
+    assert_eq!(verdict(&expm1, &less("1.0")), Verdict::Same);
+    accusation(verdict(&expm1, &less("1.00001")));
+    let tan = in_branches("%r = math.tan %v : f32");
+    let quotient = in_branches("%s = math.sin %v : f32\n%c = math.cos %v : f32\n%r = arith.divf %s, %c : f32");
+    assert_eq!(verdict(&tan, &quotient), Verdict::Same);
+    assert_eq!(run(&["--convert-math-to-llvm", "--check"], expm1).unwrap().code, Some(0));
+}
+
+#[test]
+fn an_inexact_rescale_may_round_a_tie_either_way() {
+    let halved = |mode: &str, multiplier: i32| {
+        format!(
+            r#"func.func @f(%x: tensor<64xi8>) -> tensor<64xi8> {{
+              %by = "tosa.const"() <{{values = dense<{multiplier}> : tensor<1xi32>}}> : () -> tensor<1xi32>
+              %shift = "tosa.const"() <{{values = dense<31> : tensor<1xi8>}}> : () -> tensor<1xi8>
+              %zero = "tosa.const"() <{{values = dense<0> : tensor<1xi8>}}> : () -> tensor<1xi8>
+              %r = tosa.rescale %x, %by, %shift, %zero, %zero {{scale32 = true, rounding_mode = {mode}, per_channel = false,
+                input_unsigned = false, output_unsigned = false}}
+                : (tensor<64xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<64xi8>
+              return %r : tensor<64xi8>
+            }}"#
+        )
+    };
+    let (half, ties_down) = (1 << 30, halved("SINGLE_ROUND", (1 << 30) - 1));
+    assert_eq!(verdict(&halved("INEXACT_ROUND", half), &ties_down), Verdict::Same);
+    accusation(verdict(&halved("SINGLE_ROUND", half), &ties_down));
+    accusation(verdict(&halved("INEXACT_ROUND", half), &halved("SINGLE_ROUND", half + (half >> 6))));
+}
+
+#[test]
+fn namesakes_in_nested_modules_are_each_held_against_their_own() {
+    let with = |second: &str| {
+        let nested = |op| {
+            format!("module {{ func.func @f(%x: i32) -> i32 {{ %r = arith.{op} %x, %x : i32\nreturn %r : i32 }} }}")
+        };
+        format!("{}\n{}", nested("addi"), nested(second))
+    };
+    assert_eq!(verdict(&with("muli"), &format!("\n{}", with("muli"))), Verdict::Same);
+    accusation(verdict(&with("muli"), &with("addi")));
+}

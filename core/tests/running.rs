@@ -134,3 +134,54 @@ fn a_file_that_would_be_misread_or_passed_over_is_refused() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn typed_values_set_a_dynamic_size_for_the_other_arguments() -> Outcome {
+    let source = "func.func @f(%x: tensor<?x2xi32>, %y: tensor<?x2xi32>) -> tensor<?x2xi32> {
+      %sum = tosa.add %x, %y : (tensor<?x2xi32>, tensor<?x2xi32>) -> tensor<?x2xi32>
+      return %sum : tensor<?x2xi32>
+    }";
+    for values in ["--input=1=1,2,3,4,5,6", "--input=1=[[1, 2], [3, 4], [5, 6]]"] {
+        let ran = run(&["--run", "--input=0=10", values], source)?;
+        assert_eq!(ran.stdout, "dense<[[11, 12], [13, 14], [15, 16]]> : tensor<3x2xi32>\n", "{ran:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn loops_round_a_large_sum_in_the_order_that_they_spell_out() -> Outcome {
+    // The first loop of the sum takes the smaller steps through memory, and no size is a round one.
+    let source = |between: &str| {
+        format!(
+            "func.func @f(%a: memref<7x47x3xf32>, %b: memref<47x3x35xf32>, %c: memref<7x35xf32>) -> memref<7x35xf32> {{
+              affine.for %i = 0 to 7 {{ affine.for %j = 0 to 35 {{ affine.for %l = 0 to 3 {{ affine.for %k = 0 to 47 {{
+                %x = affine.load %a[%i, %k, %l] : memref<7x47x3xf32>
+                %y = affine.load %b[%k, %l, %j] : memref<47x3x35xf32>
+                %sum = affine.load %c[%i, %j] : memref<7x35xf32>
+                %product = arith.mulf %x, %y {between} : f32
+                %next = arith.addf %sum, %product : f32
+                affine.store %next, %c[%i, %j] : memref<7x35xf32>
+              }} }} }} }}
+              return %c : memref<7x35xf32>
+            }}"
+        )
+    };
+    // A product that makes a promise is no part of a matrix product, so its loops run a term at a time.
+    let (as_matrices, by_terms) = (run(&["--run"], source(""))?, run(&["--run"], source("fastmath<nnan>"))?);
+    assert_eq!(as_matrices.code, Some(0), "{as_matrices:?}");
+    assert_eq!(as_matrices, by_terms);
+    Ok(())
+}
+
+#[test]
+fn check_follows_a_layout_through_the_passes_that_rely_on_it() -> Outcome {
+    let source = "!spread = memref<2xi32, strided<[3], offset: 5>>
+    func.func @f() -> (index, index) {
+      %m = memref.alloc() : !spread
+      %base, %offset, %size, %stride = memref.extract_strided_metadata %m : !spread -> memref<i32>, index, index, index
+      return %offset, %stride : index, index
+    }";
+    let checked = run(&["--canonicalize", "--check", "--run"], source)?;
+    assert_eq!(checked.stdout, "dense<5> : tensor<index>\ndense<3> : tensor<index>\n", "{checked:?}");
+    Ok(())
+}

@@ -76,8 +76,14 @@ fn scalar_ops(rng: &mut Rng, ty: &str) -> String {
         _ => format!("%n = arith.{} %b, %b : {ty}", pick(rng, ops)),
     };
     let [first, second, predicate] = [pick(rng, ops), pick(rng, ops), pick(rng, predicates)];
+    let promise = match first {
+        "addi" | "subi" | "muli" | "shli" => pick(rng, &["", "overflow<nsw>", "overflow<nuw>"]),
+        "shrsi" | "divsi" => pick(rng, &["", "exact"]),
+        _ if ty.starts_with('f') => pick(rng, &["", "", "fastmath<nnan>", "fastmath<ninf>"]),
+        _ => "",
+    };
     format!(
-        "%one = arith.constant 1 : i48\n{widened}\n%x = arith.{first} %a, %n : {ty}
+        "%one = arith.constant 1 : i48\n{widened}\n%x = arith.{first} %a, %n {promise} : {ty}
         %p = arith.{comparison} {predicate}, %a, %b : {ty}\n%y = arith.select %p, %x, %a : {ty}
         %v = arith.{second} %c, %y : {ty}"
     )
@@ -138,7 +144,7 @@ fn on_counted_loops_over_buffers_that_may_overlap() {
         let (stored, source) =
             (if rng.u8(..4) == 0 { pick(rng, &indices) } else { c }, pick(rng, &["%A", "%A", "%A", "%C"]));
         let body = format!(
-            "%sum = affine.apply affine_map<(i, j) -> (i + j)>(%i, %j)\n%back = arith.subi %end, %j : index
+            "%sum = affine.apply affine_map<(i, j) -> (i + j)>(%i, %j)\n%back = arith.subi %end, %j overflow<nuw> : index
             %half = affine.apply affine_map<(i) -> (i floordiv 2)>(%twice)\n%a = memref.load %A[{a}] : {buffer}
             %b = memref.load {source}[{b}] : {buffer}\n%c = memref.load %C[{c}] : {buffer}\n{}
             memref.store %v, %C[{stored}] : {buffer}",

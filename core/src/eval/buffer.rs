@@ -3,7 +3,7 @@
 use super::budget::Budget;
 use super::elements::Line;
 use super::memory::{checked_count, ensure_room};
-use super::races::{self, Touch};
+use super::races::{self, Birth, Touch};
 use super::scalar::Scalar;
 use super::tensor::Tensor;
 use crate::diagnostic::{Result, ensure, reason};
@@ -27,6 +27,7 @@ struct Memory {
     is_written: Cell<bool>,
     allocated_by: Cell<Option<Op>>,
     address: OnceCell<i64>,
+    birth: Cell<Birth>,
 }
 
 impl Memory {
@@ -51,6 +52,7 @@ impl From<Tensor> for Buffer {
             is_written: false.into(),
             allocated_by: None.into(),
             address: OnceCell::new(),
+            birth: Birth::now().into(),
         });
         Self { memory, offset: 0, sizes, strides }
     }
@@ -109,8 +111,10 @@ impl Buffer {
         Ok(())
     }
 
-    pub fn make_constant(&self) {
-        self.memory.is_constant.set(true);
+    /// A global is older than any team of threads, though its memory is made when it is first needed.
+    pub fn make_global(&self, is_constant: bool) {
+        self.memory.is_constant.set(is_constant);
+        self.memory.birth.set(Birth::default());
     }
 
     pub fn is_constant(&self) -> bool {
@@ -127,6 +131,7 @@ impl Buffer {
     }
 
     pub fn free(&self) -> Result {
+        self.touch([0], Touch::Write)?;
         self.memory.elements.take().map(drop).ok_or_else(|| reason!("its buffer has already been deallocated"))
     }
 
@@ -162,7 +167,7 @@ impl Buffer {
     /// Tells a parallel loop that is running of an access to these positions of the memory.
     #[inline]
     pub fn touch(&self, positions: impl IntoIterator<Item = usize>, touch: Touch) -> Result {
-        races::touch(self.memory.number(), positions, touch)
+        races::touch(self.memory.number(), self.memory.birth.get(), positions, touch)
     }
 
     /// As [`Self::touch`], for every element of the view.

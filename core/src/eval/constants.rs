@@ -1,12 +1,15 @@
 //! Turns constant attributes into scalars and tensors.
 
 use super::budget::Budget;
+use super::buffer;
 use super::elements::{Wrap, decode_float, ensure_computable, storage_type};
 use super::scalar::Scalar;
 use super::tensor::Tensor;
 use crate::diagnostic::{Result, ensure, refuse};
+use crate::dialects::GRAMMAR;
 use crate::dialects::tosa::shape_rank;
 use crate::ir::{Attr, Dense, OpView, Type, ValueView};
+use crate::text::parse_sparse;
 
 /// The bits of a value that is a constant integer or float.
 pub fn scalar_constant(value: ValueView) -> Option<u64> {
@@ -43,6 +46,10 @@ pub fn constant(budget: &mut Budget, op: OpView, attr: &Attr, ty: &Type) -> Resu
                 return budget.observer.elided(op, &written);
             }
         },
+        Attr::Verbatim(text, written) if text.starts_with("sparse<") => {
+            let zeros = Tensor::filled(element, shape, count, &Scalar::default());
+            return if &**text == "sparse<>" { Ok(zeros) } else { sparse(budget, op, text, written, zeros) };
+        }
         _ => refuse!("its constant is written in a form that the interpreter does not read"),
     };
     let (size, wrap) = (Dense::scalar_size(&stored), Wrap::to(&stored));
@@ -60,4 +67,18 @@ pub fn constant(budget: &mut Budget, op: OpView, attr: &Attr, ty: &Type) -> Resu
         return Ok(Tensor::new(element, shape, floats.into()));
     }
     Ok(Tensor::from_bits(element, shape, count, bits_at))
+}
+
+/// Puts the listed values into `tensor`. Of two with the same indices, the first counts.
+fn sparse(budget: &mut Budget, op: OpView, text: &str, written: &Type, mut tensor: Tensor) -> Result<Tensor> {
+    let (indices, values) = parse_sparse(text, written, &GRAMMAR)?;
+    let values = constant(budget, op, &values, &values.ty().unwrap_or(Type::None))?;
+    let sizes = Tensor::shape_of(written)?;
+    ensure!(buffer::count(&sizes) == tensor.len(), "its constant is a {written}, which has another number of elements");
+    for (entry, value) in (0..values.len()).rev().map(|entry| (entry, values.get(entry))) {
+        let point = indices.iter().skip(entry * sizes.len());
+        let position = sizes.iter().zip(point).fold(0, |outer, (size, &index)| outer * size + index as usize);
+        tensor.set(position, &value);
+    }
+    Ok(tensor)
 }

@@ -5,6 +5,7 @@
 //! running every body in turn, once for each point, does what the loops do.
 
 use super::meaning::{computed_by, is_relabelling, unlabelled};
+use super::promises::has_no_unsigned_wrap;
 use crate::dialects::affine::{self, Applied, Loop, Parallel};
 use crate::dialects::{arith, cf, llvm, memref, omp, scf};
 use crate::ir::{Block, Module, Op, OpView, Opcode, Traits, Value};
@@ -129,6 +130,8 @@ impl CountedLoops {
         }
         let next =
             computed_by(module.value(passed), arith::ADDI).filter(|next| unlabelled(next.operand(0)).id == counter)?;
+        // Only the plain evaluator finds a counter that passes from -1 to 0.
+        (!has_no_unsigned_wrap(next)).then_some(())?;
         self.blocks.extend([head, body]);
         let [end, step] = [test, next].map(|op| unlabelled(op.operand(1)).id);
         self.loops.push(CountedLoop {

@@ -1,7 +1,6 @@
 //! Where a run starts and ends: which function, how it gets its arguments, and what counts as its outcome.
 
-use super::budget::Budget;
-use super::buffer::{Buffer, packed};
+use super::buffer::Buffer;
 use super::c_call::{self, WRAPPER_PREFIX};
 use super::constants::constant;
 use super::elements::{element_of, ensure_computable, storage_type};
@@ -11,14 +10,14 @@ use super::interface::{Interface, Outlet};
 use super::interpreter::run_region;
 use super::machine::{Engines, Machine};
 use super::observer::Observer;
+use super::placement::laid_out;
 use super::plain::first_contents;
 use super::scalar::Scalar;
 use super::tensor::Tensor;
 use super::value::RuntimeValue;
 use crate::diagnostic::{Result, counted, ensure, reason};
-use crate::dialects::memref::layout::Strided;
 use crate::dialects::{llvm, memref, ml_program, tosa};
-use crate::ir::{Attr, DYNAMIC, Module, Op, OpView, Type};
+use crate::ir::{Attr, Module, Op, OpView, Type};
 
 /// The functions to check: `@main` alone, else every public function with a body, else the first with a body.
 pub fn entries(module: &Module) -> Vec<Op> {
@@ -78,7 +77,10 @@ fn run<'m>(
             Some(input) => argument(index, input, ty)?,
             None => machine.budget.filled(ty.element(), Tensor::shape_of(ty)?, &Scalar::unwritten(function.id))?,
         };
-        arguments.push(laid_out(elements, ty, &mut machine.budget)?);
+        arguments.push(match ty.is_memref() {
+            true => laid_out(elements, ty, &[], &Scalar::default(), &mut machine.budget)?.into(),
+            false => RuntimeValue::of(elements, ty),
+        });
     }
     let returned = match function.is(llvm::FUNC) {
         true => c_call::call(&mut machine, function, signature, &arguments)?,
@@ -100,11 +102,12 @@ fn run<'m>(
     let written = buffers(&arguments).filter(|(_, buffer)| buffer.is_written() && buffer.read().is_ok());
     let written = written.map(|(index, buffer)| Ok((index, buffer.contents(&mut machine.budget)?)));
     let written_arguments = written.collect::<Result<_>>()?;
-    let module = machine.module;
+    let freed = buffers(&arguments).filter(|(_, buffer)| buffer.read().is_err());
+    let (freed_arguments, module) = (freed.map(|(index, _)| index).collect(), machine.module);
     let globals = module.declarations().iter().filter_map(|&op| last_value(&mut machine, module.op(op))).collect();
     let leaks = machine.allocations.iter().filter(|&(_, &count)| count > 0).map(|(&op, _)| op).collect();
     machine.frame.recycle();
-    Ok(Evaluation { results, printed: machine.printed, globals, written_arguments, leaks })
+    Ok(Evaluation { results, printed: machine.printed, globals, written_arguments, freed_arguments, leaks })
 }
 
 fn argument(index: usize, input: &Tensor, ty: &Type) -> Result<Tensor> {
@@ -117,34 +120,6 @@ fn argument(index: usize, input: &Tensor, ty: &Type) -> Result<Tensor> {
     };
     tensor.element = element.clone();
     Ok(tensor)
-}
-
-/// An argument with the offset and the strides that its type states, on which lowered code relies.
-fn laid_out(elements: Tensor, ty: &Type, budget: &mut Budget) -> Result<RuntimeValue> {
-    let stated = Strided::of_type(ty).ok().filter(|it| ty.is_memref() && it.strides.len() == elements.shape.len());
-    let Some(Strided { mut strides, offset }) = stated.filter(|_| !elements.is_empty()) else {
-        return Ok(RuntimeValue::of(elements, ty));
-    };
-    let (sizes, offset) = (elements.shape.clone(), if offset == DYNAMIC { 0 } else { offset });
-    let span = |strides: &[i64]| {
-        let known = strides.iter().zip(&sizes).filter(|&(&stride, _)| stride != DYNAMIC);
-        known.fold(1i64, |span, (stride, &size)| span.saturating_add(stride.saturating_mul(size as i64 - 1)))
-    };
-    // An open stride steps over all that the others reach.
-    for axis in (0..sizes.len()).rev() {
-        if strides[axis] == DYNAMIC {
-            strides[axis] = span(&strides);
-        }
-    }
-    if offset == 0 && strides == packed(&sizes, 1) || offset < 0 || strides.iter().any(|&stride| stride < 0) {
-        return Ok(RuntimeValue::of(elements, ty));
-    }
-    let length = Tensor::sizes(&[offset.saturating_add(span(&strides))])?;
-    let view = Buffer::from(budget.filled(&elements.element, length, &Scalar::default())?);
-    view.clone().reinterpreted(offset, sizes.clone(), strides.clone())?.assign(&elements, budget)?;
-    // A memory of its own has not been written yet.
-    let memory = Buffer::from(view.contents(budget)?);
-    Ok(RuntimeValue::Buffer(Box::new(memory.reinterpreted(offset, sizes, strides)?)))
 }
 
 fn buffers(values: &[RuntimeValue]) -> impl Iterator<Item = (usize, &Buffer)> {

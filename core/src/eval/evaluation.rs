@@ -15,6 +15,8 @@ pub struct Evaluation {
     pub globals: Vec<(String, Tensor)>,
     /// The memref arguments that the run wrote, by position.
     pub written_arguments: Vec<(usize, Tensor)>,
+    /// The positions of those that it freed.
+    pub freed_arguments: Vec<usize>,
     /// The ops with an allocation that was neither freed nor returned.
     pub leaks: Vec<Op>,
 }

@@ -5,11 +5,12 @@
 use super::address_space::{AddressSpace, advanced};
 use super::budget::Budget;
 use super::memory::Charge;
+use super::promises::has_no_unsigned_wrap;
 use super::scalar::Scalar;
 use super::word::Word;
 use crate::diagnostic::{Reason, Result, ensure, reason, refuse};
 use crate::dialects::llvm::{self, GepIndex, LlvmType};
-use crate::ir::{OpView, Type, Value};
+use crate::ir::{Op, OpView, Type, Value};
 use std::ops::Range;
 
 pub fn is_aggregate(ty: &Type) -> bool {
@@ -158,13 +159,16 @@ impl Layout {
 pub struct Displacement {
     pub constant: i64,
     pub indices: Vec<(Value, i64)>,
+    /// The op, if it has `nuw`, under which a step backwards gives poison.
+    pub only_forwards: Option<Op>,
 }
 
 impl Displacement {
     pub fn of(op: OpView) -> Result<Self> {
         ensure!(op.operand_types().all(|ty| ty.shaped().is_none()), "the interpreter has no vectors of pointers");
         let mut ty = op.read("elem_type", |attr| attr.as_type())?;
-        let mut whole = Self { constant: 0, indices: Vec::new() };
+        let mut whole =
+            Self { constant: 0, indices: Vec::new(), only_forwards: has_no_unsigned_wrap(op).then_some(op.id) };
         for (depth, index) in llvm::gep_indices(op).enumerate() {
             match (ty.data(), index) {
                 _ if depth == 0 => {}

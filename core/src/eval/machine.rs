@@ -101,7 +101,7 @@ impl<'m> Machine<'m> {
     }
 
     pub fn plans(&mut self, region: Region) -> Rc<[Plan<'m>]> {
-        let planned = || plan(self.module, region, self.budget.observer.is_watching()).into();
+        let planned = || plan(self.module, region, self.budget.observer).into();
         self.plans.entry(region).or_insert_with(planned).clone()
     }
 

@@ -2,7 +2,7 @@
 //!
 //! There are two engines. [`plain`] says what each op means and what is undefined, one element at a time. [`fast`] runs
 //! loop nests a strip at a time, and leaves to the plain one whatever it is not sure of. They agree on every integer,
-//! NaN, infinity and refusal; only a large sum of float products may be rounded otherwise.
+//! NaN, infinity and refusal; only a large sum of float products may be rounded otherwise, where its order is open.
 //!
 //! `interpreter` walks the blocks and chooses between them. `worked` spells out the steps to one element.
 //! The other files hold the data and the state that both use.
@@ -29,13 +29,16 @@ mod frame;
 mod interface;
 mod interpreter;
 mod layout;
+mod leaning;
 mod machine;
 mod meaning;
 mod memory;
 mod observer;
+mod placement;
 mod plain;
 mod plan;
 mod poisoned;
+mod promises;
 mod races;
 mod scalar;
 mod scalar_ops;
@@ -50,6 +53,7 @@ pub use entry::{entries, entry, evaluate};
 pub use evaluation::Evaluation;
 pub use interface::Interface;
 pub use layout::{is_aggregate, measure};
+pub use leaning::{Leaning, may_lean};
 pub use meaning::{computed_by, meaning};
 pub use observer::Observer;
 pub use site::{Site, changed_buffers, is_malloc, is_nest};

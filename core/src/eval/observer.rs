@@ -1,5 +1,6 @@
 //! What a run asks of its caller, and tells it on the way.
 
+use super::leaning::Leaning;
 use super::site::Site;
 use super::tensor::Tensor;
 use crate::diagnostic::Result;
@@ -22,9 +23,14 @@ pub trait Observer {
         crate::limits::RUN_STEPS
     }
 
-    /// Whether a loop nest must add its terms in the order that it is written in, which is slower.
+    /// Whether even a linalg op must add its terms in the order of its loops, which is slower.
     fn sums_in_order(&self) -> bool {
         false
+    }
+
+    /// How to round where there is a choice, if not as usual.
+    fn leaning(&self) -> Option<Leaning> {
+        None
     }
 
     /// The elements of a constant whose resource has no data.

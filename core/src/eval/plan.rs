@@ -3,7 +3,9 @@
 use super::constants::scalar_constant;
 use super::counted_loops::CountedLoops;
 use super::layout::{Displacement, chosen_leaves};
+use super::leaning::Leaning;
 use super::meaning::{computed_by, unlabelled};
+use super::observer::Observer;
 use super::scalar_ops::{Operation, three};
 use super::site::changed_buffers;
 use super::word::Word;
@@ -68,7 +70,7 @@ pub enum ScalarAction<'m> {
     Write(&'m Type, Word),
 }
 
-pub fn plan(module: &Module, region: Region, is_watched: bool) -> Vec<Plan<'_>> {
+pub fn plan<'m>(module: &'m Module, region: Region, observer: &dyn Observer) -> Vec<Plan<'m>> {
     let blocks = module.blocks(region);
     let positions: FxHashMap<_, _> = blocks.iter().zip(0..).collect();
     let successors = |branch: OpView| {
@@ -85,7 +87,7 @@ pub fn plan(module: &Module, region: Region, is_watched: bool) -> Vec<Plan<'_>> 
     let plan = |&block: &Block| Plan {
         block,
         arguments: module.arguments(block),
-        steps: steps(module, block, is_watched).into(),
+        steps: steps(module, block, observer).into(),
         successors: module.last_op(block).map_or_else(Box::default, successors),
         compared: compared(module, block),
         loops: CountedLoops::at_head(module, block),
@@ -103,8 +105,8 @@ pub fn is_scalar(value: ValueView) -> bool {
     value.ty().width().is_some() || llvm::is_pointer(value.ty())
 }
 
-fn action(op: OpView) -> Result<Action> {
-    let (result, mut operations) = (op.result(0), Operation::of(op)?);
+fn action(op: OpView, leaning: Option<Leaning>) -> Result<Action> {
+    let (result, mut operations) = (op.result(0), Operation::leaning(op, leaning)?);
     let is_on_scalars = operations.len() == 1 && op.operands().chain([result]).all(is_scalar);
     Ok(Action::Scalar(match op.opcode() {
         memref::LOAD => ScalarAction::Load(None, result.id),
@@ -128,13 +130,13 @@ fn action(op: OpView) -> Result<Action> {
     }))
 }
 
-fn steps(module: &Module, block: Block, is_watched: bool) -> Vec<Step<'_>> {
+fn steps<'m>(module: &'m Module, block: Block, observer: &dyn Observer) -> Vec<Step<'m>> {
     let step = |op| Step {
         op,
-        action: action(op).unwrap_or_else(Action::Refuse),
+        action: action(op, observer.leaning()).unwrap_or_else(Action::Refuse),
         operands: op.operands().map(|it| (it.id, false)).collect(),
         dying: Vec::new(),
-        shown: if is_watched { changed_buffers(op) } else { Vec::new() },
+        shown: if observer.is_watching() { changed_buffers(op) } else { Vec::new() },
     };
     let mut steps: Vec<_> = module.ops_in(block).map(step).collect();
     let positions: FxHashMap<_, _> = steps.iter().enumerate().map(|(index, step)| (step.op.id, index)).collect();

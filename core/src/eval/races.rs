@@ -4,6 +4,9 @@
 //! one read. A past time is *concurrent* with the present if it lies in an earlier turn of a loop that is still running.
 //! A read that is concurrent stays so for at least as long as any later one, so it is the one to keep.
 //!
+//! A team of threads is watched as such a loop. Its turns are the stretches between its last barrier and now: each shared
+//! loop, and the code around those, which every thread runs. Memory that is younger than the team is one thread's own.
+//!
 //! Every access to a buffer comes here, from places that have no machine at hand, so the state is the thread's.
 
 use super::memory::Charge;
@@ -23,6 +26,17 @@ const NEVER: Time = 0;
 thread_local! {
     static IS_WATCHING: Cell<bool> = const { Cell::new(false) };
     static WATCH: RefCell<Watch> = RefCell::default();
+    static TEAMS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// How many teams had started when a memory was made.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub struct Birth(u64);
+
+impl Birth {
+    pub fn now() -> Self {
+        Self(TEAMS.get())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -69,10 +83,31 @@ struct RunningLoop {
     grid: Grid,
     /// When each turn so far began.
     turns: Vec<Time>,
+    team: Option<Team>,
     _charge: Charge,
 }
 
+struct Team {
+    /// Memory from then on belongs to one thread.
+    start: Birth,
+    is_in_shared_loop: bool,
+}
+
 impl RunningLoop {
+    fn shares(&self, memory: Birth) -> bool {
+        self.team.as_ref().is_none_or(|team| memory < team.start)
+    }
+
+    fn is_run_by_every_thread(&self) -> bool {
+        self.team.as_ref().is_some_and(|team| !team.is_in_shared_loop)
+    }
+
+    #[cold]
+    fn race_of_threads(&self, what: &str) -> Reason {
+        reason!(Race, "the threads of the '{}' around it race: {what}", self.name)
+            .label(self.span, "that team, each of whose threads runs all but the turns of an 'omp.wsloop'")
+    }
+
     fn was_in_earlier_turn(&self, time: Time) -> bool {
         self.turns.first().zip(self.turns.last()).is_some_and(|(&first, &now)| (first..now).contains(&time))
     }
@@ -83,6 +118,9 @@ impl RunningLoop {
             .map(|count| self.grid.name_turn(count.saturating_sub(1)));
         let does = if now == Touch::Write { "writes" } else { "reads" };
         let did = if before == Touch::Write { "wrote" } else { "read" };
+        if self.team.is_some() {
+            return self.race_of_threads(&format!("one {does} an element that another {did}, with no barrier between"));
+        }
         reason!(Race, "turn {this} of the '{}' around it {does} an element that turn {other} {did}", self.name)
             .label(self.span, "that loop, whose turns may run in any order or at once")
     }
@@ -104,10 +142,21 @@ struct Watch {
 }
 
 impl Watch {
-    fn touch(&mut self, memory: usize, positions: impl Iterator<Item = usize>, touch: Touch) -> Result {
-        let concurrent = |time| self.loops.iter().find(|running| running.was_in_earlier_turn(time));
+    fn tick(&mut self) -> Result<Time> {
+        let too_many = || reason!(Limit, "its parallel loops pass the limit of {} turns", Time::MAX);
+        self.clock = self.clock.checked_add(1).ok_or_else(too_many)?;
+        Ok(self.clock)
+    }
+
+    fn touch(&mut self, memory: usize, birth: Birth, positions: impl Iterator<Item = usize>, touch: Touch) -> Result {
+        let sharing = || self.loops.iter().filter(|running| running.shares(birth));
+        let concurrent = |time| sharing().find(|running| running.was_in_earlier_turn(time));
+        let all_at_once = sharing().find(|running| touch == Touch::Write && running.is_run_by_every_thread());
         let pages = self.pages.entry(memory).or_default();
         for position in positions {
+            if let Some(team) = all_at_once {
+                return Err(team.race_of_threads("each of them writes the same element"));
+            }
             let page = match pages.entry(position / PAGE) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
@@ -138,9 +187,9 @@ pub fn is_watching() -> bool {
 
 /// Notes an access to these elements of the memory with that number, and refuses one that races.
 #[inline]
-pub fn touch(memory: usize, positions: impl IntoIterator<Item = usize>, touch: Touch) -> Result {
+pub fn touch(memory: usize, birth: Birth, positions: impl IntoIterator<Item = usize>, touch: Touch) -> Result {
     if is_watching() {
-        WATCH.with_borrow_mut(|watch| watch.touch(memory, positions.into_iter(), touch))
+        WATCH.with_borrow_mut(|watch| watch.touch(memory, birth, positions.into_iter(), touch))
     } else {
         Ok(())
     }
@@ -167,8 +216,20 @@ pub struct Watched(());
 
 impl Watched {
     pub fn start(op: OpView, grid: Grid) -> Result<Self> {
+        Self::watch(op, grid, None)
+    }
+
+    /// A team of one thread shares no memory.
+    pub fn start_team(op: OpView, is_alone: bool) -> Result<Self> {
+        TEAMS.set(TEAMS.get() + 1);
+        let start = if is_alone { Birth::default() } else { Birth::now() };
+        let watched = Self::watch(op, Grid::default(), Some(Team { start, is_in_shared_loop: false }))?;
+        watched.begin_turn().map(|()| watched)
+    }
+
+    fn watch(op: OpView, grid: Grid, team: Option<Team>) -> Result<Self> {
         let _charge = Charge::for_list::<Time>(grid.sizes.iter().fold(1, |count, &size| size.saturating_mul(count)))?;
-        let running = RunningLoop { name: op.opcode().name(), span: op.span(), grid, turns: Vec::new(), _charge };
+        let running = RunningLoop { name: op.opcode().name(), span: op.span(), grid, turns: Vec::new(), team, _charge };
         WATCH.with_borrow_mut(|watch| watch.loops.push(running));
         IS_WATCHING.set(true);
         Ok(Self(()))
@@ -177,12 +238,33 @@ impl Watched {
     /// The turns must come in row-major order.
     pub fn begin_turn(&self) -> Result {
         WATCH.with_borrow_mut(|watch| {
-            let too_many = || reason!(Limit, "its parallel loops pass the limit of {} turns", Time::MAX);
-            watch.clock = watch.clock.checked_add(1).ok_or_else(too_many)?;
-            watch.loops.last_mut().into_iter().for_each(|running| running.turns.push(watch.clock));
+            let now = watch.tick()?;
+            watch.loops.last_mut().into_iter().for_each(|running| running.turns.push(now));
             Ok(())
         })
     }
+}
+
+/// Where the threads of a team have got to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stretch {
+    SharedLoop,
+    AfterBarrier,
+    AfterNoWait,
+}
+
+/// Tells the innermost team, if there is one.
+pub fn begin_stretch(stretch: Stretch) -> Result {
+    WATCH.with_borrow_mut(|watch| {
+        if let Some(innermost) = watch.loops.iter().rposition(|running| running.team.is_some()) {
+            let (now, RunningLoop { turns, team, .. }) = (watch.tick()?, &mut watch.loops[innermost]);
+            team.iter_mut().for_each(|team| team.is_in_shared_loop = stretch == Stretch::SharedLoop);
+            // Only the first since the barrier and the present one matter.
+            turns.truncate(usize::from(stretch != Stretch::AfterBarrier));
+            turns.push(now);
+        }
+        Ok(())
+    })
 }
 
 impl Drop for Watched {

@@ -5,6 +5,7 @@
 
 use super::elements::storage_type;
 use super::errors::blame;
+use super::promises::promising_flags;
 use crate::diagnostic::{Code, Reason, Result, reason};
 use crate::ir::{Module, Op, Type};
 use crate::numeric::Float;
@@ -35,7 +36,11 @@ impl Cause {
             return reason.note("its elements are undefined until written").coded(Code::CannotRun).at(op.span());
         };
         let note = "such a value is poison: harmless while unused, but this one is needed";
-        blame(op, no_result(module, self.op, operands).note(note))
+        let reason = match &*promising_flags(op) {
+            [] => no_result(module, self.op, operands),
+            flags => no_result(module, self.op, operands).after(&format!("with {}, ", flags.join(" and "))),
+        };
+        blame(op, reason.note(note))
     }
 }
 

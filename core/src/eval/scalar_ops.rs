@@ -6,7 +6,9 @@
 use super::elements::{Wrap, decode_float, element_of, encode_float, ensure_computable, storage_type};
 use super::errors::{blame, unknown_op};
 use super::layout::is_aggregate;
+use super::leaning::{Leaning, may_lean};
 use super::meaning::meaning;
+use super::promises::Promises;
 use super::scalar::{Cause, Scalar, no_result};
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::builtin::UNREALIZED_CONVERSION_CAST as CAST;
@@ -23,6 +25,7 @@ pub struct Operation<'m> {
     pub op: OpView<'m>,
     pub function: Function,
     pub kind: Kind,
+    pub promises: Option<Promises>,
 }
 
 /// How an op treats what is undefined.
@@ -57,7 +60,25 @@ impl<'m> Operation<'m> {
             arith::REMSI | arith::REMUI | index::REMU => Kind::Division,
             _ => Kind::Plain,
         };
-        (0..op.results().len()).map(|result| Ok(Self { op, function: function(op, opcode, result)?, kind })).collect()
+        let operation =
+            |result| Ok(Self { op, function: function(op, opcode, result)?, kind, promises: Promises::of(op) });
+        (0..op.results().len()).map(operation).collect()
+    }
+
+    /// As [`Self::of`], in a run that may lean.
+    pub fn leaning(op: OpView<'m>, leaning: Option<Leaning>) -> Result<Vec<Self>> {
+        let operations = Self::of(op)?;
+        let (Some(leaning), &Type::Float(kind)) = (leaning.filter(|_| may_lean(op)), op.result(0).element()) else {
+            return Ok(operations);
+        };
+        let lean = |Self { function: exact, op, kind: treatment, promises }| {
+            let opcode = op.opcode();
+            let function = any(move |a, b, c| {
+                Some(leaning.approximated(opcode, kind, a, f64::from_bits(exact(a, b, c)?)).to_bits())
+            });
+            Self { op, function, kind: treatment, promises }
+        };
+        Ok(operations.into_iter().map(lean).collect())
     }
 
     /// Operands that the op does not have may be any of those that it has.
@@ -69,13 +90,13 @@ impl<'m> Operation<'m> {
             Kind::Division => b.defined(module).map(|_| a.poison.as_ref())?,
             Kind::Plain => operands.iter().find_map(|scalar| scalar.poison.as_ref()),
         };
-        if let Some(bits) = (self.function)(a.bits, b.bits, c.bits) {
+        let (operands, result) = ([a.bits, b.bits, c.bits], (self.function)(a.bits, b.bits, c.bits));
+        if let Some(bits) = result.filter(|&bits| self.promises.as_ref().is_none_or(|it| it.are_kept(operands, bits))) {
             return Ok(Scalar { bits, poison: poison.cloned() });
         }
-        let operands = operands.map(|scalar| scalar.bits);
         let cause = || Rc::new(Cause { op: self.op.id, operands: Some(operands) });
         match self.kind {
-            Kind::Division => Err(blame(self.op, no_result(module, self.op.id, operands))),
+            Kind::Division if result.is_none() => Err(blame(self.op, no_result(module, self.op.id, operands))),
             _ => Ok(Scalar { bits: 0, poison: Some(poison.cloned().unwrap_or_else(cause)) }),
         }
     }

@@ -16,6 +16,12 @@ pub enum RuntimeValue {
     Buffer(Box<Buffer>),
 }
 
+impl From<Buffer> for RuntimeValue {
+    fn from(buffer: Buffer) -> Self {
+        Self::Buffer(Box::new(buffer))
+    }
+}
+
 impl RuntimeValue {
     pub fn int(value: i64) -> Self {
         Self::Scalar(Scalar::int(value))

@@ -2,10 +2,10 @@
 
 use super::roles::{Role, is_read_as_unsigned, role_of};
 use super::seeded::{self, Purpose, Stream, affordable, rounded};
-use super::{DEFAULT_DYNAMIC_SIZE, Given, Inputs, Values, given, npy};
+use super::{DEFAULT_DYNAMIC_SIZE, Inputs, Values, given};
 use crate::diagnostic::{Reason, Result, Span, counted, ensure, reason, refuse};
 use crate::dialects::{llvm, tosa::shape_rank};
-use crate::eval::{self, Evaluation, Interface, Observer, Site, Tensor, storage_type};
+use crate::eval::{self, Evaluation, Interface, Leaning, Observer, Site, Tensor, storage_type};
 use crate::ir::{Attr, DYNAMIC, Module, Op, OpView, Type, Value};
 use crate::limits;
 use rustc_hash::FxHashMap;
@@ -15,6 +15,7 @@ use std::rc::Rc;
 pub struct Feed {
     pub step_limit: u64,
     pub sums_in_order: bool,
+    pub leaning: Option<Leaning>,
     seed: u32,
     /// The function's name, and how many functions of that name come before it in other modules.
     function: (String, usize),
@@ -40,6 +41,11 @@ fn elided_attr<'m>(op: OpView<'m>, module: &Module) -> Option<&'m Attr> {
     op.attrs().iter().map(|(_, attr)| attr).find(is_elided)
 }
 
+/// Whether the op is a constant whose elements its module leaves out.
+pub fn is_elided(op: OpView) -> bool {
+    elided_attr(op, op.module).is_some()
+}
+
 impl Weights {
     fn of(module: &Module) -> Self {
         let mut weights = Self::default();
@@ -52,23 +58,6 @@ impl Weights {
         }
         weights
     }
-}
-
-/// The functions of that name that have a body.
-fn functions_named<'m>(module: &'m Module, name: &'m str) -> impl Iterator<Item = Op> + 'm {
-    let mut tables = vec![module.root];
-    std::iter::from_fn(move || {
-        let table = tables.pop()?;
-        let children: Vec<_> = module.op(table).children().filter(|op| op.entry(0).is_some()).collect();
-        tables.extend(children.iter().rev().filter(|op| !op.is_function()).map(|op| op.id));
-        Some(children.into_iter().filter(move |op| op.is_function() && op.symbol_name() == Some(name)).map(|op| op.id))
-    })
-    .flatten()
-}
-
-/// The first of [`functions_named`] if it is at the top level, where it is found without a search.
-fn at_top_level(module: &Module, name: &str) -> Option<Op> {
-    module.symbol(module.root, name).filter(|op| op.is_function() && op.entry(0).is_some()).map(|op| op.id)
 }
 
 impl Feed {
@@ -89,14 +78,12 @@ impl Feed {
 
     fn of(function: OpView, inputs: &Inputs, weights: Rc<Weights>) -> Result<Self> {
         let (module, name) = (function.module, function.symbol_name().unwrap_or(""));
-        let namesakes = match at_top_level(module, name) == Some(function.id) {
-            true => 0,
-            false => functions_named(module, name).take_while(|&other| other != function.id).count(),
-        };
+        let namesakes = module.functions_named(name).iter().take_while(|&&other| other != function.id).count();
         let types = module.argument_types(function.body(0)?).enumerate();
         Ok(Self {
             step_limit: limits::RUN_STEPS,
             sums_in_order: false,
+            leaning: None,
             seed: inputs.seed,
             function: (name.to_owned(), namesakes),
             arguments: arguments(function, inputs)?,
@@ -177,8 +164,7 @@ impl Feed {
     pub fn entry(&self, module: &Module) -> Result<Op> {
         let (name, namesakes) = &self.function;
         let lone = || <[Op; 1]>::try_from(eval::entries(module)).ok().map(|[renamed]| renamed);
-        let first = at_top_level(module, name).filter(|_| *namesakes == 0);
-        let found = first.or_else(|| functions_named(module, name).nth(*namesakes)).or_else(lone);
+        let found = module.functions_named(name).get(*namesakes).copied().or_else(lone);
         found.ok_or_else(|| reason!("there is no function @{name} with a body to run"))
     }
 
@@ -249,6 +235,10 @@ impl Observer for Feeding<'_> {
         self.feed.sums_in_order
     }
 
+    fn leaning(&self) -> Option<Leaning> {
+        self.feed.leaning
+    }
+
     fn elided(&mut self, op: OpView, ty: &Type) -> Result<Tensor> {
         let (seed, Weights { elided, elided_at }) = (self.feed.seed, &*self.feed.weights);
         let mut candidates = elided_attr(op, self.module).into_iter().chain(elided_at.get(&op.span()));
@@ -280,18 +270,14 @@ pub fn converted(tensor: Tensor, element: &Type) -> Tensor {
     }
 }
 
-/// For each axis, the size that the first `.npy` gives it where its argument leaves that open.
-fn sizes_from_files(function: OpView, inputs: &Inputs) -> FxHashMap<usize, u32> {
+/// For each axis, the size that the first given argument has where its type leaves that open.
+fn given_sizes(function: OpView, inputs: &Inputs) -> FxHashMap<usize, u32> {
     let (mut sizes, arguments) = (FxHashMap::default(), function.region_arguments());
     for (&index, given) in &inputs.given {
-        let (Given::Npy { bytes, .. }, Some(&argument)) = (given, arguments.get(index)) else { continue };
-        let (Some(file), Some(stated)) = (npy::read(bytes), function.module.type_of(argument).shape()) else {
-            continue;
-        };
-        // The file may lack leading axes of size 1.
-        for ((axis, &stated), &size) in
-            stated.iter().enumerate().rev().zip(file.shape.iter().rev().chain([1].iter().cycle()))
-        {
+        let Some(ty) = arguments.get(index).map(|&argument| function.module.type_of(argument)) else { continue };
+        let Some(stated) = ty.shape().filter(|stated| stated.contains(&DYNAMIC)) else { continue };
+        let Some(own) = given::own_shape(given, ty) else { continue };
+        for (axis, (&stated, size)) in stated.iter().zip(own).enumerate() {
             if let (DYNAMIC, Ok(size)) = (stated, u32::try_from(size)) {
                 sizes.entry(axis).or_insert(size);
             }
@@ -309,8 +295,8 @@ fn arguments(function: OpView, inputs: &Inputs) -> Result<Vec<Tensor>> {
             .note("arguments count from 0")
             .at(function.span()));
     }
-    let from_files = sizes_from_files(function, inputs);
-    let last = |axis| inputs.dynamic_sizes.last().or(from_files.get(&axis)).copied().unwrap_or(DEFAULT_DYNAMIC_SIZE);
+    let of_given = given_sizes(function, inputs);
+    let last = |axis| inputs.dynamic_sizes.last().or(of_given.get(&axis)).copied().unwrap_or(DEFAULT_DYNAMIC_SIZE);
     let (mut dynamic_sizes, mut elements) = (inputs.dynamic_sizes.iter().copied(), 0);
     let mut make = |index: usize, argument: Value| {
         let ty = module.type_of(argument);

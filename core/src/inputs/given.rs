@@ -38,15 +38,11 @@ pub fn tensor(
     seeded_shape: Result<Vec<usize>>,
 ) -> Result<Tensor> {
     let (numbers, shape) = match given {
-        Given::Typed(text) => match typed(text, element)? {
-            (numbers, None) if numbers.len() == 1 => {
+        Given::Typed(text) => match typed_as(text, ty, element)? {
+            (numbers, Some(shape)) => (numbers.into(), shape),
+            (numbers, None) => {
                 let shape = seeded_shape?;
                 (Numbers { count: affordable(&shape)?, at: Box::new(move |_| numbers[0]) }, shape)
-            }
-            (numbers, Some(shape)) if shape.len() > 1 => (numbers.into(), shape),
-            (numbers, _) => {
-                let shape = shape_holding(numbers.len(), ty)?;
-                (numbers.into(), shape)
             }
         },
         Given::Npy { name, bytes } => npy(name, bytes, element)?,
@@ -56,6 +52,26 @@ pub fn tensor(
     let fits = if ty.shaped().is_some() { tensor.ty().shape_agrees(ty) } else { tensor.len() == 1 };
     ensure!(fits, "its values have the sizes {:?}", tensor.shape);
     Ok(tensor)
+}
+
+/// The sizes that the values have as a `ty`. `None` for one value that fills any shape, and for what cannot be read.
+pub fn own_shape(given: &Given, ty: &Type) -> Option<Vec<usize>> {
+    let shape = match given {
+        Given::Typed(text) => typed_as(text, ty, ty.element()).ok()?.1?,
+        Given::Npy { bytes, .. } => npy::read(bytes)?.shape,
+    };
+    Some(with_rank(shape, ty.rank()))
+}
+
+/// The numbers, and their sizes unless there is just one and no bracket.
+fn typed_as(text: &str, ty: &Type, element: &Type) -> Result<(Vec<Number>, Option<Vec<usize>>)> {
+    let (numbers, nesting) = typed(text, element)?;
+    let shape = match nesting {
+        None if numbers.len() == 1 => None,
+        Some(shape) if shape.len() > 1 => Some(shape),
+        _ => Some(shape_holding(numbers.len(), ty)?),
+    };
+    Ok((numbers, shape))
 }
 
 /// A `.npy` file's elements in the type of `like`, to be compared with it.

@@ -8,7 +8,7 @@ mod npy;
 mod roles;
 mod seeded;
 
-pub use feed::{Feed, converted};
+pub use feed::{Feed, converted, is_elided};
 pub use given::tensor_like;
 pub use npy::file_of;
 pub use seeded::{Stream, rounded};

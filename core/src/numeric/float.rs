@@ -167,6 +167,11 @@ impl FloatKind {
         self.has_sign() && end as f64 <= self.largest().min(libm::scalbn(1.0, self.precision() as i32))
     }
 
+    /// The distance from 1 to the next number.
+    pub fn epsilon(self) -> f64 {
+        libm::scalbn(2.0, -(self.precision() as i32))
+    }
+
     pub fn smallest_normal(self) -> f64 {
         libm::scalbn(1.0, i32::from(self.layout().fraction_bits > 0) - self.layout().bias)
     }

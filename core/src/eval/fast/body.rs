@@ -13,8 +13,10 @@ use crate::eval::buffer::Buffer;
 use crate::eval::constants::scalar_constant;
 use crate::eval::frame::Frame;
 use crate::eval::layout::{Displacement, chosen_leaves, is_aggregate};
+use crate::eval::leaning::Leaning;
 use crate::eval::machine::Machine;
 use crate::eval::meaning::{is_relabelling, meaning};
+use crate::eval::promises::has_no_unsigned_wrap;
 use crate::eval::scalar_ops::{Operation, three};
 use crate::eval::value::RuntimeValue;
 use crate::eval::word::Word;
@@ -46,14 +48,15 @@ pub struct Body<'a> {
     frame: &'a Frame,
     space: &'a AddressSpace<'a>,
     inner_blocks: &'a [Block],
+    leaning: Option<Leaning>,
     /// The pointers that are a fixed address plus a computed number of elements of some size.
     tables: FxHashMap<Value, (u64, Term, i64)>,
 }
 
 impl<'a> Body<'a> {
     pub fn new(nest: Nest, machine: &'a Machine, inner_blocks: &'a [Block]) -> Self {
-        let Machine { frame, space, .. } = machine;
-        Self { nest, terms: FxHashMap::default(), frame, space, inner_blocks, tables: FxHashMap::default() }
+        let (Machine { frame, space, .. }, leaning) = (machine, machine.budget.observer.leaning());
+        Self { nest, terms: FxHashMap::default(), frame, space, inner_blocks, leaning, tables: FxHashMap::default() }
     }
 
     fn is_outer(&self, value: ValueView) -> bool {
@@ -94,6 +97,10 @@ impl<'a> Body<'a> {
             _ => None,
         };
         linear.filter(|linear| linear.reach(&self.nest.ranges).is_some()).map(Term::Linear)
+    }
+
+    fn is_never_negative(&self, term: &Term) -> bool {
+        term.as_linear().and_then(|linear| linear.reach(&self.nest.ranges)).is_some_and(|[least, _]| least >= 0)
     }
 
     /// `operands` are the dimensions, of which there are `dims`, and then the symbols.
@@ -199,7 +206,8 @@ impl<'a> Body<'a> {
     }
 
     fn advance(&mut self, op: OpView) -> Option<()> {
-        let Displacement { constant, indices } = Displacement::of(op).ok()?;
+        let Displacement { constant, indices, only_forwards } = Displacement::of(op).ok()?;
+        (only_forwards.is_none() || constant >= 0).then_some(())?;
         let mut address = self.combined(AffineOp::Add, &self.term(op.operand(0))?, &Term::constant(constant as u64))?;
         for &(index, size) in &indices {
             let index = self.term(op.module.value(index))?;
@@ -209,6 +217,7 @@ impl<'a> Body<'a> {
                 return Some(());
             }
             let bytes = self.combined(AffineOp::Mul, &index, &Term::constant(size as u64))?;
+            (only_forwards.is_none() || self.is_never_negative(&bytes)).then_some(())?;
             address = self.combined(AffineOp::Add, &address, &bytes)?;
         }
         self.is_near(op.operand(0), address.as_linear()?.reach(&self.nest.ranges)?).then_some(())?;
@@ -249,11 +258,15 @@ impl<'a> Body<'a> {
             }
             _ => None,
         };
-        if let Some(term) = linear {
+        // A formula never overflows as a signed number. Nor as an unsigned one, if nothing in it is negative.
+        let keeps_promises = |term: &Term| {
+            !has_no_unsigned_wrap(op) || operands.iter().chain([term]).all(|term| self.is_never_negative(term))
+        };
+        if let Some(term) = linear.filter(keeps_promises) {
             self.terms.insert(op.result(0).id, term);
             return Some(());
         }
-        let operations = Operation::of(op).ok().filter(|operations| !operations.is_empty())?;
+        let operations = Operation::leaning(op, self.leaning).ok().filter(|operations| !operations.is_empty())?;
         let registers: Vec<_> = operands.iter().map(|operand| self.register(operand)).collect();
         let registers = three(&registers)?.map(|&register| register);
         for (operation, result) in operations.into_iter().zip(op.results()) {

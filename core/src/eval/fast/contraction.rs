@@ -4,7 +4,9 @@
 //! `b` alone counts columns, and the rest count rows. A library multiplies the matrices, in its own order and with fused
 //! multiply-adds. So that this changes nothing but rounding, the largest numbers must prove that no sum of floats can
 //! overflow, and that every sum of integers is exact in `f64`. NaNs and infinities then spread alike in any order.
+//! Where the order of a sum of floats is given, `in_order` takes the library's place.
 
+use super::in_order::add_products;
 use super::kernels::{LANES, Role, Strip};
 use super::nest::{Access, Instruction, Nest, Register};
 use super::strips::registers;
@@ -121,10 +123,12 @@ pub struct Contraction<'a> {
     rows: Vec<usize>,
     columns: Vec<usize>,
     summed: Vec<usize>,
+    in_order: bool,
 }
 
 impl<'a> Contraction<'a> {
-    pub fn of(nest: &'a Nest) -> Option<Self> {
+    /// With `in_order`, floats are rounded just as the nest's loops round them.
+    pub fn of(nest: &'a Nest, in_order: bool) -> Option<Self> {
         let may_fail = |instruction: &Instruction| match instruction {
             Instruction::Compute(kernel, _) => kernel.kind == Kind::Division,
             other => matches!(other, Instruction::Gather(..)),
@@ -154,8 +158,11 @@ impl<'a> Contraction<'a> {
                 [true, _, false] => rows.push(level),
             }
         }
-        summed.order_by_key(|&level| std::cmp::Reverse(left.access.position.factor(level).unsigned_abs()));
-        let found = Self { nest, ty, left, right, target, batches, rows, columns, summed };
+        let in_order = in_order && ty.is_float();
+        if !in_order {
+            summed.order_by_key(|&level| std::cmp::Reverse(left.access.position.factor(level).unsigned_abs()));
+        }
+        let found = Self { nest, ty, left, right, target, batches, rows, columns, summed, in_order };
         (found.count(&found.rows).min(found.count(&found.columns)) >= NARROWEST).then_some(found)
     }
 
@@ -227,6 +234,10 @@ impl<'a> Contraction<'a> {
                     return None;
                 }
                 budget.spend((rows * columns) as u64 * depth as u64 * self.nest.steps_per_point()).ok()?;
+                if self.in_order {
+                    add_products(&a, &matrix, c);
+                    continue;
+                }
                 let mut c = ArrayViewMut2::from_shape((rows, columns), c).ok()?;
                 general_mat_mul(N::one(), &ArrayView2::from_shape((rows, depth), &a).ok()?, &matrix, N::one(), &mut c);
             }

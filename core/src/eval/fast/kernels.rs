@@ -6,7 +6,7 @@
 use crate::dialects::arith;
 use crate::eval::elements::{Wrap, storage_type};
 use crate::eval::meaning::meaning;
-use crate::eval::scalar_ops::{Kind, Operation, integer_predicate};
+use crate::eval::scalar_ops::{Function, Kind, Operation, integer_predicate};
 use crate::ir::{OpView, Type};
 
 /// The longest strip: enough to hide the cost of choosing each op, and few enough to stay in the processor's cache.
@@ -135,8 +135,13 @@ impl Kernel {
     }
 
     pub fn of(operation: Operation) -> Self {
-        let Operation { op, function, kind } = operation;
-        let kernel = Self::with_own_loop(op).unwrap_or_else(|| Self::new(function));
+        let Operation { op, function, kind, promises } = operation;
+        let kernel = match promises {
+            Some(promises) => Self::new(Box::new(move |a, b, c| {
+                function(a, b, c).filter(|&result| promises.are_kept([a, b, c], result))
+            }) as Function),
+            None => Self::with_own_loop(op).unwrap_or_else(|| Self::new(function)),
+        };
         Self { kind, ..kernel }
     }
 

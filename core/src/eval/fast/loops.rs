@@ -90,7 +90,7 @@ pub fn counted_nest(counted: &CountedLoops, machine: &Machine) -> Option<(Nest, 
         let work = current.body.into_iter().flat_map(|body| module.ops_in(body)).filter(|&op| is_work(op));
         casts.chain(work).try_for_each(|op| body.add(op))?;
     }
-    let nest = body.nest.checked()?;
+    let nest = Nest { is_spelled_out: true, ..body.nest }.checked()?;
     // The plain evaluator finds the turns that race.
     let may_race =
         |(level, current): (usize, &CountedLoop)| current.is_parallel && nest.ranges[level] > 1 && !nest.is_free(level);

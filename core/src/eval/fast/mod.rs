@@ -6,6 +6,7 @@
 
 mod body;
 mod contraction;
+mod in_order;
 mod kernels;
 mod linear;
 mod loops;

@@ -36,11 +36,18 @@ pub struct Nest {
     /// Each reads only registers before its own.
     pub instructions: Vec<Instruction>,
     pub stores: Vec<(Access, Register)>,
+    /// Whether the program spells out the loops, and so the order of a sum.
+    pub is_spelled_out: bool,
 }
 
 impl Nest {
     pub fn new(ranges: Vec<usize>) -> Option<Self> {
-        (!ranges.contains(&0)).then(|| Self { ranges, instructions: Vec::new(), stores: Vec::new() })
+        (!ranges.contains(&0)).then(|| Self {
+            ranges,
+            instructions: Vec::new(),
+            stores: Vec::new(),
+            is_spelled_out: false,
+        })
     }
 
     /// `None` unless the buffer is alive, and the indices are within it at every point.

@@ -13,7 +13,9 @@ pub fn run<'m>(nest: &Nest, machine: &mut Machine<'m>, run_point: RunPoint<'_, '
     if races::is_watching() {
         nest.touch_all()?;
     }
-    match Contraction::of(nest).filter(|_| !machine.budget.observer.sums_in_order()) {
+    // Check lets loops round as the op that they were made from, so that the stages agree to the bit.
+    let observer = &machine.budget.observer;
+    match Contraction::of(nest, observer.sums_in_order() || (nest.is_spelled_out && !observer.is_watching())) {
         Some(contraction) if contraction.run(&mut machine.budget)? => Ok(()),
         _ => strips::run(nest, machine, run_point),
     }

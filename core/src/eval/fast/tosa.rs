@@ -11,6 +11,7 @@ use crate::dialects::tosa;
 use crate::eval::buffer::Buffer;
 use crate::eval::elements::storage_type;
 use crate::eval::errors::unknown_op;
+use crate::eval::leaning::may_lean;
 use crate::eval::plain::tosa::{Call, Format, Window};
 use crate::eval::scalar::Scalar;
 use crate::eval::tensor::Tensor;
@@ -141,6 +142,7 @@ fn rescale(call: &mut Call, ty: &Type) -> Option<Tensor> {
     let channels = input.shape.last().copied().filter(|_| op.flag("per_channel")).unwrap_or(1);
     let is_usual = op.flag("scale32") && !op.flag("input_unsigned") && !op.flag("output_unsigned");
     if !is_usual
+        || (call.machine.budget.observer.leaning().is_some() && may_lean(op))
         || !call.operands.iter().all(is_narrow)
         || multipliers.shape != [channels]
         || shifts.shape != [channels]

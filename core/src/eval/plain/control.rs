@@ -6,6 +6,7 @@ use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::{find_symbol, memref};
 use crate::eval::constants::constant;
 use crate::eval::machine::Machine;
+use crate::eval::placement::laid_out;
 use crate::eval::scalar::Scalar;
 use crate::eval::tensor::Tensor;
 use crate::eval::value::{Operands, RuntimeValue};
@@ -65,10 +66,13 @@ pub fn load_global(machine: &mut Machine, op: OpView) -> Result<RuntimeValue> {
         Some(attr) => constant(&mut machine.budget, global, attr, ty)?,
         None => refuse!("@{name} has no initial value, and nothing has been stored in it"),
     };
-    let content = RuntimeValue::of(tensor, ty);
-    if let (RuntimeValue::Buffer(buffer), true) = (&content, global.flag("constant")) {
-        buffer.make_constant();
-    }
+    let content = if ty.is_memref() {
+        let buffer = laid_out(tensor, ty, &[], &Scalar::unwritten(global.id), &mut machine.budget)?;
+        buffer.make_global(global.flag("constant"));
+        buffer.into()
+    } else {
+        RuntimeValue::of(tensor, ty)
+    };
     machine.globals.insert(name.to_owned(), content.clone());
     Ok(content)
 }

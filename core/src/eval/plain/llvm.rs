@@ -135,9 +135,7 @@ fn address_of_global<'m>(machine: &mut Machine<'m>, op: OpView<'m>) -> Result<u6
         Some(RuntimeValue::Buffer(buffer)) => (**buffer).clone(),
         _ => {
             let buffer = Buffer::from(first_contents(machine, global)?);
-            if global.flag("constant") {
-                buffer.make_constant();
-            }
+            buffer.make_global(global.flag("constant"));
             machine.globals.insert(name.to_owned(), RuntimeValue::Buffer(Box::new(buffer.clone())));
             buffer
         }

@@ -29,7 +29,7 @@ pub fn run_other<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<V
         affine::MIN | affine::MAX | affine::LINEARIZE_INDEX | affine::DELINEARIZE_INDEX => indices::compute(&given),
         scf::PARALLEL => parallel::run_loop(machine, given),
         omp::LOOP_NEST => parallel::run_shared_loop(machine, &given).map(|()| Vec::new()),
-        omp::PARALLEL => parallel::run_team(machine, op).map(|()| Vec::new()),
+        omp::PARALLEL => parallel::run_team(machine, &given).map(|()| Vec::new()),
         memref::EXTRACT_STRIDED_METADATA => Ok(metadata::extract(given)),
         memref::REINTERPRET_CAST => Ok(vec![metadata::reinterpret(given)?]),
         memref::REALLOC => Ok(vec![ownership::reallocate(machine, given)?]),

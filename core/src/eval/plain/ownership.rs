@@ -1,6 +1,6 @@
 //! The ops that copy a buffer into new memory, and that free buffers on conditions.
 
-use super::shaped::{allocated, deallocate};
+use super::shaped::{allocated, copied, deallocate};
 use crate::diagnostic::Result;
 use crate::dialects::shaped::shape_of;
 use crate::eval::buffer::Buffer;
@@ -12,7 +12,7 @@ use crate::ir::Type;
 use rustc_hash::FxHashSet;
 
 pub fn clone(machine: &mut Machine, mut given: Operands) -> Result<RuntimeValue> {
-    let copy = given.buffer(0).contents(&mut machine.budget)?.into();
+    let copy = copied(machine, &mut given)?;
     Ok(RuntimeValue::Buffer(Box::new(allocated(machine, given.op, copy))))
 }
 

@@ -1,6 +1,6 @@
 //! Parallel loops. Their turns run in the order of their counters, and a race between two is an error.
 //!
-//! An OpenMP team has one thread, which takes all the turns.
+//! One thread runs for a whole OpenMP team and takes all the turns, while `races` watches as if there were several.
 
 use crate::diagnostic::{Result, ensure};
 use crate::eval::budget::STEPS_PER_SCALAR_OP;
@@ -57,9 +57,10 @@ pub fn run_loop<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Resul
 }
 
 /// `omp.parallel`, whose end frees what its thread has put on the stack.
-pub fn run_team(machine: &mut Machine, op: OpView) -> Result {
-    let height = machine.space.stack_height();
-    machine.enter(op.regions()[0], Vec::new())?;
+pub fn run_team(machine: &mut Machine, given: &Operands) -> Result {
+    let is_alone = given.numbers("if_expr")? == [0] || given.numbers("num_threads")? == [1];
+    let (height, _watched) = (machine.space.stack_height(), Watched::start_team(given.op, is_alone)?);
+    machine.enter(given.op.regions()[0], Vec::new())?;
     machine.space.unwind_to(height);
     Ok(())
 }

@@ -12,11 +12,12 @@ use crate::eval::frame::Frame;
 use crate::eval::layout::Displacement;
 use crate::eval::machine::Machine;
 use crate::eval::plan::ScalarAction;
-use crate::eval::scalar::Scalar;
+use crate::eval::scalar::{Cause, Scalar};
 use crate::eval::scalar_ops::{Kind, Operation, three};
 use crate::eval::value::{Operands, RuntimeValue};
 use crate::ir::{AffineMap, Module, Value};
 use smallvec::SmallVec;
+use std::rc::Rc;
 
 #[inline]
 pub fn run_scalar(machine: &mut Machine, action: &ScalarAction, operands: &[(Value, bool)]) -> Result {
@@ -60,7 +61,12 @@ fn advance(pointer: &Scalar, by: &Displacement, frame: &Frame) -> Scalar {
         bytes = bytes.saturating_add(size.saturating_mul(index.bits as i64));
         poison = poison.or(index.poison.as_ref());
     }
-    Scalar { bits: advanced(pointer.bits, bytes), poison: poison.cloned() }
+    let backwards = || {
+        let op = by.only_forwards.filter(|_| bytes < 0)?;
+        let first_index = by.indices.first().map_or(0, |&(index, _)| frame.scalar(index).bits);
+        Some(Rc::new(Cause { op, operands: Some([pointer.bits, first_index, 0]) }))
+    };
+    Scalar { bits: advanced(pointer.bits, bytes), poison: poison.cloned().or_else(backwards) }
 }
 
 /// A memref, and the indices that follow it, or that the map makes of what follows it.

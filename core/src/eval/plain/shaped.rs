@@ -2,11 +2,13 @@
 //! result is a view or its contents.
 
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::memref::layout::has_default_layout;
 use crate::dialects::shaped::{reassociation, shape_of, window};
 use crate::dialects::{bufferization, memref, tensor};
 use crate::eval::buffer::{Buffer, count, for_each_point, packed};
 use crate::eval::errors::unknown_op;
 use crate::eval::machine::Machine;
+use crate::eval::placement::{ensure_laid_out, laid_out};
 use crate::eval::scalar::Scalar;
 use crate::eval::site::Site;
 use crate::eval::tensor::Tensor;
@@ -17,7 +19,11 @@ use crate::ir::{OpView, ValueView};
 pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result<Option<RuntimeValue>> {
     let op = given.op;
     let view = match op.opcode() {
-        tensor::CAST | memref::CAST => return Ok(Some(given.take(0))),
+        tensor::CAST => return Ok(Some(given.take(0))),
+        memref::CAST => {
+            let buffer = given.buffer(0);
+            ensure_laid_out(&buffer, op.result(0).ty()).map(|()| buffer)?
+        }
         tensor::RANK | memref::RANK => return Ok(Some(RuntimeValue::int(given.get(0)?.shape().len() as i64))),
         tensor::DIM | memref::DIM => return size_of_axis(given.get(0)?.shape(), given.number(1)?).map(Some),
         tensor::EXTRACT => return Ok(Some(RuntimeValue::Scalar(given.buffer(0).load(&given.numbers("indices")?)?))),
@@ -56,7 +62,8 @@ pub fn execute<'m>(machine: &mut Machine<'m>, mut given: Operands<'m>) -> Result
         tensor::COLLAPSE_SHAPE | memref::COLLAPSE_SHAPE => collapse(given.buffer(0), op)?,
         tensor::EXPAND_SHAPE | memref::EXPAND_SHAPE => expand(given.buffer(0), &given)?,
         tensor::RESHAPE | memref::RESHAPE => reshape(machine, given)?,
-        bufferization::TO_TENSOR | bufferization::TO_BUFFER => given.buffer(0),
+        bufferization::TO_TENSOR => given.buffer(0),
+        bufferization::TO_BUFFER => copied(machine, &mut given)?,
         _ => return Err(unknown_op()),
     };
     Ok(match op.result_types().next() {
@@ -80,11 +87,11 @@ pub fn deallocate(machine: &mut Machine, buffer: Buffer) -> Result {
         buffer.allocated_by().get().is_some() || !machine.globals.values().any(is_global),
         "its buffer is a global, which was never allocated"
     );
-    if let Some(op) = buffer.allocated_by().get().filter(|&op| machine.module.op(op).result(0).ty().is_memref()) {
-        let allocated = machine.module.op(op).result(0).id;
+    let allocated = buffer.allocated_by().get().map(|op| machine.module.op(op).result(0));
+    if let Some(allocated) = allocated.filter(|it| it.ty().is_memref() && has_default_layout(it.ty())) {
         // The operand may be a view with other sizes.
         let whole = buffer.read()?.clone();
-        machine.show(Site::Value(allocated), &RuntimeValue::Tensor(whole));
+        machine.show(Site::Value(allocated.id), &RuntimeValue::Tensor(whole));
     }
     machine.settle(&buffer);
     buffer.free()
@@ -99,7 +106,15 @@ fn size_of_axis(shape: &[usize], axis: i64) -> Result<RuntimeValue> {
 fn created(machine: &mut Machine, given: &Operands, slot: &str, scalar: &Scalar) -> Result<Buffer> {
     let result = given.op.result(0);
     let sizes = Tensor::sizes(&given.mixed(shape_of(result), slot)?)?;
-    Ok(machine.budget.filled(result.element(), sizes, scalar)?.into())
+    let elements = machine.budget.filled(result.element(), sizes, scalar)?;
+    let symbols = if result.ty().is_memref() { given.numbers("symbolOperands")? } else { Vec::new() };
+    laid_out(elements, result.ty(), &symbols, scalar, &mut machine.budget)
+}
+
+/// The elements of the op's first operand, in new memory with the layout of its result.
+pub fn copied(machine: &mut Machine, given: &mut Operands) -> Result<Buffer> {
+    let (op, elements) = (given.op, given.buffer(0).contents(&mut machine.budget)?);
+    laid_out(elements, op.result(0).ty(), &[], &Scalar::unwritten(op.id), &mut machine.budget)
 }
 
 fn from_elements(machine: &mut Machine, given: &Operands) -> Result<Buffer> {

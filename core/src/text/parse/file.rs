@@ -3,7 +3,7 @@
 use super::elements::hex_bytes;
 use super::{Alias, ParseOptions, Parsed, Parser, Patchwork};
 use crate::diagnostic::{Result, Span, ensure, reason};
-use crate::ir::{Block, Def, Location, Module, NewOp, Type};
+use crate::ir::{Attr, Block, Def, Location, Module, NewOp, Type};
 use crate::limits;
 use crate::text::Grammar;
 use std::ops::Range;
@@ -28,7 +28,7 @@ pub fn parse_type(text: &str, grammar: &Grammar) -> Result<Type> {
 }
 
 /// Reads the indices, one after another, and the values of a `sparse<...>` of numbers as the printer writes it.
-pub fn parse_sparse(text: &str, ty: &Type, grammar: &Grammar) -> Result<(Vec<i64>, crate::ir::Attr)> {
+pub fn parse_sparse(text: &str, ty: &Type, grammar: &Grammar) -> Result<(Vec<i64>, Attr)> {
     Parser::new(text, 0..text.len(), grammar, ParseOptions::default()).sparse_parts(ty)
 }
 

@@ -185,8 +185,8 @@ impl<'a> Allowances<'a> {
         let (roundings, least_error) = match op.opcode() {
             // The errors of a product compound, by half an epsilon for each factor. So do the interpreter's.
             tosa::REDUCE_PRODUCT => {
-                let compounded = libm::expm1(terms * libm::log1p(epsilon(kind) / 2.0));
-                (2.0 * compounded / epsilon(kind), epsilon(kind) * kind.smallest_normal())
+                let compounded = libm::expm1(terms * libm::log1p(kind.epsilon() / 2.0));
+                (2.0 * compounded / kind.epsilon(), kind.epsilon() * kind.smallest_normal())
             }
             // The bias, the division or the interpreter rounds once more.
             _ => ((terms / libm::exp2(f64::from(further_digits) / 2.0)).ceil() + 1.0, 2.0 * kind.smallest_normal()),
@@ -203,11 +203,6 @@ impl<'a> Allowances<'a> {
     }
 }
 
-/// The distance from 1 to the next number.
-fn epsilon(kind: FloatKind) -> f64 {
-    2.0 / (1u64 << kind.precision()) as f64
-}
-
 /// Relative to the result, in epsilons.
 fn exp_error(operand: f64, kind: FloatKind) -> f64 {
     2.0 * operand.abs() + if kind.width() < 32 { 1.0 } else { 3.0 }
@@ -215,7 +210,7 @@ fn exp_error(operand: f64, kind: FloatKind) -> f64 {
 
 /// A result that has been rounded to 1 counts as the farthest one that is.
 fn below_one(size: f64, kind: FloatKind) -> f64 {
-    (1.0 - size).max(epsilon(kind) / 4.0)
+    (1.0 - size).max(kind.epsilon() / 4.0)
 }
 
 fn largest_finite(tensor: &Tensor) -> f64 {
@@ -303,7 +298,7 @@ impl Allowance {
 
     /// `of_sum` gets the error of one rounding.
     fn bound_at(&self, index: usize, right: f64, of_sum: fn(&Sum, f64) -> f64) -> f64 {
-        let (kind, epsilon) = (self.kind, epsilon(self.kind));
+        let (kind, epsilon) = (self.kind, self.kind.epsilon());
         let size = right.abs().max(kind.smallest_normal()).min(kind.largest());
         let element =
             |of: &Option<Tensor>| of.as_ref().filter(|it| index < it.len()).map(|it| it.float_at(index).abs());

@@ -12,9 +12,11 @@ use super::likeness::{Summary, arranged_like};
 use super::outcome::{outcomes, paired};
 use super::recording::Recording;
 use super::trial::{Difference, Trial};
-use crate::eval::{Site, Tensor};
-use crate::ir::{Op, OpView, Type, Value};
+use crate::eval::{Site, Tensor, storage_type};
+use crate::inputs::is_elided;
+use crate::ir::{Op, OpView, Type, Value, ValueView};
 use crate::limits::SEARCH_RUNS;
+use crate::passes::PASSES;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What it costs to learn how far rounding can move a value.
@@ -53,8 +55,8 @@ struct Search<'a> {
     is_wrong: bool,
 }
 
-/// Both recordings must be clean.
-pub fn compare<'a>(trial: &'a Trial<'a>, [old, new]: [&'a Recording; 2], is_wrong: bool) -> Found {
+/// Both recordings must be clean. `pass` is the name of the later stage.
+pub fn compare<'a>(trial: &'a Trial<'a>, [old, new]: [&'a Recording; 2], pass: &str, is_wrong: bool) -> Found {
     let (old, new) = (Catalog::of(trial.before, old), Catalog::of(trial.after, new));
     let likes = |own: &Catalog, other: &Catalog| own.entries.iter().map(|it| other.find(&it.summary)).collect();
     let (of_old, of_new) = (likes(&old, &new), likes(&new, &old));
@@ -65,9 +67,14 @@ pub fn compare<'a>(trial: &'a Trial<'a>, [old, new]: [&'a Recording; 2], is_wron
     let wrong = search.by_grafts(&mut runs).or_else(|| search.by_outcomes());
     let compared = search.compared();
     let position = wrong.as_ref().map(|&(position, _)| position);
+    let first_lost = position.and_then(|position| search.first_lost(position));
+    // No pass that Stepdown has trades a subtraction for a negated constant.
+    let may_negate = PASSES.iter().all(|known| known.name != pass);
+    let may_be_negated = |position| may_negate && search.is_explained_by_negated_weights(position, first_lost);
     Found {
-        first_lost: position.and_then(|position| search.first_lost(position)),
-        may_be_folded: (is_wrong || wrong.is_some()) && search.may_be_folded(position),
+        first_lost,
+        may_be_folded: (is_wrong || wrong.is_some())
+            && (search.may_be_folded(position) || position.is_some_and(may_be_negated)),
         difference: wrong.map(|(_, difference)| difference),
         compared: compared.len(),
         last_compared: compared.last().and_then(|&position| Some(search.old.catalog.op(position)?.id)),
@@ -255,6 +262,36 @@ impl Search<'_> {
         operands.any(is_gone) || self.is_dropped(wrong)
     }
 
+    /// Whether the earlier stage gives the later one's value once it has elided weights negated. That fold takes no op
+    /// away: `x - W` becomes `x + V`, and nothing says what `V` holds.
+    fn is_explained_by_negated_weights(&self, wrong: usize, first_lost: Option<Op>) -> bool {
+        let Catalog { program, entries, .. } = &self.old.catalog;
+        let Some(other_weights) = program.feed.with_other_weights() else { return false };
+        let unmoved = self.old.catalog.unmoved_by(&other_weights);
+        let is_weights = |value: &ValueView| match value.defining_op().filter(|_| value.constant().is_some()) {
+            Some(constant) => is_elided(constant),
+            None => !self.from_arguments.contains(&value.id) && !unmoved.contains(&(Site::Value(value.id), 0)),
+        };
+        let explains = |weights: ValueView| {
+            let mut is_found = false;
+            // A run that fails has still shown the values before that.
+            _ = program.steered(|visit, shown| {
+                if Some(visit) == entries[wrong].visit() {
+                    let like = Summary::of(shown).and_then(|now| self.new.catalog.find(&now));
+                    is_found = like.is_some_and(|like| self.new.likes[like].is_none());
+                }
+                (visit.0 == Site::Value(weights.id)).then(|| negated(shown))
+            });
+            is_found
+        };
+        let ops = self.old.catalog.op(wrong).into_iter().chain(first_lost.map(|op| program.module.op(op)));
+        ops.flat_map(OpView::operands)
+            .filter(|it| it.ty().is_tensor())
+            .filter(is_weights)
+            .take(CANDIDATES)
+            .any(explains)
+    }
+
     /// Whether the later run has no value of its own for this one, or ends on one that came before it.
     fn is_dropped(&self, position: usize) -> bool {
         let Side { catalog, likes } = &self.new;
@@ -278,4 +315,12 @@ impl Search<'_> {
         }
         Some(catalog.op(seen.into_iter().min()?)?.id)
     }
+}
+
+fn negated(tensor: &Tensor) -> Tensor {
+    let stored = storage_type(&tensor.element);
+    Tensor::from_bits(tensor.element.clone(), tensor.shape.clone(), tensor.len(), |index| match tensor.is_float() {
+        true => (-tensor.float_at(index)).to_bits(),
+        false => stored.wrap(-i128::from(tensor.int_at(index))) as u64,
+    })
 }

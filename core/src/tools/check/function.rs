@@ -120,7 +120,7 @@ impl FunctionCheck {
         let mut evidence = Evidence { values: found.compared.iter().filter(tells).count(), on_seeded_operands: 0 };
         let (mut difference, mut first_lost, mut may_be_folded) = (found.difference, None, false);
         if !has_lineage {
-            let by_value = by_value::compare(&trial, [&old, &found.recording], difference.is_some());
+            let by_value = by_value::compare(&trial, [&old, &found.recording], pass, difference.is_some());
             self.remarks = remarks_on(&by_value, before, barren, difference.is_some());
             evidence.values += by_value.compared;
             (difference, first_lost) = (by_value.difference.or(difference), by_value.first_lost);
@@ -232,7 +232,7 @@ fn remarks_on(found: &Found, before: Program, barren: &Barren, is_wrong: bool) -
 
 /// What a caller of the later stage would see of a changed value.
 fn in_the_end(old: Option<&Evaluation>, after: Program) -> String {
-    let new = match after.run() {
+    let new = match after.steered(|_, _| None) {
         Ok(new) => new,
         Err(error) => return format!("in the end, {}", error.message()),
     };

@@ -29,12 +29,19 @@ pub fn paired<'e>([before, after]: [&'e Evaluation; 2], feed: &'e Feed) -> Vec<(
         let (_, new) = after.globals.iter().find(|(other, _)| other == name)?;
         Some((format!("@{name}"), [old, new]))
     });
-    let arguments = feed.memref_arguments().filter_map(|(index, given)| {
+    let is_freed = |index: &usize| [before, after].iter().any(|run| run.freed_arguments.contains(index));
+    let arguments = feed.memref_arguments().filter(|(index, _)| !is_freed(index)).filter_map(|(index, given)| {
         let written = [before, after].map(|run| run.written_arguments.iter().find(|(at, _)| *at == index));
         let left = written.map(|written| written.map_or(given, |(_, tensor)| tensor));
         written.iter().any(Option::is_some).then(|| (argument_name(index), left))
     });
     results.chain(globals).chain(arguments).collect()
+}
+
+/// Names an argument that only the second run takes from its caller.
+pub fn newly_freed([before, after]: [&Evaluation; 2]) -> Option<String> {
+    let &index = after.freed_arguments.iter().find(|index| !before.freed_arguments.contains(index))?;
+    Some(format!("{} was left to the caller, and is now freed", argument_name(index)))
 }
 
 /// Names an outcome that has lost a value. A run fails on an undefined result, but not on such a global or argument,

@@ -46,10 +46,6 @@ impl<'a> Program<'a> {
         ops
     }
 
-    pub fn run(self) -> Result<Evaluation> {
-        self.feed.run(self.module, None, &mut |steps| (self.progress)(steps))
-    }
-
     /// The run goes on with the tensor that `steer` gives, if it gives one.
     pub fn steered(self, mut steer: impl FnMut(Visit, &Tensor) -> Option<Tensor>) -> Result<Evaluation> {
         let mut counts = FxHashMap::<Site, usize>::default();

@@ -2,13 +2,14 @@
 //!
 //! Where an inexact op has no heir, its error cannot be taken out of the later stage's run, and goes on into the values
 //! after it: it may be magnified, or flip an `argmax`. So the earlier stage is run some more times with those ops'
-//! results shaken within their allowance, and each element may move as those runs moved it.
+//! results shaken within their allowance, and each element may move as those runs moved it. Scalar functions and inexact
+//! rescales have no allowance, so in those runs the interpreter itself leans them one way or the other.
 
 use super::allowance::{Allowance, Allowances};
 use super::compare::{gap, printed_gap, printed_words, unequal};
 use super::outcome::outcomes;
-use super::recording::Visit;
-use crate::eval::{Evaluation, Site, Tensor};
+use super::recording::{Program, Visit};
+use crate::eval::{Evaluation, Leaning, Site, Tensor, may_lean};
 use crate::inputs::{Stream, rounded};
 use crate::ir::Type;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,12 +40,15 @@ impl Slack {
     pub fn of(allowances: &Allowances, is_held: &dyn Fn(Site) -> bool, wanted: &FxHashSet<Place>) -> Self {
         let (mut slack, Allowances { program, recording, .. }) = (Self::default(), allowances);
         let is_shaken = |site| !is_held(site) && allowances.is_inexact(site);
-        if !recording.is_partial && !recording.order.iter().any(|&(site, _)| is_shaken(site)) {
+        let leans = program.ops().into_iter().any(may_lean);
+        if !leans && !recording.is_partial && !recording.order.iter().any(|&(site, _)| is_shaken(site)) {
             return slack;
         }
         for (direction, sign) in (0..DIRECTIONS).flat_map(|direction| [(direction, 1.0), (direction, -1.0)]) {
-            let (mut noise, mut has_shaken) = (Stream::new(direction, "shake"), false);
-            let ending = program.steered(|visit @ (site, _), shown| {
+            let (mut noise, mut has_shaken) = (Stream::new(direction, "shake"), leans);
+            let mut feed = program.feed.clone();
+            feed.leaning = leans.then(|| leaning(direction, sign));
+            let ending = Program { feed: &feed, ..*program }.steered(|visit @ (site, _), shown| {
                 if let Some(right) = recording.computed(visit).filter(|_| wanted.contains(&Place::Within(visit))) {
                     slack.widen(Place::Within(visit), right, shown);
                 }
@@ -90,6 +94,12 @@ impl Slack {
             *slack = slack.max(MARGIN * printed_gap(a, b));
         }
     }
+}
+
+/// In the first direction all results lean one way. In the others some go up and some down.
+fn leaning(direction: u32, sign: f64) -> Leaning {
+    let pattern = u64::from(direction).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    Leaning(if sign > 0.0 { pattern } else { !pattern })
 }
 
 fn shaken(tensor: &Tensor, allowance: &Allowance, noise: &mut Stream, sign: f64) -> Option<Tensor> {

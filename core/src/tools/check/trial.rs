@@ -7,7 +7,7 @@
 use super::allowance::{Allowances, Rounding};
 use super::compare::{self, are_equal, gap, has_no_number, mismatch};
 use super::heirs::{Heirs, is_steerable, is_worth_keeping, op_at};
-use super::outcome::{left_undefined, paired};
+use super::outcome::{left_undefined, newly_freed, paired};
 use super::recording::{Program, Recording, Visit};
 use super::slack::{Place, Slack};
 use crate::diagnostic::{Code, Reason};
@@ -232,7 +232,10 @@ impl<'a> Trial<'a> {
         }
         let counts = ends.map(|(before, after)| (before.results.len(), after.results.len())).filter(|(a, b)| a != b);
         let counts = counts.map(|(old, new)| format!("there were {old} results, and now there are {new}"));
-        let undefined = || left_undefined(ends?.into(), self.before.feed, self.after.module);
+        let undefined = || {
+            let runs = ends?.into();
+            newly_freed(runs).or_else(|| left_undefined(runs, self.before.feed, self.after.module))
+        };
         let of_the_run =
             || counts.or_else(undefined).or_else(|| printed(&slack)).map(|how| Difference { op: None, how });
         suspects.iter().find_map(|pair| self.beyond(pair, &allowances, &slack)).or_else(of_the_run)

@@ -4,6 +4,7 @@ use super::call::Call;
 use super::elementwise::unary;
 use super::number::{Format, range, scale};
 use crate::diagnostic::{Result, ensure};
+use crate::eval::leaning::may_lean;
 use crate::eval::tensor::Tensor;
 use crate::ir::Type;
 use crate::numeric::{Int, wrap_signed, wrap_unsigned};
@@ -65,11 +66,14 @@ pub fn rescale(call: &mut Call) -> Result<Tensor> {
     let (multipliers, shifts) = (call.exactly::<i64>(1, channels)?, call.exactly::<i64>(2, channels)?);
     let (scale32, double_round) = (call.op.flag("scale32"), call.op.case("rounding_mode")? == "DOUBLE_ROUND");
     let (accumulator, (min, max)) = (Format::of(&Type::I32), range(to.width, to.is_unsigned));
+    let leaning = call.machine.budget.observer.leaning().filter(|_| may_lean(call.op));
     call.generate(&input.shape, |index| {
         let stored = from.read(elements.at(index));
         ensure!(stored >= 0 || !from.is_unsigned, "it scales {}, which overflows i64", stored as u64);
         let (value, channel) = (stored - from.zero_point, index % channels);
         let scaled = scale(value, multipliers[channel], shifts[channel], scale32, double_round)?;
+        let product = || libm::scalbn(value as f64 * multipliers[channel] as f64, -shifts[channel] as i32);
+        let scaled = leaning.map_or(scaled, |leaning| leaning.rescaled(index, product()));
         let moved = accumulator.fit((scaled + to.zero_point).into(), format_args!("{scaled} + {}", to.zero_point))?;
         Ok(result.wrap(i128::from(moved).clamp(min, max)))
     })
