@@ -87,7 +87,8 @@ fn run_ops_under(path: &Path, untried: &mut FxHashSet<Opcode>) {
         if !ops.iter().any(|&op| untried.contains(&module.op(op).opcode())) || verify(module).is_err() {
             continue;
         }
-        for block in ops.iter().flat_map(|&op| module.op(op).regions()).flat_map(|&region| plan(module, region, false))
+        for block in
+            ops.iter().flat_map(|&op| module.op(op).regions()).flat_map(|&region| plan(module, region, &Brief(0)))
         {
             for step in &block.steps {
                 if untried.contains(&step.op.opcode())
