@@ -64,6 +64,7 @@ codes! {
     WrongResult = "wrong-result": "Check found a stage that computes something else than the input does.",
     ElidedWeights = "elided-weights": "Seeded values stand in for constants whose elements the input leaves out.",
     Leak = "leak": "A run ends with a buffer that was neither freed nor returned.",
+    Expectation = "expectation": "Under --verify-diagnostics, whether the messages are those that the comments expect.",
     Limit = "limit": "The input is past one of Stepdown's limits.",
     Internal = "internal": "A pass left invalid IR, which is a bug in Stepdown.",
     Other = "other": "The message is about a file or a request, and not about the module or the pipeline.",
