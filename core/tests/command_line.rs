@@ -144,12 +144,11 @@ fn help_and_version_need_no_input() -> Outcome {
 
 #[test]
 fn a_report_is_run_with_its_own_command_and_keeps_its_lines() -> Outcome {
-    let report = format!(
-        "It crashes:\n$ mlir-opt a.mlir -verify-diagnostics --tosa-to-linalg -o /tmp/never\n```\n{MODULE}```\n"
-    );
+    let report =
+        format!("It crashes:\n$ mlir-opt a.mlir -verify-roundtrip --tosa-to-linalg -o /tmp/never\n```\n{MODULE}```\n");
     let lowered = run(&["--from-report", "-"], &report)?;
     assert!(
-        lowered.stdout.contains("math.exp") && lowered.stderr.contains("needs it: --verify-diagnostics"),
+        lowered.stdout.contains("math.exp") && lowered.stderr.contains("needs it: --verify-roundtrip"),
         "{lowered:?}"
     );
     let failed = run(&["--from-report=-"], report.replace("%x :", "%y :"))?;

@@ -197,7 +197,13 @@ fn the_command_gives_what_mlir_opt_gives() -> Outcome {
     let parts = format!("{EXP}// cut\n{EXP}");
     // The flags for Stepdown, and where they differ those for `mlir-opt`.
     type Flags<'a> = &'a [&'a str];
-    let cases: [(&str, Flags, Option<Flags>); 10] = [
+    let cases: [(&str, Flags, Option<Flags>); 12] = [
+        (
+            EXP,
+            &["-p", "builtin.module(func.func(cse,duplicate-function-elimination,canonicalize))"],
+            Some(&["--cse", "--duplicate-function-elimination", "--canonicalize"]),
+        ),
+        (EXP, &["-p", "builtin.module(func.func(convert-gpu-to-nvvm),spirv-update-vce)"], Some(&["--cse"])),
         (EXP, &["-p", "builtin.module(cse,openacc-legalize-data)"], Some(&["--cse"])),
         (
             EXP,

@@ -1,21 +1,23 @@
 //! A source taken through the passes for a command line: a part at a time, keeping only the latest IR unless the flags
 //! need more, and telling of each step as it ends. The caller does all reading and writing.
 
+use super::cost_tables;
+use super::document::{ExpectedEntry, ResultEntry, RunEntry};
 use super::dumps::Dumper;
-use super::summary;
-use crate::diagnostic::{Result, Severity};
+use crate::diagnostic::{Code, Result, Severity};
 use crate::ir::Module;
 use crate::stages::{Constants, Keep, Part, Printer, Run, Stages, Status};
 use crate::tools::check::PartCheck;
 use crate::tools::execute::Execution;
-use crate::tools::isolate;
 use crate::tools::reduce::{Reduced, Reduction};
+use crate::tools::verify_diagnostics::{Judgement, judge};
+use crate::tools::{fix, isolate};
 use crate::views::llvm_ir;
 use crate::views::report::diagnostics;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub use super::summary::{Document, Message, StageEntry};
+pub use super::document::{Document, ReducedEntry};
 pub use super::terminal::Terminal;
 pub use crate::diagnostic::{Lines, Reason};
 pub use crate::import::source::Source;
@@ -33,31 +35,35 @@ pub struct Job<'i> {
 /// What goes to standard output or to the file.
 pub struct Printed {
     pub pieces: Vec<Output>,
-    /// For `--json`.
-    pub stages: Vec<StageEntry>,
     /// What `--save` asks for: each file's name and bytes.
     pub files: Vec<(String, Vec<u8>)>,
     /// Whether every part went through.
     pub has_succeeded: bool,
 }
 
+/// What the flags come to. A refusal has its fixes.
+pub fn pipeline_of(invocation: &Invocation) -> Result<Pipeline> {
+    Pipeline::of(invocation).map_err(|mut error| {
+        error.set_fixes(fix::for_unread_pipeline(&error, &invocation.for_link(), invocation.settings.as_mlir_22));
+        error.coded(Code::Pipeline)
+    })
+}
+
 impl Job<'_> {
-    pub fn run(&self, terminal: &mut dyn Terminal) -> Printed {
+    /// The document gains what `--json` is to say of the run.
+    pub fn run(&self, terminal: &mut dyn Terminal, document: &mut Document) -> Printed {
         let (command, lines) = (&self.invocation.command, self.source.lines(self.against.as_deref()));
-        let mut job = PartJob { job: self, lines: &lines, terminal, files: Vec::new(), kept: None };
+        let mut job = PartJob { job: self, lines: &lines, terminal, document, part: 0, files: Vec::new(), kept: None };
         let (mut pieces, has_succeeded) = if self.pipeline.settings.from_log { job.run_log() } else { job.run_parts() };
-        let stages = match job.kept {
-            Some(mut stages) if command.json => summary::entries(&mut stages, command.cost),
-            Some(mut stages) => {
-                pieces.push(summary::tables(&mut stages).into());
-                Vec::new()
-            }
-            None => Vec::new(),
-        };
+        match job.kept {
+            Some(mut stages) if command.json => job.document.add_stages(&mut stages, command.cost),
+            Some(mut stages) => pieces.push(cost_tables::tables(&mut stages).into()),
+            None => {}
+        }
         if command.summarises() {
             job.terminal.lap("Summary");
         }
-        Printed { pieces, stages, files: job.files, has_succeeded }
+        Printed { pieces, files: job.files, has_succeeded }
     }
 
     /// Shrinks the source and the pipeline while they fail in the same way.
@@ -82,8 +88,11 @@ pub(super) struct PartJob<'j> {
     pub job: &'j Job<'j>,
     pub lines: &'j Lines<'j>,
     pub terminal: &'j mut dyn Terminal,
+    pub document: &'j mut Document,
+    /// The number of the part at hand.
+    part: usize,
     files: Vec<(String, Vec<u8>)>,
-    /// The stages of all parts so far, if they are to be summarised.
+    /// The stages of all parts, if they are to be summarised.
     pub kept: Option<Stages>,
 }
 
@@ -94,26 +103,56 @@ impl PartJob<'_> {
         let parts = source.parts(self.job.pipeline.settings.split_marker.as_deref());
         // Isolating leaves one module of all the parts.
         let runs = if command.isolate.is_some() { vec![parts] } else { parts.into_iter().map(|it| vec![it]).collect() };
-        let (mut pieces, mut has_succeeded) = (Vec::new(), true);
+        let (mut pieces, mut has_succeeded, mut kept) = (Vec::new(), true, None::<Run>);
         for (index, parts) in runs.into_iter().enumerate() {
-            let Some(stages) = self.start(parts).map(|run| self.through_the_passes(run)) else {
+            self.part = index;
+            let Some(run) = self.start(parts).map(|run| self.through_the_passes(run)) else {
                 return (pieces, false);
             };
-            let result = self.finish(&stages);
-            has_succeeded &= result.is_some();
+            let judgement = run.stages.parts.first().and_then(|part| judge(&run, part));
+            judgement.iter().for_each(|judgement| self.tell_of_test(&run, judgement));
+            let result = self.finish(&run.stages);
+            has_succeeded &= match judgement {
+                Some(Judgement { failures, has_errors, .. }) => failures.is_empty() && (has_errors || result.is_some()),
+                None => result.is_some(),
+            };
             if index > 0 && (!command.summarises() || result.as_ref().is_some_and(|own| !own.is_empty())) {
                 pieces.push("// -----\n".to_owned().into());
             }
             pieces.extend(result.into_iter().flatten());
-            match &mut self.kept {
-                Some(kept) => kept.parts.extend(stages.parts),
-                None if command.summarises() => self.kept = Some(stages),
+            match &mut kept {
+                Some(kept) => kept.stages.parts.extend(run.stages.parts),
+                None if command.summarises() => kept = Some(run),
                 // The process is about to end, which frees a module faster than dropping it does.
-                None if settings.split_marker.is_none() => std::mem::forget(stages),
+                None if settings.split_marker.is_none() => std::mem::forget(run),
                 None => {}
             }
         }
+        // No stretch of the source spells an isolated module, so no edit could be tried on it.
+        if let Some(run) = kept.as_mut().filter(|_| command.json && command.isolate.is_none())
+            && fix::find_fixes(run)
+        {
+            self.document.add_fixes(&run.stages, self.lines);
+        }
+        self.kept = kept.map(|run| run.stages);
         (pieces, has_succeeded)
+    }
+
+    /// Tells the messages that were held back, of which the errors matter only if the test fails, and then why it does.
+    fn tell_of_test(&mut self, run: &Run, judgement: &Judgement) {
+        let stages = run.stages.parts.iter().flat_map(|part| part.stages.iter().enumerate());
+        for (index, stage) in stages {
+            let are_errors_wanted = judgement.failures.is_empty() && index <= run.pipeline.steps.len();
+            for found in diagnostics(stage, self.lines) {
+                if found.severity != Severity::Error || !are_errors_wanted {
+                    self.terminal.tell(&found);
+                }
+                self.document.add_diagnostic(found, Some(index));
+            }
+        }
+        judgement.warnings.iter().for_each(|warning| self.tell(Severity::Warning, warning.clone()));
+        judgement.failures.iter().for_each(|failure| self.tell(Severity::Error, failure.clone()));
+        judgement.expectations.iter().for_each(|(it, is_met)| self.document.add_expectation(it, *is_met, self.lines));
     }
 
     /// Does what the flags ask with the stages of one part, and gives what to print. `None` after an error.
@@ -122,14 +161,13 @@ impl PartJob<'_> {
         let part = stages.parts.first()?;
         let result = part.stages.last()?.module()?;
         if command.check {
-            self.check(part).then_some(())?;
+            self.check(stages, part).then_some(())?;
             self.terminal.lap("Check");
         }
         if command.executes() {
             let printed = self.execute(part);
             self.terminal.lap("Run");
-            let printed = printed.map_err(|error| self.tell(Severity::Error, error)).ok()?;
-            if let Some(text) = printed {
+            if let Some(text) = printed? {
                 return Some(vec![text.into()]);
             }
         }
@@ -159,15 +197,14 @@ impl PartJob<'_> {
         let keep = if keeps_all { Keep::EveryStage } else { Keep::Latest };
         let run = Run::start(source.clone(), parts, pipeline.clone(), keep);
         self.terminal.lap("Parser");
-        self.tell_latest(&run);
+        self.tell_of_stage(&run, 0);
         let Some([first, last]) = command.isolate else { return Some(run) };
         run.stages.parts.iter().all(|part| part.failure().is_none()).then_some(())?;
-        let module =
-            isolate::written(&run.stages, first, last).map_err(|error| self.tell(Severity::Error, error)).ok()?;
+        let module = self.or_tell(isolate::written(&run.stages, first, last))?;
         Some(Run::of_module(source.clone(), module, pipeline.clone(), keep))
     }
 
-    fn through_the_passes(&mut self, mut run: Run) -> Stages {
+    fn through_the_passes(&mut self, mut run: Run) -> Run {
         let Job { invocation: Invocation { command, .. }, pipeline, against, .. } = self.job;
         let is_brought = command.from_link.is_some() || command.from_report.is_some();
         run.file = (!is_brought).then(|| command.inputs.first().map_or("-", String::as_str).to_owned());
@@ -179,25 +216,33 @@ impl PartJob<'_> {
                 break;
             }
             step.scheduled().inspect(|scheduled| self.terminal.lap(scheduled.pass.name));
-            self.tell_latest(&run);
+            self.tell_of_stage(&run, run.latest());
             dumper.into_iter().for_each(|dumper| dumper.after(&run, self.terminal));
         }
         if let Some(file) = against.clone().filter(|_| run.stages.parts.iter().all(|part| part.failure().is_none())) {
             run.stages.add_against(file, &pipeline.settings);
             self.terminal.lap("Parser");
-            let added = run.stages.parts.iter().filter_map(|part| part.stages.last());
-            added.flat_map(|stage| diagnostics(stage, self.lines)).for_each(|found| self.terminal.tell(&found));
+            self.tell_of_stage(&run, pipeline.steps.len() + 1);
         }
-        run.stages
+        run
     }
 
-    fn tell_latest(&mut self, run: &Run) {
-        let latest = run.stages.parts.iter().filter_map(|part| part.stages.get(run.latest()));
-        latest.flat_map(|stage| diagnostics(stage, self.lines)).for_each(|found| self.terminal.tell(&found));
+    /// The messages of a test wait until it is known whether they were expected.
+    fn tell_of_stage(&mut self, run: &Run, index: usize) {
+        if run.pipeline.settings.expecting.is_none() {
+            run.stages.parts.iter().for_each(|part| self.tell_messages(part, index));
+        }
+    }
+
+    pub fn tell_messages(&mut self, part: &Part, index: usize) {
+        for found in part.stages.get(index).into_iter().flat_map(|stage| diagnostics(stage, self.lines)) {
+            self.terminal.tell(&found);
+            self.document.add_diagnostic(found, Some(index));
+        }
     }
 
     /// Tells a line for each stage, and says whether every stage ran and was seen to keep its values.
-    fn check(&mut self, part: &Part) -> bool {
+    fn check(&mut self, stages: &Stages, part: &Part) -> bool {
         let (mut check, mut has_passed) = (PartCheck::start(part, &self.job.invocation.run_on), true);
         let mut told = self.tell_remarks(&check, 0);
         for (index, stage) in part.stages.iter().enumerate() {
@@ -205,13 +250,14 @@ impl PartJob<'_> {
             let Some(verdict) = check.step(part, &mut |steps| self.terminal.progress(&work, steps)) else { break };
             let summary = if stage.status == Status::Skipped { "skipped".to_owned() } else { verdict.summary() };
             self.terminal.write(&format!("{work}: {summary}\n"));
-            verdict.message().into_iter().for_each(|error| self.tell(Severity::Error, error.clone()));
+            verdict.message().into_iter().for_each(|error| self.tell_at(Some(index), Severity::Error, error.clone()));
             has_passed &= verdict.message().is_none();
             told = self.tell_remarks(&check, told);
         }
         if has_passed {
             self.tell_agreement(&check);
         }
+        self.document.add_check(self.part, &check, has_passed, stages, self.lines);
         has_passed
     }
 
@@ -226,24 +272,50 @@ impl PartJob<'_> {
         check.remarks().len()
     }
 
-    /// Runs the last stage, and gives the text that `--run` asks for. A result is saved even if it is not the expected one.
-    pub fn execute(&mut self, part: &Part) -> Result<Option<String>> {
+    /// Runs the last stage, and gives the text that `--run` asks for, if it does. `None` after an error.
+    pub fn execute(&mut self, part: &Part) -> Option<Option<String>> {
         let (Invocation { command, run_on, .. }, mut remarks) = (self.job.invocation, Vec::new());
         let execution =
             Execution::of(part, run_on, &mut |it| remarks.push(it), &mut |steps| self.terminal.progress("run", steps));
         remarks.into_iter().for_each(|remark| self.tell(Severity::Remark, remark));
-        let execution = execution?;
+        let execution = self.or_tell(execution)?;
+        // A result is saved even if it is not the expected one.
         for file in &command.saved {
-            self.files.push((file.name.clone(), execution.saved(file.result)?));
+            let bytes = self.or_tell(execution.saved(file.result))?;
+            self.files.push((file.name.clone(), bytes));
         }
+        let mut expected = Vec::new();
         for file in &command.expected {
-            execution.expect(file.result, &file.name, &file.bytes)?;
-            self.terminal.write(&format!("expect: result {} agrees with {}\n", file.result, file.name));
+            let agrees = self.or_tell(execution.expect(file.result, &file.name, &file.bytes)).is_some();
+            if agrees {
+                self.terminal.write(&format!("expect: result {} agrees with {}\n", file.result, file.name));
+            }
+            expected.push(ExpectedEntry { result: file.result, file: file.name.clone(), agrees });
         }
-        command.run.then(|| execution.text()).transpose()
+        let text = self.or_tell(command.run.then(|| execution.text()).transpose());
+        let (is_printed, all_agree) = (matches!(text, Some(Some(_))), expected.iter().all(|it| it.agrees));
+        let evaluation = execution.evaluation();
+        self.document.runs.push(RunEntry {
+            part: self.part,
+            function: execution.function().to_owned(),
+            printed: evaluation.printed.clone(),
+            results: evaluation.results.iter().map(|it| ResultEntry::of(it, is_printed && command.json)).collect(),
+            expected,
+        });
+        text.filter(|_| all_agree)
+    }
+
+    pub fn or_tell<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.tell(Severity::Error, error)).ok()
     }
 
     pub fn tell(&mut self, severity: Severity, reason: Reason) {
-        self.terminal.tell(&reason.report(severity, self.lines));
+        self.tell_at(None, severity, reason);
+    }
+
+    pub fn tell_at(&mut self, stage: Option<usize>, severity: Severity, reason: Reason) {
+        let diagnostic = reason.report(severity, self.lines);
+        self.terminal.tell(&diagnostic);
+        self.document.add_diagnostic(diagnostic, stage);
     }
 }

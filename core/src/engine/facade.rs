@@ -21,6 +21,7 @@ use crate::tools::pin::Pin;
 use crate::tools::reduce::{Reducing, Reduction};
 use crate::tools::reference::{OpReference, examples, vocabulary};
 use crate::tools::reprint::{self, Reprint};
+use crate::tools::verify_diagnostics;
 use crate::views::cost::{self, StageCost};
 use crate::views::diff::{self, Comparison, DiffRow};
 use crate::views::excerpt::{Excerpt, Window};
@@ -228,13 +229,16 @@ impl Engine {
 impl Engine {
     pub fn report(&self) -> Report {
         let about_pipeline = match &self.subject {
-            Subject::Run(run) => run.pipeline.remarks.iter().map(|remark| (Severity::Remark, remark)).collect(),
-            Subject::BrokenPipeline(_, error) => vec![(Severity::Error, error)],
+            Subject::Run(run) => {
+                let remarks = run.pipeline.remarks.iter().map(|remark| (Severity::Remark, remark.clone()));
+                remarks.chain(verify_diagnostics::verdict(run)).collect()
+            }
+            Subject::BrokenPipeline(_, error) => vec![(Severity::Error, error.clone())],
             Subject::Dumps(_) => Vec::new(),
         };
-        let pipeline = about_pipeline
-            .into_iter()
-            .map(|(severity, it)| it.clone().coded(Code::Pipeline).report(severity, &Lines::new("")));
+        let lines = self.subject.stages().lines();
+        let pipeline =
+            about_pipeline.into_iter().map(|(severity, it)| it.coded(Code::Pipeline).report(severity, &lines));
         let next_pass = self.subject.run().ok().and_then(fix::next_pass);
         let pinned = self.pin.as_ref().and_then(Pin::report).cloned().map(Box::new);
         Report { pipeline: pipeline.collect(), next_pass, pinned, ..report::report(self.subject.stages()) }
@@ -389,7 +393,7 @@ impl Engine {
     pub fn reduce(&mut self, afresh: bool) -> Reducing {
         let start = |run: &Run| {
             let inputs = self.check.as_ref().map(|(_, inputs)| inputs);
-            Reduction::of_failure(&run.stages.source, run.pipeline.clone(), inputs)
+            Reduction::of_failure(&run.stages.source, Rc::new((*run.pipeline).clone().without_expectations()), inputs)
         };
         let under_way = self.reduction.take().filter(|_| !afresh);
         let mut reduction = match under_way.map_or_else(|| self.subject.run().and_then(start), Ok) {

@@ -5,15 +5,15 @@ use crate::diagnostic::{Severity, counted, reason};
 use crate::stages::{Constants, Printer, Stage, Stages, Status};
 use crate::text::Output;
 use crate::tools::check::{PartCheck, Verdict};
-use crate::views::report::diagnostics;
 
 impl PartJob<'_> {
     /// What to print, and whether all went well, in the log too. A failed compilation still has IR to show.
     pub(super) fn run_log(&mut self) -> (Vec<Output>, bool) {
         let Some(mut stages) = self.read_log() else { return (Vec::new(), false) };
-        let all = stages.parts.iter().flat_map(|part| &part.stages);
-        all.clone().flat_map(|stage| diagnostics(stage, self.lines)).for_each(|found| self.terminal.tell(&found));
-        let is_clean = all.flat_map(Stage::errors).next().is_none();
+        for part in &stages.parts {
+            (0..part.stages.len()).for_each(|index| self.tell_messages(part, index));
+        }
+        let is_clean = stages.parts.iter().flat_map(|part| &part.stages).flat_map(Stage::errors).next().is_none();
         let result = self.result_of(&mut stages);
         self.kept = self.job.invocation.command.summarises().then_some(stages);
         match result {
@@ -25,7 +25,7 @@ impl PartJob<'_> {
     /// Up to the stage that `--stage` names.
     fn read_log(&mut self) -> Option<Stages> {
         let read = Stages::of_log(self.job.source.clone(), &self.job.pipeline.settings);
-        let mut stages = read.map_err(|error| self.tell(Severity::Error, error)).ok()?;
+        let mut stages = self.or_tell(read)?;
         self.terminal.lap("Parser");
         let (command, count) = (&self.job.invocation.command, stages.count());
         match command.stage {
@@ -67,11 +67,10 @@ impl PartJob<'_> {
             self.tell(severity, dump.refusal()?.1.clone().note(format!("it is stage {index}, {}", last.name)));
             return (!needs_module).then(|| dump.text().into());
         };
-        if command.executes() {
-            let printed = self.execute(part).map_err(|error| self.tell(Severity::Error, error)).ok()?;
-            if let Some(text) = printed {
-                return Some(text.into());
-            }
+        if command.executes()
+            && let Some(text) = self.execute(part)?
+        {
+            return Some(text.into());
         }
         if stages.printing.llvm_ir {
             return Some(self.translate(module)?.into());
@@ -95,18 +94,18 @@ impl PartJob<'_> {
             match verdict {
                 Verdict::Differs { message, .. } => {
                     differs = true;
-                    self.tell(Severity::Error, message.clone());
+                    self.tell_at(Some(index), Severity::Error, message.clone());
                 }
                 // The second file is what the check is for, so it is not stepped over.
                 Verdict::CannotRun(message) | Verdict::NothingCompared(message)
                     if stages.against_stage() == Some(index) =>
                 {
                     differs = true;
-                    self.tell(Severity::Error, message.clone());
+                    self.tell_at(Some(index), Severity::Error, message.clone());
                 }
                 Verdict::CannotRun(message) | Verdict::NothingCompared(message) => {
                     stepped_over.push(format!("{} (stage {index})", name.escape_debug()));
-                    self.tell(Severity::Warning, message.clone());
+                    self.tell_at(Some(index), Severity::Warning, message.clone());
                 }
                 Verdict::Reference | Verdict::Same | Verdict::DiffersSince(_) | Verdict::NotRun => {}
             }
@@ -117,11 +116,13 @@ impl PartJob<'_> {
             self.terminal.write(&format!("check: stepped over {}\n", stepped_over.join(", ")));
         }
         let has_lone_stage = check.verdicts().iter().all(|verdict| !matches!(verdict, Verdict::Same));
-        if !differs && check.evidence() == <_>::default() && (has_lone_stage || !stepped_over.is_empty()) {
+        let has_compared = check.evidence() != <_>::default() || (!has_lone_stage && stepped_over.is_empty());
+        if !differs && !has_compared {
             self.tell(Severity::Error, reason!(CannotRun, "the log has no two dumps that could be compared"));
-            return None;
         }
-        (!differs).then(|| self.tell_agreement(&check))
+        let has_passed = !differs && has_compared;
+        self.document.add_check(0, &check, has_passed, stages, self.lines);
+        has_passed.then(|| self.tell_agreement(&check))
     }
 }
 

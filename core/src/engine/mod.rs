@@ -6,11 +6,12 @@
 //! answers.
 
 pub mod command;
+mod cost_tables;
+mod document;
 mod dumps;
 mod facade;
 mod log_job;
 pub mod request;
-mod summary;
 mod terminal;
 
 pub use crate::diagnostic::severity_word;

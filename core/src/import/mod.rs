@@ -6,6 +6,7 @@
 mod bytecode;
 pub mod bytes;
 pub mod dumps;
+pub mod expectations;
 mod flatbuffer;
 mod foreign;
 pub mod lexer;

@@ -1,6 +1,8 @@
 //! The table of flags: `mlir-opt`'s general ones that Stepdown has, and its own. The help and the manual are made from it.
 
 use super::invocation::{Invocation, ResultFile};
+use super::options::boolean;
+use super::settings::Expecting;
 use super::{presets, shell};
 use crate::diagnostic::{Result, reason};
 
@@ -15,7 +17,7 @@ pub(super) enum Action {
     /// What the value is called in the help, and what to do with it.
     Value(&'static str, fn(&mut Invocation, &str) -> Result),
     /// A value that can only follow `=`.
-    OptionalValue(&'static str, fn(&mut Invocation, Option<&str>)),
+    OptionalValue(&'static str, fn(&mut Invocation, Option<&str>) -> Result),
 }
 
 const fn switch(name: &'static str, doc: &'static str, set: fn(&mut Invocation, bool)) -> Flag {
@@ -52,6 +54,16 @@ fn lines(text: &str) -> Result<[u32; 2]> {
     }
 }
 
+/// In older versions of MLIR the flag is a switch.
+fn expecting(word: &str) -> Result<Option<Expecting>> {
+    match (word, boolean(word)) {
+        ("only-expected", _) => Ok(Some(Expecting::OnlyExpected)),
+        ("all", _) | (_, Some(true)) => Ok(Some(Expecting::All)),
+        (_, Some(false)) => Ok(None),
+        (_, None) => Err(reason!("--verify-diagnostics can be 'all' or 'only-expected', and not '{word}'")),
+    }
+}
+
 pub static FLAGS: &[Flag] = &[
     valued("o", "FILE", "Write the result to FILE. A failed run leaves it as it was.", |i, file| {
         store(&mut i.command.output, file.into())
@@ -73,6 +85,7 @@ pub static FLAGS: &[Flag] = &[
         action: Action::OptionalValue("PATH", |i, path| {
             i.settings.from_log = true;
             i.command.inputs.extend(path.filter(|path| !path.is_empty()).map(str::to_owned));
+            Ok(())
         }),
     },
     switch(
@@ -113,7 +126,15 @@ pub static FLAGS: &[Flag] = &[
         name: "split-input-file",
         doc: "Treat the parts between '// -----' lines, or between MARKERs, as separate inputs.",
         action: Action::OptionalValue("MARKER", |i, marker| {
-            i.settings.split_marker = Some(marker.filter(|marker| !marker.is_empty()).unwrap_or("// -----").into())
+            store(&mut i.settings.split_marker, marker.filter(|marker| !marker.is_empty()).unwrap_or("// -----").into())
+        }),
+    },
+    Flag {
+        name: "verify-diagnostics",
+        doc: "Succeed if the messages are those that comments such as 'expected-error' name, by line and severity.",
+        action: Action::OptionalValue("only-expected", |i, word| {
+            i.settings.expecting = expecting(word.unwrap_or(""))?;
+            Ok(())
         }),
     },
     switch(
@@ -176,7 +197,9 @@ pub static FLAGS: &[Flag] = &[
     switch("cost", "Print each stage's multiply-adds, constants and memory in place of the IR.", |i, on| {
         i.command.cost = on
     }),
-    switch("json", "Print one JSON document, with every stage and every message.", |i, on| i.command.json = on),
+    switch("json", "Print one JSON document, with every stage, message, verdict and result.", |i, on| {
+        i.command.json = on
+    }),
     valued(
         "isolate",
         "LINE[:LINE]",

@@ -4,7 +4,6 @@ use super::lacking::{self, is_pass_of_mlir_22};
 use super::portable::{OF_MLIR_TRANSLATE, for_mlir_opt};
 use super::shell::quoted;
 use super::steps::{Pipeline, Step};
-use super::syntax::{FUNCTION, MODULE};
 use crate::diagnostic::{Advice, Reason};
 use crate::limits::MESSAGE_BYTES;
 
@@ -54,7 +53,7 @@ impl Pipeline {
 
     /// The pipe that runs these steps on its standard input.
     fn calls_for(&self, steps: Vec<Step>, has_unregistered: bool) -> String {
-        let mut rest = self.with_steps(steps.into_iter().map(nested));
+        let mut rest = self.with_steps(steps).without_expectations();
         // Printed parts have the usual marker between them, whichever the source had.
         rest.own_flags.iter_mut().filter(|flag| flag.starts_with(SPLIT)).for_each(|flag| flag.truncate(SPLIT.len()));
         let calls =
@@ -62,16 +61,4 @@ impl Pipeline {
         let translation = self.settings.printing.llvm_ir.then(|| format!("mlir-translate {OF_MLIR_TRANSLATE}"));
         calls.chain(translation).collect::<Vec<_>>().join(" | ")
     }
-}
-
-/// A function pass may stand at module level here, but `mlir-opt` would refuse it there.
-fn nested(mut step: Step) -> Step {
-    if let Step::Missing { written, is_placed } = &mut step
-        && written.path.last().is_none_or(|anchor| anchor == MODULE)
-        && lacking::is_function_pass(&written.name)
-    {
-        written.path.push(FUNCTION.to_owned());
-        *is_placed = true;
-    }
-    step
 }

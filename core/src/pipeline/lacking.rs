@@ -3,6 +3,7 @@
 use super::options::each_option;
 use super::removed::{self, ONE_SHOT, Successor};
 use super::spelling::Written;
+use super::syntax::{FUNCTION, MODULE};
 use crate::diagnostic::{Reason, closest, reason};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -12,6 +13,9 @@ const PASSES_OF_MLIR_22: &str = include_str!("passes_of_mlir_22.txt");
 
 /// Those of them that Stepdown lacks and that run on functions only, but for the passes of MLIR's own tests.
 const FUNCTION_PASSES: &str = include_str!("function_passes_of_mlir_22.txt");
+
+/// Likewise those that run on modules only. Where that is not `builtin.module`, the op follows the pass's name.
+const MODULE_PASSES: &str = include_str!("module_passes_of_mlir_22.txt");
 
 /// The options that a pass has in MLIR 22, and not here.
 const OPTIONS: &[(&str, &[&str])] = &[
@@ -82,7 +86,6 @@ const FLAGS: &[(&str, Treatment)] = &[
     ("remark", Treatment::Dropped),
     ("run-reproducer", Treatment::Dropped),
     ("show-dialects", Treatment::Refused),
-    ("verify-diagnostics", Treatment::Dropped),
     ("verify-roundtrip", Treatment::Dropped),
 ];
 
@@ -94,8 +97,11 @@ pub(super) fn is_pass_of_mlir_22(name: &str) -> bool {
     PASSES_OF_MLIR_22.lines().any(|pass| pass == name)
 }
 
-pub(super) fn is_function_pass(name: &str) -> bool {
-    FUNCTION_PASSES.lines().any(|pass| pass == name)
+/// The one kind of op that a pass runs on, if it has one.
+pub(super) fn anchor_of(name: &str) -> Option<&'static str> {
+    let of_functions = FUNCTION_PASSES.lines().map(|pass| (pass, FUNCTION));
+    let of_modules = MODULE_PASSES.lines().map(|line| line.split_once(' ').unwrap_or((line, MODULE)));
+    of_functions.chain(of_modules).find(|&(pass, _)| pass == name).map(|(_, anchor)| anchor)
 }
 
 /// The names of the options in `text` that only MLIR 22's pass has, and the text of the others.

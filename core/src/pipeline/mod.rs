@@ -32,5 +32,5 @@ pub use invocation::{Command, Dumps, Invocation};
 pub use named::NAMED_PIPELINES;
 pub use portable::for_mlir_opt;
 pub use run::{Verify, anchors, run_pass};
-pub use settings::{Printing, Settings};
+pub use settings::{Expecting, Printing, Settings};
 pub use steps::{Pipeline, Scheduled, Step};

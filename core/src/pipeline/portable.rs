@@ -3,8 +3,9 @@
 use super::command::PIPE;
 use super::invocation::{Invocation, Passes};
 use super::shell::quoted;
-use super::spelling;
-use super::steps::{Pipeline, SKIP_MISSING, Step};
+use super::steps::{Pipeline, SKIP_MISSING, Step, VERIFY_DIAGNOSTICS};
+use super::syntax::{FUNCTION, MODULE};
+use super::{lacking, spelling};
 
 /// Flags that `mlir-opt` lacks. A link has fields of its own for what they set.
 const ONLY_OURS: [&str; 7] = ["--as-mlir-22", "--run", "--check", "--seed", "--inputs", "--input", "--dynamic-size"];
@@ -35,11 +36,27 @@ pub fn for_mlir_opt(pipeline: &Pipeline, has_unregistered: bool) -> Vec<Vec<Stri
         }
     };
     let is_kept = |step: &&Step| step.scheduled().is_some() || !pipeline.settings.skip_missing;
-    let steps: Vec<_> = pipeline.steps.iter().filter(is_kept).cloned().collect();
+    let steps: Vec<_> = pipeline.steps.iter().filter(is_kept).cloned().map(nested).collect();
     let mut calls: Vec<Vec<_>> = steps.chunk_by(|a, b| stays_a_flag(a) == stays_a_flag(b)).map(passes_of).collect();
+    // Only the first call gets the comments, and any call may give the messages.
+    common.retain(|flag| calls.len() <= 1 || !flag.starts_with(VERIFY_DIAGNOSTICS));
     let last = [common.clone(), calls.pop().unwrap_or_default()].concat();
     common.retain(|flag| !LOSSY.iter().any(|start| flag.starts_with(start)));
     calls.into_iter().map(|passes| [common.clone(), passes].concat()).chain([last]).collect()
+}
+
+/// Here any pass may stand at module level or within `func.func(...)`, but `mlir-opt` takes it only where it runs.
+fn nested(mut step: Step) -> Step {
+    if let Step::Missing { written, is_placed } = &mut step
+        && let Some(anchor) = lacking::anchor_of(&written.name)
+    {
+        written.path.pop_if(|nest| nest == FUNCTION && anchor != FUNCTION);
+        if anchor != MODULE && written.path.last().is_none_or(|nest| nest == MODULE) {
+            written.path.push(anchor.to_owned());
+            *is_placed = true;
+        }
+    }
+    step
 }
 
 impl Invocation {

@@ -70,7 +70,7 @@ impl Invocation {
                 }
                 None => self.typed.last_call.flags.push((name.to_owned(), shell::as_typed(value.unwrap_or("")))),
             },
-            Some(Action::OptionalValue(_, set)) => set(self, value),
+            Some(Action::OptionalValue(_, set)) => set(self, value)?,
             Some(Action::Switch(set)) => {
                 set(self, boolean(value.unwrap_or("")).ok_or_else(|| reason!("--{name} can only be true or false"))?)
             }

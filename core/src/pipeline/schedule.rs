@@ -42,8 +42,20 @@ impl Pipeline {
         }
         ensure_fit_for_log(invocation, !steps.is_empty())?;
         let (settings, own_flags) = (invocation.settings.clone(), invocation.typed.own_flags.clone());
-        Ok(Self { settings, steps, remarks, own_flags })
+        let mut pipeline = Self { settings, steps, remarks, own_flags };
+        if let Some(flag) = losing_comments(invocation).filter(|_| pipeline.settings.expecting.is_some()) {
+            pipeline.remarks.push(reason!("--verify-diagnostics is left out, since {flag} keeps no comments"));
+            pipeline = pipeline.without_expectations();
+        }
+        Ok(pipeline)
     }
+}
+
+/// The flag under which passes do not run on the source as it is written, if there is one.
+fn losing_comments(Invocation { settings, command, .. }: &Invocation) -> Option<&'static str> {
+    let flags =
+        [(settings.from_log, "--from-log"), (command.isolate.is_some(), "--isolate"), (command.reduce, "--reduce")];
+    flags.into_iter().find(|&(is_on, _)| is_on).map(|(_, flag)| flag)
 }
 
 fn ensure_fit_for_log(Invocation { settings, command, .. }: &Invocation, has_passes: bool) -> Result {

@@ -11,7 +11,17 @@ pub struct Settings {
     pub verify_only_last: bool,
     /// The text that divides the input into parts, if it is to be split.
     pub split_marker: Option<String>,
+    /// With `--verify-diagnostics`.
+    pub expecting: Option<Expecting>,
     pub printing: Printing,
+}
+
+/// Which messages the comments of a test must expect.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Expecting {
+    All,
+    /// Others may come too.
+    OnlyExpected,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -13,6 +13,7 @@ use crate::passes::{OptionKind, Pass, PassOption, Scope};
 use crate::rewrite;
 
 pub(super) const SKIP_MISSING: &str = "--skip-missing-passes";
+pub(super) const VERIFY_DIAGNOSTICS: &str = "--verify-diagnostics";
 
 #[derive(Clone, Default)]
 pub struct Pipeline {
@@ -130,6 +131,13 @@ impl Pipeline {
         skipping.own_flags.retain(|flag| !flag.starts_with(SKIP_MISSING));
         skipping.own_flags.push(SKIP_MISSING.to_owned());
         skipping
+    }
+
+    /// The same without `--verify-diagnostics`, for IR that has lost the comments of its source.
+    pub fn without_expectations(mut self) -> Self {
+        self.settings.expecting = None;
+        self.own_flags.retain(|flag| !flag.starts_with(VERIFY_DIAGNOSTICS));
+        self
     }
 
     /// The same settings and flags, with other passes.

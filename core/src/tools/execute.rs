@@ -38,6 +38,15 @@ impl<'p> Execution<'p> {
         self.evaluation.text()
     }
 
+    /// The name of the entry function.
+    pub fn function(&self) -> &str {
+        self.feed.function()
+    }
+
+    pub fn evaluation(&self) -> &Evaluation {
+        &self.evaluation
+    }
+
     /// A result as a `.npy` file.
     pub fn saved(&self, index: usize) -> Result<Vec<u8>> {
         self.result(index).map(file_of)

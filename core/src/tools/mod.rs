@@ -13,3 +13,4 @@ pub mod pin;
 pub mod reduce;
 pub mod reference;
 pub mod reprint;
+pub mod verify_diagnostics;

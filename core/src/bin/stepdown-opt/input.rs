@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use stepdown_core::Severity;
 use stepdown_core::engine::bytes::text_of;
 use stepdown_core::engine::check::Given;
-use stepdown_core::engine::command::{Invocation, Message, Reason, Source};
+use stepdown_core::engine::command::{Document, Invocation, Reason, Source};
 use stepdown_core::engine::limits;
 use stepdown_core::engine::logs;
 use stepdown_core::engine::pasted::Pasted;
@@ -67,16 +67,16 @@ pub fn read_log(inputs: &[String]) -> Result<Source, Reason> {
 }
 
 /// The module of a report, on the lines that it has there, and the flags of the report's command.
-pub fn read_report(inputs: &[String], told: &mut Vec<Message>) -> Result<(Source, Vec<String>), Reason> {
+pub fn read_report(inputs: &[String], document: &mut Document) -> Result<(Source, Vec<String>), Reason> {
     let Source { name, text, .. } = read(inputs)?;
     let pasted = Pasted::read(&text).unwrap_or(Pasted { module: text, ..Pasted::default() });
     let taken = pasted
         .pipeline()
         .map_or("the report has no mlir-opt command".to_owned(), |flags| format!("the report runs {flags}"));
-    told.push(crate::terminal::tell_reason(Severity::Remark, Reason::new(taken)));
+    crate::terminal::tell_reason(Severity::Remark, Reason::new(taken), document);
     if let Some(lines) = pasted.left_out() {
         let other = format!("the report has more IR, which is not run: {lines}");
-        told.push(crate::terminal::tell_reason(Severity::Remark, Reason::new(other)));
+        crate::terminal::tell_reason(Severity::Remark, Reason::new(other), document);
     }
     Ok((Source::new(name, "\n".repeat(pasted.lines_above) + &pasted.module), pasted.flags))
 }

@@ -1,5 +1,6 @@
 //! `stepdown-opt`: the engine on the command line, with `mlir-opt`'s flags.
 
+mod answer;
 mod help;
 mod input;
 mod link;
@@ -8,15 +9,14 @@ mod reduce;
 mod terminal;
 mod timing;
 
+use answer::Answer;
 use progress::Progress;
-use std::fs::File;
-use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 use std::rc::Rc;
 use stepdown_core::engine::command::{
-    Document, Invocation, Job, Lines, Message, Output, Pipeline, Reason, Source, Terminal,
+    Document, Invocation, Job, Lines, Printed, Reason, Source, Terminal, pipeline_of,
 };
-use stepdown_core::{Diagnostic, Severity};
+use stepdown_core::{Code, Diagnostic, Severity};
 use timing::Timing;
 
 /// A run makes millions of small allocations, which this serves faster than the system's allocator.
@@ -27,39 +27,36 @@ fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     // A program that asks for JSON gets it even if another flag cannot be read.
     let is_json = |word: &String| Invocation::from_words([word.clone()]).is_ok_and(|alone| alone.command.json);
-    let (wants_json, mut told) = (words.iter().any(is_json), Vec::new());
-    match run_all(words, &mut told) {
+    let mut answer = Answer { document: Document::default(), is_json: words.iter().any(is_json), file: None };
+    match run_all(words, &mut answer) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(reason) => {
-            told.push(terminal::tell_reason(Severity::Error, reason));
-            if wants_json {
-                // The error that matters has been told.
-                _ = write_json(None, &Document { diagnostics: told, ..Document::default() });
-            }
+            terminal::tell_reason(Severity::Error, reason, &mut answer.document);
+            // The error that matters has been told.
+            _ = answer.write(&[], false);
             ExitCode::FAILURE
         }
     }
 }
 
-/// Says whether every part of the input went through. `told` gains each message.
-fn run_all(words: Vec<String>, told: &mut Vec<Message>) -> Result<bool, Reason> {
-    let given = Invocation::from_words(words.clone())?;
+/// Says whether every part of the input went through.
+fn run_all(words: Vec<String>, answer: &mut Answer) -> Result<bool, Reason> {
+    let given = Invocation::from_words(words.clone()).map_err(about_flags)?;
+    answer.is_json = given.command.json;
     if given.command.help || given.command.version {
-        return write_output(None, &if given.command.help { help::help() } else { help::version() }).map(|()| true);
+        return answer.write(&[if given.command.help { help::help() } else { help::version() }.into()], true);
     }
-    ensure_one_job(&given)?;
-    let (mut invocation, brought, linked_against) = with_link_or_report(given, words, told)?;
+    ensure_one_job(&given).map_err(about_flags)?;
+    let (mut invocation, brought, linked_against) = with_link_or_report(given, words, &mut answer.document)?;
+    answer.is_json = invocation.command.json;
+    answer.file = invocation.command.output.clone().filter(|file| file != "-");
     input::read_arrays(&mut invocation)?;
-    if invocation.settings.from_log && invocation.command.isolate.is_some() {
-        return Err(Reason::new("--isolate takes the lines of one module, and a log has many")
-            .help("write a stage to a file with --stage=N, and isolate lines of that"));
+    ensure_fit_for_input(&invocation).map_err(about_flags)?;
+    let (command, pipeline) = (&invocation.command, Rc::new(pipeline_of(&invocation)?));
+    for remark in &pipeline.remarks {
+        terminal::tell_reason(Severity::Remark, about_flags(remark.clone()), &mut answer.document);
     }
-    if invocation.settings.split_marker.is_some() && !invocation.command.saved.is_empty() {
-        return Err(Reason::new("--save writes one result, but a split input has one for each part"));
-    }
-    let (command, pipeline) = (&invocation.command, Rc::new(Pipeline::of(&invocation)?));
-    told.extend(pipeline.remarks.iter().map(|remark| terminal::tell_reason(Severity::Remark, remark.clone())));
     if command.dump_pipeline {
         terminal::write(&format!("{}\n", pipeline.listing()));
     }
@@ -73,39 +70,48 @@ fn run_all(words: Vec<String>, told: &mut Vec<Message>) -> Result<bool, Reason> 
     });
     let against = command.against.as_ref().map(|file| input::read(std::slice::from_ref(file))).transpose()?;
     let against = against.or(linked_against).map(Rc::new);
-    let file = command.output.as_deref().filter(|file| *file != "-");
     if let Some(base) = &command.link {
-        return write_output(file, &link::link(base, &source, against.as_deref(), &invocation)?).map(|()| true);
+        let link = link::link(base, &source, against.as_deref(), &invocation)?;
+        answer.document.link = Some(link.trim_end().to_owned());
+        return answer.write(&[link.into()], true);
     }
     let job = Job { invocation: &invocation, pipeline, source: source.clone(), against: against.clone() };
-    let mut console =
-        Console { source: &source, against: against.as_deref(), timing, progress: Progress::start(), told };
     if command.reduce {
-        return match reduce::reduce(&job) {
-            Ok(text) => write_output(file, &text).map(|()| true),
+        return match reduce::reduce(&job, &mut answer.document) {
+            Ok(text) => answer.write(&[text.into()], true),
             Err(reason) => {
-                console.tell(&reason.report(Severity::Error, &Lines::new(&source.text)));
-                Ok(false)
+                let diagnostic = reason.report(Severity::Error, &Lines::new(&source.text));
+                terminal::tell(&diagnostic, Some(&source));
+                answer.document.add_diagnostic(diagnostic, None);
+                answer.write(&[], false)
             }
         };
     }
-    let printed = job.run(&mut console);
-    for (name, bytes) in &printed.files {
+    let mut console = Console { source: &source, against: against.as_deref(), timing, progress: Progress::start() };
+    let Printed { pieces, files, has_succeeded } = job.run(&mut console, &mut answer.document);
+    for (name, bytes) in &files {
         std::fs::write(name, bytes).map_err(|error| Reason::new(format!("cannot write {name}: {error}")))?;
     }
-    if command.json {
-        let mut output = Vec::new();
-        printed.pieces.iter().try_for_each(|piece| piece.write_to(&mut output)).map_err(cannot_make_json)?;
-        let output = (!output.is_empty()).then(|| String::from_utf8_lossy(&output).into_owned());
-        let document = Document { stages: printed.stages, output, diagnostics: console.told.clone() };
-        write_json(file.filter(|_| printed.has_succeeded), &document)?;
-    } else if printed.has_succeeded || file.is_none() {
-        write_pieces(file, &printed.pieces)?;
-    }
+    answer.write(&pieces, has_succeeded)?;
     if command.timing {
         terminal::write(&console.timing.report());
     }
-    Ok(printed.has_succeeded)
+    Ok(has_succeeded)
+}
+
+fn about_flags(reason: Reason) -> Reason {
+    reason.coded(Code::Pipeline)
+}
+
+fn ensure_fit_for_input(Invocation { command, settings, .. }: &Invocation) -> Result<(), Reason> {
+    if settings.from_log && command.isolate.is_some() {
+        return Err(Reason::new("--isolate takes the lines of one module, and a log has many")
+            .help("write a stage to a file with --stage=N, and isolate lines of that"));
+    }
+    if settings.split_marker.is_some() && !command.saved.is_empty() {
+        return Err(Reason::new("--save writes one result, but a split input has one for each part"));
+    }
+    Ok(())
 }
 
 fn ensure_one_job(Invocation { command, .. }: &Invocation) -> Result<(), Reason> {
@@ -128,8 +134,8 @@ fn ensure_one_job(Invocation { command, .. }: &Invocation) -> Result<(), Reason>
             "--reduce runs the passes again on a smaller module, so it does not go with --against",
         ));
     }
-    if (command.summarises() || command.isolate.is_some()) && (command.link.is_some() || command.reduce) {
-        return Err(Reason::new("--cost, --json and --isolate do not go with --link or --reduce")
+    if (command.cost || command.isolate.is_some()) && (command.link.is_some() || command.reduce) {
+        return Err(Reason::new("--cost and --isolate do not go with --link or --reduce")
             .help("call stepdown-opt once for each"));
     }
     if command.isolate.is_some() && command.against.is_some() {
@@ -150,18 +156,18 @@ fn ensure_one_job(Invocation { command, .. }: &Invocation) -> Result<(), Reason>
 fn with_link_or_report(
     given: Invocation,
     words: Vec<String>,
-    told: &mut Vec<Message>,
+    document: &mut Document,
 ) -> Result<(Invocation, Option<Source>, Option<Source>), Reason> {
     let (source, against, brought) = match (&given.command.from_link, &given.command.from_report) {
         (Some(url), _) => link::open(url)?,
         (None, Some(file)) => {
             let (source, flags) =
-                input::read_report(&[std::slice::from_ref(file), &given.command.inputs].concat(), told)?;
-            (source, None, Invocation::from_words(flags)?)
+                input::read_report(&[std::slice::from_ref(file), &given.command.inputs].concat(), document)?;
+            (source, None, Invocation::from_words(flags).map_err(about_flags)?)
         }
         (None, None) => return Ok((given, None, None)),
     };
-    Ok((brought.followed_by(words)?, Some(source), against))
+    Ok((brought.followed_by(words).map_err(about_flags)?, Some(source), against))
 }
 
 /// Standard error and the clock, as the engine sees them.
@@ -170,13 +176,11 @@ struct Console<'s> {
     against: Option<&'s Source>,
     timing: Timing,
     progress: Progress,
-    told: &'s mut Vec<Message>,
 }
 
 impl Terminal for Console<'_> {
     fn tell(&mut self, diagnostic: &Diagnostic) {
         self.progress.clear();
-        self.told.push(diagnostic.clone().into());
         let is_in_second = diagnostic.place.is_some_and(|place| place.is_in_second_file);
         terminal::tell(diagnostic, if is_in_second { self.against } else { Some(self.source) });
     }
@@ -194,30 +198,4 @@ impl Terminal for Console<'_> {
         self.progress.clear();
         self.timing.lap(step);
     }
-}
-
-fn cannot_make_json(error: impl std::fmt::Display) -> Reason {
-    Reason::new(format!("cannot make the JSON: {error}"))
-}
-
-fn write_json(file: Option<&str>, document: &Document) -> Result<(), Reason> {
-    write_pieces(file, &[document.text().map_err(cannot_make_json)?.into()])
-}
-
-fn write_output(file: Option<&str>, text: &str) -> Result<(), Reason> {
-    write_pieces(file, &[text.to_owned().into()])
-}
-
-fn write_pieces(file: Option<&str>, pieces: &[Output]) -> Result<(), Reason> {
-    let write = |out: &mut dyn Write| {
-        let mut out = BufWriter::new(out);
-        pieces.iter().try_for_each(|piece| piece.write_to(&mut out)).and_then(|()| out.flush())
-    };
-    let written = match file {
-        Some(file) => File::create(file).and_then(|mut file| write(&mut file)),
-        None => write(&mut std::io::stdout().lock()),
-    };
-    // A reader such as `head` may stop early, which is no failure of ours.
-    let failure = written.err().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
-    failure.map_or(Ok(()), |error| Err(Reason::new(format!("cannot write {}: {error}", file.unwrap_or("the output")))))
 }

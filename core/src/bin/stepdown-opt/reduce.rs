@@ -4,7 +4,7 @@ use crate::terminal;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 use stepdown_core::Severity;
-use stepdown_core::engine::command::{Job, Reason};
+use stepdown_core::engine::command::{Document, Job, Reason, ReducedEntry};
 use stepdown_core::engine::limits;
 use wait_timeout::ChildExt;
 
@@ -12,20 +12,22 @@ use wait_timeout::ChildExt;
 const FILE: &str = "%s";
 
 /// The reduced module, under the line that runs it.
-pub fn reduce(job: &Job) -> Result<String, Reason> {
+pub fn reduce(job: &Job, document: &mut Document) -> Result<String, Reason> {
     let test = &job.invocation.command.test;
     let reduced = match test {
         Some(command) if job.pipeline.steps.is_empty() => job.reduce_crash(crash(command)?)?,
         Some(_) => return Err(Reason::new("--test runs no passes of its own").help("write the passes in its command")),
         None => job.reduce()?,
     };
-    terminal::tell_reason(Severity::Remark, Reason::new(reduced.summary));
+    terminal::tell_reason(Severity::Remark, Reason::new(reduced.summary), document);
     let command = match test {
         Some(command) if command.contains(FILE) => command.clone(),
         Some(command) => format!("{command} < {FILE}"),
         None => format!("stepdown-opt {FILE} {}", reduced.flags),
     };
-    Ok(format!("// RUN: {}\n{}", command.replace(char::is_control, " "), reduced.module))
+    let text = format!("// RUN: {}\n{}", command.replace(char::is_control, " "), reduced.module);
+    document.reduced = Some(ReducedEntry { module: reduced.module, command });
+    Ok(text)
 }
 
 /// Runs the command on a module, and says whether it ends in the same way as when it first crashed.

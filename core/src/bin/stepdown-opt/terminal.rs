@@ -1,7 +1,7 @@
 //! Writes diagnostics to standard error, in the form that editors and `mlir-opt` users know.
 
 use std::io::Write;
-use stepdown_core::engine::command::{Lines, Message, Reason, Source};
+use stepdown_core::engine::command::{Document, Lines, Reason, Source};
 use stepdown_core::engine::severity_word;
 use stepdown_core::{Diagnostic, Place, Severity};
 
@@ -13,10 +13,11 @@ pub fn write(text: &str) {
     _ = std::io::stderr().write_all(text.as_bytes());
 }
 
-pub fn tell_reason(severity: Severity, reason: Reason) -> Message {
+/// For a message that is about no place in the input.
+pub fn tell_reason(severity: Severity, reason: Reason, document: &mut Document) {
     let diagnostic = reason.report(severity, &Lines::new(""));
     tell(&diagnostic, None);
-    diagnostic.into()
+    document.add_diagnostic(diagnostic, None);
 }
 
 pub fn tell(diagnostic: &Diagnostic, source: Option<&Source>) {

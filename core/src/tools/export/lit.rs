@@ -10,7 +10,7 @@ const EXPECTS_FAULT: &str =
     "This expects what mlir-opt 22 gives, which will differ from Stepdown's result by a known fault:";
 
 pub enum Expected {
-    /// The IR of each part of the input.
+    /// The IR of each part of the input, but for those whose comments expect an error.
     Output(Vec<String>),
     /// Stepdown words its errors in its own way, so the test can only hold their line.
     Error { line: Option<u32> },
@@ -32,7 +32,10 @@ pub fn lit_test(reproducer: &Reproducer, expected: &Expected) -> String {
     };
     let body = note + &body;
     let end = if LIT_KEYWORDS.iter().any(|keyword| body.contains(keyword)) { "// END.\n" } else { "" };
-    format!("// RUN: {call} | FileCheck %s{naming}\n{end}\n{body}")
+    // FileCheck refuses a test with nothing to check.
+    let is_silent = matches!(expected, Expected::Output(parts) if parts.is_empty());
+    let checker = if is_silent { String::new() } else { format!(" | FileCheck %s{naming}") };
+    format!("// RUN: {call}{checker}\n{end}\n{body}")
 }
 
 fn checks(output: &str, prefix: &str) -> String {

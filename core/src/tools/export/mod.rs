@@ -9,6 +9,7 @@ mod reproducer;
 mod shorter;
 
 use super::reduce::Reduced;
+use super::verify_diagnostics::judge;
 use crate::diagnostic::{Result, Severity};
 use crate::import::module::names_unregistered_dialect;
 use crate::pipeline::{self, Pipeline};
@@ -61,10 +62,10 @@ fn is_tolerant(pipeline: &Pipeline) -> bool {
 }
 
 /// What the exported command gives, as far as Stepdown has its passes.
-fn as_mlir_22(module: &str, pipeline: &Pipeline) -> Stages {
+fn as_mlir_22(module: &str, pipeline: &Pipeline) -> Run {
     let mut exported = pipeline.clone();
     (exported.settings.as_mlir_22, exported.settings.allow_unregistered) = (true, is_tolerant(pipeline));
-    Run::finished(module, exported).stages
+    Run::finished(module, exported)
 }
 
 /// The remarks that the passes make only because they avoid a fault of MLIR 22, if its result is another for it.
@@ -73,7 +74,7 @@ fn faults_that_show(run: &Run, module: &str) -> Vec<String> {
     if faults.is_empty() || run.pipeline.settings.as_mlir_22 {
         return Vec::new();
     }
-    let theirs = as_mlir_22(module, &run.pipeline);
+    let theirs = as_mlir_22(module, &run.pipeline).stages;
     let their_remarks = remarks_of_passes(&theirs);
     faults.retain(|remark| !their_remarks.contains(remark));
     let last = (0..theirs.count()).rfind(|&stage| ours.parts.iter().any(|part| part.module(stage).is_some()));
@@ -96,16 +97,31 @@ fn lit_test(run: &Run) -> Result<String> {
     if let Some(dead_end) = run.pipeline.dead_end() {
         return Err(dead_end.after("the result is not known, since "));
     }
-    let pipeline = run.pipeline.for_test();
+    if let Some(test) = lit_test_by_its_comments(run) {
+        return Ok(test);
+    }
+    let pipeline = run.pipeline.for_test().without_expectations();
     let reproducer = reproducer(run, &pipeline);
-    let trial = as_mlir_22(&reproducer.module, &pipeline);
+    let trial = as_mlir_22(&reproducer.module, &pipeline).stages;
     let by_stage = (0..trial.count()).flat_map(|stage| trial.parts.iter().map(move |part| &part.stages[stage]));
     let expected = match by_stage.flat_map(Stage::errors).next() {
         Some(error) => Expected::Error { line: error.span().map(|span| trial.lines().place(span).line) },
-        None => {
-            let (printer, last) = (Printer::new(&trial, Constants::Full), pipeline.steps.len());
-            Expected::Output(trial.parts.iter().filter_map(|part| Some(printer.part(part, last)?.0)).collect())
-        }
+        None => output_of(&trial),
     };
     Ok(lit::lit_test(&reproducer, &expected))
+}
+
+/// With `--verify-diagnostics`, if that is given and passes. The comments keep their words, which only `mlir-opt` can judge.
+fn lit_test_by_its_comments(run: &Run) -> Option<String> {
+    run.pipeline.settings.expecting?;
+    let pipeline = run.pipeline.for_test();
+    let reproducer = reproducer(run, &pipeline);
+    let trial = as_mlir_22(&reproducer.module, &pipeline);
+    let passes = |part| judge(&trial, part).is_some_and(|judgement| judgement.failures.is_empty());
+    trial.stages.parts.iter().all(passes).then(|| lit::lit_test(&reproducer, &output_of(&trial.stages)))
+}
+
+fn output_of(trial: &Stages) -> Expected {
+    let printer = Printer::new(trial, Constants::Full);
+    Expected::Output(trial.parts.iter().filter_map(|part| Some(printer.part(part, trial.count() - 1)?.0)).collect())
 }

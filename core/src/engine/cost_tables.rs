@@ -1,93 +1,7 @@
-//! What `--cost` and `--json` print in place of the last stage.
+//! What `--cost` prints in place of the last stage.
 
-use crate::diagnostic::{Code, Diagnostic, Label, Place, severity_word};
-use crate::stages::{Constants, Printer, Stages};
+use crate::stages::Stages;
 use crate::views::cost::{self, Figures, LayerCost, StageCost, grouped};
-use serde::Serialize;
-
-/// What `--json` prints.
-#[derive(Default, Serialize)]
-pub struct Document {
-    pub stages: Vec<StageEntry>,
-    /// What `--run`, `--mlir-to-llvmir` or `--list-stages` would have printed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub output: Option<String>,
-    pub diagnostics: Vec<Message>,
-}
-
-/// A diagnostic without what only the page acts on.
-#[derive(Clone, Serialize)]
-pub struct Message {
-    severity: &'static str,
-    code: Code,
-    message: String,
-    place: Option<Place>,
-    labels: Vec<Label>,
-    notes: Vec<String>,
-    help: Option<String>,
-}
-
-impl From<Diagnostic> for Message {
-    fn from(Diagnostic { severity, code, message, place, labels, notes, help, .. }: Diagnostic) -> Self {
-        Self { severity: severity_word(severity), code, message, place, labels, notes, help }
-    }
-}
-
-#[derive(Serialize)]
-pub struct StageEntry {
-    name: String,
-    /// `None` if the pass failed, or did not run.
-    ir: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cost: Option<CostEntry>,
-}
-
-#[derive(Default, Serialize)]
-struct CostEntry {
-    #[serde(flatten)]
-    total: Figures,
-    why_unknown: Vec<String>,
-    layers: Vec<LayerEntry>,
-}
-
-#[derive(Serialize)]
-struct LayerEntry {
-    name: String,
-    line: Option<u32>,
-    shape: String,
-    #[serde(flatten)]
-    figures: Figures,
-}
-
-impl Document {
-    pub fn text(&self) -> serde_json::Result<String> {
-        serde_json::to_string_pretty(self).map(|text| text + "\n")
-    }
-}
-
-fn cost_of(stages: &Stages, stage: usize, by_layer: bool) -> Option<StageCost> {
-    cost::of_stage(stages, stage, by_layer, &|_, _| None)
-}
-
-pub(super) fn entries(stages: &mut Stages, with_cost: bool) -> Vec<StageEntry> {
-    let of_layer =
-        |LayerCost { name, source_line, shape, figures, .. }| LayerEntry { name, line: source_line, shape, figures };
-    let of_stage = |StageCost { total, why_unknown, layers }| CostEntry {
-        total,
-        why_unknown,
-        layers: layers.into_iter().map(of_layer).collect(),
-    };
-    let count = stages.count();
-    let entry = |stage| {
-        stages.forget_dumps();
-        Some(StageEntry {
-            name: stages.name(stage)?.to_owned(),
-            ir: Printer::new(stages, Constants::Full).stage(stage),
-            cost: with_cost.then(|| cost_of(stages, stage, true).map(of_stage).unwrap_or_default()),
-        })
-    };
-    (0..count).filter_map(entry).collect()
-}
 
 /// A table of the stages that have IR, why any of their figures is unknown, and a table of the last one's layers.
 pub(super) fn tables(stages: &mut Stages) -> String {
@@ -101,7 +15,7 @@ pub(super) fn tables(stages: &mut Stages) -> String {
             why_unknown: vec!["The dump cannot be read as a module.".to_owned()],
             layers: Vec::new(),
         };
-        let cost = cost_of(stages, stage, reached.last() == Some(&stage)).unwrap_or_else(unread);
+        let cost = cost::of_stage(stages, stage, reached.last() == Some(&stage), &|_, _| None).unwrap_or_else(unread);
         rows.push(row(vec![stage.to_string(), stages.name(stage).unwrap_or("").to_owned()], &cost.total));
         for sentence in cost.why_unknown {
             match notes.iter_mut().find(|(_, known)| *known == sentence) {
