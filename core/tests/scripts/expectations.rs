@@ -73,7 +73,8 @@ const CASES: &[(bool, &str, &str)] = &[
     (false, "--split-input-file", "BAD // expected-error {{}}\nSPLIT\nGOOD\nSPLIT\nBAD"),
 ];
 
-const VALIDATE: &str = "--pass-pipeline=builtin.module(tosa-attach-target{profiles=pro_int},tosa-validate)";
+const VALIDATE: &str =
+    "--pass-pipeline=builtin.module(tosa-attach-target{profiles=pro_int},tosa-validate{strict-op-spec-alignment})";
 
 fn flags_with(flag: &'static str) -> Vec<&'static str> {
     if flag.starts_with(VERIFY) { vec![flag] } else { vec![VERIFY, flag] }
