@@ -13,9 +13,7 @@ use answer::Answer;
 use progress::Progress;
 use std::process::ExitCode;
 use std::rc::Rc;
-use stepdown_core::engine::command::{
-    Document, Invocation, Job, Lines, Printed, Reason, Source, Terminal, pipeline_of,
-};
+use stepdown_core::engine::command::{Document, Invocation, Job, Printed, Reason, Source, Terminal, pipeline_of};
 use stepdown_core::{Code, Diagnostic, Severity};
 use timing::Timing;
 
@@ -80,7 +78,7 @@ fn run_all(words: Vec<String>, answer: &mut Answer) -> Result<bool, Reason> {
         return match reduce::reduce(&job, &mut answer.document) {
             Ok(text) => answer.write(&[text.into()], true),
             Err(reason) => {
-                let diagnostic = reason.report(Severity::Error, &Lines::new(&source.text));
+                let diagnostic = reason.report(Severity::Error, &source.lines(None));
                 terminal::tell(&diagnostic, Some(&source));
                 answer.document.add_diagnostic(diagnostic, None);
                 answer.write(&[], false)
