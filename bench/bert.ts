@@ -6,7 +6,7 @@ import type { Browser, Page } from "@playwright/test";
 import { type Sight, launch, moveCursorAfter, newTab, serveStepdown, timeAct, timeNavigation } from "./browser";
 import { costs, mlirOpt, save } from "./commands";
 import { PIPELINE, TO_LLVM, elidedBert } from "./inputs";
-import { type Row, duration, median, race } from "./table";
+import { type Row, atMost, duration, median, race } from "./table";
 
 const RUNS = 9;
 const REST_MS = 400;
@@ -148,7 +148,6 @@ async function longestTask(browser: Browser, tab: Page, doing: string, act: type
   return {
     measure: `Longest main-thread task, ${doing}, elided BERT`,
     ours: `${duration(longest("dur"))} (${duration(longest("tdur"))} of CPU)`,
-    target: `at most ${MAX_TASK_MS} ms`,
-    met: longest("dur") <= MAX_TASK_MS,
+    target: atMost(longest("dur"), MAX_TASK_MS),
   };
 }

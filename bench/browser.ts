@@ -19,7 +19,7 @@ export interface Server {
 
 /** Moments on the page's own clock, which starts at navigation. */
 interface Stopwatch {
-  /** The latest key or click. */
+  /** The user's latest key or click. */
   input: number;
   /** The first message to a worker since then. */
   posted?: number;
@@ -70,7 +70,8 @@ function installStopwatch(timeout: number) {
       }),
   };
   for (const kind of ["keydown", "click"]) {
-    addEventListener(kind, (event) => Object.assign(stopwatch, { input: event.timeStamp, posted: undefined }), true);
+    const start = ({ isTrusted, timeStamp }: Event) => isTrusted && Object.assign(stopwatch, { input: timeStamp, posted: undefined });
+    addEventListener(kind, start, true);
   }
   Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
     apply(post, worker, message) {

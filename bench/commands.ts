@@ -11,6 +11,9 @@ const MIN_ROUNDS = 9;
 const MAX_ROUNDS = 21;
 /** Past the first few, rounds go on for this long. */
 const ROUNDS_MS = 5000;
+/** Even the first few end after this long, once there are enough for a median. */
+const LONGEST_MS = 30_000;
+const FEWEST_ROUNDS = 3;
 
 export type Command = string[];
 
@@ -61,8 +64,9 @@ function cost(command: Command): Cost {
 /** The median cost of each command. They take turns, so that a change in the machine's load falls on all alike. */
 export function costs<Commands extends Command[]>(...commands: Commands) {
   const runs = commands.map((command) => ({ command, samples: [] as Cost[] }));
-  const deadline = performance.now() + ROUNDS_MS;
-  for (let round = 0; round < MIN_ROUNDS || (round < MAX_ROUNDS && performance.now() < deadline); round++) {
+  const start = performance.now();
+  const wanted = (spent: number) => (spent < ROUNDS_MS ? MAX_ROUNDS : spent < LONGEST_MS ? MIN_ROUNDS : FEWEST_ROUNDS);
+  for (let round = 0; round < wanted(performance.now() - start); round++) {
     for (const { command, samples } of runs) samples.push(cost(command));
   }
   return runs.map(({ samples }) => ({

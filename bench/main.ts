@@ -25,14 +25,16 @@ const rows: Row[] = [];
 for (const [name, part] of Object.entries(PARTS).filter(([name]) => named.length === 0 || named.includes(name))) {
   try {
     for await (const row of part()) {
-      console.error(`[${process.uptime().toFixed(0)} s] ${row.measure}: ${row.ours}`);
+      console.error(`[${process.uptime().toFixed(0)} s] ${[row.measure, row.ours, row.peer, row.ratio].join(" | ")}`);
       rows.push(row);
     }
   } catch (error) {
     console.error(error);
-    rows.push({ measure: `The rest of \`${name}\``, ours: "failed", target: "", met: false });
+    rows.push({ measure: `The rest of \`${name}\``, ours: "failed", target: { wanted: "to finish", met: false } });
   }
 }
 
 console.log(`${table(rows)}\n\nMeasured on ${hardware}, with a load average of ${load} at the start.`);
-process.exitCode = rows.some((row) => row.met === false) ? 1 : 0;
+const misses = rows.filter((row) => row.target?.met === false);
+for (const { measure, target } of misses) console.error(`missed: ${measure}: ${target?.wanted}`);
+process.exitCode = misses.length > 0 ? 1 : 0;

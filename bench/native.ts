@@ -4,19 +4,20 @@ import { type Cost, checksumOfOutput, costs, mlirOpt, save, stepdownOpt } from "
 import { PIPELINE, TO_LLVM, chain, constants, elidedBert, elidedMobileNet, functions, uses, weights } from "./inputs";
 import { NOT_MEASURED, type Row, duration, size } from "./table";
 
-const LEAD = { speed: 5, memory: 0.5 };
-const LEAD_ON_WEIGHTS = { speed: 3, memory: 1 };
+/** How many times as fast: as a whole process, and without the start. And the share of the peer's memory. */
+const LEAD = { whole: 10, work: 5, memory: 0.5 };
+const LEAD_ON_WEIGHTS = { whole: 3, work: 1, memory: 1 };
 const MAX_GROWTH = 12;
 
 const both = ({ ms, bytes }: Cost) => `${duration(ms)}, ${size(bytes)}`;
 
 export function* native(): Iterable<Row> {
   yield besideMlirOpt("elided BERT", elidedBert(), LEAD);
-  yield besideMlirOpt("elided MobileNet", elidedMobileNet(), LEAD);
-  yield besideMlirOpt("chain of 200", chain(200), LEAD);
-  yield besideMlirOpt("chain of 2,000", chain(2000), LEAD);
-  yield besideMlirOpt("90 MB of hex weights", weights(90e6), LEAD_ON_WEIGHTS);
   yield besideMlirOpt("elided BERT to LLVM", elidedBert(), LEAD, TO_LLVM);
+  yield besideMlirOpt("chain of 2,000", chain(2000), LEAD);
+  yield besideMlirOpt("chain of 2,000 to LLVM", chain(2000), LEAD, TO_LLVM);
+  yield besideMlirOpt("elided MobileNet", elidedMobileNet(), LEAD);
+  yield besideMlirOpt("90 MB of hex weights", weights(90e6), LEAD_ON_WEIGHTS);
 }
 
 export function* scaling(): Iterable<Row> {
@@ -28,22 +29,24 @@ export function* scaling(): Iterable<Row> {
 }
 
 function besideMlirOpt(name: string, module: string, lead: typeof LEAD, pipeline = PIPELINE): Row {
-  const file = save("input", module);
+  const [file, empty, measure] = [save("input", module), save("empty", "module {}"), `Command, ${name}`];
   const [ourCommand, peerCommand] = [stepdownOpt(file, pipeline), mlirOpt(file, pipeline)];
-  const target = `${lead.speed}× as fast, ${lead.memory}× the memory, same output`;
-  const row = { measure: `Command, ${name}`, target };
-  if (!peerCommand) return { ...row, ours: both(costs(ourCommand)[0]), peer: NOT_MEASURED, met: undefined };
+  const peerAlone = mlirOpt(empty, pipeline);
+  if (!peerCommand || !peerAlone) return { measure, ours: both(costs(ourCommand)[0]), peer: NOT_MEASURED };
 
   // This also brings both programs and the input into the system's cache.
   const same = checksumOfOutput(ourCommand) === checksumOfOutput(peerCommand);
-  const [ours, peer] = costs(ourCommand, peerCommand);
-  const [speed, memory] = [peer.ms / ours.ms, ours.bytes / peer.bytes];
+  const [ours, peer, ourStart, peerStart] = costs(ourCommand, peerCommand, stepdownOpt(empty, pipeline), peerAlone);
+  const [whole, work] = [peer.ms / ours.ms, (peer.ms - peerStart.ms) / (ours.ms - ourStart.ms)];
   return {
-    ...row,
-    ours: both(ours),
-    peer: both(peer),
-    ratio: `${speed.toFixed(1)}× as fast, ${memory.toFixed(2)}× the memory, ${same ? "same" : "different"} output`,
-    met: same && speed >= lead.speed && memory <= lead.memory,
+    measure,
+    ours: `${both(ours)}; start ${duration(ourStart.ms)}`,
+    peer: `${both(peer)}; start ${duration(peerStart.ms)}`,
+    ratio: `${whole.toFixed(1)}× as fast, ${work.toFixed(1)}× without the start${same ? "" : ", but other output"}`,
+    target: {
+      wanted: `${lead.whole}× as fast, ${lead.work}× without the start, ${lead.memory}× the memory, same output`,
+      met: same && whole >= lead.whole && work >= lead.work && ours.bytes <= lead.memory * peer.bytes,
+    },
   };
 }
 
@@ -57,7 +60,6 @@ function tenfold(what: string, generate: (count: number) => string, count: numbe
     measure: `From ${count.toLocaleString("en")} to ${(10 * count).toLocaleString("en")} ${what}`,
     ours: `${both(small)} → ${both(large)}`,
     ratio: `${time.toFixed(1)}× the time, ${memory.toFixed(1)}× the memory`,
-    target: `at most ${MAX_GROWTH}× each`,
-    met: time <= MAX_GROWTH && memory <= MAX_GROWTH,
+    target: { wanted: `at most ${MAX_GROWTH}× each`, met: time <= MAX_GROWTH && memory <= MAX_GROWTH },
   };
 }

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { type Sight, launch, newTab, serveStepdown, timeAct } from "./browser";
 import { checksumOfOutput, costs, mlirOpt, save, stepdownWith } from "./commands";
 import { chain, weights } from "./inputs";
-import { NOT_MEASURED, type Row, duration, median, size } from "./table";
+import { NOT_MEASURED, type Row, atMost, duration, median, size } from "./table";
 
 const DUMPS = 200;
 /** They make a dump of about 1 MB. It is all ops: weights would be far fewer lines, and quicker. */
@@ -27,26 +27,26 @@ export async function* opening(): AsyncIterable<Row> {
   const [model, bytecode] = [`bytecode with ${size(WEIGHT_BYTES)} of weights`, save("bytecode", "")];
   const writer = mlirOpt(save("weights", weights(2 * WEIGHT_BYTES)), "builtin.module()");
   const peerCommand = mlirOpt(bytecode, "builtin.module()");
-  const row = { measure: `Command, ${model}`, target: `at most ${duration(MAX_MODEL_MS)}, no slower, same output` };
+  const measure = `Command, ${model}`;
   if (!writer?.[0] || !peerCommand) {
-    yield { ...row, ours: NOT_MEASURED, met: undefined };
+    yield { measure, ours: NOT_MEASURED };
     return;
   }
   execFileSync(writer[0], [...writer.slice(1), "--emit-bytecode", "-o", bytecode]);
   const same = checksumOfOutput(stepdownWith(bytecode)) === checksumOfOutput(peerCommand);
   const [ours, peer] = costs(stepdownWith(bytecode), peerCommand);
   yield {
-    ...row,
+    measure,
     ours: duration(ours.ms),
     peer: duration(peer.ms),
     ratio: `${(peer.ms / ours.ms).toFixed(1)}× as fast, ${same ? "same" : "different"} output`,
-    met: same && ours.ms <= Math.min(peer.ms, MAX_MODEL_MS),
+    target: { wanted: "no slower, same output", met: same && ours.ms <= Math.min(peer.ms, MAX_MODEL_MS) },
   };
   yield within(`Page, ${model}, to its first columns`, await timeInPage(bytecode, [FIRST_COLUMNS, "@weights"]), MAX_MODEL_MS);
 }
 
 function within(measure: string, ms: number, mostMs: number): Row {
-  return { measure, ours: duration(ms), target: `at most ${duration(mostMs)}`, met: ms <= mostMs };
+  return { measure, ours: duration(ms), target: atMost(ms, mostMs) };
 }
 
 /** From the choice of the file until the sight is painted. */

@@ -3,7 +3,7 @@
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Browser, Page } from "@playwright/test";
-import { launch, moveCursorAfter, newTab, serveExplorer, serveStepdown, timeAct, timeNavigation } from "./browser";
+import { type Sight, launch, moveCursorAfter, newTab, serveExplorer, serveStepdown, timeAct, timeNavigation } from "./browser";
 import { firstExample } from "./inputs";
 import { NOT_MEASURED, type Row, median, race, size } from "./table";
 
@@ -20,12 +20,15 @@ const HELD = { delay: 80 };
 const MAX_BYTES = 2.5e6;
 const ON_DEMAND = /graph|course|lesson|examples\//;
 
-/** How a user works one of the two sites. Each method gives the milliseconds until the result is painted. */
+/** How a user works one of the two sites. */
 interface Site {
   editor: string;
+  /** The milliseconds until the first result is painted. */
   visit(tab: Page): Promise<number>;
-  /** Types a letter, after which the function has that name. It rests before the key that is timed. */
-  rename(tab: Page, letter: string, name: string, restMs: number): Promise<number>;
+  /** What shows once the function has that name. */
+  renamed(name: string): Sight;
+  /** Makes the site run after each edit, if it does not do so by itself. */
+  runOnEdits?(tab: Page): Promise<void>;
 }
 
 function stepdown(url: string): Site {
@@ -33,10 +36,7 @@ function stepdown(url: string): Site {
   return {
     editor: "Input module",
     visit: (tab) => timeNavigation(tab, url, [everyStage, LOWERED]),
-    async rename(tab, letter, name, restMs) {
-      await tab.waitForTimeout(restMs);
-      return (await timeAct(tab, () => tab.keyboard.press(letter, HELD), [everyStage, name])).fromInput;
-    },
+    renamed: (name) => [everyStage, name],
   };
 }
 
@@ -59,11 +59,11 @@ function explorer(url: string): Site {
       const compile = () => tab.getByRole("button", { name: "Compile", exact: true }).click();
       return opened + (await timeAct(tab, compile, [output, LOWERED])).fromInput;
     },
-    async rename(tab, letter, name, restMs) {
-      await tab.keyboard.press(letter);
-      await tab.waitForTimeout(restMs);
-      return (await timeAct(tab, () => tab.keyboard.press("ControlOrMeta+Enter", HELD), [output, name])).fromInput;
-    },
+    renamed: (name) => [output, name],
+    runOnEdits: (tab) =>
+      tab.getByRole("button", { name: "Compile", exact: true }).evaluate((compile: HTMLElement) => {
+        addEventListener("input", () => setTimeout(() => compile.click()), true);
+      }),
   };
 }
 
@@ -78,7 +78,7 @@ export async function* page(): AsyncIterable<Row> {
       await ours.visit();
       await peer?.visit();
     }
-    yield race("Navigation to first result, cold", median(ours.visits), peer && median(peer.visits), 8);
+    yield race("Navigation to first result, cold", median(ours.visits), peer && median(peer.visits), 5);
 
     const [ourEdit, peerEdit] = [await ours.editor(), await peer?.editor()];
     for (let round = 0; round < EDITS; round++) {
@@ -114,11 +114,13 @@ class Visitor {
     const tab = await this.open();
     await tab.getByRole("textbox", { name: this.site.editor }).focus();
     await moveCursorAfter(tab, firstExample(), FUNCTION);
+    await this.site.runOnEdits?.(tab);
     return async () => {
       const done = this.edits.length;
       // An edit ends with a frame, so after a fixed rest every key would fall at the same point between two frames.
-      const restMs = REST_MS + (FRAME_MS * done) / EDITS;
-      this.edits.push(await this.site.rename(tab, "x", `${FUNCTION}${"x".repeat(done + 1)}(`, restMs));
+      await tab.waitForTimeout(REST_MS + (FRAME_MS * done) / EDITS);
+      const renamed = this.site.renamed(`${FUNCTION}${"x".repeat(done + 1)}(`);
+      this.edits.push((await timeAct(tab, () => tab.keyboard.press("x", HELD), renamed)).fromInput);
     };
   }
 
@@ -140,8 +142,7 @@ async function download(ourUrls: string[], peerUrls?: string[]): Promise<Row> {
     ours: [size(ours), ...early].join(", with "),
     peer: peer === undefined ? NOT_MEASURED : size(peer),
     ratio: peer === undefined ? "" : `${(peer / ours).toFixed(0)}× as light`,
-    target: `at most ${MAX_BYTES / 1e6} MB; no graph, lesson or example file`,
-    met: ours <= MAX_BYTES && early.length === 0,
+    target: { wanted: `at most ${size(MAX_BYTES)}; no graph, lesson or example`, met: ours <= MAX_BYTES && early.length === 0 },
   };
 }
 

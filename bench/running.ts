@@ -39,15 +39,13 @@ export async function* running(): AsyncIterable<Row> {
   const resnet = save("resnet", output(["python3", FILL_WEIGHTS, "static/examples/torch_resnet18_elided.mlir"]));
   const peerCommand = referenceModel(resnet);
   for (const [work, flags, most] of WORK) {
-    const row = { measure: `ResNet-18, ${work}`, target: `at most ${most}× the time` };
+    const measure = `ResNet-18, ${work}`;
     const command = stepdownWith(resnet, ...flags);
     if (peerCommand) {
       const [ours, peer] = costs(command, peerCommand);
-      const ratio = ours.ms / peer.ms;
-      const times = { ours: duration(ours.ms), peer: duration(peer.ms) };
-      yield { ...row, ...times, ratio: `${ratio.toFixed(2)}× the time`, met: ratio <= most };
+      yield share(measure, ours.ms, peer.ms, most);
     } else {
-      yield { ...row, ours: duration(costs(command)[0].ms), peer: NOT_MEASURED, met: undefined };
+      yield { measure, ours: duration(costs(command)[0].ms), peer: NOT_MEASURED };
     }
   }
   yield* inPage(resnet);
@@ -55,8 +53,13 @@ export async function* running(): AsyncIterable<Row> {
   const mobileNet = save("mobilenet", elidedMobileNet());
   for (const [work, flags] of WORK) {
     const [ours] = costs(stepdownWith(mobileNet, ...flags));
-    yield { measure: `int8 MobileNetV2, ${work}`, ours: duration(ours.ms), target: "", met: undefined };
+    yield { measure: `int8 MobileNetV2, ${work}`, ours: duration(ours.ms) };
   }
+}
+
+function share(measure: string, ours: number, peer: number, most: number): Row {
+  const target = { wanted: `at most ${most}× the time`, met: ours <= most * peer };
+  return { measure, ours: duration(ours), peer: duration(peer), ratio: `${(ours / peer).toFixed(2)}× the time`, target };
 }
 
 async function* inPage(model: string): AsyncIterable<Row> {
@@ -80,14 +83,7 @@ async function* inPage(model: string): AsyncIterable<Row> {
         await tab.close();
       }
       const [ours, command] = [median(runs), costs(stepdownWith(model, ...flags))[0].ms];
-      yield {
-        measure: `ResNet-18 in the page, ${work}; the peer is the command`,
-        ours: duration(ours),
-        peer: duration(command),
-        ratio: `${(ours / command).toFixed(1)}× the time`,
-        target: `at most ${MOST_IN_PAGE}× the time`,
-        met: ours <= MOST_IN_PAGE * command,
-      };
+      yield share(`ResNet-18 in the page, ${work}; the peer is the command`, ours, command, MOST_IN_PAGE);
     }
   } finally {
     await browser.close();
