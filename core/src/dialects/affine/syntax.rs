@@ -5,7 +5,9 @@ use super::reduction::{NAMES, Reduction};
 use super::views::{Bounds, Condition, Loop, Parallel};
 use crate::diagnostic::{Result, counted, ensure, reason};
 use crate::dialects::affine;
-use crate::dialects::scf::syntax::{assignments, give_types, print_assignments, print_results};
+use crate::dialects::scf::syntax::{
+    assignments, give_types, print_assignments, print_results, then_and_else, yielding_region,
+};
 use crate::ir::{AffineExpr, AffineMap, Attr, NewOp, OpView, SEGMENT_SIZES, Type, Value};
 use crate::text::{Argument, Operand, Parser, Printer};
 
@@ -35,14 +37,6 @@ fn print_operands(p: &mut Printer, applied: &Applied) {
     if !applied.symbols.is_empty() {
         p.text("[").each(applied.symbols.iter().copied(), Printer::value).text("]");
     }
-}
-
-/// A region whose `affine.yield` may be left out.
-fn yielding_region<'s>(p: &mut Parser<'s>, op: &mut NewOp, arguments: &[Argument<'s>]) -> Result {
-    let region = p.region(arguments)?;
-    p.imply_terminator(region, affine::YIELD, op);
-    op.regions.push(region);
-    Ok(())
 }
 
 /// A number, a symbol, or a map with its operands. One with several results follows the word `choice`.
@@ -91,7 +85,7 @@ pub fn parse_for(p: &mut Parser, op: &mut NewOp) -> Result {
     let inits = initial.iter().zip(&op.results).map(|(init, ty)| p.resolve(init, ty)).collect::<Result<Vec<_>>>()?;
     op.operands = Loop::spelled([&lower, &upper], step, &inits, &mut op.attrs);
     arguments.insert(0, counter);
-    yielding_region(p, op, &arguments)?;
+    yielding_region(p, op, &arguments, affine::YIELD)?;
     p.attr_dict(&mut op.attrs)
 }
 
@@ -157,7 +151,7 @@ pub fn parse_parallel(p: &mut Parser, op: &mut NewOp) -> Result {
         op.results = p.result_types()?;
     }
     op.operands = Parallel::spelled([&lower, &upper], &steps, &reductions, &mut op.attrs);
-    yielding_region(p, op, &counters)?;
+    yielding_region(p, op, &counters, affine::YIELD)?;
     p.attr_dict(&mut op.attrs)
 }
 
@@ -186,16 +180,7 @@ pub fn parse_if(p: &mut Parser, op: &mut NewOp) -> Result {
     };
     op.operands = applied_to_operands(p, &set.sides)?.operands();
     op.attrs.set("condition", condition);
-    if p.eat("->") {
-        op.results = p.result_types()?;
-    }
-    yielding_region(p, op, &[])?;
-    if p.eat("else") {
-        yielding_region(p, op, &[])?;
-    } else {
-        op.regions.push(p.module.create_region());
-    }
-    p.attr_dict(&mut op.attrs)
+    then_and_else(p, op, affine::YIELD)
 }
 
 pub fn print_if(p: &mut Printer, op: OpView) {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Result, counted, ensure};
 use crate::dialects::scf;
-use crate::ir::{Attr, NewOp, OpView, Type, Value, Values};
+use crate::ir::{Attr, NewOp, OpView, Opcode, Type, Value, Values};
 use crate::text::{Argument, Operand, Parser, Printer};
 
 /// `(%argument = %initial, ...)`.
@@ -35,12 +35,31 @@ fn arguments<'m>(op: OpView<'m>) -> &'m [Value] {
     op.entry(0).map_or(&[], |entry| op.module.arguments(entry))
 }
 
-/// A region whose `scf.yield` may be left out.
-fn yielding_region<'s>(p: &mut Parser<'s>, op: &mut NewOp, arguments: &[Argument<'s>]) -> Result {
+/// A region whose terminator may be left out.
+pub fn yielding_region<'s>(
+    p: &mut Parser<'s>,
+    op: &mut NewOp,
+    arguments: &[Argument<'s>],
+    terminator: Opcode,
+) -> Result {
     let region = p.region(arguments)?;
-    p.imply_terminator(region, scf::YIELD, op);
+    p.imply_terminator(region, terminator, op);
     op.regions.push(region);
     Ok(())
+}
+
+/// All of a conditional that follows its condition.
+pub fn then_and_else(p: &mut Parser, op: &mut NewOp, terminator: Opcode) -> Result {
+    if p.eat("->") {
+        op.results = p.result_types()?;
+    }
+    yielding_region(p, op, &[], terminator)?;
+    if p.eat("else") {
+        yielding_region(p, op, &[], terminator)?;
+    } else {
+        op.regions.push(p.module.create_region());
+    }
+    p.attr_dict(&mut op.attrs)
 }
 
 /// ` -> (types)`, if there are results; gives whether there are, and so whether the yields are shown.
@@ -73,7 +92,7 @@ pub fn parse_for(p: &mut Parser, op: &mut NewOp) -> Result {
     p.resolve_into(op, &bounds, &vec![counter.ty.clone(); 3])?;
     p.resolve_into(op, &initial, &carried)?;
     arguments.insert(0, counter);
-    yielding_region(p, op, &arguments)?;
+    yielding_region(p, op, &arguments, scf::YIELD)?;
     p.attr_dict(&mut op.attrs)
 }
 
@@ -96,16 +115,7 @@ pub fn print_for(p: &mut Printer, op: OpView) {
 pub fn parse_if(p: &mut Parser, op: &mut NewOp) -> Result {
     let condition = p.operand()?;
     p.resolve_into(op, &[condition], &[Type::I1])?;
-    if p.eat("->") {
-        op.results = p.result_types()?;
-    }
-    yielding_region(p, op, &[])?;
-    if p.eat("else") {
-        yielding_region(p, op, &[])?;
-    } else {
-        op.regions.push(p.module.create_region());
-    }
-    p.attr_dict(&mut op.attrs)
+    then_and_else(p, op, scf::YIELD)
 }
 
 pub fn print_if(p: &mut Printer, op: OpView) {
