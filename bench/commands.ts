@@ -37,8 +37,9 @@ export const stepdownWith = (file: string, ...flags: string[]): Command => [
   file,
 ];
 
-export const stepdownOpt = (file: string, pipeline: string) =>
-  stepdownWith(file, "--as-mlir-22", `--pass-pipeline=${pipeline}`);
+export const asMlir22 = (pipeline: string) => ["--as-mlir-22", `--pass-pipeline=${pipeline}`];
+
+export const stepdownOpt = (file: string, pipeline: string) => stepdownWith(file, ...asMlir22(pipeline));
 
 /** Undefined where it is not installed. */
 export function mlirOpt(file: string, pipeline: string): Command | undefined {
@@ -49,6 +50,7 @@ export function mlirOpt(file: string, pipeline: string): Command | undefined {
 const bash = (script: string, command: Command) =>
   execFileSync("bash", ["-o", "pipefail", "-c", script, "bash", ...command], {
     encoding: "utf8",
+    maxBuffer: Infinity,
     env: { ...process.env, LC_ALL: "C" },
   });
 

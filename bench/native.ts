@@ -1,6 +1,7 @@
 // The parts that measure the command: beside mlir-opt-22, and beside itself on ten times the input.
 
-import { type Cost, checksumOfOutput, costs, mlirOpt, save, stepdownOpt } from "./commands";
+import { type Cost, asMlir22, checksumOfOutput, costs, mlirOpt, save, stepdownOpt, stepdownWith } from "./commands";
+import { SHAPES } from "./growth";
 import { PIPELINE, TO_LLVM, chain, constants, elidedBert, elidedMobileNet, functions, uses, weights } from "./inputs";
 import { NOT_MEASURED, type Row, duration, size } from "./table";
 
@@ -8,6 +9,7 @@ import { NOT_MEASURED, type Row, duration, size } from "./table";
 const LEAD = { whole: 10, work: 5, memory: 0.5 };
 const LEAD_ON_WEIGHTS = { whole: 3, work: 1, memory: 1 };
 const MAX_GROWTH = 12;
+const MAX_GROWTH_OF_ODD_SHAPES = 15;
 
 const both = ({ ms, bytes }: Cost) => `${duration(ms)}, ${size(bytes)}`;
 
@@ -21,11 +23,16 @@ export function* native(): Iterable<Row> {
 }
 
 export function* scaling(): Iterable<Row> {
-  yield tenfold("blocks in a chain", chain, 500);
-  yield tenfold("functions", functions, 500);
-  yield tenfold("uses of one value", uses, 3000);
-  yield tenfold("similar constants", constants, 1000);
-  yield tenfold("blocks in a chain, to LLVM", chain, 50, TO_LLVM);
+  const [outOfTosa, toLlvm] = [asMlir22(PIPELINE), asMlir22(TO_LLVM)];
+  const plain: typeof SHAPES = [
+    { what: "blocks in a chain", generate: chain, count: 500, flags: outOfTosa },
+    { what: "functions", generate: functions, count: 500, flags: outOfTosa },
+    { what: "uses of one value", generate: uses, count: 3000, flags: outOfTosa },
+    { what: "similar constants", generate: constants, count: 1000, flags: outOfTosa },
+    { what: "blocks in a chain, to LLVM", generate: chain, count: 50, flags: toLlvm },
+  ];
+  for (const shape of plain) yield tenfold(shape, MAX_GROWTH);
+  for (const shape of SHAPES) yield tenfold(shape, MAX_GROWTH_OF_ODD_SHAPES);
 }
 
 function besideMlirOpt(name: string, module: string, lead: typeof LEAD, pipeline = PIPELINE): Row {
@@ -50,16 +57,16 @@ function besideMlirOpt(name: string, module: string, lead: typeof LEAD, pipeline
   };
 }
 
-function tenfold(what: string, generate: (count: number) => string, count: number, pipeline = PIPELINE): Row {
+function tenfold({ what, generate, count, flags }: (typeof SHAPES)[number], most: number): Row {
   const [small, large] = costs(
-    stepdownOpt(save("small", generate(count)), pipeline),
-    stepdownOpt(save("large", generate(10 * count)), pipeline),
+    stepdownWith(save("small", generate(count)), ...flags),
+    stepdownWith(save("large", generate(10 * count)), ...flags),
   );
   const [time, memory] = [large.ms / small.ms, large.bytes / small.bytes];
   return {
     measure: `From ${count.toLocaleString("en")} to ${(10 * count).toLocaleString("en")} ${what}`,
     ours: `${both(small)} → ${both(large)}`,
     ratio: `${time.toFixed(1)}× the time, ${memory.toFixed(1)}× the memory`,
-    target: { wanted: `at most ${MAX_GROWTH}× each`, met: time <= MAX_GROWTH && memory <= MAX_GROWTH },
+    target: { wanted: `at most ${most}× each`, met: time <= most && memory <= most },
   };
 }
