@@ -87,9 +87,10 @@ pub fn run_pass(
         }
     }
     let is_due = verify == Verify::Always || (verify == Verify::IfChanged && finished.has_changed());
+    let check = if verify == Verify::IfChanged { dialects::verify_edits } else { dialects::verify };
     let outcome = match errors.is_empty() {
         false => Err(with_shape_advice(errors.into_sorted(), &finished.module)),
-        true if is_due => dialects::verify(&finished.module).map_err(|reason| {
+        true if is_due => check(&finished.module).map_err(|reason| {
             if let Some(refusal) = too_early(pass, &finished.module, &reason) {
                 return vec![refusal];
             }
