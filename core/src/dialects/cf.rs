@@ -71,7 +71,7 @@ fn parse_conditional(p: &mut Parser, op: &mut NewOp) -> Result {
 
 fn print_conditional(p: &mut Printer, op: OpView) {
     p.text(" ").value(op.operand(0).id);
-    if let Ok(weights) = op.ints(WEIGHTS) {
+    if let Some(weights) = op.attr(WEIGHTS).and_then(Attr::as_ints) {
         p.text(" weights([").integers(weights).text("])");
     }
     for (&block, operands) in op.successors().iter().zip(ARMS.map(|arm| op.slot(arm))) {
@@ -90,7 +90,7 @@ fn verify_destinations(op: OpView, slots: &[&str]) -> Result {
 }
 
 fn verify_conditional(op: OpView) -> Result {
-    if let Ok(weights @ [_, ..]) = op.ints(WEIGHTS) {
+    if let Some(weights @ [_, ..]) = op.attr(WEIGHTS).and_then(Attr::as_ints) {
         ensure!(weights.len() == 2, "it needs a weight for each of its 2 blocks, but has {}", weights.len());
         ensure!(weights.iter().all(|&weight| i32::try_from(weight).is_ok()), "its weights must fit in i32");
         ensure!(weights != [0, 0], "its weights cannot both be zero");

@@ -81,7 +81,8 @@ pub type Inferred = Vec<Option<Vec<i64>>>;
 
 /// Everything about one op. The parser, the printer, the verifier, the folders and the reference all read it.
 ///
-/// A hook runs only on an op whose operands, results, attributes and regions already match the row.
+/// A hook runs only on an op whose operands, results, attributes and regions already match the row. What a verifier
+/// may read is in `verify/scope.rs`.
 pub struct Row {
     pub spec: OpSpec,
     pub syntax: Syntax,
@@ -240,7 +241,7 @@ impl Row {
 
     /// The hook gets the op, and the op that its first declared attribute names.
     pub const fn verify_symbol(self, verify: fn(OpView, OpView) -> Result) -> Self {
-        Self { verify_symbol: Some(verify), ..self }
+        Self { verify_symbol: Some(verify), ..self.is(Traits::LOOKS_FAR) }
     }
 
     pub const fn infer(self, infer: fn(OpView) -> Result<Inferred>) -> Self {

@@ -48,13 +48,13 @@ fn after_mark(line: &str) -> Option<&str> {
 
 /// GitHub's command line puts these two columns before the time.
 fn after_job_and_step(line: &str) -> Option<&str> {
-    let mut tabs = line.bytes().take(JOB_AND_STEP_BYTES).enumerate().filter(|&(_, byte)| byte == b'\t');
-    let (columns, rest) = line.split_at(tabs.nth(1)?.0 + 1);
+    let mut tabs = memchr::memchr_iter(b'\t', &line.as_bytes()[..line.len().min(JOB_AND_STEP_BYTES)]);
+    let (columns, rest) = line.split_at(tabs.nth(1)? + 1);
     (!columns.contains("//") && !columns.contains('"')).then_some(rest)
 }
 
 fn after_time(line: &str) -> Option<&str> {
-    let line = line.trim_start_matches('\u{feff}');
+    let line = Some(line.trim_start_matches('\u{feff}')).filter(|line| !line.starts_with(' '))?;
     let (rest, closing) = line.strip_prefix('[').map_or((line, ""), |rest| (rest, "]"));
     let rest = skip(rest, &DATES).unwrap_or(rest);
     let rest = skip(rest, &["00:00:00", "0:00:00"])?;

@@ -9,6 +9,11 @@ use std::rc::Rc;
 
 pub type Name = Cow<'static, str>;
 
+/// Equal names are mostly the very same literal, which spares reading them.
+pub(super) fn is_same_name(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || a == b)
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Attr {
     Unit,
@@ -53,7 +58,7 @@ pub struct EnumDef {
 
 impl PartialEq for EnumDef {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        is_same_name(self.name, other.name)
     }
 }
 
@@ -61,7 +66,7 @@ impl Eq for EnumDef {}
 
 impl Hash for EnumDef {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
+        self.name.len().hash(state);
     }
 }
 
@@ -268,7 +273,7 @@ impl Attrs {
     pub fn get(&self, name: &str) -> Option<&Attr> {
         // Most names differ in length, so among a few a scan beats a search.
         match self.entries() {
-            few if few.len() <= 8 => few.iter().find(|(known, _)| known == name).map(|(_, attr)| attr),
+            few if few.len() <= 8 => few.iter().find(|(known, _)| is_same_name(known, name)).map(|(_, attr)| attr),
             many => self.position(name).ok().map(|index| &many[index].1),
         }
     }

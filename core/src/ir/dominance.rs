@@ -1,14 +1,13 @@
 //! Which blocks of a region every path to another must pass through.
 
-use super::{Block, Module, Region};
-use rustc_hash::FxHashMap;
+use super::{Block, Marks, Module, Region, Table};
 use std::ops::Range;
 
 /// The dominator tree of one region, by the iterative method of Cooper, Harvey and Kennedy.
 pub struct Dominance {
     /// The blocks that the entry reaches, in reverse postorder: each comes after those that dominate it.
     pub order: Vec<Block>,
-    position: FxHashMap<Block, usize>,
+    position: Table<Block, Option<u32>>,
     /// By position, the position of the immediate dominator.
     parent: Vec<usize>,
     /// By position, the places that a block and those it dominates take in a preorder of the tree.
@@ -17,13 +16,14 @@ pub struct Dominance {
 
 impl Dominance {
     pub fn of(module: &Module, region: Region) -> Self {
-        let order = reverse_postorder(module, region);
-        let position: FxHashMap<_, _> = order.iter().copied().zip(0..).collect();
+        let (order, successors): (Vec<_>, Vec<_>) = postorder(module, region).into_iter().rev().unzip();
+        let mut position = Table::default();
+        order.iter().zip(0..).for_each(|(&block, at)| _ = position.set(block, Some(at)));
         let mut parent: Vec<Option<usize>> = (0..order.len()).map(|index| (index == 0).then_some(0)).collect();
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            for (from, &block) in order.iter().enumerate() {
-                for &to in module.successors(block).iter().filter_map(|successor| position.get(successor)) {
+            for (from, &successors) in successors.iter().enumerate() {
+                for to in successors.iter().filter_map(|&successor| Some(position.get(successor)? as usize)) {
                     let (mut a, mut b) = (from, parent[to].unwrap_or(from));
                     while a != b {
                         (a, b) = (a.min(b), parent[a.max(b)].unwrap_or(0));
@@ -42,13 +42,13 @@ impl Dominance {
     }
 
     pub fn reaches(&self, block: Block) -> bool {
-        self.position.contains_key(&block)
+        self.position.get(block).is_some()
     }
 
     /// A block dominates itself, and every block dominates one that cannot be reached.
     pub fn dominates(&self, upper: Block, lower: Block) -> bool {
-        match (self.position.get(&upper), self.position.get(&lower)) {
-            (Some(&upper), Some(&lower)) => self.subtree[upper].contains(&self.subtree[lower].start),
+        match (self.position.get(upper), self.position.get(lower)) {
+            (Some(upper), Some(lower)) => self.subtree[upper as usize].contains(&self.subtree[lower as usize].start),
             (_, lower) => lower.is_none(),
         }
     }
@@ -68,19 +68,19 @@ fn subtrees(parent: &[usize]) -> Vec<Range<usize>> {
     ranges
 }
 
-fn reverse_postorder(module: &Module, region: Region) -> Vec<Block> {
-    let mut stack: Vec<_> = module.blocks(region).first().map(|&entry| (entry, 0)).into_iter().collect();
-    let mut seen: rustc_hash::FxHashSet<_> = stack.iter().map(|&(entry, _)| entry).collect();
-    let mut order = Vec::new();
-    while let Some((block, visited)) = stack.pop() {
-        match module.successors(block).get(visited) {
+/// The blocks that the entry reaches, each with its successors.
+fn postorder(module: &Module, region: Region) -> Vec<(Block, &[Block])> {
+    let (mut seen, mut order) = (Marks::default(), Vec::new());
+    let mut enter = |block| seen.insert(block).then(|| (block, module.successors(block), 0));
+    let mut stack = Vec::from_iter(module.blocks(region).first().and_then(|&entry| enter(entry)));
+    while let Some((block, successors, visited)) = stack.pop() {
+        match successors.get(visited) {
             Some(&next) => {
-                stack.push((block, visited + 1));
-                stack.extend(seen.insert(next).then_some((next, 0)));
+                stack.push((block, successors, visited + 1));
+                stack.extend(enter(next));
             }
-            None => order.push(block),
+            None => order.push((block, successors)),
         }
     }
-    order.reverse();
     order
 }

@@ -1,7 +1,12 @@
 //! The ways to change a module. Passes do not call these: they go through the rewriter, which logs each change.
+//!
+//! Each notes what it has [`Touched`]. An edit that did not would go unverified.
 
 use super::module::{BlockData, OpData, RegionData, UseData, ValueData};
-use super::{Attr, Attrs, Block, Def, Loc, Module, Op, OpKind, Presence, Region, SEGMENT_SIZES, Type, Use, Value};
+use super::{
+    Attr, Attrs, Block, Def, Loc, Module, Op, OpKind, Presence, Region, SEGMENT_SIZES, Touched, Traits, Type, Use,
+    Value,
+};
 use cranelift_entity::EntityList;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -53,20 +58,31 @@ impl Module {
         self.regions.reserve(ops / 4);
     }
 
+    /// From now on, [`Self::touched`] tells how the module differs from what it is now.
+    pub fn forget_edits(&mut self) {
+        self.touched = Touched { first_new_op: self.ops.len(), ..Touched::default() };
+    }
+
     /// Creates an op that is in no block yet.
-    pub fn create_op(&mut self, new: NewOp) -> Op {
+    pub fn create_op(&mut self, mut new: NewOp) -> Op {
+        self.create_op_from(&mut new)
+    }
+
+    /// As [`Self::create_op`], for a caller that fills the same lists again. It takes the results and the attributes.
+    pub fn create_op_from(&mut self, new: &mut NewOp) -> Op {
         let op = self.ops.next_key();
         let first_result = self.values.len() as u32;
-        for (index, ty) in new.results.into_iter().enumerate() {
+        for (index, ty) in new.results.drain(..).enumerate() {
             self.create_value(ty, Def::Result(op, index as u32));
         }
         for &region in &new.regions {
+            self.touched.change(self.region_owner(region));
             self.regions[region].owner = op.into();
         }
         let operands = self.create_uses(op, &new.operands);
         self.ops.push(OpData {
-            kind: new.kind,
-            loc: new.loc,
+            kind: new.kind.clone(),
+            loc: new.loc.clone(),
             attrs: Attrs::default(),
             operands,
             results: first_result..self.values.len() as u32,
@@ -76,9 +92,20 @@ impl Module {
             previous: None.into(),
             next: None.into(),
         });
-        self.set_successors(op, &new.successors);
-        self.set_attrs(op, new.attrs);
+        self.note_reach(op);
+        if !new.successors.is_empty() {
+            self.set_successors(op, &new.successors);
+        }
+        if !new.attrs.is_empty() {
+            self.set_attrs(op, std::mem::take(&mut new.attrs));
+        }
         op
+    }
+
+    fn note_reach(&mut self, op: Op) {
+        if self.op(op).has(Traits::LOOKS_FAR) {
+            self.looking_far.push(op);
+        }
     }
 
     pub fn create_value(&mut self, ty: Type, def: Def) -> Value {
@@ -96,6 +123,7 @@ impl Module {
 
     /// The block must be in no region.
     pub fn append_block(&mut self, region: Region, block: Block) {
+        self.touched.change(self.region_owner(region));
         self.blocks[block].region = region.into();
         let earlier = self.blocks(region).len();
         self.regions[region].blocks.insert(earlier, &[block]);
@@ -105,6 +133,7 @@ impl Module {
     /// Puts `blocks` right after `block`, in its region.
     pub fn insert_blocks_after(&mut self, block: Block, blocks: &[Block]) {
         let Some(region) = self.region_of(block) else { return };
+        self.touched.change(self.region_owner(region));
         blocks.iter().for_each(|&new| self.blocks[new].region = region.into());
         let all = self.blocks(region);
         let at = all.iter().position(|&other| other == block).map_or(all.len(), |found| found + 1);
@@ -114,12 +143,14 @@ impl Module {
 
     /// Takes every block out of a region.
     pub fn take_blocks(&mut self, region: Region) -> Vec<Block> {
+        self.touched.change(self.region_owner(region));
         let blocks = std::mem::take(&mut self.regions[region].blocks).as_slice().to_vec();
         blocks.iter().for_each(|&block| self.blocks[block].region = None.into());
         blocks
     }
 
     pub fn add_argument(&mut self, block: Block, ty: Type, loc: Loc) -> Value {
+        self.touched.change(self.block_owner(block));
         let argument = self.create_value(ty, Def::Argument(block, self.blocks[block].arguments.len() as u32));
         self.blocks[block].arguments.push(argument);
         self.argument_locs.push((argument, loc));
@@ -128,8 +159,10 @@ impl Module {
 
     /// Makes these the arguments of the block, whichever blocks had them.
     pub fn set_arguments(&mut self, block: Block, arguments: &[Value]) {
+        self.touched.change(self.block_owner(block));
         self.blocks[block].arguments = arguments.into();
         for (index, &argument) in arguments.iter().enumerate() {
+            self.touched.change(self.value(argument).definer());
             self.values[argument].def = Def::Argument(block, index as u32);
         }
     }
@@ -142,8 +175,7 @@ impl Module {
 
     /// Puts an op that is in no block before `before`, or else at the end of `block`.
     pub fn insert(&mut self, op: Op, block: Block, before: Option<Op>) {
-        self.declarations.take();
-        self.functions.take();
+        self.note_move(op, block);
         let previous = match before {
             Some(next) => std::mem::replace(&mut self.ops[next].previous, op.into()),
             None => std::mem::replace(&mut self.blocks[block].last, op.into()),
@@ -158,10 +190,9 @@ impl Module {
 
     /// Takes an op out of its block, and leaves it otherwise whole.
     pub fn detach(&mut self, op: Op) {
-        self.declarations.take();
-        self.functions.take();
         let data = &mut self.ops[op];
         let (Some(block), previous, next) = (data.block.take(), data.previous.take(), data.next.take()) else { return };
+        self.note_move(op, block);
         match previous {
             Some(previous) => self.ops[previous].next = next.into(),
             None => self.blocks[block].first = next.into(),
@@ -172,21 +203,43 @@ impl Module {
         }
     }
 
-    /// Detaches an op and every op within it, and drops their uses. Their names and places can still be read.
-    pub fn erase(&mut self, op: Op) {
-        let nested = if self.ops[op].regions.is_empty() { Vec::new() } else { self.postorder(op) };
-        for op in nested.into_iter().chain([op]) {
-            self.set_operands(op, &[]);
-            self.detach(op);
+    /// For an op that enters or leaves a block.
+    fn note_move(&mut self, op: Op, block: Block) {
+        self.declarations.take();
+        self.functions.take();
+        self.touched.change(op);
+        self.touched.blocks.insert(block);
+        if !self.ops[op].successors.is_empty() {
+            self.touched.change(self.block_owner(block));
         }
     }
 
+    /// Detaches an op and every op within it, and drops their uses. Their names and places can still be read.
+    pub fn erase(&mut self, op: Op) {
+        if self.ops[op].regions.is_empty() {
+            return self.erase_alone(op);
+        }
+        self.postorder(op).into_iter().for_each(|op| self.erase_alone(op));
+    }
+
+    fn erase_alone(&mut self, op: Op) {
+        self.set_operands(op, &[]);
+        self.detach(op);
+    }
+
     pub fn set_operands(&mut self, op: Op, operands: &[Value]) {
+        self.touched.change(op);
         self.ops[op].operands.clone().for_each(|used| self.unlink(Use::from_u32(used)));
         self.ops[op].operands = self.create_uses(op, operands);
     }
 
     pub fn redirect(&mut self, used: Use, value: Value) {
+        let UseData { value: old, user, .. } = self.uses[used];
+        if self.type_of(old) == self.type_of(value) {
+            self.touched.rewire(user);
+        } else {
+            self.touched.change(user);
+        }
         self.unlink(used);
         self.uses[used].value = value;
         self.link(used);
@@ -199,14 +252,18 @@ impl Module {
     }
 
     pub fn set_kind(&mut self, op: Op, kind: OpKind) {
+        self.touched.change(op);
         self.ops[op].kind = kind;
+        self.note_reach(op);
     }
 
     pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.touched.change(self.value(value).definer());
         self.values[value].ty = ty;
     }
 
     pub fn set_successors(&mut self, op: Op, successors: &[Block]) {
+        self.touched.change(self.op(op).parent().map(|owner| owner.id));
         successors.iter().for_each(|&block| self.blocks[block].branches.push(op));
         self.may_branch |= !successors.is_empty();
         self.ops[op].successors = EntityList::from_slice(successors, &mut self.successor_lists);
@@ -221,6 +278,7 @@ impl Module {
                 attrs.remove(attribute.name);
             }
         }
+        self.touched.change(op);
         self.ops[op].attrs = attrs;
     }
 

@@ -1,23 +1,32 @@
-//! A set of handles that costs no hashing. It takes room for every handle up to the greatest, so it suits a walk over a
-//! whole module.
+//! A set of handles that costs no hashing.
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use super::Table;
+use cranelift_entity::EntityRef;
 
-pub struct Marks<K: EntityRef>(SecondaryMap<K, bool>);
+#[derive(Clone)]
+pub struct Marks<K>(Table<K, bool>);
 
-impl<K: EntityRef> Default for Marks<K> {
+impl<K> Default for Marks<K> {
     fn default() -> Self {
-        Self(SecondaryMap::new())
+        Self(Table::default())
     }
 }
 
 impl<K: EntityRef> Marks<K> {
     pub fn contains(&self, key: K) -> bool {
-        self.0[key]
+        self.0.get(key)
     }
 
     /// Says whether it is new.
     pub fn insert(&mut self, key: K) -> bool {
-        !std::mem::replace(&mut self.0[key], true)
+        !self.0.set(key, true)
+    }
+
+    pub fn remove(&mut self, key: K) {
+        self.0.set(key, false);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = K> {
+        self.0.entries().filter_map(|(key, is_marked)| is_marked.then_some(key))
     }
 }

@@ -15,6 +15,8 @@ mod opcode;
 mod pool;
 mod queries;
 mod spec;
+mod table;
+mod touched;
 mod types;
 mod view;
 
@@ -32,5 +34,7 @@ pub use pool::Pool;
 pub use spec::{
     AttrRule, AttrSpec, Count, OpKind, OpSpec, PROPERTIES, Presence, SEGMENT_SIZES, Slot, Tie, Traits, TypeRule,
 };
+pub use table::Table;
+pub use touched::Touched;
 pub use types::{Container, DYNAMIC, Foreign, IntType, Shaped, Sign, Signature, Type, element_count};
 pub use view::{OpView, Ranked, ValueView, Values};

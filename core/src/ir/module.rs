@@ -4,7 +4,7 @@
 //! value are doubly linked lists: inserting, erasing and redirecting a use cost O(1).
 
 use super::block_list::BlockList;
-use super::{Attrs, Loc, OpKind, OpView, Type, ValueView};
+use super::{Attrs, Loc, OpKind, OpView, Touched, Type, ValueView};
 use crate::sorting::Sorting;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
@@ -85,7 +85,7 @@ pub(super) struct BlockData {
     pub first: PackedOption<Op>,
     pub last: PackedOption<Op>,
     /// Every op that has ever had this block as a successor.
-    pub branches: Vec<Op>,
+    pub branches: SmallVec<[Op; 4]>,
 }
 
 #[derive(Clone, Default)]
@@ -108,6 +108,9 @@ pub struct Module {
     pub(super) argument_locs: Vec<(Value, Loc)>,
     /// Whether there ever was a branch, or a region of several blocks. Most modules have none, which spares searching for them.
     pub(super) may_branch: bool,
+    pub(super) touched: Touched,
+    /// Every op that has ever had [`super::Traits::LOOKS_FAR`].
+    pub(super) looking_far: Vec<Op>,
     /// The top-level `builtin.module`.
     pub root: Op,
     /// The blobs behind `dense_resource`, each after four bytes that give its alignment.
@@ -133,6 +136,8 @@ impl Default for Module {
             successor_lists: ListPool::new(),
             argument_locs: Vec::new(),
             may_branch: false,
+            touched: Touched::default(),
+            looking_far: Vec::new(),
             root: Op(0),
             symbols: RefCell::default(),
             declarations: OnceCell::new(),
@@ -169,13 +174,28 @@ impl Module {
         self.may_branch
     }
 
+    /// What has been edited since [`Self::forget_edits`].
+    pub fn touched(&self) -> &Touched {
+        &self.touched
+    }
+
+    /// The ops that have [`super::Traits::LOOKS_FAR`], erased ones among them.
+    pub fn looking_far(&self) -> &[Op] {
+        &self.looking_far
+    }
+
     pub fn type_of(&self, value: Value) -> &Type {
         &self.values[value].ty
     }
 
     /// The uses of a value, the most recently made first.
     pub fn uses(&self, value: Value) -> impl Iterator<Item = Use> {
-        successors(self.values[value].first_use.expand(), |&used| self.uses[used].next.expand())
+        successors(self.values[value].first_use.expand(), |&used| self.use_after(used))
+    }
+
+    /// The use of the same value that [`Self::uses`] gives next.
+    pub fn use_after(&self, used: Use) -> Option<Use> {
+        self.uses[used].next.expand()
     }
 
     /// The op that holds a use, and which of its operands that is.
@@ -281,8 +301,17 @@ impl Module {
     fn walk(&self, op: Op, enter: &mut impl FnMut(OpView), leave: &mut impl FnMut(OpView)) {
         let op = self.op(op);
         enter(op);
-        for &block in op.regions().iter().flat_map(|&region| self.blocks(region)) {
-            self.ops_in(block).for_each(|child| self.walk(child.id, enter, leave));
+        for &region in op.regions() {
+            for &block in self.blocks(region) {
+                for child in self.ops_in(block) {
+                    if child.regions().is_empty() {
+                        enter(child);
+                        leave(child);
+                    } else {
+                        self.walk(child.id, enter, leave);
+                    }
+                }
+            }
         }
         leave(op);
     }

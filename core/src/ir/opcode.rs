@@ -18,13 +18,21 @@ impl Opcode {
 
     /// For the `rows!` macro, and for the few ops that we name although they have no row.
     pub const fn named(name: &'static str) -> Self {
-        // FNV-1a.
+        Self { fingerprint: Self::fingerprint_of(name), name }
+    }
+
+    /// FNV-1a. A test holds that no two rows have the same.
+    pub const fn fingerprint_of(name: &str) -> u32 {
         let (mut fingerprint, mut rest) = (0x811c_9dc5_u32, name.as_bytes());
         while let [byte, others @ ..] = rest {
             fingerprint = (fingerprint ^ *byte as u32).wrapping_mul(0x0100_0193);
             rest = others;
         }
-        Self { fingerprint, name }
+        fingerprint
+    }
+
+    pub const fn fingerprint(self) -> u32 {
+        self.fingerprint
     }
 
     pub const fn name(self) -> &'static str {

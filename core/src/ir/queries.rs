@@ -6,6 +6,11 @@ use super::{
 };
 use std::ops::Range;
 
+impl Effects {
+    /// Those that nobody misses once the op's results are unused.
+    pub const REMOVABLE: Self = Self::READS.union(Self::ALLOCATES);
+}
+
 /// Memory.
 impl OpView<'_> {
     fn interfaces(self) -> &'static Interfaces {
@@ -26,7 +31,8 @@ impl OpView<'_> {
 
     /// Whether the op and those within it have no effects but these.
     fn does_at_most(self, allowed: Effects) -> bool {
-        allowed.contains(self.effects()) && self.children().all(|child| child.does_at_most(allowed))
+        allowed.contains(self.effects())
+            && (self.regions().is_empty() || self.children().all(|child| child.does_at_most(allowed)))
     }
 
     /// Whether the op does nothing but compute its results.
@@ -36,7 +42,7 @@ impl OpView<'_> {
 
     /// Whether the op may go once its results are unused.
     pub fn is_removable(self) -> bool {
-        self.does_at_most(Effects::READS | Effects::ALLOCATES)
+        self.does_at_most(Effects::REMOVABLE)
     }
 
     pub fn may_write(self) -> bool {

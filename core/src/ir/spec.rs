@@ -1,5 +1,6 @@
 //! The part of an op's row that is plain data: what it takes, gives and promises.
 
+use super::attributes::is_same_name;
 use super::{Attr, Attrs, EnumDef, Interfaces, Opcode, Type};
 use std::ops::Range;
 use std::rc::Rc;
@@ -28,7 +29,7 @@ pub struct OpSpec {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Traits: u16 {
+    pub struct Traits: u32 {
         /// Ends a block.
         const TERMINATOR = 1;
         /// Its regions use no value from outside.
@@ -60,6 +61,9 @@ bitflags::bitflags! {
         const TAKES_ANY_SHAPE = 1 << 14;
         /// It has its one declared region once for each operand.
         const REGION_PER_OPERAND = 1 << 15;
+        /// Its verifier reads more than [`super::Touched`] accounts for, such as a symbol or its operands' operands. So it
+        /// runs after every pass.
+        const LOOKS_FAR = 1 << 16;
     }
 }
 
@@ -181,7 +185,7 @@ impl OpSpec {
     }
 
     pub fn attribute(&self, name: &str) -> Option<&'static AttrSpec> {
-        self.attributes.iter().find(|attribute| attribute.name == name)
+        self.attributes.iter().find(|attribute| is_same_name(attribute.name, name))
     }
 
     pub fn has_segments(&self) -> bool {

@@ -42,7 +42,7 @@ pub enum Container {
     Vector,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub struct Shaped {
     pub container: Container,
     /// `None` where the rank is unknown.
@@ -87,6 +87,30 @@ impl Eq for Foreign {}
 impl Hash for Foreign {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.spelling.hash(state);
+    }
+}
+
+/// A derived one would hand the empty lists to `memcmp`, which stalls some processors on their dangling pointers.
+impl PartialEq for Shaped {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { container, shape, element, layout, memory_space, scalable_axes } = self;
+        let has_same_shape = match (shape, &other.shape) {
+            (Some(ours), Some(theirs)) => ours.iter().eq(theirs),
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        };
+        has_same_shape
+            && *container == other.container
+            && *element == other.element
+            && (layout, memory_space) == (&other.layout, &other.memory_space)
+            && scalable_axes.iter().eq(&other.scalable_axes)
+    }
+}
+
+impl Hash for Shaped {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.shape.iter().flatten().for_each(|size| size.hash(state));
+        self.element.hash(state);
+        self.layout.iter().chain(&self.memory_space).for_each(|attr| attr.hash(state));
     }
 }
 

@@ -1,5 +1,6 @@
 //! Views of ops and values. What they cannot give, they refuse with a reason that is fit to show to the user.
 
+use super::attributes::is_same_name;
 use super::module::OpData;
 use super::{
     Attr, Attrs, Block, Count, DYNAMIC, Def, Loc, Module, Op, OpKind, Opcode, Region, Slot, Traits, Type, Use, Value,
@@ -61,7 +62,11 @@ impl<'m> OpView<'m> {
     }
 
     pub fn operands(self) -> impl Values<'m> {
-        (0..self.data().operands.len()).map(move |index| self.operand(index))
+        let Range { start, end } = self.data().operands;
+        (start..end).map(move |used| {
+            let id = self.module.uses[Use::from_u32(used)].value;
+            ValueView { module: self.module, id, role: Role::Operand(self.id, used - start) }
+        })
     }
 
     pub fn operand_ids(self) -> Vec<Value> {
@@ -75,7 +80,7 @@ impl<'m> OpView<'m> {
     /// The positions of the operands in the slot of that name.
     pub fn slot_range(self, name: &str) -> Range<usize> {
         let range = self.kind().spec().and_then(|spec| {
-            let index = spec.operands.iter().position(|slot| slot.name == name)?;
+            let index = spec.operands.iter().position(|slot| is_same_name(slot.name, name))?;
             Some(spec.operand_range(index, self.data().operands.len(), self.attrs()))
         });
         range.unwrap_or(0..0)
@@ -92,7 +97,12 @@ impl<'m> OpView<'m> {
     }
 
     pub fn results(self) -> impl Values<'m> {
-        (0..self.data().results.len()).map(move |index| self.result(index))
+        let Range { start, end } = self.data().results;
+        (start..end).map(move |id| ValueView {
+            module: self.module,
+            id: Value::from_u32(id),
+            role: Role::Result(self.id, id - start),
+        })
     }
 
     pub fn result_ids(self) -> Vec<Value> {
@@ -217,7 +227,7 @@ impl<'m> OpView<'m> {
 }
 
 fn unreadable(name: &str) -> Reason {
-    reason!("its attribute '{name}' is missing or of the wrong kind")
+    Reason::new(["its attribute '", name, "' is missing or of the wrong kind"].concat())
 }
 
 /// How a value was reached, which is what a message calls it.
@@ -264,6 +274,15 @@ impl<'m> ValueView<'m> {
         }
     }
 
+    /// The op that has the value as a result, or as an argument of one of its blocks.
+    pub fn definer(self) -> Option<Op> {
+        match self.def() {
+            Def::Result(op, _) => Some(op),
+            Def::Argument(block, _) => self.module.block_owner(block),
+            Def::Pending => None,
+        }
+    }
+
     /// The defining op, if it is that one.
     pub fn defined_by(self, opcode: Opcode) -> Option<OpView<'m>> {
         self.defining_op().filter(|op| op.is(opcode))
@@ -290,7 +309,7 @@ impl<'m> ValueView<'m> {
 
     /// The op of each use, the most recently made first.
     pub fn users(self) -> impl Iterator<Item = OpView<'m>> {
-        self.module.uses(self.id).map(move |used| self.module.op(self.module.user(used).0))
+        self.module.uses(self.id).map(move |used| self.module.op(self.module.uses[used].user))
     }
 
     pub fn is_used(self) -> bool {
@@ -340,7 +359,7 @@ impl<'m> ValueView<'m> {
             match slot.count {
                 Count::Many if slot.name == "operands" => None,
                 Count::Many => Some(format!("its {}[{}]", slot.name, index - range.start)),
-                _ => Some(format!("its {}", slot.name)),
+                _ => Some(["its ", slot.name].concat()),
             }
         };
         match self.role {

@@ -3,19 +3,22 @@
 use super::{Change, Point, Rewriter};
 use crate::diagnostic::Result;
 use crate::dialects;
-use crate::ir::{Attr, Attrs, Block, NewOp, Op, Opcode, Region, Type, Value};
+use crate::ir::{Attr, Attrs, Block, Op, Opcode, Region, Type, Value};
 
 /// An op in the making. Nothing exists until `build`, `value` or `folded` is called.
 #[must_use]
 pub struct OpBuilder<'r> {
     rw: &'r mut Rewriter,
-    new: NewOp,
 }
 
 impl Rewriter {
     pub fn op(&mut self, opcode: Opcode) -> OpBuilder<'_> {
-        let new = NewOp::new(dialects::kind(opcode), self.loc());
-        OpBuilder { rw: self, new }
+        (self.new.kind, self.new.loc, self.new.attrs) = (dialects::kind(opcode), self.loc(), Attrs::default());
+        self.new.operands.clear();
+        self.new.results.clear();
+        self.new.regions.clear();
+        self.new.successors.clear();
+        OpBuilder { rw: self }
     }
 
     /// A region of one block with arguments of these types, which `fill` fills, for an op that is about to be built.
@@ -44,77 +47,80 @@ impl Rewriter {
 
 impl OpBuilder<'_> {
     /// Adds operands.
-    pub fn operands(mut self, operands: &[Value]) -> Self {
-        self.new.operands.extend_from_slice(operands);
+    pub fn operands(self, operands: &[Value]) -> Self {
+        self.rw.new.operands.extend_from_slice(operands);
         self
     }
 
     /// The operands slot by slot, for an op with several slots of free length.
-    pub fn segments(mut self, slots: &[&[Value]]) -> Self {
-        self.new.operands = slots.concat();
-        self.new.set_segments(&slots.iter().map(|slot| slot.len()).collect::<Vec<_>>());
+    pub fn segments(self, slots: &[&[Value]]) -> Self {
+        self.rw.new.operands.clear();
+        slots.iter().for_each(|slot| self.rw.new.operands.extend_from_slice(slot));
+        self.rw.new.set_segments(&slots.iter().map(|slot| slot.len()).collect::<Vec<_>>());
         self
     }
 
     /// Adds a result.
-    pub fn result(mut self, ty: &Type) -> Self {
-        self.new.results.push(ty.clone());
+    pub fn result(self, ty: &Type) -> Self {
+        self.rw.new.results.push(ty.clone());
         self
     }
 
-    pub fn results(mut self, types: &[Type]) -> Self {
-        self.new.results.extend_from_slice(types);
+    pub fn results(self, types: &[Type]) -> Self {
+        self.rw.new.results.extend_from_slice(types);
         self
     }
 
-    pub fn attr(mut self, name: &'static str, attr: Attr) -> Self {
-        self.new.attrs.set(name, attr);
+    pub fn attr(self, name: &'static str, attr: Attr) -> Self {
+        self.rw.new.attrs.set(name, attr);
         self
     }
 
-    pub fn attrs(mut self, attrs: &Attrs) -> Self {
-        self.new.attrs.extend(attrs);
+    pub fn attrs(self, attrs: &Attrs) -> Self {
+        self.rw.new.attrs.extend(attrs);
         self
     }
 
-    pub fn region(mut self, region: Region) -> Self {
-        self.new.regions.push(region);
+    pub fn region(self, region: Region) -> Self {
+        self.rw.new.regions.push(region);
         self
     }
 
-    pub fn successors(mut self, blocks: &[Block]) -> Self {
-        self.new.successors.extend_from_slice(blocks);
+    pub fn successors(self, blocks: &[Block]) -> Self {
+        self.rw.new.successors.extend_from_slice(blocks);
         self
     }
 
     pub fn build(self) -> Op {
-        self.rw.insert_new(self.new)
+        self.rw.insert_new()
     }
 
     /// Builds the op, and gives its first result.
     pub fn value(self) -> Value {
-        let op = self.rw.insert_new(self.new);
+        let op = self.rw.insert_new();
         self.rw.view(op).result(0).id
     }
 
     /// Builds the op, and gives all its results.
     pub fn values(self) -> Vec<Value> {
-        let op = self.rw.insert_new(self.new);
+        let op = self.rw.insert_new();
         self.rw.view(op).result_ids()
     }
 
     /// As [`Self::value`], but if the op folds, what it folds to stands in its place.
     pub fn folded(self) -> Value {
-        let op = self.rw.insert_new(self.new);
+        let op = self.rw.insert_new();
         self.rw.fold_new(op)
     }
 }
 
 impl Rewriter {
-    fn insert_new(&mut self, mut new: NewOp) -> Op {
-        self.pool.share(&mut new);
-        new.regions.iter().for_each(|&region| self.region_changed(region));
-        let op = self.module.create_op(new);
+    fn insert_new(&mut self) -> Op {
+        self.pool.share(&mut self.new);
+        for owner in self.new.regions.iter().filter_map(|&region| self.module.region_owner(region)) {
+            self.log.note_change(owner);
+        }
+        let op = self.module.create_op_from(&mut self.new);
         self.place(op);
         self.log.record(op, Change::CreatedFrom(self.log.cause.1));
         op

@@ -4,14 +4,13 @@
 //! around their own. That decides what folds, and so what is printed. Where a replacement has another type than the
 //! result that it stands for, the users that are left get a cast from the pass's [`TypeConverter`].
 
-use super::fold::{FOLD, Folding, MOST_IN_PLACE_FOLDS};
+use super::fold::{FOLD, Folding, MOST_IN_PLACE_FOLDS, may_fold};
 use super::log::{Change, Reader};
 use super::{Rewriter, Rule, Rules, TypeConversion, TypeConverter};
 use crate::diagnostic::{Code, Reason, Result, ensure, reason};
 use crate::ir::{Block, Marks, Module, Op, OpView, Traits, ValueView};
 use crate::limits;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 use std::borrow::Cow;
 
 pub(super) const CAST_TO_OLD_TYPE: Rule = Rule::step(
@@ -62,12 +61,14 @@ pub fn convert(
 /// For rules that split blocks: in this order an op moves once for each op around it, not for each op before it.
 pub fn convert_last_first(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     let mut driver = Driver::new(rules, &TypeConverter::KEEP, &|_| Legality::Illegal);
+    let logged = rw.log.position();
     for op in rw.module().preorder(root).into_iter().rev() {
         if rules.cover(rw.view(op))
             && let Err(Some(reason)) = driver.rewrite(rw, op)
         {
             return Err(reason.at(rw.view(op).span()));
         }
+        rw.log.trim(logged);
     }
     Ok(())
 }
@@ -80,20 +81,26 @@ pub fn in_dominance_order(op: OpView, ops: &mut Vec<Op>) {
         if blocks.len() > 1 {
             blocks = depth_first(op.module, &blocks).into();
         }
-        blocks.iter().flat_map(|&block| op.module.ops_in(block)).for_each(|op| in_dominance_order(op, ops));
+        for &block in blocks.iter() {
+            for child in op.module.ops_in(block) {
+                if child.regions().is_empty() { ops.push(child.id) } else { in_dominance_order(child, ops) }
+            }
+        }
     }
 }
 
 /// Each block when a search from the entry first meets it, as in MLIR. That decides the order of the casts.
 fn depth_first(module: &Module, blocks: &[Block]) -> Vec<Block> {
-    let (mut met, mut pending) = (IndexSet::<_, FxBuildHasher>::default(), Vec::from_iter(blocks.first().copied()));
+    let (mut met, mut order) = (Marks::default(), Vec::with_capacity(blocks.len()));
+    let mut pending = Vec::from_iter(blocks.first().copied());
     while let Some(block) = pending.pop() {
         if met.insert(block) {
+            order.push(block);
             pending.extend(module.successors(block).iter().rev());
         }
     }
-    met.extend(blocks);
-    met.into_iter().collect()
+    order.extend(blocks.iter().filter(|&&block| !met.contains(block)));
+    order
 }
 
 struct Driver<'a> {
@@ -127,10 +134,12 @@ impl<'a> Driver<'a> {
         for op in ops {
             // A terminator goes or stays with the op around it.
             let is_stuck = |owner: OpView| left.iter().any(|stuck| stuck.op == owner.id);
-            if rw.view(op).has(Traits::TERMINATOR) && rw.view(op).parent().is_some_and(is_stuck) {
+            if !left.is_empty() && rw.view(op).has(Traits::TERMINATOR) && rw.view(op).parent().is_some_and(is_stuck) {
                 continue;
             }
-            left.extend(self.legalize(rw, op, 0).err());
+            if let Err(stuck) = self.legalize(rw, op, 0) {
+                left.push(stuck);
+            }
             let code = left.last().and_then(|stuck| stuck.reason.as_ref()?.code());
             if matches!(code, Some(Code::Limit | Code::Internal)) || left.len() > limits::ERRORS {
                 break;
@@ -155,11 +164,13 @@ impl<'a> Driver<'a> {
         }
         self.note_replacements(rw, logged);
         rw.check_growth().map_err(stuck)?;
-        rw.log.created_since(logged).collect::<Vec<_>>().into_iter().try_for_each(|op| self.legalize(rw, op, depth + 1))
+        let created: SmallVec<[Op; 16]> = rw.log.created_since(logged).collect();
+        created.iter().try_for_each(|&op| self.legalize(rw, op, depth + 1))
     }
 
     fn rewrite(&mut self, rw: &mut Rewriter, op: Op) -> Result<(), Option<Reason>> {
-        for _ in 0..MOST_IN_PLACE_FOLDS {
+        let most_folds = if may_fold(rw.view(op)) { MOST_IN_PLACE_FOLDS } else { 0 };
+        for _ in 0..most_folds {
             match rw.working_on(op, &FOLD, |rw| self.fold(rw, op)) {
                 Ok(Folding::To(_)) => return Ok(()),
                 Ok(Folding::InPlace) => {}
@@ -205,7 +216,7 @@ impl<'a> Driver<'a> {
         let replaced_again = self.types.replaced_again();
         for old in self.types.replaced() {
             let value = rw.value(old);
-            if replaced_again.contains(&old) || value.users().any(|user| !self.is_replaced(user)) {
+            if replaced_again.contains(old) || value.users().any(|user| !self.is_replaced(user)) {
                 let (owner, loc) = (definer(value), value.loc().cloned().unwrap_or_default());
                 let cast = |rw: &mut Rewriter| Ok(self.types.in_old_type(rw, old));
                 let new = rw.working_on(owner, &CAST_TO_OLD_TYPE, |rw| rw.located(loc, cast))?;
@@ -218,10 +229,8 @@ impl<'a> Driver<'a> {
     }
 }
 
-/// The op that has the value as a result, or as an argument of one of its blocks.
 fn definer(value: ValueView) -> Op {
-    let owner = || value.module.block_owner(value.block()?);
-    value.defining_op().map(|op| op.id).or_else(owner).unwrap_or(value.module.root)
+    value.definer().unwrap_or(value.module.root)
 }
 
 /// Packs the arguments that were spread and are still needed whole.

@@ -19,6 +19,11 @@ pub(super) enum Folding {
     To(Vec<Value>),
 }
 
+/// False for an op that [`Rewriter::fold_once`] need not even be tried on.
+pub(super) fn may_fold(op: OpView) -> bool {
+    op.has(Traits::COMMUTATIVE) || dialects::row(op.kind()).is_some_and(|row| row.fold.is_some())
+}
+
 /// Constants go last among the operands of an op that does not mind their order.
 fn sort_commutative(op: OpView) -> Option<Folded> {
     if !op.has(Traits::COMMUTATIVE) || op.operands().is_sorted_by_key(|operand| operand.is_constant()) {

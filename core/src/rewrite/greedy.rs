@@ -2,11 +2,11 @@
 //!
 //! Which rewrite wins, and where constants end up, depends on the order of work, so that order is MLIR's.
 
-use super::fold::{FOLD, Folding};
+use super::fold::{FOLD, Folding, may_fold};
 use super::log::{Notice, Reader};
 use super::{Rewriter, Rule, Rules, Simplify, TypeConversion, TypeConverter};
 use crate::diagnostic::{Result, ensure};
-use crate::ir::{Attr, Block, Op, OpView, Region, Traits, Type};
+use crate::ir::{Attr, Block, Marks, Op, OpView, Region, Traits, Type};
 use crate::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,8 +37,8 @@ impl Default for Greedy {
 /// Rewrites the ops within `root`, and says whether it came to a round that changed nothing.
 pub fn rewrite_greedily(rw: &mut Rewriter, root: Op, rules: &Rules, config: Greedy) -> Result<bool> {
     rw.read_by(Reader::GreedyDriver, |rw| {
-        let (stack, waiting) = Default::default();
-        Driver { rw, root, rules, stack, waiting, rules_left: 0 }.run(config)
+        let ((stack, waiting, noticed), keeps_types) = (Default::default(), TypeConversion::new(&TypeConverter::KEEP));
+        Driver { rw, root, rules, keeps_types, stack, waiting, noticed, rules_left: 0 }.run(config)
     })
 }
 
@@ -46,9 +46,12 @@ struct Driver<'a> {
     rw: &'a mut Rewriter,
     root: Op,
     rules: &'a Rules,
+    keeps_types: TypeConversion,
     stack: Vec<Op>,
     /// The ops on the stack that are not to be pushed again.
-    waiting: FxHashSet<Op>,
+    waiting: Marks<Op>,
+    /// Empty between two ops. It is kept to spare allocating.
+    noticed: Vec<Op>,
     rules_left: usize,
 }
 
@@ -74,16 +77,19 @@ impl Driver<'_> {
         self.rw.working_on(self.root, &SIMPLIFY_REGIONS, |rw| Ok(work(rw)))
     }
 
-    /// Adds an op, and then the ops around it.
-    fn push(&mut self, op: Op) {
+    /// Adds an op, and then the ops around it. While the worklist `is_filling`, those around a waiting op are waiting too.
+    fn push(&mut self, op: Op, is_filling: bool) {
         let (module, waiting) = (&self.rw.module, &mut self.waiting);
         let below = self.stack.len();
         for outer in std::iter::successors(Some(module.op(op)), |op| op.parent()) {
-            if outer.id == self.root {
+            let is_waiting = waiting.contains(outer.id);
+            if outer.id == self.root || (is_waiting && is_filling) {
                 self.stack[below..].iter().for_each(|&op| _ = waiting.insert(op));
                 return;
             }
-            self.stack.extend((!waiting.contains(&outer.id)).then_some(outer.id));
+            if !is_waiting {
+                self.stack.push(outer.id);
+            }
         }
         // It was erased, or is not within the root.
         self.stack.truncate(below);
@@ -91,32 +97,36 @@ impl Driver<'_> {
 
     /// Adds the ops that the last changes bear on.
     fn push_noticed(&mut self) {
-        let mut noticed = Vec::new();
+        if self.rw.log.notices.is_empty() {
+            return;
+        }
+        let mut noticed = std::mem::take(&mut self.noticed);
         for notice in self.rw.log.notices.drain(..) {
             match notice {
                 Notice::WorthALook(op) => noticed.push(op),
                 Notice::Renewed(ops) => {
                     let renewed: FxHashSet<_> = ops.iter().collect();
                     noticed.retain(|op| !renewed.contains(op));
-                    ops.iter().for_each(|op| _ = self.waiting.remove(op));
+                    ops.iter().for_each(|&op| self.waiting.remove(op));
                     noticed.extend(ops);
                 }
             }
         }
-        noticed.into_iter().for_each(|op| self.push(op));
+        noticed.drain(..).for_each(|op| self.push(op, false));
+        self.noticed = noticed;
     }
 
     fn fill_worklist(&mut self, top_down: bool) -> Result {
         self.rw.log.notices.clear();
         self.stack.clear();
-        self.waiting.clear();
+        self.waiting = Marks::default();
         let module = self.rw.module();
         let mut constants = Constants::default();
         for op in if top_down { module.preorder(self.root) } else { module.postorder(self.root) } {
             let merged = constants.gather(self.rw, op)?;
             self.push_noticed();
             if !merged {
-                self.push(op);
+                self.push(op, true);
             }
         }
         if top_down {
@@ -129,7 +139,7 @@ impl Driver<'_> {
     fn drain_worklist(&mut self) -> Result<bool> {
         let (mut rewrites, logged) = (0, self.rw.log.position());
         while let Some(op) = self.stack.pop().filter(|_| self.rules_left > 0) {
-            self.waiting.remove(&op);
+            self.waiting.remove(op);
             if self.rw.view(op).block().is_some() {
                 rewrites += usize::from(self.rewrite(op)?);
                 self.push_noticed();
@@ -156,19 +166,22 @@ impl Driver<'_> {
             self.rw.erase_unused(op);
             return Ok(true);
         }
-        let folding = self.rw.working_on(op, &FOLD, |rw| {
-            let folding = rw.fold_once(op);
-            if let Folding::To(values) = &folding {
-                rw.replace(op, values)?;
-            }
-            Ok(folding)
-        })?;
         // An op that was folded in place is waiting again, and meets the rules once it folds no further.
-        let folded = !matches!(folding, Folding::Nothing);
-        let keeps_types = &mut TypeConversion::new(&TypeConverter::KEEP);
-        let applied = !folded && self.rules.apply(self.rw, op, keeps_types, |_, _| Ok(())).is_ok();
+        if may_fold(self.rw.view(op)) && self.fold(op)? {
+            return Ok(true);
+        }
+        let applied = self.rules.apply(self.rw, op, &mut self.keeps_types, |_, _| Ok(())).is_ok();
         self.rules_left -= usize::from(applied);
-        Ok(folded || applied)
+        Ok(applied)
+    }
+
+    /// Says whether the op was replaced or changed.
+    fn fold(&mut self, op: Op) -> Result<bool> {
+        self.rw.working_on(op, &FOLD, |rw| match rw.fold_once(op) {
+            Folding::Nothing => Ok(false),
+            Folding::InPlace => Ok(true),
+            Folding::To(values) => rw.replace(op, &values).map(|()| true),
+        })
     }
 }
 
@@ -189,7 +202,7 @@ impl Rewriter {
 #[derive(Default)]
 struct Constants {
     by_value: FxHashMap<(Region, Option<usize>, Option<Attr>, Type), Op>,
-    kept: FxHashSet<Op>,
+    kept: Marks<Op>,
 }
 
 /// The first block of the nearest region around `op` from which no value may be taken out or in.
@@ -215,7 +228,7 @@ impl Constants {
             return rw.working_on(op, &MERGE_CONSTANTS, |rw| rw.replace(op, &same)).map(|()| true);
         }
         self.kept.insert(op);
-        if view.block() != Some(entry) || view.previous().is_some_and(|previous| !self.kept.contains(&previous.id)) {
+        if view.block() != Some(entry) || view.previous().is_some_and(|previous| !self.kept.contains(previous.id)) {
             rw.working_on(op, &HOIST_CONSTANT, |rw| {
                 rw.at(rw.point_at_start(entry), |rw| rw.move_here(op));
                 Ok(())

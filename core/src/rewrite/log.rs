@@ -8,6 +8,7 @@ use crate::diagnostic::Reason;
 use crate::dialects::OpSet;
 use crate::ir::{Op, Value};
 use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
 
 /// One entry of the log: what happened to an op, and which rule did it.
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ pub struct Event {
 pub enum Change {
     /// Made while rewriting that op.
     CreatedFrom(Op),
-    ReplacedBy(Vec<Value>),
+    ReplacedBy(SmallVec<[Value; 4]>),
     /// Erased, since that op now does its work among other work.
     FusedInto(Op),
     Modified,
@@ -130,7 +131,7 @@ impl Log {
 
     /// For a driver between two ops, when nothing that it has done since that position can be taken back.
     pub fn trim(&mut self, position: usize) {
-        if self.detail == LogDetail::Least {
+        if self.detail == LogDetail::Least && self.events.len() > position + 1 {
             self.events.truncate(position + 1);
         }
     }

@@ -8,7 +8,8 @@ use super::log::{Change, Event, Log, LogDetail, Reader};
 use super::{Apply, Rule, Settings};
 use crate::diagnostic::{Errors, Reason, Result, Severity, ensure, reason};
 use crate::ir::{
-    Attr, Attrs, Block, Def, Loc, Location, Module, Op, OpView, Pool, Region, Type, Use, Value, ValueMap, ValueView,
+    Attr, Attrs, Block, Def, Loc, Location, Module, NewOp, Op, OpView, Pool, Region, Type, Use, Value, ValueMap,
+    ValueView,
 };
 use crate::known_faults::{Fault, Faults};
 use crate::limits;
@@ -34,6 +35,8 @@ pub struct Rewriter {
     pub(super) module: Module,
     /// Lets the module's new ops share equal types and attributes.
     pub(super) pool: Pool,
+    /// The op in the making. Its lists serve one op after another, which spares allocating them.
+    pub(super) new: NewOp,
     pub(super) point: Option<Point>,
     pub(super) log: Log,
     pub(super) messages: Messages,
@@ -81,11 +84,13 @@ impl Finished {
 
 impl Rewriter {
     /// Starts one run of a pass.
-    pub fn new(module: Module, settings: Settings, as_mlir_22: bool, detail: LogDetail) -> Self {
+    pub fn new(mut module: Module, settings: Settings, as_mlir_22: bool, detail: LogDetail) -> Self {
+        module.forget_edits();
+        let new = NewOp::new(module.op(module.root).kind().clone(), Loc::default());
         let log = Log::new(module.root, module.ops_created(), detail);
         let messages = Messages { told: Vec::new(), faults: Faults::new(as_mlir_22), remarked: FxHashSet::default() };
         let (pool, cuts, names) = Default::default();
-        Self { module, pool, point: None, log, messages, cuts, names, location: None, survey: None, settings }
+        Self { module, pool, new, point: None, log, messages, cuts, names, location: None, survey: None, settings }
     }
 
     /// Takes the pass's outcome, and makes it an internal error if a rule left a change half done.
@@ -162,7 +167,9 @@ impl Rewriter {
                 self.log.unfinished.get_or_insert((rule, op));
             }
             self.messages.told.truncate(told);
-            self.take_back(logged);
+            if self.log.position() > logged {
+                self.take_back(logged);
+            }
         }
         for fault in self.messages.faults.take_avoided() {
             // In a greedy rewrite, declining may be the very thing that differs from MLIR 22.
@@ -201,15 +208,7 @@ impl Rewriter {
     }
 
     pub(super) fn ensure_intact(&self) -> Result {
-        let Some((rule, op)) = self.log.unfinished else { return Ok(()) };
-        let (rule, op) = (rule.name, self.view(op));
-        Err(reason!(
-            Internal,
-            "internal error: the rule {rule} changed the IR around '{}', and then declined",
-            op.name()
-        )
-        .help("this is a bug in Stepdown; please report it")
-        .at(op.span()))
+        self.log.unfinished.map_or(Ok(()), |(rule, op)| Err(left_unfinished(rule, self.view(op))))
     }
 
     /// Does `drive` with that reader of the log.
@@ -254,6 +253,13 @@ impl Rewriter {
     pub fn unlocated<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         self.located(Loc { written: Some(Location::Unknown.into()), ..self.loc() }, build)
     }
+}
+
+#[cold]
+fn left_unfinished(rule: &Rule, op: OpView) -> Reason {
+    reason!(Internal, "internal error: the rule {} changed the IR around '{}', and then declined", rule.name, op.name())
+        .help("this is a bug in Stepdown; please report it")
+        .at(op.span())
 }
 
 /// Where new ops go.
@@ -309,13 +315,15 @@ impl Rewriter {
 impl Rewriter {
     /// Makes every user of the op's results use `values` instead, and erases the op.
     pub fn replace(&mut self, op: Op, values: &[Value]) -> super::Rewritten {
-        let results = self.view(op).result_ids();
         let is_own = |value: ValueView| value.defining_op().is_some_and(|maker| maker.id == op);
         // Where control never gets, an op may use its own result.
         ensure!(!values.iter().any(|&value| is_own(self.value(value))), "it is computed from itself");
-        self.log.record(op, Change::ReplacedBy(values.to_vec()));
+        self.log.record(op, Change::ReplacedBy(values.into()));
         if self.log.reader != Reader::ConversionDriver {
-            results.iter().zip(values).for_each(|(&old, &new)| self.replace_all_uses(old, new));
+            let results = self.view(op).results().len();
+            for (index, &new) in values.iter().enumerate().take(results) {
+                self.replace_all_uses(self.view(op).result(index).id, new);
+            }
             self.remove(op);
         }
         Ok(())
@@ -344,26 +352,35 @@ impl Rewriter {
 
     fn remove(&mut self, op: Op) {
         if self.log.reader == Reader::GreedyDriver {
-            // Losing a user matters to a producer if that leaves it dead, or with one user.
-            for user in self.module.preorder(op).into_iter().rev() {
-                // An op may use one value thousands of times, and each look at that value passes all those uses.
-                let (operands, mut seen) = (self.module.op(user).operands(), FxHashSet::default());
-                let are_few = operands.len() <= FEW_OPERANDS;
-                for operand in operands.filter(|operand| are_few || seen.insert(operand.id)) {
-                    let mut others = operand.users().map(|other| other.id).filter(|&other| other != user);
-                    if others.next().is_none_or(|first| others.all(|other| other == first)) {
-                        operand.defining_op().into_iter().for_each(|producer| self.log.notify(producer.id));
-                    }
-                }
-                self.module.set_operands(user, &[]);
+            match self.view(op).regions() {
+                [] => self.release_operands(op),
+                _ => self.module.preorder(op).into_iter().rev().for_each(|user| self.release_operands(user)),
             }
         }
         self.unplace(op);
         self.module.erase(op);
     }
 
+    /// Losing a user matters to a producer if that leaves it dead, or with one user.
+    fn release_operands(&mut self, user: Op) {
+        // An op may use one value thousands of times, and each look at that value passes all those uses.
+        let (operands, mut seen) = (self.module.op(user).operands(), FxHashSet::default());
+        let are_few = operands.len() <= FEW_OPERANDS;
+        for operand in operands.filter(|operand| are_few || seen.insert(operand.id)) {
+            let mut others = operand.users().map(|other| other.id).filter(|&other| other != user);
+            if others.next().is_none_or(|first| others.all(|other| other == first)) {
+                operand.defining_op().into_iter().for_each(|producer| self.log.notify(producer.id));
+            }
+        }
+        self.module.set_operands(user, &[]);
+    }
+
     pub fn replace_all_uses(&mut self, old: Value, new: Value) {
-        self.replace_uses_where(old, new, |_| true);
+        let mut next = self.module.uses(old).next();
+        while let Some(used) = next {
+            next = self.module.use_after(used);
+            self.redirect(used, new);
+        }
     }
 
     pub fn replace_uses_where(&mut self, old: Value, new: Value, user: impl Fn(OpView) -> bool) {
@@ -400,9 +417,7 @@ impl Rewriter {
 
     pub fn set_type(&mut self, value: Value, ty: Type) {
         self.module.set_type(value, ty);
-        let value = self.value(value);
-        let owner = value.defining_op().map(|op| op.id).or_else(|| self.module.block_owner(value.block()?));
-        owner.into_iter().for_each(|op| self.log.record(op, Change::Modified));
+        self.value(value).definer().into_iter().for_each(|op| self.log.record(op, Change::Modified));
     }
 
     /// Moves an op to where new ops go.
@@ -440,6 +455,9 @@ impl Rewriter {
     }
 
     fn record_copies(&mut self, original: Op, copy: Op) {
+        if self.view(copy).regions().is_empty() {
+            return self.log.record(copy, Change::CreatedFrom(original));
+        }
         for (original, copy) in self.module.preorder(original).into_iter().zip(self.module.preorder(copy)) {
             self.log.record(copy, Change::CreatedFrom(original));
         }

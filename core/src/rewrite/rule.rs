@@ -7,9 +7,8 @@
 
 use super::{Rewriter, TypeConversion};
 use crate::diagnostic::{Reason, Result, refuse};
-use crate::dialects::{OpSet, kind};
+use crate::dialects::{OpSet, kind, rows};
 use crate::ir::{Op, OpKind, OpView};
-use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
@@ -78,7 +77,11 @@ macro_rules! rule {
 pub(crate) use rule;
 
 /// A pass's rules by op, each op's in the order in which they are tried.
-pub struct Rules(FxHashMap<OpKind, Vec<Ready>>);
+pub struct Rules {
+    by_row: Vec<Vec<Ready>>,
+    /// For the few ops that we name although they have no row.
+    rowless: Vec<(OpKind, Vec<Ready>)>,
+}
 
 /// A rule as one run of a pass has it.
 #[derive(Clone)]
@@ -89,27 +92,41 @@ struct Ready {
 
 impl Rules {
     pub fn new(rules: impl IntoIterator<Item = &'static Rule>) -> Self {
-        let mut by_op = FxHashMap::<_, Vec<_>>::default();
+        let mut all = Self { by_row: vec![Vec::new(); rows().len()], rowless: Vec::new() };
         for rule in rules {
             let stateful =
                 if let Apply::WithState(start) = rule.apply { Some(Rc::new(RefCell::new(start()))) } else { None };
             let ready = Ready { rule, stateful };
-            rule.ops
-                .opcodes()
-                .into_iter()
-                .for_each(|opcode| by_op.entry(kind(opcode)).or_default().push(ready.clone()));
+            rule.ops.opcodes().into_iter().for_each(|opcode| all.add(kind(opcode), ready.clone()));
         }
-        Self(by_op)
+        all
+    }
+
+    fn add(&mut self, kind: OpKind, ready: Ready) {
+        match (kind.row(), self.rowless.iter_mut().find(|(known, _)| *known == kind)) {
+            (Some(row), _) => self.by_row[row].push(ready),
+            (None, Some((_, rules))) => rules.push(ready),
+            (None, None) => self.rowless.push((kind, vec![ready])),
+        }
+    }
+
+    fn of(&self, kind: &OpKind) -> &[Ready] {
+        match kind.row() {
+            Some(row) => &self.by_row[row],
+            None => self.rowless.iter().find(|(known, _)| known == kind).map_or(&[], |(_, rules)| rules),
+        }
     }
 
     /// Whether there is a rule for the op.
     pub fn cover(&self, op: OpView) -> bool {
-        self.0.contains_key(op.kind())
+        !self.of(op.kind()).is_empty()
     }
 
     /// Whether there is a rule for any op of that dialect.
     pub fn cover_dialect(&self, dialect: &str) -> bool {
-        self.0.keys().any(|kind| kind.dialect() == dialect)
+        let covered = rows().iter().zip(&self.by_row).filter(|(_, rules)| !rules.is_empty());
+        let mut kinds = covered.map(|(row, _)| kind(row.spec.opcode)).chain(self.rowless.iter().map(|it| it.0.clone()));
+        kinds.any(|kind| kind.dialect() == dialect)
     }
 
     /// Tries the op's rules until one applies and `accept` has no objection to what it did. Gives the last one's reason
@@ -122,7 +139,7 @@ impl Rules {
         accept: impl Fn(&Rewriter, &TypeConversion) -> Result,
     ) -> Result<(), Option<Reason>> {
         let mut declined = None;
-        for ready in self.0.get(rw.view(op).kind()).into_iter().flatten() {
+        for ready in self.of(rw.view(op).kind()) {
             match rw.attempt(ready.rule, op, |rw| ready.apply(rw, op, conversion).and_then(|()| accept(rw, conversion)))
             {
                 Ok(()) => return Ok(()),

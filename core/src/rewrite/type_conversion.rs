@@ -13,16 +13,19 @@ use super::Rewriter;
 use super::type_converter::{ArgumentForm, Materialize, Pack, TypeConverter};
 use crate::diagnostic::Result;
 use crate::dialects::builtin::UNREALIZED_CONVERSION_CAST as CAST;
-use crate::ir::{Attr, Block, Op, OpView, Type, Value};
+use crate::ir::{Attr, Block, Marks, Op, OpView, Table, Type, Value};
+use cranelift_entity::packed_option::PackedOption;
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::cell::RefCell;
 
 /// One conversion under way.
 pub struct TypeConversion {
     converter: &'static TypeConverter,
-    /// What stands for the results and the arguments that the driver has yet to remove, in the order of their going.
-    replacements: IndexMap<Value, Value, FxBuildHasher>,
+    /// The results and the arguments that the driver has yet to remove, in the order of their going.
+    replaced: Vec<Value>,
+    /// What stands for each of them.
+    replacements: Table<Value, PackedOption<Value>>,
     /// The arguments that have become others, which have to be packed. Each is its own replacement.
     spread: FxHashMap<Value, (Vec<Value>, Pack)>,
     /// By the value that they cast and the type that they give.
@@ -37,8 +40,8 @@ pub struct TypeConversion {
 
 impl TypeConversion {
     pub fn new(converter: &'static TypeConverter) -> Self {
-        let (replacements, spread, casts, inputs, last_casts, shaped_types) = Default::default();
-        Self { converter, replacements, spread, casts, inputs, last_casts, shaped_types }
+        let (replaced, replacements, spread, casts, inputs, last_casts, shaped_types) = Default::default();
+        Self { converter, replaced, replacements, spread, casts, inputs, last_casts, shaped_types }
     }
 
     fn convert(&self, ty: &Type) -> Option<Type> {
@@ -169,7 +172,7 @@ impl TypeConversion {
                 ArgumentForm::Spread(types, pack) => {
                     let parts: Vec<_> = types.into_iter().map(add).collect();
                     arguments.extend(&parts);
-                    self.replacements.insert(old, old);
+                    self.set_replacement(old, old);
                     self.spread.insert(old, (parts, pack));
                 }
             }
@@ -196,13 +199,18 @@ impl TypeConversion {
 
     /// The values that have been replaced, in that order.
     pub(super) fn replaced(&self) -> Vec<Value> {
-        self.replacements.keys().copied().collect()
+        self.replaced.clone()
     }
 
     /// Those of them that had taken another's place.
-    pub(super) fn replaced_again(&self) -> FxHashSet<Value> {
-        let again = self.replacements.iter().filter(|&(old, new)| old != new && self.replacements.contains_key(new));
-        again.map(|(_, &new)| new).collect()
+    pub(super) fn replaced_again(&self) -> Marks<Value> {
+        let mut again = Marks::default();
+        for new in self.replaced.iter().filter_map(|&old| self.successor(old)) {
+            if self.replacements.get(new).is_some() {
+                again.insert(new);
+            }
+        }
+        again
     }
 
     /// What the remaining users of a replaced value get. As in MLIR, a new cast starts from the last one, if there is one.
@@ -225,14 +233,24 @@ impl TypeConversion {
 
     /// What has taken a value's place so far; the value itself if nothing has.
     pub(super) fn latest(&self, value: Value) -> Value {
-        let next = |value: &Value| self.replacements.get(value).copied().filter(|next| next != value);
-        let chain = std::iter::successors(Some(value), next);
-        chain.take(self.replacements.len() + 1).last().unwrap_or(value)
+        let chain = std::iter::successors(Some(value), |&value| self.successor(value));
+        chain.take(self.replaced.len() + 1).last().unwrap_or(value)
+    }
+
+    /// The other value that has taken this one's place, and may since have lost it.
+    fn successor(&self, value: Value) -> Option<Value> {
+        self.replacements.get(value).expand().filter(|&next| next != value)
     }
 
     pub(super) fn replace(&mut self, old: Value, new: Value) {
         if old != new {
-            self.replacements.insert(old, new);
+            self.set_replacement(old, new);
+        }
+    }
+
+    fn set_replacement(&mut self, old: Value, new: Value) {
+        if self.replacements.set(old, new.into()).is_none() {
+            self.replaced.push(old);
         }
     }
 

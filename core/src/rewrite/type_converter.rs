@@ -61,7 +61,7 @@ impl TypeConverter {
 
     /// The type that a function would get, if that is another than it has.
     pub fn converted_signature(&self, function: OpView) -> Option<Type> {
-        let old = signature(function).ok().filter(|_| function.is_function())?;
+        let old = function.is_function().then(|| signature(function).ok())??;
         let all = |types: &[Type]| types.iter().map(|ty| self.converted(ty)).collect();
         let changes = old.inputs.iter().chain(&old.results).any(|ty| self.changes(ty));
         changes.then(|| Type::function(all(&old.inputs), all(&old.results)))

@@ -3,7 +3,7 @@
 use super::template::Template;
 use super::{Parser, Printer};
 use crate::diagnostic::Result;
-use crate::ir::{Attr, Attrs, EnumDef, Name, NewOp, OpKind, OpSpec, OpView, Type};
+use crate::ir::{Attr, Attrs, EnumDef, Name, NewOp, OpKind, OpSpec, OpView, Opcode, Type};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
@@ -51,7 +51,7 @@ struct Entry {
 
 pub struct Grammar {
     entries: Vec<Entry>,
-    by_name: FxHashMap<&'static str, u16>,
+    by_fingerprint: FxHashMap<u32, u16>,
     dialects: Vec<&'static DialectSyntax>,
     /// The dialects that `mlir-opt` has, whose ops it takes without `--allow-unregistered-dialect`.
     registered: &'static [&'static str],
@@ -65,14 +65,22 @@ impl Grammar {
         registered: &'static [&'static str],
     ) -> Self {
         let entries: Vec<_> = rows.map(|(spec, syntax)| Entry { spec, syntax, template: OnceLock::new() }).collect();
-        let by_name = entries.iter().map(|entry| entry.spec.name()).zip(0..).collect();
-        Self { entries, by_name, dialects: dialects.collect(), registered }
+        let by_fingerprint = entries.iter().map(|entry| entry.spec.opcode.fingerprint()).zip(0..).collect();
+        Self { entries, by_fingerprint, dialects: dialects.collect(), registered }
     }
 
     pub fn kind(&self, name: &str) -> OpKind {
-        match self.by_name.get(name) {
-            Some(&row) => OpKind::Known(self.entries[usize::from(row)].spec, row),
-            None => OpKind::Unknown(name.to_owned().into()),
+        self.find(Opcode::fingerprint_of(name), name)
+    }
+
+    pub fn kind_of(&self, opcode: Opcode) -> OpKind {
+        self.find(opcode.fingerprint(), opcode.name())
+    }
+
+    fn find(&self, fingerprint: u32, name: &str) -> OpKind {
+        match self.by_fingerprint.get(&fingerprint).map(|&row| (self.entries[usize::from(row)].spec, row)) {
+            Some((spec, row)) if spec.name() == name => OpKind::Known(spec, row),
+            _ => OpKind::Unknown(name.to_owned().into()),
         }
     }
 

@@ -19,6 +19,7 @@ rows![
         .attributes(&[required("map", MAP)])
         .effects(Effects::READS)
         .syntax(parse, print)
+        .is(Traits::LOOKS_FAR)
         .verify(verify)
         .fold(|op, _| skip_cast(op, 0).or_else(|| constant_element(op).map(Folded::Constant))),
     STORE = op("affine.store")
@@ -27,6 +28,7 @@ rows![
         .attributes(&[required("map", MAP)])
         .effects(Effects::WRITES)
         .syntax(parse, print)
+        .is(Traits::LOOKS_FAR)
         .verify(verify)
         .fold(|op, _| skip_cast(op, 1)),
 ];

@@ -32,7 +32,7 @@ pub(super) const MAP: AttrRule = AttrRule::Where("an affine map", |attr| attr.as
 const fn mapping(opcode: Opcode) -> Row {
     const RESULT: &[Slot] = &[index("result")];
     const ATTRIBUTES: &[AttrSpec] = &[required("map", MAP)];
-    op(opcode).results(RESULT).attributes(ATTRIBUTES).is(Traits::PURE).syntax(parse, print)
+    op(opcode).results(RESULT).attributes(ATTRIBUTES).is(Traits::PURE.union(Traits::LOOKS_FAR)).syntax(parse, print)
 }
 
 fn parse(p: &mut Parser, op: &mut NewOp) -> Result {

@@ -9,6 +9,7 @@ use crate::known_faults::Faults;
 /// A structured op can work on what a `memref.cast` was given, if that has a rank, and its sizes do not contradict the
 /// other operands'.
 pub fn memref_casts(op: OpView, _: &mut Faults) -> Option<Folded> {
+    op.operands().find_map(|operand| operand.defined_by(memref::CAST))?;
     let uncast = |operand: ValueView| {
         let source = operand.defined_by(memref::CAST).map(|cast| cast.operand(0));
         source.filter(|source| source.ty().rank().is_some()).unwrap_or(operand).id

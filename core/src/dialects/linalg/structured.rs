@@ -77,7 +77,9 @@ impl<'m> Structured<'m> {
     pub fn loop_count(self) -> usize {
         match self.form {
             LoopNest::Generic => self.op.attr("iterator_types").and_then(Attr::as_array).map_or(0, <[_]>::len),
-            _ => self.reductions().len(),
+            LoopNest::Reduce => self.rank(0),
+            LoopNest::Named(NamedNest { loops, .. }) if *loops != ANY_RANK => loops[0].len() + loops[1].len(),
+            _ => self.rank(self.input_count),
         }
     }
 
@@ -144,6 +146,10 @@ impl<'m> Structured<'m> {
 }
 
 pub(super) fn ranges_of<'m>(sources: &Sources, operand: impl Fn(usize) -> ValueView<'m>) -> Option<Vec<i64>> {
-    let size = |(index, axis): (usize, usize)| axes_of(operand(index).ty()).get(axis).copied();
-    sources.iter().map(|&source| size(source?)).collect()
+    let mut ranges = Vec::with_capacity(sources.len());
+    for &source in sources {
+        let (index, axis) = source?;
+        ranges.push(*axes_of(operand(index).ty()).get(axis)?);
+    }
+    Some(ranges)
 }

@@ -9,8 +9,9 @@ use crate::dialects::linalg;
 use crate::dialects::loop_nest::Body;
 use crate::ir::{AffineExpr, AffineMap, Attr, DYNAMIC, OpView, Type, Value, ValueView};
 use crate::sorting::Sorting;
+use std::cell::LazyCell;
 
-type Point = smallvec::SmallVec<[AffineExpr; 8]>;
+type Point = Vec<AffineExpr>;
 
 fn view(op: OpView) -> Result<Structured> {
     Structured::of(op).ok_or_else(|| reason!("it is not a structured op"))
@@ -101,8 +102,10 @@ pub(super) fn would_stay_in_bounds<'m>(structured: Structured, operand: impl Fn(
 
 fn stay_in_bounds<'m>(operand: impl Fn(usize) -> ValueView<'m>, maps: &Maps, sources: &Sources) -> Result {
     let Some(ranges) = ranges_of(sources, &operand).filter(|ranges| !ranges.contains(&DYNAMIC)) else { return Ok(()) };
-    let first: Point = ranges.iter().map(|_| AffineExpr::Const(0)).collect();
-    let last: Point = ranges.iter().map(|range| AffineExpr::Const(range - 1)).collect();
+    let corners: LazyCell<[Point; 2], _> = LazyCell::new(|| {
+        [|_| 0, |range| range - 1]
+            .map(|turn: fn(i64) -> i64| ranges.iter().map(|&it| AffineExpr::Const(turn(it))).collect())
+    });
     for (operand, map) in (0..).map(operand).zip(maps) {
         for (axis, (index, &size)) in map.results.iter().zip(axes_of(operand.ty())).enumerate() {
             if size == DYNAMIC || size == 0 {
@@ -114,7 +117,7 @@ fn stay_in_bounds<'m>(operand: impl Fn(usize) -> ValueView<'m>, maps: &Maps, sou
                 ensure!(range == size, "{} has size {size}, but its loop d{position} has range {range}", place());
                 continue;
             }
-            for point in [&first, &last] {
+            for point in &*corners {
                 let AffineExpr::Const(reached) = index.substitute(point, &[]) else {
                     refuse!("the index into {} overflows or divides by zero", place())
                 };

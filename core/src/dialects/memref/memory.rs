@@ -88,7 +88,8 @@ fn verify_realloc(op: OpView) -> Result {
 
 /// Makes the operand at that position the buffer that it was cast from.
 pub fn skip_cast(op: OpView, position: usize) -> Option<Folded> {
-    with_operands(op, |index, operand| before_cast(operand).filter(|_| index == position))
+    let source = before_cast(op.operand(position))?;
+    with_operands(op, |index, _| (index == position).then_some(source))
 }
 
 /// Skips the casts of both buffers, unless only the casts hide that their sizes differ.

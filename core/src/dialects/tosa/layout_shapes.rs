@@ -51,7 +51,7 @@ pub fn verify_concat(op: OpView) -> Result {
     op.operands().try_for_each(|input| ensure_element_kept(input, op.result(0)))?;
     ensure_same_element([op.operand(0), op.result(0)])?;
     let Some(shape) = joined_shape(op)? else { return Ok(()) };
-    ensure_result_shape(op, &shape, &format!("joining its inputs along axis {}", op.int("axis")?))
+    ensure_result_shape(op, &shape, format_args!("joining its inputs along axis {}", op.int("axis")?))
 }
 
 /// An amount of -1 is not known.
@@ -106,7 +106,7 @@ pub fn verify_reshape(op: OpView) -> Result {
         sizes.iter().all(|&size| size >= 0 || size == DYNAMIC),
         "its shape is {entries:?}, but only -1 may be negative"
     );
-    ensure_result_shape(op, &sizes, &format!("its shape {entries:?}"))?;
+    ensure_result_shape(op, &sizes, format_args!("its shape {entries:?}"))?;
 
     let Some(count) = input.shape().and_then(element_count) else { return Ok(()) };
     if let Some(written) = element_count(written).filter(|&written| written != count) {
@@ -191,5 +191,5 @@ pub fn verify_transpose(op: OpView) -> Result {
         rank.saturating_sub(1)
     );
     let Some(shape) = transposed_shape(op)? else { return Ok(()) };
-    ensure_result_shape(op, &shape, &format!("reordering {} by {perms:?}", input.ty()))
+    ensure_result_shape(op, &shape, format_args!("reordering {} by {perms:?}", input.ty()))
 }

@@ -85,7 +85,7 @@ fn infer(op: OpView) -> Result<Inferred> {
 
 fn verify_shape(op: OpView) -> Result {
     let Some(shape) = reduced_shape(op)? else { return Ok(()) };
-    ensure_result_shape(op, &shape, &format!("reducing axis {} of {}", op.int("axis")?, op.operand(0).ty()))
+    ensure_result_shape(op, &shape, format_args!("reducing axis {} of {}", op.int("axis")?, op.operand(0).ty()))
 }
 
 fn verify_reduction(op: OpView) -> Result {

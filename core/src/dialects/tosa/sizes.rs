@@ -3,6 +3,7 @@
 use crate::diagnostic::{Advice, Reason, Result, counted, ensure, reason, refuse};
 use crate::dialects::row::Inferred;
 use crate::ir::{DYNAMIC, OpView, ValueView};
+use std::fmt::Display;
 
 /// A static size, in a type so wide that a product and a few sums of sizes cannot overflow.
 pub fn known(size: i64) -> Option<i128> {
@@ -69,7 +70,10 @@ pub fn ensure_result_size(op: OpView, axis: usize, wanted: Option<i128>, why: &d
 }
 
 /// Checks the first result against the shape that the operands give it.
-pub fn ensure_result_shape(op: OpView, shape: &[i64], why: &str) -> Result {
+pub fn ensure_result_shape(op: OpView, shape: &[i64], why: impl Display) -> Result {
+    if op.result(0).ty().shape() == Some(shape) {
+        return Ok(());
+    }
     let (written, wanted) = (op.result(0).ty(), op.result(0).ty().with_shape(shape));
     if written.shape_agrees(&wanted) {
         return Ok(());

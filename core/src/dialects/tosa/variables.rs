@@ -6,7 +6,7 @@ use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::row::{one, op, optional, required, rows};
 use crate::dialects::rules::{ANY_ATTR, STRING_ATTR, TYPE_ATTR, is_in_symbol_table};
 use crate::dialects::{find_symbol, tosa};
-use crate::ir::{Attr, DYNAMIC, Dense, Effects, NewOp, OpView, Type};
+use crate::ir::{Attr, DYNAMIC, Dense, Effects, NewOp, OpView, Traits, Type};
 use crate::text::{Parser, Printer};
 
 rows![
@@ -22,6 +22,7 @@ rows![
         .syntax(parse_variable, print_variable),
     VARIABLE_WRITE = op("tosa.variable_write")
         .doc("Stores a tensor in a variable.")
+        .is(Traits::LOOKS_FAR)
         .verify(verify_access)
         .operands(&[one("input1", TENSOR)])
         .attributes(&[required("name", STRING_ATTR)])
@@ -30,6 +31,7 @@ rows![
     // MLIR 22 knows no effects of this op, and so neither merges nor erases it.
     VARIABLE_READ = op("tosa.variable_read")
         .doc("Gives the tensor that a variable holds.")
+        .is(Traits::LOOKS_FAR)
         .verify(verify_access)
         .results(&[one("output1", TENSOR)])
         .attributes(&[required("name", STRING_ATTR)])

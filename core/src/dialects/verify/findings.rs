@@ -28,14 +28,15 @@ impl<'e> Findings<'e> {
     }
 
     pub fn doubts(&self, op: OpView) -> bool {
-        self.in_doubt.contains(&op.span())
+        !self.in_doubt.is_empty() && self.in_doubt.contains(&op.span())
     }
 
     /// Whether the op's own checks could fail for no fault of its own.
     pub fn excuses(&self, op: OpView) -> bool {
-        if self.in_doubt.is_empty() {
-            return false;
-        }
+        !self.in_doubt.is_empty() && self.reads_doubtful(op)
+    }
+
+    fn reads_doubtful(&self, op: OpView) -> bool {
         // Checks read the values of constants and shapes, and hold a terminator against the op around it.
         let is_read = |other: OpView| other.has(Traits::CONSTANT) || other.result(0).ty().shaped().is_none();
         let mut sources = op.operands().filter_map(|operand| operand.defining_op());

@@ -1,12 +1,15 @@
 //! The verifier. It checks in the order that MLIR does, so that of several mistakes the same one comes first.
 //!
-//! What a pass made is checked up to its first error. What a user wrote is checked to its end, and `findings` decides
-//! which of its errors only follow from earlier ones.
+//! What a pass made is checked up to its first error, and only in the `scope` of its edits.
+//! What a user wrote is checked to its end, and `findings` decides which of its errors only follow from earlier ones.
 
 mod findings;
 mod own;
 mod retype;
+mod scope;
 mod spec;
+#[cfg(test)]
+mod tests;
 mod uses;
 
 pub use retype::carry_type;
@@ -17,22 +20,33 @@ use crate::ir::{Block, Module, OpView, Region, Traits};
 use findings::Findings;
 use own::{blame, verify_own};
 use rustc_hash::{FxHashMap, FxHashSet};
+use scope::{Scope, Suspects};
 use uses::Uses;
 
 /// Gives the first error.
 pub fn verify(module: &Module) -> Result {
-    Verifier::new(Findings::up_to_first()).isolated(module.op(module.root))
+    Verifier::new(Findings::up_to_first()).isolated(module.op(module.root), Scope::All)
+}
+
+/// Gives what [`verify`] would, for a module that was valid before the edits that it remembers.
+pub fn verify_edits(module: &Module) -> Result {
+    let (root, suspects) = (module.op(module.root), Suspects::of(module));
+    let scope = Scope::Only(&suspects).within(root);
+    let outcome = scope.map_or(Ok(()), |scope| Verifier::new(Findings::up_to_first()).isolated(root, scope));
+    let error = |outcome: Result| outcome.err().map(|error| (error.message().to_owned(), error.span()));
+    debug_assert_eq!(error(outcome.clone()), error(verify(module)), "a verifier reads more than its row says");
+    outcome
 }
 
 /// Adds every error that follows neither from another, nor from what has `damaged` the ops at those places.
 pub fn verify_all(module: &Module, damaged: FxHashSet<Span>, errors: &mut Errors) {
     // A refusal only says that `errors` is full.
-    _ = Verifier::new(Findings::all(damaged, errors)).isolated(module.op(module.root));
+    _ = Verifier::new(Findings::all(damaged, errors)).isolated(module.op(module.root), Scope::All);
 }
 
 /// Checks an op and those within it, but not where its operands are defined.
 pub fn verify_op(op: OpView) -> Result {
-    Verifier::new(Findings::up_to_first()).op(op)
+    Verifier::new(Findings::up_to_first()).op(op, Scope::All)
 }
 
 /// Each method refuses when there is no point in looking further.
@@ -48,12 +62,12 @@ impl<'m, 'e> Verifier<'m, 'e> {
         Self { findings, uses: Uses::default(), symbol_users: Vec::new() }
     }
 
-    fn isolated(&mut self, op: OpView<'m>) -> Result {
-        self.op(op)?;
-        self.uses.check_within(op, op, &mut self.findings)
+    fn isolated(&mut self, op: OpView<'m>, scope: Scope) -> Result {
+        self.op(op, scope)?;
+        self.uses.check_within(op, scope, op, &mut self.findings)
     }
 
-    fn op(&mut self, op: OpView<'m>) -> Result {
+    fn op(&mut self, op: OpView<'m>, scope: Scope) -> Result {
         let row = row(op.kind());
         if let Some(row) = row.filter(|_| !self.findings.excuses(op)) {
             match verify_own(op) {
@@ -61,14 +75,8 @@ impl<'m, 'e> Verifier<'m, 'e> {
                 Err(error) => self.findings.add_own(op, error)?,
             }
         }
-        let (users_outside, mut isolated) = (self.symbol_users.len(), Vec::new());
-        for &region in op.regions() {
-            self.region(op, region, &mut isolated)?;
-        }
-        isolated.into_iter().try_for_each(|child| self.isolated(child))?;
-        if op.has(Traits::SYMBOL_TABLE) {
-            let users = self.symbol_users.split_off(users_outside);
-            self.symbols(op, users)?;
+        if !op.regions().is_empty() {
+            self.regions(op, scope)?;
         }
         match row.and_then(|row| row.verify_regions) {
             Some(verify) if !self.findings.excuses(op) && !op.children().any(|it| self.findings.doubts(it)) => {
@@ -78,19 +86,42 @@ impl<'m, 'e> Verifier<'m, 'e> {
         }
     }
 
+    fn regions(&mut self, op: OpView<'m>, scope: Scope) -> Result {
+        let (users_outside, mut isolated) = (self.symbol_users.len(), Vec::new());
+        for &region in op.regions() {
+            self.region(op, region, scope, &mut isolated)?;
+        }
+        for child in isolated {
+            scope.within(child).map_or(Ok(()), |scope| self.isolated(child, scope))?;
+        }
+        if op.has(Traits::SYMBOL_TABLE) {
+            let users = self.symbol_users.split_off(users_outside);
+            self.symbols(op, users)?;
+        }
+        Ok(())
+    }
+
     /// Leaves the isolated ops for later.
-    fn region(&mut self, owner: OpView<'m>, region: Region, isolated: &mut Vec<OpView<'m>>) -> Result {
+    fn region(&mut self, owner: OpView<'m>, region: Region, scope: Scope, isolated: &mut Vec<OpView<'m>>) -> Result {
         let (module, blocks) = (owner.module, owner.module.blocks(region));
-        if blocks.iter().any(|&block| module.successors(block).contains(&blocks[0])) {
+        let mut in_scope = blocks.iter().copied().filter(|&block| scope.has(block));
+        if module.may_branch() && in_scope.clone().any(|block| module.successors(block).contains(&blocks[0])) {
             let reason = reason!(Structure, "a branch goes to the first block of its region");
             self.findings.add(owner, blame(owner, reason))?;
         }
         // The op that ended a block may be the one that could not be read.
         let needs_terminators = (blocks.len() > 1 || !owner.holds_graph()) && !self.findings.doubts(owner);
-        blocks.iter().try_for_each(|&block| self.block(owner, block, needs_terminators, isolated))
+        in_scope.try_for_each(|block| self.block(owner, block, needs_terminators, scope, isolated))
     }
 
-    fn block(&mut self, owner: OpView<'m>, block: Block, must_end: bool, isolated: &mut Vec<OpView<'m>>) -> Result {
+    fn block(
+        &mut self,
+        owner: OpView<'m>,
+        block: Block,
+        must_end: bool,
+        scope: Scope,
+        isolated: &mut Vec<OpView<'m>>,
+    ) -> Result {
         let (module, last) = (owner.module, owner.module.last_op(block));
         if last.is_none() && must_end {
             let reason = reason!(Structure, "one of its blocks is empty, and needs at least an op that ends it");
@@ -106,8 +137,8 @@ impl<'m, 'e> Verifier<'m, 'e> {
         for op in module.ops_in(block) {
             if op.has(Traits::ISOLATED) {
                 isolated.push(op);
-            } else {
-                self.op(op)?;
+            } else if let Some(scope) = scope.within(op) {
+                self.op(op, scope)?;
             }
         }
         match last.filter(|last| must_end && last.kind().spec().is_some() && !last.has(Traits::TERMINATOR)) {

@@ -2,21 +2,18 @@
 
 use crate::diagnostic::{Advice, Code, Reason, Result, closest, counted, ensure, reason, refuse};
 use crate::ir::{Attr, AttrSpec, Count, OpSpec, OpView, Presence, SEGMENT_SIZES, Slot, Tie, Traits, Type, ValueView};
-use smallvec::SmallVec;
 
 pub fn verify_against_spec(op: OpView, spec: &OpSpec) -> Result {
     let regions = if op.has(Traits::REGION_PER_OPERAND) { op.operands().len() } else { spec.regions.len() };
-    for (noun, found, wanted) in
-        [("region", op.regions().len(), regions), ("successor", op.successors().len(), spec.successors.len())]
-    {
-        ensure!(found == wanted, Arity, "it has {}, but needs {wanted}", counted(found, noun));
-    }
+    verify_exact_count("region", op.regions().len(), regions)?;
+    verify_exact_count("successor", op.successors().len(), spec.successors.len())?;
     verify_count("result", op.results().len(), spec.results)?;
-    if spec.has_segments() {
-        verify_segments(op, spec).map_err(|reason| reason.coded(Code::Arity))
+    let segments = if spec.has_segments() {
+        Some(verify_segments(op, spec).map_err(|reason| reason.coded(Code::Arity))?)
     } else {
-        verify_count("operand", op.operands().len(), spec.operands)
-    }?;
+        verify_count("operand", op.operands().len(), spec.operands)?;
+        None
+    };
     ensure!(
         !op.has(Traits::TERMINATOR) || op.next().is_none(),
         Structure,
@@ -30,15 +27,9 @@ pub fn verify_against_spec(op: OpView, spec: &OpSpec) -> Result {
         );
     }
     spec.attributes.iter().try_for_each(|attribute| verify_attribute(op, spec, attribute))?;
-    let mut slotted = Slotted::new();
-    let (operands, results) = (op.operands().len(), op.results().len());
-    for (index, slot) in spec.operands.iter().enumerate() {
-        spec.operand_range(index, operands, op.attrs()).for_each(|at| slotted.push((slot, op.operand(at))));
-    }
-    for (index, slot) in spec.results.iter().enumerate() {
-        spec.result_range(index, results).for_each(|at| slotted.push((slot, op.result(at))));
-    }
-    for &(slot, value) in &slotted {
+    let mut has_ties = false;
+    each_value(op, spec, segments, |slot, value| {
+        has_ties |= matches!(slot.tie, Tie::To(..));
         ensure!(
             (slot.rule.accepts)(value.ty()),
             TypeConstraint,
@@ -47,8 +38,36 @@ pub fn verify_against_spec(op: OpView, spec: &OpSpec) -> Result {
             slot.rule.wants,
             value.ty()
         );
+        Ok(())
+    })?;
+    if has_ties { each_value(op, spec, segments, |slot, value| verify_tie(op, spec, slot, value)) } else { Ok(()) }
+}
+
+/// Checks each operand and each result with its slot. Their counts have been verified.
+fn each_value<'m>(
+    op: OpView<'m>,
+    spec: &OpSpec,
+    segments: Option<&[i64]>,
+    mut check: impl FnMut(&Slot, ValueView<'m>) -> Result,
+) -> Result {
+    let mut operands = op.operands();
+    let spare = (operands.len() + 1).saturating_sub(spec.operands.len());
+    for (index, slot) in spec.operands.iter().enumerate() {
+        let length = match segments {
+            Some(sizes) => sizes.get(index).map_or(0, |&size| size as usize),
+            None if slot.count == Count::One => 1,
+            None => spare,
+        };
+        for operand in operands.by_ref().take(length) {
+            check(slot, operand)?;
+        }
     }
-    slotted.iter().try_for_each(|&(slot, value)| verify_tie(op, &slotted, slot, value))
+    for (index, slot) in spec.results.iter().enumerate() {
+        for at in spec.result_range(index, op.results().len()) {
+            check(slot, op.result(at))?;
+        }
+    }
+    Ok(())
 }
 
 fn verify_attribute(op: OpView, spec: &OpSpec, attribute: &AttrSpec) -> Result {
@@ -84,14 +103,22 @@ fn same_numbers(attr: &Attr) -> Vec<Attr> {
     }
 }
 
-/// Each operand and each result, with its slot.
-type Slotted<'m> = SmallVec<[(&'static Slot, ValueView<'m>); 8]>;
-
-fn verify_tie(op: OpView, slotted: &Slotted, slot: &Slot, value: ValueView) -> Result {
+fn verify_tie(op: OpView, spec: &OpSpec, slot: &Slot, value: ValueView) -> Result {
     let Tie::To(name, derive) = slot.tie else { return Ok(()) };
-    let source = slotted.iter().find(|(slot, _)| slot.name == name).map(|(_, source)| source.ty().clone());
-    let Some(source) = source.or_else(|| op.attr(name)?.ty()) else { return Ok(()) };
-    let wanted = derive(&source);
+    let result = || {
+        let index = spec.results.iter().position(|slot| slot.name == name)?;
+        spec.result_range(index, op.results().len()).next().map(|at| op.result(at))
+    };
+    let of_attribute;
+    let source = match op.slot(name).next().or_else(result) {
+        Some(source) => source.ty(),
+        None => {
+            of_attribute = op.attr(name).and_then(Attr::ty);
+            let Some(source) = &of_attribute else { return Ok(()) };
+            source
+        }
+    };
+    let wanted = derive(source);
     ensure!(
         *value.ty() == wanted,
         TypeMismatch,
@@ -102,7 +129,16 @@ fn verify_tie(op: OpView, slotted: &Slotted, slot: &Slot, value: ValueView) -> R
     Ok(())
 }
 
+fn verify_exact_count(noun: &str, found: usize, wanted: usize) -> Result {
+    ensure!(found == wanted, Arity, "it has {}, but needs {wanted}", counted(found, noun));
+    Ok(())
+}
+
 fn verify_count(noun: &str, found: usize, slots: &[Slot]) -> Result {
+    if found == slots.len() { Ok(()) } else { verify_free_count(noun, found, slots) }
+}
+
+fn verify_free_count(noun: &str, found: usize, slots: &[Slot]) -> Result {
     let least = slots.iter().filter(|slot| slot.count == Count::One).count();
     let unbounded = slots.iter().any(|slot| slot.count == Count::Many);
     if found >= least && (unbounded || found <= slots.len()) {
@@ -123,10 +159,11 @@ fn verify_count(noun: &str, found: usize, slots: &[Slot]) -> Result {
     )
 }
 
-fn verify_segments(op: OpView, spec: &OpSpec) -> Result {
+/// Gives the sizes. An op without operands may have none.
+fn verify_segments<'m>(op: OpView<'m>, spec: &OpSpec) -> Result<&'m [i64]> {
     let sizes = match op.attr(SEGMENT_SIZES) {
         Some(Attr::DenseArray(Type::I32, sizes)) if sizes.len() == spec.operands.len() => sizes,
-        None if op.operands().len() == 0 && spec.operands.iter().all(|slot| slot.count != Count::One) => return Ok(()),
+        None if op.operands().len() == 0 && spec.operands.iter().all(|slot| slot.count != Count::One) => return Ok(&[]),
         _ => refuse!("it needs {SEGMENT_SIZES}, an array<i32: ...> of {} entries", spec.operands.len()),
     };
     for (slot, &size) in spec.operands.iter().zip(sizes.iter()) {
@@ -139,5 +176,5 @@ fn verify_segments(op: OpView, spec: &OpSpec) -> Result {
     }
     let (sum, found) = (sizes.iter().sum::<i64>(), op.operands().len());
     ensure!(sum == found as i64, "its {SEGMENT_SIZES} add up to {sum}, but it has {}", counted(found, "operand"));
-    Ok(())
+    Ok(sizes)
 }

@@ -2,8 +2,9 @@
 
 use super::findings::Findings;
 use super::own::blame;
+use super::scope::Scope;
 use crate::diagnostic::{Result, reason, refuse};
-use crate::ir::{Block, Def, Dominance, Marks, Op, OpView, Traits, ValueView};
+use crate::ir::{Block, Def, Dominance, Marks, Op, OpView, Region, Traits, ValueView};
 
 #[derive(Default)]
 pub struct Uses {
@@ -13,34 +14,28 @@ pub struct Uses {
 }
 
 struct Level {
+    region: Region,
     block: Block,
     /// Present where the region has several blocks.
-    dominance: Option<Dominance>,
+    dominance: Option<Box<Dominance>>,
     /// Whether the order of the block's ops counts for nothing: in a graph, and where control never gets.
     unordered: bool,
 }
 
 impl Uses {
-    pub fn check_within(&mut self, owner: OpView, isolated: OpView, findings: &mut Findings) -> Result {
+    pub fn check_within(&mut self, owner: OpView, scope: Scope, isolated: OpView, findings: &mut Findings) -> Result {
         let module = owner.module;
         for &region in owner.regions() {
             let blocks = module.blocks(region);
-            let mut dominance = (blocks.len() > 1).then(|| Dominance::of(module, region));
-            for &block in blocks {
+            let mut dominance = (blocks.len() > 1).then(|| Box::new(Dominance::of(module, region)));
+            for &block in blocks.iter().filter(|&&block| scope.has(block)) {
                 let unordered = match &dominance {
                     Some(dominance) => !dominance.reaches(block),
                     None => owner.holds_graph(),
                 };
-                self.path.push(Level { block, dominance, unordered });
+                self.path.push(Level { region, block, dominance, unordered });
                 for op in module.ops_in(block) {
-                    if let Err(reason) = op.operands().try_for_each(|operand| self.check_use(operand, isolated))
-                        && !findings.doubts(op)
-                    {
-                        findings.add(op, blame(op, reason))?;
-                    }
-                    if !op.regions().is_empty() && !op.has(Traits::ISOLATED) {
-                        self.check_within(op, isolated, findings)?;
-                    }
+                    scope.within(op).map_or(Ok(()), |scope| self.check_op(op, scope, isolated, findings))?;
                     self.passed.insert(op.id);
                 }
                 dominance = self.path.pop().and_then(|level| level.dominance);
@@ -49,11 +44,22 @@ impl Uses {
         Ok(())
     }
 
+    fn check_op(&mut self, op: OpView, scope: Scope, isolated: OpView, findings: &mut Findings) -> Result {
+        if let Err(reason) = op.operands().try_for_each(|operand| self.check_use(operand, isolated))
+            && !findings.doubts(op)
+        {
+            findings.add(op, blame(op, reason))?;
+        }
+        if !op.regions().is_empty() && !op.has(Traits::ISOLATED) {
+            self.check_within(op, scope, isolated, findings)?;
+        }
+        Ok(())
+    }
+
     fn check_use(&self, value: ValueView, isolated: OpView) -> Result {
-        let module = value.module;
         let Some(home) = value.block() else { refuse!(Dominance, "{} no longer exists", value.role()) };
-        let is_home = |level: &&Level| level.block == home || module.region_of(level.block) == module.region_of(home);
-        let Some(level) = self.path.iter().rev().find(is_home) else {
+        let region = value.module.region_of(home);
+        let Some(level) = self.path.iter().rev().find(|level| Some(level.region) == region) else {
             refuse!(
                 Dominance,
                 "{} is defined where it cannot be seen from here, within '{}'",

@@ -2,12 +2,12 @@
 
 use super::blocks::{Edge, Incoming, erase_arguments};
 use super::branching_regions;
-use crate::ir::{Def, Module, Op, OpView, Region, Traits, Value};
+use crate::ir::{Def, Effects, Module, Op, OpView, Region, Traits, Value};
 use crate::rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
-    if !rw.module.may_branch() && !rw.view(root).children().any(may_hold_dead) {
+    if !rw.module.may_branch() && rw.view(root).children().all(|op| is_removable_if_live(op).is_some()) {
         return false;
     }
     let regions = branching_regions(&rw.module, root);
@@ -36,11 +36,19 @@ pub fn erase_dead(rw: &mut Rewriter, root: Op) -> bool {
     changed
 }
 
+/// [`OpView::is_removable`], or `None` if the op or one within it may be dead.
+///
 /// Without branches, and outside graphs, no ops use each other in a circle, so the last of any dead ones is unused.
-fn may_hold_dead(op: OpView) -> bool {
-    op.is_dead()
-        || (op.results().len() > 0 && op.parent().is_some_and(OpView::holds_graph))
-        || op.children().any(may_hold_dead)
+fn is_removable_if_live(op: OpView) -> Option<bool> {
+    let mut is_removable = Effects::REMOVABLE.contains(op.effects());
+    for &block in op.regions().iter().flat_map(|&region| op.module.blocks(region)) {
+        for child in op.module.ops_in(block) {
+            is_removable &= is_removable_if_live(child)?;
+        }
+    }
+    let is_dead = is_removable && !op.has(Traits::TERMINATOR) && op.results().all(|result| !result.is_used());
+    let may_be_in_circle = op.results().len() > 0 && op.parent().is_some_and(OpView::holds_graph);
+    (!is_dead && !may_be_in_circle).then_some(is_removable)
 }
 
 fn must_stay(op: OpView) -> bool {

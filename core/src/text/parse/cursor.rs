@@ -74,6 +74,11 @@ impl<'s> Parser<'s> {
         Span { start: self.position as u32, end: (self.position + length) as u32 }
     }
 
+    /// The empty span before the next token, which is all that [`Self::since`] needs.
+    pub(super) fn start(&self) -> Span {
+        Span { start: self.position as u32, end: self.position as u32 }
+    }
+
     /// The span from the start of `first` to the end of the last token taken.
     pub fn since(&self, first: Span) -> Span {
         Span { start: first.start, end: self.previous_end as u32 }
@@ -203,7 +208,7 @@ impl<'s> Parser<'s> {
     }
 
     pub fn integer(&mut self) -> Result<i64> {
-        let start = self.here();
+        let start = self.start();
         let sign = if self.eat("-") { -1 } else { 1 };
         let magnitude = self.number()?.magnitude().and_then(|magnitude| i128::try_from(magnitude).ok());
         let value = magnitude.and_then(|magnitude| i64::try_from(sign * magnitude).ok());
@@ -232,7 +237,7 @@ impl<'s> Parser<'s> {
     }
 
     pub(super) fn string_bytes(&mut self) -> Result<Vec<u8>> {
-        let start = self.here();
+        let start = self.start();
         let mut rest = self.raw_string()?.as_bytes();
         let mut bytes = Vec::with_capacity(rest.len());
         let digit = |byte: &u8| char::from(*byte).to_digit(16).unwrap_or(0) as u8;
@@ -258,7 +263,7 @@ impl<'s> Parser<'s> {
 
     /// A string that is a name.
     pub fn string(&mut self) -> Result<String> {
-        let start = self.here();
+        let start = self.start();
         String::from_utf8(self.string_bytes()?).map_err(|_| reason!("a name must be UTF-8 text").at(self.since(start)))
     }
 

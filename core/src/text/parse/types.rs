@@ -35,7 +35,7 @@ impl<'s> Parser<'s> {
     }
 
     pub fn ty(&mut self) -> Result<Type> {
-        let start = self.here();
+        let start = self.start();
         let ty = match self.peek() {
             b't' if self.at("tensor") => self.remembered_type(self.tensor_ahead(), 0),
             b'!' => {
@@ -56,7 +56,8 @@ impl<'s> Parser<'s> {
 
     /// The text up to the first `>`.
     fn tensor_ahead(&self) -> &'s str {
-        let end = self.rest().bytes().take(LONGEST_REMEMBERED).position(|byte| byte == b'>' || byte == b'\n');
+        let ahead = self.rest().as_bytes();
+        let end = memchr::memchr2(b'>', b'\n', &ahead[..ahead.len().min(LONGEST_REMEMBERED)]);
         end.and_then(|end| self.rest().get(..=end)).unwrap_or("")
     }
 
@@ -108,7 +109,7 @@ impl<'s> Parser<'s> {
         if !self.at("(") && !self.at("!") {
             return Err(self.unexpected("a signature, '(operand types) -> result types'"));
         }
-        let start = self.here();
+        let start = self.start();
         let ty = self.ty()?;
         ty.signature().ok_or_else(|| reason!("expected a signature, but found {ty}").at(self.since(start)))?;
         Ok(ty)

@@ -50,7 +50,10 @@ impl Writer<'_> {
         match scalar {
             Attr::Int(value, Type::I1) => self.text(if *value == 0 { "false" } else { "true" }),
             Attr::Int(value, ty) if ty.is_unsigned_int() => self.display(*value as u128),
-            Attr::Int(value, _) => self.display(value),
+            Attr::Int(value, _) => match i64::try_from(*value) {
+                Ok(small) => self.number(small),
+                Err(_) => self.display(value),
+            },
             Attr::Float(float) => self.text(&float_text(*float)),
             other => self.attr(other),
         }

@@ -51,40 +51,47 @@ pub fn print_named(
 
 /// The text, and for each line the op that it is part of. An alias's line has none, and the list ends with the last op.
 pub fn print_mapped(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> (String, Vec<Option<Op>>) {
-    let (writer, owners) = write(module, op, grammar, options);
-    (writer.out, owners)
+    let (writer, alias_lines, owners) = write(module, op, grammar, options, 0);
+    (writer.out, std::iter::repeat_n(None, alias_lines).chain(owners.into_iter().map(Some)).collect())
 }
 
 /// As [`print`], for writing to a file.
 pub fn output(module: &Module, op: Op, grammar: &Grammar, options: PrintOptions) -> Output {
-    let (writer, _) = write(module, op, grammar, PrintOptions { defer_weights: true, ..options });
+    // In a process, memory that is never touched costs nothing, and a text that outgrows its room is copied.
+    const BYTES_PER_OP: usize = 128;
+    const MOST_BYTES: usize = 1 << 27;
+    let room = if op == module.root { BYTES_PER_OP.saturating_mul(module.ops_created()).min(MOST_BYTES) } else { 0 };
+    let (writer, ..) = write(module, op, grammar, PrintOptions { defer_weights: true, ..options }, room);
     let output = Output { text: writer.out, weights: writer.weights };
     if output.has_only_own_marks() { output } else { print(module, op, grammar, options).into() }
 }
 
+/// Gives the text, how many lines of aliases open it, and the op of each later line. `room` is the bytes to reserve.
 fn write<'m>(
     module: &'m Module,
     op: Op,
     grammar: &'m Grammar,
     options: PrintOptions<'m>,
-) -> (Writer<'m>, Vec<Option<Op>>) {
+    room: usize,
+) -> (Writer<'m>, usize, Vec<Op>) {
     let print_with = |aliases| {
-        let mut printer = Printer::new(module, op, grammar, Writer::new(options, aliases));
+        let mut writer = Writer::new(options, aliases);
+        writer.out.reserve(room);
+        let mut printer = Printer::new(module, op, grammar, writer);
         printer.operation(module.op(op));
         printer.text("\n");
-        (printer.owners.drain(..).map(Some).collect::<Vec<_>>(), printer.into_writer())
+        (std::mem::take(&mut printer.owners), printer.into_writer())
     };
     if options.local_scope {
         let (owners, writer) = print_with(None);
-        return (writer, owners);
+        return (writer, 0, owners);
     }
     let (mut owners, mut writer) = print_with(Some(Aliases::default()));
     if writer.aliases.as_mut().is_some_and(Aliases::renumber) {
         (owners, writer) = print_with(writer.aliases);
     }
     let header = writer.aside(|w| w.alias_definitions(false));
-    owners.splice(..0, header.lines().map(|_| None));
     writer.out.insert_str(0, &header);
     writer.alias_definitions(true).resource_trailer(module);
-    (writer, owners)
+    (writer, header.lines().count(), owners)
 }

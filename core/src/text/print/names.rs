@@ -1,22 +1,22 @@
 //! Gives values and blocks the names that MLIR gives them.
 
-use crate::ir::{Block, Module, Name, Op, OpView, Region, Value};
+use crate::ir::{Block, Module, Name, Op, OpView, Region, Table, Value};
 use crate::text::Grammar;
-use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) enum Label {
     #[default]
     Unknown,
     Number(u32),
     Argument(u32),
-    Word(Rc<str>),
+    /// An index into [`Names::words`].
+    Word(u32),
 }
 
 /// Results share a label up to the next one that has its own: `%0:2` defines `%0#0` and `%0#1`.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct ValueName {
     pub label: Label,
     pub position: u32,
@@ -31,9 +31,12 @@ struct Counters {
     conflict: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Names {
-    pub values: SecondaryMap<Value, ValueName>,
-    pub blocks: SecondaryMap<Block, u32>,
+    pub values: Table<Value, ValueName>,
+    /// The position of each in its region.
+    pub blocks: Table<Block, u32>,
+    pub words: Vec<Rc<str>>,
 }
 
 struct Naming<'a> {
@@ -46,16 +49,22 @@ struct Naming<'a> {
     taken: FxHashSet<Rc<str>>,
     /// `taken` in order, so that leaving a region can free its words.
     history: Vec<Rc<str>>,
+    /// The word that is being tried. It is kept to spare allocating.
+    candidate: String,
 }
 
 impl Names {
     pub(super) fn of(module: &Module, op: Op, grammar: &Grammar, generic: bool) -> Self {
-        let names = Self { values: SecondaryMap::with_capacity(module.values_created()), blocks: SecondaryMap::new() };
-        let (next, taken, history) = Default::default();
-        let mut naming = Naming { module, grammar, generic, names, next, taken, history };
+        let (names, next, taken, history, candidate) = Default::default();
+        let mut naming = Naming { module, grammar, generic, names, next, taken, history, candidate };
         naming.results(module.op(op));
         naming.regions_within(&[op]);
         naming.names
+    }
+
+    pub(super) fn add_word(&mut self, word: Rc<str>) -> Label {
+        self.words.push(word);
+        Label::Word(self.words.len() as u32 - 1)
     }
 }
 
@@ -78,13 +87,13 @@ impl Naming<'_> {
         let namer = self.grammar.syntax(owner.kind()).and_then(|syntax| syntax.argument_name).filter(|_| !self.generic);
         let mut with_regions = Vec::new();
         for (index, &block) in self.module.blocks(region).iter().enumerate() {
-            self.names.blocks[block] = index as u32;
+            self.names.blocks.set(block, index as u32);
             for (position, &argument) in self.module.arguments(block).iter().enumerate() {
                 let label = match namer.filter(|_| index == 0).and_then(|namer| namer(owner, position)) {
                     None if index == 0 => Label::Argument(post_increment(&mut self.next.argument)),
                     hint => self.label(hint),
                 };
-                self.names.values[argument] = ValueName { label, position: 0, group_size: 1 };
+                self.names.values.set(argument, ValueName { label, position: 0, group_size: 1 });
             }
             for op in self.module.ops_in(block) {
                 self.results(op);
@@ -103,7 +112,7 @@ impl Naming<'_> {
             let label = self.label(hint(start));
             for index in start..end {
                 let (position, group_size) = ((index - start) as u32, (end - start) as u32);
-                self.names.values[op.result(index).id] = ValueName { label: label.clone(), position, group_size };
+                self.names.values.set(op.result(index).id, ValueName { label, position, group_size });
             }
             start = end;
         }
@@ -111,12 +120,16 @@ impl Naming<'_> {
 
     fn label(&mut self, hint: Option<Name>) -> Label {
         let Some(hint) = hint else { return Label::Number(post_increment(&mut self.next.value)) };
-        let mut word: Rc<str> = hint.as_ref().into();
-        while !self.taken.insert(word.clone()) {
-            word = format!("{hint}_{}", post_increment(&mut self.next.conflict)).into();
+        hint.as_ref().clone_into(&mut self.candidate);
+        while self.taken.contains(self.candidate.as_str()) {
+            self.candidate.truncate(hint.len());
+            self.candidate.push('_');
+            self.candidate.push_str(itoa::Buffer::new().format(post_increment(&mut self.next.conflict)));
         }
+        let word: Rc<str> = self.candidate.as_str().into();
+        self.taken.insert(word.clone());
         self.history.push(word.clone());
-        Label::Word(word)
+        self.names.add_word(word)
     }
 }
 

@@ -7,7 +7,6 @@ use crate::ir::{
     Value, ValueView,
 };
 use crate::text::{Form, Grammar};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::fmt::Display;
 use std::rc::Rc;
@@ -36,7 +35,8 @@ impl<'m> Printer<'m> {
     }
 
     pub(super) fn rename(&mut self, value: Value, name: &str) {
-        self.names.values[value] = ValueName { label: Label::Word(name.into()), position: 0, group_size: 1 };
+        let label = self.names.add_word(name.into());
+        self.names.values.set(value, ValueName { label, position: 0, group_size: 1 });
     }
 
     /// For what only the [`Writer`] offers.
@@ -66,7 +66,7 @@ impl<'m> Printer<'m> {
     }
 
     pub fn integers(&mut self, values: &[i64]) -> &mut Self {
-        self.each(values, Self::display)
+        self.write(|w| w.each(values.iter().copied(), Writer::number))
     }
 
     /// Each item, with `, ` between.
@@ -76,7 +76,7 @@ impl<'m> Printer<'m> {
         mut write: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
         for (index, item) in items.into_iter().enumerate() {
-            write(self.text(if index == 0 { "" } else { ", " }), item);
+            write(if index == 0 { self } else { self.text(", ") }, item);
         }
         self
     }
@@ -85,7 +85,7 @@ impl<'m> Printer<'m> {
     pub fn newline(&mut self) -> &mut Self {
         self.owners.push(self.current);
         self.writer.out.push('\n');
-        self.writer.out.extend(std::iter::repeat_n("  ", self.indent / 2));
+        (0..self.indent / 2).for_each(|_| self.writer.out.push_str("  "));
         self
     }
 
@@ -95,20 +95,20 @@ impl<'m> Printer<'m> {
         self
     }
 
-    fn label(&mut self, value: Value) -> &mut Self {
-        match &self.names.values[value].label {
+    fn label(&mut self, label: Label) -> &mut Self {
+        match label {
             Label::Unknown => self.writer.text("<<UNKNOWN SSA VALUE>>"),
-            Label::Number(number) => self.writer.text("%").number(*number),
-            Label::Argument(number) => self.writer.text("%arg").number(*number),
-            Label::Word(word) => self.writer.text("%").text(word),
+            Label::Number(number) => self.writer.text("%").number(number),
+            Label::Argument(number) => self.writer.text("%arg").number(number),
+            Label::Word(index) => self.writer.text("%").text(&self.names.words[index as usize]),
         };
         self
     }
 
     pub fn value(&mut self, value: Value) -> &mut Self {
-        let name = &self.names.values[value];
-        let position = (name.group_size > 1).then_some(name.position);
-        position.into_iter().fold(self.label(value), |p, position| p.text("#").display(position))
+        let name = self.names.values.get(value);
+        self.label(name.label);
+        if name.group_size > 1 { self.text("#").display(name.position) } else { self }
     }
 
     pub fn values<'v>(&mut self, values: impl IntoIterator<Item = ValueView<'v>>) -> &mut Self {
@@ -119,7 +119,7 @@ impl<'m> Printer<'m> {
     pub fn mixed<'v>(&mut self, entries: &[i64], mut dynamic: impl Iterator<Item = ValueView<'v>>) -> &mut Self {
         self.each(entries, |p, &entry| match entry {
             DYNAMIC => p.values(dynamic.next()),
-            _ => p.display(entry),
+            _ => p.write(|w| w.number(entry)),
         })
     }
 
@@ -147,8 +147,8 @@ impl<'m> Printer<'m> {
     }
 
     pub fn successor(&mut self, block: Block) -> &mut Self {
-        let number = self.names.blocks[block];
-        self.text("^bb").display(number)
+        self.writer.text("^bb").number(self.names.blocks.get(block));
+        self
     }
 
     /// `(operand types) -> result types`.
@@ -166,6 +166,9 @@ impl<'m> Printer<'m> {
     }
 
     fn attrs_after(&mut self, lead: &str, op: OpView, elided: &[&str]) -> &mut Self {
+        if op.attrs().is_empty() {
+            return self;
+        }
         let fallback = |name| op.kind().spec()?.attribute(name)?.fallback();
         let shown =
             op.attrs().iter().filter(|(name, attr)| !elided.contains(name) && fallback(name).as_ref() != Some(attr));
@@ -194,14 +197,7 @@ impl<'m> Printer<'m> {
     }
 
     fn blocks(&mut self, region: Region, entry_label: bool, terminators: bool) -> &mut Self {
-        let module = self.module;
-        let mut predecessors = FxHashMap::<Block, Vec<Block>>::default();
-        for &block in module.blocks(region) {
-            module
-                .successors(block)
-                .iter()
-                .for_each(|&successor| predecessors.entry(successor).or_default().push(block));
-        }
+        let (module, predecessors) = (self.module, self.predecessors(region));
         self.text("{");
         for (index, &block) in module.blocks(region).iter().enumerate() {
             if index > 0 || entry_label {
@@ -211,13 +207,15 @@ impl<'m> Printer<'m> {
                 }
                 self.text(":");
             }
-            match predecessors.get(&block).map_or(&[][..], Vec::as_slice) {
+            match predecessors.get(index).map_or(&[][..], SmallVec::as_slice) {
                 [] if index == 0 => self.text(""),
                 [] => self.text("  // no predecessors"),
                 [only] => self.text("  // pred: ").successor(*only),
-                all => {
-                    self.text("  // ").display(all.len()).text(" preds: ").each(all.iter().copied(), Self::successor)
-                }
+                all => self
+                    .text("  // ")
+                    .write(|w| w.number(all.len()))
+                    .text(" preds: ")
+                    .each(all.iter().copied(), Self::successor),
             };
             for op in module.ops_in(block).filter(|op| terminators || index > 0 || !op.has(Traits::TERMINATOR)) {
                 self.indented(|p| p.newline().operation(op));
@@ -226,23 +224,54 @@ impl<'m> Printer<'m> {
         self.newline().text("}")
     }
 
+    /// For each block of a region by position, the blocks that branch to it. Empty in a module without branches.
+    fn predecessors(&self, region: Region) -> Vec<SmallVec<[Block; 4]>> {
+        let blocks = if self.module.may_branch() { self.module.blocks(region) } else { &[] };
+        let mut predecessors = vec![SmallVec::new(); blocks.len()];
+        for &block in blocks {
+            for successor in self.module.successors(block) {
+                let position = self.names.blocks.get(*successor) as usize;
+                if blocks.get(position) == Some(successor) {
+                    predecessors[position].push(block);
+                }
+            }
+        }
+        predecessors
+    }
+
+    /// `%0:2, %sum = `, or nothing for an op without results.
+    fn results(&mut self, op: OpView) {
+        for (index, result) in op.results().enumerate() {
+            let name = self.names.values.get(result.id);
+            if name.position == 0 {
+                if index > 0 {
+                    self.text(", ");
+                }
+                self.label(name.label);
+                if name.group_size != 1 {
+                    self.text(":").display(name.group_size);
+                }
+            }
+        }
+        if op.results().len() > 0 {
+            self.text(" = ");
+        }
+    }
+
     pub(super) fn operation(&mut self, op: OpView) -> &mut Self {
         let around = std::mem::replace(&mut self.current, op.id);
         self.owners.last_mut().into_iter().for_each(|owner| *owner = op.id);
         // Aliases are numbered as they are met, and MLIR meets an op's location first.
-        let loc = self.loc_text(op.loc(), true);
-        let starts_group = |result: &ValueView| self.names.values[result.id].position == 0;
-        let groups: SmallVec<[_; 2]> = op.results().filter(starts_group).collect();
-        self.each(&groups, |p, first| match p.names.values[first.id].group_size {
-            1 => p.label(first.id),
-            size => p.label(first.id).text(":").display(size),
-        });
-        self.text(if groups.is_empty() { "" } else { " = " });
+        let loc = self.writer.options.locations.map(|_| self.loc_text(op.loc(), true));
+        self.results(op);
 
         let grammar = self.grammar;
         let syntax = grammar.syntax(op.kind());
         let outer = std::mem::replace(&mut self.default_dialect, syntax.map_or("", |syntax| syntax.default_dialect));
-        let name = op.name().strip_prefix(outer).and_then(|rest| rest.strip_prefix('.')).unwrap_or(op.name());
+        let name = match op.name().split_at_checked(outer.len()) {
+            Some((dialect, rest)) if rest.starts_with('.') && dialect == outer => &rest[1..],
+            _ => op.name(),
+        };
         let form = syntax.filter(|_| !self.writer.options.generic).map(|syntax| syntax.form);
         match (form, form.and(grammar.template(op.kind())), op.kind().spec()) {
             (Some(Form::Custom(_, print)), ..) => print(self.text(name), op),
@@ -250,7 +279,7 @@ impl<'m> Printer<'m> {
             _ => self.generic_form(op),
         }
         (self.default_dialect, self.current) = (outer, around);
-        self.text(&loc)
+        loc.iter().fold(self, |p, loc| p.text(loc))
     }
 
     fn generic_form(&mut self, op: OpView) {
@@ -297,7 +326,7 @@ impl<'m> Printer<'m> {
     pub fn argument_loc(&mut self, argument: Value) -> &mut Self {
         let loc = self.writer.options.locations.and_then(|_| self.module.value(argument).loc());
         let text = loc.map(|loc| self.loc_text(loc, false));
-        self.text(&text.unwrap_or_default())
+        text.iter().fold(self, |p, text| p.text(text))
     }
 
     /// An op's location is written as its alias, and an argument's in place.

@@ -60,7 +60,7 @@ impl<'a> Writer<'a> {
         mut write: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
         for (index, item) in items.into_iter().enumerate() {
-            write(self.text(if index == 0 { "" } else { ", " }), item);
+            write(if index == 0 { self } else { self.text(", ") }, item);
         }
         self
     }

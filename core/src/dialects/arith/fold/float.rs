@@ -1,6 +1,6 @@
 //! Folds float arithmetic.
 
-use super::{constants, has_flags, just, uniform_float};
+use super::{constants, has_flags, just, may_be_constant, uniform_float};
 use crate::dialects::{Folded, arith, math};
 use crate::ir::{Attr, OpView};
 use crate::known_faults::Faults;
@@ -31,6 +31,7 @@ fn identity(op: OpView) -> Option<Folded> {
 
 /// The result of a float op of any dialect, from constants whose first operand `is_folded` allows.
 pub fn float_constants(op: OpView, is_folded: fn(f64) -> bool) -> Option<Folded> {
+    may_be_constant(op).then_some(())?;
     let (unary, binary) = (numeric::float_unary(op.name()), numeric::float_binary(op.name()));
     let sets_sign = matches!(op.opcode(), arith::NEGF | math::ABSF | math::COPYSIGN);
     constants(op, 0, &|scalars| {

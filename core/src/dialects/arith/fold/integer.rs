@@ -1,6 +1,6 @@
 //! Folds integer arithmetic. Constants count only on the right, where commutative ops move them.
 
-use super::{constants, filled, has_flags, int, is_all, just};
+use super::{constants, filled, has_flags, int, is_all, just, may_be_constant};
 use crate::dialects::{Folded, arith, index};
 use crate::ir::{Attr, OpView, Opcode, ValueView};
 use crate::known_faults::Faults;
@@ -18,6 +18,7 @@ pub fn integer(op: OpView, _: &mut Faults) -> Option<Folded> {
 
 /// The first result of an integer op of any dialect, from constant operands.
 pub fn integer_constants(op: OpView) -> Option<Folded> {
+    may_be_constant(op).then_some(())?;
     match numeric::integer_unary(op.name()) {
         Some(compute) => {
             constants(op, 0, &|scalars| Some(Attr::int(compute(int(&scalars[0])?), op.result(0).element())))

@@ -17,6 +17,7 @@ use crate::numeric::{Float, Int};
 
 /// Computes a result of an op whose operands are all constants, element by element. Splats give a splat.
 pub fn constants(op: OpView, result: usize, compute: &dyn Fn(&[Attr]) -> Option<Attr>) -> Option<Folded> {
+    may_be_constant(op).then_some(())?;
     // MLIR 22 does not pass poison through a comparison, or through an op of the index dialect.
     if op.operands().any(is_poison) && !op.is(arith::CMPI) && !op.is(arith::SELECT) && op.kind().dialect() != "index" {
         return Some(Folded::Constant(ub::poison()));
@@ -38,6 +39,11 @@ pub fn constants(op: OpView, result: usize, compute: &dyn Fn(&[Attr]) -> Option<
         Dense::encode(&compute(&scalars)?, ty.element(), &mut bytes);
     }
     ty.static_shape().map(|_| Folded::Constant(Dense::from_bytes(ty.clone(), bytes).into()))
+}
+
+/// A quick look, which rules out most ops.
+fn may_be_constant(op: OpView) -> bool {
+    op.operands().all(ValueView::is_constant) || op.operands().any(is_poison)
 }
 
 fn is_poison(value: ValueView) -> bool {

@@ -73,7 +73,9 @@ impl Walk<'_> {
         let mut stack: Vec<_> = blocks.first().map(|&entry| (entry, outside)).into_iter().collect();
         while let Some((block, dominating)) = stack.pop() {
             known.truncate(dominating);
-            for op in self.rw.module().ops_in(block).map(|op| op.id).collect::<Vec<_>>() {
+            let mut next = self.rw.point_at_start(block).before;
+            while let Some(op) = next {
+                next = self.rw.view(op).next().map(|next| next.id);
                 self.op(op, block, known)?;
             }
             stack.extend(below.remove(&block).into_iter().flatten().map(|lower| (lower, known.len())));
@@ -87,12 +89,15 @@ impl Walk<'_> {
             self.doomed.push((op, None));
             return Ok(());
         }
-        self.regions_of(op, known)?;
+        if !self.rw.view(op).regions().is_empty() {
+            self.regions_of(op, known)?;
+        }
         let view = self.rw.view(op);
-        self.writes += u32::from(view.may_write());
+        let is_pure = view.is_pure();
+        self.writes += u32::from(!is_pure && view.may_write());
         let reads = view.effects() == Effects::READS && view.regions().is_empty();
         let branches = view.regions().iter().any(|&region| view.module.blocks(region).len() > 1);
-        if view.has(Traits::TERMINATOR) || branches || !(view.is_pure() || reads) {
+        if view.has(Traits::TERMINATOR) || branches || !(is_pure || reads) {
             return Ok(());
         }
         let memory = reads.then_some((block, self.writes));

@@ -47,6 +47,8 @@ fn inline_fill(rw: &mut Rewriter, op: Op) -> Rewritten {
 }
 
 fn inline_splat(rw: &mut Rewriter, op: Op) -> Rewritten {
+    let no_splat = || reason!("none of its inputs is one constant throughout");
+    rw.view(op).operands().find(|operand| operand.is_constant() || operand.ty().is_memref()).ok_or_else(no_splat)?;
     let mut nest = Nest::on_tensors(rw.view(op))?;
     let splat = nest.inputs.iter().enumerate().find_map(|(position, input)| {
         let (value, element) = (rw.value(input.value), rw.value(input.argument).ty());
@@ -54,7 +56,7 @@ fn inline_splat(rw: &mut Rewriter, op: Op) -> Rewritten {
         let scalar = value.constant()?.scalar_or_splat().filter(|scalar| scalar.ty().as_ref() == Some(element))?;
         is_number.then_some((position, scalar))
     });
-    let (position, scalar) = splat.ok_or_else(|| reason!("none of its inputs is one constant throughout"))?;
+    let (position, scalar) = splat.ok_or_else(no_splat)?;
     let input = nest.inputs.remove(position);
     ensure!(nest.is_bounded(), "its constant input gives a loop its range");
     let scalar = arith::constant(rw, scalar);

@@ -26,8 +26,11 @@ fn fuse_producer() -> Stateful {
 }
 
 fn fuse(rw: &mut Rewriter, op: Op, index_free: &mut IndexFree) -> Rewritten {
+    let mut refusal = reason!("none of its inputs comes from a 'linalg.generic'");
+    if rw.view(op).operands().all(|operand| operand.defined_by(GENERIC).is_none()) {
+        return Err(refusal);
+    }
     let consumer = Nest::of(rw.view(op))?;
-    let mut refusal = reason!("none of its inputs comes from a '{GENERIC}'");
     for (position, input) in consumer.inputs.iter().enumerate() {
         let Def::Result(producer, result) = rw.value(input.value).def() else { continue };
         if rw.view(producer).is(GENERIC) && producer != op {

@@ -3,8 +3,9 @@
 use crate::diagnostic::{Result, ensure, reason};
 use crate::dialects::linalg::{STRUCTURED_OPS, Structured};
 use crate::dialects::shaped::shape_of;
+use crate::dialects::tensor::CAST;
 use crate::dialects::verify_op;
-use crate::ir::{DYNAMIC, Def, Op, OpView, Type, Value};
+use crate::ir::{DYNAMIC, Def, Op, OpView, Type, Value, ValueView};
 use crate::passes::build::tensor;
 use crate::passes::general::canonicalize::tensor::{
     before_cast, like, nothing_to_learn, refined_by, replace_through_casts,
@@ -106,8 +107,11 @@ fn spread_static_sizes(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn absorb_operand_casts(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let operands: Vec<_> = view.operands().map(|operand| before_cast(operand).unwrap_or(operand).id).collect();
-    ensure!(operands != view.operand_ids(), "none of its operands comes from a cast that forgets sizes");
+    let uncast =
+        |operand: ValueView| operand.defined_by(CAST).and_then(|_| before_cast(operand).ok()).unwrap_or(operand).id;
+    let has_cast = view.operands().any(|operand| uncast(operand) != operand.id);
+    ensure!(has_cast, "none of its operands comes from a cast that forgets sizes");
+    let operands = view.operands().map(uncast).collect();
     let results = on_operands(rw, op, operands)?;
     replace_through_casts(rw, op, &results)
 }

@@ -18,7 +18,9 @@ use crate::rewrite::{OpBuilder, Rewriter, Rewritten};
 
 /// The op that gives `value`, which must be such an op.
 pub fn producer<'m>(value: ValueView<'m>, opcode: Opcode) -> Result<OpView<'m>> {
-    value.defined_by(opcode).ok_or_else(|| reason!("{} does not come from a '{opcode}'", value.role()))
+    // This is the most common reason of all, and joining its words is quicker than formatting them.
+    let words = || [&value.role(), " does not come from a '", opcode.name(), "'"].concat();
+    value.defined_by(opcode).ok_or_else(|| Reason::new(words()))
 }
 
 /// Whether `ty` states all that `other` states, about the same kind of tensor.

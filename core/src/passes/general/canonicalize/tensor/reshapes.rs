@@ -192,8 +192,8 @@ fn expand_of_cast(rw: &mut Rewriter, op: Op) -> Rewritten {
 
 fn reshape_of_scalars(rw: &mut Rewriter, op: Op) -> Rewritten {
     let view = rw.view(op);
-    let maker =
-        producer(view.operand(0), tensor::SPLAT).or_else(|_| producer(view.operand(0), tensor::FROM_ELEMENTS))?;
+    let source = view.operand(0);
+    let maker = source.defined_by(tensor::SPLAT).map_or_else(|| producer(source, tensor::FROM_ELEMENTS), Ok)?;
     let (maker, scalars, result) = (maker.id, maker.operand_ids(), view.result(0).statically_shaped()?);
     let made = like(rw, maker).operands(&scalars).result(&result.ty).value();
     replace_through_casts(rw, op, &[made])
