@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 pub type Name = Cow<'static, str>;
 
-/// Equal names are mostly the very same literal, which spares reading them.
-pub(super) fn is_same_name(a: &str, b: &str) -> bool {
-    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || a == b)
+/// Quicker than `==`: equal names are mostly the very same literal, and others differ within their first bytes.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || a.bytes().zip(b.bytes()).all(|(a, b)| a == b))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

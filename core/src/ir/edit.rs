@@ -51,6 +51,7 @@ impl Module {
     /// Makes room for that many more ops, with the values, uses and blocks that lowering usually gives them.
     pub fn reserve(&mut self, ops: usize) {
         self.ops.reserve(ops);
+        self.op_locs.reserve(ops);
         self.values.reserve(2 * ops);
         self.uses.reserve(2 * ops);
         self.argument_locs.reserve(ops);
@@ -80,9 +81,9 @@ impl Module {
             self.regions[region].owner = op.into();
         }
         let operands = self.create_uses(op, &new.operands);
+        self.op_locs.push(new.loc.clone());
         self.ops.push(OpData {
             kind: new.kind.clone(),
-            loc: new.loc.clone(),
             attrs: Attrs::default(),
             operands,
             results: first_result..self.values.len() as u32,
@@ -284,13 +285,12 @@ impl Module {
 
     /// Makes the op's `loc(...)` unknown. Messages still point at its place in the source.
     pub fn forget_location(&mut self, op: Op) {
-        self.ops[op].loc.written = Some(super::Location::Unknown.into());
+        self.op_locs[op].written = Some(super::Location::Unknown.into());
     }
 
     /// The location of every op and block argument.
     pub fn locs_mut(&mut self) -> impl Iterator<Item = &mut Loc> {
-        let of_ops = self.ops.values_mut().map(|op| &mut op.loc);
-        of_ops.chain(self.argument_locs.iter_mut().map(|(_, loc)| loc))
+        self.op_locs.values_mut().chain(self.argument_locs.iter_mut().map(|(_, loc)| loc))
     }
 
     /// Copies an op with all that is within it, into no block, and adds its values to `map`.

@@ -21,7 +21,7 @@ mod types;
 mod view;
 
 pub use affine::{AffineExpr, AffineMap, AffineOp, IntegerSet, gcd};
-pub use attributes::{Attr, Attrs, EnumDef, Name};
+pub use attributes::{Attr, Attrs, EnumDef, Name, is_same_name};
 pub use dense::Dense;
 pub use dominance::Dominance;
 pub use edit::{NewOp, ValueMap};

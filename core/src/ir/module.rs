@@ -49,10 +49,10 @@ pub enum Def {
     Pending,
 }
 
+/// It fills one line of the processor's cache. A walk over a large module spends most of its time waiting for these.
 #[derive(Clone)]
 pub(super) struct OpData {
     pub kind: OpKind,
-    pub loc: Loc,
     pub attrs: Attrs,
     pub operands: Range<u32>,
     pub results: Range<u32>,
@@ -104,6 +104,7 @@ pub struct Module {
     pub(super) regions: PrimaryMap<Region, RegionData>,
     pub(super) region_lists: ListPool<Region>,
     pub(super) successor_lists: ListPool<Block>,
+    pub(super) op_locs: PrimaryMap<Op, Loc>,
     /// Sorted, since values are numbered as they are made.
     pub(super) argument_locs: Vec<(Value, Loc)>,
     /// Whether there ever was a branch, or a region of several blocks. Most modules have none, which spares searching for them.
@@ -134,6 +135,7 @@ impl Default for Module {
             regions: PrimaryMap::new(),
             region_lists: ListPool::new(),
             successor_lists: ListPool::new(),
+            op_locs: PrimaryMap::new(),
             argument_locs: Vec::new(),
             may_branch: false,
             touched: Touched::default(),

@@ -44,7 +44,7 @@ impl<'m> OpView<'m> {
     }
 
     pub fn loc(self) -> &'m Loc {
-        &self.data().loc
+        &self.module.op_locs[self.id]
     }
 
     pub fn span(self) -> Span {

@@ -125,8 +125,9 @@ impl<'a> Driver<'a> {
 
     /// Whether the op is gone, or will be when the conversion ends.
     fn is_replaced(&self, op: OpView) -> bool {
-        let is_erased = op.block().is_none() && op.id != op.module.root;
-        is_erased || std::iter::once(op).chain(op.ancestors()).any(|outer| self.is_among_replaced.contains(outer.id))
+        self.is_among_replaced.contains(op.id)
+            || (op.block().is_none() && op.id != op.module.root)
+            || op.ancestors().any(|outer| self.is_among_replaced.contains(outer.id))
     }
 
     fn legalize_all(&mut self, rw: &mut Rewriter, ops: Vec<Op>) -> Vec<Stuck> {

@@ -3,7 +3,7 @@
 use super::template::Template;
 use super::{Parser, Printer};
 use crate::diagnostic::Result;
-use crate::ir::{Attr, Attrs, EnumDef, Name, NewOp, OpKind, OpSpec, OpView, Opcode, Type};
+use crate::ir::{Attr, Attrs, EnumDef, Name, NewOp, OpKind, OpSpec, OpView, Opcode, Type, is_same_name};
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
@@ -79,7 +79,7 @@ impl Grammar {
 
     fn find(&self, fingerprint: u32, name: &str) -> OpKind {
         match self.by_fingerprint.get(&fingerprint).map(|&row| (self.entries[usize::from(row)].spec, row)) {
-            Some((spec, row)) if spec.name() == name => OpKind::Known(spec, row),
+            Some((spec, row)) if is_same_name(spec.name(), name) => OpKind::Known(spec, row),
             _ => OpKind::Unknown(name.to_owned().into()),
         }
     }

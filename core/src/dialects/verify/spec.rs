@@ -1,7 +1,9 @@
 //! Holds an op against the plain data of its row: its counts, attributes and types.
 
 use crate::diagnostic::{Advice, Code, Reason, Result, closest, counted, ensure, reason, refuse};
-use crate::ir::{Attr, AttrSpec, Count, OpSpec, OpView, Presence, SEGMENT_SIZES, Slot, Tie, Traits, Type, ValueView};
+use crate::ir::{
+    Attr, AttrSpec, Count, OpSpec, OpView, Presence, SEGMENT_SIZES, Slot, Tie, Traits, Type, ValueView, is_same_name,
+};
 
 pub fn verify_against_spec(op: OpView, spec: &OpSpec) -> Result {
     let regions = if op.has(Traits::REGION_PER_OPERAND) { op.operands().len() } else { spec.regions.len() };
@@ -106,7 +108,7 @@ fn same_numbers(attr: &Attr) -> Vec<Attr> {
 fn verify_tie(op: OpView, spec: &OpSpec, slot: &Slot, value: ValueView) -> Result {
     let Tie::To(name, derive) = slot.tie else { return Ok(()) };
     let result = || {
-        let index = spec.results.iter().position(|slot| slot.name == name)?;
+        let index = spec.results.iter().position(|slot| is_same_name(slot.name, name))?;
         spec.result_range(index, op.results().len()).next().map(|at| op.result(at))
     };
     let of_attribute;
