@@ -6,6 +6,7 @@ mod examples;
 mod links;
 mod page;
 mod shell;
+mod strays;
 
 use common::Needs;
 use libtest_mimic::{Arguments, Trial};
@@ -17,9 +18,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         nothing.trial("an_example_is_split_into_commands", examples::an_example_is_split_into_commands),
         nothing.trial("only_dots_leave_output_out", examples::only_dots_leave_output_out),
         nothing.trial("a_command_fails_only_where_that_is_shown", shell::a_command_fails_only_where_that_is_shown),
+        nothing.trial("a_command_outside_an_example_is_found", strays::a_command_outside_an_example_is_found),
     ];
     for page in Page::all()? {
         trials.extend(trials_of_commands(&page));
+        let own = page.clone();
+        trials.push(nothing.trial(format!("strays::{}", page.path), move || strays::are_absent(&own)));
         trials.push(nothing.trial(format!("links::{}", page.path), move || links::lead_somewhere(&page)));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
