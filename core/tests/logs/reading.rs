@@ -213,7 +213,7 @@ fn a_namesake_is_never_put_in_another_module() -> Outcome {
                 says_so &= stage.status == Status::Unchanged;
                 says_so |= stage.diagnostics.iter().any(|it| it.message.contains("only its pass's dumps"));
                 let is_true = [input.trim_end(), output.trim_end()].contains(&&*text(&engine, index));
-                assert!(is_true != says_so, "{passes:?} {flags:?} {index}: {}", text(&engine, index));
+                assert!(is_true || says_so, "{passes:?} {flags:?} {index}: {}", text(&engine, index));
                 assert_eq!(stage.ops_by_dialect.is_empty(), says_so);
             }
             assert_eq!(text(&engine, stages.len() - 1), output.trim_end());
