@@ -6,8 +6,10 @@ use common::{Outcome, run};
 
 /// An op on `%a` and `%b`, its operands' type and its result's, operands that keep its promise with their result, and
 /// operands that just break it.
+type Case = (&'static str, [&'static str; 2], [&'static str; 3], [&'static str; 2]);
+
 #[rustfmt::skip]
-const CASES: [(&str, [&str; 2], [&str; 3], [&str; 2]); 21] = [
+const CASES: [Case; 21] = [
     ("arith.addi %a, %b overflow<nsw> : i8", ["i8", "i8"], ["126", "1", "127"], ["127", "1"]),
     ("arith.addi %a, %b overflow<nuw> : i8", ["i8", "i8"], ["127", "1", "-128"], ["-1", "1"]),
     ("arith.subi %a, %b overflow<nsw> : i8", ["i8", "i8"], ["-1", "-128", "127"], ["0", "-128"]),

@@ -9,7 +9,7 @@ use crate::dialects::scf::syntax::{
     assignments, give_types, print_assignments, print_results, then_and_else, yielding_region,
 };
 use crate::ir::{AffineExpr, AffineMap, Attr, NewOp, OpView, SEGMENT_SIZES, Type, Value};
-use crate::text::{Argument, Operand, Parser, Printer};
+use crate::text::{Operand, Parser, Printer};
 
 fn resolved<'s>(p: &mut Parser<'s>, map: AffineMap, operands: &[Operand<'s>]) -> Result<Applied> {
     let mut dims = operands.iter().map(|operand| p.resolve(operand, &Type::Index)).collect::<Result<Vec<_>>>()?;
