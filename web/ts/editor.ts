@@ -16,6 +16,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { ignoreDoubleClicks } from "./clicks";
+import { Copy } from "./clipboard";
 import { type Extent, light, origins } from "./origins";
 import { type Tokenize, colours } from "./editor/colours";
 import { acceptDrops, readText } from "./editor/files";
@@ -240,4 +241,4 @@ function spliceOf({ changes, startState, state, transactions }: ViewUpdate): Ste
 ignoreDoubleClicks();
 
 // A module has no global name of its own. The store is made here, so that it opens while the page's wasm loads.
-Object.assign(globalThis, { StepdownEditor: { Editor, readText, readFolder }, stepdownStore: new Store() });
+Object.assign(globalThis, { StepdownEditor: { Editor, readText, readFolder }, StepdownCopy: Copy, stepdownStore: new Store() });

@@ -7,9 +7,6 @@ use stepdown_web::page::effect::AddressEffect;
 use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use web_sys::Storage;
 
-/// The longest address that Chromium opens.
-const URL_BYTES: usize = 2 << 20;
-
 /// In the query string of an embed. Other people's pages hold it, so it never changes.
 const EMBED: &str = "embed";
 
@@ -82,25 +79,21 @@ pub fn is_embedded() -> bool {
 
 /// The permalink, or why there is none.
 pub fn link_to(state: &State, address: Address) -> Result<String, String> {
-    let fragment = link::encode(state).map_err(|error| error.to_string())?;
     let here = bare();
     let page = before('?', &here);
-    let url = match address {
-        Address::Page => format!("{page}#{fragment}"),
-        Address::Embed => format!("{page}?{EMBED}#{fragment}"),
+    let base = match address {
+        Address::Page => page.to_owned(),
+        Address::Embed => format!("{page}?{EMBED}"),
     };
-    if url.len() > URL_BYTES { Err(too_long(&url)) } else { Ok(url) }
+    link::address(&base, state).map_err(|error| format!("{error} Send the text as a file instead."))
 }
 
 /// Puts the permalink in the address bar and returns it, or says why there is none.
 pub fn point_at_link(state: &State) -> Result<String, String> {
     let url = link_to(state, Address::Page)?;
-    set(&url).ok_or_else(|| too_long(&url))?;
+    // Browsers allow only so many changes in a few seconds.
+    set(&url).ok_or("The browser refused to change the address. Try again in a moment.")?;
     Ok(url)
-}
-
-fn too_long(url: &str) -> String {
-    format!("The link would be {} KiB long, which is more than browsers open.", url.len() >> 10)
 }
 
 /// Rewrites the address bar, within the current entry of the history.

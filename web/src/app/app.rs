@@ -74,6 +74,7 @@ impl App {
             });
             let act = send.reform(Message::Act);
             let services = Services { worker: WorkerHandle::new(act.reform(Action::Worker)), act };
+            offline::announce_updates(services.act.clone());
             let store = Store::new(services.with(recent::Event::Heard));
             RefCell::new(Self {
                 page: Page {
@@ -149,7 +150,7 @@ impl App {
                     services.send(Notice::Problem("The text could not be downloaded. Copy it instead.".into()));
                 }
             }
-            Effect::KeepSiteOffline => offline::start(services.act.clone()),
+            Effect::KeepSiteOffline => offline::keep_site(),
         }
     }
 

@@ -66,11 +66,6 @@ pub async fn fetch_text(url: &str) -> Option<String> {
     JsFuture::from(response.text().ok()?).await.ok()?.as_string()
 }
 
-/// False if the browser refused. It gives no clipboard to pages served over plain HTTP from another machine.
-pub async fn copy(text: &str) -> bool {
-    window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
-}
-
 pub fn download(file_name: &str, text: &str) -> Result<(), JsValue> {
     download_bytes(file_name, text.as_bytes())
 }

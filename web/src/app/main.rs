@@ -5,6 +5,7 @@
 mod address;
 mod app;
 mod browser;
+mod clipboard;
 mod conversion;
 mod course;
 mod editor;

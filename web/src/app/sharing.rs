@@ -10,6 +10,7 @@ use stepdown_web::page::sharing::Event;
 
 use crate::address::{self, Address};
 use crate::browser;
+use crate::clipboard::Copying;
 use crate::services::Services;
 use crate::worker::WorkerHandle;
 
@@ -21,10 +22,11 @@ const ISSUE_CHARACTERS: usize = 65_536;
 pub fn carry_out(effect: ShareEffect, state: &State, services: &Services) {
     match effect {
         ShareEffect::Link => {
+            let copying = Copying::start();
             let link = address::point_at_link(state);
             services.send(Event::Linked(link.as_ref().ok().map(String::len)));
             match link {
-                Ok(link) => services.later(async move { copy_link(&link).await }),
+                Ok(link) => services.later(async move { copy_link(copying, &link).await }),
                 Err(reason) => services.send(Notice::Problem(reason)),
             }
         }
@@ -34,18 +36,20 @@ pub fn carry_out(effect: ShareEffect, state: &State, services: &Services) {
             services.later(async move { Event::Shortened(ticket, shorter_link(&worker, way, state).await) });
         }
         ShareEffect::CopyShorterLink(link) => {
-            services.later(async move { deliver("The shorter link", "link.txt", &link).await });
+            let copying = Copying::start();
+            services.later(async move { deliver(copying, "The shorter link", "link.txt", &link).await });
         }
     }
 }
 
 fn copy_as(format: Format, has_run_finished: bool, state: &State, services: &Services) {
+    let copying = Copying::start();
     let link = |address| address::link_to(state, address);
     let (what, file, export) = match format {
         Format::Issue => ("The issue", "issue.md", Export::Issue { link: link(Address::Page).ok() }),
         Format::Command => ("The command", "command.sh", Export::Command),
         Format::LitTest => ("The test", "test.mlir", Export::LitTest),
-        Format::Embed => return services.later(copy_frame(link(Address::Embed))),
+        Format::Embed => return services.later(copy_frame(copying, link(Address::Embed))),
     };
     let worker = services.worker.clone();
     services.later(async move {
@@ -53,9 +57,9 @@ fn copy_as(format: Format, has_run_finished: bool, state: &State, services: &Ser
             if has_run_finished { ask(&worker, export).await } else { Err("the passes have not finished".into()) };
         match text {
             Ok(text) if format == Format::Issue && text.chars().count() > ISSUE_CHARACTERS => {
-                deliver("The issue, which is longer than GitHub takes,", file, &text).await
+                deliver(copying, "The issue, which is longer than GitHub takes,", file, &text).await
             }
-            Ok(text) => deliver(what, file, &text).await,
+            Ok(text) => deliver(copying, what, file, &text).await,
             Err(reason) => Notice::Problem(format!("{what} was not made: {reason}.")),
         }
     });
@@ -93,11 +97,11 @@ async fn shorter_link(worker: &WorkerHandle, way: Shortening, mut state: State) 
             state = State { source, pipeline, options: state.options, ..State::default() };
         }
     }
-    address::link_to(&state, Address::Page).map_err(|_| "it would still be more than browsers open".to_owned())
+    address::link_to(&state, Address::Page).map_err(|_| "it would still be too long for some browsers".to_owned())
 }
 
-async fn copy_link(link: &str) -> Notice {
-    let outcome = if browser::copy(link).await { "Link copied." } else { "The link is in the address bar." };
+async fn copy_link(copying: Copying, link: &str) -> Notice {
+    let outcome = if copying.finish(link).await { "Link copied." } else { "The link is in the address bar." };
     Notice::Done(if link.len() > LONG_LINK_BYTES {
         format!("{outcome} It is {} KiB long, and some sites will cut it short.", link.len() >> 10)
     } else {
@@ -105,18 +109,18 @@ async fn copy_link(link: &str) -> Notice {
     })
 }
 
-async fn copy_frame(link: Result<String, String>) -> Notice {
+async fn copy_frame(copying: Copying, link: Result<String, String>) -> Notice {
     let source = match link {
         Ok(link) => link.replace('&', "&amp;").replace('"', "&quot;"),
         Err(reason) => return Notice::Problem(reason),
     };
     let attributes = r#"title="Stepdown" width="100%" height="480" loading="lazy" allow="clipboard-write""#;
-    deliver("The <iframe>", "embed.html", &format!(r#"<iframe src="{source}" {attributes}></iframe>"#)).await
+    deliver(copying, "The <iframe>", "embed.html", &format!(r#"<iframe src="{source}" {attributes}></iframe>"#)).await
 }
 
 /// To the clipboard, or as a file where the browser withholds that.
-async fn deliver(what: &str, file: &str, text: &str) -> Notice {
-    if browser::copy(text).await {
+async fn deliver(copying: Copying, what: &str, file: &str, text: &str) -> Notice {
+    if copying.finish(text).await {
         Notice::Done(format!("{what} is on the clipboard."))
     } else if browser::download(file, text).is_ok() {
         Notice::Done(format!("{what} was downloaded as {file}, since the browser withholds the clipboard."))

@@ -1,10 +1,11 @@
 // The pane that shows a lesson beside the workbench.
 
+import { Copy } from "../clipboard";
 import { readText } from "../editor/files";
 import { button, closeButton, make } from "./dom";
 import { type Attempt, exerciseForm } from "./exercise";
 import { Host, type OnRequest } from "./host";
-import { LESSON_BYTES, type Lesson, MAIN, addressOf, exerciseScene } from "./lesson";
+import { ADDRESS_BYTES, LESSON_BYTES, type Lesson, MAIN, addressOf, exerciseScene } from "./lesson";
 import { showList } from "./list";
 import { readOwn } from "./own";
 import { Progress } from "./progress";
@@ -16,6 +17,8 @@ const lessons = LESSONS;
 
 /** As in course.css. In a narrower window the workbench is under the lesson. */
 const STACKED = matchMedia("(width < 1100px)");
+
+const TOO_LONG = "would make a link of over 1 MiB, which Firefox does not open. Elide its large constants, or name an example.";
 
 export class Course {
   private readonly host: Host;
@@ -80,6 +83,7 @@ export class Course {
     const answer = await readOwn(this.readerUrl, { text });
     if (turn !== this.turn) return;
     if ("problem" in answer) this.host.warn(`${name} ${answer.problem}.`);
+    else if (linkTo({ name, packed: answer.packed }).length > ADDRESS_BYTES) this.host.warn(`${name} ${TOO_LONG}`);
     else location.hash = addressOf({ name, packed: answer.packed });
   }
 
@@ -120,11 +124,9 @@ export class Course {
 
   private linkButton(lesson: Lesson): HTMLElement {
     const copy = button("Copy its link", async () => {
-      const link = new URL(location.pathname + addressOf(lesson), location.href).href;
-      try {
-        await navigator.clipboard.writeText(link);
+      if (await new Copy().finish(linkTo(lesson))) {
         copy.textContent = "Link copied";
-      } catch {
+      } else {
         history.replaceState(history.state, "", addressOf(lesson));
         this.problem.textContent = "The browser withholds the clipboard. The link is in the address bar.";
       }
@@ -184,6 +186,8 @@ export class Course {
     this.leftAt?.focus();
   }
 }
+
+const linkTo = (lesson: Pick<Lesson, "name" | "packed">): string => location.origin + location.pathname + addressOf(lesson);
 
 const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 

@@ -50,8 +50,10 @@ export interface Lesson extends Content {
 
 export const MAIN = "main";
 
-/** A link to this much text still opens in Chromium. */
 export const LESSON_BYTES = 1 << 20;
+
+/** The longest address that Firefox opens, as in core/src/limits.rs. */
+export const ADDRESS_BYTES = (1 << 20) - 4;
 
 export const exerciseScene = (lesson: Pick<Content, "scenes">): string => ("exercise" in lesson.scenes ? "exercise" : MAIN);
 

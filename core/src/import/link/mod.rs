@@ -14,7 +14,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
 use crate::inputs::Inputs;
-use crate::limits::LINK_BYTES;
+use crate::limits::{ADDRESS_BYTES, LINK_BYTES};
 use crate::pipeline::outline::SwitchedOff;
 
 const VERSION: u32 = 2;
@@ -146,6 +146,8 @@ pub enum LinkError {
     Damaged,
     NewerVersion(u32),
     TooLarge,
+    /// With the length of the address.
+    TooLong(usize),
 }
 
 impl fmt::Display for LinkError {
@@ -159,11 +161,23 @@ impl fmt::Display for LinkError {
                 )
             }
             Self::TooLarge => write!(f, "The module is too large for a link: the limit is {} MiB.", LINK_BYTES >> 20),
+            Self::TooLong(bytes) => write!(
+                f,
+                "The link would be {} KiB long, and Firefox opens none over {} MiB.",
+                bytes.div_ceil(1 << 10),
+                ADDRESS_BYTES.div_ceil(1 << 20)
+            ),
         }
     }
 }
 
 impl std::error::Error for LinkError {}
+
+/// The link to `state` in the page at `base`, if every browser opens it. Longer ones are still read.
+pub fn address(base: &str, state: &State) -> Result<String, LinkError> {
+    let address = format!("{base}#{}", encode(state)?);
+    if address.len() > ADDRESS_BYTES { Err(LinkError::TooLong(address.len())) } else { Ok(address) }
+}
 
 /// The URL fragment for `state`, without the `#`.
 pub fn encode(state: &State) -> Result<String, LinkError> {
