@@ -9,6 +9,9 @@ pub const FLATBUFFER_GROWTH: usize = 64;
 /// Bytes that a permalink may inflate to.
 pub const LINK_BYTES: usize = 32 << 20;
 
+/// Length of a link that is made: the longest address that Firefox opens.
+pub const ADDRESS_BYTES: usize = (1 << 20) - 4;
+
 /// Depth of regions, types, attributes, locations and affine expressions within each other.
 pub const NESTING: usize = 256;
 

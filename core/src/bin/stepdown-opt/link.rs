@@ -21,8 +21,11 @@ pub fn link(base: &str, source: &Source, against: Option<&Source>, invocation: &
         }),
         ..State::default()
     };
-    let fragment = link::encode(&state).map_err(|error| Reason::new(error.to_string()))?;
-    Ok(format!("{}#{fragment}\n", base.split('#').next().unwrap_or_default()))
+    let address = link::address(base.split('#').next().unwrap_or_default(), &state).map_err(|error| {
+        Reason::new(error.to_string())
+            .help("send the file itself, or first drop its weights with --mlir-elide-elementsattrs-if-larger=16")
+    })?;
+    Ok(address + "\n")
 }
 
 /// The module, any second file and the flags in a link, or in the link on standard input for `-`.
