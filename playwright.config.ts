@@ -1,10 +1,7 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { onPath } from "./tests/browser/programs";
 
-const onPath = ["chromium", "chromium-browser", "google-chrome"]
-  .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
-  .find(existsSync);
+const chromium = ["chromium", "chromium-browser", "google-chrome"].map(onPath).find(Boolean);
 
 export default defineConfig({
   testDir: "tests/browser",
@@ -17,7 +14,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   use: {
     // With neither, Playwright takes the browser that `npx playwright install chromium` downloads.
-    launchOptions: { executablePath: process.env.CHROMIUM ?? onPath, args: ["--disable-quic"] },
+    launchOptions: { executablePath: process.env.CHROMIUM ?? chromium, args: ["--disable-quic"] },
     permissions: ["clipboard-read", "clipboard-write"],
     // A service worker would answer the requests that tests intercept.
     serviceWorkers: "block",

@@ -7,7 +7,7 @@ use common::{Outcome, run};
 use std::path::Path;
 use stepdown_core::engine::check::{Given, Inputs};
 use stepdown_core::engine::export::Export;
-use stepdown_core::engine::link::{OpName, StageName, State, View, decode, encode};
+use stepdown_core::engine::link::{LinkError, OpName, StageName, State, View, address, decode, encode};
 use stepdown_core::engine::pasted::Pasted;
 use stepdown_core::engine::reduce::Reduced;
 
@@ -89,6 +89,28 @@ fn a_link_runs_as_its_command_line_did() -> Outcome {
         assert_eq!(run(&["--from-link=-", "--run"], &link)?, run(&[flags, &["--seed=5", "--run"]].concat(), EXP)?);
     }
     assert!(run(&["--from-link", BASE], "")?.stderr.contains("damaged"));
+    Ok(())
+}
+
+#[test]
+fn no_link_is_made_that_firefox_cannot_open_but_any_is_read() -> Outcome {
+    let state = State { source: EXP.into(), ..State::default() };
+    let base = "x".repeat(1_048_572 - address("", &state)?.len());
+    assert_eq!(address(&base, &state)?.len(), 1_048_572);
+    assert_eq!(address(&(base + "x"), &state), Err(LinkError::TooLong(1_048_573)));
+
+    let noise =
+        std::iter::successors(Some(1_u64), |seed| Some(seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1)));
+    let weights = noise.take(220_000).map(|seed| format!("{:08X}", seed >> 32)).collect::<Vec<_>>().concat();
+    let source = format!("%0 = arith.constant dense<\"0x{weights}\"> : tensor<220000xi32>");
+    let refused = run(&["--link", BASE], &source)?;
+    assert!(refused.code == Some(1) && refused.stderr.contains("Firefox opens none over 1 MiB"), "{refused:?}");
+
+    let elide = "--mlir-elide-elementsattrs-if-larger=16";
+    assert!(refused.stderr.contains(elide), "{refused:?}");
+    let earlier_link = format!("{BASE}#{}", encode(&State { source, ..State::default() })?);
+    let elided = run(&["--from-link=-", elide], &earlier_link)?.stdout;
+    assert!(elided.contains("tensor<220000xi32>") && run(&["--link", BASE], &elided)?.stdout.starts_with(BASE));
     Ok(())
 }
 

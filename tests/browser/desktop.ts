@@ -5,17 +5,22 @@
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { promisify } from "node:util";
-import { Builder, By, Key, type WebDriver, type WebElement, until } from "selenium-webdriver";
+import { Builder, By, Key, type WebDriver } from "selenium-webdriver";
 import { findFreePort } from "selenium-webdriver/net/portprober.js";
 import { DriverService } from "selenium-webdriver/remote/index.js";
 import { expect } from "./playground";
+import { onPath } from "./programs";
 
 export interface Browser {
   name: string;
   /** Its WebDriver server, and then any other program that it needs on PATH. */
   programs: [string, ...string[]];
   capabilities: object;
+  env?: Record<string, string>;
 }
 
 /** geckodriver turns off updates, Safe Browsing and the probe for captive portals by itself. */
@@ -39,19 +44,26 @@ export const BROWSERS: Browser[] = [
     capabilities: { browserName: "firefox", "moz:firefoxOptions": { prefs: QUIET_FIREFOX } },
   },
   // WebKit's own small browser, which has no background services.
-  { name: "WebKit", programs: ["WebKitWebDriver"], capabilities: { browserName: "MiniBrowser" } },
+  {
+    name: "WebKit",
+    programs: ["WebKitWebDriver"],
+    capabilities: { browserName: "MiniBrowser" },
+    // The display has no graphics card, and imitating one is slow.
+    env: { WEBKIT_DISABLE_COMPOSITING_MODE: "1", WEBKIT_SKIA_ENABLE_CPU_RENDERING: "1" },
+  },
 ];
 
-export const DISPLAY_PROGRAMS = ["Xvfb", "xclip"];
+export const missingFor = ({ programs }: Browser) => [...programs, "Xvfb", "xclip"].filter((name) => !onPath(name));
 
 const [WIDTH, HEIGHT] = [1440, 960];
 
-/** Starts a display and the browser, with `home` for all that they store, and ends both after `use`. */
-export async function withDesktop(browser: Browser, home: string, use: (desktop: Desktop) => Promise<void>) {
+/** Starts a display and the browser with a home folder of its own, and ends both after `use`. */
+export async function withDesktop(browser: Browser, use: (desktop: Desktop) => Promise<void>) {
   const display = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", `${WIDTH}x${HEIGHT}x24`], { stdio: ["ignore", "pipe", "ignore"] });
   const [number] = await once(display.stdout, "data");
+  const home = mkdtempSync(join(tmpdir(), "stepdown-"));
   // Nothing of the user's own session, such as a Wayland display or a proxy, is passed on.
-  const env = { PATH: process.env.PATH ?? "", HOME: home, DISPLAY: `:${Number(number)}` };
+  const env = { PATH: process.env.PATH ?? "", HOME: home, DISPLAY: `:${Number(number)}`, ...browser.env };
   const port = await findFreePort();
   const server = new DriverService(browser.programs[0], { loopback: true, port, args: [`--port=${port}`], env });
   try {
@@ -65,6 +77,7 @@ export async function withDesktop(browser: Browser, home: string, use: (desktop:
   } finally {
     await server.kill();
     display.kill();
+    rmSync(home, { recursive: true, maxRetries: 5 });
   }
 }
 
@@ -86,14 +99,21 @@ export class Desktop {
     await expect.poll(() => this.driver.executeScript(read, selector)).toContain(text);
   }
 
-  /** Clicks the button whose label or text starts so. */
-  async click(name: string) {
-    const button = By.xpath(`//button[starts-with(@aria-label, "${name}") or starts-with(normalize-space(), "${name}")]`);
-    await (await this.find(button)).click();
+  click(selector: string) {
+    return this.clickAt(By.css(selector));
   }
 
-  find(locator: By): Promise<WebElement> {
-    return this.driver.wait(until.elementLocated(locator), 20_000);
+  /** By its label or its text. */
+  clickButton(name: string) {
+    return this.clickAt(By.xpath(`//button[@aria-label="${name}" or normalize-space()="${name}"]`));
+  }
+
+  private async clickAt(place: By) {
+    await expect(() => this.driver.findElement(place).click()).toPass({ timeout: 20_000 });
+  }
+
+  async pressWithControl(...keys: string[]) {
+    await this.driver.actions().keyDown(Key.CONTROL).sendKeys(...keys).keyUp(Key.CONTROL).perform();
   }
 
   async clipboard() {
@@ -108,10 +128,9 @@ export class Desktop {
     await expect.poll(() => this.clipboard()).toBe(text);
   }
 
-  /** Replaces the editor's text through the clipboard. */
+  /** Replaces the text of the field that has the focus. */
   async paste(text: string) {
     await this.setClipboard(text);
-    await (await this.find(By.css('[aria-label="Input module"]'))).click();
-    await this.driver.actions().keyDown(Key.CONTROL).sendKeys("a", "v").keyUp(Key.CONTROL).perform();
+    await this.pressWithControl("a", "v");
   }
 }

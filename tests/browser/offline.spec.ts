@@ -1,82 +1,132 @@
-// These tests serve a copy of the site, to update it and to take its server away.
+// The service worker: the page offline, and what happens to open tabs when a new version is uploaded.
 
-import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { context } from "esbuild";
-import { Playground, expect, test } from "./playground";
+import { EXAMPLE, type Host, ON_DEMAND, inPage, startHost } from "./host";
+import { Playground, test as base, expect } from "./playground";
 
-test.use({ serviceWorkers: "allow" });
+const NOTICE = "A new version of Stepdown is ready";
+const LESSON = "---\ntitle: My lesson\nscenes:\n  main:\n    pipeline: cse\n    example: softmax.mlir\n---\n\nSome words.\n";
 
-const builds = (page: Page) => page.evaluate(async () => (await caches.keys()).filter((name) => / build /.test(name)));
-const fetched = (page: Page, file: string) => page.evaluate(async (file) => (await fetch(file)).text(), file);
+/** Each test starts with a first visit, which has stored the site and left a draft. */
+const test = base.extend<{ host: Host; visitor: Playground }>({
+  serviceWorkers: "allow",
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  host: async ({}, use, info) => {
+    const host = await startHost(info.outputPath("host"));
+    await use(host);
+    await host.remove();
+  },
+  visitor: async ({ host, page }, use) => {
+    const visitor = new Playground(page);
+    await visitor.open(host.address);
+    await visitor.lower("mine");
+    await page.waitForFunction(inPage.isControlled);
+    await use(visitor);
+  },
+});
 
-test("the page works offline after one visit, and takes a new version whole", async ({ page, context: browser }, info) => {
-  const root = info.outputPath("host");
-  const folder = `${root}/some/path`;
-  cpSync("dist", folder, { recursive: true });
-  const server = await context({});
-  const { port } = await server.serve({ servedir: root, host: "127.0.0.1", port: 0 });
-  const address = `http://127.0.0.1:${port}/some/path/`;
-  const example = "examples/softmax.mlir";
-  const edit = (file: string, change: (text: string) => string) =>
-    writeFileSync(`${folder}/${file}`, change(readFileSync(`${folder}/${file}`, "utf8")));
-  const update = () =>
-    page.evaluate(async () => {
-      const registration = await navigator.serviceWorker.ready;
-      await registration.update();
-      const { installing, active } = registration;
-      while (installing && !/activated|redundant/.test(installing.state)) {
-        await new Promise((resolve) => installing.addEventListener("statechange", resolve, { once: true }));
-        // Work for the old worker, just as it is being stopped, must not hold up the new one.
-        for (let delay = 0; installing.state === "installed" && delay < 40; delay += 2) {
-          setTimeout(() => active?.postMessage(null), delay);
-        }
-      }
-    });
+const builds = (page: Page) => page.evaluate(inPage.builds);
 
-  const app = new Playground(page);
-  try {
-    await app.open(address);
-    await app.lower("mine");
-    await page.waitForFunction(() => navigator.serviceWorker.controller);
+/** A check for updates that is already under way may have missed the upload. */
+const update = (page: Page, outcome = "activated") => expect.poll(() => page.evaluate(inPage.update)).toBe(outcome);
+
+async function newTab({ page }: Playground, host: Host) {
+  const tab = new Playground(await page.context().newPage());
+  await tab.open(host.address);
+  await tab.expectModule("mine");
+  return tab;
+}
+
+/** Runs each script of `ON_DEMAND`, and gives the text of an example. */
+async function useEverything(app: Playground) {
+  const { page } = app;
+  await page.bringToFront();
+  await app.drop("stateful.tosa", readFileSync("tests/binary/stateful.tosa"));
+  await expect(app.editor).toContainText("tosa.variable");
+  await app.choose("Examples", "Softmax");
+  await app.expectModule("softmax");
+  const example = await app.source();
+  await app.button("Graph").click();
+  await expect(page.getByRole("region", { name: "Graph" }).getByRole("button", { name: "tosa.exp" })).toBeVisible();
+  await app.drop("mine.md", LESSON);
+  await expect(page.getByRole("heading", { name: "My lesson" })).toBeVisible();
+  await app.button("Close the lesson").click();
+  return example;
+}
+
+test("all of the page works offline after one visit", async ({ host, visitor, page }) => {
+  await expect(page.getByText(NOTICE)).toBeHidden();
+  await host.stop();
+  await page.reload();
+  await visitor.expectModule("mine");
+  await useEverything(visitor);
+  await visitor.choose("Crashes", "Unranked reduction");
+  await expect(visitor.stage(1)).toContainText("error: ");
+});
+
+for (const visit of ["first", "later"]) {
+  test(`the tab of a ${visit} visit keeps its version through two updates, while a new tab gets the last`, async ({ host, visitor, page }) => {
+    if (visit === "later") await visitor.open(host.address);
+    await visitor.expectModule("mine");
+    host.upload("Second");
+    await update(page);
+    await expect(page.getByText(NOTICE)).toBeVisible();
+    host.upload("Third");
+    await update(page);
+    await host.stop();
+
+    const other = await newTab(visitor, host);
+    await expect(other.page).toHaveTitle("Third Stepdown");
+    await expect.poll(() => builds(page)).toHaveLength(2);
+    await page.evaluate(inPage.listen);
+    expect(await useEverything(visitor)).toBe(readFileSync(`dist/${EXAMPLE}`, "utf8"));
+    expect(await page.evaluate(inPage.heard)).toEqual([]);
+    expect(await useEverything(other)).toContain("// Third");
+    await expect.poll(() => page.evaluate(inPage.heard)).toEqual(ON_DEMAND.map((file) => `Third ${file}`));
+  });
+}
+
+test("a draft that was edited after an update opens in the new version, and the old version is deleted", async ({ host, visitor, page }) => {
+  const [first] = await builds(page);
+  host.upload("New");
+  await update(page);
+  await visitor.pipeline.fill("cse");
+  await visitor.lower("later");
+  expect(await builds(page)).toContain(first);
+
+  await host.stop();
+  await page.reload();
+  await expect(page).toHaveTitle("New Stepdown");
+  await visitor.expectModule("later");
+  await expect(visitor.pipeline).toHaveValue("cse");
+  await expect.poll(() => builds(page)).not.toContain(first);
+  expect(await builds(page)).toHaveLength(1);
+});
+
+test("a half-uploaded version is not taken, and leaves nothing behind", async ({ host, visitor, page }) => {
+  host.upload("Half", { except: "graph.js" });
+  await update(page, "redundant");
+  await expect(page.getByText(NOTICE)).toBeHidden();
+  await page.reload();
+  await visitor.expectModule("mine");
+  await expect(page).toHaveTitle("Stepdown");
+
+  host.upload("Whole");
+  await expect(async () => {
+    await page.evaluate(inPage.update);
     await page.reload();
-    await app.expectModule("mine");
-    const [first] = await builds(page);
+    expect(await page.title()).toBe("Whole Stepdown");
+  }).toPass();
+  await visitor.expectModule("mine");
+  await expect.poll(() => builds(page)).toHaveLength(1);
+});
 
-    await test.step("a half-uploaded version is not taken", async () => {
-      edit("index.html", (text) => text.replace("<title>", "<title>New "));
-      edit(example, (text) => `// new\n${text}`);
-      execFileSync("npm", ["run", "--silent", "offline"], { env: { ...process.env, TRUNK_STAGING_DIR: folder } });
-      cpSync(`dist/${example}`, `${folder}/${example}`);
-      await update();
-      await page.reload();
-      await app.expectModule("mine");
-      await expect(page).toHaveTitle("Stepdown");
-    });
-
-    await test.step("an open tab keeps its version, while a new tab gets the new one", async () => {
-      edit(example, (text) => `// new\n${text}`);
-      const other = await browser.newPage();
-      await expect(async () => {
-        await update();
-        await other.goto(address);
-        expect(await other.title()).toBe("New Stepdown");
-      }).toPass();
-      expect(await fetched(other, example)).toContain("// new");
-      expect(await fetched(page, example)).not.toContain("// new");
-      await other.close();
-    });
-
-    await server.dispose();
-    await page.reload();
-    await expect(page).toHaveTitle("New Stepdown");
-    await app.expectModule("mine");
-    await expect.poll(() => builds(page)).not.toContain(first);
-    await app.choose("Crashes", "Unranked reduction");
-    await expect(app.stage(1)).toContainText("error: ");
-  } finally {
-    await server.dispose();
-    rmSync(root, { recursive: true });
-  }
+test("a visit finds an update by itself, and says so even if its first run has not ended", async ({ host, visitor, page }) => {
+  await page.addInitScript(() => Object.assign(Worker.prototype, { postMessage: () => undefined }));
+  await visitor.open(host.address);
+  host.upload("New");
+  await page.reload();
+  await expect(page.getByText(NOTICE)).toBeVisible();
+  await expect(visitor.stages).toHaveCount(0);
 });

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, site, test } from "./playground";
@@ -119,6 +120,8 @@ test("a mistake in a lesson is named with its line, and changes nothing", async 
     await choose(page, "Open a lesson file", LESSON.replace(right, wrong));
     await expect(page.getByRole("alert")).toContainText(`mine.md has a mistake on ${message}`);
   }
+  await choose(page, "Open a file", LESSON + randomBytes(785_000).toString("base64"));
+  await expect(page.getByRole("alert")).toContainText("mine.md would make a link of over 1 MiB");
   const links = [
     [linkTo(LESSON.replace("kind: value", "kind: essay")), "has a mistake on line 15: exercise.kind is “essay”"],
     [linkTo(LESSON).slice(0, -20), "is damaged or cut short"],

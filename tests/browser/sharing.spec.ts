@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { LONGEST_ADDRESS, TOO_LONG, heavyModule } from "./long-links";
 import { expect, expectAccessible, linkTo, moduleNamed, site, test } from "./playground";
 
 const weighted = `func.func @weighted(%x: tensor<*xf32>) -> (tensor<4000xi8>, tensor<*xf32>) {
@@ -78,6 +79,21 @@ test("a long link is offered shorter, with the same outcome and the text untouch
     await app.open(link);
     await expect(app.stages.last()).toContainText("'tosa.exp' cannot be lowered");
   }
+});
+
+test("a link that is too long for Firefox still opens, but Share offers only a shorter one", async ({ app, page }) => {
+  const link = linkTo({ source: heavyModule(), pipeline: "tosa-to-arith" });
+  expect(link.length).toBeGreaterThan(LONGEST_ADDRESS);
+  await app.open(link);
+  await app.expectModule("heavy");
+  await app.choose("Export", "Copy as an embed");
+  await expect(page.getByRole("alert")).toContainText(TOO_LONG);
+  await app.button("Dismiss").click();
+  await app.button("Share").click();
+  await expect(page.getByRole("alert")).toContainText(TOO_LONG);
+  await app.button("Drop the weights").click();
+  await app.button("Copy the shorter link").click();
+  await expect.poll(() => app.clipboard()).toMatch(/#v1\..{50,700}$/);
 });
 
 test("an embed leaves the draft alone, and opens in the full page", async ({ app, page, context }) => {

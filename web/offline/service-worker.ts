@@ -13,6 +13,8 @@ const BUILDS = `stepdown ${SCOPE} build `;
 const CURRENT = BUILDS + VERSION;
 /** The name of each client's cache, by the client's id. It must outlive this worker, and be read by the next. */
 const PINS = `stepdown ${SCOPE} pins`;
+/** Among the pins, in place of a client's id: it names the cache of the latest build to have taken over. */
+const LATEST = "latest";
 const ASK_AGAIN_MS = 1_000;
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
@@ -34,9 +36,17 @@ async function install(): Promise<void> {
 }
 
 async function activate(): Promise<void> {
+  // A page in the back/forward cache is no client, and so loses its pin. Once back, it is still of the build before this one.
+  await pinClients(await cacheOf(LATEST));
+  await pin(LATEST, CURRENT);
   await self.clients.claim();
-  for (const { id } of await self.clients.matchAll({ type: "all" })) await pin(id, await cacheOf(id));
+  await pinClients(CURRENT);
   await dropUnused();
+}
+
+/** Pins each client that has no pin yet. */
+async function pinClients(cacheName: string): Promise<void> {
+  for (const { id } of await self.clients.matchAll({ type: "all" })) await pin(id, await cacheOf(id, cacheName));
 }
 
 async function respond({ request, clientId, resultingClientId }: FetchEvent): Promise<Response> {
@@ -60,8 +70,8 @@ async function pin(clientId: string, cacheName: string): Promise<void> {
   await (await caches.open(PINS)).put(SCOPE + clientId, new Response(cacheName));
 }
 
-async function cacheOf(clientId: string): Promise<string> {
-  return (await caches.match(SCOPE + clientId, { cacheName: PINS }))?.text() ?? CURRENT;
+async function cacheOf(clientId: string, unpinned = CURRENT): Promise<string> {
+  return (await caches.match(SCOPE + clientId, { cacheName: PINS }))?.text() ?? unpinned;
 }
 
 async function dropUnused(): Promise<void> {
@@ -69,7 +79,7 @@ async function dropUnused(): Promise<void> {
   const used = new Set([CURRENT]);
   for (const key of await pins.keys()) {
     const clientId = key.url.slice(SCOPE.length);
-    if (await self.clients.get(clientId)) used.add(await cacheOf(clientId));
+    if (clientId === LATEST || (await self.clients.get(clientId))) used.add(await cacheOf(clientId));
     else await pins.delete(key);
   }
   const unused = (await caches.keys()).filter((name) => name.startsWith(BUILDS) && !used.has(name));
