@@ -23,7 +23,7 @@ pub fn link(base: &str, source: &Source, against: Option<&Source>, invocation: &
     };
     let address = link::address(base.split('#').next().unwrap_or_default(), &state).map_err(|error| {
         Reason::new(error.to_string())
-            .help("send the file itself, or first drop its weights with --mlir-elide-elementsattrs-if-larger=16")
+            .help("send the file, or link to the output of 'stepdown-opt FILE --mlir-elide-elementsattrs-if-larger=16'")
     })?;
     Ok(address + "\n")
 }
