@@ -104,8 +104,9 @@ async function takeUpdate(desktop: Desktop, folder: string) {
     await desktop.expectText('[aria-label="Graph"]', "tosa.matmul");
     expect(await driver.executeScript(inPage.heard)).toEqual([]);
 
-    await driver.navigate().refresh();
-    expect(await driver.getTitle()).toBe("New Stepdown");
+    // In Firefox, WebDriver's own reload goes past the service worker.
+    await driver.executeScript(() => void setTimeout(() => location.reload()));
+    await expect.poll(() => driver.getTitle()).toBe("New Stepdown");
     await desktop.expectText('[aria-label="Graph"]', "tosa.matmul");
     await expect.poll(() => driver.executeScript(inPage.builds)).not.toContain(first);
   } finally {
