@@ -108,6 +108,11 @@ export class Desktop {
     return this.clickAt(By.xpath(`//button[@aria-label="${name}" or normalize-space()="${name}"]`));
   }
 
+  /** At its first place in the page. */
+  clickText(text: string) {
+    return this.clickAt(By.xpath(`//*[text()="${text}"]`));
+  }
+
   private async clickAt(place: By) {
     await expect(() => this.driver.findElement(place).click()).toPass({ timeout: 20_000 });
   }

@@ -20,6 +20,11 @@ function slowWorker() {
   };
 }
 
+/** Runs in the page, which is then left in the middle of saving. That must not keep the next page from its storage. */
+function keepTyping() {
+  setInterval(() => document.execCommand("insertText", false, "x"), 1);
+}
+
 async function expectNetwork(desktop: Desktop) {
   await desktop.expectText(LOWERED, "linalg.conv_2d");
   await desktop.click(EDITOR);
@@ -36,6 +41,15 @@ async function workOnNetwork(desktop: Desktop) {
     await desktop.click(EDITOR);
     await desktop.paste(NETWORK);
     await desktop.expectText(LOWERED, "linalg.conv_2d");
+  });
+
+  await test.step("focus on a layer, and back", async () => {
+    await desktop.clickText("tosa.conv2d");
+    await desktop.expectText(".heir", "linalg.conv_2d");
+    await desktop.clickText("Focus");
+    await desktop.expectText(LOWERED, "other lines");
+    await desktop.clickText("Focus");
+    await desktop.expectText(LOWERED, "func.func");
   });
 
   await test.step("check", async () => {
@@ -56,6 +70,7 @@ async function workOnNetwork(desktop: Desktop) {
     await desktop.click(EDITOR);
     await desktop.paste("// Another draft");
     await desktop.expectText(EDITOR, "Another draft");
+    await desktop.driver.executeScript(keepTyping);
     await desktop.open(link);
     await desktop.expectText(".banner", "This came from a link.");
     await expectNetwork(desktop);

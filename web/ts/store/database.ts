@@ -1,7 +1,7 @@
 // The history in IndexedDB. Each function is one transaction, and the browser runs those of all tabs in the order in
 // which they were started. No entry is ever stored without its source.
 
-import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 
 /** An entry of src/document/entry.rs: its JSON, and the fields that storing it needs. */
 export interface Entry {
@@ -47,9 +47,26 @@ export async function putWithSource(database: Database, entry: Entry, source: st
   await Promise.all([write(), transaction.done]);
 }
 
+/**
+ * For work that waits for one answer before it asks the next. WebKit freezes a page that goes into the back/forward cache, and
+ * such a transaction would then keep every other page from the database. The journal still has what it was to write.
+ */
+function inSteps(database: Database): IDBPTransaction<Schema, typeof BOTH, "readwrite"> {
+  const transaction = database.transaction(BOTH, "readwrite");
+  const abort = ({ persisted }: PageTransitionEvent): void => {
+    if (persisted) transaction.abort();
+  };
+  const forget = (): void => {
+    removeEventListener("pagehide", abort);
+  };
+  addEventListener("pagehide", abort);
+  transaction.done.then(forget, forget);
+  return transaction;
+}
+
 /** False if its source is neither stored nor given. A later version of the entry stays. */
 export async function put(database: Database, entry: Entry, source?: string): Promise<boolean> {
-  const transaction = database.transaction(BOTH, "readwrite");
+  const transaction = inSteps(database);
   const [entries, sources] = [transaction.objectStore("entries"), transaction.objectStore("sources")];
   const write = async (): Promise<boolean> => {
     const [stored, sourceKey] = await Promise.all([entries.get(entry.id), sources.getKey(entry.source)]);
@@ -67,7 +84,7 @@ export async function put(database: Database, entry: Entry, source?: string): Pr
 
 /** Deletes these entries, and every source that no entry is left for. */
 export async function remove(database: Database, ids: string[]): Promise<void> {
-  const transaction = database.transaction(BOTH, "readwrite");
+  const transaction = inSteps(database);
   const [entries, sources] = [transaction.objectStore("entries"), transaction.objectStore("sources")];
   const sweep = async (): Promise<void> => {
     await Promise.all(ids.map((id) => entries.delete(id)));
