@@ -38,6 +38,7 @@ const WEB_LIBRARY: &[&str] =
 const APP: &[&str] = &[
     "address",
     "browser",
+    "clipboard",
     "preferences",
     "reload",
     "worker",

@@ -89,7 +89,7 @@ pub fn Column(props: &Props) -> Html {
         return html! {
             <section ref={section} class="pane column collapsed" tabindex="-1" aria-label={label} data-status={status}>
                 <button aria-expanded="false" title="Show the IR" {onclick}>
-                    <span class="stage-number">{ number }</span><b>{ title }</b>{ " " }{ idleness }
+                    <span class="stage-number">{ number }</span><b>{ title }</b>{ " " }<span>{ idleness }</span>
                 </button>
             </section>
         };
