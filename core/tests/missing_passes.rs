@@ -148,11 +148,11 @@ fn the_last_pass_that_runs_is_verified() -> Outcome {
 
 fn a_fix_goes_past_it() -> Outcome {
     // The last is near enough to one of ours to be taken for a typo.
-    for missing in ["convert-to-emitc", "my-fusion{size=3}", "convert-krnl-to-llvm"] {
+    for (missing, respellings) in [("convert-to-emitc", 0), ("my-fusion{size=3}", 0), ("convert-krnl-to-llvm", 1)] {
         let mut engine = finished(EXP, &format!("cse, {missing}, func.func(tosa-to-linalg)"));
         engine.find_fixes();
         let fixes = Vec::from_iter(engine.report().diagnostics().flat_map(|found| found.fixes.clone()));
-        let [fix] = &fixes[..] else { return Err(format!("{fixes:?}").into()) };
+        let [fix] = &fixes[respellings..] else { return Err(format!("{fixes:?}").into()) };
         let Edit::Pipeline(fixed) = &fix.edit else { return Err(format!("{fix:?}").into()) };
         assert!(fixed.starts_with("--skip-missing-passes ") && fixed.contains(missing), "{fixed}");
         let statuses = Vec::from_iter(finished(EXP, fixed).report().stages.iter().map(|stage| stage.status));

@@ -81,6 +81,8 @@ pub struct Fix {
     /// What it does, as a button would say it.
     pub title: String,
     pub edit: Edit,
+    /// If it edits the pipeline: the new one as the arguments of a program.
+    pub arguments: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,9 +4,9 @@
 use super::cost_tables;
 use super::document::{ExpectedEntry, ResultEntry, RunEntry};
 use super::dumps::Dumper;
-use crate::diagnostic::{Code, Result, Severity};
+use crate::diagnostic::{Code, Result, Severity, reason};
 use crate::ir::Module;
-use crate::stages::{Constants, Keep, Part, Printer, Run, Stages, Status};
+use crate::stages::{Constants, Keep, Part, Printer, Run, Stage, Stages, Status};
 use crate::tools::check::PartCheck;
 use crate::tools::execute::Execution;
 use crate::tools::reduce::{Reduced, Reduction};
@@ -43,10 +43,7 @@ pub struct Printed {
 
 /// What the flags come to. A refusal has its fixes.
 pub fn pipeline_of(invocation: &Invocation) -> Result<Pipeline> {
-    Pipeline::of(invocation).map_err(|mut error| {
-        error.set_fixes(fix::for_unread_pipeline(&error, &invocation.for_link(), invocation.settings.as_mlir_22));
-        error.coded(Code::Pipeline)
-    })
+    fix::read_pipeline(invocation).map_err(|error| error.coded(Code::Pipeline))
 }
 
 impl Job<'_> {
@@ -64,6 +61,20 @@ impl Job<'_> {
             job.terminal.lap("Summary");
         }
         Printed { pieces, files: job.files, has_succeeded }
+    }
+
+    /// The flags that ask for work on a part's last stage, if any are given.
+    fn work_on_result(&self) -> Option<String> {
+        let command = &self.invocation.command;
+        let flags = [
+            (command.check, "--check"),
+            (command.run, "--run"),
+            (!command.expected.is_empty(), "--expect"),
+            (!command.saved.is_empty(), "--save"),
+            (self.against.is_some(), "--against"),
+        ];
+        let given = Vec::from_iter(flags.into_iter().filter_map(|(is_given, flag)| is_given.then_some(flag)));
+        (!given.is_empty()).then(|| given.join(" and "))
     }
 
     /// Shrinks the source and the pipeline while they fail in the same way.
@@ -104,6 +115,7 @@ impl PartJob<'_> {
         // Isolating leaves one module of all the parts.
         let runs = if command.isolate.is_some() { vec![parts] } else { parts.into_iter().map(|it| vec![it]).collect() };
         let (mut pieces, mut has_succeeded, mut kept) = (Vec::new(), true, None::<Run>);
+        let (work, count, mut stopped) = (self.job.work_on_result(), runs.len(), 0);
         for (index, parts) in runs.into_iter().enumerate() {
             self.part = index;
             let Some(run) = self.start(parts).map(|run| self.through_the_passes(run)) else {
@@ -111,6 +123,10 @@ impl PartJob<'_> {
             };
             let judgement = run.stages.parts.first().and_then(|part| judge(&run, part));
             judgement.iter().for_each(|judgement| self.tell_of_test(&run, judgement));
+            if let Some(work) = work.as_ref().filter(|_| judgement.as_ref().is_some_and(|it| it.has_errors)) {
+                self.tell_of_undone(work, &run);
+                stopped += 1;
+            }
             let result = self.finish(&run.stages);
             has_succeeded &= match judgement {
                 Some(Judgement { failures, has_errors, .. }) => failures.is_empty() && (has_errors || result.is_some()),
@@ -128,6 +144,10 @@ impl PartJob<'_> {
                 None => {}
             }
         }
+        if let Some(work) = work.filter(|_| stopped > 0 && stopped == count) {
+            self.tell(Severity::Error, reason!(Expectation, "{work} ran on no part of the input"));
+            has_succeeded = false;
+        }
         // No stretch of the source spells an isolated module, so no edit could be tried on it.
         if let Some(run) = kept.as_mut().filter(|_| command.json && command.isolate.is_none())
             && fix::find_fixes(run)
@@ -138,16 +158,23 @@ impl PartJob<'_> {
         (pieces, has_succeeded)
     }
 
+    /// A test may pass on an error, and that must not be taken for a pass of the work that needs its result.
+    fn tell_of_undone(&mut self, work: &str, run: &Run) {
+        let errors = run.stages.parts.iter().flat_map(|part| &part.stages).flat_map(Stage::errors);
+        let warning = reason!(Expectation, "{work} did not run on this part, which stops at an error");
+        self.tell(Severity::Warning, errors.take(1).filter_map(Reason::span).fold(warning, Reason::at));
+    }
+
     /// Tells the messages that were held back, of which the errors matter only if the test fails, and then why it does.
     fn tell_of_test(&mut self, run: &Run, judgement: &Judgement) {
         let stages = run.stages.parts.iter().flat_map(|part| part.stages.iter().enumerate());
         for (index, stage) in stages {
             let are_errors_wanted = judgement.failures.is_empty() && index <= run.pipeline.steps.len();
-            for found in diagnostics(stage, self.lines) {
+            for (position, found) in diagnostics(stage, self.lines).into_iter().enumerate() {
                 if found.severity != Severity::Error || !are_errors_wanted {
                     self.terminal.tell(&found);
                 }
-                self.document.add_diagnostic(found, Some(index));
+                self.document.add_of_stage(found, [self.part, index, position]);
             }
         }
         judgement.warnings.iter().for_each(|warning| self.tell(Severity::Warning, warning.clone()));
@@ -235,9 +262,10 @@ impl PartJob<'_> {
     }
 
     pub fn tell_messages(&mut self, part: &Part, index: usize) {
-        for found in part.stages.get(index).into_iter().flat_map(|stage| diagnostics(stage, self.lines)) {
+        let all = part.stages.get(index).into_iter().flat_map(|stage| diagnostics(stage, self.lines));
+        for (position, found) in all.enumerate() {
             self.terminal.tell(&found);
-            self.document.add_diagnostic(found, Some(index));
+            self.document.add_of_stage(found, [self.part, index, position]);
         }
     }
 

@@ -3,9 +3,9 @@
 //! Every field is always there, so that a script need not ask; only `output` and a stage's `cost` come with their flags.
 
 use crate::diagnostic::{Change, Code, Diagnostic, Edit, Fix, Label, Lines, Place, Reason, Severity, severity_word};
-use crate::eval::Tensor;
+use crate::eval::{Tensor, storage_type};
 use crate::import::expectations::Expectation;
-use crate::pipeline::Invocation;
+use crate::ir::Type;
 use crate::stages::{Constants, Printer, Stages, Status};
 use crate::tools::check::{PartCheck, Verdict};
 use crate::views::cost::{self, Figures, LayerCost, StageCost};
@@ -17,11 +17,17 @@ use serde_json::Value;
 /// JavaScript and jq read every number as a 64-bit float, which holds the integers up to this.
 const LARGEST_EXACT_INTEGER: u64 = (1 << f64::MANTISSA_DIGITS) - 1;
 
+/// Which of a run's diagnostics: its part, its stage, and its position among those of that stage.
+pub(super) type Origin = [usize; 3];
+
 #[derive(Default, Serialize)]
 pub struct Document {
     pub succeeded: bool,
     stages: Vec<StageEntry>,
     diagnostics: Vec<Message>,
+    /// Where in `diagnostics` those of the stages are.
+    #[serde(skip)]
+    positions: FxHashMap<Origin, usize>,
     /// What would have been printed without `--json`, unless that is a stage or its cost.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
@@ -150,19 +156,21 @@ impl Document {
         self.diagnostics.push(Message { severity, code, message, stage, place, labels, notes, help, fixes });
     }
 
+    pub(super) fn add_of_stage(&mut self, diagnostic: Diagnostic, origin @ [_, stage, _]: Origin) {
+        self.positions.insert(origin, self.diagnostics.len());
+        self.add_diagnostic(diagnostic, Some(stage));
+    }
+
     /// Gives the diagnostics so far the fixes that have since been found for the messages of these stages.
     pub(super) fn add_fixes(&mut self, stages: &Stages, lines: &Lines) {
-        let key = |stage, place: Option<Place>, message: &str| {
-            (stage, place.map(|place| (place.line, place.column)), message.to_owned())
-        };
-        let mut fixes = FxHashMap::default();
-        for (index, stage) in stages.parts.iter().flat_map(|part| part.stages.iter().enumerate()) {
-            let found = diagnostics(stage, lines).into_iter();
-            fixes.extend(found.map(|it| (key(Some(index), it.place, &it.message), it.fixes)));
-        }
-        for told in &mut self.diagnostics {
-            told.fixes
-                .extend(fixes.remove(&key(told.stage, told.place, &told.message)).into_iter().flat_map(fix_entries));
+        for (number, part) in stages.parts.iter().enumerate() {
+            for (index, stage) in part.stages.iter().enumerate() {
+                for (position, found) in diagnostics(stage, lines).into_iter().enumerate() {
+                    if let Some(&told) = self.positions.get(&[number, index, position]) {
+                        self.diagnostics[told].fixes = fix_entries(found.fixes);
+                    }
+                }
+            }
         }
     }
 
@@ -215,17 +223,11 @@ fn status_word(status: Status) -> &'static str {
 }
 
 fn fix_entries(fixes: Vec<Fix>) -> Vec<FixEntry> {
-    let entry = |Fix { title, edit }| match edit {
-        Edit::Source(changes) => Some(FixEntry { title, source: Some(changes), pipeline: None }),
-        Edit::Pipeline(text) => Some(FixEntry { title, source: None, pipeline: Some(arguments(&text)?) }),
+    let entry = |Fix { title, edit, arguments }| match edit {
+        Edit::Source(changes) => FixEntry { title, source: Some(changes), pipeline: None },
+        Edit::Pipeline(_) => FixEntry { title, source: None, pipeline: Some(arguments) },
     };
-    fixes.into_iter().filter_map(entry).collect()
-}
-
-/// The text of the page's pipeline field as a program's arguments, without the flags that may be given only once.
-fn arguments(field: &str) -> Option<Vec<String>> {
-    let text = Invocation::from_text(field).ok()?.for_link();
-    if text.starts_with('-') { shlex::split(&text) } else { Some(vec![format!("--pass-pipeline={text}")]) }
+    fixes.into_iter().map(entry).collect()
 }
 
 impl CostEntry {
@@ -271,9 +273,11 @@ struct Elements(Tensor);
 impl Serialize for Elements {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(tensor) = self;
+        let stored = storage_type(&tensor.element);
         serializer.collect_seq((0..tensor.len()).map(|index| match tensor.is_float() {
             true => float(tensor.float_at(index)),
-            false => integer(tensor.element_text(index)),
+            false if tensor.element == Type::I1 => Value::Bool(tensor.int_at(index) != 0),
+            false => integer(stored.wrap(tensor.int_at(index).into())),
         }))
     }
 }
@@ -287,11 +291,9 @@ fn float(value: f64) -> Value {
     }
 }
 
-/// From its spelling in a constant, which has settled its sign.
-fn integer(text: String) -> Value {
-    match (text.parse::<bool>(), text.parse::<i64>()) {
-        (Ok(truth), _) => truth.into(),
-        (_, Ok(number)) if number.unsigned_abs() <= LARGEST_EXACT_INTEGER => number.into(),
-        _ => text.into(),
+fn integer(value: i128) -> Value {
+    match i64::try_from(value) {
+        Ok(number) if number.unsigned_abs() <= LARGEST_EXACT_INTEGER => number.into(),
+        _ => value.to_string().into(),
     }
 }

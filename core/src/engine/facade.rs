@@ -9,7 +9,7 @@ use crate::import::log::undecorated;
 use crate::import::source::Source;
 use crate::limits::STAGES;
 use crate::pipeline::outline::{self, Entry, Field, Outline, PassInfo};
-use crate::pipeline::{Pipeline, Settings};
+use crate::pipeline::{Invocation, Pipeline, Settings};
 use crate::stages::{Constants, Keep, Printer, Run, Stages};
 use crate::tools::check::{Check, CheckReport, Inputs, Inspection, Probe, Worked};
 use crate::tools::course::{self, Submission};
@@ -128,11 +128,11 @@ impl Engine {
             let parts = source.parts(pipeline.settings.split_marker.as_deref());
             Run::start(source.clone(), parts, Rc::new(pipeline), Keep::EveryStage)
         };
-        Self::of(match Pipeline::parse(pipeline, as_mlir_22).and_then(|pipeline| within_limit(&source, pipeline)) {
+        let read = Invocation::from_field(pipeline, as_mlir_22).and_then(|invocation| fix::read_pipeline(&invocation));
+        Self::of(match read.and_then(|pipeline| within_limit(&source, pipeline)) {
             Ok(pipeline) if pipeline.settings.from_log => Subject::of_log(source.clone(), &pipeline.settings),
             Ok(pipeline) => Subject::Run(start(pipeline)),
-            Err(mut error) => {
-                error.set_fixes(fix::for_unread_pipeline(&error, pipeline, as_mlir_22));
+            Err(error) => {
                 let no_passes = Pipeline::empty(Settings { as_mlir_22, ..Settings::default() });
                 Subject::BrokenPipeline(start(no_passes).stages, error)
             }

@@ -3,7 +3,9 @@
 //! The words are MLIR's, and ours differ, so only a message's line and severity count. Lines count from 1 within the part,
 //! and a message that has none is on line 0.
 
+use super::relocations::Relocations;
 use crate::diagnostic::{Reason, Severity, Span};
+use crate::pipeline::Settings;
 use std::ops::Range;
 
 const LEAD: &str = "expected-";
@@ -38,20 +40,18 @@ impl Expectation {
 pub struct Marks(Vec<[bool; 3]>);
 
 impl Marks {
-    pub fn add(&mut self, line: usize, severity: Severity) {
-        self.0.get_mut(line).into_iter().for_each(|marks| marks[severity as usize] = true);
+    pub fn add(&mut self, line: Option<usize>, severity: Severity) {
+        line.and_then(|line| self.0.get_mut(line)).into_iter().for_each(|marks| marks[severity as usize] = true);
     }
 
-    pub fn has(&self, line: usize, severity: Severity) -> bool {
-        self.0.get(line).is_some_and(|marks| marks[severity as usize])
+    pub fn has(&self, line: Option<usize>, severity: Severity) -> bool {
+        line.and_then(|line| self.0.get(line)).is_some_and(|marks| marks[severity as usize])
     }
 }
 
 struct Line {
     start: usize,
     is_expectation: bool,
-    /// `mlir-opt` gives no line to a message about an op whose location is unknown.
-    has_unknown_location: bool,
 }
 
 /// Those of one part of a source.
@@ -60,6 +60,7 @@ pub struct Expectations {
     /// What looks like one, but is a plain comment to `mlir-opt`.
     pub malformed: Vec<Span>,
     lines: Vec<Line>,
+    relocations: Relocations,
 }
 
 enum Target {
@@ -70,14 +71,14 @@ enum Target {
 }
 
 impl Expectations {
-    pub fn of(source: &str, part: Range<usize>) -> Self {
+    pub fn of(source: &str, part: Range<usize>, settings: &Settings) -> Self {
+        let relocations = Relocations::of(source, part.clone(), settings);
         let (mut found, mut malformed, mut lines, mut start) = (Vec::new(), Vec::new(), Vec::new(), part.start);
         for text in source[part].split('\n') {
             let comment = |offset: usize| Span::from(start + offset..start + text.trim_end().len());
             let lead = text.split_once("{{").and_then(|(before_words, _)| before_words.rfind(LEAD));
             let read = lead.and_then(|offset| Some((offset, read(&text[offset..])?)));
-            let has_unknown_location = text.contains("loc(unknown)");
-            lines.push(Line { start, is_expectation: read.is_some(), has_unknown_location });
+            lines.push(Line { start, is_expectation: read.is_some() });
             match read {
                 Some((offset, (kind, target))) => found.push((kind, target, comment(offset), lines.len())),
                 None => malformed.extend(lead.map(comment)),
@@ -97,12 +98,18 @@ impl Expectations {
             };
             Expectation { kind, severity, comment, distance, own_line }
         };
-        Self { all: found.into_iter().map(settled).collect(), malformed, lines }
+        Self { all: found.into_iter().map(settled).collect(), malformed, lines, relocations }
     }
 
-    pub fn line_of(&self, message: &Reason) -> usize {
-        let line = message.span().map_or(0, |span| self.lines.partition_point(|it| it.start <= span.start as usize));
-        if self.lines[..line].last().is_some_and(|line| line.has_unknown_location) { 0 } else { line }
+    /// `None` if the location of its op is in another file.
+    pub fn line_of(&self, message: &Reason) -> Option<usize> {
+        match message.span() {
+            Some(span) if self.relocations.in_other_file.contains(&span) => None,
+            Some(span) if !self.relocations.unknown.contains(&span) => {
+                Some(self.lines.partition_point(|it| it.start <= span.start as usize))
+            }
+            _ => Some(0),
+        }
     }
 
     pub fn no_marks(&self) -> Marks {
@@ -112,7 +119,7 @@ impl Expectations {
     /// Where messages are expected.
     pub fn marks(&self) -> Marks {
         let mut marks = self.no_marks();
-        let expected = self.all.iter().filter_map(|it| it.line().zip(it.severity));
+        let expected = self.all.iter().filter_map(|it| Some((it.line(), it.severity?)));
         expected.for_each(|(line, severity)| marks.add(line, severity));
         marks
     }

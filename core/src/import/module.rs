@@ -86,7 +86,7 @@ fn refusal_under_test(
     was_upgraded: bool,
 ) -> Option<Vec<Reason>> {
     settings.expecting.filter(|_| !settings.as_mlir_22)?;
-    let expectations = Expectations::of(source, part.file());
+    let expectations = Expectations::of(source, part.file(), settings);
     expectations.all.iter().find(|it| it.severity == Some(Severity::Error))?;
     let expected = expectations.marks();
     let are_expected = |errors: &Vec<Reason>| {

@@ -86,7 +86,7 @@ impl ResultFile {
 }
 
 /// The passes and the flags as they were written.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Typed {
     /// The calls whose result is piped into the last one.
     pub earlier_calls: Vec<Passes>,
@@ -95,7 +95,7 @@ pub(super) struct Typed {
     pub replaced: Vec<String>,
     /// The other programs that stand between two calls.
     pub filters: Vec<String>,
-    /// The flags that are no passes and name no files, quoted for a shell.
+    /// The flags that are no passes and name no files.
     pub own_flags: Vec<String>,
     /// The flags that were left out because they only serve a harness.
     pub dropped: Vec<String>,
@@ -104,7 +104,7 @@ pub(super) struct Typed {
 }
 
 /// The passes of one call of `mlir-opt`, which takes them in a pipeline or as flags.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Passes {
     pub pipeline: Option<String>,
     /// Whether `pipeline` came without `--pass-pipeline`, so that it need not have MLIR's outer nest.
@@ -118,6 +118,11 @@ impl Invocation {
     pub(super) fn calls(&self) -> impl Iterator<Item = &Passes> {
         let calls = self.typed.earlier_calls.iter().chain([&self.typed.last_call]);
         calls.filter(|call| call.pipeline.is_some() || !call.flags.is_empty())
+    }
+
+    /// A copy of what makes the pipeline, without the files and the mode.
+    pub(crate) fn pipeline_only(&self) -> Self {
+        Self { settings: self.settings.clone(), typed: self.typed.clone(), ..Self::default() }
     }
 
     /// Whether the text was only passes, with no flag or command around them.

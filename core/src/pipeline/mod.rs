@@ -4,6 +4,7 @@
 //! passes changes a pipeline's steps, and text is made from those only to show it.
 
 mod command;
+mod conflicts;
 mod flags;
 mod flatten;
 mod handover;
@@ -18,6 +19,7 @@ mod portable;
 pub mod presets;
 mod read;
 mod removed;
+mod respelling;
 mod run;
 mod schedule;
 mod settings;

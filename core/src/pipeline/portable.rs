@@ -1,11 +1,12 @@
-//! A pipeline written out for `mlir-opt`, and an invocation for a link.
+//! A pipeline written out for `mlir-opt`, or for a fix, and an invocation for a link.
 
 use super::command::PIPE;
 use super::invocation::{Invocation, Passes};
-use super::shell::quoted;
+use super::shell::{quoted, quoted_flag};
 use super::steps::{Pipeline, SKIP_MISSING, Step, VERIFY_DIAGNOSTICS};
 use super::syntax::{FUNCTION, MODULE};
 use super::{lacking, spelling};
+use crate::diagnostic::{Edit, Fix};
 
 /// Flags that `mlir-opt` lacks. A link has fields of its own for what they set.
 const ONLY_OURS: [&str; 7] = ["--as-mlir-22", "--run", "--check", "--seed", "--inputs", "--input", "--dynamic-size"];
@@ -75,9 +76,21 @@ impl Invocation {
     }
 }
 
+impl Pipeline {
+    /// The fix that puts this pipeline in the place of another. Its arguments leave the mode and the inputs as they are.
+    pub(crate) fn as_fix(&self, title: String) -> Fix {
+        let flags = self.own_flags.iter().filter(|flag| !is_only_ours(flag)).cloned();
+        Fix { title, edit: Edit::Pipeline(self.field_text()), arguments: flags.chain([self.passes_flag()]).collect() }
+    }
+}
+
+fn is_only_ours(flag: &str) -> bool {
+    ONLY_OURS.contains(&flag.split_once('=').map_or(flag, |(name, _)| name))
+}
+
+/// Quoted for a shell.
 fn common_flags(own_flags: &[String]) -> Vec<String> {
-    let is_ours = |flag: &str| ONLY_OURS.contains(&flag.split_once('=').map_or(flag, |(name, _)| name));
-    own_flags.iter().filter(|flag| !is_ours(flag)).cloned().collect()
+    own_flags.iter().filter(|flag| !is_only_ours(flag)).map(|flag| quoted_flag(flag)).collect()
 }
 
 fn flags_of(passes: &Passes) -> Vec<String> {

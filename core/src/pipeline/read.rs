@@ -5,7 +5,7 @@ use super::flags::{Action, FLAGS};
 use super::invocation::{Invocation, Passes, Typed};
 use super::lacking::{self, Treatment};
 use super::options::boolean;
-use super::shell::{self, Token, quoted};
+use super::shell::{self, Token};
 use crate::diagnostic::{Result, reason, refuse};
 
 impl Invocation {
@@ -52,9 +52,8 @@ impl Invocation {
         let following = if value.is_none() && WITH_VALUE.contains(&name) { words.next() } else { None };
         let value = value.or(following.as_deref());
         // A log's path names the input, which is no part of a pipeline.
-        let as_typed = value
-            .filter(|_| name != "from-log")
-            .map_or(format!("--{name}"), |value| format!("--{name}={}", quoted(value)));
+        let as_typed =
+            value.filter(|_| name != "from-log").map_or(format!("--{name}"), |value| format!("--{name}={value}"));
         if action.is_some() && !matches!(name, "pass-pipeline" | "preset") && !NOT_TAKEN.contains(&name) {
             self.typed.own_flags.push(as_typed.clone());
         }
@@ -79,6 +78,13 @@ impl Invocation {
             }
         }
         Ok(())
+    }
+
+    /// From the text of the page's pipeline field, and its switch.
+    pub(crate) fn from_field(text: &str, as_mlir_22: bool) -> Result<Self> {
+        let mut invocation = Self::from_text(text)?;
+        invocation.settings.as_mlir_22 |= as_mlir_22;
+        Ok(invocation)
     }
 
     /// A pipeline as people write one: flags, a whole command, `builtin.module(...)`, or names with commas.

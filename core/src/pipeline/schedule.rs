@@ -2,6 +2,7 @@
 //!
 //! Where Stepdown is more lenient than `mlir-opt`, in nesting or in what is older, the pipeline gets a remark.
 
+use super::conflicts::{ensure_fit_for_input, losing_comments};
 use super::flags::FLAGS;
 use super::flatten::{Flattener, ensure_room, owned};
 use super::invocation::{Invocation, Typed};
@@ -18,9 +19,7 @@ use crate::passes::{PASSES, Pass, Scope};
 impl Pipeline {
     /// From the text of the page's pipeline field, and its switch.
     pub fn parse(text: &str, as_mlir_22: bool) -> Result<Self> {
-        let mut invocation = Invocation::from_text(text)?;
-        invocation.settings.as_mlir_22 |= as_mlir_22;
-        Self::of(&invocation)
+        Self::of(&Invocation::from_field(text, as_mlir_22)?)
     }
 
     pub fn of(invocation: &Invocation) -> Result<Self> {
@@ -40,7 +39,7 @@ impl Pipeline {
             let remark = reason!("named at module level, but run on each func.func: {names}");
             remarks.push(remark.help(format!("for mlir-opt, write func.func({names}) within builtin.module(...)")));
         }
-        ensure_fit_for_log(invocation, !steps.is_empty())?;
+        ensure_fit_for_input(invocation, !steps.is_empty())?;
         let (settings, own_flags) = (invocation.settings.clone(), invocation.typed.own_flags.clone());
         let mut pipeline = Self { settings, steps, remarks, own_flags };
         if let Some(flag) = losing_comments(invocation).filter(|_| pipeline.settings.expecting.is_some()) {
@@ -48,30 +47,6 @@ impl Pipeline {
             pipeline = pipeline.without_expectations();
         }
         Ok(pipeline)
-    }
-}
-
-/// The flag under which passes do not run on the source as it is written, if there is one.
-fn losing_comments(Invocation { settings, command, .. }: &Invocation) -> Option<&'static str> {
-    let flags =
-        [(settings.from_log, "--from-log"), (command.isolate.is_some(), "--isolate"), (command.reduce, "--reduce")];
-    flags.into_iter().find(|&(is_on, _)| is_on).map(|(_, flag)| flag)
-}
-
-fn ensure_fit_for_log(Invocation { settings, command, .. }: &Invocation, has_passes: bool) -> Result {
-    match settings.from_log {
-        true if has_passes => Err(reason!("a log has its own stages, so no pass can go with --from-log").or_set(
-            "continue from one of its stages, or pipe what --stage=N prints into a second call",
-            "continue from one of its stages",
-        )),
-        true if settings.split_marker.is_some() => {
-            Err(reason!("a log is not split, so --split-input-file cannot go with --from-log"))
-        }
-        true if command.reduce => Err(reason!("--reduce runs passes again, so it cannot go with --from-log")),
-        false if command.list_stages || command.stage.is_some() => {
-            Err(reason!("--list-stages and --stage are for the stages of a log").help("add --from-log"))
-        }
-        _ => Ok(()),
     }
 }
 
@@ -193,9 +168,11 @@ impl Scheduler {
             PASSES.iter().map(|pass| pass.name).chain(NAMED_PIPELINES.iter().map(|named| named.name)).chain(flags);
         match prefixed.or_else(|| closest(name, names)) {
             Some(meant) => {
-                let typo = lacking::no_such_pass(name).help(format!("did you mean '{meant}'?"));
-                let is_flag = FLAGS.iter().any(|flag| flag.name == meant);
-                Err(if is_flag { typo } else { typo.or_advise(Advice::SkipMissing) })
+                let typo = lacking::no_such_pass(name);
+                Err(match FLAGS.iter().any(|flag| flag.name == meant) {
+                    true => typo.help(format!("did you mean '{meant}'?")),
+                    false => typo.rename(name, meant).or_advise(Advice::SkipMissing),
+                })
             }
             None => Ok(()),
         }

@@ -113,3 +113,8 @@ fn word(rest: &mut Peekable<Chars>) -> String {
 pub fn quoted(text: &str) -> String {
     shlex::try_quote(&text.replace('\0', " ")).unwrap_or_default().into_owned()
 }
+
+/// `--name=value`, with quotes around the value alone.
+pub(super) fn quoted_flag(flag: &str) -> String {
+    flag.split_once('=').map_or_else(|| flag.to_owned(), |(name, value)| format!("{name}={}", quoted(value)))
+}

@@ -4,7 +4,7 @@
 //! without looking at any text again.
 
 use super::settings::Settings;
-use super::shell::quoted;
+use super::shell::quoted_flag;
 use super::spelling::{self, Written};
 use super::syntax::FUNCTION;
 use super::{lacking, options};
@@ -21,7 +21,7 @@ pub struct Pipeline {
     pub steps: Vec<Step>,
     /// What was done otherwise than it was written.
     pub remarks: Vec<Reason>,
-    /// The flags that were given beside the passes, quoted for a shell.
+    /// The flags that were given beside the passes.
     pub(super) own_flags: Vec<String>,
 }
 
@@ -168,7 +168,11 @@ impl Pipeline {
 
     /// The flags and the passes, as a shell takes them.
     pub fn shell_flags(&self) -> String {
-        [&self.own_flags[..], &[format!("--pass-pipeline={}", quoted(&self.nested_text()))]].concat().join(" ")
+        Vec::from_iter(self.own_flags.iter().chain([&self.passes_flag()]).map(|flag| quoted_flag(flag))).join(" ")
+    }
+
+    pub(super) fn passes_flag(&self) -> String {
+        format!("--pass-pipeline={}", self.nested_text())
     }
 
     /// What `--dump-pass-pipeline` prints.

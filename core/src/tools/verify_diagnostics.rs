@@ -25,7 +25,7 @@ pub struct Judgement {
 /// `None` without the flag. The passes must have run.
 pub fn judge(run: &Run, part: &Part) -> Option<Judgement> {
     let (expecting, source) = (run.pipeline.settings.expecting?, &run.stages.source.text);
-    let expectations = Expectations::of(source, part.range.clone());
+    let expectations = Expectations::of(source, part.range.clone(), &run.pipeline.settings);
     // The module of a second file is no part of the test.
     let stages = part.stages.iter().take(run.pipeline.steps.len() + 1);
     let failed = stages.clone().enumerate().find(|(_, stage)| stage.status == Status::Failed);
@@ -36,7 +36,7 @@ pub fn judge(run: &Run, part: &Part) -> Option<Judgement> {
             given.add(expectations.line_of(message), *severity);
         }
     }
-    let has_come = |it: &Expectation| it.line().zip(it.severity).is_some_and(|(line, kind)| given.has(line, kind));
+    let has_come = |it: &Expectation| it.severity.is_some_and(|kind| given.has(it.line(), kind));
     // Our notes have no lines, so an expected one is taken to come with its message.
     let has_notes = expectations.all.iter().any(has_come);
     let is_met = Vec::from_iter(expectations.all.iter().map(|it| has_come(it) || (it.severity.is_none() && has_notes)));
@@ -48,9 +48,8 @@ pub fn judge(run: &Run, part: &Part) -> Option<Judgement> {
         failures.push(beside(error, failure));
     } else {
         if let Some((index, stage)) = failed.filter(|_| expecting == Expecting::All) {
-            let failure = reason!(Expectation, "no comment expects an error on this line");
             let errors = unexpected(run, part, (index, stage), &expectations);
-            failures.extend(errors.into_iter().map(|error| beside(error, failure.clone())));
+            failures.extend(errors.into_iter().map(|error| beside(error, not_expected(expectations.line_of(error)))));
         }
         let unmet = expectations.all.iter().zip(&is_met).filter(|(_, is_met)| !**is_met);
         failures
@@ -84,6 +83,15 @@ pub fn verdict(run: &Run) -> Vec<(Severity, Reason)> {
     };
     details.insert(0, summary);
     details
+}
+
+fn not_expected(line: Option<usize>) -> Reason {
+    let failure = reason!(Expectation, "no comment expects an error on this line");
+    match line {
+        None => failure.note("the op's loc(...) puts the error in another file, where no comment can expect it"),
+        Some(0) => failure.help("the error has no known location, so expect it with @unknown"),
+        Some(_) => failure,
+    }
 }
 
 fn beside(error: &Reason, failure: Reason) -> Reason {

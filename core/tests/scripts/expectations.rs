@@ -1,6 +1,6 @@
 //! `--verify-diagnostics`.
 
-use crate::common::exports::export;
+use crate::common::exports::{EXP, export};
 use crate::common::{Outcome, finished, run, run_tool};
 use stepdown_core::engine::export::Export;
 use stepdown_core::{Code, Severity};
@@ -46,6 +46,14 @@ const CASES: &[(bool, &str, &str)] = &[
     (true, VERIFY, "%a = GOOD\n// expected-error @below {{}}\n// expected-note @above {{}}\n%a = GOOD"),
     (false, VERIFY, "BAD\n// expected-error @unknown {{}}"),
     (true, VERIFY, "BAD loc(unknown)\n// expected-error @unknown {{}}"),
+    (true, VERIFY, "BAD loc( \"name\" )\n// expected-error @unknown {{}}"),
+    (true, VERIFY, "BAD loc(#l)\n// expected-error @unknown {{}}\nreturn\n}\n#l = loc(unknown)\nfunc.func @g() {"),
+    (true, LOWER, "UNRANKED\nloc(unknown)\n// expected-error @unknown {{}}"),
+    (true, VERIFY, "// expected-error @+1 {{}}\nBAD // not loc(unknown)"),
+    (true, VERIFY, "tosa.abs %x : (tensor<2xf32>) -> tensor<2xf33> loc(unknown) // expected-error {{}}"),
+    (true, VERIFY, "FOREIGN loc(unknown) // expected-error {{}}"),
+    (false, VERIFY, "BAD loc(\"a.py\":2:1) // expected-error {{}}"),
+    (false, VERIFY, "BAD loc(\"name\"(\"a.py\":2:1)) // expected-error @unknown {{}}"),
     // These expect nothing.
     (false, VERIFY, "BAD // expected-error"),
     (false, VERIFY, "BAD // expected-error 1 {{}}"),
@@ -118,6 +126,23 @@ pub fn a_failed_test_says_why() -> Outcome {
     ] {
         assert!(told.contains(words), "{words}: {told}");
     }
+    Ok(())
+}
+
+pub fn work_that_an_error_prevents_is_told() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let [other, saved] = ["other.mlir", "y.npy"].map(|name| folder.path().join(name).display().to_string());
+    std::fs::write(&other, EXP)?;
+    run(&[&format!("--save=0={saved}")], EXP)?;
+    let stopping = module("UNRANKED // expected-error {{}}");
+    let with_files = [format!("--expect=0={saved}"), format!("--save=0={saved}"), format!("--against={other}")];
+    for flag in with_files.iter().map(String::as_str).chain(["--check", "--run"]) {
+        let (told, name) = (run(&[VERIFY, LOWER, flag], &stopping)?, flag.split('=').next().ok_or("no name")?);
+        assert!(told.code == Some(1) && told.stderr.contains(&format!("error: {name} ran on no part")), "{told:?}");
+    }
+    let told = run(&[VERIFY, LOWER, "--check", "--split-input-file"], format!("{stopping}// -----\n{EXP}"))?;
+    assert!(told.code == Some(0) && told.stderr.contains("no difference"), "{told:?}");
+    assert_eq!(told.stderr.matches("2:1: warning: --check did not run on this part").count(), 1, "{told:?}");
     Ok(())
 }
 

@@ -154,10 +154,25 @@ pub fn a_fix_can_be_applied_by_a_script() -> Outcome {
     Ok(())
 }
 
+pub fn a_typo_is_mended_before_it_is_skipped() -> Outcome {
+    for (flags, passes, count) in [
+        (&["--canonicalise"][..], "canonicalize", 2),
+        (&["--canonicalize=top-dwn=false"], "canonicalize{top-down=false}", 1),
+        (&["-p", "builtin.module(canonicalise{top-dwn=false},cse)"], "canonicalize{top-down=false},cse", 2),
+    ] {
+        let refused = document(&[flags, &["--split-input-file=// it's cut", "--check"]].concat(), EXP)?;
+        let fixes = &refused["diagnostics"][0]["fixes"];
+        let mended = json!(["--split-input-file=// it's cut", format!("--pass-pipeline=builtin.module({passes})")]);
+        assert_eq!((&fixes[0]["pipeline"], entries(fixes).count()), (&mended, count), "{refused}");
+    }
+    Ok(())
+}
+
 pub fn no_number_loses_its_value() -> Outcome {
     for (constant, ty, values) in [
         ("[0x7FC00000, 0x7F800000, 0xFF800000, 0.5]", "4xf32", json!(["NaN", "Infinity", "-Infinity", 0.5])),
         ("[-9007199254740991, 9007199254740993]", "2xi64", json!([-9_007_199_254_740_991_i64, "9007199254740993"])),
+        ("[-128, 127]", "2xi8", json!([-128, 127])),
         ("[255, 0]", "2xui8", json!([255, 0])),
         ("[18446744073709551615]", "1xui64", json!(["18446744073709551615"])),
         ("[[true], [false]]", "2x1xi1", json!([true, false])),

@@ -45,12 +45,11 @@ fn run_all(words: Vec<String>, answer: &mut Answer) -> Result<bool, Reason> {
     if given.command.help || given.command.version {
         return answer.write(&[if given.command.help { help::help() } else { help::version() }.into()], true);
     }
-    ensure_one_job(&given).map_err(about_flags)?;
+    given.ensure_one_job().map_err(about_flags)?;
     let (mut invocation, brought, linked_against) = with_link_or_report(given, words, &mut answer.document)?;
     answer.is_json = invocation.command.json;
     answer.file = invocation.command.output.clone().filter(|file| file != "-");
     input::read_arrays(&mut invocation)?;
-    ensure_fit_for_input(&invocation).map_err(about_flags)?;
     let (command, pipeline) = (&invocation.command, Rc::new(pipeline_of(&invocation)?));
     for remark in &pipeline.remarks {
         terminal::tell_reason(Severity::Remark, about_flags(remark.clone()), &mut answer.document);
@@ -99,55 +98,6 @@ fn run_all(words: Vec<String>, answer: &mut Answer) -> Result<bool, Reason> {
 
 fn about_flags(reason: Reason) -> Reason {
     reason.coded(Code::Pipeline)
-}
-
-fn ensure_fit_for_input(Invocation { command, settings, .. }: &Invocation) -> Result<(), Reason> {
-    if settings.from_log && command.isolate.is_some() {
-        return Err(Reason::new("--isolate takes the lines of one module, and a log has many")
-            .help("write a stage to a file with --stage=N, and isolate lines of that"));
-    }
-    if settings.split_marker.is_some() && !command.saved.is_empty() {
-        return Err(Reason::new("--save writes one result, but a split input has one for each part"));
-    }
-    Ok(())
-}
-
-fn ensure_one_job(Invocation { command, .. }: &Invocation) -> Result<(), Reason> {
-    if command.test.is_some() && !command.reduce {
-        return Err(Reason::new("--test only says what --reduce is to keep").help("add --reduce"));
-    }
-    if command.link.is_some() && command.reduce {
-        return Err(Reason::new("--link runs nothing, so it cannot reduce")
-            .help("pipe the output of --reduce into 'stepdown-opt --from-report - --link BASE'"));
-    }
-    if command.link.is_some() && command.stage.is_some() {
-        return Err(Reason::new("a link holds the whole log, so --stage does not go with --link")
-            .help("for a link to one stage, pipe it into 'stepdown-opt --link BASE'"));
-    }
-    if command.names_result_files() && (command.link.is_some() || command.reduce) {
-        return Err(Reason::new("--expect and --save need a run, so they do not go with --link or --reduce"));
-    }
-    if command.against.is_some() && command.reduce {
-        return Err(Reason::new(
-            "--reduce runs the passes again on a smaller module, so it does not go with --against",
-        ));
-    }
-    if (command.cost || command.isolate.is_some()) && (command.link.is_some() || command.reduce) {
-        return Err(Reason::new("--cost and --isolate do not go with --link or --reduce")
-            .help("call stepdown-opt once for each"));
-    }
-    if command.isolate.is_some() && command.against.is_some() {
-        return Err(Reason::new("--isolate changes the function's arguments, so it does not go with --against"));
-    }
-    let reads_stdin = |file: Option<&String>| file.is_none_or(|file| file == "-");
-    let input = command.from_link.as_ref().or(command.from_report.as_ref()).or(command.inputs.first());
-    if command.against.as_deref() == Some("-") && reads_stdin(input) {
-        return Err(Reason::new("standard input cannot be both the input and the file of --against"));
-    }
-    if command.from_link.is_some() && (command.from_report.is_some() || !command.inputs.is_empty()) {
-        return Err(Reason::new("there is one input, but both a link and a file are given"));
-    }
-    Ok(())
 }
 
 /// A link or a report brings a source, and flags that go before the given `words`. A link may bring a second file too.

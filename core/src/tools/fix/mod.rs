@@ -11,10 +11,11 @@ mod retype;
 mod skip;
 mod tokens;
 mod trial;
+mod unread;
 
 pub use crate::diagnostic::{Change, Edit, Fix, Position};
 pub(crate) use onward::next_pass;
-pub(crate) use skip::for_unread_pipeline;
+pub(crate) use unread::read_pipeline;
 
 use crate::diagnostic::{Advice, Lines, Reason, Severity};
 use crate::import::dumps;
@@ -66,19 +67,20 @@ fn fixes_in(
                 fixes.push(skip::skipping(&run.pipeline));
             }
             if *advice == Advice::ReadAsLog {
-                fixes.push(Fix { title: "Read it as a log".to_owned(), edit: Edit::Pipeline(dumps::FLAG.to_owned()) });
+                let (edit, arguments) = (Edit::Pipeline(dumps::FLAG.to_owned()), vec![dumps::FLAG.to_owned()]);
+                fixes.push(Fix { title: "Read it as a log".to_owned(), edit, arguments });
             }
             if *trials_left == 0 && !candidates::is_about_pipeline(advice) {
                 continue;
             }
             let Some(Candidate { title, plan }) = proposer.candidate(message, advice, stage) else { continue };
-            let edit = edit_of(&plan, lines);
-            if *trials_left > 0 && !trials.iter().any(|(tried, _)| *tried == edit) {
+            let fix = fix_of(title, &plan, lines);
+            if *trials_left > 0 && !trials.iter().any(|(tried, _)| *tried == fix.edit) {
                 *trials_left -= 1;
-                trials.extend(Trial::run(run, part, stage, plan).map(|trial| (edit.clone(), trial)));
+                trials.extend(Trial::run(run, part, stage, plan).map(|trial| (fix.edit.clone(), trial)));
             }
-            if trials.iter().any(|(tried, trial)| *tried == edit && trial.cures(message)) {
-                fixes.push(Fix { title, edit });
+            if trials.iter().any(|(tried, trial)| *tried == fix.edit && trial.cures(message)) {
+                fixes.push(fix);
             }
         }
         found.extend((!fixes.is_empty()).then_some((address, fixes)));
@@ -86,16 +88,16 @@ fn fixes_in(
     found
 }
 
-fn edit_of(plan: &Plan, lines: &Lines) -> Edit {
+fn fix_of(title: String, plan: &Plan, lines: &Lines) -> Fix {
     match plan {
-        Plan::Pipeline(pipeline) => Edit::Pipeline(pipeline.field_text()),
+        Plan::Pipeline(pipeline) => pipeline.as_fix(title),
         Plan::Source(replacements) => {
             let changes = replacements.iter().map(|replacement| Change {
                 start: lines.position(replacement.span.start),
                 end: lines.position(replacement.span.end),
                 text: replacement.text.clone(),
             });
-            Edit::Source(changes.collect())
+            Fix { title, edit: Edit::Source(changes.collect()), arguments: Vec::new() }
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It needs no trial run. If the pass then fails, its error has a fix of its own.
 
-use crate::diagnostic::{Edit, Fix};
+use crate::diagnostic::Fix;
 use crate::passes::{lowers_later, place_on_road, remover};
 use crate::pipeline::{Pipeline, Scheduled, Step};
 use crate::stages::Run;
@@ -34,5 +34,5 @@ pub(crate) fn next_pass(run: &Run) -> Option<Fix> {
     let path = Scheduled::beside(wanted.pass, neighbour).path;
     let mut steps = steps.clone();
     steps.insert(position, Step::Scheduled(Scheduled { path, ..wanted }));
-    Some(Fix { title, edit: Edit::Pipeline(run.pipeline.with_steps(steps).field_text()) })
+    Some(run.pipeline.with_steps(steps).as_fix(title))
 }
