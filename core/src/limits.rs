@@ -40,6 +40,24 @@ pub const REVISITED_OPS: usize = 256;
 /// How far back along a chain of `llvm.insertvalue` a fold looks. A memref's descriptor takes two for each axis.
 pub const INSERTIONS_SEARCHED: usize = 1024;
 
+/// How far apart a descriptor's two pointers may be inserted for it to become a bare pointer. It is enough for rank 30.
+pub const POINTER_INSERTIONS: usize = 64;
+
+/// Operands of a merged `tosa.concat`. Those that feed each other twice over double them at each step.
+pub const MERGED_OPERANDS: usize = 4_096;
+
+/// Ops that are looked through to tell whether an index is an affine symbol, so that a chain does not cost its square.
+pub const INDEX_SOURCES: usize = 128;
+
+/// Ops that are composed into one affine map at a time, for the same reason.
+pub const COMPOSED_OPS: usize = 64;
+
+/// Depth of the search for a buffer's layout in bufferizing. Past it the layout is left open, which is always right.
+pub const LAYOUT_DEPTH: usize = 64;
+
+/// Steps of that search.
+pub const LAYOUT_STEPS: usize = 4_096;
+
 /// Bytes of text that all uses of aliases in a module may stand for, taken together.
 pub const ALIAS_EXPANSION_BYTES: usize = 512 << 20;
 

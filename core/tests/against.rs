@@ -363,8 +363,10 @@ fn a_scalar_function_may_be_approximated_and_no_more() {
     let less = |one| {
         in_branches(&format!("%e = math.exp %v : f32\n%c = arith.constant {one} : f32\n%r = arith.subf %e, %c : f32"))
     };
-    assert_eq!(verdict(&expm1, &less("1.0")), Verdict::Same);
-    accusation(verdict(&expm1, &less("1.00001")));
+    accusation(verdict(&expm1, &less("1.0")));
+    let rough = in_branches("%r = math.expm1 %v fastmath<afn> : f32");
+    assert_eq!(verdict(&rough, &less("1.0")), Verdict::Same);
+    accusation(verdict(&rough, &less("1.00001")));
     let tan = in_branches("%r = math.tan %v : f32");
     let quotient = in_branches("%s = math.sin %v : f32\n%c = math.cos %v : f32\n%r = arith.divf %s, %c : f32");
     assert_eq!(verdict(&tan, &quotient), Verdict::Same);

@@ -125,3 +125,48 @@ fn a_pass_that_makes_a_false_promise_is_caught() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_negative_stride_is_not_hidden_by_a_call_or_by_a_size_that_is_never_taken() -> Outcome {
+    let origins = [
+        "%stride, %other = call @pair() : () -> (index, index)",
+        "%zero = arith.constant 0 : index
+         %stride = arith.subi %zero, %one : index
+         %never = arith.cmpi sgt, %stride, %zero : index
+         scf.if %never { %unused = memref.alloca(%stride) : memref<?xf32> }",
+    ];
+    for origin in origins {
+        let source = format!(
+            "!view = memref<4xf32, strided<[?], offset: 3>>
+            func.func private @pair() -> (index, index) {{
+              %back = arith.constant -1 : index
+              return %back, %back : index, index
+            }}
+            func.func @main(%m: memref<4xf32>) -> f32 {{
+              %one = arith.constant 1 : index
+              {origin}
+              %v = memref.reinterpret_cast %m to offset: [3], sizes: [4], strides: [%stride] : memref<4xf32> to !view
+              %x = memref.load %v[%one] : !view
+              return %x : f32
+            }}"
+        );
+        assert_only_22_gives_poison(&source, &["--convert-func-to-llvm", "--finalize-memref-to-llvm"])?;
+        assert_only_22_gives_poison(&source, &["--convert-scf-to-cf", "--finalize-memref-to-llvm"])?;
+    }
+    Ok(())
+}
+
+#[test]
+fn only_the_flag_afn_lets_a_function_lose_its_digits_near_zero() -> Outcome {
+    for function in ["expm1", "log1p"] {
+        for (flags, of_mlir_22) in [("", "different result"), ("fastmath<afn>", "same result")] {
+            let source =
+                format!("func.func @f(%x: f32) -> f32 {{ %r = math.{function} %x {flags} : f32\nreturn %r : f32 }}");
+            let check = ["--convert-math-to-llvm", "--check", "--input=0=1e-9"];
+            let (ours, theirs) = (run(&check, &source)?, run(&[&check[..], &["--as-mlir-22"]].concat(), &source)?);
+            assert!(ours.code == Some(0) && ours.stderr.contains("same result"), "{ours:?}");
+            assert!(theirs.stderr.contains(of_mlir_22), "{theirs:?}");
+        }
+    }
+    Ok(())
+}

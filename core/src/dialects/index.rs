@@ -36,7 +36,7 @@ const fn cast(opcode: Opcode, doc: &'static str) -> Row {
         .is(Traits::PURE)
         .template(" $input$attrs : $type(input) to $type(output)")
         .verify(verify_cast)
-        .fold(|op, _| fold::integer_constants(op))
+        .fold(|op, _| fold_constants(op))
 }
 
 rows![
@@ -77,8 +77,18 @@ pub(super) fn verify_cast(op: OpView) -> Result {
     Ok(())
 }
 
-fn fold_binary(op: OpView, faults: &mut Faults) -> Option<Folded> {
-    fold::integer_constants(op).or_else(|| fold::integer(op, faults))
+/// MLIR 22 does not pass poison through these ops.
+fn fold_constants(op: OpView) -> Option<Folded> {
+    if op.operands().any(fold::is_poison) { None } else { fold::integer_constants(op) }
+}
+
+fn fold_binary(op: OpView, _: &mut Faults) -> Option<Folded> {
+    let (lhs, rhs) = (op.operand(0), op.operand(1));
+    fold_constants(op).or_else(|| match (op.opcode(), rhs.constant_int()?) {
+        (ADD | SUB, 0) | (MUL, 1) => Some(Folded::Value(lhs.id)),
+        (MUL, 0) => Some(Folded::Constant(Attr::int(0, &Type::Index))),
+        _ => None,
+    })
 }
 
 /// An index may have 32 bits or 64, so this folds only where both give the same.

@@ -149,7 +149,7 @@ fn fold_float(op: OpView, _: &mut Faults) -> Option<Folded> {
         LOG1P => |x| x >= -1.0 || x.is_nan() && x.is_sign_positive(),
         _ => |_| true,
     };
-    float_constants(op, is_folded)
+    float_constants(op, is_folded, matches!(op.opcode(), ABSF | COPYSIGN))
 }
 
 fn fold_atan2(op: OpView, faults: &mut Faults) -> Option<Folded> {

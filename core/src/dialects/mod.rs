@@ -32,7 +32,7 @@ mod verify;
 pub use bufferize::Bufferize;
 pub use loop_nest::LoopNest;
 pub use row::{Dialect, Folded, Row};
-pub use verify::{carry_type, find_symbol, verify, verify_all, verify_edits, verify_op};
+pub use verify::{carry_type, find_callee, find_symbol, verify, verify_all, verify_edits, verify_op};
 
 use crate::ir::{Attr, OpKind, Opcode, Type};
 use crate::text::Grammar;

@@ -28,6 +28,10 @@ pub const fn dialect(name: &'static str, families: &'static [&'static [Row]]) ->
 }
 
 impl Dialect {
+    pub fn defines(&self, opcode: Opcode) -> bool {
+        opcode.name().strip_prefix(self.syntax.name).is_some_and(|rest| rest.starts_with('.'))
+    }
+
     /// Whether the op is of this dialect, be it with a row or without.
     pub fn has(&self, op: OpView) -> bool {
         let (name, dialect) = (op.name().as_bytes(), self.syntax.name.as_bytes());

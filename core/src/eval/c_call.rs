@@ -10,10 +10,8 @@ use super::scalar::Scalar;
 use super::value::{Operands, RuntimeValue};
 use super::word::Word;
 use crate::diagnostic::{Result, counted, ensure, reason};
-use crate::dialects::llvm;
+use crate::dialects::llvm::{self, WRAPPER_PREFIX};
 use crate::ir::{OpView, Signature, Type};
-
-pub const WRAPPER_PREFIX: &str = "_mlir_ciface_";
 
 /// The arguments and the results have the types in `signature`, from which the function was lowered.
 pub fn call<'m>(

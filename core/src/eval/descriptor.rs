@@ -14,9 +14,7 @@ use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::llvm;
 use crate::dialects::memref::layout::Strided;
 use crate::ir::{DYNAMIC, Op, OpView, Type};
-
-/// No memref has more axes, so a larger rank is made up.
-const MOST_AXES: i64 = 1 << 12;
+use crate::limits;
 
 /// The types of a ranked descriptor's numbers.
 fn ranked_types(rank: usize, index: &Type) -> Vec<Type> {
@@ -59,7 +57,7 @@ pub fn buffer(machine: &mut Machine, numbers: &[Scalar], lowered: &[Type], ty: &
             view(machine, pointer as u64, ty, if offset == DYNAMIC { 0 } else { offset }, sizes, strides)
         }
         (&[rank, pointer], [index, _]) => {
-            ensure!((0..=MOST_AXES).contains(&rank), "its descriptor has the rank {rank}");
+            ensure!((0..=limits::RANK as i64).contains(&rank), "its descriptor has the rank {rank}");
             let types = ranked_types(rank as usize, index);
             let ranked = Layout::of_words(&types)?.load(&machine.space, pointer as u64)?;
             buffer(machine, &ranked, &types, ty)

@@ -1,7 +1,7 @@
 //! Where a run starts and ends: which function, how it gets its arguments, and what counts as its outcome.
 
 use super::buffer::Buffer;
-use super::c_call::{self, WRAPPER_PREFIX};
+use super::c_call;
 use super::constants::constant;
 use super::elements::{element_of, ensure_computable, storage_type};
 use super::errors::blame;
@@ -24,7 +24,7 @@ pub fn entries(module: &Module) -> Vec<Op> {
     let ops = module.preorder(module.root).into_iter().map(|op| module.op(op));
     // A C wrapper runs with the function that it wraps.
     let is_wrapper =
-        |op: &OpView| op.is(llvm::FUNC) && op.symbol_name().is_some_and(|it| it.starts_with(WRAPPER_PREFIX));
+        |op: &OpView| op.is(llvm::FUNC) && op.symbol_name().is_some_and(|it| it.starts_with(llvm::WRAPPER_PREFIX));
     let functions: Vec<_> = ops.filter(|op| op.is_function() && !is_wrapper(op) && op.entry(0).is_some()).collect();
     if let Some(main) = functions.iter().find(|function| function.symbol_name() == Some("main")) {
         return vec![main.id];

@@ -4,20 +4,17 @@
 
 use super::meaning::meaning;
 use crate::dialects::linalg::Structured;
-use crate::dialects::{math, tosa};
+use crate::dialects::{arith, math, tosa};
 use crate::ir::{OpView, Opcode};
 use crate::numeric::FloatKind;
 
 /// The functions that libraries do not round correctly.
 #[rustfmt::skip]
-const APPROXIMATED: [Opcode; 24] = [
+pub const APPROXIMATED: [Opcode; 26] = [
     math::EXP, math::EXP2, math::LOG, math::LOG2, math::LOG10, math::POWF, math::FPOWI, math::RSQRT, math::CBRT,
     math::ERF, math::ERFC, math::SIN, math::COS, math::TAN, math::ASIN, math::ACOS, math::ATAN, math::ATAN2,
-    math::SINH, math::COSH, math::TANH, math::ASINH, math::ACOSH, math::ATANH,
+    math::SINH, math::COSH, math::TANH, math::ASINH, math::ACOSH, math::ATANH, math::EXPM1, math::LOG1P,
 ];
-
-/// MLIR computes these by way of a number near 1, whose rounding is then that of their result.
-const BY_WAY_OF_ONE: [Opcode; 2] = [math::EXPM1, math::LOG1P];
 
 /// Which results go up and which go down. Its complement leans the other way throughout.
 #[derive(Clone, Copy)]
@@ -28,8 +25,13 @@ pub fn may_lean(op: OpView) -> bool {
     let is_in_linalg = || op.parent().is_some_and(|parent| Structured::of(parent).is_some());
     match meaning(op) {
         tosa::RESCALE => op.case("rounding_mode").is_ok_and(|mode| mode == "INEXACT_ROUND"),
-        opcode => BY_WAY_OF_ONE.contains(&opcode) || (APPROXIMATED.contains(&opcode) && !is_in_linalg()),
+        opcode => APPROXIMATED.contains(&opcode) && (waives_digits_near_zero(op) || !is_in_linalg()),
     }
+}
+
+/// The flag `afn` allows `exp(x) - 1` and `log(1 + x)`, which are rounded as a number near 1 is.
+pub fn waives_digits_near_zero(op: OpView) -> bool {
+    matches!(op.opcode(), math::EXPM1 | math::LOG1P) && arith::has_flags(op, "fastmath", &["afn"])
 }
 
 impl Leaning {
@@ -39,12 +41,12 @@ impl Leaning {
     }
 
     /// What a function gives for the bits `operand`, where the right `value` is missed by a rounding or two.
-    pub fn approximated(self, function: Opcode, kind: FloatKind, operand: u64, value: f64) -> f64 {
+    pub fn approximated(self, is_rough: bool, kind: FloatKind, operand: u64, value: f64) -> f64 {
         // Every library has these right.
         if !value.is_finite() || value == 0.0 || value.abs() == 1.0 {
             return value;
         }
-        let size = if BY_WAY_OF_ONE.contains(&function) { value.abs().max(1.0) } else { value.abs() };
+        let size = if is_rough { value.abs().max(1.0) } else { value.abs() };
         kind.round(value + self.sign(operand) * kind.epsilon() * size)
     }
 

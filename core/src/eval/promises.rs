@@ -7,6 +7,7 @@ use super::meaning::meaning;
 use crate::dialects::arith::{self, has_flags};
 use crate::dialects::llvm;
 use crate::ir::{Attr, OpView, Opcode};
+use crate::numeric::{wrap_signed, wrap_unsigned};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Flag {
@@ -116,9 +117,9 @@ impl Promises {
 }
 
 fn signed(bits: u64, width: u32) -> i128 {
-    ((bits << (64 - width)) as i64 >> (64 - width)).into()
+    wrap_signed(bits.into(), width)
 }
 
 fn unsigned(bits: u64, width: u32) -> i128 {
-    (bits << (64 - width) >> (64 - width)).into()
+    wrap_unsigned(bits.into(), width) as i128
 }

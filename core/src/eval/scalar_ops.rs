@@ -6,7 +6,7 @@
 use super::elements::{Wrap, decode_float, element_of, encode_float, ensure_computable, storage_type};
 use super::errors::{blame, unknown_op};
 use super::layout::is_aggregate;
-use super::leaning::{Leaning, may_lean};
+use super::leaning::{Leaning, may_lean, waives_digits_near_zero};
 use super::meaning::meaning;
 use super::promises::Promises;
 use super::scalar::{Cause, Scalar, no_result};
@@ -72,9 +72,9 @@ impl<'m> Operation<'m> {
             return Ok(operations);
         };
         let lean = |Self { function: exact, op, kind: treatment, promises }| {
-            let opcode = op.opcode();
+            let is_rough = waives_digits_near_zero(op);
             let function = any(move |a, b, c| {
-                Some(leaning.approximated(opcode, kind, a, f64::from_bits(exact(a, b, c)?)).to_bits())
+                Some(leaning.approximated(is_rough, kind, a, f64::from_bits(exact(a, b, c)?)).to_bits())
             });
             Self { op, function, kind: treatment, promises }
         };
@@ -238,7 +238,7 @@ fn float_to_float(op: OpView, opcode: Opcode, result: usize, from: FloatKind, to
     let single = |value: f64| Some((value as f32 as f64).to_bits());
     let rounded = move |value: f64| Some(to.round(value).to_bits());
     // No library has functions on narrower floats, so every lowering computes those in f32.
-    let is_narrow = to.width() < 32 && opcode.name().starts_with("math.");
+    let is_narrow = to.width() < 32 && math::DIALECT.defines(opcode);
     let from_library = move |value: f64| rounded(if is_narrow { value as f32 as f64 } else { value });
     Some(match (opcode, from) {
         (arith::EXTF | arith::TRUNCF, _) => {

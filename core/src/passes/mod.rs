@@ -7,6 +7,7 @@ mod loops;
 mod out_of_tosa;
 mod pass;
 mod permutation;
+mod places;
 mod road;
 mod shape_advice;
 mod signs;

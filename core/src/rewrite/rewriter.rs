@@ -107,6 +107,7 @@ impl Rewriter {
     }
 
     /// What a pass that runs on each function has to know of the whole module. It is found once for them all.
+    /// It is known by its type, so each survey needs a type of its own.
     pub fn survey<T: Any>(&mut self, find: fn(&Module) -> T) -> Rc<T> {
         let known = self.survey.take().and_then(|known| known.downcast().ok());
         let survey = known.unwrap_or_else(|| Rc::new(find(&self.module)));

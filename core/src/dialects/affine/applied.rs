@@ -6,10 +6,7 @@ use super::standing::Standing;
 use crate::dialects::affine;
 use crate::dialects::shaped::Extent;
 use crate::ir::{AffineExpr, AffineMap, Module, OpView, Value, Values};
-use crate::limits::AFFINE_TERMS;
-
-/// How many ops are looked through for one map, so that a long chain does not cost its square.
-const MOST_SOURCES: usize = 64;
+use crate::limits;
 
 /// Expressions, with the values of their dimensions and of their symbols.
 #[derive(Clone, Default, PartialEq)]
@@ -123,7 +120,7 @@ impl Applied {
 
     /// The simplest form: one map over distinct operands, none of them constant or given by an `affine.apply`.
     pub fn composed(mut self, module: &Module) -> Self {
-        for _ in 0..MOST_SOURCES {
+        for _ in 0..limits::COMPOSED_OPS {
             let Some((leaf, inner)) = self.next_to_take_in(module) else { break };
             let taken = self.adopt(&inner);
             for (result, inner) in self.results.iter_mut().zip(taken.iter().cycle()) {
@@ -141,7 +138,7 @@ impl Applied {
         dims.chain((0..).map(AffineExpr::Symbol).zip(&self.symbols)).find_map(|(leaf, &value)| {
             let inner = Self::of(module.value(value).defined_by(affine::APPLY)?)?;
             let mentions = self.mentions(&leaf);
-            (mentions > 0 && terms(self) + mentions * terms(&inner) <= AFFINE_TERMS)
+            (mentions > 0 && terms(self) + mentions * terms(&inner) <= limits::AFFINE_TERMS)
                 .then(|| (leaf, inner.tidied(module)))
         })
     }

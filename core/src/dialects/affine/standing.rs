@@ -4,9 +4,7 @@ use crate::diagnostic::{Result, counted, ensure};
 use crate::dialects::shaped::{dynamic_count, window};
 use crate::dialects::{affine, memref, tensor};
 use crate::ir::{AffineMap, DYNAMIC, OpView, Traits, Type, ValueView, Values};
-
-/// How many ops are looked through for one index, so that a long chain does not cost its square.
-const MOST_SOURCES: usize = 128;
+use crate::limits;
 
 /// From the freest to the most bound.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +20,7 @@ pub enum Standing {
 
 impl Standing {
     pub fn of(value: ValueView) -> Self {
-        standing(value, &mut { MOST_SOURCES })
+        standing(value, &mut { limits::INDEX_SOURCES })
     }
 }
 
@@ -67,7 +65,7 @@ fn of_size(dim: OpView, budget: &mut usize) -> Standing {
     let uncast =
         std::iter::successors(Some(dim.operand(0)), |buffer| Some(buffer.defined_by(memref::CAST)?.operand(0)));
     let mut measured = || {
-        let buffer = uncast.clone().take(MOST_SOURCES).last()?;
+        let buffer = uncast.clone().take(limits::INDEX_SOURCES).last()?;
         let (source, axis) = (buffer.defining_op()?, usize::try_from(dim.operand(1).constant_int()?).ok()?);
         let mut sizes = match source.opcode() {
             memref::ALLOC => source.slot("dynamicSizes"),

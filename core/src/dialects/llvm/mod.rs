@@ -37,6 +37,12 @@ pub use types::{
 
 use super::row::{Dialect, dialect};
 
+/// Before a function's name, it gives that of its C interface.
+pub const WRAPPER_PREFIX: &str = "_mlir_ciface_";
+
+/// Before `alloc`, `aligned_alloc` and `free`, where the user provides them in place of the C library's.
+pub const ALLOCATOR_PREFIX: &str = "_mlir_memref_to_llvm_";
+
 pub static DIALECT: Dialect = dialect(
     "llvm",
     &[

@@ -185,6 +185,11 @@ impl<'m, 'e> Verifier<'m, 'e> {
     }
 }
 
+/// The function that the op calls.
+pub fn find_callee(call: OpView) -> Option<OpView> {
+    find_symbol(call, call.callee()?)
+}
+
 /// The op that has that name in the nearest module around `from`.
 pub fn find_symbol<'m>(from: OpView<'m>, name: &str) -> Option<OpView<'m>> {
     from.module.symbol(from.ancestors().find(|op| op.has(Traits::SYMBOL_TABLE))?.id, name)

@@ -6,7 +6,6 @@ use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::{arith, llvm, math};
 use crate::eval::address_space::advanced;
 use crate::eval::allocation::Place;
-use crate::eval::c_call::WRAPPER_PREFIX;
 use crate::eval::descriptor;
 use crate::eval::machine::Machine;
 use crate::eval::meaning::{computed_by, meaning};
@@ -21,7 +20,7 @@ const MALLOC_ALIGNMENT: i64 = 16;
 pub fn call(machine: &mut Machine, name: &str, given: Operands) -> Result<Option<RuntimeValue>> {
     let (op, number) = (given.op, |index| given.number(index).map(i64::cast_unsigned));
     // The generic functions are what finalize-memref-to-llvm calls if it is asked to.
-    let result = match name.strip_prefix("_mlir_memref_to_llvm_").unwrap_or(name) {
+    let result = match name.strip_prefix(llvm::ALLOCATOR_PREFIX).unwrap_or(name) {
         "malloc" | "alloc" => {
             let room = room_for_aligning(op);
             let padding = if room > MALLOC_ALIGNMENT as u64 { MALLOC_ALIGNMENT } else { 0 };
@@ -43,7 +42,7 @@ pub fn call(machine: &mut Machine, name: &str, given: Operands) -> Result<Option
             machine.print(&text)?;
             (op.results().len() > 0).then(|| RuntimeValue::int(0))
         }
-        _ => match name.strip_prefix(WRAPPER_PREFIX) {
+        _ => match name.strip_prefix(llvm::WRAPPER_PREFIX) {
             Some(wrapped) if math::computed_by_c_function(wrapped, op.result(0).ty()).is_some() => {
                 return Err(reason!("@{name} has no body, and the C library has only @{wrapped}")
                     .help("run llvm-request-c-wrappers before convert-math-to-libm"));

@@ -8,18 +8,14 @@ use super::heirs::op_at;
 use super::magnitudes::Magnitudes;
 use super::recording::{Program, Recording, Visit};
 use crate::dialects::linalg::Structured;
-use crate::dialects::{affine, arith, math, memref, scf, tosa};
-use crate::eval::{Site, Tensor};
+use crate::dialects::{affine, arith, memref, scf, tosa};
+use crate::eval::{APPROXIMATED, Site, Tensor};
 use crate::ir::{Attr, OpView, Opcode, Type, ValueView};
 use crate::numeric::FloatKind;
 use std::cell::OnceCell;
 use std::f64::consts::PI;
 
 const CONVOLUTIONS: [Opcode; 4] = [tosa::CONV2D, tosa::CONV3D, tosa::DEPTHWISE_CONV2D, tosa::TRANSPOSE_CONV2D];
-
-/// The functions in a linalg body that no library rounds correctly.
-const APPROXIMATED: [Opcode; 8] =
-    [math::EXP, math::LOG, math::POWF, math::RSQRT, math::TANH, math::ERF, math::SIN, math::COS];
 
 /// A lowered Fourier transform rounds its angles, which reach two turns. The few terms of a small one do not cover that.
 const ANGLE_ROUNDINGS: f64 = 8.0;
@@ -448,6 +444,21 @@ mod tests {
         Case::unary("sin", "f32", "0.001").has_bound(0.002 / 2048.0);
         Case::unary("sin", "f16", "0").has_bound(PI * F16_NORMAL);
         Case::unary("cos", "f32", "10").has_bound(11.0 / 2048.0);
+    }
+
+    #[test]
+    fn every_approximated_function_has_a_bound_in_a_linalg_body() {
+        for function in ["exp", "tan", "cosh", "log2", "expm1", "log1p"] {
+            let body = format!(
+                "%r = linalg.generic {{indexing_maps = [affine_map<(i) -> (i)>], iterator_types = [\"parallel\"]}}
+                   outs(%a0 : tensor<1xf32>) {{
+                 ^bb0(%x: f32):
+                   %y = math.{function} %x : f32
+                   linalg.yield %y : f32
+                 }} -> tensor<1xf32>"
+            );
+            Case::of(&[("1xf32", "0.3")], &body).has_relative_bound(2.0, F32);
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What an op does to the heap, and whether that or its arithmetic can be seen at all.
 
-use crate::dialects::{bufferization, find_symbol, llvm, memref, tosa};
+use crate::dialects::{bufferization, find_callee, llvm, memref, tosa};
 use crate::eval::is_aggregate;
 use crate::ir::{OpView, Traits, Type};
 
@@ -39,7 +39,7 @@ impl<'m> Work<'m> {
             bufferization::TO_TENSOR => Self::Other,
             tosa::CUSTOM => Self::Opaque,
             _ if op.is_call() => {
-                let function = op.callee().and_then(|name| find_symbol(op, name));
+                let function = find_callee(op);
                 let with_body = function.filter(|function| function.entry(0).is_some()).map(Self::Calls);
                 let known = with_body.or_else(|| Self::of_library(op.callee()?));
                 known.unwrap_or(if is_opaque() || op.callee().is_none() { Self::Opaque } else { Self::Other })
@@ -52,7 +52,8 @@ impl<'m> Work<'m> {
 
     /// The functions of the C library and of `mlir-runner` that lowered code calls with memory.
     fn of_library(name: &str) -> Option<Self> {
-        let name = name.strip_prefix("_mlir_memref_to_llvm_").or(name.strip_prefix("_mlir_ciface_")).unwrap_or(name);
+        let name =
+            name.strip_prefix(llvm::ALLOCATOR_PREFIX).or(name.strip_prefix(llvm::WRAPPER_PREFIX)).unwrap_or(name);
         match name {
             "malloc" | "alloc" | "calloc" => Some(Self::AllocatesBytes(0)),
             "aligned_alloc" => Some(Self::AllocatesBytes(1)),

@@ -1,13 +1,13 @@
 //! Folds float arithmetic.
 
 use super::{constants, has_flags, just, may_be_constant, uniform_float};
-use crate::dialects::{Folded, arith, math};
+use crate::dialects::{Folded, arith};
 use crate::ir::{Attr, OpView};
 use crate::known_faults::Faults;
 use crate::numeric::{self, Float};
 
 pub fn float(op: OpView, _: &mut Faults) -> Option<Folded> {
-    identity(op).or_else(|| float_constants(op, |_| true))
+    identity(op).or_else(|| float_constants(op, |_| true, op.is(arith::NEGF)))
 }
 
 fn identity(op: OpView) -> Option<Folded> {
@@ -30,10 +30,10 @@ fn identity(op: OpView) -> Option<Folded> {
 }
 
 /// The result of a float op of any dialect, from constants whose first operand `is_folded` allows.
-pub fn float_constants(op: OpView, is_folded: fn(f64) -> bool) -> Option<Folded> {
+/// An op that only `sets_sign` keeps the other bits of a NaN.
+pub fn float_constants(op: OpView, is_folded: fn(f64) -> bool, sets_sign: bool) -> Option<Folded> {
     may_be_constant(op).then_some(())?;
     let (unary, binary) = (numeric::float_unary(op.name()), numeric::float_binary(op.name()));
-    let sets_sign = matches!(op.opcode(), arith::NEGF | math::ABSF | math::COPYSIGN);
     constants(op, 0, &|scalars| {
         let (a, b) = (scalars.first()?.as_float().filter(|a| is_folded(a.value()))?, scalars.last()?.as_float()?);
         let value = match unary {

@@ -1,7 +1,7 @@
 //! Folds integer arithmetic. Constants count only on the right, where commutative ops move them.
 
 use super::{constants, filled, has_flags, int, is_all, just, may_be_constant};
-use crate::dialects::{Folded, arith, index};
+use crate::dialects::{Folded, arith};
 use crate::ir::{Attr, OpView, Opcode, ValueView};
 use crate::known_faults::Faults;
 use crate::numeric::{self, Int, IntegerBinary, max_signed, min_signed};
@@ -44,17 +44,9 @@ fn by_right_operand(op: OpView) -> Option<Folded> {
     let (lhs, rhs) = (op.operand(0), op.operand(1));
     let width = rhs.element().width()?;
     let (neutral, absorbing) = match op.opcode() {
-        arith::ADDI
-        | arith::SUBI
-        | arith::XORI
-        | arith::SHLI
-        | arith::SHRSI
-        | arith::SHRUI
-        | index::ADD
-        | index::SUB => (0, None),
+        arith::ADDI | arith::SUBI | arith::XORI | arith::SHLI | arith::SHRSI | arith::SHRUI => (0, None),
         arith::DIVSI | arith::DIVUI | arith::CEILDIVSI | arith::CEILDIVUI | arith::FLOORDIVSI => (1, None),
-        index::MUL if is_all(rhs, 0) => return filled(op.result(0), 0),
-        arith::MULI | index::MUL => (1, Some(0)),
+        arith::MULI => (1, Some(0)),
         arith::ANDI | arith::MINUI => (-1, Some(0)),
         arith::ORI if is_all(rhs, -1) => return filled(op.result(0), -1),
         arith::ORI | arith::MAXUI => (0, Some(-1)),

@@ -18,8 +18,8 @@ use crate::numeric::{Float, Int};
 /// Computes a result of an op whose operands are all constants, element by element. Splats give a splat.
 pub fn constants(op: OpView, result: usize, compute: &dyn Fn(&[Attr]) -> Option<Attr>) -> Option<Folded> {
     may_be_constant(op).then_some(())?;
-    // MLIR 22 does not pass poison through a comparison, or through an op of the index dialect.
-    if op.operands().any(is_poison) && !op.is(arith::CMPI) && !op.is(arith::SELECT) && op.kind().dialect() != "index" {
+    // MLIR 22 does not pass poison through a comparison.
+    if op.operands().any(is_poison) && !op.is(arith::CMPI) && !op.is(arith::SELECT) {
         return Some(Folded::Constant(ub::poison()));
     }
     let operands: Vec<_> = op.operands().map(own_constant).collect::<Option<_>>()?;
@@ -46,7 +46,7 @@ fn may_be_constant(op: OpView) -> bool {
     op.operands().all(ValueView::is_constant) || op.operands().any(is_poison)
 }
 
-fn is_poison(value: ValueView) -> bool {
+pub fn is_poison(value: ValueView) -> bool {
     value.defined_by(ub::POISON).is_some()
 }
 

@@ -5,9 +5,7 @@ use super::{filled, input_if, is_all, is_number, splat_of};
 use crate::dialects::{Folded, tosa};
 use crate::ir::{DYNAMIC, OpView, ValueView, element_count};
 use crate::known_faults::{Faults, RESIZE_AS_COPY};
-
-/// Concatenations that feed each other twice over double their operands at each step, so merging stops here.
-const MOST_MERGED_OPERANDS: usize = 1 << 12;
+use crate::limits;
 
 /// Takes over the operands of the concatenations along the same axis that feed this one.
 pub fn concat(op: OpView, _: &mut Faults) -> Option<Folded> {
@@ -19,7 +17,7 @@ pub fn concat(op: OpView, _: &mut Faults) -> Option<Folded> {
     let mut operands = Vec::new();
     for operand in op.operands() {
         operands.extend(inner(operand).map_or_else(|| vec![operand.id], OpView::operand_ids));
-        if operands.len() > MOST_MERGED_OPERANDS {
+        if operands.len() > limits::MERGED_OPERANDS {
             return None;
         }
     }

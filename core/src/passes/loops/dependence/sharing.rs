@@ -9,7 +9,7 @@
 //! return one of their arguments or new memory.
 
 use super::memory::{Memory, Root};
-use crate::dialects::{bufferization, find_symbol};
+use crate::dialects::{bufferization, find_callee};
 use crate::ir::{Def, Effects, Module, Op, OpView, Value, ValueView};
 use crate::passes::buffers::aliases::{is_allocated, reached_from, sources, viewed};
 use crate::passes::general::callees_first;
@@ -182,7 +182,7 @@ fn add(roots: &mut Vec<Root>, root: Root) -> bool {
 
 /// The function that the op calls, if it has a body.
 fn defined_callee(op: OpView) -> Option<OpView> {
-    find_symbol(op, op.callee()?).filter(|callee| callee.entry(0).is_some())
+    find_callee(op).filter(|callee| callee.entry(0).is_some())
 }
 
 /// Whether it is an allocation that is only read, written and freed, so that no other buffer can come to hold it.

@@ -1,8 +1,8 @@
 //! Whether a program can tell that a buffer is written before the op that says so.
 
-use super::placing::{Places, outwards};
 use crate::ir::{Effects, Module, Op, OpView, ValueView};
 use crate::passes::buffers::aliases::viewed;
+use crate::passes::places::{Places, outwards};
 use rustc_hash::FxHashSet;
 
 /// Whether computing the source of `copy` in its destination buffer, from `place` on, could change what the program

@@ -19,9 +19,9 @@ use crate::ir::{Attr, Op, OpView, Value, View};
 use crate::known_faults::BUFFER_WRITTEN_EARLY;
 use crate::passes::buffers::bufferize::{Operand, WholeBuffers, whole_buffers};
 use crate::passes::build::{linalg, tensor};
+use crate::passes::places::Places;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Rewriter, Rule, Rules};
-use placing::Places;
 use rustc_hash::FxHashSet;
 
 pub static PASS: Pass = Pass {

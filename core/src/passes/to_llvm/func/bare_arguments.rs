@@ -10,7 +10,7 @@
 use super::bare_result::{Padding, concerns, padding_of, taken_by};
 use super::convention::Convention;
 use crate::diagnostic::{Code, Reason, Result, reason};
-use crate::dialects::{builtin, find_symbol, func};
+use crate::dialects::{builtin, find_callee, func};
 use crate::ir::{Def, Effects, Op, OpView, Traits, Type, Value, ValueView};
 use crate::known_faults::BARE_POINTER_IS_FREED;
 use crate::passes::buffers::aliases::{frees, reached_from, sources};
@@ -32,7 +32,7 @@ pub fn ensure_bare_pointers_can_be_freed(rw: &mut Rewriter, root: Op) -> Result 
     }
     for (call, buffer) in passed_and_freed(rw.view(root)) {
         let view = rw.view(call);
-        let is_bare = view.is(func::CALL) && Convention::of(rw, callee_of(view)) == Convention::BarePointers;
+        let is_bare = view.is(func::CALL) && Convention::of(rw, find_callee(view)) == Convention::BarePointers;
         let Some(Padding::Possible(padded)) = is_bare.then(|| padding_of(rw, vec![buffer])) else { continue };
         rw.working_on(call, &CHECK_BARE_ARGUMENTS, |rw| match rw.reproduce(&BARE_POINTER_IS_FREED) {
             true => Ok(()),
@@ -60,17 +60,13 @@ fn has_bare_function(rw: &Rewriter, op: OpView) -> bool {
     }
 }
 
-fn callee_of(call: OpView) -> Option<OpView> {
-    find_symbol(call, call.callee()?)
-}
-
 /// The calls that pass a buffer which may be freed by way of that argument, each with the buffer.
 fn passed_and_freed(root: OpView) -> Vec<(Op, Value)> {
     let module = root.module;
     let (mut freed, mut given_out, mut stored) = (Vec::new(), Vec::new(), Vec::new());
     let mut calls = SecondaryMap::<Op, Vec<Op>>::new();
     for op in module.preorder(root.id).into_iter().map(|op| module.op(op)) {
-        callee_of(op).into_iter().for_each(|callee| calls[callee.id].push(op.id));
+        find_callee(op).into_iter().for_each(|callee| calls[callee.id].push(op.id));
         if frees(op) || op.callee().is_some_and(is_free) {
             freed.extend(op.operands().take_while(|it| is_buffer(it.ty())).map(|it| it.id));
         } else if op.is_return() && op.parent().is_some_and(|function| visibility(function) == "public") {
@@ -85,7 +81,7 @@ fn passed_and_freed(root: OpView) -> Vec<(Op, Value)> {
 
     let mut passed = Vec::new();
     reached_from(freed, &mut |value| match module.value(value).def() {
-        Def::Result(call, position) if let Some(callee) = callee_of(module.op(call)) => {
+        Def::Result(call, position) if let Some(callee) = find_callee(module.op(call)) => {
             callee.children().filter(|op| op.is_return()).map(|op| op.operand(position as usize).id).collect()
         }
         Def::Argument(_, position) if let Some(function) = taken_by(module.value(value)) => {

@@ -4,18 +4,16 @@
 
 use super::convention::Convention;
 use crate::diagnostic::{Reason, Result, reason};
-use crate::dialects::{builtin, find_symbol, memref};
+use crate::dialects::{builtin, find_callee, memref};
 use crate::ir::{Def, Op, OpView, Type, Value, ValueView};
 use crate::known_faults::{BARE_POINTER_BEFORE_ELEMENTS, BARE_POINTER_TO_NO_GLOBAL};
+use crate::limits;
 use crate::passes::buffers::aliases::{is_allocated, sources};
 use crate::passes::build::llvm;
 use crate::passes::to_llvm::descriptor::Field;
 use crate::rewrite::Rewriter;
 use rustc_hash::FxHashSet;
 use std::iter::successors;
-
-/// How far apart a descriptor's two pointers may be inserted, which is enough for rank 30.
-const MOST_INSERTIONS: usize = 64;
 
 /// What is known of the two pointers of a memref, or of its descriptor.
 enum Pointers {
@@ -75,7 +73,7 @@ fn pointers(rw: &Rewriter, value: ValueView) -> Pointers {
         _ if op.is(llvm::INSERTVALUE) => inserted_pointers(op),
         _ if op.is(memref::GET_GLOBAL) => Pointers::OfGlobal,
         _ if op.is(memref::ALLOCA) => Pointers::Equal,
-        _ if op.is_call() => match Convention::of(rw, op.callee().and_then(|name| find_symbol(op, name))) {
+        _ if op.is_call() => match Convention::of(rw, find_callee(op)) {
             Convention::BarePointers if value.ty().is_memref() => Pointers::Equal,
             _ => Pointers::MayDiffer,
         },
@@ -108,7 +106,7 @@ fn inserted_pointers(last: OpView) -> Pointers {
     }
     let [Some(allocated), Some(aligned)] = [Field::Allocated, Field::Aligned].map(|field| {
         let mut insertions =
-            successors(Some(last), |op| op.operand(0).defined_by(llvm::INSERTVALUE)).take(MOST_INSERTIONS);
+            successors(Some(last), |op| op.operand(0).defined_by(llvm::INSERTVALUE)).take(limits::POINTER_INSERTIONS);
         insertions.find(|&op| concerns(op, field)).map(|op| op.operand(1))
     }) else {
         return Pointers::MayDiffer;

@@ -3,7 +3,7 @@
 use super::bare_result::returned_field;
 use super::convention::{Convention, VARIADIC, around_pointer, fit_signature_attrs};
 use crate::diagnostic::{Result, ensure};
-use crate::dialects::{find_symbol, func};
+use crate::dialects::{find_callee, func};
 use crate::ir::{Attr, Op, Type, Value};
 use crate::passes::build::llvm;
 use crate::passes::to_llvm::convert::fail;
@@ -24,7 +24,7 @@ pub const RULES: &[Rule] = &[
 
 fn convert_call(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
     let (operands, view) = (types.operands(rw, op), rw.view(op));
-    let callee = view.callee().and_then(|name| find_symbol(view, name));
+    let callee = find_callee(view);
     let convention = Convention::of(rw, callee);
     let (inputs, results): (Vec<_>, Vec<_>) =
         (view.operand_types().cloned().collect(), view.result_types().cloned().collect());

@@ -5,6 +5,7 @@
 
 use super::convention::{Convention, VARIADIC, inherited_attrs};
 use crate::diagnostic::{Result, Severity, ensure, reason};
+use crate::dialects::llvm::WRAPPER_PREFIX;
 use crate::dialects::{func, math};
 use crate::ir::{Attr, Attrs, Op, OpView, Region, Traits, Type, Value};
 use crate::passes::build::llvm::{self, LlvmType};
@@ -14,7 +15,6 @@ use crate::rewrite::{ArgumentForm, Rewriter, Rule, Rules, TypeConversion};
 use rustc_hash::FxHashSet;
 
 const C_INTERFACE: &str = "llvm.emit_c_interface";
-const PREFIX: &str = "_mlir_ciface_";
 
 pub static REQUEST_PASS: Pass = Pass {
     name: "llvm-request-c-wrappers",
@@ -33,7 +33,7 @@ fn request(rw: &mut Rewriter, function: Op, _: &Rules) -> Result {
     rw.working_on(function, &REQUEST, |rw| {
         if let Some(name) = name_in_c_library(rw.view(function)) {
             let remark =
-                reason!(PassOrder, "calls of the C library's {name} will go to {PREFIX}{name}, which it lacks")
+                reason!(PassOrder, "calls of the C library's {name} will go to {WRAPPER_PREFIX}{name}, which it lacks")
                     .note("a function with no body is taken to be defined under the name of its C interface")
                     .help(format!("run {} before convert-math-to-libm", REQUEST_PASS.name));
             rw.tell(Severity::Remark, remark);
@@ -55,8 +55,9 @@ pub fn ensure_wrapper_names_are_free(rw: &Rewriter, module: OpView) -> Result {
     let is_wrapped = |op: &OpView| op.is(func::FUNC) && has_wrapper(rw, *op);
     let wrapped: FxHashSet<_> = module.children().filter(is_wrapped).filter_map(OpView::symbol_name).collect();
     for op in module.children() {
-        if let Some(name) = op.symbol_name().and_then(|name| wrapped.get(name.strip_prefix(PREFIX)?)) {
-            let error = reason!(CannotLower, "@{PREFIX}{name} is the name that the C interface of @{name} needs");
+        if let Some(name) = op.symbol_name().and_then(|name| wrapped.get(name.strip_prefix(WRAPPER_PREFIX)?)) {
+            let error =
+                reason!(CannotLower, "@{WRAPPER_PREFIX}{name} is the name that the C interface of @{name} needs");
             return Err(error.help(format!("rename this, or remove {C_INTERFACE} from @{name}")).at(op.span()));
         }
         if op.has(Traits::SYMBOL_TABLE) {
@@ -92,7 +93,7 @@ impl Wrapped {
     pub fn of(function: OpView, types: &TypeConversion, forms: &[ArgumentForm], result: Option<Type>) -> Result<Self> {
         ensure!(!function.flag(VARIADIC), "a function with {VARIADIC} cannot have a C interface");
         let name = function.read("sym_name", Attr::as_str)?.to_owned();
-        let wrapper_name = format!("{PREFIX}{name}");
+        let wrapper_name = format!("{WRAPPER_PREFIX}{name}");
         let argument = |(old, form): (&Type, &ArgumentForm)| Argument {
             old: old.clone(),
             converted: types.converted(old),

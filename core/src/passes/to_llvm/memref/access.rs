@@ -1,7 +1,7 @@
 //! Reads and writes one element, at `aligned + offset + i[0] * strides[0] + i[1] * strides[1] + ...`.
 
 use super::buffer::{Buffer, advanced};
-use super::strides::may_make_negative_stride;
+use super::strides::Strides;
 use crate::diagnostic::Result;
 use crate::dialects::memref::{self, layout::has_default_layout};
 use crate::ir::{Attr, Attrs, DYNAMIC, Op, OpView, Opcode, Type, Value};
@@ -52,7 +52,7 @@ pub fn element_address(rw: &mut Rewriter, buffer: &Buffer, indices: &[Value]) ->
     // The strides of the default layout are products of sizes.
     let has_open_stride = layout.strides.contains(&DYNAMIC) && !has_default_layout(&buffer.ty.memref);
     let runs_backwards = layout.strides.iter().any(|&stride| stride < 0 && stride != DYNAMIC)
-        || (has_open_stride && *rw.survey(may_make_negative_stride));
+        || (has_open_stride && rw.survey(Strides::of).may_be_negative);
     let (overflow, no_wrap) = match runs_backwards && !rw.reproduce(&NEGATIVE_STRIDE_IS_POISON) {
         true => (llvm::NO_SIGNED_WRAP, llvm::INBOUNDS),
         false => (llvm::NO_SIGNED_WRAP | llvm::NO_UNSIGNED_WRAP, llvm::INBOUNDS | llvm::NUW),

@@ -1,6 +1,7 @@
 //! Calls the functions that the lowered program needs from a library.
 
 use crate::diagnostic::Result;
+use crate::dialects::llvm::ALLOCATOR_PREFIX;
 use crate::ir::{Op, Value};
 use crate::passes::PassOption;
 use crate::passes::build::llvm;
@@ -22,7 +23,7 @@ pub fn is_set(rw: &Rewriter, option: &PassOption) -> bool {
 
 /// Whether a function of that name is what a `memref.dealloc` comes to call.
 pub fn is_free(name: &str) -> bool {
-    [false, true].map(|is_generic| Library::Free.name(is_generic)).contains(&name)
+    name.strip_prefix(ALLOCATOR_PREFIX).unwrap_or(name) == "free"
 }
 
 #[derive(Clone, Copy)]
@@ -35,21 +36,20 @@ pub enum Library {
 }
 
 impl Library {
-    fn name(self, is_generic: bool) -> &'static str {
-        match (self, is_generic) {
-            (Self::Malloc, false) => "malloc",
-            (Self::Malloc, true) => "_mlir_memref_to_llvm_alloc",
-            (Self::AlignedAlloc, false) => "aligned_alloc",
-            (Self::AlignedAlloc, true) => "_mlir_memref_to_llvm_aligned_alloc",
-            (Self::Free, false) => "free",
-            (Self::Free, true) => "_mlir_memref_to_llvm_free",
-            (Self::Copy, _) => "memrefCopy",
-        }
+    fn name(self, is_generic: bool) -> String {
+        let name = match self {
+            Self::Malloc if is_generic => "alloc",
+            Self::Malloc => "malloc",
+            Self::AlignedAlloc => "aligned_alloc",
+            Self::Free => "free",
+            Self::Copy => return "memrefCopy".to_owned(),
+        };
+        if is_generic { ALLOCATOR_PREFIX.to_owned() + name } else { name.to_owned() }
     }
 
     /// Builds a call for `user`. If the module has something else under the function's name, the pass fails.
     pub fn call(self, rw: &mut Rewriter, user: Op, arguments: &[Value]) -> Result<Op> {
-        let name = self.name(is_set(rw, &USE_GENERIC_FUNCTIONS));
+        let name = &self.name(is_set(rw, &USE_GENERIC_FUNCTIONS));
         let inputs: Vec<_> = arguments.iter().map(|&argument| rw.type_of(argument)).collect();
         let result = matches!(self, Self::Malloc | Self::AlignedAlloc).then(llvm::pointer);
         declare(rw, user, name, &inputs, result.as_ref()).or_else(|reason| fail(rw, user, reason))?;

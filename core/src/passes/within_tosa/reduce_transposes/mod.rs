@@ -9,6 +9,7 @@ mod fan_in;
 use crate::diagnostic::{Result, ensure};
 use crate::dialects::tosa;
 use crate::ir::{Module, Op, OpView, Value};
+use crate::passes::buffers::aliases::reached_from;
 use crate::passes::permutation::is_identity;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{Rewriter, Rule, Rules};
@@ -116,17 +117,8 @@ fn needed_anyway(module: &Module, perms: &[i64], inputs: &[Value]) -> FxHashSet<
     reached(fan_ins.iter().copied().filter(has_other_user).collect(), &neighbours, &|value| fan_ins.contains(&value))
 }
 
-/// The values that count, among the `pending` ones and those to which they lead.
-fn reached(
-    mut pending: Vec<Value>,
-    next: &dyn Fn(Value) -> Vec<Value>,
-    counts: &dyn Fn(Value) -> bool,
-) -> FxHashSet<Value> {
-    let mut found = FxHashSet::default();
-    while let Some(value) = pending.pop() {
-        if counts(value) && found.insert(value) {
-            pending.extend(next(value));
-        }
-    }
-    found
+/// The values that count, among the `starts` and those to which they lead.
+fn reached(starts: Vec<Value>, next: &dyn Fn(Value) -> Vec<Value>, counts: &dyn Fn(Value) -> bool) -> FxHashSet<Value> {
+    let all = reached_from(starts, &mut |value| if counts(value) { next(value) } else { Vec::new() });
+    all.into_iter().filter(|&value| counts(value)).collect()
 }

@@ -8,14 +8,11 @@ use crate::dialects::memref::layout::Strided;
 use crate::dialects::shaped::reassociation::groups;
 use crate::dialects::shaped::window::{self, kept_axes};
 use crate::ir::{Attr, Block, Container, DYNAMIC, Def, OpView, Receiver, Shaped, Type, Value, ValueView, View};
+use crate::limits;
 use crate::passes::buffers::bufferize::interface::{how, how_within};
 use crate::passes::buffers::bufferize::options::{BOUNDARIES, LAYOUTS, UNKNOWN_LAYOUTS};
 
 use crate::rewrite::{Edge, Rewriter};
-
-/// A search for a layout gives up at this depth or after this many steps. The open layout is then right, as always.
-const DEEPEST: usize = 64;
-const MOST_STEPS: usize = 4096;
 
 fn layout(ty: &Type) -> Option<&Attr> {
     ty.shaped()?.layout.as_ref()
@@ -123,12 +120,15 @@ struct Search<'a> {
 impl Search<'_> {
     fn type_of(&mut self, value: ValueView) -> Result<Type> {
         let chain = std::iter::successors(Some(value), |&value| written_operand(value));
-        let value = chain.take(MOST_STEPS).last().unwrap_or(value);
+        let value = chain.take(limits::LAYOUT_STEPS).last().unwrap_or(value);
         if !value.ty().is_tensor() {
             return Ok(value.ty().clone());
         }
         self.steps += 1;
-        if self.path.len() > DEEPEST || self.steps > MOST_STEPS || written_operand(value).is_some() {
+        if self.path.len() > limits::LAYOUT_DEPTH
+            || self.steps > limits::LAYOUT_STEPS
+            || written_operand(value).is_some()
+        {
             return open(value.ty());
         }
         self.path.push(value.id);
