@@ -119,7 +119,7 @@ fn retype(rw: &mut Rewriter, values: &[Value], types: Vec<Type>) {
 }
 
 /// Lets a function give its buffers with the layouts that they are known to have, rather than cast to open ones.
-pub fn sharpen_results(rw: &mut Rewriter, op: Op) -> Result {
+pub fn sharpen_results(rw: &mut Rewriter, op: Op, may_change: &[bool]) -> Result {
     let function = rw.view(op);
     let returns: Vec<_> = function.children().filter(|op| op.is_return()).map(|op| op.id).collect();
     if rw.settings.text(LAYOUTS) != "infer-layout-map" || returns.is_empty() {
@@ -133,7 +133,10 @@ pub fn sharpen_results(rw: &mut Rewriter, op: Op) -> Result {
         };
         let buffers: Vec<_> = returns.iter().map(uncast).collect();
         let ty = rw.type_of(buffers[0]);
-        if ty != *result && buffers.iter().all(|&buffer| *rw.value(buffer).ty() == ty) {
+        if may_change.get(index) == Some(&true)
+            && ty != *result
+            && buffers.iter().all(|&buffer| *rw.value(buffer).ty() == ty)
+        {
             returns.iter().zip(buffers).for_each(|(&end, buffer)| rw.set_operand(end, index, buffer));
             *result = ty;
         }

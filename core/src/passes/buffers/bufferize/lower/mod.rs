@@ -18,12 +18,14 @@ use super::interface::{has_tensors, how_within, refusal};
 use super::options::BOUNDARIES;
 use super::sizes::dynamic_axes;
 use crate::diagnostic::{Result, ensure, reason};
+use crate::dialects::func::signature;
 use crate::dialects::shaped::{dynamic_count, shape_of};
 use crate::dialects::{Bufferize, bufferization, memref, verify_op};
 use crate::ir::{Op, OpView, Opcode, Type, Value};
 use crate::passes::build::arith;
 use crate::rewrite::{Rewriter, Rule};
 use constants::{Constants, alignment};
+use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 
 const TO_TENSOR: Opcode = bufferization::TO_TENSOR;
@@ -38,10 +40,16 @@ struct Lowering<'a> {
 pub fn module(rw: &mut Rewriter, root: Op, calls: &Calls, reasons: Reasons) -> Result {
     let mut lowering = Lowering { calls, reasons, constants: Constants::default() };
     if rw.settings.flag(BOUNDARIES) {
+        let called: FxHashSet<Op> = calls.callees.values().copied().collect();
         for (position, &function) in calls.order.iter().enumerate() {
+            // A call takes a new type only for what was a tensor.
+            let is_free = |result: &Type| result.is_tensor() || !called.contains(&function);
+            let may_change: Vec<_> = signature(rw.view(function))?.results.iter().map(is_free).collect();
             lowering.all_within(rw, function)?;
             if position < calls.ordered {
-                rw.working_on(function, &steps::BUFFERIZE_FUNCTION, |rw| control::sharpen_results(rw, function))?;
+                rw.working_on(function, &steps::BUFFERIZE_FUNCTION, |rw| {
+                    control::sharpen_results(rw, function, &may_change)
+                })?;
             }
         }
     }
