@@ -177,6 +177,12 @@ impl<'s> Parser<'s> {
             true => self.elements_at(values_start, Type::tensor(&[count], ty.element()))?.to_string(),
             false => as_written.to_owned(),
         };
+        let mut indices = indices.to_string();
+        // MLIR prints equal indices as one number, and then cannot read back a list of values beside it.
+        if count > 1 && indices.parse::<i64>().is_ok() && values.starts_with(['[', '"']) {
+            let list = |item: &str, times: i64| format!("[{}]", vec![item; times as usize].join(", "));
+            indices = list(&list(&indices, rank), count);
+        }
         Ok(Attr::Verbatim(format!("sparse<{indices}, {values}>").into(), ty))
     }
 
