@@ -74,17 +74,21 @@ fn the_lit_test_passes_under_lit_and_fails_once_it_is_wrong() -> Outcome {
 }
 
 fn a_command_with_a_pass_that_we_lack_runs_on_mlir_opt() -> Outcome {
-    for pipeline in [
-        "--tosa-to-linalg --one-shot-bufferize --linalg-fold-unit-extent-dims --affine-super-vectorize=virtual-vector-size=2 --cse",
-        "tosa-to-linalg,affine-super-vectorize,tosa-to-linalg-pipeline,tosa-to-tensor",
-        "builtin.module(func.func(affine-super-vectorize,tosa-to-mlprogram),tosa-to-linalg)",
-        "-p 'builtin.module(func.func(tosa-to-linalg))' | mlir-opt --affine-super-vectorize --mlir-print-value-users",
+    let (alone, joined) = ("func.func(tosa-to-linalg)", "func.func(tosa-to-linalg,affine-super-vectorize)");
+    for (pipeline, nest) in [
+        (
+            "--tosa-to-linalg --one-shot-bufferize --linalg-fold-unit-extent-dims --affine-super-vectorize=virtual-vector-size=2 --cse",
+            alone,
+        ),
+        ("tosa-to-linalg,affine-super-vectorize,tosa-to-linalg-pipeline,tosa-to-tensor", alone),
+        ("builtin.module(func.func(affine-super-vectorize,tosa-to-mlprogram),tosa-to-linalg)", alone),
+        (
+            "-p 'builtin.module(func.func(tosa-to-linalg))' | mlir-opt --affine-super-vectorize --mlir-print-value-users",
+            joined,
+        ),
     ] {
         let command = export(EXP, pipeline, Export::Command)?;
-        assert!(
-            command.contains("affine-super-vectorize") && command.contains("func.func(tosa-to-linalg)"),
-            "{command}"
-        );
+        assert!(command.contains("affine-super-vectorize") && command.contains(nest), "{command}");
         let real = with_llvm(&command)?;
         assert!(real.stderr.is_empty() && real.stdout.contains("math.exp"), "{command}{real:?}");
     }
