@@ -159,3 +159,6 @@ pub const HANDOUT_LINES: usize = 50_000;
 
 /// The dumps of a log through which an op is followed, in each direction.
 pub const FOLLOWED_BYTES: usize = 8 << 20;
+
+/// Modules within each other that are searched for the place of a function's dump.
+pub const LOG_NESTING: usize = 8;

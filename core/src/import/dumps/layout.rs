@@ -1,15 +1,13 @@
 //! Where a dump ends, and which symbols it holds, told by the indentation that MLIR's printer gives every dialect.
 
 use crate::import::lexer::{self, Kind};
+use crate::limits::LOG_NESTING;
 use crate::text::Piece;
 use memchr::memchr;
 use std::ops::Range;
 
 const MODULE: &str = "module";
 const FUNCTION: &str = "func";
-
-/// How many modules within each other are searched for symbols.
-pub const DEPTH: usize = 8;
 
 /// What tells an op from its neighbours in each dump, in the custom form and the generic one alike.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -158,7 +156,7 @@ pub fn units<'s>(source: &'s str, op: &Range<usize>) -> Vec<Unit<'s>> {
     let mut units = vec![Unit { key: Key::of(&source[op.clone()]), range: op.clone(), depth: 0 }];
     let mut next = 0;
     while let Some(Unit { key, range, depth }) = units.get(next) {
-        if key.op != FUNCTION && *depth < DEPTH {
+        if key.op != FUNCTION && *depth < LOG_NESTING {
             let depth = depth + 1;
             let unit = |range: Range<usize>| Unit { key: Key::of(&source[range.clone()]), range, depth };
             units.extend(children(source, range.clone()).into_iter().map(unit));

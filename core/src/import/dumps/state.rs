@@ -1,9 +1,10 @@
 //! The module at one point of a log: the latest dump of all of it, and the dumps of its functions since.
 
-use super::layout::{Body, DEPTH, Key, Unit, units};
+use super::layout::{Body, Key, Unit, units};
 use super::wording::Wording;
 use crate::diagnostic::{Reason, reason};
 use crate::import::lexer;
+use crate::limits::LOG_NESTING;
 use crate::text::{Patchwork, Piece};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -146,7 +147,7 @@ impl<'s> State<'s> {
             }
             None => self.added.insert(key, new.clone()),
         };
-        if depth < DEPTH {
+        if depth < LOG_NESTING {
             self.find_slots(new, depth, old.as_ref());
         }
         old.is_none_or(|old| !self.is_alike(&old, new))
