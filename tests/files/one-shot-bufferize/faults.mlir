@@ -32,3 +32,15 @@ func.func @next_round(%t: tensor<2xf32>, %x: f32, %i: index, %c: i1) -> tensor<2
   }
   return %r : tensor<2xf32>
 }
+
+// -----
+
+// MLIR 22: gives the function the sharper result, and leaves its call invalid.
+func.func private @opened(%m: memref<2xf32>) -> memref<?xf32> {
+  %open = memref.cast %m : memref<2xf32> to memref<?xf32>
+  return %open : memref<?xf32>
+}
+func.func @caller(%m: memref<2xf32>) -> memref<?xf32> {
+  %open = call @opened(%m) : (memref<2xf32>) -> memref<?xf32>
+  return %open : memref<?xf32>
+}
