@@ -110,14 +110,22 @@ fn survives(source: &str, lowering: &str) -> Kept {
         return Err(format!("{}\nhas no place, with {lowering}", error.message));
     }
     let last = (1..report.stages.len()).rev().find_map(|stage| engine.text(stage));
-    last.map_or(Ok(()), |ir| reads_as(&ir, &ir, is_same_but_for_signs))
+    last.map_or(Ok(()), |ir| reads_as(&ir, &ir, is_same_but_for_sums))
 }
 
 /// As in MLIR, a pass can leave an affine sum that prints as `a + b * -8 + c`, and as `a - b * 8 + c` once it is read.
-fn is_same_but_for_signs(one: &str, other: &str) -> bool {
+/// And reading numbers the symbols of an `affine.parallel` anew, which may turn `a + b` in a bound into `b + a`.
+fn is_same_but_for_sums(one: &str, other: &str) -> bool {
     let unsigned = |line: &str| line.replace(['+', '-'], "");
+    let terms = |bound: &str| {
+        let mut terms: Vec<_> = bound.split([' ', '(', ')']).map(str::to_owned).collect();
+        terms.sort();
+        if bound.contains(") + symbol(") && !bound.contains(['-', '*']) { terms } else { vec![bound.to_owned()] }
+    };
     let is_same = |(one, other): (&str, &str)| {
-        one == other || (other.contains("affine") && other.contains(" * -") && unsigned(one) == unsigned(other))
+        one == other
+            || (other.contains("affine.parallel") && one.split(',').map(terms).eq(other.split(',').map(terms)))
+            || (other.contains("affine") && other.contains(" * -") && unsigned(one) == unsigned(other))
     };
     one.lines().count() == other.lines().count() && one.lines().zip(other.lines()).all(is_same)
 }
