@@ -115,3 +115,26 @@ fn memory_that_malloc_gave_is_missed_if_other_memory_is_freed() -> Outcome {
     assert!(checked.stderr.matches("never freed").count() == 1 && checked.stderr.contains("%kept"), "{checked:?}");
     Ok(())
 }
+
+#[test]
+fn later_stages_have_their_buffers_compared_whichever_function_allocates() -> Outcome {
+    let compared = |conversions: &str| -> Result<_, Box<dyn std::error::Error>> {
+        let checked = run(&[&pipeline(&[TO_LOOPS, TO_BRANCHES, conversions]), "--check", "--json"], SOFTMAX)?;
+        assert!(
+            checked.code == Some(0) && !checked.stderr.contains("never freed"),
+            "{conversions}: {}",
+            checked.stderr
+        );
+        let document: serde_json::Value = serde_json::from_str(&checked.stdout)?;
+        Ok(document["checks"][0]["values"].as_u64().ok_or("no count of values")?)
+    };
+    let mut later = Vec::new();
+    for option in ["", "{use-aligned-alloc}", "{use-generic-functions}"] {
+        let allocating = format!("finalize-memref-to-llvm{option}");
+        later.push(compared(&format!("{allocating},convert-math-to-llvm,convert-to-llvm"))? - compared(&allocating)?);
+    }
+    // Each of the two stages has one result.
+    assert!(later.iter().all(|&values| values > 2), "{later:?}");
+    assert_eq!(later[0], later[2]);
+    Ok(())
+}

@@ -576,3 +576,19 @@ fn a_tosa_loop_is_counted_if_its_turns_follow_from_constants() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_declared_function_is_not_taken_for_the_c_allocator_by_its_name() -> Outcome {
+    for name in ["alloc", "malloc", "aligned_alloc"] {
+        let source = format!(
+            "func.func private @{name}(index) -> memref<?xf32>
+             func.func @main() -> memref<?xf32> {{
+               %n = arith.constant 100 : index
+               %m = call @{name}(%n) : (index) -> memref<?xf32>
+               return %m : memref<?xf32>
+             }}"
+        );
+        assert_eq!(memory(&last_cost(&source, "")?), [None; 3], "{name}");
+    }
+    Ok(())
+}

@@ -2,7 +2,7 @@
 //! none is a scalar, so they are the same whichever engine runs a loop nest.
 
 use crate::dialects::linalg::Structured;
-use crate::dialects::{affine, func, memref};
+use crate::dialects::{affine, func, llvm, memref};
 use crate::ir::{Op, OpView, Value, ValueView};
 use rustc_hash::FxHashSet;
 
@@ -21,9 +21,9 @@ impl Site {
     }
 }
 
-/// Whether the op is a call of `malloc`. Its memory is shown when it is freed, or else when the run ends.
+/// Whether the op is a call of `malloc` or its like. Its memory is shown when it is freed, or else when the run ends.
 pub fn is_malloc(op: OpView) -> bool {
-    op.callee() == Some("malloc") && op.results().len() == 1
+    matches!(op.callee().map(llvm::c_name), Some("malloc" | "aligned_alloc")) && op.results().len() == 1
 }
 
 /// The memrefs that a linalg op, a copy or a whole nest of counted loops writes, in order, or that a function returns.

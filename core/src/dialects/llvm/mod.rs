@@ -43,6 +43,14 @@ pub const WRAPPER_PREFIX: &str = "_mlir_ciface_";
 /// Before `alloc`, `aligned_alloc` and `free`, where the user provides them in place of the C library's.
 pub const ALLOCATOR_PREFIX: &str = "_mlir_memref_to_llvm_";
 
+/// The function of the C library that one of those stands for. Any other name is itself.
+pub fn c_name(name: &str) -> &str {
+    match name.strip_prefix(ALLOCATOR_PREFIX) {
+        Some("alloc") => "malloc",
+        plain => plain.unwrap_or(name),
+    }
+}
+
 pub static DIALECT: Dialect = dialect(
     "llvm",
     &[

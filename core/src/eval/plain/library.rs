@@ -19,9 +19,8 @@ const MALLOC_ALIGNMENT: i64 = 16;
 
 pub fn call(machine: &mut Machine, name: &str, given: Operands) -> Result<Option<RuntimeValue>> {
     let (op, number) = (given.op, |index| given.number(index).map(i64::cast_unsigned));
-    // The generic functions are what finalize-memref-to-llvm calls if it is asked to.
-    let result = match name.strip_prefix(llvm::ALLOCATOR_PREFIX).unwrap_or(name) {
-        "malloc" | "alloc" => {
+    let result = match llvm::c_name(name) {
+        "malloc" => {
             let room = room_for_aligning(op);
             let padding = if room > MALLOC_ALIGNMENT as u64 { MALLOC_ALIGNMENT } else { 0 };
             Some(allocate(machine, op, number(0)?.saturating_sub(room), padding)?)

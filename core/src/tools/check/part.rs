@@ -7,7 +7,7 @@ use super::heirs::op_at;
 use super::recording::{Program, Recording};
 use super::verdict::{Evidence, Verdict};
 use crate::diagnostic::{Code, Reason, Result, Span, reason};
-use crate::dialects::{bufferization, memref};
+use crate::dialects::{bufferization, llvm, memref};
 use crate::eval::{Site, Tensor};
 use crate::inputs::{Feed, Inputs};
 use crate::ir::{Module, OpView};
@@ -185,8 +185,10 @@ impl PartCheck {
     /// Until a pass frees buffers, all of them leak, which is no news.
     fn remark_on_leaks(&mut self, module: &Module, stage: usize) {
         let mut leaks = self.functions.iter().flatten().flat_map(FunctionCheck::leaks).peekable();
-        let frees =
-            |op: OpView| matches!(op.opcode(), memref::DEALLOC | bufferization::DEALLOC) || op.callee() == Some("free");
+        let frees = |op: OpView| {
+            matches!(op.opcode(), memref::DEALLOC | bufferization::DEALLOC)
+                || op.callee().map(llvm::c_name) == Some("free")
+        };
         if leaks.peek().is_some() && module.preorder(module.root).into_iter().any(|op| frees(module.op(op))) {
             for op in leaks.map(|&op| module.op(op)).filter(|op| self.leaks.insert(op.span())) {
                 let remark = reason!(Leak, "in stage {stage}, a buffer of this '{}' is never freed", op.name());

@@ -6,6 +6,7 @@
 use super::bytes;
 use super::figures::Figures;
 use crate::ir::{Attr, Module, Op};
+use crate::sorting::Sorting;
 
 pub const UNKNOWN_BYTES: Figures = Figures { constant_bytes: None, ..Figures::ZERO };
 
@@ -19,8 +20,15 @@ pub struct Merged {
 impl Merged {
     pub fn between(input: &Module, stage: &Module) -> Self {
         let (before, after) = (elided(input), elided(stage));
-        let count = |constants: &[(Op, u64)], bytes| constants.iter().filter(|it| it.1 == bytes).count();
-        let is_merged = |bytes| (1..count(&before, bytes)).contains(&count(&after, bytes));
+        let [sizes_before, sizes_after] = [&before, &after].map(|constants| {
+            let mut sizes: Vec<_> = constants.iter().map(|it| it.1).collect();
+            sizes.order();
+            sizes
+        });
+        let count = |sizes: &[u64], bytes: u64| {
+            sizes.partition_point(|&it| it <= bytes) - sizes.partition_point(|&it| it < bytes)
+        };
+        let is_merged = |bytes| (1..count(&sizes_before, bytes)).contains(&count(&sizes_after, bytes));
         let merged = |constants: &[(Op, u64)]| constants.iter().filter(|it| is_merged(it.1)).map(|it| it.0).collect();
         Self { in_input: merged(&before), in_stage: merged(&after) }
     }

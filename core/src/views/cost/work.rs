@@ -41,7 +41,7 @@ impl<'m> Work<'m> {
             _ if op.is_call() => {
                 let function = find_callee(op);
                 let with_body = function.filter(|function| function.entry(0).is_some()).map(Self::Calls);
-                let known = with_body.or_else(|| Self::of_library(op.callee()?));
+                let known = with_body.or_else(|| Self::of_library(op));
                 known.unwrap_or(if is_opaque() || op.callee().is_none() { Self::Opaque } else { Self::Other })
             }
             _ if op.kind().spec().is_none() && (is_opaque() || may_multiply()) => Self::Opaque,
@@ -51,13 +51,15 @@ impl<'m> Work<'m> {
     }
 
     /// The functions of the C library and of `mlir-runner` that lowered code calls with memory.
-    fn of_library(name: &str) -> Option<Self> {
-        let name =
-            name.strip_prefix(llvm::ALLOCATOR_PREFIX).or(name.strip_prefix(llvm::WRAPPER_PREFIX)).unwrap_or(name);
+    fn of_library(call: OpView) -> Option<Self> {
+        let name = llvm::c_name(call.callee()?);
+        let name = name.strip_prefix(llvm::WRAPPER_PREFIX).unwrap_or(name);
+        // A function of the same name on memrefs is the user's own.
+        let is_of_c = call.operand_types().chain(call.result_types()).any(llvm::is_pointer);
         match name {
-            "malloc" | "alloc" | "calloc" => Some(Self::AllocatesBytes(0)),
-            "aligned_alloc" => Some(Self::AllocatesBytes(1)),
-            "free" => Some(Self::Frees),
+            "malloc" | "calloc" if is_of_c => Some(Self::AllocatesBytes(0)),
+            "aligned_alloc" if is_of_c => Some(Self::AllocatesBytes(1)),
+            "free" if is_of_c => Some(Self::Frees),
             "memrefCopy" | "memcpy" | "memset" | "puts" => Some(Self::Other),
             _ => name.starts_with("print").then_some(Self::Other),
         }

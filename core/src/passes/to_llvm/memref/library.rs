@@ -1,7 +1,7 @@
 //! Calls the functions that the lowered program needs from a library.
 
 use crate::diagnostic::Result;
-use crate::dialects::llvm::ALLOCATOR_PREFIX;
+use crate::dialects::llvm::{ALLOCATOR_PREFIX, c_name};
 use crate::ir::{Op, Value};
 use crate::passes::PassOption;
 use crate::passes::build::llvm;
@@ -23,7 +23,7 @@ pub fn is_set(rw: &Rewriter, option: &PassOption) -> bool {
 
 /// Whether a function of that name is what a `memref.dealloc` comes to call.
 pub fn is_free(name: &str) -> bool {
-    name.strip_prefix(ALLOCATOR_PREFIX).unwrap_or(name) == "free"
+    c_name(name) == "free"
 }
 
 #[derive(Clone, Copy)]
