@@ -17,7 +17,8 @@ export function* native(): Iterable<Row> {
   yield besideMlirOpt("elided BERT", elidedBert(), LEAD);
   yield besideMlirOpt("elided BERT to LLVM", elidedBert(), LEAD, TO_LLVM);
   yield besideMlirOpt("chain of 2,000", chain(2000), LEAD);
-  yield besideMlirOpt("chain of 2,000 to LLVM", chain(2000), LEAD, TO_LLVM);
+  // On 2,000 blocks, the peer takes minutes for one run.
+  yield besideMlirOpt("chain of 200 to LLVM", chain(200), LEAD, TO_LLVM);
   yield besideMlirOpt("elided MobileNet", elidedMobileNet(), LEAD);
   yield besideMlirOpt("90 MB of hex weights", weights(90e6), LEAD_ON_WEIGHTS);
 }
