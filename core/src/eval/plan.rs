@@ -10,7 +10,7 @@ use super::scalar_ops::{Operation, three};
 use super::site::changed_buffers;
 use super::word::Word;
 use crate::diagnostic::{Reason, Result, refuse};
-use crate::dialects::{affine, arith, cf, llvm, memref};
+use crate::dialects::{affine, arith, llvm, memref};
 use crate::ir::{AffineMap, Attr, Block, Module, OpView, Region, Type, Value, ValueView};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -74,15 +74,10 @@ pub fn plan<'m>(module: &'m Module, region: Region, observer: &dyn Observer) -> 
     let blocks = module.blocks(region);
     let positions: FxHashMap<_, _> = blocks.iter().zip(0..).collect();
     let successors = |branch: OpView| {
-        let slots = match branch.opcode() {
-            cf::BR | llvm::BR => &["destOperands"][..],
-            cf::COND_BR | llvm::COND_BR => &["trueDestOperands", "falseDestOperands"],
-            _ => &[],
+        let successor = |(index, block)| {
+            Some(Successor { position: *positions.get(block)?, passed: branch.successor_slot(index)?.1 })
         };
-        let successor = |(block, slot): (&Block, &&str)| {
-            Some(Successor { position: *positions.get(block)?, passed: branch.slot_range(slot) })
-        };
-        branch.successors().iter().zip(slots).filter_map(successor).collect()
+        branch.successors().iter().enumerate().filter_map(successor).collect()
     };
     let plan = |&block: &Block| Plan {
         block,

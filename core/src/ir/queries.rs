@@ -126,6 +126,20 @@ impl<'m> OpView<'m> {
         self.is_call().then(|| self.attr("callee")?.as_symbol())?
     }
 
+    /// The slot of the operands that a branch gives to a successor, and their positions. Of an op that does not declare
+    /// itself a branch we cannot tell.
+    pub fn successor_slot(self, successor: usize) -> Option<(usize, Range<usize>)> {
+        let spec = self.kind().spec().filter(|_| matches!(self.control(), Some(Control::Branch)))?;
+        let slot = spec.operands.len().checked_sub(spec.successors.len())? + successor;
+        Some((slot, spec.operand_range(slot, self.operands().len(), self.attrs())))
+    }
+
+    /// The operands in the [`Self::successor_slot`], or none.
+    pub fn passed_to(self, successor: usize) -> Vec<Value> {
+        let positions = self.successor_slot(successor).map_or(0..0, |(_, positions)| positions);
+        positions.map(|position| self.operand(position).id).collect()
+    }
+
     fn region_branch(self) -> Option<&'static RegionBranch> {
         match self.control()? {
             Control::Regions(branch) => Some(branch),

@@ -68,14 +68,7 @@ fn may_give_operand(op: OpView) -> bool {
 
 /// What a branch passes to each of its successors. The lists are empty if its row does not say.
 pub fn branch_arguments(branch: OpView) -> Vec<Vec<Value>> {
-    let count = branch.successors().len();
-    match branch.kind().spec().filter(|_| matches!(branch.control(), Some(Control::Branch))) {
-        Some(spec) => {
-            let slots = spec.operands.iter().skip(spec.operands.len().saturating_sub(count));
-            slots.map(|slot| branch.slot(slot.name).map(|value| value.id).collect()).collect()
-        }
-        None => vec![Vec::new(); count],
-    }
+    (0..branch.successors().len()).map(|successor| branch.passed_to(successor)).collect()
 }
 
 fn passed_to(branch: OpView, block: Block) -> impl Iterator<Item = Vec<Value>> {

@@ -1,6 +1,6 @@
 //! The edges between blocks, and the changes to a block that its branches must follow.
 
-use crate::ir::{Attr, Block, Control, Dominance, Module, Op, OpView, Region, SEGMENT_SIZES, Value};
+use crate::ir::{Attr, Block, Dominance, Module, Op, OpView, Region, SEGMENT_SIZES, Value};
 use crate::rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -17,16 +17,8 @@ impl Edge {
         branch.successors().iter().enumerate().map(move |(index, &to)| (Self { branch: branch.id, index }, to))
     }
 
-    /// The slot that holds the successor's arguments. Of an op that does not declare itself a branch we cannot tell.
-    fn slot(self, module: &Module) -> Option<(usize, Range<usize>)> {
-        let branch = module.op(self.branch);
-        let spec = branch.kind().spec().filter(|_| matches!(branch.control(), Some(Control::Branch)))?;
-        let slot = spec.operands.len().checked_sub(spec.successors.len())? + self.index;
-        Some((slot, spec.operand_range(slot, branch.operands().len(), branch.attrs())))
-    }
-
     pub fn operand_range(self, module: &Module) -> Option<Range<usize>> {
-        self.slot(module).map(|(_, range)| range)
+        module.op(self.branch).successor_slot(self.index).map(|(_, range)| range)
     }
 
     /// What the branch gives to the successor's arguments.
@@ -35,7 +27,8 @@ impl Edge {
     }
 
     pub fn change_values(self, rw: &mut Rewriter, change: impl FnOnce(&mut Vec<Value>)) {
-        let Some(((slot, range), mut values)) = self.slot(&rw.module).zip(self.values(&rw.module)) else { return };
+        let Some((slot, range)) = rw.view(self.branch).successor_slot(self.index) else { return };
+        let mut values = rw.view(self.branch).passed_to(self.index);
         change(&mut values);
         if let Ok(sizes) = rw.view(self.branch).ints(SEGMENT_SIZES) {
             let resized = |(index, &size)| if index == slot { values.len() as i64 } else { size };

@@ -2,7 +2,6 @@
 //!
 //! A block that a later one branches back to is a loop's head, and each arrival there begins a turn.
 
-use super::edges::passed;
 use super::ledger::Cause;
 use super::loops::Turn;
 use super::walk::Walk;
@@ -36,7 +35,7 @@ impl<'m> Walk<'m> {
                 continue;
             };
             block = branch.successors()[taken];
-            let (mut arguments, mut walks) = (self.values.all(&passed(branch, taken)), 0);
+            let (mut arguments, mut walks) = (self.values.all(&branch.passed_to(taken)), 0);
             while open.pop_if(|(head, _)| order.get(head) > order.get(&block)).is_some() {}
             if let Some((_, turn)) = open.pop_if(|(head, _)| *head == block) {
                 let turns;
@@ -48,7 +47,7 @@ impl<'m> Walk<'m> {
             }
             let goes_back = |other: &OpView| other.block().and_then(|from| order.get(&from)) >= order.get(&block);
             if let Some(back) = module.branches_to(block).find(goes_back) {
-                let passed_back = passed(back, back.successors().iter().position(|&target| target == block)?);
+                let passed_back = back.passed_to(back.successors().iter().position(|&target| target == block)?);
                 let turn = self.begin_turn(arguments, &passed_back, walks);
                 arguments = turn.carried.clone();
                 open.push((block, turn));

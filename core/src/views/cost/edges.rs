@@ -2,20 +2,13 @@
 
 use crate::ir::{Dominance, Marks, Module, Op, OpView, Value};
 
-/// The values that a branch gives to one of its successors.
-pub fn passed(branch: OpView, successor: usize) -> Vec<Value> {
-    let slots = branch.kind().spec().map_or(&[][..], |spec| spec.operands);
-    let slot = slots.iter().rev().nth(branch.successors().len() - 1 - successor);
-    slot.map_or_else(Vec::new, |slot| branch.slot(slot.name).map(|value| value.id).collect())
-}
-
 /// Each operand of a branch, with the argument that it becomes. Of an unknown op, any may become any of its type.
 pub fn handed_to_blocks(branch: OpView) -> Vec<(Value, Value)> {
     let (module, mut pairs) = (branch.module, Vec::new());
     for (successor, &block) in branch.successors().iter().enumerate() {
         let arguments = module.arguments(block).iter().copied();
         if branch.control().is_some() {
-            pairs.extend(passed(branch, successor).into_iter().zip(arguments));
+            pairs.extend(branch.passed_to(successor).into_iter().zip(arguments));
             continue;
         }
         for argument in arguments {
