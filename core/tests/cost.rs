@@ -544,6 +544,8 @@ fn constant_bytes_are_unknown_once_elided_weights_are_merged() -> Outcome {
     }
     // One that was never used is only dropped.
     assert_eq!(last_cost(&source.replace("%a, %b", "%a, %a"), "cse")?.total.constant_bytes, Some(16));
+    let used_in_vain = source.replace("return %a, %b", "%c = arith.negf %b : tensor<4xf32>\n return %a, %a");
+    assert_eq!(last_cost(&used_in_vain, "canonicalize")?.total.constant_bytes, Some(16));
 
     let resnet = costs(&finished(RESNET, TO_LOOPS))?;
     let mut bytes: Vec<_> = resnet.iter().map(|cost| cost.total.constant_bytes).collect();

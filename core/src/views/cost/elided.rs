@@ -5,7 +5,7 @@
 
 use super::bytes;
 use super::figures::Figures;
-use crate::ir::{Attr, Module, Op};
+use crate::ir::{Attr, Marks, Module, Op, OpView};
 use crate::sorting::Sorting;
 
 pub const UNKNOWN_BYTES: Figures = Figures { constant_bytes: None, ..Figures::ZERO };
@@ -36,12 +36,21 @@ impl Merged {
 
 /// Those in use, with their bytes. Resources that have lost their data but kept their names stay apart.
 fn elided(module: &Module) -> Vec<(Op, u64)> {
-    let mut constants = Vec::new();
-    for op in module.preorder(module.root).into_iter().map(|op| module.op(op)) {
+    let (mut constants, mut dead) = (Vec::new(), Marks::default());
+    for op in module.preorder(module.root).into_iter().rev().map(|op| module.op(op)) {
         let is_elided = |attr: &Attr| matches!(attr, Attr::Resource(name, _) if &**name == "__elided__");
-        if op.attrs().iter().any(|(_, attr)| is_elided(attr)) && op.results().all(|result| result.is_used()) {
+        if serves_only(op, &dead) {
+            dead.insert(op.id);
+        } else if op.attrs().iter().any(|(_, attr)| is_elided(attr)) {
             constants.extend(bytes::of_constant(op).filter(|&bytes| bytes > 0).map(|bytes| (op.id, bytes)));
         }
     }
     constants
+}
+
+/// Whether a pass may drop the op, once it has dropped those.
+fn serves_only(op: OpView, dead: &Marks<Op>) -> bool {
+    op.results().len() > 0
+        && op.results().flat_map(|result| result.users()).all(|user| dead.contains(user.id))
+        && op.is_removable()
 }
