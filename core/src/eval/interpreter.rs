@@ -12,6 +12,7 @@ use super::plain::{self, Cycles, LinalgLoops};
 use super::plan::{Action, Plan, Step};
 use super::races::{self, Stretch};
 use super::scalar::Scalar;
+use super::schedule::Schedule;
 use super::value::{Operands, RuntimeValue};
 use crate::diagnostic::{Result, ensure, reason, refuse};
 use crate::dialects::linalg::Structured;
@@ -150,7 +151,7 @@ fn execute<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<Run
             let carried = given.values.into_iter().skip(op.forwarded().start).collect();
             count(machine, op, plain::range_of_loop(machine, op)?.map(i128::from), carried)
         }
-        None if op.is(omp::WSLOOP) => run_shared_loop(machine, op).map(|()| Vec::new()),
+        None if op.is(omp::WSLOOP) => run_shared_loop(machine, &given).map(|()| Vec::new()),
         None if let Some(structured) = Structured::of(op) => run_linalg(machine, &LinalgLoops::of(structured, given)?),
         None if tosa::DIALECT.has(op) => {
             let operands = given.into_defined(&mut machine.budget)?;
@@ -164,8 +165,10 @@ fn execute<'m>(machine: &mut Machine<'m>, given: Operands<'m>) -> Result<Vec<Run
 }
 
 /// Runs the one op within an `omp.wsloop`, whose region has no terminator.
-fn run_shared_loop(machine: &mut Machine, wrapper: OpView) -> Result {
-    races::begin_stretch(Stretch::SharedLoop)?;
+fn run_shared_loop(machine: &mut Machine, given: &Operands) -> Result {
+    let (wrapper, chunk) = (given.op, given.numbers("schedule_chunk")?.first().copied());
+    let schedule = if omp::is_static(wrapper) { Schedule::Static { chunk } } else { Schedule::Other };
+    races::begin_stretch(Stretch::SharedLoop(schedule))?;
     let plans = machine.descend(wrapper.regions()[0])?;
     plans[0].steps.iter().try_for_each(|step| run_step(machine, step).map_err(|reason| blame(step.op, reason)))?;
     machine.ascend();

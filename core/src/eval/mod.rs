@@ -42,6 +42,7 @@ mod promises;
 mod races;
 mod scalar;
 mod scalar_ops;
+mod schedule;
 mod site;
 mod tensor;
 mod value;

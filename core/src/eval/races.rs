@@ -1,8 +1,9 @@
 //! Finds two turns of a parallel loop that reach one element, of which one writes it.
 //!
 //! The turns run one after another, and a clock ticks as each starts. An element keeps the time of its last write and of
-//! one read. A past time is *concurrent* with the present if it lies in an earlier turn of a loop that is still running.
-//! A read that is concurrent stays so for at least as long as any later one, so it is the one to keep.
+//! two reads. A past time is *concurrent* with the present if it lies in an earlier turn of a loop that is still running,
+//! unless the [`Schedule`] gives both to one thread. A read that is concurrent stays so for at least as long as any later
+//! one, so it is kept. Of two such reads, at most one is that of a later writer's own thread.
 //!
 //! A team of threads is watched as such a loop. Its turns are the stretches between its last barrier and now: each shared
 //! loop, and the code around those, which every thread runs. Memory that is younger than the team is one thread's own.
@@ -10,6 +11,7 @@
 //! Every access to a buffer comes here, from places that have no machine at hand, so the state is the thread's.
 
 use super::memory::Charge;
+use super::schedule::{EndedLoop, Schedule, StaticLoops, Time};
 use crate::diagnostic::{Reason, Result, Span, reason};
 use crate::ir::OpView;
 use rustc_hash::FxHashMap;
@@ -19,7 +21,6 @@ use std::collections::hash_map::Entry;
 /// The elements whose times are kept together. A loop that reaches few elements of a large buffer pays for few.
 const PAGE: usize = 256;
 
-type Time = u32;
 /// Before every turn.
 const NEVER: Time = 0;
 
@@ -67,6 +68,10 @@ impl Grid {
             .map(|(&[start, step], &turn)| start.wrapping_add(step.wrapping_mul(turn)))
     }
 
+    fn turn_count(&self) -> usize {
+        self.sizes.iter().fold(1, |count, &size| size.saturating_mul(count))
+    }
+
     /// The counters in the turn that has so many before it, as `(2, 0)`.
     fn name_turn(&self, mut earlier: usize) -> String {
         let mut point = vec![0; self.sizes.len()];
@@ -90,7 +95,20 @@ struct RunningLoop {
 struct Team {
     /// Memory from then on belongs to one thread.
     start: Birth,
-    is_in_shared_loop: bool,
+    /// That of the shared loop that is running.
+    schedule: Option<Schedule>,
+    since_barrier: StaticLoops,
+}
+
+impl Team {
+    fn enter(&mut self, stretch: Stretch) {
+        self.schedule = None;
+        match stretch {
+            Stretch::SharedLoop(schedule) => self.schedule = Some(schedule),
+            Stretch::AfterBarrier => self.since_barrier = StaticLoops::default(),
+            Stretch::AfterNoWait => {}
+        }
+    }
 }
 
 impl RunningLoop {
@@ -99,7 +117,15 @@ impl RunningLoop {
     }
 
     fn is_run_by_every_thread(&self) -> bool {
-        self.team.as_ref().is_some_and(|team| !team.is_in_shared_loop)
+        self.team.as_ref().is_some_and(|team| team.schedule.is_none())
+    }
+
+    /// Whether this is a team, whose thread of that time has the present turn of the loop within it.
+    fn keeps_thread(&self, time: Time, within: Option<&Self>) -> bool {
+        let (Some(Team { schedule: Some(schedule), since_barrier, .. }), Some(within)) = (&self.team, within) else {
+            return false;
+        };
+        since_barrier.is_same_thread(time, *schedule, within.turns.len(), within.grid.turn_count())
     }
 
     #[cold]
@@ -127,8 +153,8 @@ impl RunningLoop {
 }
 
 struct Page {
-    /// Of a read, and of the last write.
-    times: Box<[[Time; 2]; PAGE]>,
+    /// Of the last write, and of two reads.
+    times: Box<[[Time; 3]; PAGE]>,
     _charge: Charge,
 }
 
@@ -149,30 +175,36 @@ impl Watch {
     }
 
     fn touch(&mut self, memory: usize, birth: Birth, positions: impl Iterator<Item = usize>, touch: Touch) -> Result {
-        let sharing = || self.loops.iter().filter(|running| running.shares(birth));
-        let concurrent = |time| sharing().find(|running| running.was_in_earlier_turn(time));
-        let all_at_once = sharing().find(|running| touch == Touch::Write && running.is_run_by_every_thread());
+        let sharing = || self.loops.iter().enumerate().filter(|(_, running)| running.shares(birth));
+        let concurrent = |time| {
+            let mut earlier = sharing().filter(|(_, running)| running.was_in_earlier_turn(time));
+            earlier.find(|(depth, running)| !running.keeps_thread(time, self.loops.get(depth + 1))).map(|it| it.1)
+        };
+        let all_at_once = sharing().find(|(_, running)| touch == Touch::Write && running.is_run_by_every_thread());
         let pages = self.pages.entry(memory).or_default();
         for position in positions {
-            if let Some(team) = all_at_once {
+            if let Some((_, team)) = all_at_once {
                 return Err(team.race_of_threads("each of them writes the same element"));
             }
             let page = match pages.entry(position / PAGE) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
-                    let _charge = Charge::for_list::<[Time; 2]>(PAGE)?;
-                    new.insert(Page { times: Box::new([[NEVER; 2]; PAGE]), _charge })
+                    let _charge = Charge::for_list::<[Time; 3]>(PAGE)?;
+                    new.insert(Page { times: Box::new([[NEVER; 3]; PAGE]), _charge })
                 }
             };
-            let [read, written] = &mut page.times[position % PAGE];
+            let [written, reads @ ..] = &mut page.times[position % PAGE];
             if let Some(running) = concurrent(*written) {
                 return Err(running.race(touch, Touch::Write, *written));
             }
-            match (touch, concurrent(*read)) {
-                (Touch::Write, Some(running)) => return Err(running.race(touch, Touch::Read, *read)),
-                (Touch::Write, None) => *written = self.clock,
-                (Touch::Read, None) => *read = self.clock,
-                (Touch::Read, Some(_)) => {}
+            if touch == Touch::Read {
+                if let Some(spare) = reads.iter_mut().find(|read| concurrent(**read).is_none()) {
+                    *spare = self.clock;
+                }
+            } else if let Some((running, read)) = reads.iter().find_map(|&read| Some((concurrent(read)?, read))) {
+                return Err(running.race(touch, Touch::Read, read));
+            } else {
+                *written = self.clock;
             }
         }
         Ok(())
@@ -223,12 +255,13 @@ impl Watched {
     pub fn start_team(op: OpView, is_alone: bool) -> Result<Self> {
         TEAMS.set(TEAMS.get() + 1);
         let start = if is_alone { Birth::default() } else { Birth::now() };
-        let watched = Self::watch(op, Grid::default(), Some(Team { start, is_in_shared_loop: false }))?;
+        let team = Team { start, schedule: None, since_barrier: StaticLoops::default() };
+        let watched = Self::watch(op, Grid::default(), Some(team))?;
         watched.begin_turn().map(|()| watched)
     }
 
     fn watch(op: OpView, grid: Grid, team: Option<Team>) -> Result<Self> {
-        let _charge = Charge::for_list::<Time>(grid.sizes.iter().fold(1, |count, &size| size.saturating_mul(count)))?;
+        let _charge = Charge::for_list::<Time>(grid.turn_count())?;
         let running = RunningLoop { name: op.opcode().name(), span: op.span(), grid, turns: Vec::new(), team, _charge };
         WATCH.with_borrow_mut(|watch| watch.loops.push(running));
         IS_WATCHING.set(true);
@@ -248,7 +281,7 @@ impl Watched {
 /// Where the threads of a team have got to.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stretch {
-    SharedLoop,
+    SharedLoop(Schedule),
     AfterBarrier,
     AfterNoWait,
 }
@@ -258,7 +291,7 @@ pub fn begin_stretch(stretch: Stretch) -> Result {
     WATCH.with_borrow_mut(|watch| {
         if let Some(innermost) = watch.loops.iter().rposition(|running| running.team.is_some()) {
             let (now, RunningLoop { turns, team, .. }) = (watch.tick()?, &mut watch.loops[innermost]);
-            team.iter_mut().for_each(|team| team.is_in_shared_loop = stretch == Stretch::SharedLoop);
+            team.iter_mut().for_each(|team| team.enter(stretch));
             // Only the first since the barrier and the present one matter.
             turns.truncate(usize::from(stretch != Stretch::AfterBarrier));
             turns.push(now);
@@ -270,7 +303,12 @@ pub fn begin_stretch(stretch: Stretch) -> Result {
 impl Drop for Watched {
     fn drop(&mut self) {
         WATCH.with_borrow_mut(|watch| {
-            watch.loops.pop();
+            if let Some(RunningLoop { turns, _charge, .. }) = watch.loops.pop()
+                && let Some(RunningLoop { team: Some(team), .. }) = watch.loops.last_mut()
+                && let Some(schedule) = team.schedule
+            {
+                team.since_barrier.add(EndedLoop { schedule, turns, end: watch.clock, _charge });
+            }
             if watch.loops.is_empty() {
                 *watch = Watch::default();
                 IS_WATCHING.set(false);

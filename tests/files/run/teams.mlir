@@ -173,3 +173,165 @@ func.func @main() -> memref<2xindex> {
   }
   return %m : memref<2xindex>
 }
+
+// -----
+
+// Each turn follows its counterpart on one thread: 0 and 1.
+func.func @main() -> memref<2xindex> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %m = memref.alloc() : memref<2xindex>
+  linalg.fill ins(%c2 : index) outs(%m : memref<2xindex>)
+  omp.parallel {
+    omp.wsloop nowait schedule(static) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        %v = memref.load %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.wsloop schedule(static) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        memref.store %i, %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return %m : memref<2xindex>
+}
+
+// -----
+
+// Turn 0 reads what another thread's turn wrote.
+func.func @main() -> memref<2xindex> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %m = memref.alloc() : memref<2xindex>
+  linalg.fill ins(%c2 : index) outs(%m : memref<2xindex>)
+  omp.parallel {
+    omp.wsloop nowait schedule(static) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        memref.store %i, %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.wsloop schedule(static) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        %v = memref.load %m[%c1] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return %m : memref<2xindex>
+}
+
+// -----
+
+// Turn 0 writes what turn 1 read too.
+func.func @main() -> memref<2xindex> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %m = memref.alloc() : memref<2xindex>
+  linalg.fill ins(%c2 : index) outs(%m : memref<2xindex>)
+  omp.parallel {
+    omp.wsloop nowait schedule(static) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        %v = memref.load %m[%c0] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.wsloop schedule(static) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        memref.store %i, %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return %m : memref<2xindex>
+}
+
+// -----
+
+// The chunks differ.
+func.func @main() -> memref<2xindex> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %m = memref.alloc() : memref<2xindex>
+  linalg.fill ins(%c2 : index) outs(%m : memref<2xindex>)
+  omp.parallel {
+    omp.wsloop nowait schedule(static) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        memref.store %i, %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.wsloop schedule(static = %c1 : index) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        %v = memref.load %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return %m : memref<2xindex>
+}
+
+// -----
+
+// The counts of turns differ.
+func.func @main() -> memref<2xindex> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %m = memref.alloc() : memref<2xindex>
+  linalg.fill ins(%c2 : index) outs(%m : memref<2xindex>)
+  omp.parallel {
+    omp.wsloop nowait schedule(static) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        memref.store %i, %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.wsloop schedule(static) {
+      omp.loop_nest (%i) : index = (%c0) to (%c1) step (%c1) {
+        %v = memref.load %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return %m : memref<2xindex>
+}
+
+// -----
+
+// Any thread may get a turn.
+func.func @main() -> memref<2xindex> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %m = memref.alloc() : memref<2xindex>
+  linalg.fill ins(%c2 : index) outs(%m : memref<2xindex>)
+  omp.parallel {
+    omp.wsloop nowait schedule(dynamic) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        memref.store %i, %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.wsloop schedule(dynamic) {
+      omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
+        %v = memref.load %m[%i] : memref<2xindex>
+        omp.yield
+      }
+    }
+    omp.terminator
+  }
+  return %m : memref<2xindex>
+}

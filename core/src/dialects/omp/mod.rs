@@ -104,3 +104,8 @@ pub fn ranges(op: OpView) -> Vec<[Value; 3]> {
     let loops = op.operands().len() / 3;
     (0..loops).map(|position| [0, 1, 2].map(|part| op.operand(part * loops + position).id)).collect()
 }
+
+/// Whether an `omp.wsloop` says that its schedule is static. With no schedule, the choice is the compiler's.
+pub fn is_static(op: OpView) -> bool {
+    SCHEDULE.of(op) == Some("static")
+}
