@@ -63,6 +63,29 @@ test("a run of constants is one line, until a click or the selection opens it", 
   await expect(app.stage(3).getByRole("button", { name: /^Constants: \d+ removed, \d+ added/ })).toBeVisible();
 });
 
+test("a long column keeps its line when its width changes while it is far from the screen", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1600, height: 800 });
+  const bert = example("torch_bert_12layer_narrow_elided.mlir");
+  await app.open(linkTo({ source: bert, pipeline: `${pipeline.slice(0, -1)},cse,canonicalize,convert-scf-to-cf)` }));
+  const listing = app.stage(1).getByRole("group", { name: "IR" });
+  const topLine = () =>
+    listing.evaluate((scroller) => {
+      const { left, top } = scroller.getBoundingClientRect();
+      return document.elementFromPoint(left + 60, top + 16)?.closest(".line")?.getAttribute("data-number");
+    });
+  await expect(page.getByText("9 passes ran")).toBeVisible();
+  await listing.evaluate((scroller) => scroller.scrollTo(0, 20_000));
+  await expect.poll(async () => Number(await topLine())).toBeGreaterThan(200);
+  const place = await topLine();
+
+  await app.stage(9).scrollIntoViewIfNeeded();
+  await expect.poll(() => listing.locator(".line").count()).toBeLessThan(2);
+  await page.setViewportSize({ width: 900, height: 800 });
+  await app.stage(1).scrollIntoViewIfNeeded();
+  await expect.poll(() => listing.locator(".line").count()).toBeGreaterThan(2);
+  await expect.poll(topLine).toBe(place);
+});
+
 test("Find goes through a column, its folds, a diff and Compare", async ({ app, page }) => {
   await app.open(linkTo({ source, pipeline }));
   const column = app.stage(1);

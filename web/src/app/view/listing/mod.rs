@@ -256,7 +256,7 @@ impl Component for Listing {
             }
             Message::Near(false) if context.props().is_long => {
                 self.set_near(false, context.props());
-                (self.excerpt.lines, self.requested) = (Vec::new(), None);
+                self.drop_lines();
                 return true;
             }
             Message::Near(near) => self.set_near(near, context.props()),
@@ -395,6 +395,16 @@ impl Listing {
     fn set_near(&mut self, near: bool, props: &Props) {
         (self.near, self.nearing) = (near, None);
         props.on_near.iter().for_each(|on_near| on_near.emit(near));
+    }
+
+    /// All but the top one, which holds the reader's place if the width changes before the rest is fetched again.
+    fn drop_lines(&mut self) {
+        let viewport = self.viewport.or_else(|| self.measure());
+        let top = viewport.and_then(|viewport| self.line_at(viewport.top)).map(|line| line.index);
+        self.excerpt.lines.retain(|line| Some(line.index) == top);
+        if let Some((_, request::Lines { window, .. })) = &mut self.requested {
+            (window.above, window.below) = (0, 0);
+        }
     }
 
     /// Asks for the lines in view, unless it has them.
