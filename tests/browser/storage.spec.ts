@@ -150,6 +150,22 @@ test("with storage full, no banner calls the text safe, the tab still has it, an
   await expect(page.getByRole("list", { name: "Earlier texts" }).locator("strong")).toHaveText(["@large", "@small"]);
 });
 
+test("a write that was cut short is made again when the page comes back from the back/forward cache", async ({ app, page }) => {
+  await app.open();
+  const descriptors = await page.evaluateHandle(() => Object.getOwnPropertyDescriptors(IDBDatabase.prototype));
+  await page.evaluate(() => Object.assign(IDBDatabase.prototype, { transaction: undefined }));
+  await pasteLarge(app, 3000);
+  await expect(page.getByRole("alert")).toContainText("not saved");
+
+  await descriptors.evaluate(({ transaction }) => {
+    Object.defineProperty(IDBDatabase.prototype, "transaction", transaction);
+    dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+  });
+  await expect(page.getByText("not saved")).toHaveCount(0);
+  await page.reload();
+  await app.expectModule("large");
+});
+
 test("leaving before a large text is stored is asked about and then reported, and the text before it opens", async ({ page }) => {
   const app = new Playground(page);
   const questions: string[] = [];

@@ -46,6 +46,13 @@ export class Store {
   private lastUnsaved = "[]";
   private readonly recovered = this.isEmbedded ? undefined : this.recover();
 
+  constructor() {
+    // Going into the back/forward cache aborts the writes that are under way.
+    addEventListener("pageshow", ({ persisted }) => {
+      if (persisted) void this.retry();
+    });
+  }
+
   listen(onNews: (json: string) => void): void {
     this.onNews = onNews;
     for (const json of this.missed.splice(0)) onNews(json);
@@ -89,6 +96,10 @@ export class Store {
   /** Deletes entries, and tries again whatever there was no room for. */
   async delete(ids: string[]): Promise<void> {
     await this.remove(ids);
+    await this.retry();
+  }
+
+  private async retry(): Promise<void> {
     for (const source of this.pendingSources.values()) if (source.nextTry < Infinity) source.nextTry = 0;
     await Promise.all([...this.pendingEntries.values()].map(({ entry }) => this.flush(entry)));
   }
