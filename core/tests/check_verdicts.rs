@@ -353,3 +353,62 @@ fn a_remark_says_that_values_past_the_limit_are_not_compared() -> Outcome {
     assert!(checked.code == Some(0) && checked.stderr.contains("only the first 256 MB of @f's"), "{checked:?}");
     Ok(())
 }
+
+#[test]
+fn weights_that_the_function_never_reaches_excuse_nothing() -> Outcome {
+    let main = "func.func @main(%x: i32, %y: i32) -> i32 { %0 = arith.addi %x, %y : i32  return %0 : i32 }";
+    let uncalled = "func.func private @g() -> tensor<4xf32> {
+      %w = arith.constant dense_resource<__elided__> : tensor<4xf32>
+      return %w : tensor<4xf32>
+    }";
+    let report = held_against(&[main, uncalled].concat(), &main.replace("addi", "subi"))?;
+    assert!(accusation(&report).contains("changes the result"), "{report:?}");
+    Ok(())
+}
+
+#[test]
+fn a_buffer_that_gives_its_own_shape_is_followed_once() -> Outcome {
+    let reshape = |at| format!("%{} = memref.reshape %{at}(%{at}) : (M, M) -> M\n", at + 1);
+    let source = format!(
+        "func.func @f(%x: index) -> index {{
+          %zero = arith.constant 0 : index
+          %one = arith.constant 1 : index
+          %again = arith.constant 1 : index
+          %0 = memref.alloc() : M
+          memref.store %one, %0[%zero] : M
+          {}
+          %size = memref.load %40[%zero] : M
+          %sum = arith.addi %size, %again : index
+          return %sum : index
+        }}",
+        (0..40).map(reshape).collect::<String>()
+    );
+    let checked = run(&["--cse", "--check"], source.replace('M', "memref<1xindex>"))?;
+    assert!(checked.code == Some(0) && checked.stderr.contains("same result"), "{checked:?}");
+    Ok(())
+}
+
+#[test]
+fn operands_are_still_seeded_after_floats_are_narrowed() -> Outcome {
+    let source = "func.func @f(%x: T) -> T {
+      %zero = tosa.sub %x, %x : (T, T) -> T
+      %r = tosa.exp %zero : (T) -> T
+      return %r : T
+    }";
+    let narrow = "--tosa-narrow-f64-to-f32=aggressive-rewrite convert-function-boundaries";
+    let checked = run(&[&[narrow][..], &TO_LINALG].concat(), source.replace('T', "tensor<8xf64>"))?;
+    assert!(checked.code == Some(0) && checked.stderr.contains("on seeded operands"), "{checked:?}");
+    Ok(())
+}
+
+#[test]
+fn the_values_of_several_large_functions_are_not_kept_together() -> Outcome {
+    let function = |name| {
+        let chain: String = (0..60).map(|at| format!("%{} = tosa.abs %{at} : (T) -> T\n", at + 1)).collect();
+        format!("func.func @f{name}(%0: T) -> T {{ %unused = tosa.abs %0 : (T) -> T\n {chain} return %60 : T }}\n")
+    };
+    let source = (0..5).map(function).collect::<String>().replace('T', "tensor<1024x1024xf32>");
+    let checked = run(&["--cse", "--check"], source)?;
+    assert!(checked.code == Some(0) && checked.stderr.contains("same result"), "{checked:?}");
+    Ok(())
+}

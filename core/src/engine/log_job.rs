@@ -115,8 +115,7 @@ impl PartJob<'_> {
         if !stepped_over.is_empty() {
             self.terminal.write(&format!("check: stepped over {}\n", stepped_over.join(", ")));
         }
-        let has_lone_stage = check.verdicts().iter().all(|verdict| !matches!(verdict, Verdict::Same));
-        let has_compared = check.evidence() != <_>::default() || (!has_lone_stage && stepped_over.is_empty());
+        let has_compared = check.evidence().bears_on_log(check.verdicts());
         if !differs && !has_compared {
             self.tell(Severity::Error, reason!(CannotRun, "the log has no two dumps that could be compared"));
         }

@@ -38,9 +38,8 @@ pub fn constant(budget: &mut Budget, op: OpView, attr: &Attr, ty: &Type) -> Resu
             Dense::encode(attr, &stored, &mut scalar);
             &scalar
         }
-        Attr::Resource(name, _) => match op.module.resources.get(name) {
-            // A blob starts with its alignment.
-            Some(blob) => blob.get(size_of::<u32>()..).unwrap_or(&[]),
+        Attr::Resource(name, _) => match op.module.resource(name) {
+            Some(bytes) => bytes,
             None => {
                 let written = ty.with_shape(attr.ty().as_ref().and_then(Type::shape).unwrap_or(&[]));
                 return budget.observer.elided(op, &written);

@@ -36,21 +36,20 @@ struct Weights {
     elided_at: FxHashMap<Span, Attr>,
 }
 
-fn elided_attr<'m>(op: OpView<'m>, module: &Module) -> Option<&'m Attr> {
-    let is_elided = |attr: &&Attr| matches!(attr, Attr::Resource(name, _) if !module.resources.contains_key(name));
-    op.attrs().iter().map(|(_, attr)| attr).find(is_elided)
+fn elided_attr<'m>(op: OpView<'m>) -> Option<&'m Attr> {
+    op.attrs().iter().map(|(_, attr)| attr).find(|attr| op.module.is_elided(attr))
 }
 
 /// Whether the op is a constant whose elements its module leaves out.
 pub fn is_elided(op: OpView) -> bool {
-    elided_attr(op, op.module).is_some()
+    elided_attr(op).is_some()
 }
 
 impl Weights {
     fn of(module: &Module) -> Self {
         let mut weights = Self::default();
         for op in module.preorder(module.root).into_iter().map(|op| module.op(op)) {
-            if let Some(attr) = elided_attr(op, module) {
+            if let Some(attr) = elided_attr(op) {
                 let role = op.results().map(|result| role_of(module, result.id)).min().unwrap_or(Role::Free);
                 weights.elided.entry(attr.clone()).and_modify(|known| *known = role.min(*known)).or_insert(role);
                 weights.elided_at.insert(op.span(), attr.clone());
@@ -201,7 +200,7 @@ impl Feed {
         let types = &interface.signature.inputs;
         let arguments: Vec<_> =
             self.arguments.iter().zip(types).map(|(tensor, ty)| converted(tensor.clone(), element_of(ty))).collect();
-        eval::evaluate(module.op(entry), &interface, &arguments, &mut Feeding { feed: self, module, show, progress })
+        eval::evaluate(module.op(entry), &interface, &arguments, &mut Feeding { feed: self, show, progress })
     }
 }
 
@@ -209,7 +208,6 @@ type Show<'a> = &'a mut dyn FnMut(Site, &Tensor) -> Option<Tensor>;
 
 struct Feeding<'a> {
     feed: &'a Feed,
-    module: &'a Module,
     show: Option<Show<'a>>,
     progress: &'a mut dyn FnMut(u64),
 }
@@ -241,7 +239,7 @@ impl Observer for Feeding<'_> {
 
     fn elided(&mut self, op: OpView, ty: &Type) -> Result<Tensor> {
         let (seed, Weights { elided, elided_at }) = (self.feed.seed, &*self.feed.weights);
-        let mut candidates = elided_attr(op, self.module).into_iter().chain(elided_at.get(&op.span()));
+        let mut candidates = elided_attr(op).into_iter().chain(elided_at.get(&op.span()));
         let Some((Attr::Resource(name, written), &role)) = candidates.find_map(|attr| elided.get_key_value(attr))
         else {
             refuse!("its elements are elided, and it stands for no constant of the input")

@@ -4,7 +4,7 @@
 //! value are doubly linked lists: inserting, erasing and redirecting a use cost O(1).
 
 use super::block_list::BlockList;
-use super::{Attrs, Loc, OpKind, OpView, Touched, Type, ValueView};
+use super::{Attr, Attrs, Loc, OpKind, OpView, Touched, Type, ValueView};
 use crate::sorting::Sorting;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityList, ListPool, PrimaryMap, entity_impl};
@@ -247,6 +247,16 @@ impl Module {
     pub fn branches_to(&self, block: Block) -> impl Iterator<Item = OpView<'_>> {
         let branches = self.blocks[block].branches.iter().rev().map(|&op| self.op(op));
         branches.filter(move |branch| branch.block().is_some() && branch.successors().contains(&block))
+    }
+
+    /// The elements behind a `dense_resource`, unless they are left out.
+    pub fn resource(&self, name: &str) -> Option<&[u8]> {
+        self.resources.get(name).map(|blob| blob.get(size_of::<u32>()..).unwrap_or_default())
+    }
+
+    /// Whether the attribute names elements that the module leaves out.
+    pub fn is_elided(&self, attr: &Attr) -> bool {
+        matches!(attr, Attr::Resource(name, _) if !self.resources.contains_key(name))
     }
 
     /// The op of that name directly within `table`. It costs O(1), but O(symbols) if that op is new or missing.

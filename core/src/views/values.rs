@@ -100,8 +100,7 @@ pub(super) fn elements_of(value: ValueView, most: usize) -> Option<Dense> {
             Some(Dense::splat(Type::tensor(&[], &scalar.ty()?), scalar.clone()))
         }
         Attr::Resource(name, ty) => {
-            // A blob starts with its alignment.
-            let bytes = value.module.resources.get(name)?.get(size_of::<u32>()..)?;
+            let bytes = value.module.resource(name)?;
             let ty = Type::tensor(ty.static_shape()?, &storage_type(ty.element()));
             let count = bytes.len() / Dense::element_size(ty.element());
             (count <= most).then(|| Dense::from_bytes(ty, bytes.to_vec())).filter(|it| it.count() == count as u64)

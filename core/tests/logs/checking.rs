@@ -13,6 +13,7 @@ pub fn trials(needs: &Needs) -> Vec<Trial> {
         needs.trial("a_dump_that_cannot_run_is_stepped_over", a_dump_that_cannot_run_is_stepped_over),
         needs.trial("weights_that_a_pass_made_accuse_nobody", weights_that_a_pass_made_accuse_nobody),
         needs.trial("ops_folded_into_weights_accuse_nobody", ops_folded_into_weights_accuse_nobody),
+        needs.trial("other_weights_are_no_evidence", other_weights_are_no_evidence),
         needs.trial("the_last_stage_runs_and_translates", the_last_stage_runs_and_translates),
     ]
 }
@@ -87,6 +88,29 @@ fn weights_that_a_pass_made_accuse_nobody() -> Outcome {
     assert!(checked.code == Some(0) && checked.stderr.contains("no earlier stage has"), "{checked:?}");
     assert!(run(&CHECK, log.replace("arith.subf", "arith.addf"))?.stderr.contains("error: tosa-to-linalg changes"));
     assert_eq!(run(&["--from-log=-", "--run"], log)?.code, Some(0));
+    Ok(())
+}
+
+fn other_weights_are_no_evidence() -> Outcome {
+    let module = |weights: &str| {
+        let body = format!("%w = arith.constant {weights} : T\n  %0 = arith.addf %x, %w : T\n  return %0 : T");
+        format!("func.func @main(%x: T) -> T {{\n  {body}\n}}\n").replace('T', "tensor<4xf32>")
+    };
+    let log = |dumps: &[&str]| {
+        let dump = |weights: &&str| format!("// -----// IR Dump After CSE (cse) //----- //\n{}\n", module(weights));
+        dumps.iter().map(dump).collect::<String>()
+    };
+    let (elided, real) = ("dense_resource<__elided__>", "dense<1.0>");
+    for dumps in [&[elided, real][..], &[real, real, elided]] {
+        let checked = run(&CHECK, log(dumps))?;
+        assert!(checked.code == Some(1) && checked.stderr.contains("no two dumps that could be"), "{checked:?}");
+    }
+    assert_eq!(run(&CHECK, log(&[real, real]))?.code, Some(0));
+
+    let second = format!("{}/other-weights.mlir", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&second, module(elided))?;
+    let checked = run(&[&CHECK[..], &["--against", &second]].concat(), log(&[real, &format!("{{marked}} {real}")]))?;
+    assert!(checked.code == Some(1) && checked.stderr.contains("other-weights.mlir: cannot run"), "{checked:?}");
     Ok(())
 }
 

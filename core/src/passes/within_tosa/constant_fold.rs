@@ -60,7 +60,7 @@ fn resource(op: OpView, values: &Attr) -> Option<Dense> {
     let Attr::Resource(name, ty) = values else { return None };
     let element = ty.element();
     let is_read = *element == Type::F32 || (element.is_int() && matches!(element.width(), Some(8 | 16 | 32 | 64)));
-    let bytes = op.module.resources.get(name).filter(|_| is_read)?.get(size_of::<u32>()..)?;
+    let bytes = op.module.resource(name).filter(|_| is_read)?;
     let dense = Dense::from_bytes(ty.clone(), bytes.to_vec());
     (dense.count().checked_mul(Dense::element_size(element) as u64) == Some(bytes.len() as u64)).then_some(dense)
 }

@@ -84,8 +84,7 @@ impl<'a> Allowances<'a> {
 
     /// Whether [`Self::of`] has something to give. This costs nothing.
     pub fn is_inexact(&self, site: Site) -> bool {
-        let (Site::Value(value) | Site::Buffer(_, value)) = site;
-        let element = self.program.module.type_of(value).element();
+        let element = self.program.module.type_of(site.value()).element();
         let is_loose = |op| is_sum(op) || is_bilinear(op) || self.function_bound(op, None).is_some();
         element.is_float() && (self.is_narrowed(element) || op_at(self.program.module, site).is_some_and(is_loose))
     }

@@ -25,17 +25,14 @@ impl Barren {
     pub fn of(program: Program, recording: &Recording) -> Self {
         let (Program { module, feed, .. }, mut barren) = (program, Self::default());
         let Ok(entry) = program.entry() else { return barren };
-        let (from_input, mut unmoved) = (computed_from_arguments(program), FxHashSet::default());
+        let from_input = computed_from_arguments(program);
         let other_feed = feed.has_arguments().then(|| feed.with_other_arguments(module).ok()).flatten();
-        let other = other_feed.as_ref().map(|feed| {
-            Program { feed, ..program }.steered(|visit @ (site, _), shown| {
-                unmoved.extend(recording.computed(visit).filter(|it| are_equal(it, shown)).map(|_| site));
-                None
-            })
-        });
+        let (unmoved, other) =
+            other_feed.as_ref().map(|feed| recording.unmoved_in(Program { feed, ..program })).unzip();
+        let unmoved = unmoved.unwrap_or_default();
         for (position, &visit @ (site, _)) in recording.order.iter().enumerate() {
             let (Site::Value(value), Some(tensor)) = (site, recording.computed(visit)) else { continue };
-            let is_barren = has_no_number(tensor) || (unmoved.contains(&site) && from_input.contains(&value));
+            let is_barren = has_no_number(tensor) || (unmoved.contains(&visit) && from_input.contains(&value));
             if is_barren && recording.count(site) == 1 && is_steerable(module, entry, site) && may_be_seeded(tensor) {
                 barren.seeds.extend(feed.stand_in(module, value, tensor, position).ok().map(|seeded| (site, seeded)));
             }
@@ -52,7 +49,7 @@ impl Barren {
     /// A pass may rely on what an op can give, as when it merges two clamps. It then makes some value from other values
     /// than before, and none of those may be seeded.
     pub fn fair_seeds(&self, before: Program, after: &Module, heirs: &Heirs, leaders: &Leaders) -> Seeds {
-        if self.seeds.is_empty() {
+        if !leaders.values().any(|site| self.seeds.contains_key(site)) {
             return Seeds::default();
         }
         let values = |(&heir, &site): (&Site, &Site)| match (site, heir) {

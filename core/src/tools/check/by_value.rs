@@ -10,7 +10,7 @@ use super::compare::{are_equal, has_no_number};
 use super::heirs::is_steerable;
 use super::likeness::{Summary, arranged_like};
 use super::outcome::{outcomes, paired};
-use super::recording::Recording;
+use super::recording::{Recording, Visit};
 use super::trial::{Difference, Trial};
 use crate::eval::{Site, Tensor, storage_type};
 use crate::inputs::is_elided;
@@ -70,11 +70,15 @@ pub fn compare<'a>(trial: &'a Trial<'a>, [old, new]: [&'a Recording; 2], pass: &
     let first_lost = position.and_then(|position| search.first_lost(position));
     // No pass that Stepdown has trades a subtraction for a negated constant.
     let may_negate = PASSES.iter().all(|known| known.name != pass);
-    let may_be_negated = |position| may_negate && search.is_explained_by_negated_weights(position, first_lost);
+    let is_down_to_weights = |other_weights| {
+        let unmoved = search.old.catalog.unmoved_by(&other_weights);
+        let is_negated = |position| search.is_explained_by_negated_weights(position, first_lost, &unmoved);
+        search.may_be_folded(position, &unmoved) || (may_negate && position.is_some_and(is_negated))
+    };
     Found {
         first_lost,
         may_be_folded: (is_wrong || wrong.is_some())
-            && (search.may_be_folded(position) || position.is_some_and(may_be_negated)),
+            && trial.before.feed.with_other_weights().is_some_and(is_down_to_weights),
         difference: wrong.map(|(_, difference)| difference),
         compared: compared.len(),
         last_compared: compared.last().and_then(|&position| Some(search.old.catalog.op(position)?.id)),
@@ -243,10 +247,9 @@ impl Search<'_> {
     }
 
     /// Whether the run uses elided weights, and the later stage lacks some of the work that gave the value that differs.
-    fn may_be_folded(&self, wrong: Option<usize>) -> bool {
+    /// `unmoved` is what other weights leave as it is.
+    fn may_be_folded(&self, wrong: Option<usize>, unmoved: &FxHashSet<Visit>) -> bool {
         let (old, new) = (&self.old.catalog, &self.new.catalog);
-        let Some(other_weights) = old.program.feed.with_other_weights() else { return false };
-        let unmoved = old.unmoved_by(&other_weights);
         if !old.recording.order.is_empty() && old.recording.order.iter().all(|visit| unmoved.contains(visit)) {
             return false;
         }
@@ -264,10 +267,13 @@ impl Search<'_> {
 
     /// Whether the earlier stage gives the later one's value once it has elided weights negated. That fold takes no op
     /// away: `x - W` becomes `x + V`, and nothing says what `V` holds.
-    fn is_explained_by_negated_weights(&self, wrong: usize, first_lost: Option<Op>) -> bool {
+    fn is_explained_by_negated_weights(
+        &self,
+        wrong: usize,
+        first_lost: Option<Op>,
+        unmoved: &FxHashSet<Visit>,
+    ) -> bool {
         let Catalog { program, entries, .. } = &self.old.catalog;
-        let Some(other_weights) = program.feed.with_other_weights() else { return false };
-        let unmoved = self.old.catalog.unmoved_by(&other_weights);
         let is_weights = |value: &ValueView| match value.defining_op().filter(|_| value.constant().is_some()) {
             Some(constant) => is_elided(constant),
             None => !self.from_arguments.contains(&value.id) && !unmoved.contains(&(Site::Value(value.id), 0)),

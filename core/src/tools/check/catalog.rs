@@ -1,6 +1,5 @@
 //! The values of one run, in its order, to be looked up by what they hold.
 
-use super::compare::are_equal;
 use super::heirs::op_at;
 use super::likeness::Summary;
 use super::outcome::outcomes;
@@ -84,13 +83,7 @@ impl<'a> Catalog<'a> {
 
     /// The visits that give the same with this feed. It costs a run.
     pub fn unmoved_by(&self, feed: &Feed) -> FxHashSet<Visit> {
-        let mut unmoved = FxHashSet::default();
-        // A run that fails has still shown the values before that.
-        _ = Program { feed, ..self.program }.steered(|visit, shown| {
-            unmoved.extend(self.recording.computed(visit).filter(|it| are_equal(it, shown)).map(|_| visit));
-            None
-        });
-        unmoved
+        self.recording.unmoved_in(Program { feed, ..self.program }).0
     }
 }
 

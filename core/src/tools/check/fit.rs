@@ -85,10 +85,11 @@ fn elements_fit(old: &Type, new: &Type) -> bool {
 pub fn elided_only_before<'a>(before: Program<'a>, after: Program<'a>) -> Option<OpView<'a>> {
     let elided = |program: Program<'a>| {
         let module = program.module;
-        module.preorder(module.root).into_iter().filter_map(move |op| {
-            let op = module.op(op);
+        let outside = module.preorder(module.root).into_iter().map(|op| module.op(op));
+        let outside = outside.filter(|op| !op.ancestors().any(OpView::is_function));
+        outside.chain(program.ops()).filter_map(move |op| {
             op.attrs().iter().find_map(|(_, attr)| match attr {
-                Attr::Resource(name, ty) if !module.resources.contains_key(name) => {
+                Attr::Resource(name, ty) if module.is_elided(attr) => {
                     Some((op, (name, ty.static_shape().and_then(element_count))))
                 }
                 _ => None,

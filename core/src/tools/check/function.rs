@@ -15,7 +15,7 @@ use crate::diagnostic::{Reason, Result, reason};
 use crate::eval::{Evaluation, Tensor};
 use crate::inputs::Feed;
 use crate::ir::{Module, Op, OpView};
-use crate::limits::SEARCH_RUNS;
+use crate::limits::{SEARCH_RUNS, TRACED_BYTES};
 use crate::passes::NARROW_FLOATS;
 use crate::stages::Part;
 use rustc_hash::FxHashMap;
@@ -63,6 +63,18 @@ impl FunctionCheck {
         Ok(())
     }
 
+    /// Keeps the values for the next stage, unless the functions before this one already keep many. They are then
+    /// computed again, so that the memory of many functions does not add up.
+    pub fn keep_within(&mut self, kept_bytes: &mut usize) {
+        let Some((_, recording)) = &mut self.latest else { return };
+        if *kept_bytes > TRACED_BYTES / 4 {
+            recording.release();
+            self.seeded = None;
+        } else {
+            *kept_bytes += recording.bytes + self.seeded.as_ref().map_or(0, |seeded| seeded.bytes);
+        }
+    }
+
     /// Holds a stage against the last one that ran. An error says why it cannot run.
     pub fn judge(
         &mut self,
@@ -83,6 +95,7 @@ impl FunctionCheck {
         };
         let Some((earlier, old)) = self.latest.take() else { return Ok((Verdict::NotRun, Evidence::default())) };
         let (before, modules) = (Program { module: &earlier, ..after }, [&*earlier, &**module]);
+        let old = if old.is_released { record(before, &Seeds::default()) } else { old };
         let barren = self.barren.get_or_insert_with(|| Barren::of(before, &old));
 
         // A log tells only of the stage just before.
@@ -154,6 +167,7 @@ impl FunctionCheck {
 
         let verdict = match accusation {
             Some(_) if let Some(constant) = unlogged.and_then(|_| elided_only_before(before, after)) => {
+                evidence = Evidence::default();
                 Verdict::NothingCompared(other_weights(pass, constant))
             }
             Some((difference, _)) if may_be_folded => {
@@ -172,6 +186,8 @@ impl FunctionCheck {
             }
             None => Verdict::Same,
         };
+        // Such a stage has no leaders to hand the seeds on.
+        self.barren.take_if(|_| rounding == Rounding::Narrowed);
         self.latest = Some((module.clone(), found.recording));
         Ok((verdict, evidence))
     }
@@ -195,7 +211,7 @@ pub fn nothing_compared(pass: &str, function: Option<&str>) -> Reason {
 
 fn other_weights(pass: &str, constant: OpView) -> Reason {
     reason!(
-        CannotRun,
+        ElidedWeights,
         "nothing shows whether {pass} is right: it does not elide the elements of this '{}'",
         constant.name()
     )

@@ -138,14 +138,23 @@ fn heirs_of_results([before, after]: [&Module; 2], lineage: &Lineage) -> FxHashM
 }
 
 fn is_returned(buffer: ValueView) -> bool {
-    let mut pending = vec![buffer];
-    while let Some(name) = pending.pop() {
-        if name.users().any(OpView::is_return) {
-            return true;
-        }
-        pending.extend(name.users().filter(|user| user.view_kind().is_some()).map(|view| view.result(0)));
+    names_of(buffer).iter().any(|name| name.users().any(OpView::is_return))
+}
+
+/// The buffer, its views, and theirs. Each views one buffer, so only a circle through this one could repeat a name.
+fn names_of(buffer: ValueView) -> Vec<ValueView> {
+    let (mut names, mut done) = (vec![buffer], 0);
+    while let Some(&name) = names.get(done) {
+        let views: FxHashSet<_> =
+            name.users().filter(|&user| is_view_of(user, name)).map(|it| it.result(0).id).collect();
+        names.extend(views.into_iter().filter(|&view| view != buffer.id).map(|view| buffer.module.value(view)));
+        done += 1;
     }
-    false
+    names
+}
+
+fn is_view_of(op: OpView, buffer: ValueView) -> bool {
+    op.view_kind().is_some() && op.operand(0).id == buffer.id
 }
 
 /// For each op of `before`, the op of `after` that leaves its results in buffers, and those buffers.
@@ -217,23 +226,16 @@ fn is_corrected_later(old: ValueView, heir: ValueView, lineage: &Lineage) -> boo
 
 /// Whether an allocation's elements are final after its own last use: nothing writes them under another name.
 fn is_settled(buffer: ValueView) -> bool {
-    let mut pending = vec![buffer];
-    while let Some(name) = pending.pop() {
-        for user in name.users() {
-            let only_reads = !user.may_write() || {
-                let buffers = changed_buffers(user);
-                !buffers.is_empty() && !buffers.contains(&name.id)
-            };
-            let hands_on = user.result_types().any(|ty| ty.shaped().is_some()) || user.next().is_none();
-            match user.view_kind() {
-                Some(_) => pending.push(user.result(0)),
-                None if user.is_return() => {}
-                None if hands_on || (name.id != buffer.id && !only_reads) => return false,
-                None => {}
-            }
-        }
-    }
+    let unsettles = |user: OpView, name: ValueView| {
+        let only_reads = !user.may_write() || {
+            let buffers = changed_buffers(user);
+            !buffers.is_empty() && !buffers.contains(&name.id)
+        };
+        let hands_on = user.result_types().any(|ty| ty.shaped().is_some()) || user.next().is_none();
+        !is_view_of(user, name) && !user.is_return() && (hands_on || (name.id != buffer.id && !only_reads))
+    };
     buffer.defined_by(memref::ALLOC).is_some()
+        && !names_of(buffer).into_iter().any(|name| name.users().any(|user| unsettles(user, name)))
 }
 
 /// The op whose value a site shows. An argument has none.

@@ -23,8 +23,7 @@ impl Magnitudes {
         let module = exposed.as_ref().unwrap_or(program.module);
         // A run that fails has still given the sums before that.
         _ = Program { module, ..program }.steered(|visit @ (site, _), shown| {
-            let (Site::Value(value) | Site::Buffer(_, value)) = site;
-            found.shapes.entry(value).or_insert_with(|| shown.shape.clone());
+            found.shapes.entry(site.value()).or_insert_with(|| shown.shape.clone());
             let recorded = recording.passed_on(visit);
             if recorded.is_some() && op_at(module, site).is_some_and(is_sum) {
                 found.sums.insert(visit, shown.clone());
@@ -34,7 +33,7 @@ impl Magnitudes {
                 return recorded.cloned();
             }
             let sizes: Vec<_> = (0..tensor.len()).map(|index| tensor.float_at(index).abs()).collect();
-            found.not_finite.extend(sizes.iter().any(|size| !size.is_finite()).then_some(value));
+            found.not_finite.extend(sizes.iter().any(|size| !size.is_finite()).then_some(site.value()));
             Some(Tensor::from_floats(tensor.element.clone(), tensor.shape.clone(), sizes))
         });
         found

@@ -106,12 +106,14 @@ impl PartCheck {
         if self.first_reference().is_none() {
             let mut functions: Vec<_> =
                 Feed::for_each(module, &self.inputs)?.into_iter().map(FunctionCheck::new).collect();
-            functions.iter_mut().try_for_each(|function| function.start(module, progress))?;
+            start_all(&mut functions, module, progress)?;
             self.remarks = functions.iter().take(1).filter_map(|function| function.feed.remark()).collect();
             self.functions = Ok(functions);
             return Ok(Verdict::Reference);
         }
-        if let Some(functions) = self.restarted_on_new_weights(module, progress)? {
+        // A second file is there to be compared, so nothing starts again from it.
+        let may_restart = part.stages[stage].dump().is_some() && !part.repeats(stage);
+        if may_restart && let Some(functions) = self.restarted_on_new_weights(module, progress)? {
             let remark =
                 reason!(ElidedWeights, "stage {stage}, {name}, has elided constants that no earlier stage has");
             self.remarks
@@ -119,16 +121,7 @@ impl PartCheck {
             self.functions = Ok(functions);
             return Ok(Verdict::Reference);
         }
-        let unseen = self.verdicts.iter().rposition(has_run).map_or(0, |latest| latest + 1)..stage;
-        let unseen: Vec<_> = unseen.filter(|&it| !part.repeats(it)).map(|it| part.stages[it].name.as_str()).collect();
-        Ok(match self.judge(part, stage, progress)? {
-            Verdict::Differs { op, message } if !unseen.is_empty() => {
-                let note =
-                    format!("the fault may also be that of a pass whose dump did not run: {}", unseen.join(", "));
-                Verdict::Differs { op, message: message.note(note) }
-            }
-            verdict => verdict,
-        })
+        self.judge(part, stage, progress)
     }
 
     /// A pass may have computed such weights from others, and nothing shows how.
@@ -143,10 +136,9 @@ impl PartCheck {
                 return Ok(None);
             }
             feed.follow(module);
-            let mut function = FunctionCheck::new(feed);
-            function.start(module, progress)?;
-            restarted.push(function);
+            restarted.push(FunctionCheck::new(feed));
         }
+        start_all(&mut restarted, module, progress)?;
         Ok(Some(restarted))
     }
 
@@ -156,7 +148,7 @@ impl PartCheck {
         let first_wrong = self.verdicts.iter().position(|verdict| matches!(verdict, Verdict::Differs { .. }));
         let functions = self.functions.as_mut().map_err(|error| error.clone())?;
         if stage == 0 {
-            functions.iter_mut().try_for_each(|function| function.start(module, progress))?;
+            start_all(functions, module, progress)?;
             return Ok(Verdict::Reference);
         }
         let unchanged = first_wrong.map_or(Verdict::Same, Verdict::DiffersSince);
@@ -164,9 +156,11 @@ impl PartCheck {
             return Ok(if self.verdicts.last().is_some_and(has_run) { unchanged } else { Verdict::NotRun });
         }
         let (mut gravest, mut evidence, mut heirs) = (unchanged, Evidence::default(), SharedHeirs::default());
+        let mut kept_bytes = 0;
         for function in functions {
             let failed = |error| (Verdict::CannotRun(excused_at_a_limit(error)), Evidence::default());
             let (verdict, found) = function.judge(part, stage, &mut heirs, progress).unwrap_or_else(failed);
+            function.keep_within(&mut kept_bytes);
             evidence = evidence + found;
             if verdict.gravity() > gravest.gravity() {
                 gravest = verdict;
@@ -178,8 +172,21 @@ impl PartCheck {
             Verdict::Same | Verdict::NothingCompared(_) if evidence == Evidence::default() => {
                 Verdict::NothingCompared(nothing_compared(&part.stages[stage].name, None))
             }
+            Verdict::Differs { op, message } => Verdict::Differs { op, message: self.with_suspects(message, part) },
             verdict => verdict,
         })
+    }
+
+    /// Names the passes since the last stage that ran, in an accusation of the next one.
+    fn with_suspects(&self, accusation: Reason, part: &Part) -> Reason {
+        let unseen = self.verdicts.iter().rposition(has_run).map_or(0, |latest| latest + 1)..self.verdicts.len();
+        let unseen: Vec<_> = unseen.filter(|&it| !part.repeats(it)).map(|it| part.stages[it].name.as_str()).collect();
+        if unseen.is_empty() {
+            return accusation;
+        }
+        let output = if part.is_log { "dump" } else { "stage" };
+        accusation
+            .note(format!("the fault may also be that of a pass whose {output} did not run: {}", unseen.join(", ")))
     }
 
     /// Until a pass frees buffers, all of them leak, which is no news.
@@ -267,6 +274,15 @@ impl PartCheck {
         }
         self.inspected.as_ref().map(|(_, recording)| recording)
     }
+}
+
+fn start_all(functions: &mut [FunctionCheck], module: &Rc<Module>, progress: &dyn Fn(u64)) -> Result {
+    let mut kept_bytes = 0;
+    for function in functions {
+        function.start(module, progress)?;
+        function.keep_within(&mut kept_bytes);
+    }
+    Ok(())
 }
 
 fn has_run(verdict: &Verdict<Reason>) -> bool {

@@ -3,10 +3,11 @@
 //! A recording is *clean* if nothing was replaced. It keeps the start of a run, as far as its limit reaches, and counts
 //! the rest.
 
+use super::compare::are_equal;
 use crate::diagnostic::Result;
 use crate::eval::{Evaluation, Site, Tensor};
 use crate::inputs::Feed;
-use crate::ir::{Attr, Module, Op, OpView};
+use crate::ir::{Module, Op, OpView};
 use crate::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -38,7 +39,7 @@ impl<'a> Program<'a> {
         while let Some(function) = pending.pop() {
             let Some(table) = module.op(function).parent().filter(|_| seen.insert(function)) else { continue };
             for op in module.preorder(function).into_iter().map(|op| module.op(op)) {
-                let callee = op.attr("callee").and_then(Attr::as_symbol).and_then(|it| module.symbol(table.id, it));
+                let callee = op.callee().and_then(|it| module.symbol(table.id, it));
                 pending.extend(callee.map(|callee| callee.id));
                 ops.push(op);
             }
@@ -66,6 +67,10 @@ pub struct Recording {
     pub replaced: FxHashMap<Visit, Tensor>,
     /// Whether the limit was reached before the run ended.
     pub is_partial: bool,
+    /// Of the tensors that are kept.
+    pub bytes: usize,
+    /// Whether only the ending is left.
+    pub is_released: bool,
     /// A run that fails is recorded up to there.
     pub ending: Result<Evaluation>,
 }
@@ -100,7 +105,22 @@ impl Recording {
             replaced.extend(other.clone().map(|other| (visit, other)));
             other
         });
-        Self { order, sites, replaced, is_partial, ending }
+        Self { order, sites, replaced, is_partial, bytes, is_released: false, ending }
+    }
+
+    pub fn release(&mut self) {
+        (self.order, self.sites, self.replaced, self.bytes) = Default::default();
+        self.is_released = true;
+    }
+
+    /// Runs the same module on another feed, and gives the visits that compute what they did here, up to any failure.
+    pub fn unmoved_in(&self, other: Program) -> (FxHashSet<Visit>, Result<Evaluation>) {
+        let mut unmoved = FxHashSet::default();
+        let ending = other.steered(|visit, shown| {
+            unmoved.extend(self.computed(visit).filter(|it| are_equal(it, shown)).map(|_| visit));
+            None
+        });
+        (unmoved, ending)
     }
 
     /// What was computed at the site, the first times that the run passed it.

@@ -90,6 +90,12 @@ impl std::ops::Add for Evidence {
 }
 
 impl Evidence {
+    /// Whether these verdicts on a log show anything: values were compared, or no pass changed what ran.
+    pub fn bears_on_log<M>(self, verdicts: &[Verdict<M>]) -> bool {
+        let uncompared = verdicts.iter().filter(|verdict| !matches!(verdict, Verdict::Same | Verdict::NotRun));
+        self != Self::default() || (uncompared.count() == 1 && verdicts.iter().any(|it| matches!(it, Verdict::Same)))
+    }
+
     /// Words that follow "compared", such as `12 values of @f and @g`.
     pub fn summary<'n>(self, functions: impl Iterator<Item = &'n str>) -> String {
         let mut names: Vec<_> = functions.map(|name| format!("@{}", name.escape_debug())).collect();

@@ -17,7 +17,7 @@ pub fn outcome(CheckReport { verdicts, functions, evidence, .. }: &CheckReport, 
         .collect();
     let (is_good, finding) = match named().find(|(.., verdict)| matches!(verdict, Verdict::Differs { .. })) {
         Some((number, name, _)) => (false, format!("Pass {number}, {name}, changes the result.")),
-        None if *evidence == Default::default() => (false, "No two dumps could be compared.".to_owned()),
+        None if !evidence.bears_on_log(verdicts) => (false, "No two dumps could be compared.".to_owned()),
         None => {
             let which = if stepped_over.is_empty() { "Every dump" } else { "Every dump that ran" };
             let compared = evidence.summary(functions.iter().map(String::as_str));
