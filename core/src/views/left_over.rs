@@ -1,6 +1,6 @@
 //! The ops that a pipeline left above the LLVM dialect, each with the pass that would remove it.
 
-use crate::diagnostic::{Lines, Place};
+use crate::diagnostic::{Lines, Place, Span};
 use crate::dialects::{builtin, llvm};
 use crate::ir::{Module, OpView};
 use crate::passes::{ends_its_parent, place_on_road, remover};
@@ -23,18 +23,25 @@ pub(crate) fn ops_above_llvm(module: &Module) -> impl Iterator<Item = OpView<'_>
     ops.filter(|&op| !llvm::DIALECT.has(op) && !op.is(builtin::MODULE) && !ends_its_parent(op))
 }
 
+/// The ops of one name that one pass removes: their name and that pass, and how many there are and where the first is.
+pub(super) type Kind<'m> = ((&'m str, Option<&'static str>), (u32, Span));
+
 /// First those that no pass removes, then in the order in which their passes would run.
-pub(crate) fn left_over<'m>(modules: impl Iterator<Item = &'m Module>, lines: &Lines) -> Vec<LeftOver> {
+pub(super) fn kinds_left<'m>(modules: impl Iterator<Item = &'m Module>) -> impl Iterator<Item = Kind<'m>> {
     let mut groups = IndexMap::<_, _, FxBuildHasher>::default();
     for op in modules.flat_map(ops_above_llvm) {
         groups.entry((op.name(), remover(op))).or_insert((0, op.span())).0 += 1;
     }
     groups.sort_by_key(|&(op, pass), _| (pass.and_then(place_on_road), pass, op));
-    let entry = |((op, pass), (count, span)): ((&str, Option<&str>), _)| LeftOver {
+    groups.into_iter()
+}
+
+pub(crate) fn left_over<'m>(modules: impl Iterator<Item = &'m Module>, lines: &Lines) -> Vec<LeftOver> {
+    let entry = |((op, pass), (count, span)): Kind| LeftOver {
         op: op.to_owned(),
         count,
         removed_by: pass.map(str::to_owned),
         first: lines.place(span),
     };
-    groups.into_iter().map(entry).collect()
+    kinds_left(modules).map(entry).collect()
 }

@@ -35,3 +35,19 @@ func.func @every_op_has_a_pass(%buffer: memref<2xindex>) {
   %0 = memref.realloc %buffer : memref<2xindex> to memref<4xindex>
   return
 }
+
+// -----
+
+llvm.mlir.global @few(dense<[1, 2]> : tensor<2xi32>) : !llvm.array<4000000000 x i32>
+
+// -----
+
+llvm.mlir.global @many(dense<[1, 2]> : tensor<2xi32>) : !llvm.array<1 x i32>
+
+// -----
+
+llvm.mlir.global @splat(dense<1> : tensor<2xi32>) : !llvm.array<4000000000 x i32>
+
+// -----
+
+llvm.mlir.global @list([1 : i32]) : !llvm.array<4 x i32>

@@ -78,3 +78,12 @@ llvm.func @parts(%x: f32, %n: i32, %lanes: vector<2xbf16>, %to: !llvm.ptr) -> !l
 
 // Weights that the input leaves out are declared, for a linker to find.
 llvm.mlir.global private constant @weights(dense_resource<__elided__> : tensor<64xf32>) : !llvm.array<64 x f32>
+
+// -----
+
+// A splat fills its type, and a part may be a filling. A function keeps its section and its alignment.
+llvm.mlir.global @ones(dense<1> : tensor<2xi32>) : !llvm.array<4 x i32>
+llvm.mlir.global @pair([1 : i32, #llvm.zero]) : !llvm.struct<(i32, ptr)>
+llvm.func @boot(%to: !llvm.ptr) attributes {section = ".boot", alignment = 64 : i64} {
+  llvm.return
+}

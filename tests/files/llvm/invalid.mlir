@@ -133,3 +133,10 @@ llvm.mlir.global @g() : i32 {
   %0 = llvm.mlir.zero : i64
   llvm.return %0 : i64
 }
+
+// -----
+
+llvm.func @part_of_a_struct() {
+  %0 = llvm.mlir.constant([1 : i32, #llvm.zero]) : !llvm.struct<(i32, ptr)>
+  llvm.return
+}

@@ -20,7 +20,7 @@ rows![
     CONSTANT = fixed("llvm.mlir.constant", "Gives a constant number, vector, array or struct.")
         .attributes(&[required("value", ANY_ATTR)])
         .syntax(parse_constant, print_constant)
-        .verify(|op| verify_contents(op.read("value", Some)?, op.result(0).ty())),
+        .verify(verify_constant),
     ZERO = fixed("llvm.mlir.zero", "Gives the value whose bits are all zero, such as the null pointer."),
     UNDEF = fixed("llvm.mlir.undef", "Gives a value whose bits may be anything."),
     POISON = fixed("llvm.mlir.poison", "Gives a value that spoils whatever is computed from it."),
@@ -73,6 +73,17 @@ fn verify_scalar(written: &Type, held: &Type) -> Result {
     };
     ensure!(fits, TypeMismatch, "its value is of {written}, which {held} cannot hold");
     Ok(())
+}
+
+/// Only a struct within an array may have parts that are no numbers.
+fn verify_constant(op: OpView) -> Result {
+    let (value, ty) = (op.read("value", Some)?, op.result(0).ty());
+    if let (Attr::Array(items), Some(LlvmType::Struct { .. })) = (value, ty.data())
+        && let Some(other) = items.iter().find(|item| !matches!(item, Attr::Int(..) | Attr::Float(_)))
+    {
+        refuse!(Attribute, "the parts of a constant struct must be numbers, but one is {other}");
+    }
+    verify_contents(value, ty)
 }
 
 fn verify_contents(value: &Attr, ty: &Type) -> Result {

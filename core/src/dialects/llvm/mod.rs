@@ -26,7 +26,7 @@ pub use global::ops::*;
 pub use intrinsics::ops::*;
 pub use memory::ops::*;
 
-pub use attributes::{FAST_MATH_FLAGS, LINKAGE, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, no_memory_effects};
+pub use attributes::{FAST_MATH_FLAGS, Filling, LINKAGE, NO_SIGNED_WRAP, NO_UNSIGNED_WRAP, no_memory_effects};
 pub use function::{needs_own_frame, signature, type_of};
 pub use indices::{GepIndex, gep_indices};
 pub use memory::{INBOUNDS, NUSW, NUW};

@@ -53,12 +53,15 @@ fn head(function: OpView, has_body: bool) -> Result<String> {
     };
     let inputs = ty.signature.inputs.iter().enumerate().map(parameter).collect::<Result<_>>()?;
     let result = format!("{} {}", passing(function, "res_attrs", 0)?, spelling::result(&ty.signature.results)?);
+    let section = function.attr("section").and_then(Attr::as_str).map(|name| spelling::string(name.as_bytes()));
     Ok(format!(
-        "{}{} {}({})",
+        "{}{} {}({}){}{}",
         words(function, &["linkage", "visibility_", "CConv"])?,
         result.trim_start(),
         spelling::symbol(function.read("sym_name", Attr::as_str)?),
-        parameters(inputs, ty.is_variadic)
+        parameters(inputs, ty.is_variadic),
+        section.map_or(String::new(), |name| format!(" section {name}")),
+        spelling::alignment(function)?.trim_start_matches(',')
     ))
 }
 
@@ -71,10 +74,10 @@ fn detour(branch: OpView, from: &str) -> Option<String> {
 fn edges<'m>(function: OpView<'m>, blocks: &[Block], names: &Names) -> Result<FxHashMap<Block, Vec<Edge<'m>>>> {
     let mut edges = FxHashMap::<_, Vec<_>>::default();
     for (&block, branch) in blocks.iter().filter_map(|block| Some((block, function.module.last_op(*block)?))) {
-        let (label, mut passed) = (names.block(block)?, branch.operands().skip(branch.is(llvm::COND_BR).into()));
+        let label = names.block(block)?;
         for (arm, &target) in branch.successors().iter().enumerate() {
             let from = detour(branch, &label).filter(|_| arm == 1).unwrap_or_else(|| label.clone());
-            let passed = passed.by_ref().take(function.module.arguments(target).len()).collect();
+            let passed = branch.passed_to(arm).into_iter().map(|value| function.module.value(value)).collect();
             edges.entry(target).or_default().push(Edge { from, passed });
         }
     }

@@ -9,7 +9,7 @@ use crate::ir::{Attr, OpView};
 pub fn write(writer: &mut Writer, op: OpView) -> Result {
     let ty = op.read("global_type", Attr::as_type)?;
     let (mut linkage, is_elided) =
-        (words(op, &["linkage"])?, op.attr("value").is_some_and(|value| constants::is_elided(op.module, value)));
+        (words(op, &["linkage"])?, op.attr("value").is_some_and(|value| op.module.is_elided(value)));
     let value = match (op.attr("value"), op.entry(0).and_then(|body| op.module.last_op(body))) {
         _ if is_elided => None,
         (Some(value), _) => Some(constants::of_attr(op.module, value, ty, writer.constants)?),

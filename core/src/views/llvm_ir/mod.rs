@@ -12,15 +12,12 @@ mod names;
 mod spelling;
 mod writer;
 
-use super::left_over::ops_above_llvm;
+use super::left_over::{Kind, kinds_left};
 use crate::diagnostic::{Reason, Result, counted, reason, refuse};
 use crate::dialects::llvm;
 use crate::ir::{Module, Op, OpView};
 use crate::limits::ERRORS;
-use crate::passes::{place_on_road, remover};
 use crate::stages::{Constants, Part, Stages};
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 use writer::{Writer, refusal};
 
 /// What the stage is called.
@@ -74,12 +71,7 @@ pub fn translate(module: &Module, constants: Constants) -> Result<LlvmIr, Vec<Re
 
 /// An error for each kind of op that is left, in the order in which their passes would run.
 fn other_dialects(module: &Module) -> Vec<Reason> {
-    let mut kinds = IndexMap::<_, _, FxBuildHasher>::default();
-    for op in ops_above_llvm(module) {
-        kinds.entry((op.name(), remover(op))).or_insert((op.span(), 0)).1 += 1;
-    }
-    kinds.sort_by_key(|&(name, pass), _| (pass.and_then(place_on_road), name));
-    let error = |((name, pass), (span, count)): ((&str, Option<&'static str>), _)| {
+    let error = |((name, pass), (count, span)): Kind| {
         let error = reason!(PassOrder, "LLVM IR needs the LLVM dialect alone, but '{name}' is left").at(span);
         let error = match count {
             1 => error,
@@ -90,7 +82,7 @@ fn other_dialects(module: &Module) -> Vec<Reason> {
             None => error.note("no pass of Stepdown removes it"),
         }
     };
-    kinds.into_iter().take(ERRORS).map(error).collect()
+    kinds_left(std::iter::once(module)).take(ERRORS).map(error).collect()
 }
 
 fn write_module(writer: &mut Writer, root: OpView) -> Result {
