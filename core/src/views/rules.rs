@@ -6,7 +6,6 @@ use crate::ir::OpView;
 use crate::rewrite::Change;
 use crate::sorting::Sorting;
 use crate::stages::Stages;
-use cranelift_entity::EntityRef;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -93,7 +92,7 @@ pub(crate) fn rules(stages: &Stages, stage: usize) -> Option<RuleReport> {
 /// `None` for an op that was made after the stage.
 fn known(stages: &Stages, stage: usize, PartOp { part, op }: PartOp) -> Option<OpView<'_>> {
     let module = stages.parts.get(part)?.module(stage)?;
-    (op.index() < module.ops_created()).then(|| module.op(op))
+    module.has_created(op).then(|| module.op(op))
 }
 
 fn by_count(uses: impl Iterator<Item = RuleUse>) -> Vec<RuleUse> {

@@ -43,6 +43,14 @@ fn constants_fold_into_their_users_unless_asked_for() {
 }
 
 #[test]
+fn an_op_shows_the_symbol_that_it_names() {
+    let source = "memref.global @table : memref<4xf32>
+      func.func @f() -> memref<4xf32> { %0 = memref.get_global @table : memref<4xf32>  return %0 : memref<4xf32> }";
+    let (_, graph) = finished(source, "").graph(&GraphRequest { constants: true, ..<_>::default() }).expect("a graph");
+    assert_eq!(edges(&graph), ["memref.get_global @table -memref<4xf32>-> result 0"]);
+}
+
+#[test]
 fn a_linalg_op_is_one_node_named_by_its_body_and_on_its_line() {
     let engine = finished(SCALED, "tosa-to-linalg");
     let (_, graph) = engine.graph(&GraphRequest { stage: 1, ..GraphRequest::default() }).expect("a graph");

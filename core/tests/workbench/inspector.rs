@@ -174,3 +174,14 @@ fn the_page_is_told_of_a_switch_where_the_command_is_told_of_a_flag() {
         assert!(help.contains("--") && !in_page.contains("--") && in_page.contains("As MLIR 22"), "{help}; {in_page}");
     }
 }
+
+#[test]
+fn the_values_that_are_not_listed_are_counted() {
+    let source = format!(
+        "func.func @f(%x: i32) {{\n\"a.b\"({}) : ({}) -> ()\nreturn }}",
+        ["%x"; 15].join(", "),
+        ["i32"; 15].join(", ")
+    );
+    let trace = finished(&source, "").trace(&Target::Line(Pick { stage: 0, line: 2 })).unwrap();
+    assert_eq!((trace.operands.len(), trace.unlisted_values), (12, 3));
+}

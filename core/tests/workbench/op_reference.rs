@@ -106,6 +106,33 @@ fn the_order_is_known_far_into_a_large_nest() {
 }
 
 #[test]
+fn the_neighbours_far_into_a_long_reduction_are_marked() {
+    let source = "func.func @f(%a: tensor<1x25088xf32>, %b: tensor<25088x4xf32>, %c: tensor<1x4xf32>) -> tensor<1x4xf32> {
+      %0 = linalg.matmul ins(%a, %b : tensor<1x25088xf32>, tensor<25088x4xf32>) outs(%c : tensor<1x4xf32>) -> tensor<1x4xf32>
+      return %0 : tensor<1x4xf32>
+    }";
+    let engine = Engine::finished(source, "", false);
+    let Indexing { operands, .. } = engine.indexing(Pick { stage: 0, line: 2 }, &[0, 0, 21_000]).unwrap();
+    assert_eq!(operands[0].cells[0][..3], [Cell::Current, Cell::Reduced, Cell::Reduced]);
+}
+
+#[test]
+fn an_index_that_is_known_only_at_run_time_is_said_to_be_assumed() {
+    let source = "func.func @f(%m: memref<16xf32>, %n: index) {
+      affine.for %i = 0 to 8 {
+        %c2 = arith.constant 2 : index
+        %v = affine.load %m[%i + symbol(%n)] : memref<16xf32>
+        affine.store %v, %m[%i + symbol(%c2)] : memref<16xf32>
+      }
+      return
+    }";
+    let Indexing { operands, .. } =
+        Engine::finished(source, "", false).indexing(Pick { stage: 0, line: 2 }, &[]).unwrap();
+    assert_eq!(Vec::from_iter(operands.iter().map(|it| it.is_assumed)), [true, false]);
+    assert_eq!(operands[1].element, [2]);
+}
+
+#[test]
 fn a_search_ranks_names_above_meanings_and_knows_those_of_frameworks() {
     let entries = entries();
     let found = |words| search(&entries, words).iter().map(|entry| &entry.name["tosa.".len()..]).collect::<Vec<_>>();

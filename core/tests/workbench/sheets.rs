@@ -193,3 +193,18 @@ fn find_sees_folded_lines_and_both_sides_of_a_diff() {
     assert_eq!([count(diff(0, 1, false)), count(diff(0, 1, true))], [1, 2]);
     assert_eq!(engine.lines_with(Shown::Stage(1), ""), Some(Vec::new()));
 }
+
+#[test]
+fn a_constant_whose_resource_has_other_data_is_changed() {
+    let with = |byte: &str| {
+        let function = "func.func @f() -> T { %w = arith.constant dense_resource<w> : T  return %w : T }";
+        let data = format!("{{-# dialect_resources: {{builtin: {{w: \"0x01000000{}\"}}}} #-}}", byte.repeat(32));
+        function.replace('T', "tensor<32xi8>") + &data
+    };
+    for (second, lines) in [("01", 0), ("02", 2)] {
+        let mut engine = Engine::open(with("01"), "", false).against("second.mlir", &with(second));
+        while engine.step() {}
+        let text = shown(&mut engine, diff(0, 1, false), Folding::default());
+        assert_eq!(text.matches("arith.constant").count(), lines, "{text}");
+    }
+}

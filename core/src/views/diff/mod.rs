@@ -11,7 +11,7 @@ pub(super) mod wording;
 pub use row::{DiffRow, Difference};
 
 use super::listing::{PartOp, Viewer};
-use crate::ir::{Def, OpView, ValueView};
+use crate::ir::{Attr, Def, OpView, ValueView};
 use crate::stages::matching::chain::{Link, heaviest_chain};
 use counterparts::Counterparts;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -183,6 +183,12 @@ impl Sides<'_> {
             }),
             false => old.successors() != new.successors(),
         };
-        old.operands().zip(new.operands()).any(is_rewired) || old.attrs() != new.attrs() || goes_elsewhere
+        let has_other_weights = old.attrs().iter().any(|(_, attr)| {
+            matches!(attr, Attr::Resource(name, _) if old.module.resources.get(name) != new.module.resources.get(name))
+        });
+        old.operands().zip(new.operands()).any(is_rewired)
+            || old.attrs() != new.attrs()
+            || goes_elsewhere
+            || has_other_weights
     }
 }

@@ -49,7 +49,7 @@ pub fn detail(op: OpView) -> String {
     if has_written_body(op) {
         return body(op);
     }
-    let symbol = op.attr("callee").or(op.attr("global")).filter(|attr| matches!(attr, Attr::Symbol(_)));
+    let symbol = op.attrs().iter().map(|(_, attr)| attr).find(|attr| matches!(attr, Attr::Symbol(_)));
     let symbol = symbol.map(|symbol| shortened(&symbol.to_string()));
     symbol.or_else(|| op.results().next().and_then(literal)).unwrap_or_default()
 }

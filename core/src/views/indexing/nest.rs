@@ -157,6 +157,7 @@ impl<'m> Nest<'m> {
             is_written,
             expressions,
             element,
+            is_assumed: used.indices.operands().into_iter().any(|input| self.position_of(input).is_none()),
             slice: plane.slice(),
             cells,
             visits,

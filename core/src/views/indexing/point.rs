@@ -36,6 +36,8 @@ pub struct Access {
     /// The map's results, and what they come to at this point.
     pub expressions: Vec<String>,
     pub element: Vec<i64>,
+    /// Whether that rests on a value that is known only at run time.
+    pub is_assumed: bool,
     /// The part of the operand that `cells` shows, such as `0, 0:5, 0:5, 1`.
     pub slice: String,
     pub cells: Vec<Vec<Cell>>,

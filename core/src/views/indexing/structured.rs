@@ -8,6 +8,8 @@ use crate::views::listing::Viewer;
 
 /// The points of the reduction loops that are followed to find what else goes into an output element.
 const FOLLOWED_POINTS: usize = 20_000;
+/// The turns that each of those loops is followed for, before and after the one that it is in.
+const REACH: i64 = 64;
 
 pub(super) fn indexing(viewer: Viewer, structured: Structured, point: &[i64]) -> Indexing {
     let (op, maps, reductions) = (structured.op, structured.maps(), structured.reductions());
@@ -17,7 +19,7 @@ pub(super) fn indexing(viewer: Viewer, structured: Structured, point: &[i64]) ->
         let element = element_at(map, &loops.iter().map(|it| it.at).collect::<Vec<_>>());
         let plane = Plane::around(&element, &shape(operand, map, &loops));
         let mut cells = plane.filled_with(Cell::Other);
-        let reduced = reduced_elements(map, &loops, &reductions);
+        let reduced = reduced_elements(map, &plane, &loops, &reductions);
         for (other, cell) in reduced.iter().map(|it| (it, Cell::Reduced)).chain([(&element, Cell::Current)]) {
             plane.cell_of(other).into_iter().for_each(|(row, column)| cells[row][column] = cell);
         }
@@ -28,6 +30,7 @@ pub(super) fn indexing(viewer: Viewer, structured: Structured, point: &[i64]) ->
             is_written: index >= structured.inputs().len(),
             expressions: map.results.iter().map(ToString::to_string).collect(),
             element,
+            is_assumed: false,
             slice: plane.slice(),
             cells,
             visits: Vec::new(),
@@ -64,18 +67,25 @@ fn shape(operand: ValueView, map: &AffineMap, loops: &[Loop]) -> Vec<i64> {
     sizes.map(|(&size, last)| if size == DYNAMIC { last.saturating_add(1) } else { size }).collect()
 }
 
-/// The elements that are used while only the reduction loops turn.
-fn reduced_elements(map: &AffineMap, loops: &[Loop], reductions: &[bool]) -> Vec<Vec<i64>> {
-    let start: Vec<_> = loops.iter().zip(reductions).map(|(it, &turns)| if turns { 0 } else { it.at }).collect();
+/// The elements nearby that are used while only the reduction loops turn. Those that move none within the plane stand still.
+fn reduced_elements(map: &AffineMap, plane: &Plane, loops: &[Loop], reductions: &[bool]) -> Vec<Vec<i64>> {
+    let turns = |(position, (it, &reduces)): (usize, (&Loop, &bool))| {
+        let moves = reduces && plane.axes().any(|axis| map.results[axis].mentions(&AffineExpr::Dim(position)) > 0);
+        let reach = if moves { REACH } else { 0 };
+        (it.at - reach).max(0)..it.at.saturating_add(reach + 1).min(it.range)
+    };
+    let turns: Vec<_> = loops.iter().zip(reductions).enumerate().map(turns).collect();
     let next = |point: &Vec<i64>| {
         let mut point = point.clone();
-        for ((at, turning), _) in point.iter_mut().zip(loops).zip(reductions).rev().filter(|(_, turns)| **turns) {
-            *at = if *at + 1 < turning.range { *at + 1 } else { 0 };
-            if *at > 0 {
+        for (at, turns) in point.iter_mut().zip(&turns).rev() {
+            *at += 1;
+            if turns.contains(at) {
                 return Some(point);
             }
+            *at = turns.start;
         }
         None
     };
+    let start = turns.iter().map(|turns| turns.start).collect();
     std::iter::successors(Some(start), next).take(FOLLOWED_POINTS).map(|point| element_at(map, &point)).collect()
 }

@@ -67,6 +67,8 @@ pub struct Trace {
     pub history: Vec<HistoryEntry>,
     pub operands: Vec<Operand>,
     pub results: Vec<Operand>,
+    /// How many more of both the op has.
+    pub unlisted_values: usize,
     pub scale: Option<Scale>,
     /// The lines of the ops above and below it.
     pub previous: Option<usize>,
@@ -169,6 +171,7 @@ pub(crate) fn trace(viewer: Viewer, target: &Target) -> Option<Trace> {
         can_be_worked_out: workable(op).is_some(),
         can_be_isolated: op.ancestors().any(OpView::is_function),
         history: history::history(part, stage, op.id),
+        unlisted_values: op.operands().len() + op.results().len() - operands.len() - results.len(),
         operands,
         results,
         scale: operands::scale(op),

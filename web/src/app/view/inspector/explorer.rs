@@ -95,7 +95,8 @@ fn stepped(point: &[i64], loops: &[Loop], by: i64) -> Vec<i64> {
     point
 }
 
-fn operand(Access { name, ty, is_read, is_written, expressions, element, slice, cells, visits }: &Access) -> Html {
+fn operand(access: &Access) -> Html {
+    let Access { name, ty, is_read, is_written, expressions, element, is_assumed, slice, cells, visits } = access;
     let verb = match (is_read, is_written) {
         (true, true) => "Updates ",
         (false, true) => "Writes ",
@@ -116,7 +117,7 @@ fn operand(Access { name, ty, is_read, is_written, expressions, element, slice, 
     html! {
         <figure class={is_written.then_some("written")}>
             <figcaption>
-                <strong>{ verb }<code>{ format!("{name}[{element}]") }</code></strong>
+                <strong>{ verb }<code>{ format!("{name}[{element}]") }</code>{ is_assumed.then_some(", assumed") }</strong>
                 <code>{ format!("({})", expressions.join(", ")) }</code>
                 <code class="token-type" title={ty.clone()}>{ ty }</code>
             </figcaption>

@@ -56,6 +56,9 @@ pub fn operands(trace: &Trace, offer: Html, services: &Services) -> Html {
             { for trace.operands.iter().map(operand) }
             { trace.scale.as_ref().map(scale) }
             { for trace.results.iter().map(result) }
+            if trace.unlisted_values > 0 {
+                <li>{ format!("and {}", counted(trace.unlisted_values, "more value", "more values")) }</li>
+            }
         </ul>
     }
 }
