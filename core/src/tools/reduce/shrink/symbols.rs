@@ -7,7 +7,9 @@ use super::{all_ops, ops};
 use crate::dialects::func;
 use crate::ir::{Attr, Module, Op, OpView};
 use crate::passes::Symbols;
+use crate::sorting::Sorting;
 use rustc_hash::FxHashSet;
+use std::cmp::Reverse;
 
 /// The symbols that another op names.
 fn named(module: &Module) -> FxHashSet<Op> {
@@ -19,9 +21,13 @@ fn has_body_to_lose(op: OpView) -> bool {
     op.is(func::FUNC) && op.entry(0).is_some()
 }
 
+/// The largest first, since every trial costs as much as all that is left.
 pub fn droppable(module: &Module) -> Vec<Op> {
     let named = named(module);
-    ops::symbols(module).into_iter().filter(|op| !named.contains(op) || has_body_to_lose(module.op(*op))).collect()
+    let symbols = ops::symbols(module).into_iter().filter(|op| !named.contains(op) || has_body_to_lose(module.op(*op)));
+    let mut sized = Vec::from_iter(symbols.map(|op| (Reverse(module.preorder(op).len()), op)));
+    sized.order();
+    sized.into_iter().map(|(_, op)| op).collect()
 }
 
 pub fn drop(module: &mut Module, symbols: &[Op]) -> bool {
