@@ -26,6 +26,7 @@ import { foldedRuns, uncover } from "./editor/runs";
 import { tools } from "./editor/tools";
 import type { AskVocabulary } from "./editor/vocabulary";
 import { Store } from "./store/store";
+import { takeTurn } from "./turns";
 
 interface Place {
   line: number;
@@ -241,4 +242,4 @@ function spliceOf({ changes, startState, state, transactions }: ViewUpdate): Ste
 ignoreDoubleClicks();
 
 // A module has no global name of its own. The store is made here, so that it opens while the page's wasm loads.
-Object.assign(globalThis, { StepdownEditor: { Editor, readText, readFolder }, StepdownCopy: Copy, stepdownStore: new Store() });
+Object.assign(globalThis, { StepdownEditor: { Editor, readText, readFolder, takeTurn }, StepdownCopy: Copy, stepdownStore: new Store() });

@@ -1,12 +1,16 @@
 // Lights up the lines of the selected op, or of the ops that it came from, and reports the lines that are clicked.
 
-import { EditorSelection, type Extension, StateEffect, StateField } from "@codemirror/state";
+import { EditorSelection, type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
 import { uncover } from "./editor/runs";
 import { uncoverSelection } from "./dock";
+import { takeTurn } from "./turns";
 
 /** The first and the last line of an op, from 1. */
 export type Extent = [number, number];
+
+/** CodeMirror draws the lines that it has jumped to, and once it has measured those, draws again. */
+const FRAMES_OF_A_JUMP = 2;
 
 const setLit = StateEffect.define<DecorationSet>();
 
@@ -44,16 +48,20 @@ export function light(view: EditorView, extents: Extent[], picked: boolean, anch
   // Only the start of each stretch, or selecting a function would unfold all of its constants.
   const shown = [...numbers].filter((number) => number === anchor || !numbers.has(number - 1));
   view.dispatch({ effects: [setLit.of(Decoration.set(marks, true)), uncover.of(shown)] });
-  const reveal = (): void => {
-    // An edit since then has cleared the selection, and may have taken its line.
-    if (anchor === undefined || anchor > doc.lines || view.state.doc !== doc) return;
-    const { from, to } = doc.line(anchor);
-    // In an embed, a line wraps into many rows.
-    const rows = EditorSelection.range(view.lineWrapping ? to : from, from);
-    if (!isInSight(view, from)) view.dispatch({ effects: EditorView.scrollIntoView(rows, { y: "center" }) });
-  };
   // After the frame in which the inspector takes its room.
-  requestAnimationFrame(() => setTimeout(reveal));
+  const { state } = view;
+  if (anchor !== undefined && anchor <= doc.lines) requestAnimationFrame(() => setTimeout(() => void reveal(view, state, anchor)));
+}
+
+async function reveal(view: EditorView, asked: EditorState, line: number): Promise<void> {
+  const { from, to } = asked.doc.line(line);
+  // Since then another op may have been selected, or an edit may have taken the line.
+  const isDue = (): boolean => view.state.doc === asked.doc && view.state.field(lit) === asked.field(lit) && !isInSight(view, from);
+  if (!isDue()) return;
+  await takeTurn(FRAMES_OF_A_JUMP);
+  // In an embed, a line wraps into many rows.
+  const rows = EditorSelection.range(view.lineWrapping ? to : from, from);
+  if (isDue()) view.dispatch({ effects: EditorView.scrollIntoView(rows, { y: "center" }) });
 }
 
 function isInSight(view: EditorView, position: number): boolean {
