@@ -111,3 +111,14 @@ func.func @wrong_reduction(%m: memref<16xf32>, %n: index) {
   }
   return
 }
+
+// -----
+
+// MLIR 22: accepts it, and prints what it cannot read back.
+func.func @backwards_in_the_generic_form() {
+  "affine.for"() <{lowerBoundMap = affine_map<() -> (0)>, operandSegmentSizes = array<i32: 0, 0, 0>, step = -1 : index, upperBoundMap = affine_map<() -> (8)>}> ({
+  ^bb0(%i: index):
+    affine.yield
+  }) : () -> ()
+  return
+}

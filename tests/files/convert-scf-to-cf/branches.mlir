@@ -86,3 +86,15 @@ func.func @executed_in_loop(%n: index, %c: i1, %x: f32, %m: memref<?xf32>) {
   }
   return
 }
+
+// -----
+
+// Of several blocks, each would need an op that ends it.
+func.func @in_a_block_with_no_end(%c: i1) {
+  "other.region"() ({
+    scf.if %c {
+      "other.effect"() : () -> ()
+    }
+  }) : () -> ()
+  return
+}

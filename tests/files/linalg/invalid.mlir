@@ -345,3 +345,14 @@ func.func @broadcast_stretches(%in0: tensor<1xf32>, %out0: tensor<4x2xf32>) {
   %0 = linalg.broadcast ins(%in0 : tensor<1xf32>) outs(%out0 : tensor<4x2xf32>) dimensions = [1]
   return
 }
+
+// -----
+
+// MLIR 22: accepts it, and prints what it cannot read back.
+func.func @body_for_a_type_that_has_none(%m: memref<2xi8>) {
+  "linalg.powf"(%m, %m, %m) <{operandSegmentSizes = array<i32: 2, 1>}> ({
+  ^bb0(%a: i8, %b: i8, %c: i8):
+    linalg.yield %a : i8
+  }) : (memref<2xi8>, memref<2xi8>, memref<2xi8>) -> ()
+  return
+}

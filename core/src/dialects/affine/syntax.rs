@@ -3,7 +3,7 @@
 use super::applied::Applied;
 use super::reduction::{NAMES, Reduction};
 use super::views::{Bounds, Condition, Loop, Parallel};
-use crate::diagnostic::{Result, counted, ensure, reason};
+use crate::diagnostic::{Result, counted, reason};
 use crate::dialects::affine;
 use crate::dialects::scf::syntax::{
     assignments, give_types, print_assignments, print_results, then_and_else, yielding_region,
@@ -74,7 +74,6 @@ pub fn parse_for(p: &mut Parser, op: &mut NewOp) -> Result {
     p.expect("to")?;
     let upper = parse_bound(p, "min")?;
     let step = if p.eat("step") { p.integer()? } else { 1 };
-    ensure!(step >= 0, "the step of an affine loop must be positive, but is {step}");
     let (mut arguments, mut initial) = Default::default();
     if p.eat("iter_args") {
         (arguments, initial) = assignments(p)?;

@@ -32,6 +32,8 @@ pub fn counted_loop(op: OpView) -> Result {
         ensure_operands_fit(what, map, op.slot(slot))?;
         ensure!(!map.results.is_empty(), "the map of {what} gives no result");
     }
+    let step = op.read("step", Attr::as_i64)?;
+    ensure!(step >= 0, "its step must be positive, but is {step}");
     ensure_types_match(op.slot("inits"), op.result_types(), "its list of results")?;
     ensure_types_match(op.slot("inits"), carried.iter().map(|&argument| op.module.type_of(argument)), "its body")
 }

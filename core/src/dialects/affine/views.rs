@@ -19,7 +19,7 @@ pub struct Loop {
     pub lower: Applied,
     /// It stays below the least of these.
     pub upper: Applied,
-    /// MLIR also reads a loop whose step is not positive.
+    /// MLIR also reads a loop whose step is 0.
     pub step: i64,
     /// What the carried values start from.
     pub inits: Vec<Value>,

@@ -183,6 +183,10 @@ pub fn named(op: OpView) -> Result {
         let (value, element) = (op.operand(0).ty(), op.operand(1).element());
         ensure!(value == element, "it fills with {value}, but must fill with a scalar of type {element}");
     }
+    // Only the generic form can give it a body where its name implies none, and that would not read back once printed.
+    let scalars =
+        Vec::from_iter(op.operands().map(|operand| (operand.id, Structured::scalar_of(operand.ty()).clone())));
+    named.compute(&scalars, op.attrs(), &mut |_, _, _, _| Value::MISSING)?;
     for name in ["strides", "dilations"].into_iter().filter(|name| named.declares(name)) {
         let steps = op.attr(name).and_then(|steps| steps.as_dense()?.to_i64s());
         ensure!(!steps.is_some_and(|steps| steps.contains(&0)), "its {name} must not be 0");

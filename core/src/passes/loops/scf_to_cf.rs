@@ -39,9 +39,8 @@ const RULES: &[Rule] = &[
 fn run(rw: &mut Rewriter, root: Op, rules: &Rules) -> Result {
     for op in rw.module().preorder(root).into_iter().map(|op| rw.view(op)) {
         let is_structured = |op: OpView| rules.cover(op);
-        let holder =
-            op.parent().filter(|&parent| is_structured(op) && !is_structured(parent) && !parent.is(scf::REDUCE));
-        if let Some(holder) = holder.filter(|holder| holder.has(Traits::SINGLE_BLOCK)) {
+        let holder = is_structured(op).then(|| op.holder_of_one_block()).flatten();
+        if let Some(holder) = holder.filter(|&holder| !is_structured(holder) && !holder.is(scf::REDUCE)) {
             let (name, around) = (op.name(), holder.name());
             let why =
                 reason!("'{name}' cannot be lowered by {}: the '{around}' around it holds only one block", PASS.name);

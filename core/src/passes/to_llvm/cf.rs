@@ -4,7 +4,7 @@ use super::convert::{INDEX_BITWIDTH, convert_to_llvm_where, fail};
 use super::runtime;
 use crate::diagnostic::{Result, reason};
 use crate::dialects::cf;
-use crate::ir::{Attr, Block, Op, OpView, Traits};
+use crate::ir::{Attr, Block, Op, OpView};
 use crate::passes::build::llvm;
 use crate::passes::{Pass, Scope};
 use crate::rewrite::{ArgumentForm, Legality, Point, Rewriter, Rewritten, Rule, Rules, TypeConversion, rule};
@@ -71,7 +71,7 @@ fn convert_assert(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewr
 
 fn branch_to_failure(rw: &mut Rewriter, op: Op, types: &mut TypeConversion) -> Rewritten {
     let (condition, view) = (types.operands(rw, op), rw.view(op));
-    if let Some(outer) = view.parent().filter(|outer| outer.has(Traits::SINGLE_BLOCK)) {
+    if let Some(outer) = view.holder_of_one_block() {
         let reason = reason!("it needs blocks of its own, and the '{}' around it can have only one", outer.name());
         return Err(if outer.is_loop() || outer.is_conditional() {
             reason.run_first("convert-scf-to-cf")

@@ -2,13 +2,13 @@
 
 use crate::diagnostic::{Code, Result, reason};
 use crate::dialects::scf;
-use crate::ir::{Block, Op, OpView, Region, Traits, Value};
+use crate::ir::{Block, Op, OpView, Region, Value};
 use crate::passes::build::llvm;
 use crate::rewrite::{Point, Rewriter};
 
 /// The region that the op stands in, if that may have more than one block.
 pub fn ensure_room(op: OpView) -> Result<Region> {
-    let Some(holder) = op.parent().filter(|holder| holder.has(Traits::SINGLE_BLOCK)) else {
+    let Some(holder) = op.holder_of_one_block() else {
         return op.block().and_then(|block| op.module.region_of(block)).ok_or_else(|| reason!("it is in no region"));
     };
     let reason = reason!("it would become several blocks, but the '{}' around it can hold only one", holder.name());
