@@ -225,10 +225,14 @@ impl<'m> OpView<'m> {
         self.has(Traits::GRAPH) || self.kind().spec().is_none()
     }
 
+    /// Whether it is a terminator, which an unknown op may be.
+    pub fn may_end_block(self) -> bool {
+        self.has(Traits::TERMINATOR) || self.kind().spec().is_none()
+    }
+
     /// The op around this one, if their block cannot be split: it may have only one, or this one has no op that ends it.
     pub fn holder_of_one_block(self) -> Option<Self> {
-        let last = self.module.last_op(self.block()?)?;
-        let is_unended = last.kind().spec().is_some() && !last.has(Traits::TERMINATOR);
+        let is_unended = !self.module.last_op(self.block()?)?.may_end_block();
         self.parent().filter(|holder| holder.has(Traits::SINGLE_BLOCK) || (holder.holds_graph() && is_unended))
     }
 }

@@ -141,7 +141,7 @@ impl<'m, 'e> Verifier<'m, 'e> {
                 self.op(op, scope)?;
             }
         }
-        match last.filter(|last| must_end && last.kind().spec().is_some() && !last.has(Traits::TERMINATOR)) {
+        match last.filter(|last| must_end && !last.may_end_block()) {
             Some(last) => {
                 let unfinished = reason!(Structure, "the block ends with '{}', which cannot end a block", last.name());
                 self.findings.add(last, unfinished.help("add a return, a yield or a branch after it").at(last.span()))
